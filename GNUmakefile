@@ -1,0 +1,93 @@
+# make [all]       the programs, into build/bin
+# make check       the tests
+# make lint        clang-format, clang-tidy, shellcheck, man pages, and warnings as errors
+# make sanitize    the tests under ASan and UBSan
+# make portable    the tests without vector code
+# make fuzz        every parser under libFuzzer, for FUZZ_SECONDS each
+# make install     into $(DESTDIR)$(PREFIX); also uninstall, dist, deb, format and clean
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g -flto=auto
+FUZZ_SECONDS ?= 300
+
+VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+# Contraction would let a CPU with fused multiply-add print other digits.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -Icommon
+LIBS := -lpipeline -lm
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
+PROGRAMS := $(TOOLS:%=$(BUILD)/bin/tc-%)
+MANUALS := $(wildcard tools/*/*.1)
+SOURCES := $(wildcard common/*.c tools/*/*.c)
+UNIT_SOURCES := $(wildcard tests/unit/*/*.c)
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
+C_FILES := $(wildcard common/*.[ch] tools/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
+SHELL_FILES = $(shell grep -rlE '^.(!/.*\b(ba)?sh| shellcheck shell=.*)$$' .ci scripts tests)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+COMMON := $(call objects,common/*.c)
+# All of a tool but its main, for its unit tests.
+parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
+# $(call need,HEADER,PACKAGE)
+need = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
+	{ echo "$(CC) or $(1) is missing: install the packages gcc and $(2), or run scripts/setup" >&2; exit 1; }
+
+.PHONY: all check lint tidy format sanitize portable clean have-libpipeline have-check
+.SECONDEXPANSION:
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+have-libpipeline:
+	@$(call need,pipeline.h,libpipeline-dev)
+
+have-check:
+	@$(call need,check.h,check)
+
+$(BUILD)/obj/%.o: %.c GNUmakefile | have-libpipeline
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c) $(COMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/unit/%: tests/unit/%.c $$(call parts,$$(*D)) $(COMMON) | have-check
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) -Itests/unit -Itools/$(*D) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
+		-MF $@.d -o $@ $< $(filter %.o,$^) $(LIBS) $$(pkg-config --libs check)
+
+check: all $(UNIT_TESTS)
+	BUILD=$(BUILD) tests/run
+
+sanitize:
+	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
+
+portable:
+	$(MAKE) check BUILD=$(BUILD)/portable CC=clang CFLAGS='-O2 -Werror' CPPFLAGS=-DTC_PORTABLE
+
+lint: tidy
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck -x $(SHELL_FILES)
+	! groff -man -ww -z $(MANUALS) 2>&1 | grep .
+	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
+	clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
+
+tidy: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(LANGUAGE) -Itests/unit -Itools/$(notdir $(*D)) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(SOURCES:%.c=$(BUILD)/obj/%.d) $(UNIT_TESTS:=.d)

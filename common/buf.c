@@ -1,0 +1,98 @@
+#include "buf.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int tc_compare(struct tc_str a, struct tc_str b)
+{
+	const size_t shared = TC_MIN(a.size, b.size);
+	const int order = shared ? memcmp(a.at, b.at, shared) : 0;
+
+	return order ? order : TC_ORDER(a.size, b.size);
+}
+
+static bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+struct tc_str tc_trim(struct tc_str text)
+{
+	for (; text.size && is_blank(text.at[0]); text.size--)
+		text.at++;
+	while (text.size && is_blank(text.at[text.size - 1]))
+		text.size--;
+	return text;
+}
+
+void *tc_resize(void *memory, size_t count, size_t size)
+{
+	void *resized = reallocarray(memory, TC_MAX(count, 1), size);
+
+	if (!resized)
+		tc_out_of_memory();
+	return resized;
+}
+
+void *tc_zeroed(size_t count, size_t size)
+{
+	void *memory = calloc(TC_MAX(count, 1), size);
+
+	if (!memory)
+		tc_out_of_memory();
+	return memory;
+}
+
+char *tc_strdup(struct tc_str text)
+{
+	char *copy = tc_resize(NULL, text.size + 1, 1);
+
+	*tc_print(copy, text) = '\0';
+	return copy;
+}
+
+void *tc_grow(void *array, size_t *capacity, size_t needed, size_t size)
+{
+	const size_t grown = TC_MAX(needed, *capacity + *capacity / 2);
+	char *bytes = tc_resize(array, grown, size);
+
+	memset(bytes + *capacity * size, 0, (grown - *capacity) * size);
+	*capacity = grown;
+	return bytes;
+}
+
+void tc_buf_grow(struct tc_buf *buf, size_t more)
+{
+	const size_t capacity = TC_MAX(buf->size + more + TC_PAD, buf->capacity * 2);
+
+	buf->at = tc_resize(buf->at, capacity, 1);
+	buf->capacity = capacity;
+}
+
+void tc_buf_free(struct tc_buf *buf)
+{
+	free(buf->at);
+	*buf = (struct tc_buf){ 0 };
+}
+
+void tc_putf(struct tc_buf *buf, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	const int length = vsnprintf(NULL, 0, format, args);
+	va_end(args);
+	if (length <= 0)
+		return;
+	va_start(args, format);
+	vsnprintf(tc_room(buf, (size_t)length), (size_t)length + 1, format, args);
+	va_end(args);
+	buf->size += (size_t)length;
+}
+
+const char *tc_terminated(struct tc_buf *buf)
+{
+	*tc_room(buf, 1) = '\0';
+	return buf->at;
+}

@@ -1,0 +1,102 @@
+#include "intern.h"
+
+#include "number.h"
+
+#include <stdlib.h>
+
+struct tc_intern_slot {
+	uint32_t hash;
+	uint32_t position; /* the key's number plus 1; 0 in a free slot */
+};
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	const tc_uwide product = (tc_uwide)(hash ^ word) * 0x9e3779b97f4a7c15;
+
+	return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static inline uint32_t hash_of(struct tc_str key)
+{
+	uint64_t hash = key.size * 0xff51afd7ed558ccd, tail = 0;
+
+	if (key.size >= 8) {
+		for (size_t i = 0; i < key.size - 8; i += 8)
+			hash = mix(hash, tc_load64(key.at + i));
+		tail = tc_load64(key.at + key.size - 8);
+	} else {
+		for (size_t i = 0; i < key.size; i++)
+			tail = tail << 8 | (uint8_t)key.at[i];
+	}
+	return (uint32_t)(mix(hash, tail) * 0xc4ceb9fe1a85ec53 >> 32);
+}
+
+/* The key's slot, or the free one where it belongs. */
+static inline struct tc_intern_slot *probe(const struct tc_intern *table, struct tc_str key,
+					   uint32_t hash)
+{
+	for (size_t i = hash;; i++) {
+		struct tc_intern_slot *slot = &table->slots[i & (table->slot_count - 1)];
+
+		if (!slot->position ||
+		    (slot->hash == hash && tc_equal(key, tc_interned(table, slot->position - 1))))
+			return slot;
+	}
+}
+
+static void grow(struct tc_intern *table)
+{
+	const size_t count = TC_MAX(table->slot_count * 2, 64);
+
+	if (count > UINT32_MAX)
+		tc_out_of_memory();
+	struct tc_intern_slot *slots = tc_zeroed(count, sizeof(*slots));
+
+	for (size_t old = 0; old < table->slot_count; old++) {
+		size_t i = table->slots[old].hash;
+
+		if (!table->slots[old].position)
+			continue;
+		while (slots[i & (count - 1)].position)
+			i++;
+		slots[i & (count - 1)] = table->slots[old];
+	}
+	free(table->slots);
+	table->slots = slots;
+	table->slot_count = count;
+}
+
+uint32_t tc_intern(struct tc_intern *table, struct tc_str key)
+{
+	if (table->count >= table->slot_count / 2)
+		grow(table);
+	const uint32_t hash = hash_of(key);
+	struct tc_intern_slot *slot = probe(table, key, hash);
+
+	if (!slot->position) {
+		TC_GROW(table->starts, table->starts_capacity, table->count + (size_t)2);
+		tc_put(&table->bytes, key);
+		table->starts[++table->count] = table->bytes.size;
+		*slot = (struct tc_intern_slot){ hash, table->count };
+	}
+	return slot->position - 1;
+}
+
+uint32_t tc_intern_find(const struct tc_intern *table, struct tc_str key)
+{
+	return table->count ? probe(table, key, hash_of(key))->position - 1 : TC_NONE;
+}
+
+size_t tc_intern_memory(const struct tc_intern *table)
+{
+	return table->bytes.size + table->starts_capacity * sizeof(*table->starts) +
+	       table->slot_count * sizeof(*table->slots);
+}
+
+void tc_intern_free(struct tc_intern *table)
+{
+	tc_buf_free(&table->bytes);
+	free(table->starts);
+	free(table->slots);
+	*table = (struct tc_intern){ 0 };
+}

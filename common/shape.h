@@ -1,0 +1,11 @@
+/* What json.c needs of shape.c; tools need neither. */
+#ifndef TC_SHAPE_H
+#define TC_SHAPE_H
+
+#include "json.h"
+
+/* Teaches tc_scan_known the shape of a valid record. */
+void tc_learn_shape(struct tc_scanner *scanner, const struct tc_record *record);
+void tc_forget_shapes(struct tc_scanner *scanner);
+
+#endif
