@@ -6,6 +6,7 @@ trap 'echo "at ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
 export FIXTURES=$PROJECT/tests/fixtures
 
 # COMMAND | is LINE...: the input is exactly these lines; with none, it is empty.
+# shellcheck disable=SC2120 # its callers are in other files
 is() {
 	diff -u --label expected --label got <((($# == 0)) || printf '%s\n' "$@") - >&2
 }
@@ -19,7 +20,9 @@ has() {
 
 # COMMAND | lacks REGEX: no line matches.
 lacks() {
-	awk 1 | { ! grep -E -- "$1" >&2; }
+	local status=0
+	grep -E -- "$1" >&2 || status=$?
+	((status == 1))
 }
 
 # COMMAND | row FIELD...: those fields of each record, separated by spaces.
