@@ -1,0 +1,141 @@
+/* tc-hierarchy: finds each span's parent. Any order; holds all spans, on disk beyond --memory. */
+#include "merge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct open_span {
+	struct span span;
+	uint64_t id;
+};
+
+struct nesting {
+	struct open_span *open; /* outermost first */
+	size_t depth, capacity;
+	uint64_t last_id, crossings;
+};
+
+/* The midpoint decides, so a child that clock rounding lets overhang still has its parent. */
+static bool is_parent(const struct span *open, const struct span *span, const struct thread *thread)
+{
+	const tc_wide past_midpoint = 2 * (tc_wide)open->end - span->start - span->end;
+
+	return past_midpoint > 0 ||
+	       (past_midpoint == 0 && span->end > span->start && is_outer(open, span, thread));
+}
+
+static void close_until_parent(struct nesting *n, const struct span *span,
+			       const struct thread *thread)
+{
+	bool crosses = false;
+
+	if (n->depth && n->open[0].span.thread != span->thread)
+		n->depth = 0;
+	for (; n->depth; n->depth--) {
+		const struct span *const open = &n->open[n->depth - 1].span;
+
+		crosses |= (span->start < open->end) & (open->end < span->end);
+		if (is_parent(open, span, thread))
+			break;
+	}
+	n->crossings += crosses;
+}
+
+static void write_innermost(struct tc_tool *t, const struct nesting *n, struct tc_str members)
+{
+	const size_t depth = n->depth - 1;
+	struct tc_buf *const out = tc_begin(t);
+	char *to = tc_print(tc_room(out, members.size + 4 * TC_NUMBER_SIZE), members);
+
+	to = tc_print_uint(TC_PRINT(to, ",\"event_id\":"), n->open[depth].id);
+	if (depth)
+		to = tc_print_uint(TC_PRINT(to, ",\"parent_id\":"), n->open[depth - 1].id);
+	to = tc_print_uint(TC_PRINT(to, ",\"root_id\":"), n->open[0].id);
+	tc_commit(out, tc_print_uint(TC_PRINT(to, ",\"depth\":"), depth));
+	tc_end(t);
+}
+
+static void write_nested(struct tc_tool *t, struct store *store)
+{
+	struct nesting n = { 0 };
+	struct merge merge;
+	struct tc_str members;
+
+	merge_init(&merge, store);
+	for (const struct span *span; (span = merge_next(&merge, &members));) {
+		close_until_parent(&n, span, &store->threads->all[span->thread]);
+		TC_GROW(n.open, n.capacity, n.depth + 1);
+		n.open[n.depth++] = (struct open_span){ *span, ++n.last_id };
+		write_innermost(t, &n, members);
+	}
+	if (n.crossings)
+		tc_warn(t,
+			"%" PRIu64 " of %" PRIu64
+			" spans cross the end of another on their thread; each went where its midpoint lies",
+			n.crossings, n.last_id);
+	merge_free(&merge);
+	free(n.open);
+}
+
+static void read_spans(struct tc_tool *t, struct store *store)
+{
+	const tc_field depth = tc_want(t, "depth");
+	const uint64_t replaced = TC_BIT(depth) | TC_BIT(tc_want(t, "event_id")) |
+				  TC_BIT(tc_want(t, "parent_id")) | TC_BIT(tc_want(t, "root_id"));
+	struct tc_record record;
+	bool any_plain = false;
+	int64_t stated;
+
+	while (tc_next(t, &record)) {
+		struct span span = { .depth = NO_DEPTH,
+				     .offset = (uint32_t)store->batch.text.size };
+
+		if (tc_kind_of(&record) != TC_SPAN) {
+			any_plain |= !tc_has(&record, TC_KIND);
+			tc_emit(t, &record);
+		} else if (tc_need_interval(t, &record, &span.start, &span.end)) {
+			if (tc_has(&record, depth) && tc_to_int(tc_get(&record, depth), &stated) &&
+			    stated >= 0)
+				span.depth = (int32_t)TC_MIN(stated, INT32_MAX);
+			span.thread = threads_see(store->threads, &record, span.start, span.end);
+			tc_put_members(&store->batch.text, &record, replaced);
+			store_add(store, span);
+		}
+	}
+	if (any_plain && !store->arrivals)
+		tc_warn(t, "found no spans: a span has both ts and dur");
+}
+
+int main(int argc, char **argv)
+{
+	int64_t memory = INT64_C(512) << 20;
+	const struct tc_option options[] = {
+		{ "memory", 'm', TC_SIZE, &memory, "SIZE",
+		  "spill to TMPDIR beyond this (default 512M)" },
+		{ 0 },
+	};
+	const struct tc_spec spec = {
+		.name = "tc-hierarchy",
+		.about =
+			"Nests each thread's spans, adding event_id, parent_id, root_id and depth.\n"
+			"Other records pass at once; spans wait for the end of the input.",
+		.example =
+			"tc-dft-parse x.pfw | tc-hierarchy | tc-selftime | tc-groupby --keys cat,depth",
+		.options = options,
+	};
+	struct tc_tool t;
+	struct threads threads = { 0 };
+	struct store store;
+
+	if (!tc_open(&t, &spec, argc, argv))
+		return tc_close(&t);
+	threads_init(&threads, &t);
+	store_init(&store, &t, &threads, (size_t)memory);
+	read_spans(&t, &store);
+	if (tc_ok(&t) && store_finish(&store))
+		write_nested(&t, &store);
+	tc_flush(&t); /* the next stage can work while the memory is given back */
+	store_free(&store);
+	threads_free(&threads);
+	return tc_close(&t);
+}

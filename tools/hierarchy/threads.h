@@ -1,0 +1,36 @@
+/* Which thread a span is on, and in which order that thread's tracer wrote its calls. */
+#ifndef THREADS_H
+#define THREADS_H
+
+#include "tc.h"
+
+struct thread {
+	int64_t last_start, last_end; /* of its latest span with a length */
+	int64_t votes;	   /* spans that contain the next, less those that contain the last */
+	bool sorted_as[2]; /* which answers of outer_comes_first a sort has relied on */
+};
+
+struct threads {
+	tc_field host, source, pid, tid, cpu;
+	struct tc_intern keys;
+	struct thread *all; /* in order of first sight */
+	size_t capacity;
+	uint32_t latest;
+	struct tc_buf key, scratch;
+};
+
+void threads_init(struct threads *threads, struct tc_tool *t);
+/* The number of the span's thread, whose votes it adds to. */
+uint32_t threads_see(struct threads *threads, const struct tc_record *span, int64_t start,
+		     int64_t end);
+/* Whether a sort relied on an order that later spans outvoted. */
+bool threads_changed_order(const struct threads *threads);
+size_t threads_memory(const struct threads *threads);
+void threads_free(struct threads *threads);
+
+static inline bool outer_comes_first(const struct thread *thread)
+{
+	return thread->votes > 0;
+}
+
+#endif
