@@ -1,0 +1,95 @@
+/* The lines under a table: the unit of its numbers, and the rows and columns that it lacks. */
+#include "table.h"
+#include "width.h"
+
+#define MAX_NAMED 40
+
+/* "dur_" of "dur_max"; empty if the name is not a statistic's. */
+static struct tc_str stem_of(const struct column *column)
+{
+	struct tc_str stem = column->name;
+
+	return take_statistic(&stem).size ? (struct tc_str){ stem.at, stem.size + 1 } : TC_STR("");
+}
+
+/* Statistics of one field share its name, as in dur_{min,std}. Gives how many it wrote. */
+static size_t put_family(struct tc_buf *note, const struct column *const *columns, size_t count)
+{
+	const struct tc_str stem = stem_of(columns[0]);
+	size_t members = 1;
+
+	while (stem.size && members < count && tc_equal(stem, stem_of(columns[members])))
+		members++;
+	tc_put_char(note, ' ');
+	tc_put_printable(note, members > 1 ? stem : columns[0]->name);
+	for (size_t i = 0; members > 1 && i < members; i++) {
+		const struct tc_str name = columns[i]->name;
+
+		tc_put_char(note, i ? ',' : '{');
+		tc_put(note, tc_between(name.at + stem.size, name.at + name.size));
+	}
+	if (members > 1)
+		tc_put_char(note, '}');
+	return members;
+}
+
+static void describe_left_out(struct tc_buf *note, const struct table *table)
+{
+	const struct column *named[MAX_NAMED];
+	size_t count = 0;
+
+	for (size_t i = 0; i < table->count; i++)
+		if (!table->order[i]->width && count++ < MAX_NAMED)
+			named[count - 1] = table->order[i];
+	if (!count)
+		return;
+	const size_t listed = TC_MIN(count, MAX_NAMED);
+
+	TC_PUT(note, "No room for");
+	for (size_t i = 0; i < listed;)
+		i += put_family(note, named + i, listed - i);
+	if (count > listed)
+		tc_putf(note, " and %zu more", count - listed);
+	tc_put(note, table->chosen.count ? TC_STR("; see --width. ") :
+					   TC_STR("; choose with tc-table --fields. "));
+}
+
+static void put_wrapped(struct tc_buf *out, struct tc_str text, size_t room)
+{
+	const char *const end = text.at + text.size;
+	size_t used = 0;
+
+	for (const char *at = text.at, *blank; at < end; at = blank + 1) {
+		blank = memchr(at, ' ', (size_t)(end - at));
+		const struct tc_str word = tc_between(at, blank);
+
+		if (used) {
+			const bool fits = used + 1 + width_of(word) <= room;
+
+			tc_put_char(out, fits ? ' ' : '\n');
+			used = fits ? used + 1 : 0;
+		}
+		used += put_cut(out, word, room);
+	}
+}
+
+void put_notes(struct table *table, struct tc_str hidden_unit, size_t room, bool with_colour)
+{
+	struct tc_buf *const note = &table->cell, *const out = &table->tool.out.buf;
+
+	note->size = 0; /* each sentence ends in a blank */
+	if (hidden_unit.size)
+		tc_putf(note, "Unit: %.*s. ", (int)hidden_unit.size, hidden_unit.at);
+	if (table->rows.count < table->record_count) {
+		put_count(note, table->rows.count);
+		TC_PUT(note, " of ");
+		put_count(note, table->record_count);
+		TC_PUT(note, " rows. ");
+	}
+	describe_left_out(note, table);
+	if (!note->size)
+		return;
+	tc_put(out, tc_str_of(with_colour ? DIM : ""));
+	put_wrapped(out, tc_content(note), room ? room : SIZE_MAX);
+	tc_put(out, tc_str_of(with_colour ? PLAIN "\n" : "\n"));
+}

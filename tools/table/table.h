@@ -1,0 +1,98 @@
+/* The table that the parts of tc-table share. */
+#ifndef TABLE_H
+#define TABLE_H
+
+#include "rows.h"
+#include "units.h"
+
+#define MAX_COLUMNS 1000
+#define MAX_SHARE_FIELDS 8
+#define GAP 2
+#define PERCENT_WIDTH 6
+#define BAR_WIDTH 10
+
+#define BOLD "\033[1m"
+#define DIM "\033[2m"
+#define CYAN "\033[36m"
+#define PLAIN "\033[m"
+
+struct column {
+	struct tc_str name;
+	struct tc_str value; /* in the row last loaded */
+	tc_field field;	     /* if --fields chose it */
+	enum unit unit;
+	int32_t decimals;
+	bool is_key, is_bar, has_text;
+
+	int32_t rank;		  /* where room is short, the lowest ranks stay */
+	size_t full_width, width; /* what it needs, and what it gets: 0 if it is left out */
+};
+
+/* A field that can have a share bar, and its sum over all records, shown or not. */
+struct share {
+	tc_field field;
+	double whole;
+	bool has_negative;
+};
+
+struct table {
+	struct tc_tool tool;
+	struct tc_list chosen; /* by --fields */
+	tc_field sort, unit, metric, depth, self, total;
+	struct rows rows;
+	uint64_t record_count, node_count;
+
+	struct share shares[MAX_SHARE_FIELDS]; /* the best first */
+	size_t share_count;
+	int64_t root_depth; /* the least of any node */
+	double root_total;
+
+	struct tc_intern names;
+	struct column *columns;		       /* by the number of their name */
+	struct column *order[MAX_COLUMNS + 1]; /* from left to right */
+	size_t count;
+
+	struct tc_record record; /* the row last loaded */
+	struct tc_buf cell, scratch;
+};
+
+static inline bool is_tree(const struct table *table)
+{
+	return table->node_count == table->record_count && !table->sort;
+}
+
+/* columns.c: which columns there are, and their cells. */
+/* False if there are none, or too many. */
+bool find_columns(struct table *table);
+/* Finds the keys, and which columns hold text. */
+void study_columns(struct table *table);
+/* NULL if there is none of that name. */
+struct column *column_named(const struct table *table, struct tc_str name);
+size_t position_of(const struct table *table, const struct column *column);
+void insert_column(struct table *table, struct column *column, size_t position);
+void remove_column(struct table *table, const struct column *column);
+void load_row(struct table *table, size_t index);
+/* For people: in units, and printable. Valid until the next of either. */
+struct tc_str cell_text(struct table *table, const struct column *column);
+struct tc_str heading_text(struct table *table, const struct column *column);
+
+/* share.c: what each row is a part of. */
+void want_shares(struct table *table);
+void add_to_shares(struct table *table, const struct tc_record *record);
+/* The field to draw a bar for, with its whole; `field` is 0 if there is none. */
+struct share choose_share(const struct table *table);
+
+/* fit.c: sets each column's `width`, from its `full_width`, so that they fit in `room`. */
+void fit_columns(struct table *table, const struct column *shared, size_t room);
+
+/* draw.c: `room` is 0 for lines of any length. */
+void draw_table(struct table *table, size_t room, bool with_colour);
+
+/* notes.c: what the table leaves unsaid, in lines no wider than `room`. */
+void put_notes(struct table *table, struct tc_str hidden_unit, size_t room, bool with_colour);
+
+/* export.c */
+void write_csv(struct table *table);
+void write_markdown(struct table *table);
+
+#endif

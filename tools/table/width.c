@@ -1,0 +1,84 @@
+#include "width.h"
+
+#include <wchar.h>
+
+locale_t begin_unicode_widths(void)
+{
+	const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+
+	if (unicode)
+		uselocale(unicode);
+	return unicode;
+}
+
+void end_unicode_widths(locale_t unicode)
+{
+	uselocale(LC_GLOBAL_LOCALE);
+	if (unicode)
+		freelocale(unicode);
+}
+
+/* Takes one character off the front of non-empty `text`, and gives its width. */
+static size_t take_character(struct tc_str *text)
+{
+	uint32_t code;
+	const size_t decoded = tc_utf8_decode(*text, &code), size = TC_MAX(decoded, 1);
+	const int width = size == 1 ? 1 : wcwidth((wchar_t)code);
+
+	*text = (struct tc_str){ text->at + size, text->size - size };
+	return width < 0 ? 1 : (size_t)width;
+}
+
+size_t width_of(struct tc_str text)
+{
+	size_t width = 0;
+
+	while (text.size)
+		width += take_character(&text);
+	return width;
+}
+
+/* Takes as much off the front as fits in `limit`, combining marks included; gives its width. */
+static size_t take_width(struct tc_str *text, size_t limit)
+{
+	size_t width = 0;
+
+	for (struct tc_str rest = *text; rest.size; *text = rest) {
+		const size_t next = take_character(&rest);
+
+		if (width + next > limit)
+			break;
+		width += next;
+	}
+	return width;
+}
+
+size_t put_cut(struct tc_buf *buf, struct tc_str text, size_t width)
+{
+	const size_t whole = width_of(text);
+	struct tc_str rest = text;
+
+	if (whole <= width) {
+		tc_put(buf, text);
+		return whole;
+	}
+	if (!width)
+		return 0;
+	/* Paths differ at their end, other names mostly at their start. */
+	const size_t head = take_width(&rest, text.at[0] == '/' ? width / 4 : (width - 1) * 2 / 3);
+	size_t tail = whole - head;
+
+	tc_put(buf, tc_between(text.at, rest.at));
+	TC_PUT(buf, ELLIPSIS);
+	while (head + 1 + tail > width)
+		tail -= take_character(&rest);
+	take_width(&rest, 0);
+	tc_put(buf, rest);
+	return head + 1 + tail;
+}
+
+void put_blanks(struct tc_buf *buf, size_t count)
+{
+	memset(tc_room(buf, count), ' ', count);
+	buf->size += count;
+}
