@@ -1,0 +1,100 @@
+#include "reshape.h"
+
+#include <stdlib.h>
+
+/* A node on the way from the root to the one being visited. */
+struct frame {
+	uint32_t node;
+	uint32_t copy; /* where its weight goes in the new tree; TC_NONE until that is needed */
+	bool on_site, focused;
+};
+
+/* By name: whether it matches. */
+static bool *match_names(const struct tc_intern *names, const regex_t *pattern)
+{
+	bool *const matches = tc_zeroed(names->count, sizeof(*matches));
+	struct tc_buf text = { 0 };
+
+	for (uint32_t name = 0; pattern && name < names->count; name++) {
+		text.size = 0;
+		tc_put(&text, tc_interned(names, name));
+		matches[name] = regexec(pattern, tc_terminated(&text), 0, NULL, 0) == 0;
+	}
+	tc_buf_free(&text);
+	return matches;
+}
+
+/* Copies the node at path[level], and those of its ancestors that nothing has needed so far. */
+static void copy_path(struct tree *to, const struct tree *from, struct frame *path, uint32_t level,
+		      const bool *hidden)
+{
+	const tc_wide self = from->nodes[path[level].node].self;
+	uint32_t copied = level;
+
+	while (path[copied].copy == TC_NONE)
+		copied--;
+	uint32_t copy = path[copied].copy;
+
+	while (++copied <= level) {
+		const struct node *const node = &from->nodes[path[copied].node];
+
+		if (!hidden[node->name]) {
+			copy = tree_child(to, copy, node->name);
+			to->nodes[copy].calls += node->calls;
+		}
+		path[copied].copy = copy;
+	}
+	if (copy == ROOT && self)
+		copy = tree_child(to, ROOT, tc_intern(to->names, TC_STR("(hidden)")));
+	to->nodes[copy].self += self;
+}
+
+void tree_select(struct tree *tree, const struct selection *selection)
+{
+	const struct tc_list *const site = selection->call_site;
+	bool *const focused = match_names(tree->names, selection->focus);
+	bool *const hidden = match_names(tree->names, selection->hide);
+	struct frame *path = tc_zeroed(1, sizeof(*path));
+	size_t capacity = 1;
+	struct tree selected;
+
+	tree_init(&selected, tree->names);
+	path[0] = (struct frame){ ROOT, ROOT, true, !selection->focus };
+	for (struct walk walk = { 0 }; tree_next(tree, &walk);) {
+		TC_GROW(path, capacity, walk.level + (size_t)1);
+		struct frame *const frame = &path[walk.level];
+
+		*frame = (struct frame){ walk.node, TC_NONE, frame[-1].on_site, frame[-1].focused };
+		frame->focused |= focused[tree->nodes[walk.node].name];
+		if (walk.level <= site->count)
+			frame->on_site &= tc_equal(tree_name(tree, walk.node),
+						   tc_str_of(site->items[walk.level - 1]));
+		if (frame->on_site && frame->focused && walk.level >= site->count)
+			copy_path(&selected, tree, path, walk.level, hidden);
+	}
+	free(path);
+	free(hidden);
+	free(focused);
+	tree_free(tree);
+	*tree = selected;
+}
+
+void tree_invert(struct tree *tree, uint64_t levels)
+{
+	struct tree inverted;
+
+	tree_init(&inverted, tree->names);
+	for (struct walk walk = { 0 }; tree_next(tree, &walk);) {
+		const struct node *const leaf = &tree->nodes[walk.node];
+		uint32_t copy = ROOT, node = leaf->self || leaf->calls ? walk.node : ROOT;
+
+		for (uint64_t level = 0; node != ROOT && level <= levels; level++) {
+			copy = tree_child(&inverted, copy, tree->nodes[node].name);
+			inverted.nodes[copy].calls += leaf->calls;
+			node = tree->nodes[node].parent;
+		}
+		inverted.nodes[copy].self += leaf->self;
+	}
+	tree_free(tree);
+	*tree = inverted;
+}
