@@ -1,0 +1,236 @@
+/* Draws the frames. The picture is complete without its script, and may be pasted into HTML. */
+#include "graph.h"
+
+#include <math.h>
+
+/* In pixels. */
+#define MARGIN 10
+#define HEADER 62
+#define FOOTER 30
+#define ROW 18
+#define CELL 7.25 /* a character of the labels' font */
+#define LABEL_INSET 3
+#define SEARCH_WIDTH 190
+
+#define NARROWEST 1e-4	  /* as a share of the whole */
+#define FIRST_WIDE 0x1100 /* characters from here on may take two cells */
+
+struct canvas {
+	struct tc_buf *out;
+	const struct graph *graph;
+	const struct look *look;
+	double whole;
+	uint32_t top_level;
+	size_t left_out;
+	struct tc_buf printable;
+};
+
+static size_t cells_of(uint32_t code)
+{
+	return code < FIRST_WIDE ? 1 : 2;
+}
+
+/* The start of valid UTF-8 that fits in so many cells. */
+static struct tc_str fitting(struct tc_str text, size_t cells)
+{
+	size_t size = 0;
+
+	for (uint32_t code; size < text.size;) {
+		const size_t next =
+			tc_utf8_decode((struct tc_str){ text.at + size, text.size - size }, &code);
+
+		if (cells_of(code) > cells)
+			break;
+		cells -= cells_of(code);
+		size += next;
+	}
+	return (struct tc_str){ text.at, size };
+}
+
+static void put_escaped(struct tc_buf *out, struct tc_str text)
+{
+	uint32_t code;
+
+	for (size_t i = 0, size; i < text.size; i += size) {
+		size = tc_utf8_decode((struct tc_str){ text.at + i, text.size - i }, &code);
+		if (code == '<' || code == '>' || code == '&' || code == '"')
+			tc_putf(out, "&#%u;", code);
+		else if (code == 0xfffe || code == 0xffff) /* XML forbids these */
+			TC_PUT(out, TC_REPLACEMENT);
+		else
+			tc_put(out, (struct tc_str){ text.at + i, size });
+	}
+}
+
+/* Any bytes as XML text, shortened to so many cells. */
+static void put_text(struct canvas *c, struct tc_str text, size_t cells)
+{
+	c->printable.size = 0;
+	tc_put_printable(&c->printable, text);
+	text = tc_content(&c->printable);
+	if (fitting(text, cells).size == text.size) {
+		put_escaped(c->out, text);
+	} else if (cells >= 3) {
+		put_escaped(c->out, fitting(text, cells - 1));
+		TC_PUT(c->out, "…");
+	}
+}
+
+static void put_amount(struct canvas *c, double weight)
+{
+	const struct tc_str unit = tc_content(&c->graph->unit);
+	const double amount = weight / WEIGHT_ONE;
+
+	if (TC_IS(unit, "us") || TC_IS(unit, "microseconds")) {
+		tc_put_human_time(c->out, amount * 1000);
+	} else if (TC_IS(unit, "ns") || TC_IS(unit, "nanoseconds")) {
+		tc_put_human_time(c->out, amount);
+	} else if (TC_IS(unit, "bytes")) {
+		tc_put_human_size(c->out, amount);
+	} else {
+		tc_put_double(c->out, amount);
+		tc_put(c->out, unit.size ? TC_STR(" ") : TC_STR(""));
+		put_text(c, unit, 40);
+	}
+}
+
+static double share(const struct canvas *c, tc_wide weight)
+{
+	return c->whole > 0 ? (double)weight / c->whole : 0;
+}
+
+static void put_measure(struct canvas *c, const char *label, tc_wide weight, double old)
+{
+	tc_putf(c->out, "\n%s ", label);
+	put_amount(c, (double)weight);
+	tc_putf(c->out, " (%.2f%%)", 100 * share(c, weight));
+	if (!c->graph->is_diff)
+		return;
+	TC_PUT(c->out, ", was ");
+	put_amount(c, old);
+	if (old > 0)
+		tc_putf(c->out, " (%+.1f%%)", 100 * ((double)weight - old) / old);
+}
+
+static uint32_t rgb(double red, double green, double blue)
+{
+	return (uint32_t)red << 16 | (uint32_t)green << 8 | (uint32_t)blue;
+}
+
+/* Grey to red or blue. The square root lets a change of a few percent show. */
+static uint32_t growth_colour(double growth)
+{
+	const double strength = sqrt(fabs(growth));
+
+	return growth > 0 ? rgb(230 + 20 * strength, 230 - 130 * strength, 230 - 140 * strength) :
+			    rgb(230 - 140 * strength, 230 - 70 * strength, 230 + 20 * strength);
+}
+
+/* A warm colour, light enough for dark text, that depends on nothing but the name. */
+static uint32_t name_colour(struct tc_str name)
+{
+	uint32_t hash = 2166136261;
+
+	if (TC_IS(name, "other") || TC_IS(name, "all"))
+		return rgb(214, 211, 205);
+	for (size_t i = 0; i < name.size; i++)
+		hash = (hash ^ (uint8_t)name.at[i]) * 16777619;
+	hash = (hash ^ hash >> 15) * 0x2c1b3c6d;
+	const double yellow = (hash >> 24) / 255.0, pale = (hash >> 16 & 0xff) / 255.0;
+
+	return rgb(238 + 17 * pale, 128 + 84 * yellow + 12 * pale, 72 + 48 * pale);
+}
+
+static bool is_drawn(const struct canvas *c, const struct frame *frame)
+{
+	return !frame->level ||
+	       (frame->total && (c->look->all || share(c, frame->total) >= NARROWEST));
+}
+
+static void put_frame(struct canvas *c, const struct frame *frame)
+{
+	const struct tc_str name = tc_interned(&c->graph->names, frame->name);
+	const double span = (double)(c->look->width - 2 * MARGIN);
+	const double left = share(c, frame->left), part = frame->level ? share(c, frame->total) : 1;
+	const double x = MARGIN + left * span, width = part * span;
+	const uint32_t row = c->look->icicle ? frame->level : c->top_level - frame->level;
+	const size_t y = HEADER + (size_t)row * ROW;
+
+	tc_putf(c->out, "<g data-at=\"%u %.12g %.12g\"><title>", frame->level, left, part);
+	put_text(c, name, SIZE_MAX);
+	put_measure(c, "total", frame->total, frame->total_old);
+	put_measure(c, "self", frame->self, frame->self_old);
+	tc_putf(c->out,
+		"</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"#%06x\"/>",
+		x, y, width, ROW - 1,
+		c->graph->is_diff ? growth_colour(frame->growth) : name_colour(name));
+	tc_putf(c->out, "<text x=\"%.2f\" y=\"%zu\">", x + LABEL_INSET, y + ROW - 5);
+	put_text(c, name, (size_t)fmax((width - 2 * LABEL_INSET) / CELL, 0));
+	TC_PUT(c->out, "</text></g>\n");
+}
+
+static void put_summary(struct canvas *c)
+{
+	const struct graph *const graph = c->graph;
+
+	tc_putf(c->out, "<text class=\"tc-note\" x=\"%d\" y=\"48\">", MARGIN);
+	put_amount(c, c->whole);
+	TC_PUT(c->out, " in all");
+	if (graph->is_diff) {
+		TC_PUT(c->out, ", was ");
+		put_amount(c, graph->frames[0].total_old);
+		TC_PUT(c->out, " · <tspan fill=\"#d03a2f\">red grew</tspan>,"
+			       " <tspan fill=\"#2a6fd0\">blue shrank</tspan>");
+	}
+	if (graph->vanished > 0) {
+		TC_PUT(c->out, " · vanished, so not drawn: ");
+		put_amount(c, graph->vanished);
+	}
+	if (c->left_out)
+		tc_putf(c->out, " · frames too narrow to draw: %zu", c->left_out);
+	TC_PUT(c->out, "</text>\n");
+}
+
+static void put_surround(struct canvas *c)
+{
+	const size_t width = (size_t)c->look->width, right = width - MARGIN;
+	const size_t height = HEADER + (c->top_level + (size_t)1) * ROW + FOOTER;
+
+	tc_putf(c->out,
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"tc-flame\" width=\"%zu\" height=\"%zu\""
+		" viewBox=\"0 0 %zu %zu\" data-layout=\"%d %g %d %d\">\n<style>\n%s</style>\n"
+		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fdfcfa\"/>\n"
+		"<text class=\"tc-title\" x=\"%d\" y=\"27\">",
+		width, height, width, height, MARGIN, CELL, LABEL_INSET, FIRST_WIDE, style_sheet,
+		MARGIN);
+	put_text(c, tc_str_of(c->look->title), (right - SEARCH_WIDTH - MARGIN) / 9);
+	TC_PUT(c->out, "</text>\n");
+	put_summary(c);
+	tc_putf(c->out,
+		"<foreignObject x=\"%zu\" y=\"8\" width=\"%d\" height=\"26\"/>\n"
+		"<text class=\"tc-note tc-matched\" x=\"%zu\" y=\"48\" text-anchor=\"end\"/>\n"
+		"<text class=\"tc-details\" x=\"%d\" y=\"%zu\"/>\n",
+		right - SEARCH_WIDTH, SEARCH_WIDTH, right, MARGIN, height - 11);
+}
+
+void write_svg(struct tc_tool *t, const struct graph *graph, const struct look *look)
+{
+	const struct frame *const frames = graph->frames, *const end = frames + graph->count;
+	struct canvas c = { &t->out.buf, graph, look, .whole = (double)frames[0].total };
+
+	for (const struct frame *frame = frames; frame < end; frame++) {
+		if (is_drawn(&c, frame))
+			c.top_level = TC_MAX(c.top_level, frame->level);
+		else
+			c.left_out += frame->total != 0;
+	}
+	put_surround(&c);
+	TC_PUT(c.out, "<g class=\"tc-frames\">\n");
+	for (const struct frame *frame = frames; frame < end && tc_ok(t); frame++) {
+		if (is_drawn(&c, frame))
+			put_frame(&c, frame);
+		tc_flush_if_full(t);
+	}
+	tc_putf(c.out, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", script);
+	tc_buf_free(&c.printable);
+}
