@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 
+/* 1e28 units. That leaves room in a tc_wide for more spans than any file holds. */
+#define MOST_WEIGHT ((tc_wide)100000000000000 * 100000000000000 * WEIGHT_ONE)
+
 struct reader {
 	struct tc_tool *tool;
 	struct profile *profile;
@@ -13,7 +16,7 @@ struct reader {
 	struct tc_buf scratch;
 
 	uint64_t used, aggregates, pathless, unknown, stackless; /* records of each sort */
-	tc_wide magnitude; /* of all weights; while it fits, so does any sum of them */
+	tc_wide magnitude; /* of all weights; so it bounds any sum of them */
 	int64_t all_calls;
 	tc_wide unexplained; /* the totals of top-level nodes, less the self of all nodes */
 };
@@ -40,10 +43,13 @@ static bool need_weight(struct reader *r, const struct tc_record *record, tc_fie
 	if (tc_parse_digits(value, &digits))
 		*weight = (tc_wide)digits * WEIGHT_ONE;
 	else if (!tc_parse_wide(tc_unquoted(value), WEIGHT_SCALE, weight))
-		return tc_reject_field(r->tool, record, field, "a number below 1e29");
-	return !__builtin_add_overflow(r->magnitude, *weight < 0 ? -*weight : *weight,
-				       &r->magnitude) ||
-	       tc_reject(r->tool, "the weights add up to more than 1e29");
+		return tc_reject_field(r->tool, record, field, "a number below 1e28");
+	const tc_wide size = *weight < 0 ? -*weight : *weight;
+
+	if (size > MOST_WEIGHT - r->magnitude)
+		return tc_reject(r->tool, "the weights add up to more than 1e28");
+	r->magnitude += size;
+	return true;
 }
 
 static uint32_t name_of(struct reader *r, struct tc_str value)
