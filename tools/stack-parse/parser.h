@@ -1,0 +1,62 @@
+/* What the readers of the three formats share. */
+#ifndef PARSER_H
+#define PARSER_H
+
+#include "tc.h"
+
+/* What is written, in the order of main.c's list of fields. */
+enum { KIND, STACK, VALUE, UNIT, EVENT, COMM, PID, TID, CPU, TS, ARGS, SOURCE };
+
+enum column { ONE_COLUMN = -1, OLD_COLUMN, NEW_COLUMN };
+
+/* What is added to the names from perf. */
+struct naming {
+	bool pid, tid, kernel, jit, addresses;
+};
+
+/* Weights of different events do not add up, so a run reads one. */
+struct events {
+	const char *wanted;    /* NULL for the first that occurs */
+	struct tc_intern seen; /* without their modifiers */
+	uint64_t kept, left_out;
+};
+
+struct parser {
+	struct tc_tool tool;
+	const char *unit, *sample_type;
+	int32_t column;
+	struct naming naming;
+	struct events events;
+};
+
+/* Each reads the rest of the current file. */
+void read_folded(struct parser *p);
+void read_perf(struct parser *p);
+void read_pprof(struct parser *p);
+
+/* After the last file: says which events were left out. */
+void report_events(struct parser *p);
+
+bool is_folded_line(struct tc_str line);
+
+/* Starts a sample. If its stack is wanted, gives the buffer for its names, with commas between. */
+static inline struct tc_buf *begin_sample(struct tc_tool *t)
+{
+	tc_begin(t);
+	tc_key_json(&t->out, KIND, TC_STR("\"sample\""));
+	tc_key_json(&t->out, STACK, TC_STR("["));
+	return tc_keeps(&t->out, STACK) ? &t->out.buf : NULL;
+}
+
+static inline void end_sample(struct tc_tool *t)
+{
+	tc_key_json(&t->out, SOURCE, tc_content(&t->in.source));
+	tc_end(t);
+}
+
+static inline bool is_comment(struct tc_str line)
+{
+	return TC_IS(line, "#") || tc_starts(line, TC_STR("# "));
+}
+
+#endif

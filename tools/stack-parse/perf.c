@@ -1,0 +1,226 @@
+/* `perf script` text: a header, then frames from the leaf up. Holds one sample. */
+#include "perf_name.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define LISTED_EVENTS 20
+
+enum state { BETWEEN_SAMPLES, IN_SAMPLE, IN_UNWANTED_SAMPLE };
+
+struct reader {
+	struct parser *parser;
+	struct tc_tool *tool;
+	struct namer namer;
+	bool has_modules, lacks_periods; /* as this file's lines have shown */
+	uint64_t losses;
+
+	enum state state;
+	struct header header; /* its text is in `line` */
+	struct tc_buf line;
+	struct tc_buf names; /* of the frames, leaf first */
+	size_t *starts, count, capacity;
+};
+
+static struct tc_str unit_of(const struct header *header)
+{
+	const struct tc_str event = without_modifiers(header->event);
+
+	if (header->period == ABSENT)
+		return TC_STR("samples");
+	if (TC_IS(event, "cpu-clock") || TC_IS(event, "task-clock"))
+		return TC_STR("nanoseconds");
+	return event.size ? event : TC_STR("events");
+}
+
+static void add_frame(struct reader *r, const struct frame *frame)
+{
+	TC_GROW(r->starts, r->capacity, r->count + 1);
+	r->starts[r->count++] = r->names.size;
+	put_frame_names(&r->names, &r->namer, frame);
+	if (r->names.size > TC_MAX_LINE)
+		tc_reject(r->tool, "this sample's stack is longer than the limit of 64 MiB");
+}
+
+/* Without call graphs the one frame is on the header's line, where a tracepoint has other text. */
+static void add_frame_of_header(struct reader *r)
+{
+	const struct tc_str event = without_modifiers(r->header.event);
+	struct frame frame;
+
+	if (parse_frame(r->header.rest, &frame) &&
+	    (!memchr(event.at, ':', event.size) || tc_starts(frame.module, TC_STR("/")) ||
+	     tc_starts(frame.module, TC_STR("["))))
+		add_frame(r, &frame);
+}
+
+static void put_stack(struct tc_buf *out, struct reader *r)
+{
+	if (!r->count)
+		add_frame_of_header(r);
+	put_root_name(out, &r->namer, &r->header);
+	char *to = tc_room(out, r->names.size + 1);
+
+	for (size_t i = r->count, end = r->names.size; i--; end = r->starts[i])
+		to = tc_print_padded(to, tc_between(r->names.at + r->starts[i], r->names.at + end));
+	tc_commit(out, TC_PRINT(to, "]"));
+}
+
+static void key_if_known(struct tc_output *out, uint32_t field, int64_t id)
+{
+	if (id >= 0)
+		tc_key_int(out, field, id);
+}
+
+static void finish_sample(struct reader *r)
+{
+	const struct header *const h = &r->header;
+	struct tc_output *const out = &r->tool->out;
+	const bool wanted = r->state == IN_SAMPLE && tc_ok(r->tool);
+
+	r->state = BETWEEN_SAMPLES;
+	if (!wanted)
+		return;
+	struct tc_buf *const names = begin_sample(r->tool);
+
+	if (names)
+		put_stack(names, r);
+	tc_key_int(out, VALUE, h->period == ABSENT ? 1 : h->period);
+	tc_key_string(out, UNIT, unit_of(h));
+	if (h->event.size)
+		tc_key_string(out, EVENT, h->event);
+	tc_key_string(out, COMM, h->comm);
+	key_if_known(out, PID, h->pid);
+	key_if_known(out, TID, h->tid);
+	key_if_known(out, CPU, h->cpu);
+	if (h->time != ABSENT)
+		tc_key_time(out, TS, h->time);
+	end_sample(r->tool);
+}
+
+static bool is_wanted(struct events *events, struct tc_str event)
+{
+	const struct tc_str name = without_modifiers(event);
+	const bool is_first = events->seen.count < LISTED_EVENTS ?
+				      tc_intern(&events->seen, name) == 0 :
+				      tc_intern_find(&events->seen, name) == 0;
+	const bool wanted = events->wanted ? tc_equal(name, tc_str_of(events->wanted)) ||
+						     tc_equal(event, tc_str_of(events->wanted)) :
+					     is_first;
+
+	++*(wanted ? &events->kept : &events->left_out);
+	return wanted;
+}
+
+void report_events(struct parser *p)
+{
+	const struct events *const events = &p->events;
+	struct tc_buf list = { 0 };
+
+	for (uint32_t i = 0; i < events->seen.count; i++)
+		tc_putf(&list, "%s%.*s", i ? ", " : "", TC_SHOW(tc_interned(&events->seen, i)));
+	if (events->left_out && !events->kept)
+		tc_fail(&p->tool, "no sample is of the event '%s'; the events are: %s",
+			events->wanted, tc_terminated(&list));
+	else if (events->left_out && !events->wanted)
+		tc_warn(&p->tool,
+			"read only the first of the events %s, and left out %" PRIu64 " of %" PRIu64
+			" samples; --event chooses another",
+			tc_terminated(&list), events->left_out, events->left_out + events->kept);
+	tc_buf_free(&list);
+}
+
+static struct tc_str moved(struct tc_str part, const char *from, const char *to)
+{
+	return part.size ? (struct tc_str){ to + (part.at - from), part.size } : TC_STR("");
+}
+
+static bool start_sample(struct reader *r, struct tc_str line)
+{
+	struct header h;
+
+	if (!parse_header(line, !r->lacks_periods, &h))
+		return false;
+	finish_sample(r);
+	r->tool->in.file_understood = true;
+	r->state = IN_UNWANTED_SAMPLE;
+	/* The --show-*-events options print records that are no samples. */
+	const struct tc_str label = h.event.size ? h.event : h.rest;
+
+	if (tc_starts(label, TC_STR("PERF_RECORD_"))) {
+		r->losses += tc_starts(label, TC_STR("PERF_RECORD_LOST"));
+		return true;
+	}
+	r->lacks_periods |= h.period == ABSENT;
+	if (!is_wanted(&r->parser->events, h.event))
+		return true;
+	r->line.size = r->names.size = r->count = 0;
+	tc_put(&r->line, line);
+	h.comm = moved(h.comm, line.at, r->line.at);
+	h.event = moved(h.event, line.at, r->line.at);
+	h.rest = moved(h.rest, line.at, r->line.at);
+	r->header = h;
+	r->namer.is_java = tc_starts(h.comm, TC_STR("java"));
+	r->state = IN_SAMPLE;
+	return true;
+}
+
+/* -F +srcline puts "  file.c:12" or "  module[address]" under a frame. */
+static bool is_source_line(struct tc_str line)
+{
+	return line.size > 2 && tc_starts(line, TC_STR("  ")) && line.at[2] != ' ' &&
+	       (memchr(line.at, ':', line.size) || tc_ends(line, TC_STR("]")));
+}
+
+/* A broken frame keeps its place, or its callees would seem to be called by its caller. */
+static void read_frame(struct reader *r, struct tc_str line)
+{
+	struct frame frame;
+
+	if (parse_frame(line, &frame) && (frame.module.at || !r->has_modules)) {
+		r->has_modules = frame.module.at != NULL;
+	} else if (is_source_line(line)) {
+		return;
+	} else {
+		tc_skip(r->tool, "expected a frame, as in '4005b1 main (/bin/app)'");
+		if (line.at[0] != '\t')
+			return;
+		frame = (struct frame){ .address = TC_STR("?"), .symbol = TC_STR("") };
+	}
+	if (r->state == IN_SAMPLE)
+		add_frame(r, &frame);
+}
+
+static void read_line(struct reader *r, struct tc_str line)
+{
+	const bool in_sample = r->state != BETWEEN_SAMPLES;
+
+	/* Only frames start with a tab, though not all of them do. */
+	if (in_sample && line.size > 1 && line.at[0] == '\t') {
+		read_frame(r, line);
+	} else if (!tc_trim(line).size) {
+		finish_sample(r);
+	} else if (!is_comment(line) && !start_sample(r, line)) {
+		if (in_sample)
+			read_frame(r, line);
+		else
+			tc_skip(r->tool, "expected a sample, as in 'app 4022 1.5: 1000 cycles:'");
+	}
+}
+
+void read_perf(struct parser *p)
+{
+	struct reader r = { .parser = p, .tool = &p->tool, .namer = { .naming = &p->naming } };
+	struct tc_str line;
+
+	while (tc_next_line(r.tool, &line))
+		read_line(&r, line);
+	finish_sample(&r);
+	if (r.losses)
+		tc_warn(r.tool, "%s: perf lost samples while it recorded", r.tool->in.name);
+	free(r.starts);
+	tc_buf_free(&r.names);
+	tc_buf_free(&r.line);
+	tc_buf_free(&r.namer.name);
+	tc_buf_free(&r.namer.repaired);
+}

@@ -1,0 +1,206 @@
+#include "perf_line.h"
+
+#include "number.h"
+
+#define EIGHT_BLANKS 0x2020202020202020
+
+static struct tc_str take_last_word(struct tc_str *text)
+{
+	const char *const end = text->at + text->size, *start = end;
+
+	while (start > text->at && start[-1] != ' ')
+		start--;
+	*text = tc_trim(tc_between(text->at, start));
+	return tc_between(start, end);
+}
+
+static struct tc_str take_first_word(struct tc_str *text)
+{
+	const char *const start = text->at, *const end = start + text->size, *after = start;
+
+	while (after < end && *after != ' ')
+		after++;
+	*text = tc_trim(tc_between(after, end));
+	return tc_between(start, after);
+}
+
+static bool parse_count(struct tc_str word, int64_t *number)
+{
+	uint64_t digits;
+
+	if (tc_parse_digits(word, &digits)) {
+		*number = (int64_t)digits;
+		return true;
+	}
+	return word.size > 16 && tc_digit_run(word.at) == word.size &&
+	       tc_parse_scaled(word, 0, number);
+}
+
+/* A task that has exited is -1. */
+static bool parse_id(struct tc_str word, int64_t *id)
+{
+	*id = -1;
+	return TC_IS(word, "-1") || parse_count(word, id);
+}
+
+static bool parse_cpu(struct tc_str word, int64_t *cpu)
+{
+	return word.size > 2 && word.at[0] == '[' && word.at[word.size - 1] == ']' &&
+	       parse_id((struct tc_str){ word.at + 1, word.size - 2 }, cpu);
+}
+
+/* Reads "COMM [PID/]TID [[CPU]]" from the right, since COMM may hold anything. */
+static bool parse_task(struct tc_str text, struct header *h)
+{
+	struct tc_str word = take_last_word(&text);
+
+	if (parse_cpu(word, &h->cpu))
+		word = take_last_word(&text);
+	else
+		h->cpu = ABSENT;
+	const char *const slash = memchr(word.at, '/', word.size);
+
+	h->comm = text;
+	h->pid = ABSENT;
+	return parse_id(tc_between(slash ? slash + 1 : word.at, word.at + word.size), &h->tid) &&
+	       (!slash || parse_id(tc_between(word.at, slash), &h->pid));
+}
+
+static bool parse_time(struct tc_str word, int64_t *ns)
+{
+	return word.size && tc_is_digit(word.at[0]) && memchr(word.at, '.', word.size) &&
+	       tc_parse_scaled(word, 9, ns);
+}
+
+/* Either of the period and the event may have been left out with -F. */
+static void parse_after_time(struct tc_str text, struct header *h)
+{
+	struct tc_str rest = text, word = take_first_word(&rest);
+	struct frame frame;
+	int64_t period;
+
+	h->period = ABSENT;
+	h->event = TC_STR("");
+	h->rest = text;
+	if (parse_count(word, &period)) {
+		const struct tc_str after_period = rest;
+
+		word = take_first_word(&rest);
+		/* An address may be all digits too, but then no second address follows. */
+		if (word.size && !tc_ends(word, TC_STR(":")) &&
+		    !(parse_frame(after_period, &frame) && frame.symbol.size))
+			return;
+		h->period = period;
+		h->rest = after_period;
+	}
+	if (tc_ends(word, TC_STR(":"))) {
+		h->event = (struct tc_str){ word.at, word.size - 1 };
+		h->rest = rest;
+	}
+}
+
+/* Takes the text up to the next word that ends in a colon, and that word less its colon. */
+static bool take_label(struct tc_str line, struct tc_str *rest, struct tc_str *before,
+		       struct tc_str *label)
+{
+	const char *const end = line.at + line.size, *colon = rest->at;
+
+	while ((colon = memchr(colon, ':', (size_t)(end - colon))) && ++colon < end &&
+	       *colon != ' ')
+		continue;
+	if (!colon)
+		return false;
+	*before = tc_between(line.at, colon - 1);
+	*label = take_last_word(before);
+	*rest = tc_trim(tc_between(colon, end));
+	return true;
+}
+
+bool parse_header(struct tc_str line, bool may_have_period, struct header *h)
+{
+	struct tc_str before, label;
+
+	line = tc_trim(line);
+	for (struct tc_str rest = line; rest.size && take_label(line, &rest, &before, &label);) {
+		if (parse_time(label, &h->time) && parse_task(before, h)) {
+			parse_after_time(rest, h);
+			return true;
+		}
+	}
+	h->time = ABSENT;
+	for (h->rest = line; h->rest.size && take_label(line, &h->rest, &before, &h->event);) {
+		struct tc_str task = before;
+
+		if (may_have_period && parse_count(take_last_word(&task), &h->period) &&
+		    parse_task(task, h) && h->comm.size)
+			return true;
+		h->period = ABSENT;
+		if (parse_task(before, h) && h->comm.size)
+			return true;
+	}
+	return false;
+}
+
+struct tc_str without_modifiers(struct tc_str event)
+{
+	size_t size = event.size;
+
+	while (size && event.at[size - 1] && strchr("ukhIGHpPSDWeb", event.at[size - 1]))
+		size--;
+	if (size && event.at[size - 1] == ':')
+		return (struct tc_str){ event.at, size - 1 };
+	return size && event.at[size - 1] == '/' ? (struct tc_str){ event.at, size } : event;
+}
+
+/* The '(' that the last byte of `text` closes, or NULL. Symbols and modules both may have more. */
+static const char *find_module(struct tc_str text)
+{
+	const char *const last = memrchr(text.at, '(', text.size);
+	size_t depth = 0;
+
+	if (last && last[-1] == ' ' && (last[1] == '/' || last[1] == '['))
+		return last;
+	for (size_t i = text.size; last && i--;) {
+		depth += text.at[i] == ')';
+		if (text.at[i] == '(' && !--depth)
+			return text.at[(ptrdiff_t)i - 1] == ' ' ? text.at + i : NULL;
+	}
+	return NULL;
+}
+
+static struct tc_str without_offset(struct tc_str symbol)
+{
+	const char *digits = symbol.at + symbol.size;
+
+	while (digits > symbol.at && is_hex_digit(digits[-1]))
+		digits--;
+	return tc_ends(tc_between(symbol.at, digits), TC_STR("+0x")) ?
+		       tc_between(symbol.at, digits - 3) :
+		       symbol;
+}
+
+bool parse_frame(struct tc_str line, struct frame *frame)
+{
+	const char *at = line.at, *end = at + line.size;
+
+	at += at < end && *at == '\t';
+	while (end - at >= 8 && tc_load64(at) == EIGHT_BLANKS)
+		at += 8;
+	while (at < end && *at == ' ')
+		at++;
+	while (end > at && end[-1] == ' ')
+		end--;
+	const char *const address = at;
+
+	while (at < end && is_hex_digit(*at))
+		at++;
+	if (at == address || (at < end && *at != ' '))
+		return false;
+	frame->address = tc_between(address, at);
+	at += at < end;
+	const char *const module = end[-1] == ')' ? find_module(tc_between(at, end)) : NULL;
+
+	frame->module = module ? tc_between(module + 1, end - 1) : (struct tc_str){ 0 };
+	frame->symbol = without_offset(tc_trim(tc_between(at, module ? module : end)));
+	return true;
+}

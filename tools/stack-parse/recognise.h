@@ -1,0 +1,12 @@
+/* Tells a file's format from its start, without using any of it up. */
+#ifndef RECOGNISE_H
+#define RECOGNISE_H
+
+#include "tc.h"
+
+/* In the order of --from. */
+enum format { UNKNOWN_FORMAT = -1, FOLDED, PERF, PPROF };
+
+enum format recognise_format(struct tc_tool *t);
+
+#endif
