@@ -30,8 +30,7 @@ void tc_put_members(struct tc_buf *buf, const struct tc_record *record, uint64_t
 	}
 }
 
-/* Turns the members written since `start` into an object. */
-static void enclose(struct tc_buf *buf, size_t start)
+void tc_enclose(struct tc_buf *buf, size_t start)
 {
 	if (buf->size == start)
 		tc_put_char(buf, ',');
@@ -59,7 +58,7 @@ static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, uin
 			buf->size = inside;
 			tc_put(buf, record->values[own]);
 		} else if (buf->size > inside) {
-			enclose(buf, inside);
+			tc_enclose(buf, inside);
 		} else {
 			buf->size = start;
 		}
@@ -80,7 +79,7 @@ static void project(struct tc_tool *t)
 		return;
 	out->buf.size = out->record_start;
 	put_kept(&out->buf, &record, out->projection, 1, 0);
-	enclose(&out->buf, out->record_start);
+	tc_enclose(&out->buf, out->record_start);
 }
 
 struct tc_buf *tc_begin(struct tc_tool *t)
@@ -91,7 +90,7 @@ struct tc_buf *tc_begin(struct tc_tool *t)
 
 void tc_end(struct tc_tool *t)
 {
-	enclose(&t->out.buf, t->out.record_start);
+	tc_enclose(&t->out.buf, t->out.record_start);
 	if (TC_UNLIKELY(t->out.projection))
 		project(t);
 	tc_put_char(&t->out.buf, '\n');

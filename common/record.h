@@ -141,6 +141,8 @@ void tc_emit(struct tc_tool *t, const struct tc_record *record);
  */
 struct tc_buf *tc_begin(struct tc_tool *t);
 void tc_end(struct tc_tool *t);
+/* Turns the members written since `start` into an object. */
+void tc_enclose(struct tc_buf *buf, size_t start);
 /* A record's members, but for the top-level fields whose TC_BIT is in `dropped`. */
 void tc_put_members(struct tc_buf *buf, const struct tc_record *record, uint64_t dropped);
 

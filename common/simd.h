@@ -121,6 +121,17 @@ static inline size_t tc_same_run(const char *a, const char *b)
 #define tc_same_run tc_same_run_portable
 #endif
 
+/* tc_equal for padded text, without a call. */
+static inline bool tc_equal_padded(struct tc_str a, struct tc_str b)
+{
+	if (a.size != b.size)
+		return false;
+	for (size_t i = 0; i < a.size; i += TC_LITERAL)
+		if (tc_same_run(a.at + i, b.at + i) < TC_MIN(a.size - i, TC_LITERAL))
+			return false;
+	return true;
+}
+
 /* The first byte of padded text that is not plain, or `end`. */
 static inline const char *tc_skip_plain(const char *at, const char *end)
 {

@@ -35,7 +35,7 @@ static uint32_t identify(struct threads *threads, const struct tc_record *span)
 	if (cpu.size && TC_IS(tc_unquoted(tid), "0"))
 		put_part(key, tc_unquoted(cpu), true);
 	if (threads->keys.count &&
-	    tc_equal(tc_content(key), tc_interned(&threads->keys, threads->latest)))
+	    tc_equal_padded(tc_content(key), tc_interned(&threads->keys, threads->latest)))
 		return threads->latest;
 	threads->latest = tc_intern(&threads->keys, tc_content(key));
 	TC_GROW(threads->all, threads->capacity, threads->keys.count);

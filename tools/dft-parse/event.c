@@ -1,0 +1,43 @@
+#include "event.h"
+
+void event_want_fields(struct tc_scanner *scanner)
+{
+	static const char *const names[INPUT_FIELDS] = {
+		[NAME] = "name",
+		[CAT] = "cat",
+		[PH] = "ph",
+		[PID] = "pid",
+		[TID] = "tid",
+		[TS] = "ts",
+		[DUR] = "dur",
+		[ID] = "id",
+		[ID2] = "id2",
+		[ID2_LOCAL] = "id2.local",
+		[SCOPE] = "scope",
+		[ARGS] = "args",
+		[ARG_NAME] = "args.name",
+		[ARG_VALUE] = "args.value",
+		[ARG_HASH] = "args.hash",
+		[ARG_HHASH] = "args.hhash",
+		[ARG_FHASH] = "args.fhash",
+		[ARG_HOSTNAME] = "args.hostname",
+		[ARG_FNAME] = "args.fname",
+		[ARG_P_IDX] = "args.p_idx",
+		[ARG_LEVEL] = "args.level",
+		[ARG_RET] = "args.ret",
+		[ARG_RET_SUM] = "args.ret_sum",
+		[ARG_SIZE] = "args.size",
+		[ARG_SIZE_SUM] = "args.size_sum",
+		[ARG_DFT_CNT] = "args.dft_cnt",
+		[ARG_DUR] = "args.dur",
+		[ARG_DUR_SUM] = "args.dur_sum",
+		[ARG_FREQ] = "args.freq",
+		[ARG_COUNT] = "args.count",
+		[ARG_TIME] = "args.time",
+		[ARG_FREQUENCY] = "args.frequency",
+		[ARG_DURATION] = "args.duration",
+	};
+
+	for (size_t field = NAME; field < INPUT_FIELDS; field++)
+		tc_scanner_want(scanner, tc_str_of(names[field]));
+}

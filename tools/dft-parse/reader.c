@@ -1,0 +1,223 @@
+#include "reader.h"
+
+#include "repair.h"
+
+/* Follows brackets and strings, to find an object's end before it is validated. */
+struct walk {
+	size_t at; /* from in.at, which may move */
+	uint32_t depth;
+	uint64_t lines;
+	char last; /* the latest byte outside strings that is not blank */
+	struct tc_str unread_section;
+};
+
+enum ending { CLOSED, EVENTS_FOLLOW, BROKEN, TOO_DEEP };
+
+void reader_start_file(struct reader *reader)
+{
+	reader->tool->in.line = 1;
+	reader->event_lines = 0;
+	reader->in_wrapper = false;
+}
+
+/* The byte at an offset from in.at, or EOF. */
+static int byte_at(struct tc_tool *t, size_t offset)
+{
+	while (TC_UNLIKELY(offset >= (size_t)(t->in.end - t->in.at))) {
+		if (offset > TC_MAX_LINE)
+			tc_reject(t, "an event or a line is longer than the limit of 64 MiB");
+		if (!tc_read_more(t))
+			return EOF;
+	}
+	return (uint8_t)t->in.at[offset];
+}
+
+static bool is_blank(int c)
+{
+	return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+static bool is_one_of(int c, const char *set)
+{
+	return c > 0 && strchr(set, c);
+}
+
+/* From just after the opening quote. With `discard`, the string may be of any length. */
+static bool walk_string(struct tc_tool *t, struct walk *walk, bool discard)
+{
+	for (int c; (c = byte_at(t, walk->at)) != EOF && c != '\n';) {
+		walk->at += 1U + (c == '\\' && is_one_of(byte_at(t, walk->at + 1), "\"\\"));
+		if (c == '"')
+			return true;
+		if (discard && walk->at > 64) {
+			t->in.at += walk->at;
+			walk->at = 0;
+		}
+	}
+	return false;
+}
+
+/* Notes a key of the outermost object; true for the one that holds the events. */
+static bool note_key(struct walk *walk, struct tc_str key)
+{
+	if (TC_IS(key, "\"systemTraceEvents\""))
+		walk->unread_section = TC_STR("systemTraceEvents");
+	else if (TC_IS(key, "\"samples\""))
+		walk->unread_section = TC_STR("samples");
+	return TC_IS(key, "\"traceEvents\"");
+}
+
+/* Gives up at the first sign of damage, so that a cut line does not swallow those after it. */
+static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discard)
+{
+	bool at_events = false;
+
+	do {
+		t->in.at += discard ? walk->at : 0;
+		walk->at = discard ? 0 : walk->at;
+		const size_t start = walk->at;
+		const int c = byte_at(t, walk->at);
+
+		if (c == EOF || (c == '{' && walk->depth && !is_one_of(walk->last, ":[,")) ||
+		    (walk->last == '"' && !is_blank(c) && !is_one_of(c, ":,}]")))
+			return BROKEN;
+		walk->at++;
+		walk->lines += c == '\n';
+		if (is_blank(c))
+			continue;
+		if (c == '[' && at_events && walk->last == ':')
+			return EVENTS_FOLLOW;
+		if (c == '"' && !walk_string(t, walk, discard))
+			return BROKEN;
+		if (c != ':')
+			at_events =
+				c == '"' && walk->depth == 1 && walk->last != ':' &&
+				note_key(walk, tc_between(t->in.at + start, t->in.at + walk->at));
+		walk->depth += (uint32_t)((c == '{' || c == '[') - (c == '}' || c == ']'));
+		walk->last = (char)c;
+	} while (walk->depth && walk->depth <= TC_MAX_NESTING);
+	return walk->depth ? TOO_DEEP : CLOSED;
+}
+
+/* Moves to where an event may start again: the next line, or after "}," within a long one. */
+static void skip_damage(struct tc_tool *t)
+{
+	int before_last = 0, last = 0;
+	size_t at = 0;
+
+	for (int c; (c = byte_at(t, at)) != EOF && c != '\n'; at++) {
+		if (c == '{' && last == ',' && before_last == '}')
+			break;
+		before_last = is_blank(c) ? before_last : last;
+		last = is_blank(c) ? last : c;
+	}
+	t->in.at += at;
+}
+
+static void pass_wrapper_part(struct reader *reader, const struct walk *walk, enum ending ending)
+{
+	struct tc_tool *const t = reader->tool;
+
+	t->in.at += walk->at;
+	t->in.line += walk->lines;
+	reader->in_wrapper = ending == EVENTS_FOLLOW;
+	if (walk->unread_section.size)
+		tc_warn(t, "%s: only traceEvents is read, not its section %.*s", t->in.name,
+			TC_SHOW(walk->unread_section));
+}
+
+static void leave_wrapper(struct reader *reader)
+{
+	struct walk walk = { .depth = 1, .last = ']' };
+
+	pass_wrapper_part(reader, &walk, walk_object(reader->tool, &walk, true));
+}
+
+static bool scan_event(struct reader *reader, struct tc_str text, bool one_line,
+		       struct tc_record *event)
+{
+	if (one_line && tc_scan(&reader->scanner, text, event))
+		return true;
+	reader->repaired.size = 0;
+	repair_json(&reader->repaired, text);
+	return tc_scan(&reader->scanner, tc_content(&reader->repaired), event) ||
+	       tc_skip(reader->tool, "not valid JSON: %s", reader->scanner.problem);
+}
+
+static bool read_object(struct reader *reader, struct tc_record *event)
+{
+	struct tc_tool *const t = reader->tool;
+	struct walk walk = { 0 };
+	const enum ending ending = walk_object(t, &walk, false);
+	const struct tc_str text = { t->in.at, walk.at };
+
+	if (ending == EVENTS_FOLLOW) {
+		pass_wrapper_part(reader, &walk, ending);
+		return false;
+	}
+	if (ending == CLOSED) {
+		t->in.at += walk.at;
+		reader->event_lines = walk.lines;
+		if (text.size > TC_MAX_LINE)
+			return tc_reject(t, "an event is longer than the limit of 64 MiB");
+		return scan_event(reader, text, !walk.lines, event);
+	}
+	const bool ran_out = walk.lines || !is_one_of(walk.last, "\"") ||
+			     walk.at == (size_t)(t->in.end - t->in.at);
+
+	tc_skip(t, "not valid JSON: %s",
+		ending == TOO_DEEP ? "it is nested deeper than the limit of 256" :
+		ran_out		   ? "the event is cut short" :
+				     "a string holds a quote that is not escaped");
+	skip_damage(t);
+	return false;
+}
+
+static bool next_slowly(struct reader *reader, struct tc_record *event)
+{
+	struct tc_tool *const t = reader->tool;
+
+	for (int c; tc_ok(t) && (c = byte_at(t, 0)) != EOF;) {
+		t->in.line += reader->event_lines;
+		reader->event_lines = 0;
+		if (c == '{') {
+			if (tc_scan_known(&reader->scanner, tc_between(t->in.at, t->in.end),
+					  event)) {
+				t->in.at += event->text.size;
+				return true;
+			}
+			if (read_object(reader, event))
+				return true;
+		} else if (is_blank(c) || c == ',' || c == '[' || c == ']') {
+			t->in.at++;
+			t->in.line += c == '\n';
+			if (c == ']' && reader->in_wrapper)
+				leave_wrapper(reader);
+		} else if (c == 0xef && byte_at(t, 1) == 0xbb && byte_at(t, 2) == 0xbf) {
+			t->in.at += 3;
+		} else {
+			tc_skip(t, "not an event: expected '{'");
+			skip_damage(t);
+		}
+	}
+	return false;
+}
+
+bool reader_next(struct reader *reader, struct tc_record *event)
+{
+	struct tc_input *const in = &reader->tool->in;
+
+	if (in->at == in->end || *in->at != '\n' || !tc_ok(reader->tool) ||
+	    !tc_scan_known(&reader->scanner, tc_between(in->at + 1, in->end), event))
+		return next_slowly(reader, event);
+	in->at += 1 + event->text.size;
+	in->line += 1 + reader->event_lines;
+	reader->event_lines = 0;
+	return true;
+}
+
+void reader_free(struct reader *reader)
+{
+	tc_scanner_free(&reader->scanner);
+	tc_buf_free(&reader->repaired);
+}

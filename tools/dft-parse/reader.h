@@ -1,0 +1,21 @@
+/* Finds the events of a trace in any layout: a line each, an array, or "traceEvents" in an object.
+ */
+#ifndef READER_H
+#define READER_H
+
+#include "tc.h"
+
+struct reader {
+	struct tc_tool *tool;
+	struct tc_scanner scanner;
+	struct tc_buf repaired;
+	uint64_t event_lines; /* line ends within the last event, not yet counted */
+	bool in_wrapper;      /* inside the array of "traceEvents" */
+};
+
+void reader_start_file(struct reader *reader);
+/* The current file's next object; tool->in.line is where it starts. What is broken is skipped. */
+bool reader_next(struct reader *reader, struct tc_record *event);
+void reader_free(struct reader *reader);
+
+#endif
