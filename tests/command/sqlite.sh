@@ -112,8 +112,8 @@ test_any_text_stays_text() {
 }
 
 test_fields_that_differ_only_in_case_keep_their_columns() {
-	echo '{"size":1,"Size":2,"Size_2":3,"KIND":4,"a\nb":5,"":6}' | load
-	echo '{"SIZE":7,"Size_2":8,"Size":9,"\u0073ize":10}' | load --append
+	printf '%s\n' '{"size":1,"Size":2,"Size_2":3,"KIND":4,"a\nb":5,"":6}' | load
+	printf '%s\n' '{"SIZE":7,"Size_2":8,"Size":9,"\u0073ize":10}' | load --append
 	sql '.headers on' 'SELECT * FROM records' | is 'kind|size|Size_2|Size_2_2|KIND_2|a\nb|_|SIZE_3' \
 		'NULL|1|2|3|4|5|6|NULL' 'NULL|10|9|8|NULL|NULL|NULL|7'
 	sql "SELECT field FROM renamed_fields WHERE column_name = 'Size_2'" | is Size
