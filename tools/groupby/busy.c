@@ -1,0 +1,43 @@
+#include "busy.h"
+
+#include <stdlib.h>
+
+static bool absorb(struct interval *into, const struct interval *other)
+{
+	if (into->group != other->group || other->start > into->end || other->end < into->start)
+		return false;
+	into->start = TC_MIN(into->start, other->start);
+	into->end = TC_MAX(into->end, other->end);
+	return true;
+}
+
+static int compare_intervals(const void *left, const void *right)
+{
+	const struct interval *const a = left, *const b = right;
+
+	return a->group != b->group ? TC_ORDER(a->group, b->group) : TC_ORDER(a->start, b->start);
+}
+
+void busy_unite(struct busy *busy)
+{
+	size_t last = 0;
+
+	if (!busy->count)
+		return;
+	qsort(busy->intervals, busy->count, sizeof(struct interval), compare_intervals);
+	for (size_t i = 1; i < busy->count; i++)
+		if (!absorb(&busy->intervals[last], &busy->intervals[i]))
+			busy->intervals[++last] = busy->intervals[i];
+	busy->count = last + 1;
+}
+
+void busy_add(struct busy *busy, struct interval interval)
+{
+	if (busy->count && absorb(&busy->intervals[busy->count - 1], &interval))
+		return;
+	if (busy->count == busy->capacity) {
+		busy_unite(busy);
+		TC_GROW(busy->intervals, busy->capacity, 2 * busy->count + 1024);
+	}
+	busy->intervals[busy->count++] = interval;
+}

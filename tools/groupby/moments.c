@@ -1,0 +1,29 @@
+#include "moments.h"
+
+#include <math.h>
+
+tc_wide divide_rounded(tc_wide dividend, int64_t divisor, int64_t step)
+{
+	const tc_uwide whole = (tc_uwide)divisor * (uint64_t)step;
+	const tc_uwide rounded = (magnitude(dividend) + whole / 2) / whole * (uint64_t)step;
+
+	return (tc_wide)(dividend < 0 ? -rounded : rounded);
+}
+
+/*
+ * With q the mean's whole part and r the remainder, the squares about q add up to
+ * squares - q * (sum + r). That much is exact, so close values far from 0 lose nothing.
+ */
+double moments_deviation(const struct moments *moments)
+{
+	const tc_uwide sum = magnitude(moments->sum), count = (tc_uwide)moments->weight;
+	const tc_uwide rest = sum % count;
+	const struct uint256 centre = multiply_128(sum / count, sum + rest);
+	const tc_uwide low = moments->squares.low - centre.low;
+	const tc_uwide high =
+		moments->squares.high - centre.high - (moments->squares.low < centre.low);
+	const double spread = ldexp((double)high, 128) + (double)low -
+			      (double)rest * (double)rest / (double)count;
+
+	return sqrt(fmax(spread, 0) / (double)(count - 1));
+}

@@ -1,0 +1,72 @@
+/* Sums, extremes and squares in integers, so that merging in any order gives the same digits. */
+#ifndef MOMENTS_H
+#define MOMENTS_H
+
+#include "tc.h"
+
+/* Values are held in units of 10^-DECIMALS, and are below VALUE_LIMIT (2 * 10^19) in size. */
+#define DECIMALS 12
+#define ONE INT64_C(1000000000000)
+#define NANOSECOND (ONE / 1000)
+#define VALUE_LIMIT ((tc_wide)1 << 104)
+
+struct uint256 {
+	tc_uwide low, high;
+};
+
+/* Starts as { 0 }. */
+struct moments {
+	tc_wide sum, min, max;
+	struct uint256 squares;
+	int64_t weight;	 /* the number of values, an aggregate counting for all its calls */
+	bool any;	 /* some record had the field */
+	bool aggregated; /* so only the sum and the mean are known */
+};
+
+static inline tc_uwide magnitude(tc_wide number)
+{
+	return number < 0 ? -(tc_uwide)number : (tc_uwide)number;
+}
+
+static inline void add_256(struct uint256 *to, struct uint256 more)
+{
+	to->low += more.low;
+	to->high += more.high + (to->low < more.low);
+}
+
+static inline struct uint256 multiply_128(tc_uwide a, tc_uwide b)
+{
+	const tc_uwide a_low = (uint64_t)a, a_high = a >> 64, b_low = (uint64_t)b, b_high = b >> 64;
+	const tc_uwide left = a_high * b_low, right = a_low * b_high;
+	struct uint256 product = { a_low * b_low, a_high * b_high };
+
+	add_256(&product, (struct uint256){ left << 64, left >> 64 });
+	add_256(&product, (struct uint256){ right << 64, right >> 64 });
+	return product;
+}
+
+/* False if a sum overflows. */
+static inline bool moments_merge(struct moments *to, const struct moments *more)
+{
+	to->min = to->any && to->min < more->min ? to->min : more->min;
+	to->max = to->any && to->max > more->max ? to->max : more->max;
+	add_256(&to->squares, more->squares);
+	to->any = true;
+	to->aggregated |= more->aggregated;
+	return !__builtin_add_overflow(to->sum, more->sum, &to->sum) &&
+	       !__builtin_add_overflow(to->weight, more->weight, &to->weight);
+}
+
+static inline struct moments moments_of(tc_wide value)
+{
+	const tc_uwide size = magnitude(value);
+
+	return (struct moments){ value, value, value, multiply_128(size, size), 1, true, false };
+}
+
+/* dividend / divisor to the nearest multiple of `step`. */
+tc_wide divide_rounded(tc_wide dividend, int64_t divisor, int64_t step);
+/* The sample deviation, in the units of the values; needs a weight of 2 or more. */
+double moments_deviation(const struct moments *moments);
+
+#endif

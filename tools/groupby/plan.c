@@ -1,0 +1,138 @@
+#include "plan.h"
+
+#include <stdlib.h>
+
+static bool is_named(const struct tc_tool *t, tc_field field, const char *name)
+{
+	return tc_equal(tc_field_name(t, field), tc_str_of(name));
+}
+
+uint32_t plan_column(const struct plan *plan, const struct tc_tool *t, const char *name)
+{
+	for (uint32_t i = 0; i < plan->column_count; i++)
+		if (is_named(t, plan->columns[i].field, name))
+			return i;
+	return TC_NONE;
+}
+
+bool plan_has_key(const struct plan *plan, const struct tc_tool *t, const char *name)
+{
+	for (uint32_t i = 0; i < plan->key_count; i++)
+		if (is_named(t, plan->keys[i].field, name))
+			return true;
+	return false;
+}
+
+static void add_key(struct plan *plan, struct tc_tool *t, const char *text)
+{
+	const char *const colon = strrchr(text, ':');
+	char *const name = tc_strdup(colon ? tc_between(text, colon) : tc_str_of(text));
+	struct key key = { .field = tc_want(t, name),
+			   .binned = colon && strcmp(colon, ":bin") == 0 };
+
+	if (colon && !key.binned &&
+	    (!tc_parse_duration(tc_str_of(colon + 1), &key.bucket_width) || !key.bucket_width))
+		tc_misuse(t,
+			  "--keys: after the colon in '%s' comes bin, or a time such as 10ms or 1s",
+			  text);
+	else if (plan_has_key(plan, t, name))
+		tc_misuse(t, "--keys: '%s' is given twice", name);
+	else if (strcmp(name, "count") == 0)
+		tc_misuse(t,
+			  "--keys: 'count' cannot be a key, as every row has a count of its own");
+	else if (key.field)
+		plan->keys[plan->key_count++] = key;
+	plan->required |= TC_BIT(key.field);
+	free(name);
+}
+
+/* The suite's own times, and summaries of them; what is under args could be anything. */
+static bool is_time(const char *name)
+{
+	return !strchr(name, '.') && !strstr(name, "_frac") && !strstr(name, "_distinct") &&
+	       (strcmp(name, "ts") == 0 || strcmp(name, "dur") == 0 ||
+		strncmp(name, "dur_", 4) == 0 || strstr(name, "_time"));
+}
+
+static void add_columns(struct plan *plan, struct tc_tool *t, const char *const *names,
+			size_t count, bool shown)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct column column = { tc_want(t, names[i]), is_time(names[i]), shown };
+
+		if (column.field && plan_column(plan, t, names[i]) == TC_NONE)
+			plan->columns[plan->column_count++] = column;
+	}
+}
+
+static void add_stat(struct plan *plan, struct tc_tool *t, const char *name)
+{
+	static const char *const names[PERCENTILE] = { "sum", "min", "max", "mean", "std" };
+	struct statistic stat = { .name = name };
+
+	while (stat.type < PERCENTILE && strcmp(name, names[stat.type]) != 0)
+		stat.type++;
+	for (uint32_t i = 0; i < plan->stat_count; i++)
+		if (strcmp(plan->stats[i].name, name) == 0)
+			return;
+	if (stat.type == PERCENTILE &&
+	    (name[0] != 'p' || name[1 + strspn(name + 1, "0123456789.")] ||
+	     !tc_parse_scaled(tc_str_of(name + 1), 4, &stat.millionths) ||
+	     stat.millionths > 1000000))
+		tc_misuse(
+			t,
+			"--stats takes sum, min, max, mean, std or a percentile such as p99.9, not '%s'",
+			name);
+	else if (plan->stat_count == MAX_STATS)
+		tc_misuse(t, "--stats takes %d at most", MAX_STATS);
+	else
+		plan->stats[plan->stat_count++] = stat;
+	plan->has_percentiles |= stat.type == PERCENTILE;
+}
+
+static void add_values(struct plan *plan, struct tc_tool *t)
+{
+	static const char *const usual[] = { "dur", "self_time", "child_time", "size", "value" };
+	static const char *const for_rates[] = { "dur", "size" };
+	static const char *const for_fractions[] = { "dur", "self_time", "child_time",
+						     "parent_time", "root_time" };
+	const struct settings *const s = plan->settings;
+
+	add_columns(plan, t, (const char *const *)s->values.items, s->values.count, true);
+	for (uint32_t i = 0; i < plan->column_count; i++)
+		plan->required |= TC_BIT(plan->columns[i].field);
+	add_columns(plan, t, usual, s->values.count ? 0 : TC_COUNT(usual), true);
+	add_columns(plan, t, for_rates, s->rates ? TC_COUNT(for_rates) : 0, false);
+	add_columns(plan, t, for_fractions, s->fractions ? TC_COUNT(for_fractions) : 0, false);
+}
+
+bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *settings)
+{
+	static const char *const usual_stats[] = { "sum", "min", "max", "mean", "std" };
+	uint64_t distinct = TC_BIT(0);
+	size_t time_keys = 0;
+
+	*plan = (struct plan){ .settings = settings, .count = tc_want(t, "count") };
+	for (size_t i = 0; i < settings->keys.count; i++)
+		add_key(plan, t, settings->keys.items[i]);
+	add_values(plan, t);
+	for (size_t i = 0;
+	     i < (settings->stats.count ? settings->stats.count : TC_COUNT(usual_stats)); i++)
+		add_stat(plan, t,
+			 settings->stats.count ? settings->stats.items[i] : usual_stats[i]);
+	for (size_t i = 0; i < settings->distinct.count; i++) {
+		const tc_field field = tc_want(t, settings->distinct.items[i]);
+
+		if (!(distinct & TC_BIT(field)))
+			plan->distinct[plan->distinct_count++] = field;
+		distinct |= TC_BIT(field);
+	}
+	plan->required = (plan->required | distinct) & ~TC_BIT(0);
+	for (uint32_t i = 0; i < plan->key_count; i++)
+		time_keys += plan->keys[i].bucket_width != 0;
+	if (settings->fill && time_keys != 1)
+		tc_misuse(t, "--fill needs one key with buckets of time, such as ts:1s");
+	if (settings->job_time && !settings->fractions)
+		tc_misuse(t, "--job-time goes with --fractions");
+	return tc_ok(t);
+}

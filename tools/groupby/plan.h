@@ -1,0 +1,51 @@
+/* What a run is to compute, worked out from its options. */
+#ifndef PLAN_H
+#define PLAN_H
+
+#include "tc.h"
+
+#define MAX_STATS 32
+
+/* The options as given; a partial carries them. */
+struct settings {
+	struct tc_list keys, values, stats, distinct;
+	bool rates, fractions, fill;
+	int64_t job_time; /* 0 to measure it */
+};
+
+struct key {
+	tc_field field;
+	int64_t bucket_width; /* 0 unless it is cut into buckets of time */
+	bool binned;
+};
+
+struct column {
+	tc_field field;
+	bool is_time;
+	bool shown; /* else only rates or fractions need it */
+};
+
+struct statistic {
+	enum { SUM, MIN, MAX, MEAN, STD, PERCENTILE } type;
+	const char *name;
+	int64_t millionths; /* of the values at or below a percentile */
+};
+
+struct plan {
+	const struct settings *settings;
+	struct key keys[TC_MAX_FIELDS];
+	struct column columns[TC_MAX_FIELDS];
+	tc_field distinct[TC_MAX_FIELDS];
+	struct statistic stats[MAX_STATS];
+	uint32_t key_count, column_count, distinct_count, stat_count;
+	bool has_percentiles;
+	tc_field count;
+	uint64_t required; /* the fields that the user named */
+};
+
+bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *settings);
+/* The position of a column, or TC_NONE. */
+uint32_t plan_column(const struct plan *plan, const struct tc_tool *t, const char *name);
+bool plan_has_key(const struct plan *plan, const struct tc_tool *t, const char *name);
+
+#endif

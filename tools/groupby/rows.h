@@ -1,0 +1,9 @@
+#ifndef ROWS_H
+#define ROWS_H
+
+#include "summary.h"
+
+/* Checks that the input had the fields named, then writes a row for each group. */
+void write_rows(struct summary *s);
+
+#endif
