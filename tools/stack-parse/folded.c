@@ -12,7 +12,10 @@ static bool take_count(struct tc_str *text, tc_wide *count)
 		word--;
 	if (!tc_parse_wide(tc_between(word, end), COUNT_SCALE, count))
 		return false;
-	*text = tc_trim(tc_between(text->at, word));
+	const struct tc_str stack = tc_trim(tc_between(text->at, word));
+
+	/* Blanks before the count are padding, unless they are all of the last name. */
+	*text = tc_ends(stack, TC_STR(";")) ? tc_between(text->at, word - 1) : stack;
 	return true;
 }
 
