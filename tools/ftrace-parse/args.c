@@ -1,0 +1,55 @@
+/* Lists of named values, and their JSON. */
+#include "args.h"
+
+#define MINOR_BITS 20
+
+const struct arg *find_arg(const struct args *args, struct tc_str key)
+{
+	static const struct arg none;
+
+	for (size_t i = 0; i < args->count; i++)
+		if (tc_equal(args->items[i].key, key))
+			return &args->items[i];
+	return &none;
+}
+
+void add_arg(struct args *args, struct arg arg)
+{
+	if (args->count < MAX_ARGS && !find_arg(args, arg.key)->key.size)
+		args->items[args->count++] = arg;
+}
+
+static char *print_device(char *to, uint64_t device, char separator)
+{
+	to = tc_print_uint(TC_PRINT(to, "\""), device >> MINOR_BITS);
+	*to++ = separator;
+	return TC_PRINT(tc_print_uint(to, device & ((1U << MINOR_BITS) - 1)), "\"");
+}
+
+static char *print_number(char *to, const struct arg *arg)
+{
+	switch (arg->type) {
+	case ARG_NUMERAL:
+		return tc_print_padded(to, arg->text);
+	case ARG_UNSIGNED:
+		return tc_print_uint(to, arg->number);
+	case ARG_SIGNED:
+		return tc_print_int(to, (int64_t)arg->number);
+	case ARG_TIME:
+		return tc_print_time(to, (int64_t)arg->number);
+	default:
+		return print_device(to, arg->number, arg->type == ARG_BLOCK_DEVICE ? ',' : ':');
+	}
+}
+
+void put_args(struct tc_buf *buf, const struct args *args)
+{
+	for (const struct arg *arg = args->items; arg < args->items + args->count; arg++) {
+		char *to = tc_room(buf, arg->key.size + arg->text.size + TC_NUMBER_SIZE);
+
+		to = TC_PRINT(tc_print_padded(TC_PRINT(to, ",\""), arg->key), "\":");
+		tc_commit(buf, arg->type == ARG_TEXT ? to : print_number(to, arg));
+		if (arg->type == ARG_TEXT)
+			tc_put_padded_string(buf, arg->text);
+	}
+}

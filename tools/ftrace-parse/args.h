@@ -1,0 +1,71 @@
+/* An event's body as named values. */
+#ifndef ARGS_H
+#define ARGS_H
+
+#include "scan.h"
+
+#define MAX_ARGS 64
+
+enum arg_type {
+	ARG_TEXT,
+	ARG_NUMERAL, /* `text` is a JSON number */
+	ARG_SIGNED,
+	ARG_UNSIGNED,
+	ARG_TIME,
+	ARG_BLOCK_DEVICE, /* a kernel dev_t, written "254,0" */
+	ARG_FILE_DEVICE,  /* the same, written "254:0" */
+};
+
+struct arg {
+	struct tc_str key; /* needs no escapes */
+	struct tc_str text;
+	uint64_t number; /* in two's complement if it is negative */
+	enum arg_type type;
+};
+
+struct args {
+	size_t count;
+	struct arg items[MAX_ARGS];
+};
+
+/* Keeps the first value of a key, and the first MAX_ARGS keys. */
+void add_arg(struct args *args, struct arg arg);
+/* The value; all zero if there is none. */
+const struct arg *find_arg(const struct args *args, struct tc_str key);
+/* As JSON members, each after a comma. */
+void put_args(struct tc_buf *buf, const struct args *args);
+
+/* Adds what pairs of key and value any text holds. True if it starts with one. */
+bool add_pairs(struct args *args, struct tc_str text);
+/* Adds "fd: 4, count: 1000", whose numbers are hex. */
+void add_syscall_parameters(struct args *args, struct tc_str text);
+/* A number if `text` is one in decimal, else text. */
+struct arg guess_arg(struct tc_str key, struct tc_str text);
+
+/* The layouts of the events that we know. */
+struct forms {
+	struct tc_intern events;
+	uint32_t *groups; /* by event: the first step of its first form */
+	size_t groups_capacity;
+	struct step *steps;
+	size_t step_count, steps_capacity;
+	struct tc_buf text;
+};
+
+enum form_match { FORM_UNKNOWN_EVENT, FORM_MISMATCH, FORM_MATCH };
+
+void compile_forms(struct forms *forms);
+void free_forms(struct forms *forms);
+/* On a match, adds the values in the body to `args`, which has one at most so far. */
+enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,
+			    struct args *args);
+
+/* Events that are printed alike, and the ways in which they are. */
+struct form_group {
+	const char *events; /* separated by blanks */
+	const char *forms[16];
+};
+
+extern const struct form_group form_groups[]; /* ends with { 0 } */
+
+#endif

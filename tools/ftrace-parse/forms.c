@@ -1,0 +1,232 @@
+/* Matches bodies against the forms in known_events.c. */
+#include "args.h"
+
+#include <stdlib.h>
+
+#define MAX_SHORT_TEXT 128
+#define PAGE_BYTES 4096
+#define END_OF_FORM '\0'
+
+/* Literal text, then a value or the end. */
+struct step {
+	struct tc_str literal, key;
+	char type;
+	uint8_t step_count; /* in a form's first step: how many it has; 0 after a group's last form
+			     */
+};
+
+/* The word before the = that ends `literal`. */
+static struct tc_str implied_key(struct tc_str literal)
+{
+	const char *const blank = memrchr(literal.at, ' ', literal.size);
+
+	return tc_between(blank ? blank + 1 : literal.at, end_of(literal) - 1);
+}
+
+static struct step *add_step(struct forms *forms)
+{
+	TC_GROW(forms->steps, forms->steps_capacity, forms->step_count + 1);
+	return &forms->steps[forms->step_count++];
+}
+
+static void compile_form(struct forms *forms, struct tc_str rest)
+{
+	const size_t start = forms->step_count;
+
+	for (;;) {
+		struct step *const step = add_step(forms);
+
+		step->literal = take_until(&rest, '{');
+		if (!TAKE(&rest, "{"))
+			break;
+		step->type = *take_bytes(&rest, 1).at;
+		step->key = TAKE(&rest, ":") ? take_until(&rest, '}') : implied_key(step->literal);
+		TAKE(&rest, "}");
+	}
+	forms->steps[start].step_count = (uint8_t)(forms->step_count - start);
+}
+
+void compile_forms(struct forms *forms)
+{
+	/* Steps point into a copy, which is padded. */
+	for (const struct form_group *group = form_groups; group->events; group++)
+		for (const char *const *form = group->forms; *form; form++)
+			tc_put(&forms->text, tc_str_of(*form));
+	struct tc_str copy = tc_content(&forms->text);
+
+	for (const struct form_group *group = form_groups; group->events; group++) {
+		for (struct tc_str rest = tc_str_of(group->events); rest.size; take_blanks(&rest)) {
+			const uint32_t event = tc_intern(&forms->events, take_until(&rest, ' '));
+
+			TC_GROW(forms->groups, forms->groups_capacity, event + (size_t)1);
+			forms->groups[event] = (uint32_t)forms->step_count;
+		}
+		for (const char *const *form = group->forms; *form; form++)
+			compile_form(forms, take_bytes(&copy, strlen(*form)));
+		add_step(forms);
+	}
+}
+
+void free_forms(struct forms *forms)
+{
+	tc_intern_free(&forms->events);
+	free(forms->groups);
+	free(forms->steps);
+	tc_buf_free(&forms->text);
+}
+
+static inline bool take_literal(struct tc_str *rest, struct tc_str literal)
+{
+	if (literal.size > TC_LITERAL)
+		return take(rest, literal);
+	if (literal.size > rest->size || tc_same_run(rest->at, literal.at) < literal.size)
+		return false;
+	take_bytes(rest, literal.size);
+	return true;
+}
+
+static inline bool take_integer(struct tc_str *rest, struct arg *arg)
+{
+	const char *const start = rest->at;
+	const bool negative = TAKE(rest, "-");
+
+	if (!take_uint(rest, &arg->number) || (negative && arg->number > (uint64_t)INT64_MAX + 1))
+		return false;
+	arg->text = tc_between(start, rest->at);
+	arg->type = negative ? ARG_SIGNED : *start == '0' ? ARG_UNSIGNED : ARG_NUMERAL;
+	arg->number = negative ? -arg->number : arg->number;
+	return true;
+}
+
+/*
+ * trace-cmd's raw form gives a number. Beyond 2 the bits have moved between kernels, but each of
+ * these values is only ever seen with one meaning.
+ */
+static struct tc_str state_letters(struct tc_str state)
+{
+	uint64_t bits;
+
+	if (!tc_parse_digits(state, &bits))
+		return state;
+	switch (bits) {
+	case 0:
+		return PADDED("R");
+	case 1:
+		return PADDED("S");
+	case 2:
+		return PADDED("D");
+	case 4:
+		return PADDED("T");
+	case 8:
+		return PADDED("t");
+	case 16:
+		return PADDED("X");
+	case 32:
+		return PADDED("Z");
+	case 128:
+	case 1026:
+		return PADDED("I");
+	case 130:
+		return PADDED("D|K");
+	case 256:
+	case 1024:
+	case 2048:
+	case 4096:
+		return PADDED("R+");
+	default:
+		return state;
+	}
+}
+
+static bool take_hex_or_decimal(struct tc_str *rest, struct arg *arg)
+{
+	arg->type = ARG_UNSIGNED;
+	return tc_starts(*rest, TC_STR("0x")) ? take_hex(rest, &arg->number) :
+						take_uint(rest, &arg->number);
+}
+
+static inline bool take_value(char type, struct tc_str *rest, struct arg *arg)
+{
+	switch (type) {
+	case 'd':
+		return take_integer(rest, arg);
+	case 'x':
+		arg->type = ARG_UNSIGNED;
+		return take_hex(rest, &arg->number);
+	case 'i':
+		return take_hex_or_decimal(rest, arg);
+	case 'P':
+		return take_hex_or_decimal(rest, arg) &&
+		       !__builtin_mul_overflow(arg->number, PAGE_BYTES, &arg->number);
+	case 'B':
+	case 'F':
+		arg->type = type == 'B' ? ARG_BLOCK_DEVICE : ARG_FILE_DEVICE;
+		return take_uint(rest, &arg->number);
+	case 'n':
+		*arg = guess_arg(arg->key, tc_trim(take_until(rest, '|')));
+		return arg->type != ARG_TEXT;
+	case 'p':
+		arg->text = take_until(rest, '|');
+		return true;
+	case 'S':
+		arg->text = state_letters(take_until(rest, ' '));
+		return true;
+	default:
+		arg->text = take_until(rest, ' ');
+		return true;
+	}
+}
+
+static bool match(const struct step *step, struct tc_str rest, struct arg *arg);
+
+/* Text may hold anything, so it ends at the first place from which the rest of the form fits. */
+static bool match_text(const struct step *step, struct tc_str rest, struct arg *arg)
+{
+	const struct tc_str next = step[1].literal;
+	const size_t longest = step->type == 's' ? TC_MIN(rest.size, MAX_SHORT_TEXT) : rest.size;
+
+	arg->text = rest;
+	if (!next.size)
+		return true;
+	for (size_t size = 0; size < longest; size++) {
+		if (rest.at[size] == next.at[0] && match(step + 1, after(rest, size), arg + 1)) {
+			arg->text.size = size;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Recurses once for each piece of text in the form. */
+static bool match(const struct step *step, struct tc_str rest, struct arg *arg)
+{
+	for (; take_literal(&rest, step->literal); step++, arg++) {
+		if (step->type == END_OF_FORM) {
+			take_blanks(&rest);
+			return !rest.size;
+		}
+		*arg = (struct arg){ .key = step->key };
+		if (step->type == 's' || step->type == 't')
+			return match_text(step, rest, arg);
+		if (!take_value(step->type, &rest, arg))
+			break;
+	}
+	return false;
+}
+
+enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,
+			    struct args *args)
+{
+	const uint32_t number = tc_intern_find(&forms->events, event);
+
+	if (number == TC_NONE)
+		return FORM_UNKNOWN_EVENT;
+	for (const struct step *form = &forms->steps[forms->groups[number]]; form->step_count;
+	     form += form->step_count) {
+		if (match(form, body, &args->items[args->count])) {
+			args->count += form->step_count - 1U;
+			return FORM_MATCH;
+		}
+	}
+	return FORM_MISMATCH;
+}

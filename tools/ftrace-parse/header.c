@@ -1,0 +1,117 @@
+/* The header of an event line. */
+#include "line.h"
+
+#define COMM_COLUMNS 16
+#define MIN_FLAGS 3
+#define MAX_FLAGS 9
+
+struct tc_str known_comm(struct tc_str comm)
+{
+	return TC_IS(comm, "<...>") || TC_IS(comm, "<unknown>") ? (struct tc_str){ 0 } : comm;
+}
+
+bool take_flags(struct tc_str *rest, struct tc_str *flags)
+{
+	*flags = take_symbol(rest);
+	return flags->size >= MIN_FLAGS && flags->size <= MAX_FLAGS;
+}
+
+/* "(  150)", or "(-----)" for one that is unknown, or nothing. */
+static bool take_tgid(struct tc_str *rest, int64_t *pid)
+{
+	*pid = UNKNOWN;
+	if (!TAKE(rest, "("))
+		return true;
+	take_blanks(rest);
+	if (TAKE(rest, "-")) {
+		while (TAKE(rest, "-"))
+			continue;
+	} else if (!take_id(rest, MAX_TID, pid)) {
+		return false;
+	}
+	return TAKE(rest, ")") && take_blanks(rest);
+}
+
+/* "[001] d..2.", "[001]", or the latency format's "1d..2.". */
+static bool take_cpu_and_flags(struct tc_str *rest, struct header *header)
+{
+	const bool bracketed = TAKE(rest, "[");
+
+	header->flags = (struct tc_str){ 0 };
+	if (!take_id(rest, MAX_CPU, &header->cpu) || (bracketed && !TAKE(rest, "]")))
+		return false;
+	if (bracketed) {
+		take_blanks(rest);
+		if (rest->size && tc_is_digit(rest->at[0]))
+			return true;
+	}
+	return take_flags(rest, &header->flags) && take_blanks(rest);
+}
+
+/* "33.865452:" in seconds, "107741us+:" with a mark for the delay, or "23:" in ticks. */
+static bool take_time(struct tc_str *rest, struct header *header)
+{
+	const size_t digits = tc_digit_run(rest->at);
+	const char unit = (char)(digits < rest->size ? rest->at[digits] : '\0');
+
+	header->in_ticks = unit == ':';
+	if (header->in_ticks)
+		return take_id(rest, INT64_MAX, &header->ts) && TAKE(rest, ":");
+	if (unit == '.')
+		return take_decimal(rest, 9, &header->ts) && TAKE(rest, ":");
+	if (!take_decimal(rest, 3, &header->ts) || !TAKE(rest, "us"))
+		return false;
+	if (rest->size && rest->at[0] && strchr(" +!#*@$", rest->at[0]))
+		take_bytes(rest, 1);
+	return TAKE(rest, ":");
+}
+
+static bool take_task(struct tc_str *rest, struct header *header)
+{
+	return TAKE(rest, "-") && take_id(rest, MAX_TID, &header->tid) && take_blanks(rest) &&
+	       take_tgid(rest, &header->pid);
+}
+
+/* Whether the name is the first `size` bytes of `line`, which has lost its padding. */
+static bool parse_after_comm(struct tc_str line, size_t size, struct header *header,
+			     struct tc_str *text)
+{
+	struct tc_str rest = after(line, size);
+
+	if (!take_task(&rest, header) || !take_cpu_and_flags(&rest, header) ||
+	    !take_time(&rest, header) || (!take_blanks(&rest) && rest.size))
+		return false;
+	header->comm = known_comm(first(line, size));
+	*text = rest;
+	return true;
+}
+
+bool parse_header(struct tc_str line, struct header *header, struct tc_str *text)
+{
+	const size_t padding = take_blanks(&line);
+	const size_t usual = COMM_COLUMNS - padding;
+
+	/* The kernel's own padding settles where the name ends, even one that mimics a header. */
+	if (padding && padding <= COMM_COLUMNS && usual < line.size &&
+	    parse_after_comm(line, usual, header, text))
+		return true;
+	/* Else the leftmost fit is right: the body may quote another line. */
+	for (size_t size = 0; size < line.size && size <= MAX_COMM; size++)
+		if (line.at[size] == '-' && parse_after_comm(line, size, header, text))
+			return true;
+	return false;
+}
+
+bool is_damaged_event(struct tc_str line)
+{
+	struct header header;
+
+	take_blanks(&line);
+	for (size_t size = 0; size < line.size && size <= MAX_COMM; size++) {
+		struct tc_str rest = after(line, size);
+
+		if (take_task(&rest, &header) && TAKE(&rest, "[") && take_digits(&rest).size)
+			return true;
+	}
+	return false;
+}

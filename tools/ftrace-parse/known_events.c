@@ -1,0 +1,80 @@
+/*
+ * The bodies that get typed args: as the kernel prints them, now and formerly, and as trace-cmd
+ * does. The first form that fits the whole body wins. {T:key} is a value of type T, and {T} takes
+ * its key from the "key=" before it.
+ *
+ *   d  decimal        x  hex          i  hex after 0x, else decimal      n  any JSON number
+ *   w  up to a blank  p  up to a |    s  short text, a name say          t  text of any length
+ *   S  a task state   P  a page index, given in bytes                    B, F  a dev_t in decimal
+ */
+#include "args.h"
+
+const struct form_group form_groups[] = {
+	{ "sched_switch",
+	  { "prev_comm={s} prev_pid={d} prev_prio={d} prev_state={S} ==> next_comm={s} next_pid={d} next_prio={d}",
+	    "prev_comm={s} prev_pid={d} prev_prio={d} prev_state={S} next_comm={s} next_pid={d} next_prio={d}",
+	    "{s:prev_comm}:{d:prev_pid} [{d:prev_prio}] {S:prev_state} ==> {s:next_comm}:{d:next_pid} [{d:next_prio}]" } },
+	{ "sched_waking sched_wakeup sched_wakeup_new",
+	  { "comm={s} pid={d} prio={d} target_cpu={d}",
+	    "comm={s} pid={d} prio={d} success={d} target_cpu={d}",
+	    "{s:comm}:{d:pid} [{d:prio}] CPU:{d:target_cpu}",
+	    "{s:comm}:{d:pid} [{d:prio}] success={d} CPU:{d:target_cpu}" } },
+	{ "sched_blocked_reason", { "pid={d} iowait={d} caller={t}" } },
+	{ "sched_stat_iowait sched_stat_blocked sched_stat_sleep sched_stat_wait",
+	  { "comm={s} pid={d} delay={d} [ns]", "comm={s} pid={d} delay={d}" } },
+	{ "sched_stat_runtime",
+	  { "comm={s} pid={d} runtime={d} [ns]",
+	    "comm={s} pid={d} runtime={d} [ns] vruntime={d} [ns]" } },
+	{ "sched_migrate_task", { "comm={s} pid={d} prio={d} orig_cpu={d} dest_cpu={d}" } },
+	{ "sched_process_exit sched_process_free sched_process_wait",
+	  { "comm={s} pid={d} prio={d}", "comm={s} pid={d} prio={d} group_dead={w}" } },
+	{ "sched_process_fork",
+	  { "comm={s} pid={d} child_comm={s} child_pid={d}",
+	    "parent_comm={s:comm} parent_pid={d:pid} child_comm={s} child_pid={d}" } },
+	{ "sched_process_exec", { "filename={t} pid={d} old_pid={d}" } },
+	{ "task_newtask", { "pid={d} comm={s} clone_flags={x} oom_score_adj={d}" } },
+	{ "task_rename",
+	  { "pid={d} oldcomm={s} newcomm={s} oom_score_adj={d}",
+	    "oldcomm={s} newcomm={s} oom_score_adj={d}" } },
+
+	{ "block_rq_insert block_rq_issue block_rq_merge block_io_start block_io_done",
+	  { "{w:dev} {w:rwbs} {d:bytes} ({s:cmd}) {d:sector} + {d:nr_sector} [{s:comm}]",
+	    "{w:dev} {w:rwbs} {d:bytes} ({s:cmd}) {d:sector} + {d:nr_sector} {w:ioprio} [{s:comm}]",
+	    "dev={B} sector={d} nr_sector={d} bytes={d} rwbs={w} comm={s} cmd={t}",
+	    "dev={B} sector={d} nr_sector={d} bytes={d} ioprio={w} rwbs={w} comm={s} cmd={t}" } },
+	{ "block_rq_complete block_rq_requeue block_rq_error",
+	  { "{w:dev} {w:rwbs} ({s:cmd}) {d:sector} + {d:nr_sector} [{d:error}]",
+	    "{w:dev} {w:rwbs} ({s:cmd}) {d:sector} + {d:nr_sector} {w:ioprio} [{d:error}]",
+	    "dev={B} sector={d} nr_sector={d} error={d} rwbs={w} cmd={t}",
+	    "dev={B} sector={d} nr_sector={d} errors={d:error} rwbs={w} cmd={t}",
+	    "dev={B} sector={d} nr_sector={d} error={d} ioprio={w} rwbs={w} cmd={t}",
+	    "dev={B} sector={d} nr_sector={d} ioprio={w} rwbs={w} cmd={t}",
+	    "dev={B} sector={d} nr_sector={d} rwbs={w} cmd={t}" } },
+	{ "block_bio_queue block_bio_backmerge block_bio_frontmerge block_getrq",
+	  { "{w:dev} {w:rwbs} {d:sector} + {d:nr_sector} [{s:comm}]",
+	    "dev={B} sector={d} nr_sector={d} rwbs={w} comm={s}" } },
+	{ "block_bio_complete",
+	  { "{w:dev} {w:rwbs} {d:sector} + {d:nr_sector} [{d:error}]",
+	    "dev={B} sector={d} nr_sector={d} error={d} rwbs={w}" } },
+
+	{ "mm_filemap_add_to_page_cache mm_filemap_delete_from_page_cache",
+	  { "dev {w:dev} ino {x:ino} pfn={i} ofs={d} order={d}",
+	    "dev {w:dev} ino {x:ino} page={w} pfn={i} ofs={d}",
+	    "pfn={i} i_ino={x:ino} index={P:ofs} s_dev={F:dev} order={d}",
+	    "pfn={i} i_ino={x:ino} index={P:ofs} s_dev={F:dev}" } },
+
+	{ "sys_enter", { "NR {d:id} ({t:args})", "id={d} args={t}" } },
+	{ "sys_exit", { "NR {d:id} = {d:ret}", "id={d} ret={d}" } },
+
+	/* atrace markers, by their first letter. */
+	{ "B|", { "{d:pid}|{t:name}", "{d:pid}" } },
+	{ "E|", { "{d:pid}", "{d:pid}|{t:name}", "", "{t:name}" } },
+	{ "C|", { "{d:pid}|{t:name}|{n:value}", "{d:pid}|{t:name}|{n:value}|{p:category}" } },
+	{ "S| F|",
+	  { "{d:pid}|{t:name}|{d:cookie}", "{d:pid}|{t:name}|{d:cookie}|{p:category}",
+	    "{d:pid}|{t:name}|{p:cookie}" } },
+	{ "I|", { "{d:pid}|{t:name}" } },
+	{ "N|", { "{d:pid}|{p:track}|{t:name}" } },
+	{ "G| H|", { "{d:pid}|{p:track}|{t:name}|{d:cookie}", "{d:pid}|{p:track}|{d:cookie}" } },
+	{ 0 },
+};

@@ -1,0 +1,49 @@
+/* The columns of a line of ftrace text. Nothing here depends on earlier lines. */
+#ifndef LINE_H
+#define LINE_H
+
+#include "scan.h"
+
+#define UNKNOWN INT64_MIN
+#define MAX_CPU 9999
+#define MAX_TID INT32_MAX
+/* The kernel's limit is 15 bytes, but other programs print longer names. */
+#define MAX_COMM 64
+
+/* Who wrote a line, where and when. Each number may be UNKNOWN. */
+struct header {
+	struct tc_str comm; /* `at` is NULL if the name is unknown */
+	struct tc_str flags;
+	int64_t pid, tid, cpu;
+	int64_t ts;
+	bool in_ticks; /* `ts` is the reading of a counter, not nanoseconds */
+};
+
+/* Splits "COMM-TID [(TGID)] [CPU] [FLAGS] TIME: TEXT", in any of its styles. */
+bool parse_header(struct tc_str line, struct header *header, struct tc_str *text);
+/* Whether a line that parse_header refuses starts as an event does. */
+bool is_damaged_event(struct tc_str line);
+bool take_flags(struct tc_str *rest, struct tc_str *flags);
+/* The name as `struct header` holds it. */
+struct tc_str known_comm(struct tc_str comm);
+
+enum graph_shape { GRAPH_ENTRY, GRAPH_LEAF, GRAPH_EXIT, GRAPH_COMMENT, GRAPH_INTERRUPT };
+
+/* A line of function_graph. */
+struct graph_line {
+	struct header header;
+	enum graph_shape shape;
+	bool has_columns;
+	int64_t level, dur;
+	struct tc_str name;	  /* empty on most exits */
+	struct tc_str parameters; /* between the parentheses */
+	struct tc_str comment;	  /* less an exit's name; of GRAPH_COMMENT, with its closing mark */
+};
+
+bool parse_graph_line(struct tc_str text, struct graph_line *line);
+/* From the duration on, which is all that trace-cmd prints after its own header. */
+bool parse_graph_call(struct tc_str text, struct graph_line *line);
+/* "0)  init-1  =>  sh-294". Both sides get the CPU. */
+bool parse_task_change(struct tc_str text, struct header *from, struct header *to);
+
+#endif

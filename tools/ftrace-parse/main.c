@@ -1,0 +1,137 @@
+/* tc-ftrace-parse: ftrace, trace-cmd and systrace text as events and spans. Holds what is open. */
+#include "parser.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* How long an event on a live stream waits for the rest of its body. */
+#define HOLD_MILLISECONDS 250
+/* A counter that starts above this would soon not fit as microseconds. */
+#define LARGE_COUNTER (INT64_MAX / 2000)
+
+enum { ONLY_EVENTS, ONLY_SPANS, EVERYTHING };
+
+static bool convert_ticks(struct parser *p, struct header *header)
+{
+	struct trace *const trace = &p->trace;
+
+	if (!trace->tick_ns) {
+		trace->tick_ns = header->ts < LARGE_COUNTER ? 1000 : 1;
+		tc_warn(&p->tool,
+			"%s: the trace clock is a counter, so times are ticks, each written as 1 %s; set trace_clock to local or mono for real times",
+			p->tool.in.name, trace->tick_ns == 1 ? "ns" : "us");
+	}
+	return !__builtin_mul_overflow(header->ts, trace->tick_ns, &header->ts) ||
+	       tc_skip(&p->tool, "the counter is too large");
+}
+
+static void read_line(struct parser *p, struct tc_str line)
+{
+	struct header header;
+	struct tc_str text;
+
+	if (parse_header(line, &header, &text)) {
+		release_held_event(p);
+		if (!header.in_ticks || convert_ticks(p, &header))
+			read_event(p, &header, text);
+	} else if (!read_graph_line(p, line) && !read_note(p, line) &&
+		   !continue_held_event(p, line)) {
+		release_held_event(p);
+		tc_skip(&p->tool, "not a line of ftrace: %.*s", TC_SHOW(tc_trim(line)));
+	}
+}
+
+static const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static void warn_of_gaps(struct tc_tool *t, const struct trace *trace)
+{
+	if (trace->losses)
+		tc_warn(t,
+			"%s: events were lost in %" PRIu64 " place%s (at least %" PRIu64
+			" of them), and nothing is paired across a loss; raise buffer_size_kb, or trace less",
+			t->in.name, trace->losses, plural(trace->losses),
+			TC_MAX(trace->lost_events, 1));
+	if (trace->unpaired)
+		tc_warn(t,
+			"%s: no span for %" PRIu64
+			" slice%s or call%s with only one end in the trace",
+			t->in.name, trace->unpaired, plural(trace->unpaired),
+			plural(trace->unpaired));
+	if (trace->backwards)
+		tc_warn(t,
+			"%s: time goes backwards: no span for %" PRIu64
+			" pair%s whose end is first",
+			t->in.name, trace->backwards, plural(trace->backwards));
+	if (trace->lacks_durations)
+		tc_warn(t,
+			"%s: the calls have no durations, so a leaf is given 1 ns; turn on funcgraph-duration",
+			t->in.name);
+}
+
+static void finish_file(struct parser *p)
+{
+	struct trace *const trace = &p->trace;
+
+	if (tc_ok(&p->tool))
+		release_held_event(p);
+	advance_time(p, UNKNOWN);
+	close_tasks(p);
+	trace->unpaired += clear_asyncs(&trace->asyncs);
+	if (trace->is_html && !p->tool.in.file_understood)
+		tc_fail(&p->tool, "%s: this HTML holds no ftrace text", p->tool.in.name);
+	warn_of_gaps(&p->tool, trace);
+	tc_buf_free(&trace->held.text);
+	free(trace->cpus);
+	*trace = (struct trace){ 0 };
+}
+
+static void read_file(struct parser *p)
+{
+	struct tc_tool *const t = &p->tool;
+	struct tc_str line;
+
+	while (next_trace_line(p, &line)) {
+		read_line(p, line);
+		if (p->trace.held.is_held && t->in.at == t->in.end &&
+		    !input_comes_within(t, HOLD_MILLISECONDS))
+			release_held_event(p);
+	}
+	finish_file(p);
+}
+
+int main(int argc, char **argv)
+{
+	struct parser p = { 0 };
+	int32_t only = EVERYTHING;
+	const struct tc_option options[] = {
+		{ "only", 0, TC_CHOICE, &only, "events|spans",
+		  "write only the events, or only what they pair into" },
+		{ 0 },
+	};
+	const struct tc_spec spec = {
+		.name = "tc-ftrace-parse",
+		.role = TC_PARSER,
+		.about =
+			"Reads the text of ftrace, trace-cmd report, atrace and systrace. Writes an event\n"
+			"for each line, and a span for each atrace slice, system call and kernel call.",
+		.example =
+			"tc-ftrace-parse --only spans trace.txt | tc-hierarchy | tc-selftime | tc-groupby --keys name",
+		.options = options,
+		.fields = output_fields,
+	};
+
+	if (tc_open(&p.tool, &spec, argc, argv)) {
+		p.wants_events = only != ONLY_SPANS;
+		p.wants_spans = only != ONLY_EVENTS;
+		compile_forms(&p.forms);
+		while (tc_next_file(&p.tool) && !refuse_binary(&p.tool))
+			read_file(&p);
+	}
+	free_forms(&p.forms);
+	tc_buf_free(&p.event.made_name);
+	tc_buf_free(&p.scratch);
+	return tc_close(&p.tool);
+}

@@ -1,0 +1,128 @@
+/* The lines that are not events. Some say that events were lost. */
+#include "parser.h"
+
+static void write_loss(struct parser *p, int64_t ts)
+{
+	struct trace *const trace = &p->trace;
+	struct event *const event = &p->event;
+
+	trace->loss.is_pending = false;
+	event->header =
+		(struct header){ .pid = UNKNOWN, .tid = UNKNOWN, .cpu = trace->loss.cpu, .ts = ts };
+	event->name = PADDED("lost");
+	event->body = (struct tc_str){ 0 };
+	event->args.count = 0;
+	if (trace->loss.count != UNKNOWN)
+		add_arg(&event->args, (struct arg){ .key = PADDED("count"),
+						    .number = (uint64_t)trace->loss.count,
+						    .type = ARG_UNSIGNED });
+	if (p->wants_events && tc_ok(&p->tool))
+		write_event(p, event, (struct tc_str){ 0 });
+}
+
+void advance_time(struct parser *p, int64_t ts)
+{
+	struct trace *const trace = &p->trace;
+
+	if (ts != UNKNOWN) {
+		trace->has_time = true;
+		trace->last_ts = ts;
+	}
+	if (TC_UNLIKELY(trace->loss.is_pending))
+		write_loss(p, trace->has_time ? trace->last_ts : UNKNOWN);
+}
+
+static void end_pairing(struct trace *trace)
+{
+	trace->epoch++;
+	trace->unpaired += clear_asyncs(&trace->asyncs);
+}
+
+static void lose(struct parser *p, int64_t cpu, int64_t count)
+{
+	struct trace *const trace = &p->trace;
+
+	release_held_event(p);
+	advance_time(p, UNKNOWN);
+	end_pairing(trace);
+	if (cpu != UNKNOWN)
+		cpu_of(trace, cpu)->event.is_known = false;
+	trace->loss = (struct loss){ .is_pending = true, .cpu = cpu, .count = count };
+	trace->losses++;
+	if (count != UNKNOWN &&
+	    __builtin_add_overflow(trace->lost_events, count, &trace->lost_events))
+		trace->lost_events = UINT64_MAX;
+}
+
+/* "CPU:1 [LOST 441 EVENTS]", or trace-cmd's "CPU:0 [12 EVENTS DROPPED]"; the count is optional. */
+static bool read_lost_events(struct parser *p, struct tc_str rest)
+{
+	int64_t cpu, count = UNKNOWN;
+
+	if (!TAKE(&rest, "CPU:") || !take_id(&rest, MAX_CPU, &cpu) || !TAKE(&rest, " ["))
+		return false;
+	TAKE(&rest, "LOST ");
+	take_id(&rest, INT64_MAX, &count);
+	take_blanks(&rest);
+	if (!TC_IS(rest, "EVENTS]") && !TC_IS(rest, "EVENTS DROPPED]"))
+		return false;
+	lose(p, cpu, count);
+	return true;
+}
+
+/* "1787/5393": the events in the buffer, and those that were written to it. */
+static void read_entry_counts(struct parser *p, struct tc_str rest)
+{
+	int64_t kept, written;
+
+	take_blanks(&rest);
+	if (take_id(&rest, INT64_MAX, &kept) && TAKE(&rest, "/") &&
+	    take_id(&rest, INT64_MAX, &written) && kept < written)
+		lose(p, UNKNOWN, written - kept);
+}
+
+static void read_hash_line(struct parser *p, struct tc_str rest)
+{
+	int64_t cpu;
+
+	if (TAKE(&rest, "# tracer:")) {
+		/* Traces get joined with cat. */
+		release_held_event(p);
+		end_pairing(&p->trace);
+		p->trace.is_graph = TC_IS(tc_trim(rest), "function_graph");
+		p->tool.in.file_understood = true;
+	} else if (TAKE(&rest, "# entries-in-buffer/entries-written:")) {
+		read_entry_counts(p, rest);
+	} else if (TAKE(&rest, "# latency:")) {
+		take_until(&rest, '#');
+		if (TAKE(&rest, "#"))
+			read_entry_counts(p, rest);
+	} else if (TAKE(&rest, "##### CPU ") && take_id(&rest, MAX_CPU, &cpu) &&
+		   TAKE(&rest, " buffer started")) {
+		lose(p, cpu, UNKNOWN);
+	}
+}
+
+static bool is_numbered(struct tc_str rest, const char *before, const char *behind)
+{
+	return take(&rest, tc_str_of(before)) && take_digits(&rest).size &&
+	       tc_equal(rest, tc_str_of(behind));
+}
+
+static bool is_trace_cmd_note(struct tc_str line)
+{
+	return is_numbered(line, "version = ", "") || is_numbered(line, "cpus=", "") ||
+	       is_numbered(line, "CPU ", " is empty");
+}
+
+bool read_note(struct parser *p, struct tc_str line)
+{
+	line = tc_trim(line);
+	if (!line.size || is_trace_cmd_note(line))
+		return true;
+	/* A task's name may start with # too. */
+	if (line.at[0] != '#' || is_damaged_event(line))
+		return read_lost_events(p, line);
+	read_hash_line(p, line);
+	return true;
+}

@@ -1,0 +1,131 @@
+/* The state of tc-ftrace-parse, and the parts that share it. */
+#ifndef PARSER_H
+#define PARSER_H
+
+#include "body.h"
+#include "task.h"
+
+/* Where in an atrace or HTML wrapper the next line is. */
+enum place {
+	BEFORE_TRACE,
+	IN_PLAIN_TRACE,
+	IN_HTML,
+	AT_HTML_BLOCK,
+	IN_HTML_TRACE,
+	IN_SCRIPT_STRING,
+	IN_PROCESS_DUMP,
+	IN_THREAD_TABLE,
+};
+
+struct cpu {
+	/* The latest event, which a stack would belong to. */
+	struct name event;
+	int64_t event_ts;
+	/* The task that function_graph's lines are from, when they do not say. */
+	bool has_task;
+	int64_t tid;
+};
+
+/* An event whose body may go on in the next lines. */
+struct held_event {
+	bool is_held, is_stack, is_comment;
+	struct header header;
+	struct name comm, flags;
+	struct tc_buf text;
+};
+
+struct loss {
+	bool is_pending; /* it waits for the time of the next event */
+	int64_t cpu, count;
+};
+
+/* All that is forgotten between files. Starts as { 0 }. */
+struct trace {
+	enum place place;
+	bool is_html;
+	bool has_events, has_functions, is_graph, lacks_durations;
+	int64_t tick_ns; /* 0 unless the clock is a counter */
+	bool has_time;
+	int64_t last_ts;
+
+	struct held_event held;
+	struct cpu *cpus;
+	size_t cpus_capacity;
+	struct tasks tasks;
+	struct asyncs asyncs;
+	uint64_t epoch; /* nothing pairs with what was opened in an earlier one */
+
+	int64_t graph_cpu;	/* the likeliest CPU of a line without that column */
+	int64_t searched_until; /* for task changes, as an offset in the text */
+	bool has_nameless_task;
+
+	struct loss loss;
+	uint64_t losses, lost_events, unpaired, backwards;
+};
+
+struct parser {
+	struct tc_tool tool;
+	bool wants_events, wants_spans;
+	struct forms forms;
+	struct trace trace;
+	struct event event; /* the current one */
+	struct tc_buf scratch;
+};
+
+static inline struct cpu *cpu_of(struct trace *trace, int64_t number)
+{
+	TC_GROW(trace->cpus, trace->cpus_capacity, (size_t)number + 1);
+	return &trace->cpus[number];
+}
+
+/* wrapper.c: the trace's lines, out of whatever holds them. */
+bool refuse_binary(struct tc_tool *t);
+bool next_trace_line(struct parser *p, struct tc_str *line);
+/* Whether a read would return within that time. If it has to wait, it flushes the output first. */
+bool input_comes_within(struct tc_tool *t, int milliseconds);
+
+/* events.c: one event from its lines. */
+void read_event(struct parser *p, const struct header *header, struct tc_str text);
+void read_comment(struct parser *p, const struct header *header, struct tc_str text);
+bool continue_held_event(struct parser *p, struct tc_str line);
+void release_held_event(struct parser *p);
+
+/* notes.c: the lines that are not events, and losses. */
+bool read_note(struct parser *p, struct tc_str line);
+/* Tells of the time, or UNKNOWN, of the line being read. */
+void advance_time(struct parser *p, int64_t ts);
+
+/* markers.c, syscalls.c and calls.c: what pairs into spans. */
+void pair_marker(struct parser *p, const struct event *event);
+void pair_syscall(struct parser *p, const struct event *event);
+void note_marker_in_syscall(struct task *task);
+void pair_call(struct parser *p, struct task *task, const struct graph_line *line);
+/* Writes the calls that have ended, and gives up on the rest. */
+void abandon_calls(struct parser *p, struct task *task);
+
+/* graph.c: whose the lines of function_graph are. False if the line is none of them. */
+bool read_graph_line(struct parser *p, struct tc_str text);
+
+/* task.c. A task stays in place until the next call. */
+struct task *task_of(struct parser *p, const struct header *header);
+void close_tasks(struct parser *p);
+
+/* write.c */
+extern const char *const output_fields[];
+
+struct span {
+	bool is_async;
+	struct tc_str name, cat;
+	struct tc_str comm; /* `at` is NULL if it is unknown */
+	int64_t pid, tid, cpu;
+	int64_t start, end;
+	struct tc_str op;
+	int64_t size;
+	struct tc_str args; /* from put_args */
+};
+
+/* `frames` are the lines of a stack, innermost first. */
+void write_event(struct parser *p, const struct event *event, struct tc_str frames);
+void write_span(struct parser *p, const struct span *span);
+
+#endif

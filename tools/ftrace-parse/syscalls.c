@@ -1,0 +1,149 @@
+/* Pairs system calls. One may be logged by its number, by its name, or both ways in either order.
+ */
+#include "parser.h"
+
+/* What sys_exit gives as the number of a call that replaced the registers, as rt_sigreturn does. */
+#define NO_NUMBER (-1)
+
+static const struct {
+	const char *op, *names; /* each name between blanks */
+} operations[] = {
+	{ "read", " read pread64 readv preadv preadv2 " },
+	{ "write", " write pwrite64 writev pwritev pwritev2 " },
+	{ "sync", " fsync fdatasync sync syncfs sync_file_range msync " },
+	{ "metadata",
+	  " open openat openat2 creat close lseek llseek access faccessat faccessat2"
+	  " stat lstat fstat newstat newlstat newfstat newfstatat stat64 lstat64 fstat64"
+	  " fstatat64 statx getdents getdents64 mkdir mkdirat rmdir unlink unlinkat"
+	  " rename renameat renameat2 link linkat symlink symlinkat readlink readlinkat"
+	  " truncate ftruncate " },
+};
+
+static struct tc_str operation_of(struct tc_str name)
+{
+	for (size_t i = 0; name.size && i < TC_COUNT(operations); i++) {
+		const struct tc_str names = tc_str_of(operations[i].names);
+
+		for (const char *at = find(names, name); at;
+		     at = find(tc_between(at + 1, end_of(names)), name))
+			if (at[-1] == ' ' && at[name.size] == ' ')
+				return tc_str_of(operations[i].op);
+	}
+	return TC_STR("");
+}
+
+static struct tc_str name_of(const struct syscall *call)
+{
+	return first(tc_content(&call->text), call->name_size);
+}
+
+/* The numbers are those of write and writev on x86-64, on arm64 and RISC-V, and on 32-bit CPUs. */
+static bool is_write(const struct syscall *call)
+{
+	static const int64_t numbers[] = { 1, 20, 64, 66, 4, 146 };
+
+	if (call->has_name)
+		return TC_IS(operation_of(name_of(call)), "write");
+	for (size_t i = 0; i < TC_COUNT(numbers); i++)
+		if (call->number == numbers[i])
+			return true;
+	return false;
+}
+
+/* The write that carries a B or an E would cross the slice's edge, and is only the tracer's cost.
+ */
+void note_marker_in_syscall(struct task *task)
+{
+	if (task->syscall.is_open && is_write(&task->syscall))
+		task->syscall.wrote_marker = true;
+}
+
+static int64_t number_of(const struct event *event)
+{
+	return (int64_t)find_arg(&event->args, TC_STR("id"))->number;
+}
+
+static void set_syscall_name(struct syscall *call, struct tc_str name)
+{
+	call->text.size = 0;
+	tc_put(&call->text, name);
+	call->name_size = name.size;
+	call->has_name = true;
+}
+
+static void enter(struct syscall *call, const struct event *event)
+{
+	const bool is_named = event->syscall.size;
+
+	if (!call->is_open || (is_named ? call->has_name : call->has_number)) {
+		call->text.size = 0;
+		*call = (struct syscall){ .is_open = true,
+					  .start = event->header.ts,
+					  .cpu = event->header.cpu,
+					  .text = call->text };
+	}
+	if (is_named) {
+		set_syscall_name(call, event->syscall);
+		put_args(&call->text, &event->args);
+	} else {
+		call->has_number = true;
+		call->number = number_of(event);
+	}
+}
+
+static bool ends(const struct syscall *call, const struct event *event)
+{
+	if (event->syscall.size)
+		return !call->has_name || tc_equal(name_of(call), event->syscall);
+	return !call->has_number || number_of(event) == call->number ||
+	       number_of(event) == NO_NUMBER;
+}
+
+static void leave(struct parser *p, struct task *task, const struct event *event)
+{
+	struct syscall *const call = &task->syscall;
+	const struct arg *const result = find_arg(&event->args, TC_STR("ret"));
+	struct args args;
+	int64_t size = (int64_t)result->number;
+
+	if (!call->has_name && event->syscall.size) {
+		set_syscall_name(call, event->syscall);
+	} else if (!call->has_name) {
+		TC_PUT(&call->text, "syscall_");
+		tc_put_int(&call->text, call->number);
+		call->name_size = call->text.size;
+	}
+	args.count = 0;
+	if (result->key.size)
+		add_arg(&args, *result);
+	put_args(&call->text, &args);
+	const struct tc_str op = call->has_name ? operation_of(name_of(call)) : TC_STR("");
+
+	if (result->type == ARG_NUMERAL)
+		tc_to_int(result->text, &size);
+	write_span(p, &(struct span){ .name = name_of(call),
+				      .cat = PADDED("syscall"),
+				      .comm = name_text(&task->comm),
+				      .pid = task->pid,
+				      .tid = task->tid,
+				      .cpu = call->cpu,
+				      .start = call->start,
+				      .end = event->header.ts,
+				      .op = op,
+				      .size = TC_IS(op, "read") || TC_IS(op, "write") ? size : 0,
+				      .args = after(tc_content(&call->text), call->name_size) });
+}
+
+void pair_syscall(struct parser *p, const struct event *event)
+{
+	struct task *const task = task_of(p, &event->header);
+	struct syscall *const call = &task->syscall;
+
+	if (event->type == EVENT_SYSCALL_ENTRY) {
+		enter(call, event);
+		return;
+	}
+	if (call->is_open && !call->wrote_marker && ends(call, event))
+		leave(p, task, event);
+	call->is_open = false;
+}

@@ -1,0 +1,57 @@
+#include "parser.h"
+
+#include <stdlib.h>
+
+static void abandon(struct parser *p, struct task *task)
+{
+	abandon_calls(p, task);
+	p->trace.unpaired += task->slices.count;
+	task->slices.count = task->slices.names.size = 0;
+	task->syscall.is_open = false;
+	task->epoch = p->trace.epoch;
+}
+
+struct task *task_of(struct parser *p, const struct header *header)
+{
+	struct tasks *const tasks = &p->trace.tasks;
+	/* Each CPU has an idle task of its own, and all are numbered 0. */
+	const int64_t key[] = { header->tid, header->tid ? 0 : header->cpu };
+	const uint32_t known = tasks->keys.count;
+	const uint32_t number = tc_intern(&tasks->keys, TC_BYTES(key));
+
+	TC_GROW(tasks->items, tasks->capacity, number + (size_t)1);
+	struct task *const task = &tasks->items[number];
+
+	if (number == known) {
+		task->pid = UNKNOWN;
+		task->tid = header->tid;
+	}
+	if (task->epoch != p->trace.epoch)
+		abandon(p, task);
+	/* Spans nest only if their pid is the same. */
+	if (header->pid != UNKNOWN && !task->slices.count)
+		task->pid = header->pid;
+	if (header->comm.at)
+		set_name(&task->comm, header->comm);
+	return task;
+}
+
+void close_tasks(struct parser *p)
+{
+	struct tasks *const tasks = &p->trace.tasks;
+
+	for (uint32_t i = 0; i < tasks->keys.count; i++) {
+		struct task *const task = &tasks->items[i];
+
+		abandon(p, task);
+		free(task->slices.open);
+		tc_buf_free(&task->slices.names);
+		tc_buf_free(&task->syscall.text);
+		free(task->calls.open);
+		free(task->calls.ended);
+		tc_buf_free(&task->calls.open_text);
+		tc_buf_free(&task->calls.ended_text);
+	}
+	free(tasks->items);
+	tc_intern_free(&tasks->keys);
+}

@@ -1,0 +1,94 @@
+/* What each task has open. */
+#ifndef TASK_H
+#define TASK_H
+
+#include "line.h"
+
+/* A short text that outlives its line. Starts as { 0 }, which is unknown. */
+struct name {
+	char bytes[MAX_COMM + TC_PAD];
+	uint8_t size;
+	bool is_known;
+};
+
+static inline void set_name(struct name *name, struct tc_str text)
+{
+	name->is_known = text.at != NULL;
+	name->size = (uint8_t)TC_MIN(text.size, MAX_COMM);
+	if (text.at)
+		memmove(name->bytes, text.at, MAX_COMM);
+}
+
+static inline struct tc_str name_text(const struct name *name)
+{
+	return (struct tc_str){ name->is_known ? name->bytes : NULL, name->size };
+}
+
+struct slice {
+	int64_t start, cpu;
+	size_t name_start;
+};
+
+struct slices {
+	struct slice *open; /* outermost first */
+	size_t count, capacity;
+	struct tc_buf names;
+};
+
+/* One call, which may be logged twice: by its number and by its name. */
+struct syscall {
+	bool is_open, has_number, has_name, wrote_marker;
+	int64_t start, cpu, number;
+	size_t name_size;
+	struct tc_buf text; /* its name, then its args */
+};
+
+/* function_graph's calls; calls.c has the details. */
+struct calls {
+	struct frame *open; /* outermost first */
+	size_t count, capacity;
+	size_t placed; /* how many of them have their final start */
+	struct tc_buf open_text;
+
+	struct call *ended; /* but not yet placed; children first */
+	size_t ended_count, ended_capacity;
+	struct tc_buf ended_text;
+
+	int64_t cursor; /* nothing more may be placed before this */
+	int64_t last_ts;
+	int64_t pid, tid; /* as they were when the outermost began, so that all nest */
+};
+
+struct task {
+	int64_t pid, tid;
+	struct name comm;
+	uint64_t epoch;
+	struct slices slices;
+	struct syscall syscall;
+	struct calls calls;
+};
+
+struct tasks {
+	struct tc_intern keys;
+	struct task *items;
+	size_t capacity;
+};
+
+/* The level of the line that would go on from a task's open calls. */
+int64_t next_level(const struct calls *calls);
+
+/* The S and G markers that wait for their ends, on any task. */
+struct asyncs {
+	struct tc_intern keys;
+	uint32_t *newest; /* by key: a slot, or TC_NONE */
+	size_t newest_capacity;
+	struct async *slots;
+	size_t slot_count, slots_capacity, open_count;
+	uint32_t free_slot; /* plus 1 */
+	struct tc_buf key;
+};
+
+/* Gives the number that were still open. */
+size_t clear_asyncs(struct asyncs *asyncs);
+
+#endif
