@@ -77,12 +77,11 @@ static bool add_columns_of_row(struct table *table)
 static void mark_keys(struct table *table)
 {
 	const struct tc_layout *const layout = table->record.layout;
-	const bool is_diff = tc_has(&table->record, table->metric);
+	const struct tc_str after_keys = is_diff(table) ? TC_STR("metric") : TC_STR("count");
 	uint32_t end = 1;
 
 	while (end <= layout->count &&
-	       (layout->members[end].depth ||
-		!tc_equal(member_name(table, end), is_diff ? TC_STR("metric") : TC_STR("count"))))
+	       (layout->members[end].depth || !tc_equal(member_name(table, end), after_keys)))
 		end++;
 	if (end > layout->count || tc_kind_of(&table->record) == TC_NODE ||
 	    (tc_kind_of(&table->record) != TC_PLAIN && tc_has(&table->record, TC_DUR)))

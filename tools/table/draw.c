@@ -18,7 +18,7 @@ struct drawing {
 	struct column bar;
 	const struct column *tree; /* the column to indent, or NULL */
 	size_t deepest;
-	struct tc_buf hidden_unit;
+	struct tc_buf notes;
 	size_t owed; /* blanks not yet written, so that no line ends in any */
 };
 
@@ -136,21 +136,30 @@ static void hide(struct table *table, const char *name)
 	remove_column(table, column_named(table, tc_str_of(name)));
 }
 
-/* A unit that all rows share needs no column: the cells show it, or else a note does. */
-static void hide_common_unit(struct drawing *d)
+/* Hides a column that has one value throughout, and gives that value; else nothing. */
+static struct tc_str hide_if_constant(struct table *table, tc_field field)
 {
-	struct table *const table = d->table;
-	struct tc_str unit = { 0 };
+	const struct column *const column = column_named(table, tc_field_name(&table->tool, field));
+	struct tc_str value = { 0 };
 
-	for (size_t i = 0; i < table->rows.count; i++) {
+	for (size_t i = 0; column && !column->is_key && i < table->rows.count; i++) {
 		load_row(table, i);
-		if (i && !tc_equal(unit, tc_get(&table->record, table->unit)))
-			return;
-		unit = tc_get(&table->record, table->unit);
+		if (i && !tc_equal(value, column->value))
+			return TC_STR("");
+		value = column->value;
 	}
-	hide(table, "unit");
-	if (format_for(BY_UNIT, tc_unquoted(unit), TC_STR("")).unit == COUNT)
-		tc_put_printable(&d->hidden_unit, tc_to_text(unit, &table->scratch));
+	if (value.size)
+		remove_column(table, column);
+	return tc_to_text(value, &table->scratch);
+}
+
+static void add_note(struct drawing *d, const char *label, struct tc_str text)
+{
+	if (!text.size)
+		return;
+	tc_putf(&d->notes, "%s: ", label);
+	tc_put_printable(&d->notes, text);
+	TC_PUT(&d->notes, ". ");
 }
 
 /* The name goes last, where its indentation has the rest of the line. */
@@ -159,7 +168,8 @@ static void arrange_tree(struct table *table, struct column *name)
 	hide(table, "kind");
 	hide(table, "stack");
 	hide(table, "depth");
-	if (tc_saw(&table->tool, table->metric)) {
+	if (is_diff(table)) {
+		hide(table, "status");
 		hide(table, "self");
 		hide(table, "total");
 		hide(table, "self_old");
@@ -180,8 +190,17 @@ static void arrange(struct drawing *d)
 		if (!table->chosen.count)
 			arrange_tree(table, name);
 	}
-	if (!table->chosen.count && tc_saw(&table->tool, table->total))
-		hide_common_unit(d);
+	if (table->chosen.count)
+		return;
+	if (is_diff(table))
+		add_note(d, "Metric", hide_if_constant(table, table->metric));
+	if (is_diff(table) || tc_saw(&table->tool, table->total)) {
+		const struct tc_str unit = hide_if_constant(table, table->unit);
+
+		/* The cells show any other unit. */
+		if (format_for(BY_UNIT, unit, TC_STR("")).unit == COUNT)
+			add_note(d, "Unit", unit);
+	}
 }
 
 static void measure(struct drawing *d)
@@ -244,7 +263,7 @@ void draw_table(struct table *table, size_t room, bool with_colour)
 		put_line(&d, false);
 	}
 	remove_column(table, &d.bar);
-	put_notes(table, tc_content(&d.hidden_unit), room, with_colour);
-	tc_buf_free(&d.hidden_unit);
+	put_notes(table, &d.notes, room, with_colour);
+	tc_buf_free(&d.notes);
 	end_unicode_widths(unicode);
 }

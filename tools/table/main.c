@@ -46,6 +46,7 @@ static void want_fields(struct table *table, struct request *request)
 		return;
 	table->unit = tc_want(t, "unit");
 	table->metric = tc_want(t, "metric");
+	table->status = tc_want(t, "status");
 	table->depth = tc_want(t, "depth");
 	table->self = tc_want(t, "self");
 	table->total = tc_want(t, "total");

@@ -1,4 +1,4 @@
-/* The lines under a table: the unit of its numbers, and the rows and columns that it lacks. */
+/* The lines under a table: which rows and columns it lacks. */
 #include "table.h"
 #include "width.h"
 
@@ -73,13 +73,10 @@ static void put_wrapped(struct tc_buf *out, struct tc_str text, size_t room)
 	}
 }
 
-void put_notes(struct table *table, struct tc_str hidden_unit, size_t room, bool with_colour)
+void put_notes(struct table *table, struct tc_buf *note, size_t room, bool with_colour)
 {
-	struct tc_buf *const note = &table->cell, *const out = &table->tool.out.buf;
+	struct tc_buf *const out = &table->tool.out.buf;
 
-	note->size = 0; /* each sentence ends in a blank */
-	if (hidden_unit.size)
-		tc_putf(note, "Unit: %.*s. ", (int)hidden_unit.size, hidden_unit.at);
 	if (table->rows.count < table->record_count) {
 		put_count(note, table->rows.count);
 		TC_PUT(note, " of ");

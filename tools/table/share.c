@@ -67,7 +67,7 @@ struct share choose_share(const struct table *table)
 {
 	const struct share none = { 0 }, of_roots = { table->total, table->root_total, false };
 
-	if (table->record_count < 2 || tc_saw(&table->tool, table->metric))
+	if (table->record_count < 2 || is_diff(table))
 		return none;
 	if (is_tree(table))
 		return can_draw(table, of_roots) ? of_roots : none;

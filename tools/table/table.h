@@ -38,7 +38,7 @@ struct share {
 struct table {
 	struct tc_tool tool;
 	struct tc_list chosen; /* by --fields */
-	tc_field sort, unit, metric, depth, self, total;
+	tc_field sort, unit, metric, status, depth, self, total;
 	struct rows rows;
 	uint64_t record_count, node_count;
 
@@ -59,6 +59,11 @@ struct table {
 static inline bool is_tree(const struct table *table)
 {
 	return table->node_count == table->record_count && !table->sort;
+}
+
+static inline bool is_diff(const struct table *table)
+{
+	return tc_saw(&table->tool, table->metric) && tc_saw(&table->tool, table->status);
 }
 
 /* columns.c: which columns there are, and their cells. */
@@ -88,8 +93,8 @@ void fit_columns(struct table *table, const struct column *shared, size_t room);
 /* draw.c: `room` is 0 for lines of any length. */
 void draw_table(struct table *table, size_t room, bool with_colour);
 
-/* notes.c: what the table leaves unsaid, in lines no wider than `room`. */
-void put_notes(struct table *table, struct tc_str hidden_unit, size_t room, bool with_colour);
+/* notes.c: adds to `note`, whose sentences each end in a blank, and writes it within `room`. */
+void put_notes(struct table *table, struct tc_buf *note, size_t room, bool with_colour);
 
 /* export.c */
 void write_csv(struct table *table);

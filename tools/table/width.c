@@ -53,20 +53,14 @@ static size_t take_width(struct tc_str *text, size_t limit)
 	return width;
 }
 
-size_t put_cut(struct tc_buf *buf, struct tc_str text, size_t width)
+static size_t put_without_middle(struct tc_buf *buf, struct tc_str text, size_t width)
 {
-	const size_t whole = width_of(text);
+	/* Paths, of files or of packages, differ at their end; other names mostly at their start.
+	 */
+	const bool is_path = memchr(text.at, '/', text.size) != NULL;
 	struct tc_str rest = text;
-
-	if (whole <= width) {
-		tc_put(buf, text);
-		return whole;
-	}
-	if (!width)
-		return 0;
-	/* Paths differ at their end, other names mostly at their start. */
-	const size_t head = take_width(&rest, text.at[0] == '/' ? width / 4 : (width - 1) * 2 / 3);
-	size_t tail = whole - head;
+	const size_t head = take_width(&rest, is_path ? width / 5 : (width - 1) * 2 / 3);
+	size_t tail = width_of(rest);
 
 	tc_put(buf, tc_between(text.at, rest.at));
 	TC_PUT(buf, ELLIPSIS);
@@ -75,6 +69,30 @@ size_t put_cut(struct tc_buf *buf, struct tc_str text, size_t width)
 	take_width(&rest, 0);
 	tc_put(buf, rest);
 	return head + 1 + tail;
+}
+
+size_t put_cut(struct tc_buf *buf, struct tc_str text, size_t width)
+{
+	const size_t whole = width_of(text);
+
+	if (whole <= width) {
+		tc_put(buf, text);
+		return whole;
+	}
+	if (!width)
+		return 0;
+	/* A remark after a name, as in "write  (via flush)", gives way before the name does. */
+	const char *const remark = memmem(text.at, text.size, "  (", strlen("  ("));
+	const struct tc_str name = remark ? tc_between(text.at, remark) : text;
+	struct tc_str rest = text;
+
+	if (width_of(name) >= width)
+		return put_without_middle(buf, name, width);
+	const size_t kept = take_width(&rest, width - 1);
+
+	tc_put(buf, tc_between(text.at, rest.at));
+	TC_PUT(buf, ELLIPSIS);
+	return kept + 1;
 }
 
 void put_blanks(struct tc_buf *buf, size_t count)
