@@ -37,6 +37,9 @@ struct diff {
 	struct weights *weights; /* of a tree's rows */
 	size_t rows_capacity, weights_capacity;
 	struct tc_buf identity, scratch;
+
+	tc_wide least_shown; /* on a terminal, lighter nodes are only counted */
+	uint64_t not_shown;
 };
 
 /* row.c */

@@ -216,6 +216,11 @@ int main(int argc, char **argv)
 	/* A failed gate is a result, not an error: the output is whole, and -o keeps it. */
 	const int status = tc_close(&diff.tool);
 
+	if (status == TC_OK && diff.not_shown)
+		fprintf(stderr,
+			"tc-diff: %" PRIu64
+			" lighter call paths are not shown; pipe into tc-table for all\n",
+			diff.not_shown);
 	if (status != TC_OK || !diff.failures)
 		return status;
 	fprintf(stderr, "tc-diff: %" PRIu64 " row%s changed by more than is allowed\n",

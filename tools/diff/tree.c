@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #define NO_PARENT TC_NONE
+#define SHOWN_NODES 60
 
 static uint32_t parent_of(const struct diff *diff, uint32_t number)
 {
@@ -49,6 +50,19 @@ static int by_name_backwards(const void *left, const void *right, void *context)
 			  name_of(context, *(const uint32_t *)left));
 }
 
+static tc_wide weight_of(const struct diff *diff, uint32_t number)
+{
+	return TC_MAX(diff->weights[number].total[OLD], diff->weights[number].total[NEW]);
+}
+
+static int lightest_first(const void *left, const void *right, void *context)
+{
+	const int order = TC_ORDER(weight_of(context, *(const uint32_t *)left),
+				   weight_of(context, *(const uint32_t *)right));
+
+	return order ? order : by_name_backwards(left, right, context);
+}
+
 struct links {
 	uint32_t child, sibling;
 	size_t path_start; /* where its name starts in the path being written */
@@ -57,7 +71,8 @@ struct links {
 /* Gives the first root. */
 static uint32_t link_rows(struct diff *diff, struct links *links)
 {
-	uint32_t *const order = sorted_rows(diff, by_name_backwards);
+	uint32_t *const order =
+		sorted_rows(diff, diff->tool.out.table ? lightest_first : by_name_backwards);
 	uint32_t root = TC_NONE;
 
 	for (uint32_t i = 0; i < diff->identities.count; i++)
@@ -74,33 +89,70 @@ static uint32_t link_rows(struct diff *diff, struct links *links)
 }
 
 /* `path` is the names, each after a comma. */
+static void put_stack(struct tc_buf *out, struct tc_str path)
+{
+	TC_PUT(out, ",\"stack\":[");
+	tc_put(out, (struct tc_str){ path.at + 1, path.size - 1 });
+	tc_put_char(out, ']');
+}
+
 static void write_node(struct diff *diff, uint32_t number, struct tc_str path, int64_t depth)
 {
-	const struct row *const row = &diff->rows[number];
 	const struct weights *const weights = &diff->weights[number];
+	struct tc_buf *const out = tc_begin(&diff->tool);
+
+	TC_PUT(out, ",\"kind\":\"node\"");
+	put_stack(out, path);
+	TC_PUT(out, ",\"name\":");
+	tc_put_string(out, name_of(diff, number));
+	TC_PUT(out, ",\"depth\":");
+	tc_put_int(out, depth);
+	put_value(out, ",\"self\":", weights->self[NEW]);
+	put_value(out, ",\"total\":", weights->total[NEW]);
+	put_value(out, ",\"self_old\":", weights->self[OLD]);
+	put_value(out, ",\"total_old\":", weights->total[OLD]);
+	put_comparison(diff, &diff->rows[number]);
+	tc_end(&diff->tool);
+}
+
+/* The failing nodes alone are no tree, so they become plain rows. */
+static void write_failure(struct diff *diff, uint32_t number, struct tc_str path)
+{
+	struct tc_buf *const out = tc_begin(&diff->tool);
+
+	TC_PUT(out, ",\"name\":");
+	tc_put_string(out, name_of(diff, number));
+	put_comparison(diff, &diff->rows[number]);
+	put_stack(out, path);
+	tc_end(&diff->tool);
+}
+
+static void visit(struct diff *diff, uint32_t number, struct tc_str path, int64_t depth)
+{
+	const struct row *const row = &diff->rows[number];
 
 	/* An ancestor that neither side lists was filtered out. */
 	if ((!row->exists[OLD] && !row->exists[NEW]) || !judge_row(diff, row))
 		return;
-	struct tc_buf *const out = tc_begin(&diff->tool);
+	if (diff->only_failing)
+		write_failure(diff, number, path);
+	else if (diff->tool.out.table && weight_of(diff, number) < diff->least_shown)
+		diff->not_shown++;
+	else
+		write_node(diff, number, path, depth);
+}
 
-	/* The failing nodes alone are no tree, so they become plain rows. */
-	if (!diff->only_failing)
-		TC_PUT(out, ",\"kind\":\"node\"");
-	TC_PUT(out, ",\"stack\":[");
-	tc_put(out, (struct tc_str){ path.at + 1, path.size - 1 });
-	TC_PUT(out, "],\"name\":");
-	tc_put_string(out, name_of(diff, number));
-	if (!diff->only_failing) {
-		TC_PUT(out, ",\"depth\":");
-		tc_put_int(out, depth);
-		put_value(out, ",\"self\":", weights->self[NEW]);
-		put_value(out, ",\"total\":", weights->total[NEW]);
-		put_value(out, ",\"self_old\":", weights->self[OLD]);
-		put_value(out, ",\"total_old\":", weights->total[OLD]);
-	}
-	put_comparison(diff, row);
-	tc_end(&diff->tool);
+/* A terminal shows only the heaviest nodes. Of equal ones it shows all or none. */
+static tc_wide least_weight_to_show(struct diff *diff)
+{
+	if (!diff->tool.out.table || diff->identities.count <= SHOWN_NODES)
+		return 0;
+	uint32_t *const order = sorted_rows(diff, lightest_first);
+	const tc_wide heaviest = weight_of(diff, order[diff->identities.count - 1]);
+const tc_wide left_out = weight_of(diff, order[diff->identities.count - 1 - SHOWN_NODES]);
+
+	free(order);
+	return TC_MIN(left_out + 1, heaviest);
 }
 
 void write_tree(struct diff *diff)
@@ -109,11 +161,12 @@ void write_tree(struct diff *diff)
 	struct tc_buf path = { 0 };
 	int64_t depth = 0;
 
+	diff->least_shown = least_weight_to_show(diff);
 	for (uint32_t at = link_rows(diff, links); at != TC_NONE && tc_ok(&diff->tool);) {
 		links[at].path_start = path.size;
 		tc_put_char(&path, ',');
 		tc_put_string(&path, name_of(diff, at));
-		write_node(diff, at, tc_content(&path), depth);
+		visit(diff, at, tc_content(&path), depth);
 		if (links[at].child != TC_NONE) {
 			at = links[at].child;
 			depth++;
