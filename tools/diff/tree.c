@@ -149,7 +149,7 @@ static tc_wide least_weight_to_show(struct diff *diff)
 		return 0;
 	uint32_t *const order = sorted_rows(diff, lightest_first);
 	const tc_wide heaviest = weight_of(diff, order[diff->identities.count - 1]);
-const tc_wide left_out = weight_of(diff, order[diff->identities.count - 1 - SHOWN_NODES]);
+	const tc_wide left_out = weight_of(diff, order[diff->identities.count - 1 - SHOWN_NODES]);
 
 	free(order);
 	return TC_MIN(left_out + 1, heaviest);
