@@ -1,0 +1,156 @@
+#include "pairing.h"
+
+/* How many requests at one place are compared; so many at once are a sign of missing events. */
+#define MAX_SEARCH 16
+
+/* Flushes have no sector, so each device has two made-up places for them. */
+enum { FLUSHES_QUEUED, FLUSHES_ISSUED };
+
+enum operation operation_of(struct tc_str rwbs)
+{
+	/* An F before the operation asks for a flush first. */
+	const size_t at = rwbs.size > 1 && rwbs.at[0] == 'F' && strchr("RWDFN", rwbs.at[1]);
+
+	switch (rwbs.size ? rwbs.at[at] : 'N') {
+	case 'R':
+		return READ;
+	case 'W':
+		return WRITE;
+	case 'D':
+		return DISCARD;
+	case 'F':
+		return FLUSH;
+	default:
+		return OTHER;
+	}
+}
+
+static bool is_flush(const struct block_event *event)
+{
+	return event->place.operation == FLUSH;
+}
+
+static struct place place_of(const struct block_event *event, uint64_t flushes)
+{
+	struct place place = event->place;
+
+	place.sector = is_flush(event) ? flushes : place.sector;
+	return place;
+}
+
+enum wanted { SAME_LENGTH_ISSUED, ANY_ISSUED, NOT_ISSUED };
+
+static uint32_t search(const struct requests *requests, struct place place, enum wanted wanted,
+		       uint64_t sectors)
+{
+	uint32_t number = first_at(requests, place);
+
+	for (size_t i = 0; number && i < MAX_SEARCH; i++, number = requests->items[number].next) {
+		const struct request *const request = &requests->items[number];
+
+		if ((request->issues == 0) == (wanted == NOT_ISSUED) &&
+		    (wanted != SAME_LENGTH_ISSUED || request->remaining == sectors))
+			return number;
+	}
+	return 0;
+}
+
+static uint32_t add(struct requests *requests, struct place place)
+{
+	const uint32_t number = new_request(requests);
+
+	enqueue(requests, place, number);
+	return number;
+}
+
+struct request *insert_request(struct requests *requests, const struct block_event *event)
+{
+	const struct place place = place_of(event, FLUSHES_QUEUED);
+	/* A request that the device turned away is inserted again. */
+	uint32_t number = search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
+
+	if (number)
+		return &requests->items[number];
+	/* One that was never issued from here has been merged into another. */
+	number = is_flush(event) ? 0 : search(requests, place, NOT_ISSUED, 0);
+	if (number) {
+		dequeue(requests, place, number);
+		free_request(requests, number);
+	}
+	number = add(requests, place);
+	requests->items[number].queued = event->ts;
+	return &requests->items[number];
+}
+
+static uint32_t find_issued_flush(struct requests *requests, const struct block_event *event)
+{
+	const struct place queued = place_of(event, FLUSHES_QUEUED);
+	const uint32_t number = first_at(requests, queued);
+
+	if (number) {
+		dequeue(requests, queued, number);
+		enqueue(requests, place_of(event, FLUSHES_ISSUED), number);
+	}
+	return number;
+}
+
+struct request *issue_request(struct requests *requests, const struct block_event *event)
+{
+	const struct place place = place_of(event, FLUSHES_ISSUED);
+	uint32_t number = is_flush(event) ?
+				  find_issued_flush(requests, event) :
+				  search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
+
+	/* It may have grown by merging since its insert. */
+	if (!number && !is_flush(event))
+		number = search(requests, place, NOT_ISSUED, 0);
+	if (!number)
+		number = add(requests, place);
+	struct request *const request = &requests->items[number];
+
+	if (!request->issues++)
+		request->sector = event->place.sector;
+	else if (request->queued == UNKNOWN)
+		request->queued = request->issued;
+	request->issued = event->ts;
+	request->remaining = event->sectors;
+	return request;
+}
+
+/* Other requests are known again by their sector; a flush would be taken for a new one. */
+void requeue_request(struct requests *requests, const struct block_event *event)
+{
+	const struct place issued = place_of(event, FLUSHES_ISSUED);
+	uint32_t newest = is_flush(event) ? first_at(requests, issued) : 0;
+
+	if (!newest)
+		return;
+	for (size_t i = 0; requests->items[newest].next && i < MAX_SEARCH; i++)
+		newest = requests->items[newest].next;
+	dequeue(requests, issued, newest);
+	enqueue(requests, place_of(event, FLUSHES_QUEUED), newest);
+}
+
+const struct request *complete_request(struct requests *requests, const struct block_event *event)
+{
+	struct place place = place_of(event, FLUSHES_ISSUED);
+	uint32_t number = search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
+
+	if (!number)
+		number = search(requests, place, ANY_ISSUED, 0);
+	if (!number)
+		return NULL;
+	struct request *const request = &requests->items[number];
+	const uint64_t sectors = TC_MIN(event->sectors, request->remaining);
+
+	dequeue(requests, place, number);
+	request->remaining -= sectors;
+	request->done += event->error ? 0 : sectors;
+	request->error = request->error ? request->error : event->error;
+	place.sector += sectors;
+	if (request->remaining)
+		enqueue(requests, place, number);
+	else
+		free_request(requests, number);
+	return request;
+}

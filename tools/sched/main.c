@@ -1,0 +1,230 @@
+/* tc-sched: turns scheduler events into each task's states. Holds one entry for each task. */
+#include "scheduler.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct reader {
+	struct sched sched;
+	tc_field name, host, source, pid, tid, cpu, flags, body;
+	tc_field prev_comm, prev_pid, prev_state, next_comm, next_pid;
+	tc_field woken_comm, woken_pid, iowait, caller;
+	uint64_t records, switches, reasons, damaged;
+};
+
+static void want_fields(struct reader *r)
+{
+	struct tc_tool *const t = &r->sched.tool;
+
+	r->name = tc_want(t, "name");
+	r->host = tc_want(t, "host");
+	r->source = tc_want(t, "source");
+	r->pid = tc_want(t, "pid");
+	r->tid = tc_want(t, "tid");
+	r->cpu = tc_want(t, "cpu");
+	r->flags = tc_want(t, "flags");
+	r->body = tc_want(t, "body");
+	r->prev_comm = tc_want(t, "args.prev_comm");
+	r->prev_pid = tc_want(t, "args.prev_pid");
+	r->prev_state = tc_want(t, "args.prev_state");
+	r->next_comm = tc_want(t, "args.next_comm");
+	r->next_pid = tc_want(t, "args.next_pid");
+	r->woken_comm = tc_want(t, "args.comm");
+	r->woken_pid = tc_want(t, "args.pid");
+	r->iowait = tc_want(t, "args.iowait");
+	r->caller = tc_want(t, "args.caller");
+}
+
+static uint32_t trace_of(struct reader *r, const struct tc_record *record)
+{
+	struct sched *const s = &r->sched;
+
+	s->trace_key.size = 0;
+	if (tc_has(record, r->host)) {
+		TC_PUT(&s->trace_key, ",\"host\":");
+		tc_put(&s->trace_key, tc_get(record, r->host));
+	}
+	if (tc_has(record, r->source)) {
+		TC_PUT(&s->trace_key, ",\"source\":");
+		tc_put(&s->trace_key, tc_get(record, r->source));
+	}
+	const uint32_t trace = tc_intern(&s->traces, tc_content(&s->trace_key));
+
+	TC_GROW(s->epochs, s->epochs_capacity, trace + (size_t)1);
+	return trace;
+}
+
+static int64_t id_of(const struct tc_record *record, tc_field field)
+{
+	int64_t id;
+
+	return tc_to_int(tc_get(record, field), &id) ? id : UNKNOWN;
+}
+
+/* An event with a body but not the field was damaged in the trace, and is as good as lost. */
+static bool has_field(struct reader *r, const struct tc_record *record, uint32_t trace,
+		      tc_field field)
+{
+	if (tc_has(record, field))
+		return true;
+	if (!tc_has(record, r->body))
+		return tc_reject_field(&r->sched.tool, record, field, "there");
+	r->damaged++;
+	r->sched.epochs[trace]++;
+	return false;
+}
+
+/* The task that a pair of fields names; NULL for the idle task, or if the event is of no use. */
+static struct task *named_task(struct reader *r, const struct tc_record *record, uint32_t trace,
+			       tc_field tid_field, tc_field comm_field)
+{
+	int64_t tid;
+
+	if (!has_field(r, record, trace, tid_field) ||
+	    !tc_need_int(&r->sched.tool, record, tid_field, &tid) || !tid)
+		return NULL;
+	struct task *const task = task_of(&r->sched, trace, tid);
+
+	if (tc_has(record, comm_field)) {
+		task->comm.size = 0;
+		tc_put(&task->comm, tc_get(record, comm_field));
+	}
+	return task;
+}
+
+static void read_switch(struct reader *r, const struct tc_record *record, uint32_t trace,
+			int64_t ts)
+{
+	r->switches++;
+	if (!has_field(r, record, trace, r->prev_state) ||
+	    !has_field(r, record, trace, r->next_pid))
+		return;
+	struct task *task = named_task(r, record, trace, r->prev_pid, r->prev_comm);
+
+	if (task && task->tid == id_of(record, r->tid) && tc_has(record, r->pid))
+		task->pid = id_of(record, r->pid);
+	if (task)
+		switch_out(&r->sched, task, ts, tc_unquoted(tc_get(record, r->prev_state)));
+	task = named_task(r, record, trace, r->next_pid, r->next_comm);
+	if (task)
+		switch_in(&r->sched, task, ts, id_of(record, r->cpu));
+}
+
+/* In an interrupt the header names a bystander. The idle task wakes nobody outside of one. */
+static int64_t waker_of(const struct reader *r, const struct tc_record *record)
+{
+	const struct tc_str flags = tc_unquoted(tc_get(record, r->flags));
+	const int64_t tid = id_of(record, r->tid);
+
+	return !tid || (flags.size > 2 && strchr("hHszZ", flags.at[2])) ? UNKNOWN : tid;
+}
+
+static void read_wake(struct reader *r, const struct tc_record *record, uint32_t trace, int64_t ts,
+		      bool is_complete)
+{
+	struct task *const task = named_task(r, record, trace, r->woken_pid, r->woken_comm);
+	const struct wake wake = { ts, waker_of(r, record) };
+
+	if (task && is_complete)
+		wake_up(&r->sched, task, wake);
+	else if (task)
+		start_waking(task, wake);
+}
+
+static void read_reason(struct reader *r, const struct tc_record *record, uint32_t trace,
+			bool is_io)
+{
+	struct task *const task = named_task(r, record, trace, r->woken_pid, r->woken_comm);
+
+	r->reasons++;
+	if (task)
+		explain_wait(&r->sched, task, is_io, tc_get(record, r->caller));
+}
+
+static void read_event(struct reader *r, const struct tc_record *record)
+{
+	const struct tc_str name = tc_unquoted(tc_get(record, r->name));
+	struct tc_tool *const t = &r->sched.tool;
+	int64_t ts;
+
+	if (!tc_starts(name, TC_STR("sched_")) && !TC_IS(name, "lost"))
+		return;
+	const uint32_t trace = trace_of(r, record);
+	const bool is_wakeup = TC_IS(name, "sched_wakeup") || TC_IS(name, "sched_wakeup_new");
+
+	if (TC_IS(name, "lost"))
+		r->sched.epochs[trace]++;
+	else if (TC_IS(name, "sched_switch") && tc_need_time(t, record, TC_TS, &ts))
+		read_switch(r, record, trace, ts);
+	else if ((is_wakeup || TC_IS(name, "sched_waking")) && tc_need_time(t, record, TC_TS, &ts))
+		read_wake(r, record, trace, ts, is_wakeup);
+	else if (TC_IS(name, "sched_blocked_reason"))
+		read_reason(r, record, trace, id_of(record, r->iowait) > 0);
+	else if (TC_IS(name, "sched_stat_iowait"))
+		read_reason(r, record, trace, true);
+}
+
+static void warn_of_gaps(struct reader *r)
+{
+	struct sched *const s = &r->sched;
+	struct tc_tool *const t = &s->tool;
+
+	if (r->records && !r->switches)
+		tc_warn(t, "no sched_switch events; trace them, and parse without --only spans");
+	else if (r->records && s->iowait_only && !r->reasons)
+		tc_warn(t,
+			"nothing marks a wait as I/O: trace sched_blocked_reason, or sched_stat_iowait with kernel.sched_schedstats=1");
+	if (r->damaged)
+		tc_warn(t, "scheduler events that lack fields, and count as losses: %" PRIu64,
+			r->damaged);
+	if (s->contradictions)
+		tc_warn(t, "intervals left out because a sched_switch is missing: %" PRIu64,
+			s->contradictions);
+	if (s->backwards)
+		tc_warn(t, "intervals left out because time goes backwards: %" PRIu64,
+			s->backwards);
+}
+
+static void run(struct reader *r)
+{
+	struct tc_tool *const t = &r->sched.tool;
+	struct tc_record record;
+
+	want_fields(r);
+	for (; tc_next(t, &record); r->records++) {
+		const enum tc_kind kind = tc_kind_of(&record);
+
+		if (kind == TC_EVENT)
+			read_event(r, &record);
+		else if (kind == TC_UNKNOWN_KIND)
+			tc_emit(t, &record);
+	}
+	warn_of_gaps(r);
+}
+
+int main(int argc, char **argv)
+{
+	struct reader r = { 0 };
+	struct sched *const s = &r.sched;
+	const struct tc_option options[] = {
+		{ "iowait", 0, TC_FLAG, &s->iowait_only, NULL,
+		  "write only the intervals blocked on I/O" },
+		{ 0 },
+	};
+	const struct tc_spec spec = {
+		.name = "tc-sched",
+		.about =
+			"Turns the scheduler events from tc-ftrace-parse into the intervals that each\n"
+			"task spent running, runnable, sleeping and blocked, and says who woke it.",
+		.example = "tc-ftrace-parse trace.txt | tc-sched | tc-groupby --keys comm,name",
+		.options = options,
+	};
+
+	if (tc_open(&s->tool, &spec, argc, argv))
+		run(&r);
+	free_tasks(s);
+	free(s->epochs);
+	tc_intern_free(&s->traces);
+	tc_buf_free(&s->trace_key);
+	return tc_close(&s->tool);
+}

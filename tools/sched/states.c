@@ -1,0 +1,184 @@
+/* Follows each task from state to state, and writes the intervals that have both ends. */
+#include "scheduler.h"
+
+#include <stdlib.h>
+
+struct task *task_of(struct sched *s, uint32_t trace, int64_t tid)
+{
+	const int64_t key[] = { trace, tid };
+	const uint32_t known = s->task_keys.count, number = tc_intern(&s->task_keys, TC_BYTES(key));
+
+	TC_GROW(s->tasks, s->tasks_capacity, number + (size_t)1);
+	struct task *const task = &s->tasks[number];
+
+	if (number == known)
+		*task = (struct task){ .tid = tid, .pid = UNKNOWN, .trace = trace };
+	if (task->epoch != s->epochs[trace]) {
+		task->epoch = s->epochs[trace];
+		task->state = UNSEEN;
+		task->is_waking = task->waits_for_io = false;
+		task->caller.size = 0;
+	}
+	return task;
+}
+
+void free_tasks(struct sched *s)
+{
+	for (uint32_t i = 0; i < s->task_keys.count; i++) {
+		tc_buf_free(&s->tasks[i].comm);
+		tc_buf_free(&s->tasks[i].caller);
+	}
+	free(s->tasks);
+	tc_intern_free(&s->task_keys);
+}
+
+static void put_id(struct tc_buf *out, struct tc_str key, int64_t id)
+{
+	if (id != UNKNOWN) {
+		tc_put(out, key);
+		tc_put_int(out, id);
+	}
+}
+
+static void put_json(struct tc_buf *out, struct tc_str key, const struct tc_buf *value)
+{
+	if (value->size) {
+		tc_put(out, key);
+		tc_put(out, tc_content(value));
+	}
+}
+
+static bool is_waiting(const struct task *task)
+{
+	return task->state == SLEEPING || task->state == BLOCKED;
+}
+
+/* The task's present state, up to `end`. */
+static void write_interval(struct sched *s, const struct task *task, int64_t end, int64_t waker_tid)
+{
+	static const char *const names[] = { [RUNNING] = "running",
+					     [RUNNABLE] = "runnable",
+					     [SLEEPING] = "sleeping",
+					     [BLOCKED] = "blocked" };
+	int64_t dur;
+
+	if (end < task->since || __builtin_sub_overflow(end, task->since, &dur)) {
+		s->backwards++;
+		return;
+	}
+	struct tc_buf *const out = tc_begin(&s->tool);
+
+	TC_PUT(out, ",\"kind\":\"async\",\"name\":\"");
+	tc_put(out, tc_str_of(s->iowait_only ? "iowait" : names[task->state]));
+	TC_PUT(out, "\",\"cat\":\"sched\",\"ts\":");
+	tc_put_time(out, task->since);
+	TC_PUT(out, ",\"dur\":");
+	tc_put_time(out, dur);
+	put_json(out, TC_STR(",\"comm\":"), &task->comm);
+	put_id(out, TC_STR(",\"pid\":"), task->pid);
+	put_id(out, TC_STR(",\"tid\":"), task->tid);
+	put_id(out, TC_STR(",\"cpu\":"), task->state == RUNNING ? task->cpu : UNKNOWN);
+	put_id(out, TC_STR(",\"waker_tid\":"), waker_tid);
+	if (s->iowait_only || is_waiting(task))
+		put_json(out, TC_STR(",\"caller\":"), &task->caller);
+	tc_put(out, tc_interned(&s->traces, task->trace));
+	tc_end(&s->tool);
+}
+
+static void enter(struct task *task, enum state state, int64_t ts)
+{
+	task->state = state;
+	task->since = ts;
+}
+
+/* A task that exits has no further state. D|N is an idle kernel thread, which is I nowadays. */
+static enum state state_after(struct tc_str letters)
+{
+	switch (letters.size ? letters.at[0] : 'S') {
+	case 'R':
+		return RUNNABLE;
+	case 'D':
+		return memchr(letters.at, 'N', letters.size) ? SLEEPING : BLOCKED;
+	case 'X':
+	case 'Z':
+	case 'x':
+		return UNSEEN;
+	default:
+		return SLEEPING;
+	}
+}
+
+void switch_out(struct sched *s, struct task *task, int64_t ts, struct tc_str letters)
+{
+	if (s->iowait_only) {
+		enter(task, BLOCKED, ts);
+		return;
+	}
+	if (task->state == RUNNING)
+		write_interval(s, task, ts, UNKNOWN);
+	s->contradictions += is_waiting(task);
+	enter(task, state_after(letters), ts);
+	task->caller.size = 0;
+	/* Another CPU may start to wake a task that has not yet left its own. */
+	task->is_waking &= is_waiting(task);
+	if (task->state == UNSEEN)
+		task->pid = UNKNOWN;
+}
+
+void start_waking(struct task *task, struct wake wake)
+{
+	if (task->is_waking && is_waiting(task) && task->waking.ts >= task->since)
+		return;
+	task->is_waking = true;
+	task->waking = wake;
+}
+
+void wake_up(struct sched *s, struct task *task, struct wake wake)
+{
+	/* sched_wakeup may be written on the woken task's CPU, by whatever was running there. */
+	const int64_t waker_tid = task->is_waking ? task->waking.waker_tid : wake.waker_tid;
+
+	task->is_waking = false;
+	if (s->iowait_only)
+		return;
+	if (is_waiting(task))
+		write_interval(s, task, wake.ts, waker_tid);
+	if (is_waiting(task) || task->state == UNSEEN)
+		enter(task, RUNNABLE, wake.ts);
+}
+
+static void end_wait_for_cpu(struct sched *s, struct task *task, int64_t ts)
+{
+	struct wake wake = task->waking;
+
+	if (task->is_waking) {
+		wake.ts = is_waiting(task) ? TC_MAX(wake.ts, task->since) : wake.ts;
+		wake_up(s, task, wake);
+	}
+	/* If no wake-up was traced, the sleep includes the wait for a CPU. */
+	if (task->state == RUNNING)
+		s->contradictions++;
+	else if (task->state != UNSEEN)
+		write_interval(s, task, ts, UNKNOWN);
+}
+
+void switch_in(struct sched *s, struct task *task, int64_t ts, int64_t cpu)
+{
+	if (!s->iowait_only)
+		end_wait_for_cpu(s, task, ts);
+	else if (task->waits_for_io && task->state == BLOCKED)
+		write_interval(s, task, ts, UNKNOWN);
+	enter(task, RUNNING, ts);
+	task->cpu = cpu;
+	task->waits_for_io = false;
+	task->caller.size = 0;
+}
+
+void explain_wait(struct sched *s, struct task *task, bool is_io, struct tc_str caller)
+{
+	task->waits_for_io |= is_io;
+	if (caller.size && (is_io || !s->iowait_only)) {
+		task->caller.size = 0;
+		tc_put(&task->caller, caller);
+	}
+}
