@@ -56,7 +56,7 @@ static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, uin
 		number = put_kept(buf, record, kept, own + 1, depth + 1);
 		if (kept & TC_BIT(layout->members[own].field)) {
 			buf->size = inside;
-			tc_put(buf, record->values[own]);
+			tc_put(buf, tc_value(record, own));
 		} else if (buf->size > inside) {
 			tc_enclose(buf, inside);
 		} else {

@@ -12,6 +12,7 @@
 struct cursor {
 	const char *at, *end;
 	const char *problem;
+	const char *start;	    /* of the record */
 	struct tc_scanner *scanner; /* where members are listed; NULL inside arrays */
 };
 
@@ -110,7 +111,7 @@ static uint32_t add_member(struct tc_scanner *s, struct tc_str key, const char *
 		if (s->paths.count < MAX_PATHS)
 			tc_intern(&s->paths, tc_content(&s->path));
 	}
-	TC_GROW(s->values, s->values_capacity, number + (size_t)1);
+	TC_GROW(s->places, s->places_capacity, number + (size_t)1);
 	TC_GROW(s->layout.members, s->members_capacity, number + (size_t)1);
 	s->layout.members[number] = (struct tc_member){ (uint32_t)(value - key.at),
 							(uint32_t)key.size, field, (uint8_t)depth };
@@ -146,7 +147,7 @@ static bool scan_member(struct cursor *c, uint32_t depth)
 	const uint32_t number = add_member(s, key, value, depth);
 	const bool valid = scan_value(c, depth + 1);
 
-	s->values[number] = tc_between(value, c->at);
+	s->places[number] = tc_place_of(c->start, value, c->at);
 	s->path.size = outer_path;
 	return valid;
 }
@@ -230,10 +231,10 @@ bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *r
 	}
 	if (tc_scan_known(scanner, object, record) && record->text.size == object.size)
 		return true;
-	struct cursor c = { object.at, object.at + object.size, NULL, scanner };
+	struct cursor c = { object.at, object.at + object.size, NULL, object.at, scanner };
 
 	scanner->layout = (struct tc_layout){ .members = scanner->layout.members };
-	TC_GROW(scanner->values, scanner->values_capacity, 1);
+	TC_GROW(scanner->places, scanner->places_capacity, 1);
 	if (peek(&c) != '{')
 		refuse(&c, "expected '{'");
 	else if (scan_value(&c, 0) && c.at < c.end)
@@ -242,7 +243,7 @@ bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *r
 	scanner->offset = (size_t)(c.at - text.at);
 	if (c.problem)
 		return false;
-	*record = (struct tc_record){ object, scanner->values, &scanner->layout };
+	*record = (struct tc_record){ object, scanner->places, &scanner->layout };
 	scanner->seen |= scanner->layout.fields;
 	tc_learn_shape(scanner, record);
 	return true;
@@ -266,7 +267,7 @@ void tc_scanner_free(struct tc_scanner *scanner)
 	tc_intern_free(&scanner->names);
 	tc_intern_free(&scanner->paths);
 	tc_buf_free(&scanner->path);
-	free(scanner->values);
+	free(scanner->places);
 	free(scanner->layout.members);
 	*scanner = (struct tc_scanner){ 0 };
 }

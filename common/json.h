@@ -30,10 +30,14 @@ struct tc_layout {
 	uint32_t number_of[TC_MAX_FIELDS]; /* 0 if absent or null; of two, the later */
 };
 
+struct tc_place {
+	uint32_t offset, size;
+};
+
 /* Valid until the scanner's next record, and as long as the text. */
 struct tc_record {
-	struct tc_str text;	     /* from '{' to '}' */
-	const struct tc_str *values; /* by member number */
+	struct tc_str text;	       /* from '{' to '}' */
+	const struct tc_place *places; /* of the values, by member number: see tc_value */
 	const struct tc_layout *layout;
 };
 
@@ -45,11 +49,12 @@ struct tc_scanner {
 	const char *problem;	/* why the last scan failed */
 	size_t offset;		/* and where */
 
-	struct tc_str *values;
-	size_t values_capacity, members_capacity;
+	struct tc_place *places;
+	size_t places_capacity, members_capacity;
 	struct tc_layout layout;
 	struct tc_buf path;
 	struct tc_shapes *shapes;
+	struct tc_stencils *stencils;
 };
 
 /*
@@ -64,6 +69,8 @@ bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *r
  * met before. It never reads past a line's end, so `text` may hold many lines.
  */
 bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
+/* Faster still, for an object that a newline within `text` follows at once. */
+bool tc_scan_line(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
 void tc_scanner_free(struct tc_scanner *scanner);
 
 /* The end of the valid value at the start of padded `text`, or NULL. Objects may be within it. */
@@ -71,10 +78,18 @@ const char *tc_skip_value(struct tc_str text);
 /* Steps through a valid array: `rest` starts as the array and is used up. */
 bool tc_next_item(struct tc_str *rest, struct tc_str *item);
 
+/* The value of the member with that number. */
+static inline struct tc_str tc_value(const struct tc_record *record, uint32_t number)
+{
+	const struct tc_place place = record->places[number];
+
+	return (struct tc_str){ record->text.at + place.offset, place.size };
+}
+
 /* The field's value; empty if it is absent or null. */
 static inline struct tc_str tc_get(const struct tc_record *record, tc_field field)
 {
-	return record->values[record->layout->number_of[field]];
+	return tc_value(record, record->layout->number_of[field]);
 }
 
 static inline bool tc_has(const struct tc_record *record, tc_field field)
@@ -87,14 +102,14 @@ static inline struct tc_str tc_member_key(const struct tc_record *record, uint32
 {
 	const struct tc_member *member = &record->layout->members[number];
 
-	return (struct tc_str){ record->values[number].at - member->key_distance,
+	return (struct tc_str){ tc_value(record, number).at - member->key_distance,
 				member->key_size };
 }
 
 /* A member from its key to the end of its value. */
 static inline struct tc_str tc_member_text(const struct tc_record *record, uint32_t number)
 {
-	const struct tc_str value = record->values[number];
+	const struct tc_str value = tc_value(record, number);
 
 	return tc_between(tc_member_key(record, number).at, value.at + value.size);
 }

@@ -80,9 +80,9 @@ static bool pass_on_error(struct tc_tool *t, const struct tc_record *record)
 
 	for (uint32_t number = 1; number <= record->layout->count; number++) {
 		if (TC_IS(tc_member_key(record, number), "\"tool\""))
-			tool = tc_to_text(record->values[number], &tool_text);
+			tool = tc_to_text(tc_value(record, number), &tool_text);
 		else if (TC_IS(tc_member_key(record, number), "\"message\""))
-			message = tc_to_text(record->values[number], &message_text);
+			message = tc_to_text(tc_value(record, number), &message_text);
 	}
 	tc_fail_upstream(t, tool, message);
 	tc_buf_free(&tool_text);
@@ -112,7 +112,15 @@ static bool next_slowly(struct tc_tool *t, struct tc_record *record)
 
 bool tc_next(struct tc_tool *t, struct tc_record *record)
 {
-	if (t->stopped || (!tc_take_known(&t->in, &t->scanner, record) && !next_slowly(t, record)))
+	struct tc_input *const in = &t->in;
+
+	if (t->stopped)
 		return false;
+	if (tc_scan_line(&t->scanner, tc_between(in->at, in->end), record)) {
+		in->at += record->text.size + 1;
+		in->line++;
+	} else if (!next_slowly(t, record)) {
+		return false;
+	}
 	return !TC_IS(tc_get(record, TC_KIND), "\"tc-error\"") || pass_on_error(t, record);
 }

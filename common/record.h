@@ -35,21 +35,6 @@ void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t);
 /* The next record of any input file. False at the end or after a failure: see tc_ok. */
 bool tc_next(struct tc_tool *t, struct tc_record *record);
 
-/* Takes the next line only if it is buffered, and is one object of a shape that `scanner` knows. */
-static inline bool tc_take_known(struct tc_input *in, struct tc_scanner *scanner,
-				 struct tc_record *record)
-{
-	if (!tc_scan_known(scanner, tc_between(in->at, in->end), record))
-		return false;
-	const char *const after = record->text.at + record->text.size;
-
-	if (after == in->end || *after != '\n')
-		return false;
-	in->at = after + 1;
-	in->line++;
-	return true;
-}
-
 enum tc_kind tc_named_kind(struct tc_str value);
 
 static inline enum tc_kind tc_kind_of(const struct tc_record *record)

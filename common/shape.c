@@ -77,7 +77,7 @@ bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_rec
 {
 	const struct step *step = scanner->shapes ? scanner->shapes->first : NULL;
 	const char *at = text.at, *const end = at + text.size;
-	struct tc_str *const values = scanner->values;
+	struct tc_place *const places = scanner->places;
 
 	while (step) {
 		const char *start = at + step->size, *after = start;
@@ -95,11 +95,11 @@ bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_rec
 			if (TC_UNLIKELY(!after))
 				after = read_other(start, end, false);
 		} else if (step->action == FINISH) {
-			*record = (struct tc_record){ tc_between(text.at, after), values,
+			*record = (struct tc_record){ tc_between(text.at, after), places,
 						      step->layout };
 			return true;
 		} else if (step->action == CLOSE) {
-			start = values[step->number].at;
+			start = text.at + places[step->number].offset;
 		} else if (step->action == VALUE) {
 			after = read_other(--start, end, true);
 		} else {
@@ -110,7 +110,7 @@ bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_rec
 			continue;
 		}
 		if (step->action != CONTINUE)
-			values[step->number] = tc_between(start, after);
+			places[step->number] = tc_place_of(text.at, start, after);
 		at = after;
 		step = step->next;
 	}
@@ -176,7 +176,7 @@ static bool plan_record(struct plan *plan, const struct tc_record *record)
 
 		while (depth > (done ? 0 : layout->members[number].depth)) {
 			const struct step close = { .action = CLOSE, .number = open[--depth] };
-			const struct tc_str object = record->values[close.number];
+			const struct tc_str object = tc_value(record, close.number);
 
 			if (!plan_step(plan, object.at + object.size, close))
 				return false;
@@ -184,9 +184,9 @@ static bool plan_record(struct plan *plan, const struct tc_record *record)
 		if (done)
 			return plan_step(plan, record->text.at + record->text.size,
 					 (struct step){ .action = FINISH });
-		if (!plan_value(plan, record->values[number], number))
+		if (!plan_value(plan, tc_value(record, number), number))
 			return false;
-		if (tc_type_of(record->values[number]) == TC_OBJECT)
+		if (tc_type_of(tc_value(record, number)) == TC_OBJECT)
 			open[depth++] = number;
 	}
 }
@@ -249,5 +249,7 @@ void tc_forget_shapes(struct tc_scanner *scanner)
 	for (size_t i = 0; scanner->shapes && i < scanner->shapes->layout_count; i++)
 		free(scanner->shapes->layouts[i].members);
 	free(scanner->shapes);
+	free(scanner->stencils); /* they point to the layouts */
 	scanner->shapes = NULL;
+	scanner->stencils = NULL;
 }

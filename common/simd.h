@@ -121,6 +121,22 @@ static inline size_t tc_same_run(const char *a, const char *b)
 #define tc_same_run tc_same_run_portable
 #endif
 
+#define TC_WIDE_BLOCK 64
+
+/* Of a line's quotes and backslashes, as a mask of their positions in each wide block. */
+struct tc_survey {
+	size_t size;   /* of the line, or `limit` or more if it has no newline before that */
+	uint64_t sum;  /* of the masks' halves: it grows with any position added */
+	uint64_t hash; /* of the masks and the size */
+};
+
+/* These use AVX2 where the CPU has it; their code is in simd.c. */
+struct tc_survey tc_survey_line(const char *at, size_t limit);
+struct tc_survey tc_survey_line_portable(const char *at, size_t limit);
+/* Whether every byte is in its range. A block of `ranges` is the least values, then the widths. */
+bool tc_within_ranges(const char *at, const uint8_t *ranges, size_t wide_blocks);
+bool tc_within_ranges_portable(const char *at, const uint8_t *ranges, size_t wide_blocks);
+
 /* tc_equal for padded text, without a call. */
 static inline bool tc_equal_padded(struct tc_str a, struct tc_str b)
 {

@@ -143,6 +143,7 @@ bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **arg
 	tc_room(&t->message, MESSAGE_ROOM);
 	tc_room(&t->failed_tool, MESSAGE_ROOM);
 	tc_room(&t->failure, MESSAGE_ROOM);
+	t->in.at = t->in.end = tc_room(&t->in.buf, 0);
 	tc_init_output(t);
 	running = t;
 	tc_want(t, "kind");

@@ -208,7 +208,7 @@ bool reader_next(struct reader *reader, struct tc_record *event)
 	struct tc_input *const in = &reader->tool->in;
 
 	if (in->at == in->end || *in->at != '\n' || !tc_ok(reader->tool) ||
-	    !tc_scan_known(&reader->scanner, tc_between(in->at + 1, in->end), event))
+	    !tc_scan_line(&reader->scanner, tc_between(in->at + 1, in->end), event))
 		return next_slowly(reader, event);
 	in->at += 1 + event->text.size;
 	in->line += 1 + reader->event_lines;

@@ -99,7 +99,7 @@ static void put_arguments(struct tc_buf *buf, const struct tc_record *record, ui
 		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
 			continue;
 		to = tc_print_padded(TC_PRINT(to, ","), key);
-		to = tc_print_padded(TC_PRINT(to, ":"), record->values[n]);
+		to = tc_print_padded(TC_PRINT(to, ":"), tc_value(record, n));
 	}
 	tc_commit(buf, to);
 }

@@ -31,9 +31,9 @@ static uint32_t next_key(const struct diff *diff, const struct tc_record *record
 			continue;
 		*among_measures = *among_measures || is_measure(diff, record, number);
 		if (!*among_measures ||
-		    (tc_type_of(record->values[number]) == TC_STRING &&
+		    (tc_type_of(tc_value(record, number)) == TC_STRING &&
 		     member->field != diff->unit &&
-		     !tc_parse_wide(tc_unquoted(record->values[number]), 0, &(tc_wide){ 0 })))
+		     !tc_parse_wide(tc_unquoted(tc_value(record, number)), 0, &(tc_wide){ 0 })))
 			return number;
 	}
 	return 0;

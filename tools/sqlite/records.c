@@ -106,7 +106,7 @@ void add_record(struct records *r, const struct tc_record *record)
 
 		if (column == known && !add_column(r, field))
 			return;
-		r->values[column] = record->values[number];
+		r->values[column] = tc_value(record, number);
 	}
 	struct tc_buf *const sql = begin_row(&r->batch);
 

@@ -157,7 +157,7 @@ void load_row(struct table *table, size_t index)
 	for (uint32_t number = 1; !table->chosen.count && number <= record->layout->count; number++)
 		if (!record->layout->members[number].depth)
 			column_named(table, member_name(table, number))->value =
-				record->values[number];
+				tc_value(record, number);
 }
 
 struct tc_str cell_text(struct table *table, const struct column *column)
