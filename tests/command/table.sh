@@ -31,6 +31,10 @@ test_a_summary_fits_its_terminal_and_says_what_is_missing() {
 		'No room for dur_{min,max,mean,std}; choose with tc-table --fields.'
 }
 
+test_a_field_that_is_wholly_left_out_is_named_once() {
+	summary | tc-table --width 40 | tail -n 2 | is 'No room for dur_* size_sum; choose with' 'tc-table --fields.'
+}
+
 test_off_a_terminal_nothing_is_left_out() {
 	summary | tc-table | head -n 1 | tr -s ' ' |
 		is 'cat depth count dur_sum dur_min dur_max dur_mean dur_std self_time_sum share size_sum'

@@ -105,6 +105,7 @@ static void study_values(struct table *table)
 
 		if (tc_type_of(column->value) == TC_NULL)
 			continue;
+		column->filled++;
 		if (tc_type_of(column->value) != TC_NUMBER && !column->has_text)
 			column->has_text = !to_double(column->value, &ignored);
 		if (column->unit == INSTANT) {

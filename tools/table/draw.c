@@ -61,7 +61,8 @@ static void put_bar(struct drawing *d)
 		return;
 	}
 	const double fraction = fmax(0, fmin(part / d->share.whole, 1));
-	const size_t length = (size_t)lround(fraction * BAR_WIDTH * 8);
+	const size_t width = d->bar.width - TC_MIN(d->bar.width, PERCENT_WIDTH + 1);
+	const size_t length = (size_t)lround(fraction * (double)width * 8);
 
 	cell->size = 0;
 	put_percent(cell, fraction);
@@ -72,7 +73,7 @@ static void put_bar(struct drawing *d)
 		TC_PUT(cell, "█");
 	tc_put(cell, tc_str_of(eighths[length % 8]));
 	paint(d, CYAN);
-	put_aligned(d, tc_content(cell), BAR_WIDTH, false);
+	put_aligned(d, tc_content(cell), width, false);
 	paint(d, PLAIN);
 }
 

@@ -3,6 +3,7 @@
 
 #define NARROWEST_TEXT 6
 #define USUAL_TEXT 20
+#define SHORTEST_BAR 8
 
 /* Up to ESSENTIAL, text is cut to make room; past it, columns are left out. */
 enum { KEY, ESSENTIAL, BAR, TELLING, ORDINARY = TELLING + 8 };
@@ -76,7 +77,12 @@ static int32_t rank_of(const struct table *table, const struct column *column,
 	if (column == shared ||
 	    (table->sort && tc_equal(column->name, tc_field_name(&table->tool, table->sort))))
 		return KEY;
-	return rank_of_field(column);
+	const int32_t rank = rank_of_field(column);
+
+	/* A column of dashes tells little. */
+	return rank >= TELLING && column->filled < table->rows.count / 4 && !is_diff(table) ?
+		       rank + 2 :
+		       rank;
 }
 
 /* The width below which a column loses more than another column adds. */
@@ -85,6 +91,8 @@ static size_t fair_width(const struct table *table, const struct column *column,
 	const size_t of_key = room * (is_tree(table) ? 3 : 2) / 6;
 	const size_t of_text = column->rank <= ESSENTIAL ? TC_MAX(of_key, USUAL_TEXT) : USUAL_TEXT;
 
+	if (column->is_bar)
+		return PERCENT_WIDTH + 1 + SHORTEST_BAR;
 	return column->has_text ? TC_MIN(column->full_width, of_text) : column->full_width;
 }
 

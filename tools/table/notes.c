@@ -12,8 +12,17 @@ static struct tc_str stem_of(const struct column *column)
 	return take_statistic(&stem).size ? (struct tc_str){ stem.at, stem.size + 1 } : TC_STR("");
 }
 
-/* Statistics of one field share its name, as in dur_{min,std}. Gives how many it wrote. */
-static size_t put_family(struct tc_buf *note, const struct column *const *columns, size_t count)
+static bool shows_any_of(const struct table *table, struct tc_str stem)
+{
+	for (size_t i = 0; i < table->count; i++)
+		if (table->order[i]->width && tc_starts(table->order[i]->name, stem))
+			return true;
+	return false;
+}
+
+/* Statistics of one field share its name, as in dur_{min,std} or dur_*. Gives how many it wrote. */
+static size_t put_family(struct tc_buf *note, const struct table *table,
+			 const struct column *const *columns, size_t count)
 {
 	const struct tc_str stem = stem_of(columns[0]);
 	size_t members = 1;
@@ -22,14 +31,19 @@ static size_t put_family(struct tc_buf *note, const struct column *const *column
 		members++;
 	tc_put_char(note, ' ');
 	tc_put_printable(note, members > 1 ? stem : columns[0]->name);
-	for (size_t i = 0; members > 1 && i < members; i++) {
+	if (members == 1)
+		return 1;
+	if (!shows_any_of(table, stem)) {
+		tc_put_char(note, '*');
+		return members;
+	}
+	for (size_t i = 0; i < members; i++) {
 		const struct tc_str name = columns[i]->name;
 
 		tc_put_char(note, i ? ',' : '{');
 		tc_put(note, tc_between(name.at + stem.size, name.at + name.size));
 	}
-	if (members > 1)
-		tc_put_char(note, '}');
+	tc_put_char(note, '}');
 	return members;
 }
 
@@ -47,7 +61,7 @@ static void describe_left_out(struct tc_buf *note, const struct table *table)
 
 	TC_PUT(note, "No room for");
 	for (size_t i = 0; i < listed;)
-		i += put_family(note, named + i, listed - i);
+		i += put_family(note, table, named + i, listed - i);
 	if (count > listed)
 		tc_putf(note, " and %zu more", count - listed);
 	tc_put(note, table->chosen.count ? TC_STR("; see --width. ") :

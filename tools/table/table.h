@@ -22,6 +22,7 @@ struct column {
 	tc_field field;	     /* if --fields chose it */
 	enum unit unit;
 	int32_t decimals;
+	size_t filled; /* how many rows have a value */
 	bool is_key, is_bar, has_text;
 
 	int32_t rank;		  /* where room is short, the lowest ranks stay */
