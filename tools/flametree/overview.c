@@ -5,10 +5,11 @@
 
 /*
  * A line is a node, or a run of callers that pass nearly all their weight to one callee. Real
- * stacks start with dozens of those, which would fill the screen.
+ * stacks start with dozens of those, which would fill the screen. A root, which names the process,
+ * always has its own line.
  */
 struct line {
-	uint32_t first, last, frames;
+	uint32_t last, frames;
 	uint32_t next_child; /* the heaviest child of `last` that has no line yet */
 	size_t parent, depth;
 };
@@ -24,7 +25,7 @@ struct overview {
 
 static struct line line_from(const struct tree *tree, uint32_t first)
 {
-	struct line line = { .first = first, .last = first, .frames = 1 };
+	struct line line = { .last = first, .frames = 1 };
 	const double least = NEARLY_ALL * (double)tree->totals[first];
 
 	for (uint32_t child; (child = tree->nodes[line.last].first_child) &&
@@ -32,8 +33,8 @@ static struct line line_from(const struct tree *tree, uint32_t first)
 		line.last = child;
 		line.frames++;
 	}
-	if (line.frames < SHORTEST_RUN)
-		line = (struct line){ .first = first, .last = first, .frames = 1 };
+	if (line.frames < SHORTEST_RUN || tree->nodes[first].parent == ROOT)
+		line = (struct line){ .last = first, .frames = 1 };
 	line.next_child = tree->nodes[line.last].first_child;
 	return line;
 }
@@ -67,7 +68,7 @@ static void begin_line(struct tc_tool *t, struct tc_str name, size_t depth)
 	tc_key_int(&t->out, DEPTH, (int64_t)depth);
 }
 
-/* A run shows the figures of its last frame, which is named first so that it is never cut off. */
+/* A run is shown as its last frame. */
 static void write_line(struct tc_tool *t, const struct profile *profile, const struct line *line)
 {
 	const struct tree *const tree = &profile->tree;
@@ -75,11 +76,8 @@ static void write_line(struct tc_tool *t, const struct profile *profile, const s
 	struct tc_buf name = { 0 };
 
 	tc_put(&name, tree_name(tree, line->last));
-	if (line->frames > 1) {
-		TC_PUT(&name, "  (via ");
-		tc_put(&name, tree_name(tree, line->first));
-		tc_putf(&name, " and %u more)", line->frames - 2);
-	}
+	if (line->frames > 1)
+		tc_putf(&name, " (+%u callers)", line->frames - 1);
 	begin_line(t, tc_content(&name), line->depth - 1);
 	end_with_weights(t, profile, node->self, tree->totals[line->last], node->calls);
 	tc_buf_free(&name);

@@ -24,11 +24,11 @@ static bool *match_names(const struct tc_intern *names, const regex_t *pattern)
 	return matches;
 }
 
-/* Copies the node at path[level], and those of its ancestors that nothing has needed so far. */
+/* Copies the node at path[level]. Ancestors that were not selected come without their weight. */
 static void copy_path(struct tree *to, const struct tree *from, struct frame *path, uint32_t level,
 		      const bool *hidden)
 {
-	const tc_wide self = from->nodes[path[level].node].self;
+	const struct node *const node = &from->nodes[path[level].node];
 	uint32_t copied = level;
 
 	while (path[copied].copy == TC_NONE)
@@ -36,17 +36,14 @@ static void copy_path(struct tree *to, const struct tree *from, struct frame *pa
 	uint32_t copy = path[copied].copy;
 
 	while (++copied <= level) {
-		const struct node *const node = &from->nodes[path[copied].node];
+		const uint32_t name = from->nodes[path[copied].node].name;
 
-		if (!hidden[node->name]) {
-			copy = tree_child(to, copy, node->name);
-			to->nodes[copy].calls += node->calls;
-		}
-		path[copied].copy = copy;
+		copy = path[copied].copy = hidden[name] ? copy : tree_child(to, copy, name);
 	}
-	if (copy == ROOT && self)
+	if (copy == ROOT && node->self)
 		copy = tree_child(to, ROOT, tc_intern(to->names, TC_STR("(hidden)")));
-	to->nodes[copy].self += self;
+	to->nodes[copy].self += node->self;
+	to->nodes[copy].calls += hidden[node->name] ? 0 : node->calls;
 }
 
 void tree_select(struct tree *tree, const struct selection *selection)
