@@ -175,10 +175,12 @@ static bool is_source_line(struct tc_str line)
 /* A broken frame keeps its place, or its callees would seem to be called by its caller. */
 static void read_frame(struct reader *r, struct tc_str line)
 {
+	/* Without its module, a frame could be a cut line, or prose that starts with "add". */
+	const bool is_sure = !r->has_modules || (line.at[0] == '\t' && !r->tool->in.unterminated);
 	struct frame frame;
 
-	if (parse_frame(line, &frame) && (frame.module.at || !r->has_modules)) {
-		r->has_modules = frame.module.at != NULL;
+	if (parse_frame(line, &frame) && (frame.module.at || is_sure)) {
+		r->has_modules |= frame.module.at != NULL;
 	} else if (is_source_line(line)) {
 		return;
 	} else {

@@ -49,11 +49,19 @@ static bool parse_cpu(struct tc_str word, int64_t *cpu)
 	       parse_id((struct tc_str){ word.at + 1, word.size - 2 }, cpu);
 }
 
-/* Reads "COMM [PID/]TID [[CPU]]" from the right, since COMM may hold anything. */
+/* -F +misc prints the processor's mode, as in "K" or "Sp". */
+static bool is_mode(struct tc_str word)
+{
+	return word.size && word.size <= 3 && word.at[0] && strchr("KUHGgMES", word.at[0]);
+}
+
+/* Reads "COMM [PID/]TID [[CPU]] [MODE]" from the right, since COMM may hold anything. */
 static bool parse_task(struct tc_str text, struct header *h)
 {
 	struct tc_str word = take_last_word(&text);
 
+	if (is_mode(word))
+		word = take_last_word(&text);
 	if (parse_cpu(word, &h->cpu))
 		word = take_last_word(&text);
 	else
@@ -116,6 +124,15 @@ static bool take_label(struct tc_str line, struct tc_str *rest, struct tc_str *b
 	return true;
 }
 
+/* With no time before it, a word with a colon could be prose; but little may follow an event. */
+static bool is_event(const struct header *h)
+{
+	struct frame frame;
+
+	return !h->rest.size || memchr(h->event.at, ':', h->event.size) ||
+	       (parse_frame(h->rest, &frame) && frame.module.at);
+}
+
 bool parse_header(struct tc_str line, bool may_have_period, struct header *h)
 {
 	struct tc_str before, label;
@@ -130,13 +147,16 @@ bool parse_header(struct tc_str line, bool may_have_period, struct header *h)
 	h->time = ABSENT;
 	for (h->rest = line; h->rest.size && take_label(line, &h->rest, &before, &h->event);) {
 		struct tc_str task = before;
+		int64_t time;
 
+		if (parse_time(h->event, &time)) /* a layout that would be misread */
+			return false;
 		if (may_have_period && parse_count(take_last_word(&task), &h->period) &&
 		    parse_task(task, h) && h->comm.size)
-			return true;
+			return is_event(h);
 		h->period = ABSENT;
 		if (parse_task(before, h) && h->comm.size)
-			return true;
+			return is_event(h);
 	}
 	return false;
 }

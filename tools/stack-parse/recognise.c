@@ -57,6 +57,14 @@ static enum format format_of_line(struct tc_str line)
 	return may_be_folded && memchr(line.at, ';', line.size) ? FOLDED : UNKNOWN_FORMAT;
 }
 
+/* As a table's rows do, and names do not. */
+static bool starts_with_number(struct tc_str line)
+{
+	const size_t digits = tc_digit_run(line.at);
+
+	return digits && digits < line.size && line.at[digits] == ' ';
+}
+
 /* A few lines of another tool's format, or of a binary file, can pass for ours. */
 static bool is_foreign(const struct tc_tool *t)
 {
@@ -79,7 +87,7 @@ enum format recognise_format(struct tc_tool *t)
 
 		if (format != UNKNOWN_FORMAT)
 			return lines > stacks && is_foreign(t) ? UNKNOWN_FORMAT : format;
-		stacks += is_folded_line(line);
+		stacks += is_folded_line(line) && !starts_with_number(line);
 		lines++;
 	}
 	return !lines || (2 * stacks >= lines && !is_foreign(t)) ? FOLDED : UNKNOWN_FORMAT;

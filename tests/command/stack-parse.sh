@@ -1,0 +1,154 @@
+# shellcheck shell=bash
+
+stacks() {
+	jq -r '"\(.stack | join("|")) \(.value)"'
+}
+
+# parse LINE...: the stacks in these lines, in which \t is a tab.
+parse() {
+	printf '%b\n' "$@" | tc-stack-parse | stacks
+}
+
+# Protobuf, as text for printf %b: `number FIELD VALUE` and `message FIELD CONTENT`, below 128 each.
+number() {
+	printf '\\x%02x' $(($1 << 3)) "$2"
+}
+
+message() {
+	printf '\\x%02x\\x%02x%s' $(($1 << 3 | 2)) "$(printf %b "$2" | wc -c)" "$2"
+}
+
+# profile FIELDS: those, after one sample type and the strings '', n and f.
+profile() {
+	printf %b "$(message 1 "$(number 1 1)" && message 6 '' && message 6 n && message 6 f)$1"
+}
+
+test_folded_stacks() {
+	quietly tc-stack-parse "$FIXTURES/folded/small.folded" | stacks |
+		is 'main|parse|read 31' 'main|parse 6.25' 'main|operator new(unsigned long) 2' 'worker 17 4' 'main|parse|read 1'
+	echo 'a;b 1' | tc-stack-parse --unit bytes --source | is '{"kind":"sample","stack":["a","b"],"value":1,"unit":"bytes","source":"stdin"}'
+	echo 'a;b 1' | tc-stack-parse --fields value | is '{"kind":"sample","value":1}'
+	quietly tc-stack-parse </dev/null | is
+}
+
+test_folded_spacing_and_odd_names() {
+	parse '\xef\xbb\xbfa;b    1\r' '  a;b\t2 ' 'a;;b; 3' 'a;  4' 'caf\xe9;"q" 5' | is 'a|b 1' 'a|b 2' 'a||b| 3' 'a|  4' 'caf�|"q" 5'
+	parse 'thread 1 pool: idle;wait 3' | is 'thread 1 pool: idle|wait 3'
+}
+
+test_a_folded_line_without_a_count_is_skipped() {
+	parse 'a;b 1' 'a;b' 'a;b 1,5' '7' 2>err | is 'a|b 1'
+	has 'stdin:2: expected a stack and a count' <err
+	has 'skipped 3 ' <err
+	printf 'a;b 1\na;b\n' | fails 1 'stdin:2: ' tc-stack-parse --strict
+}
+
+test_two_counts_are_never_guessed() {
+	tc-stack-parse --column old "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 31' 'main 6'
+	tc-stack-parse --column new "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 56' 'main 2'
+	tc-stack-parse "$FIXTURES/folded/diff.folded" 2>err | stacks | is 'main|read 31 56' 'main 6 2'
+	has 'choose one with --column' <err
+}
+
+test_perf_names() {
+	quietly tc-stack-parse "$FIXTURES/perf/names.perf" | stacks | is \
+		'Pool_2|[unknown]|[libc.so.6]|operator<<|std::function<void (int)>::operator|Ptr<T>::operator->|(anonymous namespace)::wait|do_sys_poll 1000' \
+		'server|[[JIT code cache]]|<app::Job as core::ops::Drop>::drop|net/http.(*conn).serve 200' \
+		'java|Loop|app/Outer:::run|app/Inner:::step_[i] 30'
+}
+
+test_perf_fields_and_naming_options() {
+	cp "$FIXTURES/perf/names.perf" .
+	tc-stack-parse names.perf | row unit event comm pid tid cpu ts | sed -n 1p | is 'cycles cycles:u Pool 2 4020 4022 1 12000001'
+	tc-stack-parse --pid names.perf | row 'stack[0]' | is Pool_2-4020 server-50 java-60
+	echo 'a 7 cycles:' | tc-stack-parse --tid | stacks | is 'a-?/7 1'
+	tc-stack-parse --kernel --jit names.perf | jq -r '.stack[]' | grep '_\[' |
+		is 'do_sys_poll_[k]' 'Loop_[j]' 'app/Outer:::run_[j]' 'app/Inner:::step_[i]'
+	tc-stack-parse --addrs names.perf | has '"\[unknown <0>\]","\[libc.so.6 <1e00>\]"'
+}
+
+test_perf_as_recorded() {
+	tc-stack-parse --strict "$FIXTURES/perf/recorded.perf" >samples
+	row value unit <samples | uniq | is '250000 nanoseconds'
+	jq -s 'map(.stack | length) | add' samples | is "$(grep -c . "$FIXTURES/perf/recorded.perf")"
+}
+
+test_perf_header_layouts() {
+	parse 'a 1 cycles:' 'ff f (/x)' '1 g (/x)' '' 'Worker 2 40 cycles:' '\t1 f (/x)' | is 'a|g|f 1' 'Worker_2|f 1'
+	parse 'a 1       5000 cycles:' '\t1 f (/x)' | is 'a|f 5000'
+	parse 'x 1 y: [2] 3 [004] 1.5: 7 cycles:' ':-1 -1 [000] 1.6: 8 cycles:' | is 'x_1_y:_[2] 7' ':-1 8'
+	parse 'a 1 1.5:' '\t1 f(int)' '\t2 g' | is 'a|g|f 1'
+	parse 'a 1 1.5: 9' '\t1 f (/x)' '  f.c:12' '\t2 g+0x1' '  g.h:3 (inlined)' '\t2 h (/x)' '  x[2]' 2>err | is 'a|h|g|f 9'
+	is <err
+	parse 'a 1 1.5:  401000 f (/x)' 'a 1 1.6: 9  401000 f (/x)' | is 'a|f 1' 'a|f 9'
+	parse 'a 1 U      1.5: 9 cycles:' 'a 1 [002] K 1.5: 8 cycles:' | is 'a 9' 'a 8'
+	echo 'a 1 what 1.5: 9 cycles:' | fails 1 'nothing in it can be read' tc-stack-parse
+	parse 'Last login: 25 Dec 2026' 'run 2 of 3 says: done' 'a 1 1.5: 3 cycles:' '\t1 f (/x)' | is 'a|f 3'
+}
+
+test_perf_reads_one_event() {
+	cp "$FIXTURES/perf/layouts.perf" .
+	tc-stack-parse layouts.perf 2>err | stacks | is 'dd|copy_page 250000' 'dd|main 250000'
+	has 'events cpu-clock, sched:sched_switch, sched:sched_wakeup, and left out 2 of 4' <err
+	quietly tc-stack-parse --event sched:sched_switch layouts.perf | row stack value unit | is '["kworker/0:1"] 1 samples'
+	tc-stack-parse --event cycles:k "$FIXTURES/perf/names.perf" | row comm | is server
+	fails 1 "no sample is of the event 'cycles'; the events are: cpu-clock," tc-stack-parse --event cycles layouts.perf
+}
+
+test_perf_records_that_are_no_samples() {
+	parse 'a 1 0.000000: PERF_RECORD_COMM: a:1/1' 'a 1 1.1: PERF_RECORD_LOST lost 9' 'a 1 1.5: 3 cycles:' 2>err | is 'a 3'
+	has 'perf lost samples' <err
+}
+
+test_a_broken_perf_frame_keeps_its_place() {
+	printf 'a 1 1.5: 3 cycles:\n\t1 f (/x)\n\t?!\n\t3 h (/x)\n\t4 cut (/us' | tc-stack-parse 2>err | stacks | is 'a|[unknown]|h|[unknown]|f 3'
+	has 'stdin:3: expected a frame' <err
+	has 'stdin:5: expected a frame' <err
+}
+
+test_pprof() {
+	gzip <"$FIXTURES/pprof/cpu.pb" | quietly tc-stack-parse | is \
+		'{"kind":"sample","stack":["main","work","inlined"],"value":30000000,"unit":"nanoseconds","args":{"thread":"pool-1","bytes":64}}' \
+		'{"kind":"sample","stack":["main","0x7f00ab"],"value":10000000,"unit":"nanoseconds"}'
+	tc-stack-parse --sample-type samples "$FIXTURES/pprof/cpu.pb" | row value unit | is '3 count' '1 count'
+	{ cat "$FIXTURES/pprof/cpu.pb" && printf %b "$(number 14 1)"; } | tc-stack-parse | row value | is 3 1
+	fails 1 "no sample type 'x'; the types are: samples, cpu" tc-stack-parse --sample-type x "$FIXTURES/pprof/cpu.pb"
+}
+
+test_pprof_with_a_negative_value_and_a_function_of_id_0() {
+	profile "$(message 5 "$(number 2 2)" && message 4 "$(number 1 1 && message 4 '')" &&
+		message 2 "$(number 1 1)"'\x10\xfe\xff\xff\xff\xff\xff\xff\xff\xff\x01')" | tc-stack-parse | stacks | is 'f -2'
+}
+
+test_a_pprof_profile_cut_anywhere_is_an_error() {
+	for ((size = 3; size < $(wc -c <"$FIXTURES/pprof/cpu.pb"); size++)); do
+		head -c $size "$FIXTURES/pprof/cpu.pb" >cut.pb
+		fails 1 'cut.pb: byte [0-9]+: .* cut or corrupt' tc-stack-parse cut.pb
+	done
+}
+
+test_a_malformed_pprof_profile_is_an_error() {
+	profile '\x12\xff\xff\xff\xff\xff\xff\xff\xff\x7f' | fails 1 'byte 12: .*runs past the end' within_memory 64 tc-stack-parse
+	profile "$(message 2 "$(number 1 9 && number 2 1)")" | fails 1 'location is missing' tc-stack-parse
+	row kind <stdout | is tc-error
+	profile "$(message 2 '')" | fails 1 'one value for each type' tc-stack-parse
+	profile "$(message 4 "$(message 4 "$(number 1 9)")")" | fails 1 'function is missing' tc-stack-parse
+	profile "$(message 5 "$(number 2 9)")" | fails 1 'string is missing' tc-stack-parse
+	profile "$(message 5 '' && message 5 '')" | fails 1 'defined twice' tc-stack-parse
+	profile "$(number 2 1)" | fails 1 'malformed' tc-stack-parse
+}
+
+test_each_file_has_its_own_format() {
+	cd "$FIXTURES" || return
+	tc-stack-parse folded/small.folded perf/names.perf pprof | row source unit | uniq |
+		is 'folded/small.folded samples' 'perf/names.perf cycles' 'pprof/cpu.pb nanoseconds'
+}
+
+test_other_formats_are_sent_to_their_tools() {
+	printf '%s\n' '# tracer: nop' ' sh-1 [000] ..... 1.5: tracing_mark_write: B|1|step 2' | fails 1 tc-ftrace-parse tc-stack-parse
+	echo '1 2 3 0x7f00 4' | fails 1 tc-mutrace-bucket tc-stack-parse
+	echo '12 mutex 0x7f00 4' | fails 1 'nothing in it can be read' tc-stack-parse
+	echo '{"ph":"X"}' | fails 1 tc-dft-parse tc-stack-parse
+	printf 'PERFILE2\x68\0\0\0' | fails 1 'run perf script' tc-stack-parse
+	echo '1 2 3 0x7f00 4' | tc-stack-parse --from folded | stacks | is '1 2 3 0x7f00 4'
+}
