@@ -74,7 +74,7 @@ static bool fit_in_parent(struct reader *r, struct frame *frame)
 		parent->total_old += frame->total_old;
 		parent->growth = growth(parent->total_old, (double)parent->total);
 	}
-	if (parent->total && !frame->total)
+	if (!frame->total && (parent->total || frame->level == 1))
 		r->graph->vanished += frame->total_old;
 	return above->filled <= parent->total ||
 	       tc_reject(r->tool, "this node and its siblings outweigh their parent; " ADVICE);
