@@ -7,7 +7,7 @@
 /* How long an event on a live stream waits for the rest of its body. */
 #define HOLD_MILLISECONDS 250
 /* A counter that starts above this would soon not fit as microseconds. */
-#define LARGE_COUNTER (INT64_MAX / 2000)
+#define LARGE_COUNTER (MAX_TIME / 2000)
 
 enum { ONLY_EVENTS, ONLY_SPANS, EVERYTHING };
 
@@ -21,8 +21,10 @@ static bool convert_ticks(struct parser *p, struct header *header)
 			"%s: the trace clock is a counter, so times are ticks, each written as 1 %s; set trace_clock to local or mono for real times",
 			p->tool.in.name, trace->tick_ns == 1 ? "ns" : "us");
 	}
-	return !__builtin_mul_overflow(header->ts, trace->tick_ns, &header->ts) ||
-	       tc_skip(&p->tool, "the counter is too large");
+	if (header->ts > MAX_TIME / trace->tick_ns)
+		return tc_skip(&p->tool, "the counter is too large");
+	header->ts *= trace->tick_ns;
+	return true;
 }
 
 static void read_line(struct parser *p, struct tc_str line)

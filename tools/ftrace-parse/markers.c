@@ -27,6 +27,17 @@ static struct tc_str marker_text(const struct event *event, struct tc_str key)
 	return arg->key.size ? arg->text : PADDED("");
 }
 
+/*
+ * A slice whose B and E show the same microsecond has no length, and times alone would not say
+ * whose child it is. So it is given a nanosecond of room, and what follows moves up by that much.
+ */
+static int64_t next_free_time(struct slices *slices, int64_t ts)
+{
+	slices->cursor = ts < slices->last_ts ? ts : TC_MAX(ts, slices->cursor);
+	slices->last_ts = ts;
+	return slices->cursor;
+}
+
 static void begin_slice(struct task *task, const struct event *event)
 {
 	struct slices *const slices = &task->slices;
@@ -36,7 +47,11 @@ static void begin_slice(struct task *task, const struct event *event)
 		task->pid = pid;
 	TC_GROW(slices->open, slices->capacity, slices->count + 1);
 	slices->open[slices->count++] =
-		(struct slice){ event->header.ts, event->header.cpu, slices->names.size };
+		(struct slice){ .ts = event->header.ts,
+				.cpu = event->header.cpu,
+				.start = next_free_time(slices, event->header.ts),
+				.first_child_start = INT64_MAX,
+				.name_start = slices->names.size };
 	tc_put(&slices->names, marker_text(event, TC_STR("name")));
 }
 
@@ -48,16 +63,23 @@ static void end_slice(struct parser *p, struct task *task, const struct event *e
 		p->trace.unpaired++;
 		return;
 	}
-	const struct slice *const slice = &slices->open[--slices->count];
+	struct slice *const slice = &slices->open[--slices->count];
+	const int64_t dur = event->header.ts - slice->ts;
+	const int64_t free_time = next_free_time(slices, event->header.ts);
+	const int64_t end = TC_MAX(slice->start + dur, free_time);
+	const int64_t start = dur < 0 ? end - dur : TC_MIN(end - dur, slice->first_child_start);
 
+	slices->cursor = end + (start == end);
+	if (slices->count)
+		slice[-1].first_child_start = TC_MIN(slice[-1].first_child_start, start);
 	write_span(p, &(struct span){ .name = after(tc_content(&slices->names), slice->name_start),
 				      .cat = PADDED("atrace"),
 				      .comm = name_text(&task->comm),
 				      .pid = task->pid,
 				      .tid = task->tid,
 				      .cpu = slice->cpu,
-				      .start = slice->start,
-				      .end = event->header.ts });
+				      .start = start,
+				      .end = end });
 	slices->names.size = slice->name_start;
 }
 

@@ -4,6 +4,12 @@
 
 #include "tc.h"
 
+/* 146 years, so that two times can be added. */
+#define MAX_TIME (INT64_MAX / 2 - 1000000000)
+
+/* These are a few instructions once their arguments are known, and run many times for each line. */
+#define HOT static inline __attribute__((always_inline))
+
 /* A literal that can be read in whole blocks, like text from the input. */
 #define PADDED(literal)                                                                            \
 	((struct tc_str){ literal                                                                  \
@@ -44,7 +50,7 @@ static inline bool is_symbol_char(char c)
 	return is_letter(c) || tc_is_digit(c) || c == '.';
 }
 
-static inline struct tc_str take_bytes(struct tc_str *rest, size_t count)
+HOT struct tc_str take_bytes(struct tc_str *rest, size_t count)
 {
 	const struct tc_str taken = { rest->at, count };
 
@@ -52,9 +58,9 @@ static inline struct tc_str take_bytes(struct tc_str *rest, size_t count)
 	return taken;
 }
 
-static inline bool take(struct tc_str *rest, struct tc_str prefix)
+HOT bool take(struct tc_str *rest, struct tc_str prefix)
 {
-	if (!tc_starts(*rest, prefix))
+	if (rest->size < prefix.size || memcmp(rest->at, prefix.at, prefix.size) != 0)
 		return false;
 	*rest = after(*rest, prefix.size);
 	return true;
@@ -68,7 +74,7 @@ static inline bool take_end(struct tc_str *rest, struct tc_str suffix)
 	return true;
 }
 
-static inline size_t take_blanks(struct tc_str *rest)
+HOT size_t take_blanks(struct tc_str *rest)
 {
 	size_t count = 0;
 
@@ -77,7 +83,7 @@ static inline size_t take_blanks(struct tc_str *rest)
 	return take_bytes(rest, count).size;
 }
 
-static inline struct tc_str take_until(struct tc_str *rest, char stop)
+HOT struct tc_str take_until(struct tc_str *rest, char stop)
 {
 	size_t count = 0;
 
@@ -86,7 +92,7 @@ static inline struct tc_str take_until(struct tc_str *rest, char stop)
 	return take_bytes(rest, count);
 }
 
-static inline struct tc_str take_symbol(struct tc_str *rest)
+HOT struct tc_str take_symbol(struct tc_str *rest)
 {
 	size_t count = 0;
 
@@ -96,14 +102,14 @@ static inline struct tc_str take_symbol(struct tc_str *rest)
 }
 
 /* TC_BLOCK digits at most, which is more than any number has. */
-static inline struct tc_str take_digits(struct tc_str *rest)
+HOT struct tc_str take_digits(struct tc_str *rest)
 {
 	const size_t count = tc_digit_run(rest->at);
 
 	return take_bytes(rest, TC_MIN(count, rest->size));
 }
 
-static inline bool take_uint(struct tc_str *rest, uint64_t *number)
+HOT bool take_uint(struct tc_str *rest, uint64_t *number)
 {
 	const struct tc_str digits = take_digits(rest);
 	tc_wide wide;
@@ -117,7 +123,7 @@ static inline bool take_uint(struct tc_str *rest, uint64_t *number)
 }
 
 /* A task's or a CPU's number, or a count: up to `most`. */
-static inline bool take_id(struct tc_str *rest, int64_t most, int64_t *id)
+HOT bool take_id(struct tc_str *rest, int64_t most, int64_t *id)
 {
 	uint64_t number;
 
@@ -144,14 +150,14 @@ static inline bool take_hex(struct tc_str *rest, uint64_t *number)
 }
 
 /* Digits, a point and more digits, as a whole number of 10^-scale. The scale is 9 at most. */
-static inline bool take_decimal(struct tc_str *rest, size_t scale, int64_t *number)
+HOT bool take_decimal(struct tc_str *rest, size_t scale, int64_t *number)
 {
 	static const int64_t tens[] = { 1,	10,	 100,	   1000,      10000,
 					100000, 1000000, 10000000, 100000000, 1000000000 };
 	int64_t whole;
 	uint64_t fraction = 0;
 
-	if (!take_id(rest, INT64_MAX / tens[scale] - 1, &whole))
+	if (!take_id(rest, MAX_TIME / tens[scale], &whole))
 		return false;
 	const struct tc_str decimals =
 		first(TAKE(rest, ".") ? take_digits(rest) : TC_STR(""), scale);

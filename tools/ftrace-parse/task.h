@@ -25,7 +25,8 @@ static inline struct tc_str name_text(const struct name *name)
 }
 
 struct slice {
-	int64_t start, cpu;
+	int64_t ts, cpu;
+	int64_t start, first_child_start; /* as they are written */
 	size_t name_start;
 };
 
@@ -33,6 +34,8 @@ struct slices {
 	struct slice *open; /* outermost first */
 	size_t count, capacity;
 	struct tc_buf names;
+	int64_t cursor; /* no slice may start or end before this */
+	int64_t last_ts;
 };
 
 /* One call, which may be logged twice: by its number and by its name. */
