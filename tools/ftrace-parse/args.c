@@ -8,9 +8,19 @@ const struct arg *find_arg(const struct args *args, struct tc_str key)
 	static const struct arg none;
 
 	for (size_t i = 0; i < args->count; i++)
-		if (tc_equal(args->items[i].key, key))
+		if (tc_equal_padded(args->items[i].key, key))
 			return &args->items[i];
 	return &none;
+}
+
+int64_t arg_number(const struct args *args, struct tc_str key, int64_t fallback)
+{
+	const struct arg *const arg = find_arg(args, key);
+	int64_t number;
+
+	if (arg->type == ARG_NUMERAL)
+		return tc_to_int(arg->text, &number) ? number : fallback;
+	return arg->type == ARG_TEXT ? fallback : (int64_t)arg->number;
 }
 
 void add_arg(struct args *args, struct arg arg)
@@ -29,8 +39,6 @@ static char *print_device(char *to, uint64_t device, char separator)
 static char *print_number(char *to, const struct arg *arg)
 {
 	switch (arg->type) {
-	case ARG_NUMERAL:
-		return tc_print_padded(to, arg->text);
 	case ARG_UNSIGNED:
 		return tc_print_uint(to, arg->number);
 	case ARG_SIGNED:
@@ -48,8 +56,9 @@ void put_args(struct tc_buf *buf, const struct args *args)
 		char *to = tc_room(buf, arg->key.size + arg->text.size + TC_NUMBER_SIZE);
 
 		to = TC_PRINT(tc_print_padded(TC_PRINT(to, ",\""), arg->key), "\":");
-		tc_commit(buf, arg->type == ARG_TEXT ? to : print_number(to, arg));
-		if (arg->type == ARG_TEXT)
-			tc_put_padded_string(buf, arg->text);
+		to = arg->type == ARG_NUMERAL ? tc_print_padded(to, arg->text) :
+		     arg->type == ARG_TEXT    ? print_string(buf, to, arg->text, 0) :
+						print_number(to, arg);
+		tc_commit(buf, to);
 	}
 }

@@ -5,6 +5,7 @@
 #include "scan.h"
 
 #define MAX_ARGS 64
+#define MAX_DIGITS 20
 
 enum arg_type {
 	ARG_TEXT,
@@ -32,8 +33,20 @@ struct args {
 void add_arg(struct args *args, struct arg arg);
 /* The value; all zero if there is none. */
 const struct arg *find_arg(const struct args *args, struct tc_str key);
+/* The value as a whole number, or `fallback`. */
+int64_t arg_number(const struct args *args, struct tc_str key, int64_t fallback);
 /* As JSON members, each after a comma. */
 void put_args(struct tc_buf *buf, const struct args *args);
+
+/* tc_put_padded_string for one who writes through `to`, and needs `room` after it. */
+HOT char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t room)
+{
+	if (tc_skip_plain(text.at, end_of(text)) == end_of(text))
+		return TC_PRINT(tc_print_padded(TC_PRINT(to, "\""), text), "\"");
+	tc_commit(buf, to);
+	tc_put_string(buf, text);
+	return tc_room(buf, room);
+}
 
 /* Adds what pairs of key and value any text holds. True if it starts with one. */
 bool add_pairs(struct args *args, struct tc_str text);

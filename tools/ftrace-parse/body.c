@@ -9,7 +9,7 @@ struct symbol {
 };
 
 /* "ext4_lookup+0x0/0xb0 [ext4]"; the offset and the module are optional. */
-static inline struct symbol take_kernel_symbol(struct tc_str *rest)
+HOT struct symbol take_kernel_symbol(struct tc_str *rest)
 {
 	struct symbol symbol = { .name = take_symbol(rest) };
 	uint64_t offset;
@@ -36,7 +36,8 @@ static void parse_marker(const struct forms *forms, struct tc_str text, struct e
 	event->type = EVENT_MARKER;
 	event->name = PADDED(MARKER);
 	event->body = text;
-	add_text(event, PADDED("phase"), first(text, 1));
+	event->args.items[event->args.count++] =
+		(struct arg){ .key = PADDED("phase"), .text = first(text, 1) };
 	if (match_forms(forms, prefix, after(text, TC_MIN(text.size, 2)), &event->args) ==
 	    FORM_MATCH) {
 		event->phase = text.at[0];
@@ -182,17 +183,13 @@ static void parse_named(const struct forms *forms, struct event *event)
 		parse_fields(forms, event);
 }
 
-void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,
+static void parse_any(const struct forms *forms, struct tc_str text, bool is_comment,
 		      struct event *event)
 {
 	struct tc_str rest = text;
 	const struct tc_str name = take_kernel_symbol(&rest).name;
 
-	event->type = EVENT_PLAIN;
 	event->body = text;
-	event->phase = 0;
-	event->may_continue = false;
-	event->args.count = 0;
 	if (name.size && TAKE(&rest, ":") && !(is_comment && TC_IS(name, CLOCK_NOTE))) {
 		take_blanks(&rest);
 		event->name = name;
@@ -206,4 +203,31 @@ void parse_event_text(const struct forms *forms, struct tc_str text, bool is_com
 		event->name = PADDED("unknown");
 		add_pairs(&event->args, text);
 	}
+}
+
+/* A short cut to what parse_any would find, for the events that fill most traces. */
+static bool parse_usual(const struct forms *forms, struct tc_str rest, struct event *event)
+{
+	event->name = take_until(&rest, ':');
+	if (!TAKE(&rest, ": "))
+		return false;
+	take_blanks(&rest);
+	event->body = rest;
+	if (TC_IS(event->name, MARKER)) {
+		parse_marker(forms, rest, event);
+		return true;
+	}
+	return !tc_starts(event->name, TC_STR("sys_")) && !tc_ends(event->name, TC_STR("|")) &&
+	       match_forms(forms, event->name, rest, &event->args) == FORM_MATCH;
+}
+
+void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,
+		      struct event *event)
+{
+	event->type = EVENT_PLAIN;
+	event->phase = 0;
+	event->may_continue = false;
+	event->args.count = 0;
+	if (!parse_usual(forms, text, event))
+		parse_any(forms, text, is_comment, event);
 }

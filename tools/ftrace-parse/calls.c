@@ -175,7 +175,7 @@ static void put_details(struct tc_buf *buf, const struct graph_line *line)
 			(struct arg){ .key = PADDED("caller"), .text = take_until(&comment, ' ') });
 	const char *const equals = FIND(comment, "=");
 
-	if (equals && !find_arg(&args, TC_STR("ret"))->key.size) {
+	if (equals && !find_arg(&args, PADDED("ret"))->key.size) {
 		struct tc_str digits = tc_trim(tc_between(equals + 1, end_of(comment)));
 		struct arg result = guess_arg(PADDED("ret"), digits);
 

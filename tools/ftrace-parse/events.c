@@ -48,6 +48,7 @@ static void hold(struct parser *p, struct tc_str text, bool is_comment)
 	held->is_stack = p->event.type == EVENT_STACK;
 	held->is_comment = is_comment;
 	held->header = p->event.header;
+	held->header.json.size = 0;
 	set_name(&held->comm, held->header.comm);
 	set_name(&held->flags, held->header.flags);
 	held->text.size = 0;

@@ -7,7 +7,7 @@
 #define PAGE_BYTES 4096
 #define END_OF_FORM '\0'
 
-/* Literal text, then a value or the end. */
+/* Literal text, of TC_LITERAL bytes at most, then a value or the end. */
 struct step {
 	struct tc_str literal, key;
 	char type;
@@ -75,27 +75,26 @@ void free_forms(struct forms *forms)
 	tc_buf_free(&forms->text);
 }
 
-static inline bool take_literal(struct tc_str *rest, struct tc_str literal)
+HOT bool take_literal(struct tc_str *rest, struct tc_str literal)
 {
-	if (literal.size > TC_LITERAL)
-		return take(rest, literal);
 	if (literal.size > rest->size || tc_same_run(rest->at, literal.at) < literal.size)
 		return false;
 	take_bytes(rest, literal.size);
 	return true;
 }
 
-static inline bool take_integer(struct tc_str *rest, struct arg *arg)
+HOT bool take_integer(struct tc_str *rest, struct arg *arg)
 {
 	const char *const start = rest->at;
 	const bool negative = TAKE(rest, "-");
+	struct tc_str digits = take_digits(rest);
 
-	if (!take_uint(rest, &arg->number) || (negative && arg->number > (uint64_t)INT64_MAX + 1))
-		return false;
-	arg->text = tc_between(start, rest->at);
-	arg->type = negative ? ARG_SIGNED : *start == '0' ? ARG_UNSIGNED : ARG_NUMERAL;
-	arg->number = negative ? -arg->number : arg->number;
-	return true;
+	/* JSON has no leading zeros, and CPUs are printed as 001. */
+	while (digits.size > 1 && digits.at[0] == '0')
+		digits = after(digits, 1);
+	arg->text = negative ? tc_between(start, rest->at) : digits;
+	arg->type = ARG_NUMERAL;
+	return digits.size - 1 < MAX_DIGITS && (!negative || digits.at == start + 1);
 }
 
 /*
@@ -138,18 +137,16 @@ static struct tc_str state_letters(struct tc_str state)
 	}
 }
 
-static bool take_hex_or_decimal(struct tc_str *rest, struct arg *arg)
+HOT bool take_hex_or_decimal(struct tc_str *rest, struct arg *arg)
 {
 	arg->type = ARG_UNSIGNED;
 	return tc_starts(*rest, TC_STR("0x")) ? take_hex(rest, &arg->number) :
 						take_uint(rest, &arg->number);
 }
 
-static inline bool take_value(char type, struct tc_str *rest, struct arg *arg)
+HOT bool take_value(char type, struct tc_str *rest, struct arg *arg)
 {
 	switch (type) {
-	case 'd':
-		return take_integer(rest, arg);
 	case 'x':
 		arg->type = ARG_UNSIGNED;
 		return take_hex(rest, &arg->number);
@@ -180,19 +177,18 @@ static inline bool take_value(char type, struct tc_str *rest, struct arg *arg)
 static bool match(const struct step *step, struct tc_str rest, struct arg *arg);
 
 /* Text may hold anything, so it ends at the first place from which the rest of the form fits. */
-static bool match_text(const struct step *step, struct tc_str rest, struct arg *arg)
+HOT bool match_text(const struct step *step, struct tc_str text, struct arg *arg)
 {
 	const struct tc_str next = step[1].literal;
-	const size_t longest = step->type == 's' ? TC_MIN(rest.size, MAX_SHORT_TEXT) : rest.size;
+	struct tc_str unsearched = step->type == 's' ? first(text, MAX_SHORT_TEXT) : text;
 
-	arg->text = rest;
+	arg->text = text;
 	if (!next.size)
 		return true;
-	for (size_t size = 0; size < longest; size++) {
-		if (rest.at[size] == next.at[0] && match(step + 1, after(rest, size), arg + 1)) {
-			arg->text.size = size;
+	for (; take_until(&unsearched, next.at[0]), unsearched.size; take_bytes(&unsearched, 1)) {
+		arg->text = tc_between(text.at, unsearched.at);
+		if (match(step + 1, after(text, arg->text.size), arg + 1))
 			return true;
-		}
 	}
 	return false;
 }
@@ -201,14 +197,13 @@ static bool match_text(const struct step *step, struct tc_str rest, struct arg *
 static bool match(const struct step *step, struct tc_str rest, struct arg *arg)
 {
 	for (; take_literal(&rest, step->literal); step++, arg++) {
-		if (step->type == END_OF_FORM) {
-			take_blanks(&rest);
-			return !rest.size;
-		}
+		if (step->type == END_OF_FORM)
+			return !rest.size || !tc_trim(rest).size;
 		*arg = (struct arg){ .key = step->key };
 		if (step->type == 's' || step->type == 't')
 			return match_text(step, rest, arg);
-		if (!take_value(step->type, &rest, arg))
+		if (!(step->type == 'd' ? take_integer(&rest, arg) :
+					  take_value(step->type, &rest, arg)))
 			break;
 	}
 	return false;

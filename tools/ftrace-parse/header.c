@@ -2,22 +2,9 @@
 #include "line.h"
 
 #define COMM_COLUMNS 16
-#define MIN_FLAGS 3
-#define MAX_FLAGS 9
-
-struct tc_str known_comm(struct tc_str comm)
-{
-	return TC_IS(comm, "<...>") || TC_IS(comm, "<unknown>") ? (struct tc_str){ 0 } : comm;
-}
-
-bool take_flags(struct tc_str *rest, struct tc_str *flags)
-{
-	*flags = take_symbol(rest);
-	return flags->size >= MIN_FLAGS && flags->size <= MAX_FLAGS;
-}
 
 /* "(  150)", or "(-----)" for one that is unknown, or nothing. */
-static bool take_tgid(struct tc_str *rest, int64_t *pid)
+HOT bool take_tgid(struct tc_str *rest, int64_t *pid)
 {
 	*pid = UNKNOWN;
 	if (!TAKE(rest, "("))
@@ -33,23 +20,25 @@ static bool take_tgid(struct tc_str *rest, int64_t *pid)
 }
 
 /* "[001] d..2.", "[001]", or the latency format's "1d..2.". */
-static bool take_cpu_and_flags(struct tc_str *rest, struct header *header)
+HOT bool take_cpu_and_flags(struct tc_str *rest, struct header *header)
 {
 	const bool bracketed = TAKE(rest, "[");
 
 	header->flags = (struct tc_str){ 0 };
 	if (!take_id(rest, MAX_CPU, &header->cpu) || (bracketed && !TAKE(rest, "]")))
 		return false;
-	if (bracketed) {
-		take_blanks(rest);
-		if (rest->size && tc_is_digit(rest->at[0]))
-			return true;
-	}
-	return take_flags(rest, &header->flags) && take_blanks(rest);
+	struct tc_str next = *rest;
+
+	if (bracketed)
+		take_blanks(&next);
+	if (bracketed && next.size && tc_is_digit(next.at[0]))
+		return true;
+	*rest = next;
+	return take_flags(rest, &header->flags);
 }
 
 /* "33.865452:" in seconds, "107741us+:" with a mark for the delay, or "23:" in ticks. */
-static bool take_time(struct tc_str *rest, struct header *header)
+HOT bool take_time(struct tc_str *rest, struct header *header)
 {
 	const size_t digits = tc_digit_run(rest->at);
 	const char unit = (char)(digits < rest->size ? rest->at[digits] : '\0');
@@ -66,10 +55,18 @@ static bool take_time(struct tc_str *rest, struct header *header)
 	return TAKE(rest, ":");
 }
 
-static bool take_task(struct tc_str *rest, struct header *header)
+HOT bool take_task(struct tc_str *rest, struct header *header)
 {
 	return TAKE(rest, "-") && take_id(rest, MAX_TID, &header->tid) && take_blanks(rest) &&
 	       take_tgid(rest, &header->pid);
+}
+
+bool parse_from_time(struct tc_str rest, struct header *header, struct tc_str *text)
+{
+	if (!take_blanks(&rest) || !take_time(&rest, header) || (!take_blanks(&rest) && rest.size))
+		return false;
+	*text = rest;
+	return true;
 }
 
 /* Whether the name is the first `size` bytes of `line`, which has lost its padding. */
@@ -79,10 +76,11 @@ static bool parse_after_comm(struct tc_str line, size_t size, struct header *hea
 	struct tc_str rest = after(line, size);
 
 	if (!take_task(&rest, header) || !take_cpu_and_flags(&rest, header) ||
-	    !take_time(&rest, header) || (!take_blanks(&rest) && rest.size))
+	    !parse_from_time(rest, header, text))
 		return false;
 	header->comm = known_comm(first(line, size));
-	*text = rest;
+	header->origin_end = rest.at;
+	header->json = (struct tc_str){ 0 };
 	return true;
 }
 

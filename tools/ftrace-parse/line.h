@@ -9,23 +9,38 @@
 #define MAX_TID INT32_MAX
 /* The kernel's limit is 15 bytes, but other programs print longer names. */
 #define MAX_COMM 64
+#define MIN_FLAGS 3
+#define MAX_FLAGS 9
 
 /* Who wrote a line, where and when. Each number may be UNKNOWN. */
 struct header {
 	struct tc_str comm; /* `at` is NULL if the name is unknown */
 	struct tc_str flags;
+	const char *origin_end; /* in an event's line, where the columns before the time end */
 	int64_t pid, tid, cpu;
+	struct tc_str
+		json; /* those, as they are written, if that is known; valid until the next line */
 	int64_t ts;
 	bool in_ticks; /* `ts` is the reading of a counter, not nanoseconds */
 };
 
 /* Splits "COMM-TID [(TGID)] [CPU] [FLAGS] TIME: TEXT", in any of its styles. */
 bool parse_header(struct tc_str line, struct header *header, struct tc_str *text);
+/* Goes on from the end of a header's CPU and flags. */
+bool parse_from_time(struct tc_str rest, struct header *header, struct tc_str *text);
 /* Whether a line that parse_header refuses starts as an event does. */
 bool is_damaged_event(struct tc_str line);
-bool take_flags(struct tc_str *rest, struct tc_str *flags);
 /* The name as `struct header` holds it. */
-struct tc_str known_comm(struct tc_str comm);
+HOT struct tc_str known_comm(struct tc_str comm)
+{
+	return TC_IS(comm, "<...>") || TC_IS(comm, "<unknown>") ? (struct tc_str){ 0 } : comm;
+}
+
+HOT bool take_flags(struct tc_str *rest, struct tc_str *flags)
+{
+	*flags = take_symbol(rest);
+	return flags->size >= MIN_FLAGS && flags->size <= MAX_FLAGS;
+}
 
 enum graph_shape { GRAPH_ENTRY, GRAPH_LEAF, GRAPH_EXIT, GRAPH_COMMENT, GRAPH_INTERRUPT };
 

@@ -32,7 +32,7 @@ static void read_line(struct parser *p, struct tc_str line)
 	struct header header;
 	struct tc_str text;
 
-	if (parse_header(line, &header, &text)) {
+	if (recall_header(p, line, &header, &text)) {
 		release_held_event(p);
 		if (!header.in_ticks || convert_ticks(p, &header))
 			read_event(p, &header, text);
@@ -133,6 +133,7 @@ int main(int argc, char **argv)
 			read_file(&p);
 	}
 	free_forms(&p.forms);
+	forget_origins(&p.origins);
 	tc_buf_free(&p.event.made_name);
 	tc_buf_free(&p.scratch);
 	return tc_close(&p.tool);

@@ -15,9 +15,7 @@ struct async {
 
 static int64_t marker_pid(const struct event *event)
 {
-	const struct arg *const pid = find_arg(&event->args, TC_STR("pid"));
-
-	return pid->key.size && pid->number <= MAX_TID ? (int64_t)pid->number : UNKNOWN;
+	return arg_number(&event->args, PADDED("pid"), UNKNOWN);
 }
 
 static struct tc_str marker_text(const struct event *event, struct tc_str key)
@@ -52,7 +50,7 @@ static void begin_slice(struct task *task, const struct event *event)
 				.start = next_free_time(slices, event->header.ts),
 				.first_child_start = INT64_MAX,
 				.name_start = slices->names.size };
-	tc_put(&slices->names, marker_text(event, TC_STR("name")));
+	tc_put(&slices->names, marker_text(event, PADDED("name")));
 }
 
 static void end_slice(struct parser *p, struct task *task, const struct event *event)
@@ -95,10 +93,10 @@ static struct tc_str async_key(struct asyncs *asyncs, const struct event *event)
 
 	key->size = 0;
 	tc_put(key, TC_BYTES(pid));
-	tc_put(key, marker_text(event, TC_STR("cookie")));
+	tc_put(key, marker_text(event, PADDED("cookie")));
 	tc_put_char(key, '|');
 	tc_put_char(key, is_on_track(event) ? 'G' : 'S');
-	tc_put(key, marker_text(event, is_on_track(event) ? TC_STR("track") : TC_STR("name")));
+	tc_put(key, marker_text(event, is_on_track(event) ? PADDED("track") : PADDED("name")));
 	return tc_content(key);
 }
 
@@ -144,7 +142,7 @@ static void begin_async(struct asyncs *asyncs, const struct event *event)
 	async->cpu = event->header.cpu;
 	set_name(&async->comm, event->header.comm);
 	async->name.size = 0;
-	tc_put(&async->name, marker_text(event, TC_STR("name")));
+	tc_put(&async->name, marker_text(event, PADDED("name")));
 }
 
 static struct tc_str async_args(struct tc_buf *buf, const struct event *event)
@@ -153,8 +151,8 @@ static struct tc_str async_args(struct tc_buf *buf, const struct event *event)
 
 	args.count = 0;
 	if (is_on_track(event))
-		add_arg(&args, *find_arg(&event->args, TC_STR("track")));
-	add_arg(&args, *find_arg(&event->args, TC_STR("cookie")));
+		add_arg(&args, *find_arg(&event->args, PADDED("track")));
+	add_arg(&args, *find_arg(&event->args, PADDED("cookie")));
 	buf->size = 0;
 	put_args(buf, &args);
 	return tc_content(buf);

@@ -1,7 +1,6 @@
 /* Finds keys and values in the bodies that known_events.c does not describe. */
 #include "args.h"
 
-#define MAX_DIGITS 20
 #define CPU_DIGITS 3
 
 struct arg guess_arg(struct tc_str key, struct tc_str text)

@@ -34,6 +34,15 @@ struct held_event {
 	struct tc_buf text;
 };
 
+/* The starts of recent event lines, up to their times. */
+struct origins {
+	struct tc_intern starts;
+	struct origin *items;
+	size_t capacity;
+	struct tc_buf json;
+	size_t width; /* of the latest */
+};
+
 struct loss {
 	bool is_pending; /* it waits for the time of the next event */
 	int64_t cpu, count;
@@ -67,6 +76,7 @@ struct parser {
 	struct tc_tool tool;
 	bool wants_events, wants_spans;
 	struct forms forms;
+	struct origins origins;
 	struct trace trace;
 	struct event event; /* the current one */
 	struct tc_buf scratch;
@@ -83,6 +93,11 @@ bool refuse_binary(struct tc_tool *t);
 bool next_trace_line(struct parser *p, struct tc_str *line);
 /* Whether a read would return within that time. If it has to wait, it flushes the output first. */
 bool input_comes_within(struct tc_tool *t, int milliseconds);
+
+/* origins.c: parse_header, but quicker, and it may set the header's JSON. */
+bool recall_header(struct parser *p, struct tc_str line, struct header *header,
+		   struct tc_str *text);
+void forget_origins(struct origins *origins);
 
 /* events.c: one event from its lines. */
 void read_event(struct parser *p, const struct header *header, struct tc_str text);
@@ -124,6 +139,8 @@ struct span {
 	struct tc_str args; /* from put_args */
 };
 
+/* The members that a header gives, but for its time. */
+void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct header *header);
 /* `frames` are the lines of a stack, innermost first. */
 void write_event(struct parser *p, const struct event *event, struct tc_str frames);
 void write_span(struct parser *p, const struct span *span);

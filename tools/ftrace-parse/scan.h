@@ -10,11 +10,9 @@
 /* These are a few instructions once their arguments are known, and run many times for each line. */
 #define HOT static inline __attribute__((always_inline))
 
+#define BLANKS "                                                                "
 /* A literal that can be read in whole blocks, like text from the input. */
-#define PADDED(literal)                                                                            \
-	((struct tc_str){ literal                                                                  \
-			  "                                                                ",      \
-			  sizeof(literal) - 1 })
+#define PADDED(literal) ((struct tc_str){ literal BLANKS, sizeof(literal) - 1 })
 #define TAKE(rest, literal) take(rest, TC_STR(literal))
 #define TAKE_END(rest, literal) take_end(rest, TC_STR(literal))
 #define FIND(text, literal) find(text, TC_STR(literal))
@@ -47,7 +45,10 @@ static inline bool is_letter(char c)
 /* As in a kernel symbol, which may be finish_task_switch.isra.0. */
 static inline bool is_symbol_char(char c)
 {
-	return is_letter(c) || tc_is_digit(c) || c == '.';
+	static const uint64_t members[4] = { 0x03ff400000000000 /* . 0-9 */,
+					     0x07fffffe87fffffe /* A-Z _ a-z */ };
+
+	return members[(uint8_t)c / 64] >> (uint8_t)c % 64 & 1;
 }
 
 HOT struct tc_str take_bytes(struct tc_str *rest, size_t count)
@@ -76,7 +77,8 @@ static inline bool take_end(struct tc_str *rest, struct tc_str suffix)
 
 HOT size_t take_blanks(struct tc_str *rest)
 {
-	size_t count = 0;
+	const size_t run = rest->at[1] == ' ' ? tc_same_run(rest->at, BLANKS) : 0;
+	size_t count = TC_MIN(run, rest->size);
 
 	while (count < rest->size && (rest->at[count] == ' ' || rest->at[count] == '\t'))
 		count++;
@@ -85,11 +87,20 @@ HOT size_t take_blanks(struct tc_str *rest)
 
 HOT struct tc_str take_until(struct tc_str *rest, char stop)
 {
+	const uint64_t ones = 0x0101010101010101;
 	size_t count = 0;
 
-	while (count < rest->size && rest->at[count] != stop)
-		count++;
-	return take_bytes(rest, count);
+	/* Eight bytes at a time: subtracting 1 from each first borrows at the one that became 0. */
+	for (; count < rest->size; count += 8) {
+		const uint64_t word = tc_load64(rest->at + count) ^ ones * (uint8_t)stop;
+		const uint64_t found = (word - ones) & ~word & ones << 7;
+
+		if (found) {
+			count += (size_t)__builtin_ctzll(found) / 8;
+			break;
+		}
+	}
+	return take_bytes(rest, TC_MIN(count, rest->size));
 }
 
 HOT struct tc_str take_symbol(struct tc_str *rest)
@@ -109,9 +120,8 @@ HOT struct tc_str take_digits(struct tc_str *rest)
 	return take_bytes(rest, TC_MIN(count, rest->size));
 }
 
-HOT bool take_uint(struct tc_str *rest, uint64_t *number)
+static inline bool parse_long_uint(struct tc_str digits, uint64_t *number)
 {
-	const struct tc_str digits = take_digits(rest);
 	tc_wide wide;
 
 	if (tc_parse_digits(digits, number))
@@ -120,6 +130,19 @@ HOT bool take_uint(struct tc_str *rest, uint64_t *number)
 		return false;
 	*number = (uint64_t)wide;
 	return true;
+}
+
+HOT bool parse_uint(struct tc_str digits, uint64_t *number)
+{
+	if (TC_UNLIKELY(digits.size - 1 >= 8))
+		return parse_long_uint(digits, number);
+	tc_parse_8_digits(digits.at, digits.size, number);
+	return true;
+}
+
+HOT bool take_uint(struct tc_str *rest, uint64_t *number)
+{
+	return parse_uint(take_digits(rest), number);
 }
 
 /* A task's or a CPU's number, or a count: up to `most`. */
@@ -134,7 +157,7 @@ HOT bool take_id(struct tc_str *rest, int64_t most, int64_t *id)
 }
 
 /* With or without 0x. */
-static inline bool take_hex(struct tc_str *rest, uint64_t *number)
+HOT bool take_hex(struct tc_str *rest, uint64_t *number)
 {
 	size_t count = 0;
 
@@ -154,17 +177,18 @@ HOT bool take_decimal(struct tc_str *rest, size_t scale, int64_t *number)
 {
 	static const int64_t tens[] = { 1,	10,	 100,	   1000,      10000,
 					100000, 1000000, 10000000, 100000000, 1000000000 };
-	int64_t whole;
 	uint64_t fraction = 0;
+	size_t count = 0;
 
-	if (!take_id(rest, MAX_TIME / tens[scale], &whole))
+	if (!take_id(rest, MAX_TIME / tens[scale], number))
 		return false;
-	const struct tc_str decimals =
-		first(TAKE(rest, ".") ? take_digits(rest) : TC_STR(""), scale);
+	if (TAKE(rest, ".")) {
+		const struct tc_str decimals = first(take_digits(rest), scale);
 
-	if (decimals.size)
-		tc_parse_digits(decimals, &fraction);
-	*number = whole * tens[scale] + (int64_t)fraction * tens[scale - decimals.size];
+		count = decimals.size;
+		parse_uint(decimals, &fraction);
+	}
+	*number = *number * tens[scale] + (int64_t)fraction * tens[scale - count];
 	return true;
 }
 

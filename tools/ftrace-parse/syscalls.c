@@ -60,7 +60,7 @@ void note_marker_in_syscall(struct task *task)
 
 static int64_t number_of(const struct event *event)
 {
-	return (int64_t)find_arg(&event->args, TC_STR("id"))->number;
+	return arg_number(&event->args, PADDED("id"), NO_NUMBER);
 }
 
 static void set_syscall_name(struct syscall *call, struct tc_str name)
@@ -102,9 +102,9 @@ static bool ends(const struct syscall *call, const struct event *event)
 static void leave(struct parser *p, struct task *task, const struct event *event)
 {
 	struct syscall *const call = &task->syscall;
-	const struct arg *const result = find_arg(&event->args, TC_STR("ret"));
+	const struct arg *const result = find_arg(&event->args, PADDED("ret"));
 	struct args args;
-	int64_t size = (int64_t)result->number;
+	const int64_t size = arg_number(&event->args, PADDED("ret"), 0);
 
 	if (!call->has_name && event->syscall.size) {
 		set_syscall_name(call, event->syscall);
@@ -119,8 +119,6 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 	put_args(&call->text, &args);
 	const struct tc_str op = call->has_name ? operation_of(name_of(call)) : TC_STR("");
 
-	if (result->type == ARG_NUMERAL)
-		tc_to_int(result->text, &size);
 	write_span(p, &(struct span){ .name = name_of(call),
 				      .cat = PADDED("syscall"),
 				      .comm = name_text(&task->comm),

@@ -16,7 +16,7 @@ static inline void set_name(struct name *name, struct tc_str text)
 	name->is_known = text.at != NULL;
 	name->size = (uint8_t)TC_MIN(text.size, MAX_COMM);
 	if (text.at)
-		memmove(name->bytes, text.at, MAX_COMM);
+		memcpy(name->bytes, text.at, MAX_COMM);
 }
 
 static inline struct tc_str name_text(const struct name *name)

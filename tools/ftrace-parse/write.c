@@ -7,62 +7,112 @@ const char *const output_fields[] = { "kind", "name", "cat",   "ts",	 "dur", "co
 				      "pid",  "tid",  "cpu",   "flags",	 "op",	"size",
 				      "body", "args", "stack", "source", NULL };
 
-static inline void key_text(struct tc_output *out, uint32_t field, struct tc_str text)
+/* Enough for a record's keys and numbers, and for a task's name with every byte escaped. */
+#define FIXED_ROOM 1024
+
+/* Writes through a pointer of its own, which is far quicker than growing the buffer each time. */
+struct writer {
+	const struct tc_key *keys;
+	struct tc_buf *buf;
+	char *to;
+	size_t room; /* for all of the record's members but args, stack and source */
+};
+
+HOT struct writer begin(struct tc_buf *buf, const struct tc_output *out, size_t text_size)
 {
-	if (text.at && tc_key(out, field))
-		tc_put_padded_string(&out->buf, text);
+	const size_t room = FIXED_ROOM + text_size;
+
+	return (struct writer){ out->keys, buf, tc_room(buf, room), room };
 }
 
-static inline void key_id(struct tc_output *out, uint32_t field, int64_t id)
+HOT bool key(struct writer *w, uint32_t field)
 {
-	if (id != UNKNOWN)
-		tc_key_int(out, field, id);
+	const struct tc_key *const chosen = &w->keys[field];
+	const size_t size = chosen->size;
+
+	memcpy(w->to, chosen, sizeof(*chosen));
+	w->to += size;
+	return size;
 }
 
-/* Turns the items written since `start`, each after a comma, into an object or an array. */
-static inline void enclose(struct tc_buf *buf, size_t start, const char *brackets)
+HOT void key_json(struct writer *w, uint32_t field, struct tc_str value)
 {
-	buf->at[start] = brackets[0];
-	tc_put_char(buf, brackets[1]);
+	if (key(w, field))
+		w->to = tc_print(w->to, value);
+}
+
+HOT void key_text(struct writer *w, uint32_t field, struct tc_str text)
+{
+	if (text.at && key(w, field))
+		w->to = print_string(w->buf, w->to, text, w->room);
+}
+
+HOT void key_int(struct writer *w, uint32_t field, int64_t number)
+{
+	if (number != UNKNOWN && key(w, field))
+		w->to = tc_print_int(w->to, number);
+}
+
+HOT void key_time(struct writer *w, uint32_t field, int64_t ns)
+{
+	if (ns != UNKNOWN && key(w, field))
+		w->to = tc_print_time(w->to, ns);
 }
 
 static void put_stack(struct tc_buf *buf, struct tc_str frames)
 {
-	const size_t start = buf->size;
+	char separator = '[';
 
-	for (const char *newline; (newline = memrchr(frames.at, '\n', frames.size));) {
-		tc_put_char(buf, ',');
+	for (const char *newline; (newline = memrchr(frames.at, '\n', frames.size));
+	     separator = ',') {
+		tc_put_char(buf, separator);
 		tc_put_string(buf, tc_between(newline + 1, end_of(frames)));
 		frames = tc_between(frames.at, newline);
 	}
-	enclose(buf, start, "[]");
+	tc_put_char(buf, ']');
+}
+
+HOT void key_origin(struct writer *w, const struct header *header)
+{
+	key_text(w, COMM, header->comm);
+	key_int(w, PID, header->pid);
+	key_int(w, TID, header->tid);
+	key_int(w, CPU, header->cpu);
+	key_text(w, FLAGS, header->flags);
+}
+
+void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct header *header)
+{
+	struct writer w = begin(buf, out, 0);
+
+	key_origin(&w, header);
+	tc_commit(buf, w.to);
 }
 
 void write_event(struct parser *p, const struct event *event, struct tc_str frames)
 {
 	const struct header *const header = &event->header;
 	struct tc_output *const out = &p->tool.out;
-	struct tc_buf *const buf = tc_begin(&p->tool);
+	struct writer w = begin(tc_begin(&p->tool), out, event->name.size + event->body.size);
 
-	tc_key_json(out, KIND, TC_STR("\"event\""));
-	key_text(out, NAME, event->name);
-	tc_key_json(out, CAT, TC_STR("\"ftrace\""));
-	if (header->ts != UNKNOWN)
-		tc_key_time(out, TS, header->ts);
-	key_text(out, COMM, header->comm);
-	key_id(out, PID, header->pid);
-	key_id(out, TID, header->tid);
-	key_id(out, CPU, header->cpu);
-	key_text(out, FLAGS, header->flags);
-	key_text(out, BODY, event->body);
+	key_json(&w, KIND, TC_STR("\"event\""));
+	key_text(&w, NAME, event->name);
+	key_json(&w, CAT, TC_STR("\"ftrace\""));
+	key_time(&w, TS, header->ts);
+	if (header->json.size)
+		w.to = tc_print(w.to, header->json);
+	else
+		key_origin(&w, header);
+	key_text(&w, BODY, event->body);
+	tc_commit(&out->buf, w.to);
 	if (event->args.count && tc_key(out, ARGS)) {
-		const size_t start = buf->size;
+		const size_t start = out->buf.size;
 
-		put_args(buf, &event->args);
-		enclose(buf, start, "{}");
+		put_args(&out->buf, &event->args);
+		tc_enclose(&out->buf, start);
 	}
 	if (frames.size && tc_key(out, STACK))
-		put_stack(buf, frames);
+		put_stack(&out->buf, frames);
 	tc_key_json(out, SOURCE, tc_content(&p->tool.in.source));
 	tc_end(&p->tool);
 }
@@ -71,33 +121,31 @@ void write_span(struct parser *p, const struct span *span)
 {
 	struct tc_output *const out = &p->tool.out;
 
-	if (!tc_ok(&p->tool))
+	p->trace.backwards += span->end < span->start;
+	if (span->end < span->start || !tc_ok(&p->tool))
 		return;
-	if (span->end < span->start) {
-		p->trace.backwards++;
-		return;
-	}
-	struct tc_buf *const buf = tc_begin(&p->tool);
+	struct writer w = begin(tc_begin(&p->tool), out, span->name.size);
 
 	if (span->is_async)
-		tc_key_json(out, KIND, TC_STR("\"async\""));
-	key_text(out, NAME, span->name);
-	key_text(out, CAT, span->cat);
-	tc_key_time(out, TS, span->start);
-	tc_key_time(out, DUR, span->end - span->start);
-	key_text(out, COMM, span->comm);
-	key_id(out, PID, span->pid);
-	key_id(out, TID, span->tid);
-	key_id(out, CPU, span->cpu);
+		key_json(&w, KIND, TC_STR("\"async\""));
+	key_text(&w, NAME, span->name);
+	key_text(&w, CAT, span->cat);
+	key_time(&w, TS, span->start);
+	key_time(&w, DUR, span->end - span->start);
+	key_text(&w, COMM, span->comm);
+	key_int(&w, PID, span->pid);
+	key_int(&w, TID, span->tid);
+	key_int(&w, CPU, span->cpu);
+	tc_commit(&out->buf, w.to);
 	if (span->op.size)
 		tc_key_string(out, OP, span->op);
 	if (span->size > 0)
 		tc_key_int(out, SIZE, span->size);
 	if (span->args.size && tc_key(out, ARGS)) {
-		const size_t start = buf->size;
+		const size_t start = out->buf.size;
 
-		tc_put(buf, span->args);
-		enclose(buf, start, "{}");
+		tc_put(&out->buf, span->args);
+		tc_enclose(&out->buf, start);
 	}
 	tc_key_json(out, SOURCE, tc_content(&p->tool.in.source));
 	tc_end(&p->tool);

@@ -1,0 +1,88 @@
+/*
+ * An event line starts with its origin: task, CPU and flags. A trace has few that differ, all of
+ * one width, so each is parsed and turned into JSON only once.
+ */
+#include "parser.h"
+
+#include <stdlib.h>
+
+#define MAX_ORIGINS 16384
+#define MAX_WIDTH 128
+
+struct origin {
+	int64_t pid, tid, cpu;
+	uint32_t json_start, json_size;
+	/* Parts of the line; a start of 0 means none, and others are 1 more than the offset. */
+	uint8_t comm_start, comm_size, flags_start, flags_size;
+};
+
+void forget_origins(struct origins *origins)
+{
+	tc_intern_free(&origins->starts);
+	free(origins->items);
+	tc_buf_free(&origins->json);
+	*origins = (struct origins){ 0 };
+}
+
+static uint8_t start_in(struct tc_str line, struct tc_str part)
+{
+	return (uint8_t)(part.at ? part.at - line.at + 1 : 0);
+}
+
+static struct tc_str part_of(struct tc_str line, uint8_t start, uint8_t size)
+{
+	return (struct tc_str){ start ? line.at + start - 1 : NULL, size };
+}
+
+static void remember(struct parser *p, struct tc_str line, const struct header *header)
+{
+	struct origins *const origins = &p->origins;
+	const size_t width = (size_t)(header->origin_end - line.at);
+
+	if (origins->starts.count == MAX_ORIGINS)
+		forget_origins(origins);
+	const uint32_t known = origins->starts.count;
+	const size_t json_start = origins->json.size;
+
+	if (width > MAX_WIDTH)
+		return;
+	origins->width = width;
+	if (tc_intern(&origins->starts, first(line, width)) != known)
+		return;
+	put_origin(&origins->json, &p->tool.out, header);
+	TC_GROW(origins->items, origins->capacity, known + (size_t)1);
+	origins->items[known] = (struct origin){
+		.pid = header->pid,
+		.tid = header->tid,
+		.cpu = header->cpu,
+		.json_start = (uint32_t)json_start,
+		.json_size = (uint32_t)(origins->json.size - json_start),
+		.comm_start = start_in(line, header->comm),
+		.comm_size = (uint8_t)header->comm.size,
+		.flags_start = start_in(line, header->flags),
+		.flags_size = (uint8_t)header->flags.size,
+	};
+}
+
+bool recall_header(struct parser *p, struct tc_str line, struct header *header, struct tc_str *text)
+{
+	const struct origins *const origins = &p->origins;
+	const struct tc_str start = first(line, origins->width);
+	const uint32_t number = tc_intern_find(&origins->starts, start);
+
+	if (number == TC_NONE || !parse_from_time(after(line, start.size), header, text)) {
+		if (!parse_header(line, header, text))
+			return false;
+		remember(p, line, header);
+		return true;
+	}
+	const struct origin *const origin = &origins->items[number];
+
+	header->comm = part_of(line, origin->comm_start, origin->comm_size);
+	header->flags = part_of(line, origin->flags_start, origin->flags_size);
+	header->pid = origin->pid;
+	header->tid = origin->tid;
+	header->cpu = origin->cpu;
+	header->json = (struct tc_str){ origins->json.at + origin->json_start, origin->json_size };
+	return true;
+}
