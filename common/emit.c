@@ -135,7 +135,7 @@ bool tc_choose_keys(struct tc_tool *t)
 	}
 	t->out.projection = reaches_in ? projection : 0;
 	for (size_t i = 0; fields && fields[i]; i++) {
-		struct tc_key *const key = &t->out.keys[i];
+		struct tc_printed *const key = &t->out.keys[i];
 
 		if (!kept->count || named & TC_BIT(i) || strcmp(fields[i], "kind") == 0)
 			key->size = (uint8_t)snprintf(key->text, sizeof(key->text),

@@ -137,13 +137,22 @@ static uint64_t spread_digits(uint64_t number)
 	return tens | (twos - tens * 10) << 8;
 }
 
-static char *print_group(char *to, uint64_t number, bool leading)
+/* From the number's bits rather than its digits, so that the next write need not wait for them. */
+static inline uint32_t count_digits(uint64_t number)
 {
-	const uint64_t digits = spread_digits(number);
-	const int32_t zeros = leading ? __builtin_ctzll(digits | UINT64_C(1) << 56) / 8 : 0;
+	static const uint32_t powers[] = { 0,	   10,	    100,      1000,	10000,
+					   100000, 1000000, 10000000, 100000000 };
+	const uint32_t about = (uint32_t)(64 - __builtin_clzll(number | 1)) * 1233 >> 12;
 
-	tc_store64(to, (digits | 0x3030303030303030) >> 8 * zeros);
-	return to + 8 - zeros;
+	return about + (number >= powers[about]);
+}
+
+static inline char *print_group(char *to, uint64_t number, bool leading)
+{
+	const uint32_t count = leading ? count_digits(number) : 8;
+
+	tc_store64(to, (spread_digits(number) | 0x3030303030303030) >> 8 * (8 - count));
+	return to + count;
 }
 
 char *tc_print_uint(char *to, uint64_t number)

@@ -63,6 +63,18 @@ static inline void tc_put_time(struct tc_buf *buf, int64_t ns)
 	tc_commit(buf, tc_print_time(tc_room(buf, TC_NUMBER_SIZE), ns));
 }
 
+/* A key or a number that is printed once, to be copied many times. */
+struct tc_printed {
+	char text[31];
+	uint8_t size;
+};
+
+static inline char *tc_print_again(char *to, const struct tc_printed *printed)
+{
+	memcpy(to, printed, sizeof(*printed));
+	return to + printed->size;
+}
+
 /* number / 10^scale exactly, without trailing zeros. The scale is 0 to 18. */
 void tc_put_wide(struct tc_buf *buf, tc_wide number, int32_t scale);
 /* A finite ratio or rate, to 12 significant digits. */

@@ -3,6 +3,7 @@
 #define TC_OUTPUT_H
 
 #include "json.h"
+#include "number.h"
 
 #include <pipeline.h>
 
@@ -34,10 +35,7 @@ struct tc_output {
 	pipeline *table;
 
 	size_t record_start;
-	struct tc_key {
-		char text[31]; /* ,"name": */
-		uint8_t size;  /* 0 if --fields leaves it out */
-	} keys[TC_MAX_FIELDS];
+	struct tc_printed keys[TC_MAX_FIELDS]; /* ,"name": or nothing if --fields leaves it out */
 	uint64_t projection; /* the fields to keep, if --fields reaches into an object */
 };
 

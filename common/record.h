@@ -140,12 +140,10 @@ static inline bool tc_keeps(const struct tc_output *out, uint32_t index)
 /* Starts the member spec->fields[index], if it is kept; its value must follow. */
 static inline bool tc_key(struct tc_output *out, uint32_t index)
 {
-	const struct tc_key *const key = &out->keys[index];
-
-	if (!key->size)
+	if (!tc_keeps(out, index))
 		return false;
-	memcpy(tc_room(&out->buf, 0), key, sizeof(*key));
-	out->buf.size += key->size;
+	tc_commit(&out->buf,
+		  tc_print_again(tc_room(&out->buf, sizeof(*out->keys)), &out->keys[index]));
 	return true;
 }
 

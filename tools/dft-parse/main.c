@@ -61,8 +61,9 @@ static void read_span(struct parser *p, struct event *event)
 	event->dur = 0;
 	if (tc_has(event->record, DUR) && !read_duration(p, event, DUR, 1))
 		return;
+	repeats_see(&p->repeats, event, p->tool.in.opened,
+		    event->start + event->dur <= thread->last_time);
 	thread->last_time = TC_MAX(thread->last_time, event->start + event->dur);
-	repeats_see(&p->repeats, event, p->tool.in.opened);
 	write_event(&p->writer, event);
 }
 

@@ -29,14 +29,11 @@ const char *const output_fields[] = {
 
 static inline void put_padded(struct tc_output *out, enum output_field field, struct tc_str value)
 {
-	const struct tc_key *const key = &out->keys[field];
-
-	if (!key->size || !value.size)
+	if (!tc_keeps(out, field) || !value.size)
 		return;
-	char *const to = tc_room(&out->buf, sizeof(*key) + value.size);
+	char *const to = tc_room(&out->buf, sizeof(*out->keys) + value.size);
 
-	memcpy(to, key, sizeof(*key));
-	tc_commit(&out->buf, tc_print_padded(to + key->size, value));
+	tc_commit(&out->buf, tc_print_padded(tc_print_again(to, &out->keys[field]), value));
 }
 
 /* Some writers quote their numbers; others give a pid or tid a name. */
@@ -70,36 +67,26 @@ static inline uint64_t put_name(struct writer *writer, const struct tc_record *r
 	return TC_BIT(text) | (name.size ? TC_BIT(hash) : 0);
 }
 
-/* The members of `args` are those that follow it one level down. */
-static uint32_t next_argument(const struct tc_layout *layout, uint32_t number)
-{
-	while (++number <= layout->count && layout->members[number].depth)
-		if (layout->members[number].depth == 1)
-			return number;
-	return 0;
-}
-
-static uint32_t first_argument(const struct tc_record *record)
-{
-	return tc_has(record, ARGS) ?
-		       next_argument(record->layout, record->layout->number_of[ARGS]) :
-		       0;
-}
-
+/* The members of `args` are those that follow it, one level down. */
 static void put_arguments(struct tc_buf *buf, const struct tc_record *record, uint64_t dropped,
 			  const struct tc_intern *overridden)
 {
-	const struct tc_layout *const layout = record->layout;
-	char *to = tc_room(buf, record->text.size);
+	/* Copies, since any write to the buffer could otherwise have changed them. */
+	const struct tc_record own = *record;
+	const struct tc_member *const members = own.layout->members;
+	const uint32_t count = own.layout->count, args = own.layout->number_of[ARGS];
+	char *to = tc_room(buf, own.text.size);
 
-	for (uint32_t n = first_argument(record); n; n = next_argument(layout, n)) {
-		const struct tc_str key = tc_member_key(record, n);
+	for (uint32_t n = args + 1; args && n <= count && members[n].depth; n++) {
+		const struct tc_member member = members[n];
+		const struct tc_str value = tc_value(&own, n);
+		const struct tc_str key = { value.at - member.key_distance, member.key_size };
 
-		if (dropped & TC_BIT(layout->members[n].field) ||
+		if (member.depth > 1 || dropped & TC_BIT(member.field) ||
 		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
 			continue;
 		to = tc_print_padded(TC_PRINT(to, ","), key);
-		to = tc_print_padded(TC_PRINT(to, ":"), tc_value(record, n));
+		to = tc_print_padded(TC_PRINT(to, ":"), value);
 	}
 	tc_commit(buf, to);
 }
@@ -107,10 +94,12 @@ static void put_arguments(struct tc_buf *buf, const struct tc_record *record, ui
 static void put_both_ends(struct tc_buf *buf, const struct event *event, uint64_t dropped)
 {
 	struct tc_intern at_end = { 0 };
+	const struct tc_layout *const layout = event->closing->layout;
+	const uint32_t args = layout->number_of[ARGS];
 
-	for (uint32_t n = first_argument(event->closing); n;
-	     n = next_argument(event->closing->layout, n))
-		tc_intern(&at_end, tc_member_key(event->closing, n));
+	for (uint32_t n = args + 1; args && n <= layout->count && layout->members[n].depth; n++)
+		if (layout->members[n].depth == 1)
+			tc_intern(&at_end, tc_member_key(event->closing, n));
 	put_arguments(buf, event->record, dropped, &at_end);
 	put_arguments(buf, event->closing, TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL), NULL);
 	tc_intern_free(&at_end);

@@ -8,6 +8,7 @@ struct open_span {
 	int64_t id, start, end;
 	int64_t child_time;
 	int64_t covered_until, last_child_start;
+	struct tc_printed dur;
 	size_t text_start, stack_start; /* where its share of `texts` and `names` begins */
 };
 
@@ -40,12 +41,15 @@ static void close_innermost(struct selftime *s)
 	struct tc_buf *const out = tc_begin(&s->tool);
 	char *to = tc_print(tc_room(out, members.size + 4 * (TC_NUMBER_SIZE + 16)), members);
 
-	to = tc_print_time(TC_PRINT(to, ",\"child_time\":"), span->child_time);
-	to = tc_print_time(TC_PRINT(to, ",\"self_time\":"), dur - span->child_time);
+	if (span->child_time) {
+		to = tc_print_time(TC_PRINT(to, ",\"child_time\":"), span->child_time);
+		to = tc_print_time(TC_PRINT(to, ",\"self_time\":"), dur - span->child_time);
+	} else {
+		to = tc_print_again(TC_PRINT(to, ",\"child_time\":0,\"self_time\":"), &span->dur);
+	}
 	if (s->count)
-		to = tc_print_time(TC_PRINT(to, ",\"parent_time\":"),
-				   span[-1].end - span[-1].start);
-	to = tc_print_time(TC_PRINT(to, ",\"root_time\":"), s->open->end - s->open->start);
+		to = tc_print_again(TC_PRINT(to, ",\"parent_time\":"), &span[-1].dur);
+	to = tc_print_again(TC_PRINT(to, ",\"root_time\":"), &s->open[0].dur);
 	tc_commit(out, to);
 	if (s->with_stack)
 		put_stack(out, &s->names);
@@ -56,16 +60,16 @@ static void close_innermost(struct selftime *s)
 }
 
 /* Children come by start, so what they cover together grows at its right end only. */
-static bool add_child(struct selftime *s, struct open_span *parent, const struct open_span *child)
+static bool add_child(struct selftime *s, struct open_span *parent, int64_t start, int64_t end)
 {
-	const int64_t from = TC_MAX(child->start, parent->covered_until);
-	const int64_t until = TC_MIN(child->end, parent->end);
+	const int64_t from = TC_MAX(start, parent->covered_until);
+	const int64_t until = TC_MIN(end, parent->end);
 
-	if (child->start < parent->last_child_start)
+	if (start < parent->last_child_start)
 		return tc_reject(
 			&s->tool,
 			"this span starts before its parent or an earlier sibling; run tc-hierarchy just before tc-selftime");
-	parent->last_child_start = child->start;
+	parent->last_child_start = start;
 	if (until > from) {
 		parent->child_time += until - from;
 		parent->covered_until = until;
@@ -108,24 +112,29 @@ static void put_name(struct tc_buf *names, struct tc_str name)
 static void open_span(struct selftime *s, const struct tc_record *record)
 {
 	struct tc_tool *const t = &s->tool;
-	struct open_span span = { 0 };
+	int64_t id, start, end;
 	size_t depth;
 
 	if (!tc_has(record, s->event_id)) {
 		tc_reject(t, "this span has no \"event_id\"; run tc-hierarchy before tc-selftime");
 		return;
 	}
-	if (!tc_need_int(t, record, s->event_id, &span.id) ||
-	    !tc_need_interval(t, record, &span.start, &span.end) ||
-	    !find_depth(s, record, &depth) || (depth && !add_child(s, &s->open[depth - 1], &span)))
+	if (!tc_need_int(t, record, s->event_id, &id) ||
+	    !tc_need_interval(t, record, &start, &end) || !find_depth(s, record, &depth) ||
+	    (depth && !add_child(s, &s->open[depth - 1], start, end)))
 		return;
 	while (s->count > depth)
 		close_innermost(s);
-	span.covered_until = span.last_child_start = span.start;
-	span.text_start = s->texts.size;
-	span.stack_start = s->names.size;
 	TC_GROW(s->open, s->capacity, s->count + 1);
-	s->open[s->count++] = span;
+	struct open_span *const span = &s->open[s->count++];
+
+	span->id = id;
+	span->start = span->covered_until = span->last_child_start = start;
+	span->end = end;
+	span->child_time = 0;
+	span->dur.size = (uint8_t)(tc_print_time(span->dur.text, end - start) - span->dur.text);
+	span->text_start = s->texts.size;
+	span->stack_start = s->names.size;
 	tc_put_members(&s->texts, record, s->replaced);
 	if (s->with_stack)
 		put_name(&s->names, tc_get(record, s->name));
