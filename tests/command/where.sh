@@ -80,7 +80,11 @@ test_patterns_that_would_mislead_or_explode_are_refused() {
 	refused 'x ~ "(a)\1"' back-references
 	refused 'x ~ "((a{200}){200}){200}"' 'too large'
 	refused "x ~ 'a$(printf '+%.0s' {1..40})'" 'too large'
+	refused 'x ~ "(a?|b?){30}*"' 'can be empty'
+	refused 'x ~ "*.txt"' 'can be empty'
+	refused "x ~ '$(printf '(%.0s' {1..40})'" 'nested too deeply'
 	refused 'x ~ "[a"' 'bad pattern'
+	kept 'x ~ "(^|/)([*(]?a|b+)*.*?c$"' '"/*abc"' '"d"' | is '"/*abc"'
 }
 
 test_an_array_passes_if_any_element_does() {

@@ -65,28 +65,62 @@ static size_t copies_made(const char **at)
 	return most + 1;
 }
 
-/* regcomp writes repeats out in full and recurses on groups, and takes \d for a plain d. */
+/* What is known of a group, or of the whole pattern, so far. */
+struct group {
+	size_t start, operand_start; /* within the pattern with its repeats written out */
+	/* Which of these can match without taking a character: */
+	bool empty_alternative; /* an earlier alternative */
+	bool empty_prefix;	/* this one, before its last operand */
+	bool empty_operand;
+};
+
+static void add_operand(struct group *group, size_t start, bool is_empty)
+{
+	group->empty_prefix &= group->empty_operand;
+	group->empty_operand = is_empty;
+	group->operand_start = start;
+}
+
+static bool can_be_empty(const struct group *group)
+{
+	return group->empty_alternative || (group->empty_prefix && group->empty_operand);
+}
+
+/*
+ * regcomp takes \d for a plain d, recurses on groups, writes repeats out in full, and needs
+ * exponential time for repeats of what can be empty.
+ */
 static const char *find_trouble(const char *at)
 {
-	size_t group_starts[MAX_GROUP_DEPTH], depth = 0, size = 0, operand_start = 0;
+	struct group groups[MAX_GROUP_DEPTH] = { { 0, 0, false, true, true } }, *group = groups;
+	size_t size = 0;
 
-	for (; *at && size <= MAX_EXPANDED_SIZE; at++) {
+	for (; *at && size <= MAX_EXPANDED_SIZE; at++, size++) {
 		if (strchr("*+?{", *at)) {
-			size = operand_start + (size - operand_start) * copies_made(&at) + 1;
-			continue;
+			if (group->empty_operand && *at != '?')
+				return "it repeats something that can be empty";
+			group->empty_operand |= *at == '*' || *at == '?' ||
+						(*at == '{' && strtol(at + 1, NULL, 10) == 0);
+			size += (size - group->operand_start) * (copies_made(&at) - 1);
+		} else if (*at == '|') {
+			*group = (struct group){ group->start, size, can_be_empty(group), true,
+						 true };
+		} else if (*at == '(') {
+			if (++group == groups + MAX_GROUP_DEPTH)
+				return "its groups are nested too deeply";
+			*group = (struct group){ size, size, false, true, true };
+		} else if (*at == ')' && group > groups) {
+			add_operand(group - 1, group->start, can_be_empty(group));
+			group--;
+		} else if (*at == '\\' && at[1]) {
+			if (strchr("dD123456789", *++at))
+				return tc_is_digit(*at) ? "back-references are not supported" :
+							  "write [0-9] for a digit";
+			add_operand(group, size, strchr("bB<>`'", *at) != NULL);
+		} else {
+			add_operand(group, size, *at == '^' || *at == '$');
+			at = *at == '[' ? end_of_set(at) : at;
 		}
-		operand_start = size++;
-		if (*at == '(' && depth == MAX_GROUP_DEPTH)
-			return "its groups are nested too deeply";
-		if (*at == '(')
-			group_starts[depth++] = operand_start;
-		else if (*at == ')' && depth)
-			operand_start = group_starts[--depth];
-		else if (*at == '[')
-			at = end_of_set(at);
-		else if (*at == '\\' && at[1] && strchr("dD123456789", *++at))
-			return tc_is_digit(*at) ? "back-references are not supported" :
-						  "write [0-9] for a digit";
 	}
 	return size > MAX_EXPANDED_SIZE ? "it is too large, with its repeats written out" : NULL;
 }
