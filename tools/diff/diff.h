@@ -17,17 +17,16 @@ struct weights {
 };
 
 struct diff {
-	struct tc_tool tool;
 	struct gate gate;
-	bool only_failing;
-	uint64_t failures, unknowns;
+	tc_wide least_shown; /* on a terminal, lighter nodes are only counted */
+	uint64_t failures, unknowns, not_shown;
+	struct tc_tool tool;
 
-	bool is_tree;
+	bool is_tree, only_failing, keys_were_given;
 	tc_field metric, count, self, total, stack, unit;
 	struct tc_buf unit_name; /* of all rows; empty if they have none */
 
 	struct tc_list key_names;
-	bool keys_were_given;
 	tc_field keys[TC_MAX_FIELDS];
 	size_t key_count;
 	uint64_t key_bits;
@@ -37,9 +36,6 @@ struct diff {
 	struct weights *weights; /* of a tree's rows */
 	size_t rows_capacity, weights_capacity;
 	struct tc_buf identity, scratch;
-
-	tc_wide least_shown; /* on a terminal, lighter nodes are only counted */
-	uint64_t not_shown;
 };
 
 /* row.c */

@@ -180,7 +180,7 @@ int main(int argc, char **argv)
 	struct reading reading = { 0 };
 	const struct tc_option options[] = {
 		{ "metric", 'm', TC_TEXT, &reading.metric, "FIELD",
-		  "what to compare; by default self time, or a tree's total" },
+		  "by default self_time_sum, or a tree's total" },
 		{ "keys", 'k', TC_LIST, &diff.key_names, "LIST",
 		  "what pairs rows; by default the fields before count" },
 		{ "fail-above", 0, TC_TEXT, &diff.gate.above, "N%",

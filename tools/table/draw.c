@@ -217,7 +217,8 @@ static void measure(struct drawing *d)
 		load_row(table, row);
 		for (size_t i = 0; i < table->count; i++) {
 			struct column *const column = table->order[i];
-			const size_t indent = column == d->tree ? 2 * depth_of_row(table) : 0;
+			const size_t indent =
+				d->tree && column == d->tree ? 2 * depth_of_row(table) : 0;
 			const size_t width = indent + width_of(cell_text(table, column));
 
 			column->full_width = TC_MAX(column->full_width, width);

@@ -33,6 +33,10 @@ size_t width_of(struct tc_str text)
 {
 	size_t width = 0;
 
+	while (width < text.size && (uint8_t)text.at[width] < 0x80)
+		width++;
+	if (width)
+		text = (struct tc_str){ text.at + width, text.size - width };
 	while (text.size)
 		width += take_character(&text);
 	return width;
