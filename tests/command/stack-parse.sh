@@ -43,6 +43,11 @@ test_a_folded_line_without_a_count_is_skipped() {
 	printf 'a;b 1\na;b\n' | fails 1 'stdin:2: ' tc-stack-parse --strict
 }
 
+test_lines_that_end_in_cr_alone_are_refused() {
+	printf '# comment\ra;b 1\ra 2\r' | fails 1 'end in CR alone' tc-stack-parse
+	printf 'a;b 1\r' | tc-stack-parse | stacks | is 'a|b 1'
+}
+
 test_two_counts_are_never_guessed() {
 	tc-stack-parse --column old "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 31' 'main 6'
 	tc-stack-parse --column new "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 56' 'main 2'

@@ -42,8 +42,12 @@ static bool peek_line(struct tc_tool *t, size_t *offset, struct tc_str *line)
 	if (*offset >= held(t).size)
 		return false;
 	*line = tc_between(t->in.at + *offset, newline ? newline : t->in.end);
+	const bool is_whole_file = !*offset && !newline;
+
 	*offset += line->size + 1;
-	return true;
+	return !is_whole_file || !memchr(line->at, '\r', line->size - 1) ||
+	       tc_fail(t, "%s: its lines end in CR alone; convert it with tr '\\r' '\\n'",
+		       t->in.name);
 }
 
 /* Any line that ends in a number could be a stack of one frame, so that proves nothing. */
