@@ -3,14 +3,17 @@
 # make lint        clang-format, clang-tidy, shellcheck, man pages, and warnings as errors
 # make sanitize    the tests under ASan and UBSan
 # make portable    the tests without vector code
-# make fuzz        every parser under libFuzzer, for FUZZ_SECONDS each
+# make fuzz        the FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS each
 # make install     into $(DESTDIR)$(PREFIX); also uninstall, dist, deb, format and clean
 
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g -flto=auto
 FUZZ_SECONDS ?= 300
+FUZZ_TARGETS ?= json pfw ftrace perf folded pprof locks lock-spans expressions partials \
+	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph
 
+PACKAGE := tc-tools
 VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # Contraction would let a CPU with fused multiply-add print other digits.
@@ -20,7 +23,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/tc-%)
-MANUALS := $(wildcard tools/*/*.1)
+MANUALS := $(wildcard tools/*/*.1) common/tc.7
 SOURCES := $(wildcard common/*.c tools/*/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
@@ -35,7 +38,8 @@ parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
 need = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
 	{ echo "$(CC) or $(1) is missing: install the packages gcc and $(2), or run scripts/setup" >&2; exit 1; }
 
-.PHONY: all check lint tidy format sanitize portable clean have-libpipeline have-check
+.PHONY: all check lint tidy format sanitize portable fuzz install uninstall dist deb clean
+.PHONY: have-libpipeline have-check
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -70,10 +74,21 @@ sanitize:
 portable:
 	$(MAKE) check BUILD=$(BUILD)/portable CC=clang CFLAGS='-O2 -Werror' CPPFLAGS=-DTC_PORTABLE
 
+fuzz:
+	$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang CPPFLAGS='-Dmain=tool_main -Itests/unit' \
+		WARNINGS= CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+
+fuzz-%: $(TOOLS:%=$(BUILD)/fuzzer/%) $(BUILD)/fuzzer/json
+	tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $*
+
+$(BUILD)/fuzzer/%: $$(call objects,tools/$$*/*.c tests/fuzz/$$*.c tests/fuzz/harness.c) $(COMMON)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
 lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
-	! groff -man -ww -z $(MANUALS) 2>&1 | grep .
+	! groff -t -man -ww -z $(MANUALS) 2>&1 | grep .
 	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
 	clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
 
@@ -86,6 +101,35 @@ $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
 
 format:
 	clang-format -i $(C_FILES)
+
+ROOT = "$(DESTDIR)$(PREFIX)"
+COMPLETIONS = $(ROOT)/share/bash-completion/completions
+RECIPES := $(wildcard scripts/analysis/* scripts/*.sql)
+
+install: all
+	install -d $(ROOT)/bin $(ROOT)/share/man/man1 $(ROOT)/share/man/man7 $(ROOT)/share/tc $(COMPLETIONS)
+	install $(PROGRAMS) $(ROOT)/bin
+	install -m 644 $(filter %.1,$(MANUALS)) $(ROOT)/share/man/man1
+	install -m 644 $(filter %.7,$(MANUALS)) $(ROOT)/share/man/man7
+	for file in $(RECIPES) scripts/README.md; do \
+		install -m $$(test -x $$file && echo 755 || echo 644) $$file $(ROOT)/share/tc || exit; done
+	for tool in $(TOOLS); do install -m 644 scripts/completion.bash $(COMPLETIONS)/tc-$$tool || exit; done
+
+uninstall:
+	rm -f $(TOOLS:%=$(ROOT)/bin/tc-%) $(TOOLS:%=$(ROOT)/share/man/man1/tc-%.1) $(TOOLS:%=$(COMPLETIONS)/tc-%) \
+		$(ROOT)/share/man/man7/tc.7 $(addprefix $(ROOT)/share/tc/,$(notdir $(RECIPES)) README.md)
+	if test -d $(ROOT)/share/tc; then rmdir --ignore-fail-on-non-empty $(ROOT)/share/tc; fi
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/$(PACKAGE)-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+		--transform 's,^,$(PACKAGE)-$(VERSION)/,S' GNUmakefile README.md .clang-format .clang-tidy .ci \
+		common scripts tests tools
+
+deb:
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr
+	scripts/make-deb $(BUILD)/deb $(PACKAGE) $(VERSION) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -1,0 +1,138 @@
+# shellcheck shell=bash
+
+PFW=$FIXTURES/pfw
+
+# span NAME [TS]: one line of a trace.
+span() {
+	printf '{"name":"%s","ph":"X","ts":%s,"dur":1}\n' "$1" "${2:-1}"
+}
+
+test_quoted_numbers_and_a_comma_before_the_brace() {
+	quietly tc-dft-parse "$PFW/dftracer-2023.pfw" | is \
+		'{"name":"open","cat":"POSIX","pid":7,"tid":14,"ts":1700000000000100,"dur":9,"host":"n1","file":"/d/a","op":"metadata","args":{"ret":3}}' \
+		'{"name":"read","cat":"POSIX","pid":7,"tid":14,"ts":1700000000000120,"dur":30,"host":"n1","file":"/d/a","op":"read","size":512,"args":{"ret":"512","count":"4096"}}' \
+		'{"name":"step","cat":"app","pid":7,"tid":14,"ts":1700000000000090,"dur":70,"args":{"step":1}}'
+}
+
+test_hashes_ranks_and_what_counts_as_io() {
+	quietly tc-dft-parse "$PFW/dftracer-hashes.pfw" | row name host rank comm file op size args | is \
+		'fread n1 3 null /d/a read 24 {"ret":3,"count":9,"size":8}' 'write n1 3 null /d/b write null {"ret":-1}' \
+		'fork n1 3 null null null null {"ret":8}' 'read n1 3 null null null null null'
+}
+
+test_numbered_phases_nanoseconds_and_aggregates() {
+	quietly tc-dft-parse "$PFW/dftracer-numbered.pfw" >out
+	has '"ts":1780000000000100.123,"dur":9.5,' <out
+	row kind name dur count size <out | is 'null pwrite64 9.5 null 512' 'event cpu null null null' \
+		'aggregate read 10 4 400' 'aggregate write 6 3 70' 'null end 0 null null'
+	tail -n 1 out | row args | is '{"cfg":{"time_metric":"NS","level":[1]}}'
+}
+
+test_the_unit_is_per_file_and_must_be_known() {
+	span a 5 >plain.pfw
+	tc-dft-parse "$PFW/dftracer-numbered.pfw" plain.pfw | tail -n 1 | row ts | is 5
+	tc-dft-parse --dur-unit ns plain.pfw | row ts dur | is '5 0.001'
+	echo '{"name":"CM","ph":4,"args":{"name":"time_metric","value":"TICKS"}}' | fails 1 "stdin:1: time_metric is 'TICKS'" tc-dft-parse
+}
+
+test_datacrumbs_old_and_new() {
+	quietly tc-dft-parse "$PFW/datacrumbs.pfw" | row kind ts dur count host file op size | is \
+		'null 70 0 null ebpf null null null' 'null 70 3 null ebpf null read 64' 'aggregate 2000000 11.969 4 ebpf null write 10' \
+		'event 0 null null ebpf null null null' 'null 8123456789 4 null null /d/c read 512'
+	echo '{"name":"f","ph":"C","ts":1,"args":{"frequency":2,"duration":3000}}' >profile
+	tc-dft-parse profile 2>err | row count dur | is '2 3000'
+	has 'say which with --dur-unit' <err
+	quietly tc-dft-parse --dur-unit ns profile | row dur | is 3
+}
+
+test_hashes_come_from_earlier_files_or_are_counted() {
+	echo '{"name":"f","ph":"X","ts":1,"args":{"fhash":4711,"hhash":1}}' >second.pfw
+	tc-dft-parse "$PFW/dftracer-hashes.pfw" second.pfw 2>err | tail -n 1 | row source file args | is 'second.pfw /d/b {"hhash":1}'
+	has 'hashes left in args.*: 1;' <err
+}
+
+test_chrome_pairs() {
+	quietly tc-dft-parse "$PFW/chrome.json" | row kind name tid ts dur comm args | is \
+		'null café 2 3 1.5 Main {"list":[{"x":1},{"x":2}]}' 'event tick 2 5 null Main null' 'null outer 2 1 5 Main {"a":1,"b":2}' \
+		'async load 2 2 5 Main null' 'async old 2 2.5 5.5 Main null'
+}
+
+test_chrome_in_any_layout() {
+	tc-dft-parse "$PFW/chrome.json" | jq -c . >expected
+	for layout in 'jq .' 'jq -c .' 'jq --tab .traceEvents' 'jq -c .traceEvents[]' 'head -n 10'; do
+		$layout "$PFW/chrome.json" | quietly tc-dft-parse >out
+		jq -c . out | cmp - expected
+		wc -l <out | is 5
+	done
+}
+
+test_events_that_straddle_reads() {
+	"$PROJECT/scripts/bench/generate-pfw" 3000 >x.pfw
+	tc-dft-parse x.pfw >expected
+	sed '1d;$d' x.pfw | paste -sd, | sed 's/^/{"traceEvents":[/; s/$/]}/' | quietly tc-dft-parse | cmp - expected
+	sed 's/$/,\r/' x.pfw | dd bs=77 status=none | quietly tc-dft-parse | cmp - expected
+}
+
+test_pairs_that_do_not_match_are_marked() {
+	printf '{"ph":"%s","name":"%s","tid":%s,"ts":%s,"dur":4}\n' E early 1 1 B open 1 2 X inner 1 3 X elsewhere 2 50 |
+		tc-dft-parse 2>err | row kind name dur unfinished unmatched |
+		is 'event early null null true' 'null inner 4 null null' 'null elsewhere 4 null null' 'null open 5 true null'
+	has 'without an end: 1' <err
+	has 'without a begin: 1' <err
+}
+
+test_ranks_that_share_an_async_id_keep_their_own() {
+	printf '{"ph":"%s","name":"n","id":1,"pid":%s,"ts":%s}\n' b 1 0 b 2 1 e 1 10 e 2 30 | tc-dft-parse | row pid dur | is '1 10' '2 29'
+}
+
+test_a_broken_line_costs_only_itself() {
+	for broken in '{"name":"cut' '{"name":"a","args":{' '{"args":' '{"args":[' '{"name":"echo "hi"","ph":"M"}' 'banner' '{"ph":"X","ts":"x"}' \
+		'{"ph":"X","ts":1,"dur":-1}' '{"ph":"X","ts":1e30}' '{"ph":"X","ts":1 2}' '{"name":"C:\dir","ph":"X","ts":1}'; do
+		{ span a && echo "$broken" && span b && span c; } >x.pfw
+		tc-dft-parse x.pfw 2>err | row name | is a b c
+		has '^tc-dft-parse: x.pfw:2: ' <err
+		has 'skipped 1 unreadable line;' <err
+		fails 1 'x.pfw:2: ' tc-dft-parse --strict x.pfw
+	done
+}
+
+test_a_broken_event_in_a_long_line_costs_only_itself() {
+	{ span a && span 'b"' && span c; } | paste -sd, | tc-dft-parse 2>err | row name | is a c
+	has 'stdin:1: .*quote' <err
+}
+
+test_lines_are_counted_through_indented_events() {
+	{ span a | jq . && echo oops; } | tc-dft-parse 2>&1 >/dev/null | has 'stdin:7: '
+}
+
+test_joined_files_and_odd_bytes() {
+	{ echo '[' && span a && echo '][' && span $'b\xff\t' 2 && printf ']'; } | quietly tc-dft-parse --fields name | is '{"name":"a"}' '{"name":"b�\u0009"}'
+}
+
+test_repeated_lines_are_kept_with_a_warning() {
+	{ span a 1 && span b 2 && span a 1; } | tc-dft-parse 2>err | row name | is a b a
+	has 'repeat an earlier one.*at least 1;' <err
+	{ span a && span a; } | sed 's/:/: /g' | quietly tc-dft-parse | row name | is a a
+}
+
+test_fields_reach_into_args() {
+	tc-dft-parse --fields dur,args.step "$PFW/dftracer-2023.pfw" | is '{"dur":9}' '{"dur":30}' '{"dur":70,"args":{"step":1}}'
+	tc-dft-parse --fields count "$PFW/dftracer-numbered.pfw" | sed -n 3p | is '{"kind":"aggregate","count":4}'
+	fails 2 "no field 'func_name'; the fields are: kind, name, cat" tc-dft-parse --fields func_name
+}
+
+test_directories_hold_hidden_traces_and_indexes() {
+	mkdir -p run/sub run/x.dftindex
+	span a >run/.trace-0-of-2.pfw
+	span b >run/sub/b.pfw
+	echo index | tee run/x.dftindex/LOG >run/b.pfw.zindex
+	quietly tc-dft-parse run | row name source | is 'a run/.trace-0-of-2.pfw' 'b run/sub/b.pfw'
+	tc-dft-parse --no-source run | row source | is null null
+	tc-dft-parse --source run/sub | row source | is run/sub/b.pfw
+}
+
+test_another_format_names_its_tool() {
+	echo 'main;run 5' | fails 1 'nothing in it can be read.*tc-stack-parse' tc-dft-parse
+	echo '{"name":"a","ts":1,"dur":1}' | fails 1 'records already' tc-dft-parse
+	echo '[]' | quietly tc-dft-parse | is
+}

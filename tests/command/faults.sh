@@ -1,0 +1,109 @@
+# shellcheck shell=bash
+# Faults around a run. None may leave a temporary file, a half-written output, or status 0.
+
+prepare() {
+	mkdir tmp out
+	export TMPDIR=$PWD/tmp
+	"$PROJECT/scripts/bench/generate-pfw" 8000 >x.pfw
+	gzip -k x.pfw
+	tc-dft-parse x.pfw >spans
+	echo old >out/result
+}
+
+nothing_is_left() {
+	find tmp out -type f | is out/result
+	is old <out/result
+}
+
+# until_true COMMAND...: waits for a state that a background process is about to reach.
+until_true() {
+	for _ in $(seq 1200); do
+		"$@" && return
+		sleep 0.05
+	done
+	false
+}
+
+has_file_in() {
+	find "/proc/$1/fd" -lname "$2/*" | grep -q .
+}
+
+test_an_unwritable_or_full_tmpdir() {
+	prepare
+	TMPDIR=/proc fails 1 'cannot spill to /proc: .*set TMPDIR' tc-hierarchy --memory 64K spans -o out/result
+	fails 1 'because tc-hierarchy failed: cannot spill to .*File too large' \
+		sh -c '(ulimit -f 100; tc-hierarchy --memory 64K spans) | tc-selftime | tc-groupby -o out/result'
+	nothing_is_left
+}
+
+test_an_output_that_fills_up() {
+	prepare
+	fails 1 'cannot write out/result: File too large' sh -c 'ulimit -f 100; tc-hierarchy spans -o out/result'
+	nothing_is_left
+}
+
+test_a_signal_during_a_spill() {
+	prepare
+	mkfifo feed
+	for signal in INT TERM KILL; do
+		env --default-signal=INT tc-hierarchy --memory 64K feed -o out/result &
+		exec 3>feed
+		cat spans >&3
+		until_true has_file_in $! "$TMPDIR"
+		kill -s $signal $!
+		wait $! && status=0 || status=$?
+		exec 3>&-
+		kill -l "$status" | is $signal
+		nothing_is_left
+	done
+}
+
+test_a_stage_killed_within_a_line() {
+	prepare
+	fails 1 'cut short' sh -c 'tc-hierarchy spans | { head -c 99999; kill -9 0$(sh -c "echo \$PPID"); } | tc-groupby -o out/result'
+	nothing_is_left
+}
+
+test_a_decompressor_that_is_killed() {
+	prepare
+	mkdir bin
+	printf '#!/bin/sh\ngzip -dc | head -n 100\nkill -9 $$\n' >bin/igzip
+	chmod +x bin/igzip
+	PATH=$PWD/bin:$PATH fails 1 'x.pfw.gz: the gzip decoder was killed' sh -c 'tc-dft-parse --salvage x.pfw.gz | tc-groupby -o out/result'
+	nothing_is_left
+}
+
+test_a_missing_decompressor_and_gzip_in_place_of_igzip() {
+	prepare
+	PATH=$BUILD/bin "$BUILD/bin/tc-dft-parse" x.pfw.gz -o out/result 2>err && status=0 || status=$?
+	is 1 <<<"$status"
+	has 'needs the program gzip, which is not on PATH' <err
+	nothing_is_left
+	mkdir bin
+	ln -s "$(command -v gzip)" bin
+	PATH=$PWD/bin "$BUILD/bin/tc-dft-parse" x.pfw.gz | cmp - spans
+	cat x.pfw.gz x.pfw >joined
+	PATH=$PWD/bin "$BUILD/bin/tc-dft-parse" joined 2>&1 >/dev/null | has 'ignored the bytes that follow'
+	tc-dft-parse joined 2>&1 >/dev/null | has 'ignored the bytes that follow'
+}
+
+test_a_cut_archive_fails_unless_salvaged() {
+	prepare
+	for pack in gzip zstd xz; do
+		$pack <x.pfw >whole
+		head -c $(($(wc -c <whole) * 3 / 4)) whole >part
+		fails 1 "part: the $pack data is cut or corrupt; --salvage" sh -c 'tc-dft-parse part | tc-hierarchy | tc-groupby -o out/result'
+		tc-dft-parse --salvage <(cat part) 2>err >some
+		has 'kept what came out' <err
+		test -s some
+		head -n "$(wc -l <some)" spans | cmp - some
+	done
+	nothing_is_left
+}
+
+test_a_failure_does_not_wait_for_a_compressed_stream_to_end() {
+	mkfifo feed
+	exec 3<>feed
+	head -c 3000000 /dev/zero | tr '\0' '\n' | sed 1s/^/junk/ | xz >&3
+	fails 1 'feed:1: not a JSON object' timeout 60 tc-groupby feed
+}

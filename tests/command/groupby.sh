@@ -1,0 +1,137 @@
+# shellcheck shell=bash
+
+# each FIELD VALUE...: a record for each value.
+each() {
+	local field=$1 value
+	for value in "${@:2}"; do
+		printf '{"%s":%s}\n' "$field" "$value"
+	done
+}
+
+test_the_usual_statistics() {
+	each dur 1 2 '"4"' null | quietly tc-groupby | is '{"count":4,"dur_sum":7,"dur_min":1,"dur_max":4,"dur_mean":2.333,"dur_std":1.528}'
+	each size 5 | tc-groupby | is '{"count":1,"size_sum":5,"size_min":5,"size_max":5,"size_mean":5}'
+	each x 0.00012 -1e-5 | tc-groupby --values x --stats sum,min | is '{"count":2,"x_sum":0.00011,"x_min":-0.00001}'
+}
+
+test_large_values_stay_exact() {
+	each dur 1780000000000100.001 1780000000000100.003 1780000000000100.005 | tc-groupby --stats sum,mean,std |
+		is '{"count":3,"dur_sum":5340000000000300.009,"dur_mean":1780000000000100.003,"dur_std":0.002}'
+	each value 18446744073709551615 18446744073709551615 | tc-groupby --stats sum | is '{"count":2,"value_sum":36893488147419103230}'
+	each value 1e20 | fails 1 'stdin:1: "value" must be a number below' tc-groupby
+	each dur '"slow"' | fails 1 'stdin:1: "dur" must be a number' tc-groupby
+}
+
+test_keys_are_ordered_and_equal_values_meet() {
+	each k '"b"' 10 '"a b"' 9.0 null -2 '"\u0061"' 9 '"a"' true -10 1e-30 18446744073709551615 18446744073709551614 | tc-groupby --keys k |
+		sed 's/{"k"://; s/"count"://; s/}//' | paste -sd' ' |
+		is 'null,1 -10,1 -2,1 1e-30,1 9,2 10,1 18446744073709551614,1 18446744073709551615,1 "a",2 "a b",1 "b",1 true,1'
+}
+
+test_one_summary_feeds_the_next() {
+	printf '{"pid":%s,"args":{"epoch":1},"dur":%s}\n' 1 1 1 2 2 10 | tc-groupby --keys args.epoch,pid |
+		tc-groupby --keys args.epoch --values dur_sum --stats max,mean | is '{"args.epoch":1,"count":3,"dur_sum_max":10,"dur_sum_mean":6.5}'
+}
+
+test_an_aggregate_weighs_its_count() {
+	printf '%s\n' '{"kind":"aggregate","ts":0,"count":3,"dur":9}' '{"ts":0,"dur":11}' | tc-groupby --stats sum,min,mean,std,p50 --rates 2>err |
+		is '{"count":4,"dur_sum":20,"dur_mean":5,"ops":200000}'
+	has 'added across kinds' <err
+}
+
+test_percentiles_and_distinct_values() {
+	mapfile -t values < <(seq 100 -1 1)
+	each dur "${values[@]}" | tc-groupby --stats p0,p50,p99.5,p100 | is '{"count":100,"dur_p0":1,"dur_p50":50,"dur_p99.5":100,"dur_p100":100}'
+	each file '"a"' '"\u0061"' '"b"' null | tc-groupby --distinct file | is '{"count":4,"file_distinct":2}'
+}
+
+test_buckets_of_time() {
+	printf '{"op":"%s","ts":%s,"size":1}\n' r -1 r 1999.999 w 0 >in
+	tc-groupby --keys ts:1ms in | row ts count | is '-1000 1' '0 1' '1000 1'
+	tc-groupby --keys op,ts:1ms --fill in | row op ts count size_sum | is 'r -1000 1 1' 'r 0 0 0' 'r 1000 1 1' 'w -1000 0 0' 'w 0 1 1' 'w 1000 0 0'
+	each ts 0 1e12 | fails 1 'use wider buckets' tc-groupby --keys ts:1us --fill
+}
+
+test_size_bins_include_their_upper_edge() {
+	each size 4294967297 4097 4096 16385 null | tc-groupby --keys size:bin >bins
+	row size count <bins | is 'null 1' '0_4kib 1' '4kib_16kib 1' '16kib_64kib 1' '4gib_plus 1'
+	quietly tc-groupby bins | is '{"count":5}'
+}
+
+test_rates_use_the_union_of_the_intervals() {
+	printf '{"ts":%s,"dur":%s,"size":1000}\n' 30 10 0 10 5 15 6 5 | tc-groupby --values size --stats sum --rates |
+		is '{"count":4,"size_sum":4000,"bandwidth":100000000,"ops":100000,"intensity":0.001,"busy_time":30,"bandwidth_wall":133333333.333}'
+	echo '{"ts":0,"dur":0,"size":1}' | tc-groupby --rates | row bandwidth busy_time | is 'null 0'
+}
+
+test_fractions() {
+	printf '{"name":"%s","ts":%s,"dur":%s}\n' c 10 10 b 10 40 a 0 100 z 150 50 | tc-hierarchy | tc-selftime >in
+	tc-groupby --keys name,parent_id,root_id,depth --fractions in |
+		row name dur_frac_job child_time_frac_self self_time_frac_parent dur_frac_root root_time_frac_job |
+		is 'a 0.5 0.4 null 1 0.5' 'b 0.2 0.25 0.3 0.4 0.5' 'c 0.05 0 0.25 0.1 0.5' 'z 0.25 0 null 1 0.25'
+	tc-groupby --keys depth --fractions --job-time 1ms in | row dur_frac_job dur_frac_root | is '0.15 null' '0.04 null' '0.01 null'
+	tc-groupby --keys parent_id --fractions in | row dur_frac_root | is null 0.4 0.1
+}
+
+test_wrong_names_and_options() {
+	echo '{"name":"a","args":{"fd":1},"dur":1,"dur_sum":1}' >in
+	for option in --keys --values --distinct; do
+		fails 1 "no record has the field 'nme'; the fields are: name, args, args.fd, dur" tc-groupby "$option" nme in
+	done
+	fails 2 "not 'median'" tc-groupby --stats median in
+	fails 2 'a time such as' tc-groupby --keys ts:1 in
+	fails 2 'needs one key with buckets' tc-groupby --fill in
+	fails 2 'both a key and a result' tc-groupby --keys dur_sum in
+	fails 2 'cannot go by parent_id' tc-groupby --partial --keys parent_id in
+}
+
+test_a_terminal_gets_a_table_heaviest_first() {
+	printf '{"cat":"%s","dur":%s,"self_time":%s}\n' a 9000 1 b 2000 2000 >in
+	on_terminal 80 'tc-groupby --keys cat in' >screen
+	sed -n 2p screen | has '^b .* 2.00 ms'
+	lacks '[{]' <screen
+}
+
+test_partials_merge_to_the_same_bytes_however_they_are_split() {
+	tc-dft-parse "$PROJECT/scripts/sample" "$FIXTURES/pfw" 2>/dev/null | tc-hierarchy | tc-selftime >in
+	options=(--keys 'cat,size:bin' --stats 'sum,min,max,mean,std,p50,p99' --distinct 'file,pid' --rates --fractions)
+	tc-groupby "${options[@]}" in >whole
+	split -n r/5 in shard.
+	: >shard.empty
+	for shard in shard.*; do
+		tc-groupby "${options[@]}" --partial "$shard" -o "$shard.part"
+	done
+	tc-groupby --merge shard.*.part | cmp - whole
+	cat shard.e*.part shard.a[c-e].part | jq -c . | tc-groupby --merge --partial >some
+	tc-groupby --merge "${options[@]}" some shard.ab.part shard.aa.part | cmp - whole
+	wc -l <whole | has '^[1-9][0-9]$'
+}
+
+test_missing_fields_wait_for_the_merge() {
+	each dur 1 | quietly tc-groupby --keys op --partial >without
+	each op '"r"' | tc-groupby --keys op --partial >with
+	tc-groupby --merge without with | row op count | is 'null 1' 'r 1'
+	fails 1 "no record has the field 'op'; the fields are: dur" tc-groupby --merge without
+}
+
+test_a_stored_partial_of_version_1_opens() {
+	tc-groupby --merge "$FIXTURES/partials/version-1.part" 2>/dev/null | jq -c 'select(.cat == "POSIX" and .size == "0_4kib")' |
+		row count dur_sum size_sum file_distinct | is '9 55.5 1494 1'
+}
+
+test_a_partial_that_cannot_be_trusted_is_refused() {
+	each dur 1 2 | tc-groupby --partial >good
+	sed 's/"version":1/"version":2/' good | fails 1 'version 2, newer' tc-groupby --merge
+	sed '$d' good | fails 1 'cut short' tc-groupby --merge
+	sed '$d' good | cat - good | fails 1 'cut short' tc-groupby --merge
+	head -c -9 good | fails 1 'cut short' tc-groupby --merge
+	: >empty
+	fails 1 'empty:0: .*cut short' tc-groupby --merge good empty
+	grep -v moments good | fails 1 'damaged' tc-groupby --merge
+	each dur 1 | tc-groupby --partial --rates | fails 1 'stdin:1: .*other options' tc-groupby --merge good -
+	fails 1 'other options' tc-groupby --merge --keys name good
+	each dur 1 | fails 1 'not a partial' tc-groupby --merge
+	fails 1 'read it with --merge' tc-groupby good
+	tc-groupby --partial gone >failed || true
+	fails 1 'because tc-groupby failed: gone' tc-groupby --merge good failed
+}

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+
+# headline BIN: the pipeline, from those programs alone.
+headline() {
+	PATH=$1:/usr/bin:/bin sh -c 'tc-dft-parse "$0" | tc-hierarchy | tc-selftime | tc-groupby --keys cat,depth' \
+		"$FIXTURES/pfw/dftracer-2023.pfw" | row cat depth self_time_sum | is 'POSIX 1 39' 'app 0 31'
+}
+
+# The build under test is up to date, so this only copies it.
+in_project() {
+	make -s -C "$PROJECT" -o all BUILD="$BUILD" "$@"
+}
+
+test_install_and_uninstall() {
+	in_project install DESTDIR="$PWD/a root" PREFIX=/opt/tc
+	headline "$PWD/a root/opt/tc/bin"
+	find 'a root/opt/tc/share' -name 'tc-groupby*' -o -name tc.7 -o -name tc.mk | sed 's,.*/share/,,' | sort |
+		is bash-completion/completions/tc-groupby man/man1/tc-groupby.1 man/man7/tc.7 tc/tc.mk
+	in_project uninstall DESTDIR="$PWD/a root" PREFIX=/opt/tc
+	find 'a root' -type f | is
+}
+
+test_the_tarball_builds_and_its_deb_runs() {
+	[[ $BUILD == "$PROJECT/build" ]] || skip 'it makes a build of its own'
+	make -s -C "$PROJECT" dist BUILD="$PWD"
+	tar -xzf tc-tools-*.tar.gz
+	make -s -C tc-tools-*/ -j2 deb CFLAGS=-O0 >/dev/null
+	dpkg-deb --field tc-tools-*/build/*.deb Depends | has libpipeline1
+	dpkg-deb --extract tc-tools-*/build/*.deb root
+	rm -r tc-tools-*
+	headline "$PWD/root/usr/bin"
+}
+
+test_make_names_a_missing_package() {
+	fails 2 'install the packages gcc and libpipeline-dev' make -C "$PROJECT" BUILD="$PWD" CPPFLAGS=-nostdinc
+}
+
+test_bash_completion() {
+	offers() {
+		_tc_complete "$@"
+		echo "${COMPREPLY[*]}"
+	}
+	cp "$PROJECT/scripts/completion.bash" tc-groupby
+	# shellcheck source=scripts/completion.bash
+	. ./tc-groupby
+	complete -p tc-groupby | has _tc_complete
+	offers tc-groupby --f tc-groupby | is '--fill --fractions'
+	offers tc-groupby cat,de --keys | is cat,depth
+	offers tc-table '' --format | has 'csv markdown'
+	offers tc-groupby - -o | is ''
+}
