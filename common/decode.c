@@ -7,10 +7,12 @@
 #include <regex.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define LONGEST_MAGIC 6
 #define GZIP_WARNING 2
+#define COULD_NOT_RUN 255 /* libpipeline's status for a failed exec */
 
 static const struct decoder {
 	const char *name, *magic; /* '?' is any printable byte, '_' a zero */
@@ -144,9 +146,9 @@ static bool has_trailing_bytes(const struct tc_input *in)
 	       tc_load64(tail) > (uint64_t)in->decoded_size;
 }
 
-/* `status` is as libpipeline gives it: 128 plus the number of a fatal signal. */
-static void check_decoder(struct tc_tool *t, const char *name, int status)
+static void check_decoder(struct tc_tool *t, const char *name, int wait_status)
 {
+	const int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : COULD_NOT_RUN;
 	const bool gzip = strcmp(name, "gzip") == 0;
 	const char *const file = t->in.name;
 	const bool trailing =
@@ -156,7 +158,7 @@ static void check_decoder(struct tc_tool *t, const char *name, int status)
 		tc_fail(t, "%s: other bytes follow the gzip data", file);
 	else if (trailing)
 		tc_warn(t, "%s: ignored the bytes that follow the gzip data", file);
-	else if (status > 128)
+	else if (status == COULD_NOT_RUN)
 		tc_fail(t, "%s: the %s decoder was killed or could not run", file, name);
 	else if (status && t->salvage)
 		tc_warn(t, "%s: the %s data is cut or corrupt; kept what came out", file, name);
@@ -178,7 +180,7 @@ void tc_stop_decoders(struct tc_tool *t, bool check)
 			if (pipeline_get_pid(decoder, i) > 0)
 				kill(pipeline_get_pid(decoder, i), SIGPIPE);
 		pipeline_wait_all(decoder, &statuses, &count);
-		if (check && count > 1 && statuses[0] == 1)
+		if (check && count > 1 && WIFEXITED(statuses[0]) && WEXITSTATUS(statuses[0]))
 			tc_fail(t, "%s: cannot be read", in->name);
 		if (check)
 			check_decoder(t, in->decoder_names[in->decoder_count - 1],

@@ -11,6 +11,7 @@
 
 #define READ_SIZE ((size_t)128 << 10)
 #define SAMPLE_SIZE 4096
+#define PAUSE_MS 50 /* without input for this long, a burst is over */
 #define PROGRESS_DELAY_MS 1000
 #define PROGRESS_PERIOD_MS 200
 
@@ -113,8 +114,11 @@ static ssize_t read_some(struct tc_tool *t, char *to)
 {
 	struct pollfd ready = { .fd = t->in.fd, .events = POLLIN };
 
-	if (t->in.is_stream && t->out.buf.size && poll(&ready, 1, 0) == 0)
-		tc_flush(t);
+	if (t->in.is_stream && t->out.buf.size && poll(&ready, 1, 0) == 0) {
+		tc_flush_most(t);
+		if (t->out.buf.size && poll(&ready, 1, PAUSE_MS) == 0)
+			tc_flush(t);
+	}
 	for (;;) {
 		const ssize_t size = read(t->in.fd, to, READ_SIZE);
 

@@ -49,10 +49,26 @@ void tc_flush(struct tc_tool *t)
 	out->buf.size = 0;
 }
 
+/*
+ * Between bursts a pipe is left within a record, so if this process is killed the next stage sees
+ * a cut line, and does not take part of the input for the whole.
+ */
+void tc_flush_most(struct tc_tool *t)
+{
+	struct tc_output *const out = &t->out;
+	const bool hold = out->is_pipe && out->is_ndjson && out->buf.size > 2 &&
+			  tc_ends(tc_content(&out->buf), TC_STR("}\n"));
+
+	out->buf.size -= hold ? 2 : 0;
+	tc_flush(t);
+	if (hold)
+		TC_PUT(&out->buf, "}\n");
+}
+
 void tc_flush_if_full(struct tc_tool *t)
 {
 	if (TC_UNLIKELY(t->out.buf.size >= TC_FLUSH_SIZE))
-		tc_flush(t);
+		tc_flush_most(t);
 }
 
 static void use_descriptor(struct tc_output *out, int fd)

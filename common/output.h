@@ -48,6 +48,7 @@ void tc_flush_if_full(struct tc_tool *t);
 void tc_show_as_table(struct tc_tool *t, const char *const *arguments);
 
 /* Within common/. */
+void tc_flush_most(struct tc_tool *t);
 void tc_init_output(struct tc_tool *t);
 bool tc_open_output(struct tc_tool *t);
 void tc_close_output(struct tc_tool *t);

@@ -92,7 +92,10 @@ static bool pass_on_error(struct tc_tool *t, const struct tc_record *record)
 
 static bool reject_line(struct tc_tool *t)
 {
-	const char *const advice = tc_format_advice(tc_content(&t->in.sample), "tc-hierarchy");
+	const char *advice = tc_format_advice(tc_content(&t->in.sample), "tc-hierarchy");
+
+	if (!advice && t->in.unterminated && t->in.is_stream)
+		advice = "was an earlier stage killed?";
 
 	return tc_reject(t, "not a JSON object: %s at column %zu%s%s", t->scanner.problem,
 			 t->scanner.offset + 1, advice ? "; " : "", advice ? advice : "");

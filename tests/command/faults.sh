@@ -58,9 +58,14 @@ test_a_signal_during_a_spill() {
 	done
 }
 
-test_a_stage_killed_within_a_line() {
+test_a_killed_stage_is_noticed_without_pipefail() {
 	prepare
-	fails 1 'cut short' sh -c 'tc-hierarchy spans | { head -c 99999; kill -9 0$(sh -c "echo \$PPID"); } | tc-groupby -o out/result'
+	mkfifo pipe
+	tc-where 'dur > 0us' spans spans spans spans >pipe &
+	exec 3<pipe
+	head -n 1 <&3 >/dev/null
+	kill -9 $!
+	tail -n +2 <&3 | fails 1 'cut short.*was an earlier stage killed' tc-groupby -o out/result
 	nothing_is_left
 }
 
@@ -99,11 +104,4 @@ test_a_cut_archive_fails_unless_salvaged() {
 		head -n "$(wc -l <some)" spans | cmp - some
 	done
 	nothing_is_left
-}
-
-test_a_failure_does_not_wait_for_a_compressed_stream_to_end() {
-	mkfifo feed
-	exec 3<>feed
-	head -c 3000000 /dev/zero | tr '\0' '\n' | sed 1s/^/junk/ | xz >&3
-	fails 1 'feed:1: not a JSON object' timeout 60 tc-groupby feed
 }

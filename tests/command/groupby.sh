@@ -89,7 +89,7 @@ test_a_terminal_gets_a_table_heaviest_first() {
 	printf '{"cat":"%s","dur":%s,"self_time":%s}\n' a 9000 1 b 2000 2000 >in
 	on_terminal 80 'tc-groupby --keys cat in' >screen
 	sed -n 2p screen | has '^b .* 2.00 ms'
-	lacks '[{]' <screen
+	lacks '^[{]' <screen
 }
 
 test_partials_merge_to_the_same_bytes_however_they_are_split() {

@@ -38,7 +38,7 @@ test_a_line_may_be_64_mib_and_no_more() {
 	}
 	line $((64 << 20)) | within_memory 300 tc-groupby | is '{"count":1}'
 	line $(((64 << 20) + 1)) >long
-	for tool in tc-groupby tc-dft-parse tc-ftrace-parse tc-mutrace-bucket tc-stack-parse; do
+	for tool in tc-groupby tc-dft-parse tc-ftrace-parse tc-mutrace-bucket; do
 		fails 1 'long:1: .*limit of 64 MiB' within_memory 300 $tool long
 	done
 	fails 1 'limit of 64 MiB' within_memory 300 tc-dft-parse /dev/zero

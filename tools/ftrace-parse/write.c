@@ -12,7 +12,7 @@ const char *const output_fields[] = { "kind", "name", "cat",   "ts",	 "dur", "co
 
 /* Writes through a pointer of its own, which is far quicker than growing the buffer each time. */
 struct writer {
-	const struct tc_key *keys;
+	const struct tc_printed *keys;
 	struct tc_buf *buf;
 	char *to;
 	size_t room; /* for all of the record's members but args, stack and source */
@@ -27,7 +27,7 @@ HOT struct writer begin(struct tc_buf *buf, const struct tc_output *out, size_t 
 
 HOT bool key(struct writer *w, uint32_t field)
 {
-	const struct tc_key *const chosen = &w->keys[field];
+	const struct tc_printed *const chosen = &w->keys[field];
 	const size_t size = chosen->size;
 
 	memcpy(w->to, chosen, sizeof(*chosen));
