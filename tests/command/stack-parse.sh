@@ -62,6 +62,12 @@ test_perf_names() {
 		'java|Loop|app/Outer:::run|app/Inner:::step_[i] 30'
 }
 
+test_perf_names_are_tidied_at_any_position() {
+	for start in x{,x,xxxxxx,xxxxxxx,xxxxxxxx,xxxxxxxxxxxxxxx}; do
+		parse 'a 1 cycles:' "\t1 $start(int) (/x)" "\t2 $start; (/x)" "\t3 $start->y (/x)" | is "a|$start|y_[i]|$start:|$start 1"
+	done
+}
+
 test_perf_fields_and_naming_options() {
 	cp "$FIXTURES/perf/names.perf" .
 	tc-stack-parse names.perf | row unit event comm pid tid cpu ts | sed -n 1p | is 'cycles cycles:u Pool 2 4020 4022 1 12000001'

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define RUST_HASH_DIGITS 16
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 static bool contains(struct tc_str text, struct tc_str part)
 {
@@ -176,15 +177,24 @@ static struct tc_str suffix_for(const struct naming *naming, struct tc_str modul
 	return naming->jit && is_jit(module) ? TC_STR("_[j]") : TC_STR("");
 }
 
-/* Most symbols are their own name. */
+/* Sets the top bit of the first byte that is below `limit`, and of none before it. */
+static uint64_t bytes_below(uint64_t word, uint8_t limit)
+{
+	return (word - EACH_BYTE * limit) & ~word & EACH_BYTE * 0x80;
+}
+
+/* Most symbols are their own name: they have no ';', and nothing below '.', such as '(' or '-'. */
 static bool needs_work(const struct namer *namer, struct tc_str symbol)
 {
-	static const bool special[256] = { ['('] = true, ['-'] = true, [';'] = true, ['['] = true };
-	bool found = !symbol.size || namer->is_java || has_rust_hash(symbol);
+	for (size_t i = 0; i < symbol.size; i += 8) {
+		const uint64_t word = tc_load64(symbol.at + i);
+		const uint64_t found =
+			bytes_below(word, '.') | bytes_below(word ^ EACH_BYTE * ';', 1);
 
-	for (size_t i = 0; i < symbol.size; i++)
-		found |= special[(uint8_t)symbol.at[i]];
-	return found;
+		if (found && i + (size_t)__builtin_ctzll(found) / 8 < symbol.size)
+			return true;
+	}
+	return !symbol.size || symbol.at[0] == '[' || namer->is_java || has_rust_hash(symbol);
 }
 
 void put_frame_names(struct tc_buf *out, struct namer *namer, const struct frame *frame)
