@@ -33,7 +33,6 @@ function weight_of(row) {
 function add_class(row,   class, kind) {
 	class = class_of(row)
 	kind = row["kind"]
-	records += row["count"]
 	if (class in kind_of)
 		return
 	kind_of[classes[++class_count] = class] = kind
@@ -174,9 +173,8 @@ function print_head(   title) {
 	while (next_line(ENVIRON["TC_HOME"] "/page.css"))
 		print line
 	print "</style>\n</head>\n<body>\n<h1>" title "</h1>"
-	note(counted(ENVIRON["file_count"], "file", "files") ", " counted(process_count, "process", "processes") ", " \
-		counted(records, "record", "records") \
-		(ENVIRON["where"] == "" ? "" : " where <code>" escape(ENVIRON["where"]) "</code>") ". Times are summed over all threads.")
+	note(counted(ENVIRON["file_count"], "file", "files") ", " counted(process_count, "process", "processes") \
+		(ENVIRON["where"] == "" ? "" : "; only the records where <code>" escape(ENVIRON["where"]) "</code>") ". Times are summed over all threads.")
 	if (warning_count)
 		print "<details open><summary>" counted(warning_count, "warning", "warnings") \
 			" (warnings.ndjson)</summary><ul>\n" warnings "</ul></details>"

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# What the tests of scripts/analysis share.
+export TC_BIN=$BUILD/bin
+
+# spans HOST PID [NAME CAT TS DUR]...: a DFTracer trace of one thread. The host may be empty.
+spans() {
+	local args=${1:+,\"args\":\{\"hostname\":\"$1\"\}}
+	printf "{\"name\":\"%s\",\"cat\":\"%s\",\"pid\":$2,\"tid\":$2,\"ts\":%s,\"dur\":%s,\"ph\":\"X\"$args}\n" "${@:3}"
+}
+
+# analyse [MAKE_ARGUMENT]...: from the folder traces into out.
+analyse() {
+	make -f "$PROJECT/scripts/analysis/tc.mk" TC_TRACES=traces TC_OUT=out "$@"
+}
+
+# same_results FOLDER FOLDER
+same_results() {
+	test -s "$1/report.html"
+	diff -r --exclude=.tc "$1" "$2" >&2
+}
+
+# install_into PREFIX: the scripts and the programs, laid out as make install does it.
+install_into() {
+	mkdir -p "$1/share"
+	cp -R "$PROJECT/scripts/analysis" "$1/share/tc"
+	ln -s "$BUILD/bin" "$1/bin"
+}
+
+# printed LANGUAGE: the code blocks of that language in scripts/README.md.
+printed() {
+	awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside' "$PROJECT/scripts/README.md"
+}

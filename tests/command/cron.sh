@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# shellcheck source=tests/analysis-lib.sh
+. "$PROJECT/tests/analysis-lib.sh"
+
+# night READ_TIME: last night's trace, in which a step of a second spent that long reading.
+night() {
+	mkdir -p traces
+	spans n1 1 read POSIX 0 "$1" step app 0 $(($1 + 1000000)) >traces/a.pfw
+}
+
+nightly() {
+	"$PROJECT/scripts/analysis/nightly" "$@" traces state
+}
+
+test_the_crontab_line_works_installed_and_in_a_bare_environment() {
+	local line
+	install_into prefix
+	line=$(printed crontab | cut -d' ' -f6- | sed 's,/usr/local,prefix,; s,/data/last-night,traces,; s,/data/,,; s,\\%,%,')
+	night 100000
+	env -i sh -c "$line" 2>&1 | is
+	night 114000
+	env -i PATH=/usr/bin:/bin sh -c "$line" 2>&1 | is
+	night 200000
+	fails 3 '^$' env -i sh -c "$line"
+	has 'grew by more than 15%' <stdout
+	has '^POSIX +114 ms +200 ms +\+?86.0 ms' <stdout
+	lacks '^app' <stdout
+}
+
+test_a_regression_stays_until_it_is_accepted() {
+	night 1000
+	nightly
+	night 9000
+	nightly 2>&1 | is
+	night 90000
+	fails 3 '^$' nightly
+	fails 3 '^$' nightly
+	nightly --accept 2>&1 | is
+	nightly 2>&1 | is
+}
+
+test_a_fixed_baseline_catches_slow_growth() {
+	export TC_BASELINE=fixed TC_COMPARE='layers functions'
+	night 1000000
+	nightly
+	night 1080000
+	nightly
+	night 1160000
+	fails 3 '^$' nightly
+	has '^POSIX +read +1.00 s +1.16 s' <stdout
+}
+
+test_samples_and_intervals_are_judged_too() {
+	mkdir traces
+	echo 'main 100' >traces/folded
+	printf '8 %s 1 0x10 %s\n' '1 0' 1 '2 50000000' 2 >traces/locks
+	nightly
+	echo 'main 150' >traces/folded
+	printf '8 %s 1 0x10 %s\n' '1 0' 1 '2 90000000' 2 >traces/locks
+	fails 3 '^$' nightly
+	has 'mutex +50.0 ms +90.0 ms' <stdout
+	has 'samples +100 +150' <stdout
+	rm traces/locks
+	fails 1 'these traces have none' nightly
+}
+
+test_failures_are_loud_and_keep_the_baseline() {
+	night 1000
+	nightly
+	cp -R state/baseline kept
+	echo '{"name":' >>traces/a.pfw
+	fails 1 'a.pfw:3' nightly
+	: >traces/a.pfw
+	fails 1 'did the job fail' nightly
+	night 1000
+	TC_FAIL_ABOVE=much fails 1 'takes a percentage' nightly
+	diff -r kept state/baseline
+}
+
+test_one_run_at_a_time() {
+	night 1000
+	mkdir state
+	fails 75 'still using' flock state/lock "$PROJECT/scripts/analysis/nightly" traces state
+	test ! -e state/latest
+}
