@@ -87,10 +87,10 @@ static bool parse_kernel_syscall(struct tc_str rest, struct event *event)
 	rest = tc_trim(rest);
 	if (!syscall.size || (!is_exit && !(TAKE(&rest, "(") && TAKE_END(&rest, ")"))))
 		return false;
-	event->made_name.size = 0;
-	tc_put(&event->made_name, is_exit ? TC_STR("sys_exit_") : TC_STR("sys_enter_"));
-	tc_put(&event->made_name, syscall);
-	event->name = tc_content(&event->made_name);
+	event->made_text.size = 0;
+	tc_put(&event->made_text, is_exit ? TC_STR("sys_exit_") : TC_STR("sys_enter_"));
+	tc_put(&event->made_text, syscall);
+	event->name = tc_content(&event->made_text);
 	event->type = is_exit ? EVENT_SYSCALL_EXIT : EVENT_SYSCALL_ENTRY;
 	event->syscall = syscall;
 	parse_syscall_values(rest, event);
@@ -151,13 +151,42 @@ static bool ends_in_comm(struct tc_str body)
 	return FIND(after(body, body.size - TC_MIN(body.size, KERNEL_COMM + 5)), "comm=");
 }
 
+/* trace-cmd's raw form spells out a name that is not all ASCII: "ARRAY[63, c3, a9, 00]". */
+static void decode_names(struct event *event)
+{
+	char *to = NULL;
+	uint64_t byte;
+
+	for (struct arg *arg = event->args.items; arg < event->args.items + event->args.count;
+	     arg++) {
+		struct tc_str rest = arg->text;
+
+		if (!TAKE(&rest, "ARRAY[") || !tc_ends(arg->key, TC_STR("comm")))
+			continue;
+		to = to ? to : tc_room(&event->made_text, event->body.size);
+		arg->text.at = to;
+		for (; take_hex(&rest, &byte) && byte; TAKE(&rest, ", "))
+			*to++ = (char)byte;
+		arg->text = tc_between(arg->text.at, to);
+	}
+}
+
+static enum form_match parse_known(const struct forms *forms, struct tc_str fields,
+				   struct event *event)
+{
+	const enum form_match match = match_forms(forms, event->name, fields, &event->args);
+
+	decode_names(event);
+	return match;
+}
+
 static void parse_fields(const struct forms *forms, struct event *event)
 {
 	struct tc_str fields = event->body;
 
 	if (TAKE(&fields, "[FAILED TO PARSE]"))
 		take_blanks(&fields);
-	const enum form_match match = match_forms(forms, event->name, fields, &event->args);
+	const enum form_match match = parse_known(forms, fields, event);
 
 	if (match == FORM_MATCH)
 		return;
@@ -218,7 +247,7 @@ static bool parse_usual(const struct forms *forms, struct tc_str rest, struct ev
 		return true;
 	}
 	return !tc_starts(event->name, TC_STR("sys_")) && !tc_ends(event->name, TC_STR("|")) &&
-	       match_forms(forms, event->name, rest, &event->args) == FORM_MATCH;
+	       parse_known(forms, rest, event) == FORM_MATCH;
 }
 
 void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,

@@ -23,7 +23,7 @@ struct event {
 	char phase;	       /* an atrace marker's letter, else 0 */
 	bool may_continue;     /* the lines that follow could be the rest of the body */
 	struct args args;
-	struct tc_buf made_name;
+	struct tc_buf made_text; /* for names that are not in the line as such */
 };
 
 /* Sets all but the header. In a comment of function_graph, markers come without their name. */

@@ -5,6 +5,10 @@
  * keeps its duration, or its children's if that is more, and its start is moved as little as will
  * make it fit. That takes the parent's duration: calls that have ended wait for the outermost, or
  * until there are MAX_WAITING of them.
+ *
+ * An interrupt that comes while the kernel enters or leaves a call is printed between the call's
+ * braces, but at the call's own level: it becomes a sibling, and its time is taken off the call's.
+ * Or it is printed just before the entry, one level deeper, and becomes the call's first child.
  */
 #include "parser.h"
 
@@ -19,19 +23,22 @@ struct text_range {
 struct frame {
 	int64_t level, start, cpu;
 	int64_t child_time;
-	size_t first_waiting; /* where its descendants start in `ended` */
+	int64_t interrupt_time, resumed; /* of the interrupts at its own level, and their end */
+	size_t first_waiting;		 /* the size of `ended` when it began */
+	size_t last_child; /* an index in `ended` plus 1, as `previous` is; 0 for none */
 	struct text_range text;
 	/* A gap stands for the calls, up to `level`, whose entries are not in the trace. */
 	bool is_gap;
-	int64_t earliest; /* that those could start */
+	bool start_is_unsure; /* of a gap, or of a call whose entry followed its first children */
+	int64_t earliest;     /* that it could then be */
 };
 
 struct call {
 	int64_t start, dur, cpu;
 	int64_t earlier_siblings; /* their durations */
 	int64_t free_until;	  /* the start of the child placed last */
-	size_t first_descendant;
-	size_t parent; /* its index, which is higher; 0 while it is open */
+	size_t previous;	  /* sibling */
+	size_t parent;		  /* its index, which is higher; 0 while it is open */
 	struct text_range text;
 };
 
@@ -151,6 +158,7 @@ static void move_to_level(struct parser *p, struct task *task, int64_t level, in
 		push(calls, (struct frame){ .level = level - 1,
 					    .start = TC_MAX(ts, calls->cursor),
 					    .is_gap = true,
+					    .start_is_unsure = true,
 					    .earliest = calls->cursor });
 		calls->placed = calls->count;
 	}
@@ -203,7 +211,6 @@ static struct call ended_call(struct calls *calls, const struct graph_line *line
 	struct call call = { .start = frame->start,
 			     .dur = line->dur,
 			     .cpu = frame->is_gap ? line->header.cpu : frame->cpu,
-			     .first_descendant = frame->first_waiting,
 			     .text = frame->text };
 
 	if (frame->is_gap) {
@@ -226,7 +233,7 @@ static void leave_placed(struct parser *p, struct task *task, const struct graph
 	struct frame *const frame = innermost(calls);
 	struct call call = ended_call(calls, line);
 
-	if (frame->is_gap && line->header.ts != UNKNOWN) {
+	if (frame->start_is_unsure && line->header.ts != UNKNOWN) {
 		call.start = TC_MIN(call.start, line->header.ts - call.dur);
 		frame->start = call.start = TC_MAX(call.start, frame->earliest);
 	}
@@ -240,27 +247,69 @@ static void leave_placed(struct parser *p, struct task *task, const struct graph
 	pop(calls, line->level);
 }
 
+/* Makes the call that has just ended at `level` a child of the open one above it, if any. */
+static void adopt(struct parser *p, struct calls *calls, struct call *call, int64_t level)
+{
+	size_t depth = calls->count;
+
+	if (depth > calls->placed && calls->open[depth - 1].level == level) {
+		struct frame *const interrupted = &calls->open[--depth];
+
+		interrupted->interrupt_time = add(p, interrupted->interrupt_time, call->dur);
+		interrupted->resumed = add(p, call->start, call->dur);
+	}
+	if (depth > calls->placed) {
+		struct frame *const parent = &calls->open[depth - 1];
+
+		call->earlier_siblings = parent->child_time;
+		call->previous = parent->last_child;
+		parent->child_time = add(p, parent->child_time, call->dur);
+		parent->last_child = calls->ended_count;
+	}
+}
+
 static void leave_to_wait(struct parser *p, struct task *task, const struct graph_line *line)
 {
 	struct calls *const calls = &task->calls;
+	const struct frame *const frame = innermost(calls);
 	const size_t index = calls->ended_count++;
 	struct call call = ended_call(calls, line);
 
-	call.dur = TC_MAX(call.dur, innermost(calls)->child_time);
-	for (size_t end = index; end > call.first_descendant;
-	     end = calls->ended[end - 1].first_descendant)
-		calls->ended[end - 1].parent = index;
+	if (frame->interrupt_time < call.dur)
+		call.dur -= frame->interrupt_time;
+	call.dur = TC_MAX(call.dur, frame->child_time);
+	call.start = TC_MAX(call.start, frame->resumed);
+	for (size_t child = frame->last_child; child; child = calls->ended[child - 1].previous)
+		calls->ended[child - 1].parent = index;
 	tc_put(&calls->ended_text, after(tc_content(&calls->open_text), call.text.start));
 	call.text.start = calls->ended_text.size - call.text.size;
 	pop(calls, line->level);
-	if (calls->count) {
-		call.earlier_siblings = innermost(calls)->child_time;
-		innermost(calls)->child_time = add(p, call.earlier_siblings, call.dur);
-	}
+	adopt(p, calls, &call, line->level);
 	TC_GROW(calls->ended, calls->ended_capacity, calls->ended_count);
 	calls->ended[index] = call;
 	if (calls->count == calls->placed || calls->ended_count == MAX_WAITING)
 		write_waiting(p, task);
+}
+
+static void reach_entry(struct parser *p, struct task *task, const struct graph_line *line)
+{
+	struct calls *const calls = &task->calls;
+	const struct frame *const same =
+		next_level(calls) == line->level + 1 ? innermost(calls) : NULL;
+	const struct frame gap = same && same->is_gap ? *same : (struct frame){ 0 };
+	/* Interrupts do not interrupt each other. */
+	const bool interrupts =
+		same && !same->is_gap && (calls->count == 1 || same[-1].level != line->level);
+
+	if (!interrupts)
+		move_to_level(p, task, line->level, line->header.ts);
+	enter(calls, line);
+	if (gap.is_gap) {
+		innermost(calls)->start = gap.start;
+		innermost(calls)->start_is_unsure = true;
+		innermost(calls)->earliest = gap.earliest;
+		calls->placed = calls->count;
+	}
 }
 
 /* Whether an exit names another function than the entry at its level. */
@@ -271,6 +320,15 @@ static bool is_other_call(const struct calls *calls, const struct graph_line *li
 
 	return !frame->is_gap && line->name.size &&
 	       !tc_equal(line->name, first(entered, frame->text.name_size));
+}
+
+static void reach_exit(struct parser *p, struct task *task, const struct graph_line *line)
+{
+	move_to_level(p, task, line->level + 1, line->header.ts);
+	if (is_other_call(&task->calls, line)) {
+		move_to_level(p, task, line->level, line->header.ts);
+		move_to_level(p, task, line->level + 1, line->header.ts);
+	}
 }
 
 void pair_call(struct parser *p, struct task *task, const struct graph_line *line)
@@ -289,13 +347,10 @@ void pair_call(struct parser *p, struct task *task, const struct graph_line *lin
 		calls->pid = task->pid;
 		calls->tid = task->tid;
 	}
-	move_to_level(p, task, line->level + (line->shape == GRAPH_EXIT), ts);
-	if (line->shape != GRAPH_EXIT) {
-		enter(calls, line);
-	} else if (is_other_call(calls, line)) {
-		move_to_level(p, task, line->level, ts);
-		move_to_level(p, task, line->level + 1, ts);
-	}
+	if (line->shape == GRAPH_EXIT)
+		reach_exit(p, task, line);
+	else
+		reach_entry(p, task, line);
 	if (line->shape == GRAPH_ENTRY)
 		return;
 	if (calls->count == calls->placed)

@@ -93,13 +93,16 @@ bool continue_held_event(struct parser *p, struct tc_str line)
 	struct held_event *const held = &p->trace.held;
 	const size_t limit = held->is_stack ? MAX_STACK_TEXT : MAX_CONTINUED_BODY;
 
-	if (!held->is_held || held->text.size + line.size > limit ||
-	    (held->is_stack ? !take_frame(&line) : is_damaged_event(line)))
+	if (!held->is_held || held->text.size + line.size > limit)
 		return false;
 	const bool is_last = held->is_comment && TAKE_END(&line, " */");
 
-	tc_put_char(&held->text, '\n');
-	tc_put(&held->text, line);
+	if (line.size) {
+		if (held->is_stack ? !take_frame(&line) : is_damaged_event(line))
+			return false;
+		tc_put_char(&held->text, '\n');
+		tc_put(&held->text, line);
+	}
 	if (is_last)
 		release_held_event(p);
 	return true;

@@ -49,13 +49,16 @@ static void compile_form(struct forms *forms, struct tc_str rest)
 void compile_forms(struct forms *forms)
 {
 	/* Steps point into a copy, which is padded. */
-	for (const struct form_group *group = form_groups; group->events; group++)
+	for (const struct form_group *group = form_groups; group->events; group++) {
+		tc_put(&forms->text, tc_str_of(group->events));
 		for (const char *const *form = group->forms; *form; form++)
 			tc_put(&forms->text, tc_str_of(*form));
+	}
 	struct tc_str copy = tc_content(&forms->text);
 
 	for (const struct form_group *group = form_groups; group->events; group++) {
-		for (struct tc_str rest = tc_str_of(group->events); rest.size; take_blanks(&rest)) {
+		for (struct tc_str rest = take_bytes(&copy, strlen(group->events)); rest.size;
+		     take_blanks(&rest)) {
 			const uint32_t event = tc_intern(&forms->events, take_until(&rest, ' '));
 
 			TC_GROW(forms->groups, forms->groups_capacity, event + (size_t)1);

@@ -76,9 +76,8 @@ static struct task *task_on(struct parser *p, int64_t cpu)
 /* A task that went nameless for too long gets its name, and takes its open calls along. */
 static void name_late(struct parser *p, const struct header *from)
 {
-	const size_t named = (size_t)(task_of(p, from) - p->trace.tasks.items);
-	struct task *const nameless = task_on(p, from->cpu), *const task =
-								     &p->trace.tasks.items[named];
+	task_of(p, from); /* so that neither of the two moves the other */
+	struct task *const nameless = task_on(p, from->cpu), *const task = task_of(p, from);
 	const struct calls calls = task->calls;
 
 	if (calls.count || calls.cursor > nameless->calls.cursor)
@@ -127,9 +126,9 @@ static struct task *find_task(struct parser *p, struct tc_str text, struct graph
 		return task_of(p, header);
 	if (!cpu_of(&p->trace, has_cpu ? header->cpu : p->trace.graph_cpu)->has_task) {
 		/* Reading on moves the line. */
-		p->scratch.size = 0;
-		tc_put(&p->scratch, text);
-		parse_graph_line(tc_content(&p->scratch), line);
+		p->saved_line.size = 0;
+		tc_put(&p->saved_line, text);
+		parse_graph_line(tc_content(&p->saved_line), line);
 		look_ahead(p, header->cpu);
 	}
 	const int64_t cpu = has_cpu ? header->cpu : guess_cpu(p, line);
@@ -163,7 +162,7 @@ bool read_graph_line(struct parser *p, struct tc_str text)
 
 	if (!parse_graph_line(text, &line) || !is_credible(trace, &line)) {
 		if (!parse_task_change(text, &from, &to))
-			return !trace->has_events && is_rule(text);
+			return (trace->is_graph || !trace->has_events) && is_rule(text);
 		release_held_event(p);
 		change_task(p, &from, &to);
 		return true;

@@ -1,7 +1,7 @@
 /*
  * The bodies that get typed args: as the kernel prints them, now and formerly, and as trace-cmd
  * does. The first form that fits the whole body wins. {T:key} is a value of type T, and {T} takes
- * its key from the "key=" before it.
+ * its key from the "key=" before it. The text between two values is 16 bytes at most.
  *
  *   d  decimal        x  hex          i  hex after 0x, else decimal      n  any JSON number
  *   w  up to a blank  p  up to a |    s  short text, a name say          t  text of any length
@@ -63,6 +63,8 @@ const struct form_group form_groups[] = {
 	    "pfn={i} i_ino={x:ino} index={P:ofs} s_dev={F:dev} order={d}",
 	    "pfn={i} i_ino={x:ino} index={P:ofs} s_dev={F:dev}" } },
 
+	{ "workqueue_execute_start workqueue_execute_end",
+	  { "work struct {s:work}: function {t:function}" } },
 	{ "sys_enter", { "NR {d:id} ({t:args})", "id={d} args={t}" } },
 	{ "sys_exit", { "NR {d:id} = {d:ret}", "id={d} ret={d}" } },
 

@@ -134,7 +134,7 @@ int main(int argc, char **argv)
 	}
 	free_forms(&p.forms);
 	forget_origins(&p.origins);
-	tc_buf_free(&p.event.made_name);
-	tc_buf_free(&p.scratch);
+	tc_buf_free(&p.event.made_text);
+	tc_buf_free(&p.saved_line);
 	return tc_close(&p.tool);
 }

@@ -89,7 +89,7 @@ static bool is_on_track(const struct event *event)
 static struct tc_str async_key(struct asyncs *asyncs, const struct event *event)
 {
 	const int64_t pid = marker_pid(event);
-	struct tc_buf *const key = &asyncs->key;
+	struct tc_buf *const key = &asyncs->scratch;
 
 	key->size = 0;
 	tc_put(key, TC_BYTES(pid));
@@ -180,7 +180,7 @@ static void end_async(struct parser *p, const struct event *event)
 				      .cpu = async->cpu,
 				      .start = async->start,
 				      .end = event->header.ts,
-				      .args = async_args(&p->scratch, event) });
+				      .args = async_args(&asyncs->scratch, event) });
 	asyncs->newest[key] = async->next;
 	async->next = asyncs->free_slot;
 	asyncs->free_slot = slot + 1;
@@ -196,7 +196,7 @@ size_t clear_asyncs(struct asyncs *asyncs)
 	free(asyncs->slots);
 	free(asyncs->newest);
 	tc_intern_free(&asyncs->keys);
-	tc_buf_free(&asyncs->key);
+	tc_buf_free(&asyncs->scratch);
 	*asyncs = (struct asyncs){ 0 };
 	return open_count;
 }

@@ -109,16 +109,18 @@ static bool is_numbered(struct tc_str rest, const char *before, const char *behi
 	       tc_equal(rest, tc_str_of(behind));
 }
 
-static bool is_trace_cmd_note(struct tc_str line)
+/* What trace-cmd and atrace say of their own. */
+static bool is_remark(struct tc_str line)
 {
 	return is_numbered(line, "version = ", "") || is_numbered(line, "cpus=", "") ||
-	       is_numbered(line, "CPU ", " is empty");
+	       is_numbered(line, "CPU ", " is empty") || TC_IS(line, "TRACE:") ||
+	       tc_starts(line, TC_STR("capturing trace"));
 }
 
 bool read_note(struct parser *p, struct tc_str line)
 {
 	line = tc_trim(line);
-	if (!line.size || is_trace_cmd_note(line))
+	if (!line.size || is_remark(line))
 		return true;
 	/* A task's name may start with # too. */
 	if (line.at[0] != '#' || is_damaged_event(line))

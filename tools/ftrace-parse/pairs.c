@@ -55,6 +55,15 @@ static struct arg clean_value(struct tc_str key, struct tc_str text, bool bracke
 	return guess_arg(key, text);
 }
 
+/* With what separates it from the next. */
+static void take_word(struct tc_str *rest)
+{
+	while (rest->size && rest->at[0] != ' ' && rest->at[0] != '\t' && rest->at[0] != '\n')
+		take_bytes(rest, 1);
+	while (take_blanks(rest) || TAKE(rest, "\n"))
+		continue;
+}
+
 /* A value runs up to the next word that starts with a key, so it may hold blanks and =. */
 static bool add_assignments(struct args *args, struct tc_str rest)
 {
@@ -73,8 +82,7 @@ static bool add_assignments(struct args *args, struct tc_str rest)
 			bracketed = next_bracketed;
 			value = rest.at;
 		}
-		take_until(&rest, ' ');
-		take_blanks(&rest);
+		take_word(&rest);
 	}
 	if (value)
 		add_arg(args, clean_value(key, tc_between(value, rest.at), bracketed));

@@ -79,7 +79,7 @@ struct parser {
 	struct origins origins;
 	struct trace trace;
 	struct event event; /* the current one */
-	struct tc_buf scratch;
+	struct tc_buf saved_line;
 };
 
 static inline struct cpu *cpu_of(struct trace *trace, int64_t number)

@@ -15,7 +15,7 @@ static inline void set_name(struct name *name, struct tc_str text)
 {
 	name->is_known = text.at != NULL;
 	name->size = (uint8_t)TC_MIN(text.size, MAX_COMM);
-	if (text.at)
+	if (text.at && text.at != name->bytes)
 		memcpy(name->bytes, text.at, MAX_COMM);
 }
 
@@ -88,7 +88,7 @@ struct asyncs {
 	struct async *slots;
 	size_t slot_count, slots_capacity, open_count;
 	uint32_t free_slot; /* plus 1 */
-	struct tc_buf key;
+	struct tc_buf scratch;
 };
 
 /* Gives the number that were still open. */

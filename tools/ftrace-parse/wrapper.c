@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define LONGEST_PREAMBLE 4096
+#define PREAMBLE_LINES 64
 #define MAX_ADDED_RETURNS 2
 #define BLOCK_TAG "<script class=\"trace-data\" type=\"application/text\">"
 
@@ -100,12 +101,12 @@ static bool is_event(struct tc_str line)
 }
 
 /* atrace reports its progress, and any trouble, before the line "TRACE:". */
-static bool is_preamble(const struct tc_input *in, struct tc_str line)
+static bool is_preamble(const struct tc_input *in)
 {
 	const struct tc_str ahead = first(tc_between(in->at, in->end), LONGEST_PREAMBLE);
 
-	return tc_starts(line, TC_STR("capturing trace")) || tc_starts(ahead, TC_STR("TRACE:")) ||
-	       FIND(ahead, "\nTRACE:");
+	return in->line < PREAMBLE_LINES &&
+	       (tc_starts(ahead, TC_STR("TRACE:")) || FIND(ahead, "\nTRACE:"));
 }
 
 /* The viewer's code mentions all that a trace does, so only these two openings count. */
@@ -140,7 +141,7 @@ static bool read_before_trace(struct parser *p, struct tc_str *line)
 			 starts_in_any_case(text, "<html") || starts_in_any_case(text, "<!--") ||
 			 starts_in_any_case(text, "<script");
 	if (!trace->is_html)
-		return !is_preamble(&p->tool.in, text);
+		return !is_preamble(&p->tool.in);
 	trace->place = IN_HTML;
 	return read_html(trace, line);
 }

@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+
+# trace 'MICROSECOND WHAT'...: WHAT is "switch PREV STATE NEXT", "waking|wakeup|wakeup_new PID WAKER [FLAGS]",
+# "reason PID IOWAIT CALLER" or "iowait PID".
+trace() {
+	printf '%s\n' "$@" | awk '
+		function event(tid, flags, text) { printf "t-%d (%d) [001] %s 0.%06d: sched_%s\n", tid, 100 + tid, flags ? flags : "d..2.", $1, text }
+		$2 == "switch" { event($3, "", "switch: prev_comm=t" $3 " prev_pid=" $3 " prev_prio=1 prev_state=" $4 " ==> next_comm=t" $5 " next_pid=" $5 " next_prio=1"); next }
+		$2 ~ /^wak/ { event($4, $5, $2 ": comm=t" $3 " pid=" $3 " prio=1 target_cpu=001"); next }
+		$2 == "reason" { event(9, "", "blocked_reason: pid=" $3 " iowait=" $4 " caller=" $5); next }
+		$2 == "iowait" { event(9, "", "stat_iowait: comm=t" $3 " pid=" $3 " delay=1 [ns]"); next }
+		{ print }'
+}
+
+events() {
+	trace "$@" | tc-ftrace-parse 2>/dev/null
+}
+
+test_a_task_goes_through_every_state() {
+	events '1 wakeup_new 1 9' '2 switch 0 R 1' '4 switch 1 R+ 0' '7 switch 0 R 1' '8 switch 1 S 0' '10 wakeup 1 9' '11 switch 0 R 1' \
+		'12 switch 1 D|K 0' '19 reason 1 0 lock' '20 wakeup 1 8' '22 switch 0 R 1' '23 switch 1 X 0' '30 switch 0 R 1' | quietly tc-sched >states
+	row name ts dur cpu waker_tid caller <states | is 'runnable 1 1 null null null' 'running 2 2 1 null null' 'runnable 4 3 null null null' \
+		'running 7 1 1 null null' 'sleeping 8 2 null 9 null' 'runnable 10 1 null null null' 'running 11 1 1 null null' \
+		'blocked 12 8 null 8 lock' 'runnable 20 2 null null null' 'running 22 1 1 null null'
+	tail -n 1 states | is '{"kind":"async","name":"running","cat":"sched","ts":22,"dur":1,"comm":"t1","pid":101,"tid":1,"cpu":1}'
+}
+
+test_which_letters_mean_which_state() {
+	local state
+	for state in R R+ S I W T t D 'D|K' 'D|N' Z x; do trace "1 switch 1 $state 0" '2 switch 0 R 1' '3 switch 1 X 0'; done |
+		tc-ftrace-parse | quietly tc-sched | row name | grep -v running | paste -sd ' ' |
+		is 'runnable runnable sleeping sleeping sleeping sleeping sleeping blocked blocked sleeping'
+}
+
+test_a_wait_ends_at_wakeup_or_else_at_waking() {
+	events '1 switch 1 S 0' '3 waking 1 8' '5 wakeup 1 9 d.h2.' '6 switch 0 R 1' \
+		'10 switch 2 S 0' '13 waking 2 8' '16 switch 0 R 2' '20 switch 3 S 0' '26 switch 0 R 3' | quietly tc-sched | row tid name dur waker_tid |
+		is '1 sleeping 4 8' '1 runnable 1 null' '2 sleeping 3 8' '2 runnable 3 null' '3 sleeping 6 null'
+}
+
+test_an_interrupt_has_no_waker() {
+	local waker
+	for waker in '9 d.h2.' '9 d.H2.' '9 d.s2.' '0 d..2.' '9 dN.2.'; do trace '1 switch 1 S 0' "2 wakeup 1 $waker"; done |
+		tc-ftrace-parse | tc-sched | row waker_tid | is null null null null 9
+}
+
+test_a_task_may_be_woken_before_it_has_left_its_cpu() {
+	events '1 switch 0 R 1' '2 waking 1 7' '3 wakeup 1 7' '4 waking 1 8' '5 switch 1 S 0' '6 wakeup 1 0' '7 switch 0 R 1' \
+		'8 waking 1 7' '9 switch 1 S 0' '12 waking 1 9' '13 switch 0 R 1' '14 waking 1 7' '15 switch 1 S 0' '17 switch 0 R 1' |
+		quietly tc-sched | row name ts dur waker_tid | is 'running 1 4 null' 'sleeping 5 1 8' 'runnable 6 1 null' 'running 7 2 null' \
+		'sleeping 9 3 9' 'runnable 12 1 null' 'running 13 2 null' 'sleeping 15 0 7' 'runnable 15 2 null'
+}
+
+test_iowait_runs_from_switch_out_to_switch_in() {
+	events '1 reason 1 1 no_switch_out' '2 switch 0 R 1' '3 switch 1 R 0' '4 reason 1 1 first' '5 reason 1 1 latest' '6 reason 1 0 lock' '6 iowait 1' \
+		'7 wakeup 1 9' '9 switch 0 R 1' '10 switch 1 D 0' '11 reason 1 0 lock' '12 switch 0 R 1' '13 switch 1 D 0' '13 iowait 1' '13 switch 0 R 1' |
+		quietly tc-sched --iowait | row name cat tid ts dur caller | is 'iowait sched 1 3 6 latest' 'iowait sched 1 13 0 null'
+}
+
+test_no_interval_spans_a_loss() {
+	events '1 switch 1 D 2' '2 iowait 1' 'CPU:0 [LOST 1 EVENTS]' '3 switch 2 S 1' '4 switch 1 S 0' >in
+	tc-sched in | row name ts | is 'running 3'
+	tc-sched --iowait in | is
+	events '1 switch 1 D 2' 'a-1 [000] 0.000002: sched_switch: prev_comm=a prev_pid=3 prev_prio=1 pre' '3 switch 2 S 1' | tc-sched 2>err | is
+	has 'count as losses: 1$' <err
+}
+
+test_sources_and_hosts_are_kept_apart() {
+	trace '1 switch 0 R 1' '5 switch 1 S 0' >a
+	trace '2 switch 0 R 1' 'CPU:0 [LOST 1 EVENTS]' '3 switch 0 R 1' '9 switch 1 S 0' >b
+	tc-ftrace-parse a b 2>/dev/null | jq -sc 'sort_by(.ts)[]' >mixed
+	quietly tc-sched mixed | row source ts dur | is 'a 1 4' 'b 3 6'
+	sed 's/"source"/"host"/' mixed | quietly tc-sched | row host ts dur | is 'a 1 4' 'b 3 6'
+}
+
+test_what_is_left_out_is_counted() {
+	events '1 switch 1 S 0' '2 switch 1 S 0' '5 switch 0 R 2' '6 switch 0 R 2' '4 switch 2 S 0' | tc-sched 2>err | is
+	has 'sched_switch is missing: 2$' <err
+	has 'backwards: 1$' <err
+}
+
+test_input_of_no_use_is_explained() {
+	printf '%s\n' '{"ts":1,"dur":1}' '{"kind":"mine"}' | tc-sched 2>err | is '{"kind":"mine"}'
+	has 'no sched_switch events' <err
+	events '1 switch 1 D 0' | tc-sched --iowait 2>&1 | has 'nothing marks a wait as I/O'
+	trace '1 switch 1 D 0' | tc-ftrace-parse --fields name,ts | fails 1 'stdin:1: "args.prev_state" is missing' tc-sched
+	events '1 switch 1 D 0' | jq -c 'del(.ts)' | fails 1 '"ts" is missing' tc-sched
+}
+
+test_the_states_of_a_recorded_trace_leave_no_gap_in_any_form() {
+	local file
+	for file in kernel report report-raw; do
+		tc-ftrace-parse --only events "$FIXTURES/ftrace/$file.txt" | quietly tc-sched | row tid ts dur name >"$file"
+	done
+	cmp kernel report
+	cmp kernel report-raw
+	awk '{ gaps += $1 in end && end[$1] != $2; end[$1] = $2 + $3; names[$4] } END { print gaps, length(names) }' kernel | is '0 4'
+}
