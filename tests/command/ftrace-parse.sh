@@ -110,9 +110,9 @@ test_pairs_in_other_bodies() {
 }
 
 test_markers() {
-	tc-ftrace-parse --only events "$TRACES/markers.txt" >events
-	has '"name":"queue\|depth","value":-9223372036854775808}' <events
-	sed -n '2,5p;8p;12,13p' events | row args |
+	tc-ftrace-parse --only events "$TRACES/markers.txt" >got
+	has '"name":"queue\|depth","value":-9223372036854775808}' <got
+	sed -n '2,5p;8p;12,13p' got | row args |
 		is '{"phase":"C","pid":1,"name":"fps","value":59.5,"category":"gpu"}' '{"phase":"I","pid":1,"name":"tap|left"}' \
 			'{"phase":"N","pid":1,"track":"input","name":"tap"}' '{"phase":"G","pid":1,"track":"net","name":"fetch","cookie":7}' \
 			'{"phase":"H","pid":1,"track":"net","cookie":7}' '{"realtime_ts":1557129597951}' null
@@ -145,7 +145,7 @@ test_an_unknown_line_is_named_and_skipped() {
 		'a-1 [000] 2.0: tracing_mark_write: text' '#a-1 [000] d..2.  3.' 'a-1 [000] 4.0: e: x=2' >trace
 	printf 'a-1 [000] 5.0: sched_sw' >>trace
 	tc-ftrace-parse trace 2>err | row body | is x=1 text x=2
-	grep -o 'trace:[0-9]*' err | is trace:7 trace:9 trace:11
+	grep -Eo 'trace:[0-9]+' err | is trace:7 trace:9 trace:11
 	fails 1 'trace:7: not a line of ftrace: junk' tc-ftrace-parse --strict trace
 }
 

@@ -61,7 +61,7 @@ test_memory_does_not_grow_with_async_cookies() {
 }
 
 test_slices_keep_their_nesting_when_times_tie() {
-	awk 'BEGIN { srand(7); for (i = 0; i < 4000 || depth; i++) {
+	awk 'BEGIN { srand(7); for (i = depth = 0; i < 4000 || depth; i++) {
 		now += rand() < 0.4
 		opens = i < 4000 && (!depth || rand() < 0.47)
 		printf "a-1 [000] 1.%06d: 0: %s\n", now, opens ? "B|1|" depth : "E"

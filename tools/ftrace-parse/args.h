@@ -51,7 +51,7 @@ HOT char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t 
 /* Adds what pairs of key and value any text holds. True if it starts with one. */
 bool add_pairs(struct args *args, struct tc_str text);
 /* Adds "fd: 4, count: 1000", whose numbers are hex. */
-void add_syscall_parameters(struct args *args, struct tc_str text);
+void add_syscall_parameters(struct args *args, struct tc_str rest);
 /* A number if `text` is one in decimal, else text. */
 struct arg guess_arg(struct tc_str key, struct tc_str text);
 

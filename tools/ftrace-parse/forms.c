@@ -106,38 +106,19 @@ HOT bool take_integer(struct tc_str *rest, struct arg *arg)
  */
 static struct tc_str state_letters(struct tc_str state)
 {
+	static const struct {
+		uint64_t bits;
+		char letters[4 + TC_PAD];
+	} states[] = { { 0, "R" },     { 1, "S" },    { 2, "D" },     { 4, "T" },     { 8, "t" },
+		       { 16, "X" },    { 32, "Z" },   { 128, "I" },   { 130, "D|K" }, { 256, "R+" },
+		       { 1024, "R+" }, { 1026, "I" }, { 2048, "R+" }, { 4096, "R+" } };
 	uint64_t bits;
 
-	if (!tc_parse_digits(state, &bits))
-		return state;
-	switch (bits) {
-	case 0:
-		return PADDED("R");
-	case 1:
-		return PADDED("S");
-	case 2:
-		return PADDED("D");
-	case 4:
-		return PADDED("T");
-	case 8:
-		return PADDED("t");
-	case 16:
-		return PADDED("X");
-	case 32:
-		return PADDED("Z");
-	case 128:
-	case 1026:
-		return PADDED("I");
-	case 130:
-		return PADDED("D|K");
-	case 256:
-	case 1024:
-	case 2048:
-	case 4096:
-		return PADDED("R+");
-	default:
-		return state;
-	}
+	if (tc_parse_digits(state, &bits))
+		for (size_t i = 0; i < TC_COUNT(states); i++)
+			if (states[i].bits == bits)
+				return tc_str_of(states[i].letters);
+	return state;
 }
 
 HOT bool take_hex_or_decimal(struct tc_str *rest, struct arg *arg)

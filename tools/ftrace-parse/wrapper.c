@@ -163,6 +163,16 @@ static void read_process_dump(struct parser *p, struct tc_str rest)
 	}
 }
 
+static enum place kind_of_block(struct tc_str first_line)
+{
+	const bool is_json = first_line.at[0] == '{' || first_line.at[0] == '[';
+
+	if (tc_starts(first_line, TC_STR("PROCESS DUMP")))
+		return IN_PROCESS_DUMP;
+	return first_line.at[0] == '#' || (!is_json && is_event(first_line)) ? IN_HTML_TRACE :
+									       IN_HTML;
+}
+
 static bool read_in_script(struct parser *p, struct tc_str *line)
 {
 	struct trace *const trace = &p->trace;
@@ -174,9 +184,7 @@ static bool read_in_script(struct parser *p, struct tc_str *line)
 		return read_html(trace, line);
 	}
 	if (trace->place == AT_HTML_BLOCK && text.size && !TC_IS(text, "TRACE:"))
-		trace->place = text.at[0] == '#' || is_event(text)     ? IN_HTML_TRACE :
-			       tc_starts(text, TC_STR("PROCESS DUMP")) ? IN_PROCESS_DUMP :
-									 IN_HTML;
+		trace->place = kind_of_block(text);
 	const enum place place = trace->place;
 
 	if (place == IN_PROCESS_DUMP || place == IN_THREAD_TABLE)
