@@ -72,7 +72,7 @@ function draw_chart(chart, rate, columns, step,   column, op, sum, peak, top, y,
 			if ((height = HEIGHT * rate[chart, column, op] / top) <= 0)
 				continue
 			printf "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\">", OPS[op],
-				LEFT + WIDTH * column / columns, y -= height, WIDTH / columns - 1, height < 0.5 ? 0.5 : height
+				LEFT + WIDTH * column / columns, y -= height, WIDTH / columns - 1, (height < 0.5 ? 0.5 : height)
 			print "<title>" OPS[op] " " in_unit(rate[chart, column, op], "bytes/s") " at " as_time(column * step) "</title></rect>"
 		}
 	}

@@ -193,6 +193,18 @@ test_a_split_thread_is_found_and_the_advice_works() {
 	layers | is 'POSIX 40' 'app 107'
 }
 
+test_a_trace_cut_into_parts_gives_the_results_of_the_whole() {
+	mkdir traces whole
+	"$PROJECT/scripts/bench/generate-pfw" 300 >whole/trace
+	split -l 100 whole/trace traces/app-
+	fails 2 'is in both app-aa and app-ab' analyse
+	analyse -s TC_TOGETHER='app-*'
+	analyse -s TC_TRACES=whole TC_OUT=expected
+	for result in {layers,functions,files,io,bandwidth,tree-spans}.ndjson; do
+		cmp {expected,out}/"$result"
+	done
+}
+
 test_threads_without_a_host() {
 	mkdir traces
 	spans '' 1 read POSIX 10 30 >traces/a
@@ -218,10 +230,10 @@ test_any_file_name_works() {
 	analyse TC_TRACES="my \$traces" TC_OUT="my \$traces/it's out" | is
 }
 
-test_an_empty_trace_gives_an_empty_page() {
+test_an_empty_trace_gives_a_warning_and_an_empty_page() {
 	mkdir traces
 	touch traces/a.pfw
-	quietly analyse -s
+	analyse -s 2>&1 | is 'tc: a.pfw: there are no records in it'
 	is <out/layers.ndjson
 	has 'There are no records' <out/report.html
 }
