@@ -75,8 +75,8 @@ portable:
 	$(MAKE) check BUILD=$(BUILD)/portable CC=clang CFLAGS='-O2 -Werror' CPPFLAGS=-DTC_PORTABLE
 
 fuzz:
-	$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang CPPFLAGS='-Dmain=tool_main -Itests/unit' \
-		WARNINGS= CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+	$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang WARNINGS= \
+		CPPFLAGS='-Dmain=tool_main -DTC_SCANNER_MEMORY=2 -Itests/unit' CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 
 fuzz-%: $(TOOLS:%=$(BUILD)/fuzzer/%) $(BUILD)/fuzzer/json
 	tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $*

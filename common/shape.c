@@ -10,9 +10,9 @@
 
 #include <stdlib.h>
 
-#define MAX_STEPS 4096
-#define MAX_LAYOUTS 512
-#define MAX_SHAPE_STEPS 256
+#define MAX_STEPS (64 * TC_SCANNER_MEMORY)
+#define MAX_LAYOUTS (8 * TC_SCANNER_MEMORY)
+#define MAX_SHAPE_STEPS 128
 #define MAX_CHOICES 24
 
 /* What a step does once its literal has matched. */
@@ -73,6 +73,15 @@ static const char *read_other(const char *at, const char *end, bool array)
 	return after;
 }
 
+/* A stack, say: nothing but plain strings. */
+static const char *read_strings(const char *at, const char *end)
+{
+	do
+		at = at[1] == '"' ? read_string(at + 2, end) : NULL;
+	while (at && at < end && *at == ',');
+	return at && at < end && *at == ']' ? at + 1 : NULL;
+}
+
 bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record)
 {
 	const struct step *step = scanner->shapes ? scanner->shapes->first : NULL;
@@ -101,7 +110,9 @@ bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_rec
 		} else if (step->action == CLOSE) {
 			start = text.at + places[step->number].offset;
 		} else if (step->action == VALUE) {
-			after = read_other(--start, end, true);
+			after = read_strings(--start, end);
+			if (!after)
+				after = read_other(start, end, true);
 		} else {
 			start -= step->marked_size;
 		}

@@ -1,8 +1,13 @@
-/* What json.c needs of shape.c; tools need neither. */
+/* What the three scanners share; tools need none of it. */
 #ifndef TC_SHAPE_H
 #define TC_SHAPE_H
 
 #include "json.h"
+
+/* How much they remember. The fuzzers lower it, to reach the limits with small inputs. */
+#ifndef TC_SCANNER_MEMORY
+#define TC_SCANNER_MEMORY 64
+#endif
 
 static inline struct tc_place tc_place_of(const char *record, const char *start, const char *end)
 {

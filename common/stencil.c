@@ -5,7 +5,7 @@
  * besides the stencil's own, is valid, and its values are where the earlier line's were. The
  * positions of the quotes pick the stencil. Any other line goes to shape.c.
  */
-#include "json.h"
+#include "shape.h"
 #include "simd.h"
 
 #include <stdalign.h>
@@ -14,9 +14,9 @@
 #define LONGEST_LINE 1024
 #define SLOT_BITS 13
 #define MAX_CHOICES 4
-#define ARENA_SIZE ((size_t)4 << 20)
-/* Misses between fresh starts, once the arena is full: enough to pay for filling it again. */
-#define PATIENCE 500000
+#define ARENA_SIZE ((size_t)1024 * TC_SCANNER_MEMORY * TC_SCANNER_MEMORY)
+/* Misses between fresh starts: enough to pay for filling the arena again. */
+#define PATIENCE (ARENA_SIZE / 8)
 
 struct stencil {
 	uint64_t sum; /* as in tc_survey */

@@ -99,6 +99,7 @@ START_TEST(the_fast_scanners_agree_with_the_general_one)
 	static const char *const lines[] = {
 		"{\"name\":\"pread\",\"ts\":1744611912981173,\"dur\":10.5,\"args\":{\"ret\":-12,\"n\":0,\"file\":\"/a/long/path/that/fills/more/than/a/block\"}}",
 		"{\"a key of more than sixteen bytes\": true, \"b\": null, \"args\": {}, \"stack\": [\"a\", 1e5]}",
+		"{\"stack\":[\"main\",\"[unknown]\",\"f\"],\"value\":1}",
 		"{\"name\":\"caf\xc3\xa9 \\\"q\\\"\",\"ts\":200000000000000000000000000000000000001,\"args\":{\"x\":{\"y\":1E-7}}}",
 	};
 	static const char bytes[] = "\"\\{}[]:,.-+0019eE ntx/\t\x7f\xc3";
@@ -107,9 +108,9 @@ START_TEST(the_fast_scanners_agree_with_the_general_one)
 
 	tc_scanner_want(&scanner, TC_STR("args.ret"));
 	tc_scanner_want(&general, TC_STR("args.ret"));
-	for (int i = 0; i < 30000; i++) {
+	for (size_t i = 0; i < 30000; i++) {
 		text.size = 0;
-		tc_put(&text, tc_str_of(lines[i % 3]));
+		tc_put(&text, tc_str_of(lines[i % TC_COUNT(lines)]));
 		for (size_t changes = random_below(&seed, 3); changes; changes--)
 			text.at[random_below(&seed, text.size)] =
 				bytes[random_below(&seed, sizeof(bytes))];
