@@ -77,6 +77,15 @@ static void write_nested(struct tc_tool *t, struct store *store)
 	free(n.open);
 }
 
+static int32_t stated_depth(struct tc_str value)
+{
+	int64_t depth;
+
+	return value.size && tc_to_int(value, &depth) && depth >= 0 ?
+		       (int32_t)TC_MIN(depth, INT32_MAX) :
+		       NO_DEPTH;
+}
+
 static void read_spans(struct tc_tool *t, struct store *store)
 {
 	const tc_field depth = tc_want(t, "depth");
@@ -84,22 +93,15 @@ static void read_spans(struct tc_tool *t, struct store *store)
 				  TC_BIT(tc_want(t, "parent_id")) | TC_BIT(tc_want(t, "root_id"));
 	struct tc_record record;
 	bool any_plain = false;
-	int64_t stated;
+	int64_t start, end;
 
 	while (tc_next(t, &record)) {
-		struct span span = { .depth = NO_DEPTH,
-				     .offset = (uint32_t)store->batch.text.size };
-
 		if (tc_kind_of(&record) != TC_SPAN) {
 			any_plain |= !tc_has(&record, TC_KIND);
 			tc_emit(t, &record);
-		} else if (tc_need_interval(t, &record, &span.start, &span.end)) {
-			if (tc_has(&record, depth) && tc_to_int(tc_get(&record, depth), &stated) &&
-			    stated >= 0)
-				span.depth = (int32_t)TC_MIN(stated, INT32_MAX);
-			span.thread = threads_see(store->threads, &record, span.start, span.end);
-			tc_put_members(&store->batch.text, &record, replaced);
-			store_add(store, span);
+		} else if (tc_need_interval(t, &record, &start, &end)) {
+			store_add(store, &record, replaced, start, end,
+				  stated_depth(tc_get(&record, depth)));
 		}
 	}
 	if (any_plain && !store->arrivals)

@@ -163,17 +163,26 @@ static void end_batch(struct store *store)
 	keep_to_budget(store);
 }
 
-static void add_to_batch(struct batch *batch, struct span span)
+static struct span *extend(struct batch *batch)
 {
 	TC_GROW(batch->spans, batch->capacity, batch->count + 1);
-	batch->spans[batch->count++] = span;
+	return &batch->spans[batch->count++];
 }
 
-void store_add(struct store *store, struct span span)
+void store_add(struct store *store, const struct tc_record *record, uint64_t dropped, int64_t start,
+	       int64_t end, int32_t depth)
 {
-	span.arrival = store->arrivals++;
-	span.size = (uint32_t)(store->batch.text.size - span.offset);
-	add_to_batch(&store->batch, span);
+	struct batch *const batch = &store->batch;
+	struct span *const span = extend(batch);
+
+	span->start = start;
+	span->end = end;
+	span->arrival = store->arrivals++;
+	span->thread = threads_see(store->threads, record, start, end);
+	span->depth = depth;
+	span->offset = (uint32_t)batch->text.size;
+	tc_put_members(&batch->text, record, dropped);
+	span->size = (uint32_t)(batch->text.size - span->offset);
 	/* Stops a little short, so that the run usually fits a block of the batch's size. */
 	if (run_size(&store->batch) + store->batch_limit / 256 > store->batch_limit)
 		end_batch(store);
@@ -193,7 +202,7 @@ static bool sort_again(struct store *store, const struct run *run)
 		memcpy(&span, bytes + at, sizeof(span));
 		span.offset = (uint32_t)store->batch.text.size;
 		tc_put(&store->batch.text, (struct tc_str){ bytes + at + sizeof(span), span.size });
-		add_to_batch(&store->batch, span);
+		*extend(&store->batch) = span;
 	}
 	sort_batch(&store->batch, bytes, store->threads->all);
 	return !spilled || write_run(store, run, bytes);

@@ -41,8 +41,9 @@ struct store {
 };
 
 void store_init(struct store *store, struct tc_tool *t, struct threads *threads, size_t budget);
-/* The span's members are what was put in store->batch.text from span.offset on. */
-void store_add(struct store *store, struct span span);
+/* Keeps a span, less the fields whose TC_BIT is in `dropped`. */
+void store_add(struct store *store, const struct tc_record *record, uint64_t dropped, int64_t start,
+	       int64_t end, int32_t depth);
 /* After the last span: leaves every run in its final order. */
 bool store_finish(struct store *store);
 /* What each run in the file may use to be read back. */
