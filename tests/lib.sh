@@ -57,6 +57,11 @@ within_memory() (
 	exec "${@:2}"
 )
 
+# printed LANGUAGE PAGE: the code blocks of that language in one of the project's pages.
+printed() {
+	awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside' "$PROJECT/$2"
+}
+
 skip() {
 	echo "$1"
 	exit 77

@@ -41,11 +41,14 @@ static void close_until_parent(struct nesting *n, const struct span *span,
 	n->crossings += crosses;
 }
 
-static void write_innermost(struct tc_tool *t, const struct nesting *n, struct tc_str members)
+static void write_innermost(struct tc_tool *t, const struct nesting *n, const struct packer *packer,
+			    struct tc_str members)
 {
 	const size_t depth = n->depth - 1;
 	struct tc_buf *const out = tc_begin(t);
-	char *to = tc_print(tc_room(out, members.size + 4 * TC_NUMBER_SIZE), members);
+
+	unpack(packer, out, members);
+	char *to = tc_room(out, 4 * TC_NUMBER_SIZE);
 
 	to = tc_print_uint(TC_PRINT(to, ",\"event_id\":"), n->open[depth].id);
 	if (depth)
@@ -66,7 +69,7 @@ static void write_nested(struct tc_tool *t, struct store *store)
 		close_until_parent(&n, span, &store->threads->all[span->thread]);
 		TC_GROW(n.open, n.capacity, n.depth + 1);
 		n.open[n.depth++] = (struct open_span){ *span, ++n.last_id };
-		write_innermost(t, &n, members);
+		write_innermost(t, &n, &store->packer, members);
 	}
 	if (n.crossings)
 		tc_warn(t,

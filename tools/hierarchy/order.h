@@ -6,7 +6,7 @@
 
 #define NO_DEPTH (-1)
 
-/* In a run, each is followed by `size` bytes: the record's members. */
+/* In a run, each is followed by `size` bytes: the record's members, packed. */
 struct span {
 	int64_t start, end;
 	uint64_t arrival; /* its position in the input */

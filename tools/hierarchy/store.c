@@ -15,6 +15,7 @@ void store_init(struct store *store, struct tc_tool *t, struct threads *threads,
 {
 	*store = (struct store){ .tool = t, .threads = threads, .budget = budget, .fd = -1 };
 	store->batch_limit = TC_MIN(TC_MAX(budget / 8, 16 * KIB), LARGEST_BATCH);
+	store->packer.limit = store->batch_limit / 4;
 	if (store->batch_limit > HUGE_PAGE)
 		store->batch_limit -= store->batch_limit % HUGE_PAGE;
 }
@@ -181,7 +182,7 @@ void store_add(struct store *store, const struct tc_record *record, uint64_t dro
 	span->thread = threads_see(store->threads, record, start, end);
 	span->depth = depth;
 	span->offset = (uint32_t)batch->text.size;
-	tc_put_members(&batch->text, record, dropped);
+	pack(&store->packer, &batch->text, record, dropped);
 	span->size = (uint32_t)(batch->text.size - span->offset);
 	/* Stops a little short, so that the run usually fits a block of the batch's size. */
 	if (run_size(&store->batch) + store->batch_limit / 256 > store->batch_limit)
@@ -241,6 +242,7 @@ void store_free(struct store *store)
 	for (size_t i = 0; i < store->run_count; i++)
 		free_block(&store->runs[i].memory);
 	free(store->runs);
+	packer_free(&store->packer);
 	if (store->fd >= 0)
 		close(store->fd);
 }

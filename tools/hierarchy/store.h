@@ -6,6 +6,7 @@
 #define STORE_H
 
 #include "order.h"
+#include "pack.h"
 
 struct block {
 	char *at;
@@ -30,6 +31,7 @@ struct store {
 	size_t budget, batch_limit;
 	uint64_t arrivals;
 
+	struct packer packer;
 	struct batch batch;
 	struct run *runs;
 	size_t run_count, run_capacity;
