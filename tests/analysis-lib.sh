@@ -25,8 +25,3 @@ install_into() {
 	cp -R "$PROJECT/scripts/analysis" "$1/share/tc"
 	ln -s "$BUILD/bin" "$1/bin"
 }
-
-# printed LANGUAGE: the code blocks of that language in scripts/README.md.
-printed() {
-	awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside' "$PROJECT/scripts/README.md"
-}

@@ -15,7 +15,7 @@ nightly() {
 test_the_crontab_line_works_installed_and_in_a_bare_environment() {
 	local line
 	install_into prefix
-	line=$(printed crontab | cut -d' ' -f6- | sed 's,/usr/local,prefix,; s,/data/last-night,traces,; s,/data/,,; s,\\%,%,')
+	line=$(printed crontab scripts/README.md | cut -d' ' -f6- | sed 's,/usr/local,prefix,; s,/data/last-night,traces,; s,/data/,,; s,\\%,%,')
 	night 100000
 	env -i sh -c "$line" 2>&1 | is
 	night 114000

@@ -5,15 +5,15 @@
 
 test_the_examples_print_what_is_shown() {
 	ln -s "$PROJECT/scripts" scripts
-	printed console | sed -n 's/^[$>] //p' >commands
-	printed console | grep -v '^[$>] ' >expected
+	printed console scripts/README.md | sed -n 's/^[$>] //p' >commands
+	printed console scripts/README.md | grep -v '^[$>] ' >expected
 	bash -eo pipefail commands 2>&1 | diff -u expected - >&2
 	xmllint --noout change.svg
 }
 
 test_the_makefile_works_installed_and_with_traces_made_by_a_rule() {
 	install_into prefix
-	printed make | sed 's,/usr/local,prefix,' >Makefile
+	printed make scripts/README.md | sed 's,/usr/local,prefix,' >Makefile
 	printf 'tc-analysis: traces\ntraces:\n\tcp -R "%s" traces\n\techo notes >traces/README\n' "$PROJECT/scripts/sample" >>Makefile
 	quietly env -i PATH=/usr/bin:/bin make -s -j2
 	test -s results/report.html
