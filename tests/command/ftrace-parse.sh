@@ -246,3 +246,15 @@ test_events_show_while_the_input_is_still_open() {
 	exec 3>&-
 	wait $!
 }
+
+test_lines_that_end_in_cr_alone_are_refused() {
+	tr '\n' '\r' <"$TRACES/tgid.txt" | fails 1 'lines end in CR alone' tc-ftrace-parse
+}
+
+test_trailing_blanks_stay_in_the_body_only() {
+	local file
+	for file in kernel.txt markers.txt syscalls.txt stacks.txt function.txt graph.txt systrace.html; do
+		tc-ftrace-parse --strict "$TRACES/$file" | jq -c 'del(.body)' >plain
+		sed 's/$/  /' "$TRACES/$file" | tc-ftrace-parse --strict | jq -c 'del(.body)' | diff plain -
+	done
+}

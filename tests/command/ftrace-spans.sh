@@ -20,9 +20,9 @@ calls() {
 }
 
 test_slices_nest_on_their_thread() {
-	trace '1 1 B|9|outer' '2 2 B|9|other' '1 3 B|9|a|b' '1 5 E' '1 6 B|9|' '1 7 E|9|x' '2 8 E|9' '1 9 E|9' | spans |
+	trace '1 1 B|9|outer' '2 2 B||other' '1 3 B|9|a|b' '1 5 E' '1 6 B|9|' '1 7 E|9|x' '2 8 E|9' '1 9 E|9' | spans |
 		jq -c '[.name, .cat, .pid, .tid, .ts, .dur]' |
-		is '["a|b","atrace",9,1,3,2]' '["","atrace",9,1,6,1]' '["other","atrace",9,2,2,6]' '["outer","atrace",9,1,1,8]'
+		is '["a|b","atrace",9,1,3,2]' '["","atrace",9,1,6,1]' '["other","atrace",null,2,2,6]' '["outer","atrace",9,1,1,8]'
 	is <err
 }
 

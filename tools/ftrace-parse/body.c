@@ -31,7 +31,9 @@ static void add_text(struct event *event, struct tc_str key, struct tc_str text)
 
 static void parse_marker(const struct forms *forms, struct tc_str text, struct event *event)
 {
-	const struct tc_str prefix = TC_IS(text, "E") ? PADDED("E|") : first(text, 2);
+	const struct tc_str prefix = TC_IS(first(text, 1), "E") && !tc_trim(after(text, 1)).size ?
+					     PADDED("E|") :
+					     first(text, 2);
 
 	event->type = EVENT_MARKER;
 	event->name = PADDED(MARKER);

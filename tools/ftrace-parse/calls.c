@@ -316,10 +316,10 @@ static void reach_entry(struct parser *p, struct task *task, const struct graph_
 static bool is_other_call(const struct calls *calls, const struct graph_line *line)
 {
 	const struct frame *const frame = innermost(calls);
-	const struct tc_str entered = after(tc_content(&calls->open_text), frame->text.start);
-
-	return !frame->is_gap && line->name.size &&
-	       !tc_equal(line->name, first(entered, frame->text.name_size));
+	if (frame->is_gap || !line->name.size)
+		return false;
+	return !tc_equal(line->name, (struct tc_str){ calls->open_text.at + frame->text.start,
+						      frame->text.name_size });
 }
 
 static void reach_exit(struct parser *p, struct task *task, const struct graph_line *line)

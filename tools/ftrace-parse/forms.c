@@ -182,7 +182,7 @@ static bool match(const struct step *step, struct tc_str rest, struct arg *arg)
 {
 	for (; take_literal(&rest, step->literal); step++, arg++) {
 		if (step->type == END_OF_FORM)
-			return !rest.size || !tc_trim(rest).size;
+			return !rest.size;
 		*arg = (struct arg){ .key = step->key };
 		if (step->type == 's' || step->type == 't')
 			return match_text(step, rest, arg);
@@ -200,6 +200,8 @@ enum form_match match_forms(const struct forms *forms, struct tc_str event, stru
 
 	if (number == TC_NONE)
 		return FORM_UNKNOWN_EVENT;
+	while (body.size && body.at[body.size - 1] == ' ')
+		body.size--;
 	for (const struct step *form = &forms->steps[forms->groups[number]]; form->step_count;
 	     form += form->step_count) {
 		if (match(form, body, &args->items[args->count])) {

@@ -69,7 +69,7 @@ const struct form_group form_groups[] = {
 	{ "sys_exit", { "NR {d:id} = {d:ret}", "id={d} ret={d}" } },
 
 	/* atrace markers, by their first letter. */
-	{ "B|", { "{d:pid}|{t:name}", "{d:pid}" } },
+	{ "B|", { "{d:pid}|{t:name}", "{d:pid}", "|{t:name}" } },
 	{ "E|", { "{d:pid}", "{d:pid}|{t:name}", "", "{t:name}" } },
 	{ "C|", { "{d:pid}|{t:name}|{n:value}", "{d:pid}|{t:name}|{n:value}|{p:category}" } },
 	{ "S| F|",

@@ -129,7 +129,7 @@ int main(int argc, char **argv)
 		p.wants_events = only != ONLY_SPANS;
 		p.wants_spans = only != ONLY_EVENTS;
 		compile_forms(&p.forms);
-		while (tc_next_file(&p.tool) && !refuse_binary(&p.tool))
+		while (tc_next_file(&p.tool) && !refuse_file(&p.tool))
 			read_file(&p);
 	}
 	free_forms(&p.forms);

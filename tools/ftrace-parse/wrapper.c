@@ -51,7 +51,14 @@ static bool is_perfetto(struct tc_str sample)
 	return has_control_bytes(sample);
 }
 
-bool refuse_binary(struct tc_tool *t)
+/* Such a file would be read as one line, most likely a comment. */
+static bool has_only_returns(struct tc_str sample)
+{
+	sample = tc_trim(sample);
+	return FIND(sample, "\r") && !FIND(sample, "\n");
+}
+
+bool refuse_file(struct tc_tool *t)
 {
 	const struct tc_str sample = tc_content(&t->in.sample);
 
@@ -61,6 +68,10 @@ bool refuse_binary(struct tc_tool *t)
 	else if (is_perfetto(sample))
 		tc_fail(t,
 			"%s: it looks like Perfetto's binary format: run traceconv systrace FILE | tc-ftrace-parse",
+			t->in.name);
+	else if (has_only_returns(sample))
+		tc_fail(t,
+			"%s: its lines end in CR alone: run tr '\\r' '\\n' <FILE | tc-ftrace-parse",
 			t->in.name);
 	return !tc_ok(t);
 }
