@@ -11,7 +11,7 @@ test_quoted_numbers_and_a_comma_before_the_brace() {
 	quietly tc-dft-parse "$PFW/dftracer-2023.pfw" | is \
 		'{"name":"open","cat":"POSIX","pid":7,"tid":14,"ts":1700000000000100,"dur":9,"host":"n1","file":"/d/a","op":"metadata","args":{"ret":3}}' \
 		'{"name":"read","cat":"POSIX","pid":7,"tid":14,"ts":1700000000000120,"dur":30,"host":"n1","file":"/d/a","op":"read","size":512,"args":{"ret":"512","count":"4096"}}' \
-		'{"name":"step","cat":"app","pid":7,"tid":14,"ts":1700000000000090,"dur":70,"args":{"step":1}}'
+		'{"name":"step","cat":"app","pid":7,"tid":14,"ts":1700000000000090,"dur":70,"host":"n1","args":{"step":1}}'
 }
 
 test_hashes_ranks_and_what_counts_as_io() {
