@@ -7,7 +7,7 @@
 # make install     into $(DESTDIR)$(PREFIX); also uninstall, dist, deb, format and clean
 
 PREFIX ?= /usr/local
-BUILD ?= build
+BUILD := build
 CFLAGS ?= -O2 -g -flto=auto
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace perf folded pprof locks lock-spans expressions partials \

@@ -24,7 +24,7 @@ test_the_tarball_builds_and_its_deb_runs() {
 	[[ $BUILD == "$PROJECT/build" ]] || skip 'it makes a build of its own'
 	make -s -C "$PROJECT" dist BUILD="$PWD"
 	tar -xzf tc-tools-*.tar.gz
-	make -s -C tc-tools-*/ -j2 deb BUILD=build CFLAGS=-O0 >/dev/null
+	make -s -C tc-tools-*/ -j2 deb CFLAGS=-O0 >/dev/null
 	dpkg-deb --field tc-tools-*/build/*.deb Depends | has libpipeline1
 	dpkg-deb --extract tc-tools-*/build/*.deb root
 	rm -r tc-tools-*

@@ -26,6 +26,6 @@ test_the_example_filter_builds_and_works() {
 	mkdir -p tools/slow
 	cp -R "$PROJECT/GNUmakefile" "$PROJECT/common" .
 	printed c common/README.md >tools/slow/main.c
-	make -s BUILD=build CFLAGS=-Werror
+	make -s CFLAGS=-Werror
 	tc-dft-parse "$FIXTURES/pfw/dftracer-2023.pfw" | build/bin/tc-slow --min 30us | row name | is read step
 }
