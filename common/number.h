@@ -65,9 +65,14 @@ static inline void tc_put_time(struct tc_buf *buf, int64_t ns)
 
 /* A key or a number that is printed once, to be copied many times. */
 struct tc_printed {
-	char text[31];
+	char text[39];
 	uint8_t size;
 };
+
+static inline void tc_set_printed(struct tc_printed *printed, const char *end)
+{
+	printed->size = (uint8_t)(end - printed->text);
+}
 
 static inline char *tc_print_again(char *to, const struct tc_printed *printed)
 {

@@ -80,6 +80,14 @@ static inline bool tc_to_time(struct tc_str value, int64_t *ns)
 	return tc_parse_scaled(tc_unquoted(value), 3, ns);
 }
 
+/* Writes `ns`, which `value` was read as. Whole microseconds are copied rather than printed. */
+static inline char *tc_print_time_from(char *to, struct tc_str value, int64_t ns)
+{
+	if (value.size - 1 < 20 && tc_digit_run(value.at) == value.size)
+		return tc_print_padded(to, value);
+	return tc_print_time(to, ns);
+}
+
 /* Rejects the record: the field is missing, or is not `expected` ("a whole number"). */
 bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,
 		     const char *expected);

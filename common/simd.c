@@ -1,15 +1,18 @@
 /* The vector code that needs a check of the CPU first. See simd.h. */
 #include "simd.h"
 
-/* Adds one wide block's masks; true once the line has ended. */
-static inline bool survey_block(struct tc_survey *survey, uint64_t marks, uint64_t newlines)
+static inline void add_marks(struct tc_survey *survey, uint64_t marks)
 {
-	marks &= newlines ^ (newlines - 1);
-	survey->sum += (marks >> 32) + (uint32_t)marks;
-	survey->size += newlines ? (size_t)__builtin_ctzll(newlines) : TC_WIDE_BLOCK;
-	survey->hash = ((survey->hash >> 32 | survey->hash << 32) + marks + survey->size) *
-		       0x9e3779b97f4a7c15;
-	return newlines;
+	survey->marks += (size_t)__builtin_popcountll(marks);
+	survey->hash = ((survey->hash >> 32 | survey->hash << 32) + marks) * 0x9e3779b97f4a7c15;
+}
+
+/* The block with the line's end; its newline counts as a mark, so the size is in the hash. */
+static inline struct tc_survey add_last(struct tc_survey survey, uint64_t marks, uint64_t newlines)
+{
+	survey.size += (size_t)__builtin_ctzll(newlines);
+	add_marks(&survey, (marks | newlines) & (newlines ^ (newlines - 1)));
+	return survey;
 }
 
 /* A bit for each of the eight bytes that equals `byte`. */
@@ -26,16 +29,18 @@ struct tc_survey tc_survey_line_portable(const char *at, size_t limit)
 {
 	struct tc_survey survey = { 0 };
 
-	for (bool ended = false; !ended && survey.size < limit; at += TC_WIDE_BLOCK) {
+	for (; survey.size < limit; survey.size += TC_WIDE_BLOCK) {
 		uint64_t marks = 0, newlines = 0;
 
 		for (size_t i = 0; i < TC_WIDE_BLOCK; i += 8) {
-			const uint64_t word = tc_load64(at + i);
+			const uint64_t word = tc_load64(at + survey.size + i);
 
 			marks |= (equal_bits(word, '"') | equal_bits(word, '\\')) << i;
 			newlines |= equal_bits(word, '\n') << i;
 		}
-		ended = survey_block(&survey, marks, newlines);
+		if (newlines)
+			return add_last(survey, marks, newlines);
+		add_marks(&survey, marks);
 	}
 	return survey;
 }
@@ -51,20 +56,24 @@ bool tc_within_ranges_portable(const char *at, const uint8_t *ranges, size_t wid
 	return !outside;
 }
 
+uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count)
+{
+	uint64_t differing = 0;
+
+	while (count--)
+		differing = differing << 1 | (tc_load64(a + 8 * count) != tc_load64(b + 8 * count));
+	return differing;
+}
+
 #if defined(__x86_64__) && !defined(TC_PORTABLE)
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2")))
+#define AVX2 __attribute__((target("avx2,popcnt")))
 #define BEST(name) (__builtin_cpu_supports("avx2") ? name##_avx2 : name##_portable)
 
 AVX2 static inline __m256i load256(const void *at)
 {
 	return _mm256_loadu_si256(at);
-}
-
-AVX2 static inline __m256i equal_bytes(__m256i bytes, char byte)
-{
-	return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte));
 }
 
 AVX2 static inline uint64_t bits_of(__m256i low, __m256i high)
@@ -73,18 +82,30 @@ AVX2 static inline uint64_t bits_of(__m256i low, __m256i high)
 							     << 32;
 }
 
+/* A byte is a mark if it is what the table has for its low four bits. */
+AVX2 static inline __m256i mark_bytes(__m256i bytes)
+{
+	const __m128i table = _mm_setr_epi8(-1, 0, '"', 0, 0, 0, 0, 0, 0, 0, 0, 0, '\\', 0, 0, 0);
+
+	return _mm256_cmpeq_epi8(bytes,
+				 _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), bytes));
+}
+
 AVX2 static struct tc_survey tc_survey_line_avx2(const char *at, size_t limit)
 {
+	const __m256i newline = _mm256_set1_epi8('\n');
 	struct tc_survey survey = { 0 };
 
-	for (bool ended = false; !ended && survey.size < limit; at += TC_WIDE_BLOCK) {
-		const __m256i low = load256(at), high = load256(at + 32);
-		const uint64_t marks =
-			bits_of(_mm256_or_si256(equal_bytes(low, '"'), equal_bytes(low, '\\')),
-				_mm256_or_si256(equal_bytes(high, '"'), equal_bytes(high, '\\')));
+	for (; survey.size < limit; survey.size += TC_WIDE_BLOCK) {
+		const __m256i low = load256(at + survey.size),
+			      high = load256(at + survey.size + 32);
+		const __m256i low_ends = _mm256_cmpeq_epi8(low, newline),
+			      high_ends = _mm256_cmpeq_epi8(high, newline);
+		const uint64_t marks = bits_of(mark_bytes(low), mark_bytes(high));
 
-		ended = survey_block(&survey, marks,
-				     bits_of(equal_bytes(low, '\n'), equal_bytes(high, '\n')));
+		if (_mm256_movemask_epi8(_mm256_or_si256(low_ends, high_ends)))
+			return add_last(survey, marks, bits_of(low_ends, high_ends));
+		add_marks(&survey, marks);
 	}
 	return survey;
 }
@@ -105,6 +126,18 @@ AVX2 static bool tc_within_ranges_avx2(const char *at, const uint8_t *ranges, si
 	}
 	return _mm256_testz_si256(excess, excess);
 }
+
+AVX2 static uint64_t tc_differing_words_avx2(const char *a, const char *b, size_t count)
+{
+	uint64_t same = 0;
+
+	for (size_t i = (count + 3) / 4; i--;) {
+		const __m256i equal = _mm256_cmpeq_epi64(load256(a + 32 * i), load256(b + 32 * i));
+
+		same = same << 4 | (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(equal));
+	}
+	return ~same & UINT64_MAX >> (64 - count);
+}
 #else
 #define BEST(name) name##_portable
 #endif
@@ -117,4 +150,9 @@ struct tc_survey tc_survey_line(const char *at, size_t limit)
 bool tc_within_ranges(const char *at, const uint8_t *ranges, size_t wide_blocks)
 {
 	return BEST(tc_within_ranges)(at, ranges, wide_blocks);
+}
+
+uint64_t tc_differing_words(const char *a, const char *b, size_t count)
+{
+	return BEST(tc_differing_words)(a, b, count);
 }

@@ -123,11 +123,11 @@ static inline size_t tc_same_run(const char *a, const char *b)
 
 #define TC_WIDE_BLOCK 64
 
-/* Of a line's quotes and backslashes, as a mask of their positions in each wide block. */
+/* A line's marks are its quotes, its backslashes and its newline. */
 struct tc_survey {
 	size_t size;   /* of the line, or `limit` or more if it has no newline before that */
-	uint64_t sum;  /* of the masks' halves: it grows with any position added */
-	uint64_t hash; /* of the masks and the size */
+	size_t marks;  /* how many */
+	uint64_t hash; /* of their positions */
 };
 
 /* These use AVX2 where the CPU has it; their code is in simd.c. */
@@ -136,6 +136,9 @@ struct tc_survey tc_survey_line_portable(const char *at, size_t limit);
 /* Whether every byte is in its range. A block of `ranges` is the least values, then the widths. */
 bool tc_within_ranges(const char *at, const uint8_t *ranges, size_t wide_blocks);
 bool tc_within_ranges_portable(const char *at, const uint8_t *ranges, size_t wide_blocks);
+/* A bit for each of 1 to 64 eight-byte words in which a and b differ. */
+uint64_t tc_differing_words(const char *a, const char *b, size_t count);
+uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count);
 
 /* tc_equal for padded text, without a call. */
 static inline bool tc_equal_padded(struct tc_str a, struct tc_str b)

@@ -19,8 +19,7 @@
 #define PATIENCE (ARENA_SIZE / 8)
 
 struct stencil {
-	uint64_t sum; /* as in tc_survey */
-	uint32_t size;
+	uint32_t size, marks; /* as in tc_survey */
 	const struct tc_layout *layout;
 	const struct stencil *other; /* in the same slot */
 	const struct tc_place *places;
@@ -76,9 +75,10 @@ static const struct stencil *cut_stencil(struct tc_stencils *all, const struct t
 	struct stencil *const stencil = (void *)(all->arena + start);
 
 	all->used = end;
-	*stencil = (struct stencil){ survey.sum, (uint32_t)survey.size, record->layout, other,
-				     memcpy(stencil->ranges + 2 * padded, record->places,
-					    places_size) };
+	*stencil = (struct stencil){
+		(uint32_t)survey.size, (uint32_t)survey.marks, record->layout, other,
+		memcpy(stencil->ranges + 2 * padded, record->places, places_size)
+	};
 	for (size_t i = 0; i < padded; i++) {
 		const uint8_t byte = i < survey.size ? (uint8_t)record->text.at[i] : 0;
 
@@ -121,7 +121,7 @@ bool tc_scan_line(struct tc_scanner *scanner, struct tc_str text, struct tc_reco
 	if (scanner->stencils && survey.size < limit)
 		stencil = scanner->stencils->slots[survey.hash >> (64 - SLOT_BITS)];
 	for (; stencil; stencil = stencil->other, tried++) {
-		if (stencil->sum == survey.sum && stencil->size == survey.size &&
+		if (stencil->marks == survey.marks && stencil->size == survey.size &&
 		    tc_within_ranges(text.at, stencil->ranges, wide_blocks(survey.size))) {
 			*record = (struct tc_record){ { text.at, survey.size },
 						      stencil->places,

@@ -51,6 +51,7 @@ struct event {
 	uint32_t thread;
 	int64_t start, dur; /* dur is -1 if there is none */
 	int64_t count;	    /* of an aggregate */
+	bool as_written;    /* start and dur are the record's ts and dur, in microseconds */
 	bool unfinished, unmatched;
 };
 

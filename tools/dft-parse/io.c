@@ -3,7 +3,8 @@
 enum call_class { READ, READ_ITEMS, WRITE, WRITE_ITEMS, SYNC, METADATA, OTHER, NOT_IO, CLASSES };
 
 static const struct {
-	const char *op, *names;
+	char op[TC_PAD + 16]; /* padded */
+	const char *names;
 } classes[CLASSES] = {
 	[READ] = { "\"read\"",
 		   "read pread pread64 readv preadv preadv64 preadv2 preadv64v2 __read_chk __pread_chk __pread64_chk" },
@@ -124,5 +125,9 @@ struct io io_of(struct io_calls *calls, const struct event *event)
 		return (struct io){ 0 };
 	const enum call_class class = classify(calls, event->record, cat);
 
-	return (struct io){ tc_str_of(classes[class].op), bytes_moved(event, class, cat) };
+	if (class == NOT_IO)
+		return (struct io){ .size = positive(argument(event, ARG_SIZE_SUM)) };
+	return (struct io){ (struct tc_str){ classes[class].op,
+					     tc_plain_run(classes[class].op + 1) + 2 },
+			    bytes_moved(event, class, cat) };
 }

@@ -5,7 +5,7 @@
 #include "event.h"
 
 struct io {
-	struct tc_str op; /* as JSON; empty if the call is not I/O */
+	struct tc_str op; /* as padded JSON; empty if the call is not I/O */
 	int64_t size;	  /* 0 if none or unknown */
 };
 

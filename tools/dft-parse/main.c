@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define SECONDS 9
-
 struct parser {
 	struct tc_tool tool;
 	int32_t dur_unit; /* the position in --dur-unit's list, or -1 */
@@ -19,13 +17,13 @@ struct parser {
 	bool guessed_unit;
 };
 
-/* `unit` is a power of ten of nanoseconds. */
 static inline bool read_time(struct parser *p, const struct tc_record *record, tc_field field,
 			     int32_t unit, int64_t *ns)
 {
 	const struct tc_str value = tc_get(record, field);
 
-	if (unit == 3 ? tc_to_time(value, ns) : tc_parse_scaled(tc_unquoted(value), unit, ns))
+	if (unit == MICROSECONDS ? tc_to_time(value, ns) :
+				   tc_parse_scaled(tc_unquoted(value), unit, ns))
 		return true;
 	const struct tc_str name = tc_interned(&p->reader.scanner.names, field - 1U);
 
@@ -59,6 +57,7 @@ static void read_span(struct parser *p, struct event *event)
 	struct thread *const thread = &p->metadata.threads[event->thread];
 
 	event->dur = 0;
+	event->as_written = p->metadata.unit == MICROSECONDS && p->dur_unit < 0;
 	if (tc_has(event->record, DUR) && !read_duration(p, event, DUR, 1))
 		return;
 	repeats_see(&p->repeats, event, p->tool.in.opened,

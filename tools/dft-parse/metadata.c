@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#define MICROSECONDS 3
-
 static void define(struct dictionary *dictionary, struct tc_str key, struct tc_str value)
 {
 	if (!key.size || !value.size)

@@ -4,6 +4,10 @@
 
 #include "event.h"
 
+/* Units, as powers of ten of nanoseconds. */
+#define MICROSECONDS 3
+#define SECONDS 9
+
 /* Opaque keys to JSON values; the latest definition wins. */
 struct dictionary {
 	struct tc_intern keys, values;
@@ -20,7 +24,7 @@ struct thread {
 struct metadata {
 	struct dictionary hosts, files; /* these outlast a file: splitting moves definitions */
 	struct dictionary ranks, comms;
-	int32_t unit; /* of ts and dur: a power of ten of nanoseconds */
+	int32_t unit; /* of ts and dur */
 
 	struct tc_intern thread_keys;
 	struct thread *threads;

@@ -27,168 +27,186 @@ const char *const output_fields[] = {
 	"source", "rank", "comm", "file", "op",	 "size", "unfinished", "unmatched", "args", NULL,
 };
 
-static inline void put_padded(struct tc_output *out, enum output_field field, struct tc_str value)
-{
-	if (!tc_keeps(out, field) || !value.size)
-		return;
-	char *const to = tc_room(&out->buf, sizeof(*out->keys) + value.size);
+#define UNRELIABLE (TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL))
+/* Enough for every key, and for the values that do not come from the event or its names. */
+#define FIXED_ROOM 1024
 
-	tc_commit(&out->buf, tc_print_padded(tc_print_again(to, &out->keys[field]), value));
+/* What the event's fields are written from, found before its room is reserved. */
+struct names {
+	struct tc_str host, file, rank, comm;
+	uint64_t used_up; /* a TC_BIT for each argument that is not to be written */
+};
+
+static inline char *print_member(char *to, const struct tc_printed *key, struct tc_str value)
+{
+	return key->size && value.size ? tc_print_padded(tc_print_again(to, key), value) : to;
+}
+
+static inline char *print_word(char *to, const struct tc_printed *key, struct tc_str word)
+{
+	return key->size && word.size ? tc_print(tc_print_again(to, key), word) : to;
+}
+
+static inline char *print_number(char *to, const struct tc_printed *key, int64_t number)
+{
+	return key->size ? tc_print_int(tc_print_again(to, key), number) : to;
 }
 
 /* Some writers quote their numbers; others give a pid or tid a name. */
-static inline void put_identifier(struct tc_output *out, enum output_field field,
-				  struct tc_str value)
+static inline char *print_identifier(char *to, const struct tc_printed *key, struct tc_str value)
 {
 	int64_t number;
 
 	if (TC_UNLIKELY(value.size && *value.at == '"') && tc_to_int(value, &number))
-		tc_key_int(out, field, number);
-	else
-		put_padded(out, field, value);
+		return print_number(to, key, number);
+	return print_member(to, key, value);
 }
 
-/* Writes a host or file that is given as text or as a hash; gives the arguments that this used up.
- */
-static inline uint64_t put_name(struct writer *writer, const struct tc_record *record,
-				enum output_field field, struct dictionary *names, tc_field hash,
-				tc_field text)
+/* A host or file, which is given as a hash or as text. */
+static inline struct tc_str find_name(struct writer *writer, const struct tc_record *record,
+				      struct dictionary *dictionary, tc_field hash, tc_field text,
+				      uint64_t *used_up)
 {
-	struct tc_output *const out = &writer->tool->out;
-
-	if (!tc_keeps(out, field) && !tc_keeps(out, OUT_ARGS))
-		return 0;
 	const struct tc_str key = tc_unquoted(tc_get(record, hash));
-	const struct tc_str name = key.size ? dictionary_get(names, key) : key;
+	const struct tc_str name = key.size ? dictionary_get(dictionary, key) : key;
 
-	put_padded(out, field, name.size ? name : tc_get(record, text));
+	*used_up |= TC_BIT(text) | (name.size ? TC_BIT(hash) : 0);
+	if (name.size)
+		return name;
 	/* A hash of 0 is how DFTracer and DataCrumbs say "no file". */
-	writer->unresolved += key.size && !name.size && !TC_IS(key, "0");
-	return TC_BIT(text) | (name.size ? TC_BIT(hash) : 0);
+	writer->unresolved += key.size && !TC_IS(key, "0");
+	return tc_get(record, text);
+}
+
+static inline void find_names(struct writer *writer, const struct event *event, struct names *names)
+{
+	const struct tc_output *const out = &writer->tool->out;
+	struct metadata *const metadata = writer->metadata;
+
+	if (tc_keeps(out, OUT_HOST) || tc_keeps(out, OUT_ARGS))
+		names->host = find_name(writer, event->record, &metadata->hosts, ARG_HHASH,
+					ARG_HOSTNAME, &names->used_up);
+	if (tc_keeps(out, OUT_FILE) || tc_keeps(out, OUT_ARGS))
+		names->file = find_name(writer, event->record, &metadata->files, ARG_FHASH,
+					ARG_FNAME, &names->used_up);
+	if (metadata->ranks.keys.count && tc_keeps(out, OUT_RANK))
+		names->rank =
+			dictionary_get(&metadata->ranks, tc_unquoted(tc_get(event->record, PID)));
+	if (metadata->comms.keys.count && tc_keeps(out, OUT_COMM))
+		names->comm = dictionary_get(&metadata->comms,
+					     tc_interned(&metadata->thread_keys, event->thread));
 }
 
 /* The members of `args` are those that follow it, one level down. */
-static void put_arguments(struct tc_buf *buf, const struct tc_record *record, uint64_t dropped,
-			  const struct tc_intern *overridden)
+static inline char *print_arguments(char *to, const struct tc_record *record, uint64_t dropped,
+				    const struct tc_intern *overridden)
 {
 	/* Copies, since any write to the buffer could otherwise have changed them. */
 	const struct tc_record own = *record;
 	const struct tc_member *const members = own.layout->members;
 	const uint32_t count = own.layout->count, args = own.layout->number_of[ARGS];
-	char *to = tc_room(buf, own.text.size);
 
 	for (uint32_t n = args + 1; args && n <= count && members[n].depth; n++) {
-		const struct tc_member member = members[n];
+		if (members[n].depth > 1 || dropped & TC_BIT(members[n].field))
+			continue;
 		const struct tc_str value = tc_value(&own, n);
-		const struct tc_str key = { value.at - member.key_distance, member.key_size };
+		const struct tc_str key = { value.at - members[n].key_distance,
+					    members[n].key_size };
 
-		if (member.depth > 1 || dropped & TC_BIT(member.field) ||
-		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
+		if (overridden && tc_intern_find(overridden, key) != TC_NONE)
 			continue;
 		to = tc_print_padded(TC_PRINT(to, ","), key);
 		to = tc_print_padded(TC_PRINT(to, ":"), value);
 	}
-	tc_commit(buf, to);
+	return to;
 }
 
-static void put_both_ends(struct tc_buf *buf, const struct event *event, uint64_t dropped)
+static char *print_both_ends(char *to, const struct event *event, uint64_t dropped)
 {
-	struct tc_intern at_end = { 0 };
 	const struct tc_layout *const layout = event->closing->layout;
 	const uint32_t args = layout->number_of[ARGS];
+	struct tc_intern at_end = { 0 };
 
 	for (uint32_t n = args + 1; args && n <= layout->count && layout->members[n].depth; n++)
 		if (layout->members[n].depth == 1)
 			tc_intern(&at_end, tc_member_key(event->closing, n));
-	put_arguments(buf, event->record, dropped, &at_end);
-	put_arguments(buf, event->closing, TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL), NULL);
+	to = print_arguments(to, event->record, dropped, &at_end);
 	tc_intern_free(&at_end);
+	return print_arguments(to, event->closing, UNRELIABLE, NULL);
 }
 
-static void put_args(struct tc_output *out, const struct event *event, uint64_t dropped)
+static inline char *print_args(char *to, const struct tc_printed *key, const struct event *event,
+			       uint64_t dropped)
 {
 	const struct tc_str args = tc_get(event->record, ARGS);
-	const size_t before = out->buf.size;
 
-	if (args.size && *args.at != '{') {
-		put_padded(out, OUT_ARGS, args);
-		return;
-	}
-	tc_key(out, OUT_ARGS);
-	const size_t inside = out->buf.size;
+	if (!key->size || (args.size && *args.at != '{'))
+		return print_member(to, key, args);
+	char *const inside = tc_print_again(to, key);
+	char *const end = event->closing ? print_both_ends(inside, event, dropped) :
+					   print_arguments(inside, event->record, dropped, NULL);
 
-	if (event->closing)
-		put_both_ends(&out->buf, event, dropped);
-	else
-		put_arguments(&out->buf, event->record, dropped, NULL);
-	if (out->buf.size == inside)
-		out->buf.size = before;
-	else
-		tc_enclose(&out->buf, inside);
+	if (end == inside)
+		return to;
+	*inside = '{';
+	return TC_PRINT(end, "}");
 }
 
-static void put_process(struct writer *writer, const struct event *event)
+static inline char *print_call(char *to, const struct tc_printed *keys, const struct event *event)
 {
-	struct metadata *const metadata = writer->metadata;
-	struct tc_output *const out = &writer->tool->out;
+	const struct tc_record record = *event->record;
+	const enum tc_kind kind = event->kind;
+	/* Only then are the times those that the record's own fields say. */
+	const tc_field ts = event->as_written ? TS : 0, dur = event->as_written ? DUR : 0;
 
-	put_padded(out, OUT_SOURCE, tc_content(&writer->tool->in.source));
-	if (metadata->ranks.keys.count)
-		put_identifier(
-			out, OUT_RANK,
-			dictionary_get(&metadata->ranks, tc_unquoted(tc_get(event->record, PID))));
-	if (metadata->comms.keys.count)
-		put_padded(out, OUT_COMM,
-			   dictionary_get(&metadata->comms,
-					  tc_interned(&metadata->thread_keys, event->thread)));
-}
-
-static void put_call(struct tc_output *out, const struct event *event)
-{
-	const struct tc_record *const record = event->record;
-
-	if (event->kind != TC_SPAN)
-		tc_key_json(out, OUT_KIND,
-			    event->kind == TC_EVENT ? TC_STR("\"event\"") :
-			    event->kind == TC_ASYNC ? TC_STR("\"async\"") :
-						      TC_STR("\"aggregate\""));
-	put_padded(out, OUT_NAME, tc_get(record, NAME));
-	put_padded(out, OUT_CAT, tc_get(record, CAT));
-	put_identifier(out, OUT_PID, tc_get(record, PID));
-	put_identifier(out, OUT_TID, tc_get(record, TID));
-	tc_key_time(out, OUT_TS, event->start);
-	if (event->dur >= 0)
-		tc_key_time(out, OUT_DUR, event->dur);
-	if (event->kind == TC_AGGREGATE)
-		tc_key_int(out, OUT_COUNT, event->count);
-	else if (event->kind != TC_SPAN)
-		put_padded(out, OUT_ID, tc_get(record, tc_has(record, ID) ? ID : ID2));
+	if (kind != TC_SPAN)
+		to = print_word(to, &keys[OUT_KIND],
+				kind == TC_EVENT ? TC_STR("\"event\"") :
+				kind == TC_ASYNC ? TC_STR("\"async\"") :
+						   TC_STR("\"aggregate\""));
+	to = print_member(to, &keys[OUT_NAME], tc_get(&record, NAME));
+	to = print_member(to, &keys[OUT_CAT], tc_get(&record, CAT));
+	to = print_identifier(to, &keys[OUT_PID], tc_get(&record, PID));
+	to = print_identifier(to, &keys[OUT_TID], tc_get(&record, TID));
+	if (keys[OUT_TS].size)
+		to = tc_print_time_from(tc_print_again(to, &keys[OUT_TS]), tc_get(&record, ts),
+					event->start);
+	if (keys[OUT_DUR].size && event->dur >= 0)
+		to = tc_print_time_from(tc_print_again(to, &keys[OUT_DUR]), tc_get(&record, dur),
+					event->dur);
+	if (kind == TC_AGGREGATE)
+		return print_number(to, &keys[OUT_COUNT], event->count);
+	return kind == TC_SPAN ? to :
+				 print_member(to, &keys[OUT_ID],
+					      tc_get(&record, tc_has(&record, ID) ? ID : ID2));
 }
 
 void write_event(struct writer *writer, const struct event *event)
 {
-	struct tc_output *const out = &writer->tool->out;
-	struct metadata *const metadata = writer->metadata;
-	uint64_t dropped = TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL);
+	struct tc_tool *const t = writer->tool;
+	const struct tc_printed *const keys = t->out.keys;
+	struct names names = { .used_up = UNRELIABLE };
 
-	tc_begin(writer->tool);
-	put_call(out, event);
-	dropped |= put_name(writer, event->record, OUT_HOST, &metadata->hosts, ARG_HHASH,
-			    ARG_HOSTNAME);
-	put_process(writer, event);
-	dropped |=
-		put_name(writer, event->record, OUT_FILE, &metadata->files, ARG_FHASH, ARG_FNAME);
-	if (tc_keeps(out, OUT_OP) || tc_keeps(out, OUT_SIZE)) {
+	find_names(writer, event, &names);
+	const size_t room = FIXED_ROOM + event->record->text.size +
+			    (event->closing ? event->closing->text.size : 0) + names.host.size +
+			    names.file.size + names.rank.size + names.comm.size + t->in.source.size;
+	char *to = print_call(tc_room(tc_begin(t), room), keys, event);
+
+	to = print_member(to, &keys[OUT_HOST], names.host);
+	to = print_member(to, &keys[OUT_SOURCE], tc_content(&t->in.source));
+	to = print_identifier(to, &keys[OUT_RANK], names.rank);
+	to = print_member(to, &keys[OUT_COMM], names.comm);
+	to = print_member(to, &keys[OUT_FILE], names.file);
+	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {
 		const struct io io = io_of(&writer->calls, event);
 
-		tc_key_json(out, OUT_OP, io.op);
-		if (io.size)
-			tc_key_int(out, OUT_SIZE, io.size);
+		to = print_member(to, &keys[OUT_OP], io.op);
+		to = io.size ? print_number(to, &keys[OUT_SIZE], io.size) : to;
 	}
 	if (event->unfinished || event->unmatched)
-		tc_key_json(out, event->unfinished ? OUT_UNFINISHED : OUT_UNMATCHED,
-			    TC_STR("true"));
-	if (tc_keeps(out, OUT_ARGS))
-		put_args(out, event, dropped);
-	tc_end(writer->tool);
+		to = print_word(to, &keys[event->unfinished ? OUT_UNFINISHED : OUT_UNMATCHED],
+				TC_STR("true"));
+	tc_commit(&t->out.buf, print_args(to, &keys[OUT_ARGS], event, names.used_up));
+	tc_end(t);
 }

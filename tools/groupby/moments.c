@@ -2,6 +2,21 @@
 
 #include <math.h>
 
+struct moments tally_take(struct tally *tally)
+{
+	const struct moments taken = {
+		.sum = (tc_wide)tally->sum * ONE,
+		.min = (tc_wide)~tally->inverted_min * ONE,
+		.max = (tc_wide)tally->max * ONE,
+		.squares = multiply_128(tally->squares, (tc_uwide)ONE * ONE),
+		.weight = (int64_t)tally->count,
+		.any = true,
+	};
+
+	*tally = (struct tally){ 0 };
+	return taken;
+}
+
 tc_wide divide_rounded(tc_wide dividend, int64_t divisor, int64_t step)
 {
 	const tc_uwide whole = (tc_uwide)divisor * (uint64_t)step;

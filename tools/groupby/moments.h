@@ -64,6 +64,26 @@ static inline struct moments moments_of(tc_wide value)
 	return (struct moments){ value, value, value, multiply_128(size, size), 1, true, false };
 }
 
+/* The same for whole numbers below 2^48, in native arithmetic. Starts as { 0 }. */
+struct tally {
+	tc_uwide squares;
+	uint64_t count, sum, max, inverted_min;
+};
+
+#define TALLY_VALUE_LIMIT (UINT64_C(1) << 48)
+
+/* True once it is full, and must be emptied. */
+static inline bool tally_add(struct tally *tally, uint64_t value)
+{
+	tally->sum += value;
+	tally->squares += (tc_uwide)value * value;
+	tally->max = TC_MAX(tally->max, value);
+	tally->inverted_min = TC_MAX(tally->inverted_min, ~value);
+	return ++tally->count == UINT16_MAX;
+}
+
+/* Empties a tally that has values. */
+struct moments tally_take(struct tally *tally);
 /* dividend / divisor to the nearest multiple of `step`. */
 tc_wide divide_rounded(tc_wide dividend, int64_t divisor, int64_t step);
 /* The sample deviation, in the units of the values; needs a weight of 2 or more. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define TALLIED_GROUPS 4096
+
 uint32_t summary_group(struct summary *s, struct tc_str key)
 {
 	const uint32_t group = tc_intern(&s->keys, key);
@@ -33,19 +35,13 @@ bool summary_add_group(struct summary *s, uint32_t group, struct group more)
 	return !__builtin_add_overflow(to->count, more.count, &to->count) || overflow(s);
 }
 
-static inline bool add_moments(struct summary *s, uint32_t group, uint32_t column,
-			       const struct moments *more)
+bool summary_add_moments(struct summary *s, uint32_t group, uint32_t column,
+			 const struct moments *more)
 {
 	struct column_state *const state = &s->columns[column];
 
 	TC_GROW(state->of_group, state->capacity, group + (size_t)1);
 	return moments_merge(&state->of_group[group], more) || overflow(s);
-}
-
-bool summary_add_moments(struct summary *s, uint32_t group, uint32_t column,
-			 const struct moments *more)
-{
-	return add_moments(s, group, column, more);
 }
 
 void summary_add_distinct(struct summary *s, uint32_t group, uint32_t position, struct tc_str value)
@@ -75,7 +71,7 @@ static bool is_bin_name(struct tc_str value)
 	return false;
 }
 
-/* Anything but plain digits. An earlier summary's size bin is no value, but no mistake either. */
+/* An earlier summary's size bin is no value, but no mistake either. */
 static bool read_value(struct summary *s, const struct tc_record *record,
 		       const struct column *column, tc_wide *value)
 {
@@ -91,25 +87,49 @@ static bool read_value(struct summary *s, const struct tc_record *record,
 }
 
 /* `calls` is negative unless the record is an aggregate. */
+static void add_value(struct summary *s, const struct tc_record *record, uint32_t group,
+		      uint32_t column, int64_t calls)
+{
+	tc_wide value;
+
+	if (!read_value(s, record, &s->plan.columns[column], &value))
+		return;
+	struct moments one = moments_of(value);
+
+	one.aggregated = calls >= 0;
+	one.weight = calls >= 0 ? calls : 1;
+	summary_add_moments(s, group, column, &one);
+	if (s->plan.has_percentiles && s->plan.columns[column].shown)
+		histogram_add(&s->histogram, (struct bucket){ value, 1, group, column });
+}
+
+static void empty_tally(struct summary *s, uint32_t group, uint32_t column)
+{
+	struct tally *const tally = &s->tallies[group * s->plan.column_count + column];
+
+	if (tally->count) {
+		const struct moments taken = tally_take(tally);
+
+		summary_add_moments(s, group, column, &taken);
+	}
+}
+
 static void add_values(struct summary *s, const struct tc_record *record, uint32_t group,
 		       int64_t calls)
 {
-	for (uint32_t i = 0; i < s->plan.column_count; i++) {
-		const struct tc_str text = tc_get(record, s->plan.columns[i].field);
-		uint64_t digits;
-		tc_wide value;
+	const uint32_t count = s->plan.column_count;
+	const bool tallied = group < TALLIED_GROUPS && calls < 0 && !s->plan.has_percentiles;
+	uint64_t whole;
 
-		if (tc_parse_digits(text, &digits))
-			value = (tc_wide)((tc_uwide)digits * ONE);
-		else if (!text.size || !read_value(s, record, &s->plan.columns[i], &value))
+	for (uint32_t i = 0; i < count; i++) {
+		if (!tc_has(record, s->plan.columns[i].field))
 			continue;
-		struct moments one = moments_of(value);
-
-		one.aggregated = calls >= 0;
-		one.weight = calls >= 0 ? calls : 1;
-		add_moments(s, group, i, &one);
-		if (s->plan.has_percentiles && s->plan.columns[i].shown)
-			histogram_add(&s->histogram, (struct bucket){ value, 1, group, i });
+		if (!tallied ||
+		    !tc_parse_digits(tc_get(record, s->plan.columns[i].field), &whole) ||
+		    whole >= TALLY_VALUE_LIMIT)
+			add_value(s, record, group, i, calls);
+		else if (tally_add(&s->tallies[group * count + i], whole))
+			empty_tally(s, group, i);
 	}
 }
 
@@ -160,8 +180,13 @@ void summary_read_records(struct summary *s)
 {
 	struct tc_record record;
 
+	s->tallies = tc_zeroed((size_t)TALLIED_GROUPS * s->plan.column_count, sizeof(*s->tallies));
 	while (tc_next(s->tool, &record))
 		add_record(s, &record);
+	for (uint32_t group = 0; group < TC_MIN(s->keys.count, TALLIED_GROUPS); group++)
+		for (uint32_t column = 0; column < s->plan.column_count; column++)
+			empty_tally(s, group, column);
+	free(s->tallies);
 }
 
 void summary_free(struct summary *s)

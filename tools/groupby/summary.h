@@ -31,6 +31,8 @@ struct summary {
 	struct group *groups; /* by the key's number */
 	size_t group_capacity;
 	struct column_state columns[TC_MAX_FIELDS];
+	struct tally
+		*tallies; /* by group, then column, for the first groups while records are read */
 	struct histogram histogram;
 	struct busy busy;
 	struct tc_intern distinct_texts, distinct_values;

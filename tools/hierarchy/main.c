@@ -6,7 +6,7 @@
 
 struct open_span {
 	struct span span;
-	uint64_t id;
+	struct tc_printed id;
 };
 
 struct nesting {
@@ -50,11 +50,13 @@ static void write_innermost(struct tc_tool *t, const struct nesting *n, const st
 	unpack(packer, out, members);
 	char *to = tc_room(out, 4 * TC_NUMBER_SIZE);
 
-	to = tc_print_uint(TC_PRINT(to, ",\"event_id\":"), n->open[depth].id);
+	to = tc_print_again(TC_PRINT(to, ",\"event_id\":"), &n->open[depth].id);
 	if (depth)
-		to = tc_print_uint(TC_PRINT(to, ",\"parent_id\":"), n->open[depth - 1].id);
-	to = tc_print_uint(TC_PRINT(to, ",\"root_id\":"), n->open[0].id);
-	tc_commit(out, tc_print_uint(TC_PRINT(to, ",\"depth\":"), depth));
+		to = tc_print_again(TC_PRINT(to, ",\"parent_id\":"), &n->open[depth - 1].id);
+	to = tc_print_again(TC_PRINT(to, ",\"root_id\":"), &n->open[0].id);
+	to = TC_PRINT(to, ",\"depth\":");
+	*to = (char)('0' + depth);
+	tc_commit(out, depth < 10 ? to + 1 : tc_print_uint(to, depth));
 	tc_end(t);
 }
 
@@ -68,7 +70,10 @@ static void write_nested(struct tc_tool *t, struct store *store)
 	for (const struct span *span; (span = merge_next(&merge, &members));) {
 		close_until_parent(&n, span, &store->threads->all[span->thread]);
 		TC_GROW(n.open, n.capacity, n.depth + 1);
-		n.open[n.depth++] = (struct open_span){ *span, ++n.last_id };
+		struct open_span *const opened = &n.open[n.depth++];
+
+		opened->span = *span;
+		tc_set_printed(&opened->id, tc_print_uint(opened->id.text, ++n.last_id));
 		write_innermost(t, &n, &store->packer, members);
 	}
 	if (n.crossings)

@@ -30,9 +30,14 @@ static uint32_t find_model(struct packer *packer, const struct tc_record *record
 		TC_GROW(packer->models, packer->capacity, packer->layouts.count);
 		packer->models[number] =
 			(struct model){ (uint32_t)packer->model_text.size, (uint32_t)members.size };
-		tc_put(&packer->model_text, (struct tc_str){ members.at, members.size + WORD });
+		tc_put(&packer->model_text, members);
 	}
 	return number;
+}
+
+static size_t first_word(uint64_t mask)
+{
+	return (size_t)__builtin_ctzll(mask) * WORD;
 }
 
 void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
@@ -40,7 +45,7 @@ void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *reco
 {
 	packer->members.size = 0;
 	tc_put_members(&packer->members, record, dropped);
-	tc_store64(tc_room(&packer->members, WORD), 0);
+
 	const struct tc_str members = tc_content(&packer->members);
 	const uint32_t number =
 		members.size <= LONGEST ? find_model(packer, record, members) : TC_NONE;
@@ -51,39 +56,32 @@ void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *reco
 		return;
 	}
 	const char *const model = packer->model_text.at + packer->models[number].offset;
-	char *const mask_at = tc_room(to, WORD + members.size), *end = mask_at + WORD;
-	uint64_t mask = 0;
+	uint64_t mask = tc_differing_words(members.at, model, (members.size + WORD - 1) / WORD);
+	char *end = tc_print(tc_room(to, WORD + members.size), TC_BYTES(mask));
 
-	/* From the last word to the first, and without a branch: which differ is hard to predict.
-	 */
-	for (size_t i = (members.size + WORD - 1) / WORD; i--;) {
-		const uint64_t word = tc_load64(members.at + i * WORD);
-		const bool differs = word != tc_load64(model + i * WORD);
-
-		tc_store64(end, word);
-		end += differs * WORD;
-		mask = mask * 2 + differs;
-	}
-	tc_store64(mask_at, mask);
+	for (; mask; mask &= mask - 1)
+		end = tc_print(end, (struct tc_str){ members.at + first_word(mask), WORD });
 	tc_commit(to, end);
 }
 
 void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed)
 {
-	const char *end = packed.at + packed.size;
 	uint32_t number;
+	uint64_t mask;
 
 	memcpy(&number, packed.at, sizeof(number));
 	if (number == TC_NONE) {
-		tc_put(to, tc_between(packed.at + sizeof(number), end));
+		tc_put(to, tc_between(packed.at + sizeof(number), packed.at + packed.size));
 		return;
 	}
 	const struct model model = packer->models[number];
+	const char *words = packed.at + sizeof(number) + WORD;
 	char *const text = tc_room(to, model.size);
 
 	memcpy(text, packer->model_text.at + model.offset, model.size);
-	for (uint64_t mask = tc_load64(packed.at + sizeof(number)); mask; mask &= mask - 1)
-		memcpy(text + (size_t)__builtin_ctzll(mask) * WORD, end -= WORD, WORD);
+	memcpy(&mask, words - WORD, WORD);
+	for (; mask; mask &= mask - 1, words += WORD)
+		memcpy(text + first_word(mask), words, WORD);
 	to->size += model.size;
 }
 

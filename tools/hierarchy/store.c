@@ -10,14 +10,22 @@
 #define MIB ((size_t)1 << 20)
 #define HUGE_PAGE (2 * MIB)
 #define LARGEST_BATCH (16 * MIB)
+#define SMALL_RUNS 2048
 
 void store_init(struct store *store, struct tc_tool *t, struct threads *threads, size_t budget)
 {
 	*store = (struct store){ .tool = t, .threads = threads, .budget = budget, .fd = -1 };
-	store->batch_limit = TC_MIN(TC_MAX(budget / 8, 16 * KIB), LARGEST_BATCH);
-	store->packer.limit = store->batch_limit / 4;
-	if (store->batch_limit > HUGE_PAGE)
-		store->batch_limit -= store->batch_limit % HUGE_PAGE;
+	store->largest_batch = TC_MIN(TC_MAX(budget / 8, 16 * KIB), LARGEST_BATCH);
+	if (store->largest_batch > HUGE_PAGE)
+		store->largest_batch -= store->largest_batch % HUGE_PAGE;
+	store->packer.limit = store->largest_batch / 4;
+}
+
+/* A small batch is sorted before the pipe fills up behind it; but too many runs merge slowly. */
+static size_t batch_limit(const struct store *store)
+{
+	return store->run_count < SMALL_RUNS ? TC_MIN(store->largest_batch, HUGE_PAGE) :
+					       store->largest_batch;
 }
 
 /* Huge pages save most of the cost of touching fresh memory. */
@@ -110,7 +118,7 @@ static bool spill(struct store *store, struct run *run)
 /* The batch and the spare block while reading; the buffers of the merge afterwards. */
 static size_t working_memory(const struct store *store)
 {
-	return store->batch_limit * 3;
+	return store->largest_batch * 3;
 }
 
 static void keep_to_budget(struct store *store)
@@ -144,7 +152,7 @@ static bool reserve_spare(struct store *store, size_t size)
 {
 	if (store->spare.capacity < size) {
 		free_block(&store->spare);
-		store->spare = new_block(TC_MAX(size, store->batch_limit));
+		store->spare = new_block(TC_MAX(size, batch_limit(store)));
 	}
 	return store->spare.at ||
 	       tc_fail(store->tool, "out of memory; lower --memory to spill to TMPDIR sooner");
@@ -185,7 +193,7 @@ void store_add(struct store *store, const struct tc_record *record, uint64_t dro
 	pack(&store->packer, &batch->text, record, dropped);
 	span->size = (uint32_t)(batch->text.size - span->offset);
 	/* Stops a little short, so that the run usually fits a block of the batch's size. */
-	if (run_size(&store->batch) + store->batch_limit / 256 > store->batch_limit)
+	if (run_size(&store->batch) + batch_limit(store) / 256 > batch_limit(store))
 		end_batch(store);
 }
 

@@ -28,7 +28,7 @@ struct batch {
 struct store {
 	struct tc_tool *tool;
 	struct threads *threads;
-	size_t budget, batch_limit;
+	size_t budget, largest_batch;
 	uint64_t arrivals;
 
 	struct packer packer;

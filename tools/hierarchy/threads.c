@@ -12,34 +12,36 @@ void threads_init(struct threads *threads, struct tc_tool *t)
 }
 
 /* Without quotes, so that "7" is 7. UTF-8 never holds the bytes that end a part. */
-static void put_part(struct tc_buf *key, struct tc_str text, bool present)
+static uint32_t look_up(struct threads *threads, const struct tc_str *parts)
 {
-	char *const to = tc_room(key, text.size + 1);
-
-	tc_commit(key,
-		  present ? TC_PRINT(tc_print_padded(to, text), "\xff") : TC_PRINT(to, "\xfe"));
-}
-
-static uint32_t identify(struct threads *threads, const struct tc_record *span)
-{
-	const struct tc_str place =
-		tc_get(span, tc_has(span, threads->host) ? threads->host : threads->source);
-	const struct tc_str pid = tc_get(span, threads->pid), tid = tc_get(span, threads->tid);
-	const struct tc_str cpu = tc_get(span, threads->cpu);
-	struct tc_buf *const key = &threads->key;
-
-	key->size = 0;
-	put_part(key, tc_to_text(place, &threads->scratch), place.size);
-	put_part(key, tc_unquoted(pid), pid.size);
-	put_part(key, tc_unquoted(tid), tid.size);
-	if (cpu.size && TC_IS(tc_unquoted(tid), "0"))
-		put_part(key, tc_unquoted(cpu), true);
-	if (threads->keys.count &&
-	    tc_equal_padded(tc_content(key), tc_interned(&threads->keys, threads->latest)))
-		return threads->latest;
-	threads->latest = tc_intern(&threads->keys, tc_content(key));
+	threads->key.size = 0;
+	for (size_t i = 0; i < THREAD_PARTS; i++) {
+		threads->latest_parts[i].size = 0;
+		tc_put(&threads->latest_parts[i], parts[i]);
+		tc_put(&threads->key, tc_to_text(parts[i], &threads->scratch));
+		tc_put(&threads->key, parts[i].size ? TC_STR("\xff") : TC_STR("\xfe"));
+	}
+	threads->latest = tc_intern(&threads->keys, tc_content(&threads->key));
 	TC_GROW(threads->all, threads->capacity, threads->keys.count);
 	return threads->latest;
+}
+
+/* Most spans are on the same thread as the one before. */
+static uint32_t identify(struct threads *threads, const struct tc_record *span)
+{
+	const struct tc_str tid = tc_get(span, threads->tid);
+	const bool per_cpu = tc_has(span, threads->cpu) && TC_IS(tc_unquoted(tid), "0");
+	const struct tc_str parts[THREAD_PARTS] = {
+		tc_get(span, tc_has(span, threads->host) ? threads->host : threads->source),
+		tc_get(span, threads->pid),
+		tid,
+		tc_get(span, per_cpu ? threads->cpu : 0),
+	};
+
+	for (size_t i = 0; i < THREAD_PARTS; i++)
+		if (!tc_equal_padded(parts[i], tc_content(&threads->latest_parts[i])))
+			return look_up(threads, parts);
+	return threads->keys.count ? threads->latest : look_up(threads, parts);
 }
 
 uint32_t threads_see(struct threads *threads, const struct tc_record *span, int64_t start,
@@ -76,6 +78,8 @@ void threads_free(struct threads *threads)
 {
 	tc_intern_free(&threads->keys);
 	free(threads->all);
+	for (size_t i = 0; i < THREAD_PARTS; i++)
+		tc_buf_free(&threads->latest_parts[i]);
 	tc_buf_free(&threads->key);
 	tc_buf_free(&threads->scratch);
 }

@@ -4,6 +4,8 @@
 
 #include "tc.h"
 
+#define THREAD_PARTS 4
+
 struct thread {
 	int64_t last_start, last_end; /* of its latest span with a length */
 	int64_t votes;	   /* spans that contain the next, less those that contain the last */
@@ -16,6 +18,7 @@ struct threads {
 	struct thread *all; /* in order of first sight */
 	size_t capacity;
 	uint32_t latest;
+	struct tc_buf latest_parts[THREAD_PARTS];
 	struct tc_buf key, scratch;
 };
 

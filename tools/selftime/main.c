@@ -132,7 +132,8 @@ static void open_span(struct selftime *s, const struct tc_record *record)
 	span->start = span->covered_until = span->last_child_start = start;
 	span->end = end;
 	span->child_time = 0;
-	span->dur.size = (uint8_t)(tc_print_time(span->dur.text, end - start) - span->dur.text);
+	tc_set_printed(&span->dur,
+		       tc_print_time_from(span->dur.text, tc_get(record, TC_DUR), end - start));
 	span->text_start = s->texts.size;
 	span->stack_start = s->names.size;
 	tc_put_members(&s->texts, record, s->replaced);

@@ -11,7 +11,10 @@ static bool twins_agree(const char *text, const char *clean, const uint8_t *rang
 	return tc_plain_run(text) == tc_plain_run_portable(text) &&
 	       tc_digit_run(text) == tc_digit_run_portable(text) &&
 	       tc_same_run(text, clean) == tc_same_run_portable(text, clean) && a.size == b.size &&
-	       a.sum == b.sum && a.hash == b.hash &&
+	       a.marks == b.marks &&
+	       tc_differing_words(text, clean, 22) ==
+		       tc_differing_words_portable(text, clean, 22) &&
+	       a.hash == b.hash &&
 	       tc_within_ranges(text, ranges, 3) == tc_within_ranges_portable(text, ranges, 3);
 }
 
@@ -41,7 +44,7 @@ START_TEST(a_survey_stops_at_the_newline)
 	const struct tc_survey survey = tc_survey_line(text, 6);
 
 	ck_assert_uint_eq(survey.size, 3);
-	ck_assert_uint_eq(survey.sum, 1 + 4);
+	ck_assert_uint_eq(survey.marks, 3);
 }
 END_TEST
 
