@@ -8,7 +8,7 @@
 
 PREFIX ?= /usr/local
 BUILD := build
-CFLAGS ?= -O2 -g -flto=auto
+CFLAGS ?= -O3 -g -flto=auto
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph
@@ -89,7 +89,7 @@ lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	! groff -t -man -ww -z $(MANUALS) 2>&1 | grep .
-	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
+	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O3 -flto=auto -Werror'
 	clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))

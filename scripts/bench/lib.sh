@@ -9,20 +9,24 @@ WORK=$(mktemp -d)
 export WORK
 trap 'rm -rf "$WORK"' EXIT
 
-# race NAME COMMAND [NAME COMMAND]...: median times in one run, each against the first.
-# The commands are shell text: give them paths in exported variables.
+# race NAME COMMAND [NAME COMMAND]...: median times, each against the first. The commands take
+# turns, so that a machine's changing speed is fair to all; the first round only warms up.
+# They are shell text: give them paths in exported variables.
 race() {
-	local arguments=()
+	local arguments=() round
 	while (($#)); do
 		arguments+=(--command-name "${1//,/;}" "$2")
 		shift 2
 	done
-	hyperfine --shell 'bash -o pipefail' --warmup 1 --runs "${RUNS:-5}" --style none \
-		--export-csv "$WORK/race.csv" "${arguments[@]}" 2>"$WORK/race.log" || { cat "$WORK/race.log" >&2 && return 1; }
-	awk -F, 'NR == 2 { peer = $4 }
-		NR > 1 { printf "  %-46s %7.3f s  (cpu %6.2f s)", $1, $4, $5 + $6
-			 if (NR > 2) printf "  %5.2f times as fast", peer / $4
-			 print "" }' "$WORK/race.csv"
+	for ((round = 0; round <= ${RUNS:-7}; round++)); do
+		hyperfine --shell 'bash -o pipefail' --runs 1 --style none --export-csv "$WORK/round.csv" \
+			"${arguments[@]}" >"$WORK/race.log" 2>&1 || { cat "$WORK/race.log" >&2 && return 1; }
+		((round == 0)) || awk 'NR > 1 { print NR - 1 "," $0 }' "$WORK/round.csv"
+	done | sort -t, -k1,1n -k3,3g | awk -F, -v middle=$(((${RUNS:-7} + 1) / 2)) '++seen[$1] == middle {
+		gsub(/;/, ",", $2)
+		printf "  %-46s %7.3f s  (cpu %6.2f s)", $2, $3, $6 + $7
+		if (peer) printf "  %5.2f times as fast", peer / $3; else peer = $3
+		print "" }'
 }
 
 # peak LABEL COMMAND...: runs it, and prints its peak resident memory on stderr.
