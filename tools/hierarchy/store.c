@@ -8,7 +8,7 @@
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
-#define HUGE_PAGE (2 * MIB)
+#define SMALL_BATCH (2 * MIB)
 #define LARGEST_BATCH (16 * MIB)
 #define SMALL_RUNS 2048
 
@@ -16,27 +16,24 @@ void store_init(struct store *store, struct tc_tool *t, struct threads *threads,
 {
 	*store = (struct store){ .tool = t, .threads = threads, .budget = budget, .fd = -1 };
 	store->largest_batch = TC_MIN(TC_MAX(budget / 8, 16 * KIB), LARGEST_BATCH);
-	if (store->largest_batch > HUGE_PAGE)
-		store->largest_batch -= store->largest_batch % HUGE_PAGE;
 	store->packer.limit = store->largest_batch / 4;
 }
 
 /* A small batch is sorted before the pipe fills up behind it; but too many runs merge slowly. */
 static size_t batch_limit(const struct store *store)
 {
-	return store->run_count < SMALL_RUNS ? TC_MIN(store->largest_batch, HUGE_PAGE) :
+	return store->run_count < SMALL_RUNS ? TC_MIN(store->largest_batch, SMALL_BATCH) :
 					       store->largest_batch;
 }
 
-/* Huge pages save most of the cost of touching fresh memory. */
+/* Populating it in one call is as quick as huge pages, and does not depend on having any. */
 static struct block new_block(size_t size)
 {
-	void *const at =
-		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	void *const at = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 
 	if (at == MAP_FAILED)
 		return (struct block){ 0 };
-	madvise(at, size, MADV_HUGEPAGE);
 	return (struct block){ at, size };
 }
 
