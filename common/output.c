@@ -149,12 +149,12 @@ static void end_with_error(struct tc_tool *t)
 	TC_PUT(buf, "}\n");
 }
 
-/* Some file systems report a lost write only when a descriptor is closed. */
-static bool survives_closing(int fd)
+/* A pipe's reader then has its end at once; some file systems report a lost write only now. */
+static bool close_descriptor(const struct tc_output *out)
 {
-	const int copy = dup(fd);
+	const int fd = out->is_pipe ? out->fd : dup(out->fd);
 
-	return copy < 0 || close(copy) == 0;
+	return fd < 0 || close(fd) == 0;
 }
 
 void tc_close_output(struct tc_tool *t)
@@ -172,7 +172,7 @@ void tc_close_output(struct tc_tool *t)
 		free(statuses);
 		pipeline_free(out->table);
 	} else if (out->is_replacing ? !tc_replacement_finish(&out->file, t->status == TC_OK) :
-				       !survives_closing(out->fd)) {
+				       !close_descriptor(out)) {
 		fail_to_write(t);
 	}
 	tc_buf_free(&out->buf);

@@ -115,8 +115,11 @@ static inline char *print_arguments(char *to, const struct tc_record *record, ui
 
 		if (overridden && tc_intern_find(overridden, key) != TC_NONE)
 			continue;
-		to = tc_print_padded(TC_PRINT(to, ","), key);
-		to = tc_print_padded(TC_PRINT(to, ":"), value);
+		to = TC_PRINT(to, ",");
+		if (key.at + key.size + 1 == value.at)
+			to = tc_print_padded(to, tc_between(key.at, value.at + value.size));
+		else
+			to = tc_print_padded(TC_PRINT(tc_print_padded(to, key), ":"), value);
 	}
 	return to;
 }

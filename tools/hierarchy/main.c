@@ -144,8 +144,9 @@ int main(int argc, char **argv)
 	read_spans(&t, &store);
 	if (tc_ok(&t) && store_finish(&store))
 		write_nested(&t, &store);
-	tc_flush(&t); /* the next stage can work while the memory is given back */
+	const int status = tc_close(&t); /* first, so the next stage need not wait for the rest */
+
 	store_free(&store);
 	threads_free(&threads);
-	return tc_close(&t);
+	return status;
 }

@@ -10,6 +10,7 @@
 #define MIB ((size_t)1 << 20)
 #define SMALL_BATCH (2 * MIB)
 #define LARGEST_BATCH (16 * MIB)
+#define PROGRAM_SIZE (12 * MIB) /* with its buffers, stencils and models at their largest */
 #define SMALL_RUNS 2048
 
 void store_init(struct store *store, struct tc_tool *t, struct threads *threads, size_t budget)
@@ -120,7 +121,7 @@ static size_t working_memory(const struct store *store)
 
 static void keep_to_budget(struct store *store)
 {
-	const size_t others = working_memory(store) + threads_memory(store->threads);
+	const size_t others = PROGRAM_SIZE + working_memory(store) + threads_memory(store->threads);
 
 	for (size_t i = store->run_count;
 	     store->resident && store->resident + others > store->budget;)
