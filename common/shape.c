@@ -68,7 +68,7 @@ static const char *read_other(const char *at, const char *end, bool array)
 	const char *after = tc_skip_value(tc_between(at, end));
 
 	for (const char *c = at + 1; array && after && c < after; c++)
-		if (*c == '\n' || *c == '[' || *c == '{')
+		if (*c == '\n' || *c == '\r' || *c == '[' || *c == '{')
 			return NULL;
 	return after;
 }
@@ -141,7 +141,8 @@ static bool plan_step(struct plan *plan, const char *until, struct step step)
 	for (bool last = false; !last;) {
 		const size_t size = TC_MIN((size_t)(until - plan->at), TC_LITERAL);
 
-		if (plan->count == MAX_SHAPE_STEPS || memchr(plan->at, '\n', size))
+		if (plan->count == MAX_SHAPE_STEPS || memchr(plan->at, '\n', size) ||
+		    memchr(plan->at, '\r', size))
 			return false;
 		struct step *const added = &plan->steps[plan->count++];
 

@@ -64,6 +64,7 @@ test_chrome_in_any_layout() {
 		jq -c . out | cmp - expected
 		wc -l <out | is 5
 	done
+	jq . "$PFW/chrome.json" | tr '\n' '\r' | tc-dft-parse | lacks $'\r'
 }
 
 test_events_that_straddle_reads() {

@@ -12,8 +12,8 @@ int main(int argc, char **argv)
 	struct tc_str line;
 
 	tc_open(&t, &spec, argc, argv);
-	for (tc_field field = TC_KIND; field <= TC_DUR; field++)
-		tc_scanner_want(&general, tc_field_name(&t, field));
+	for (uint32_t i = 0; i < t.scanner.names.count; i++)
+		tc_scanner_want(&general, tc_interned(&t.scanner.names, i));
 	while (tc_next_file(&t)) {
 		while (tc_next_line(&t, &line)) {
 			text.size = 0;

@@ -7,7 +7,8 @@ struct walk {
 	size_t at; /* from in.at, which may move */
 	uint32_t depth;
 	uint64_t lines;
-	char last; /* the latest byte outside strings that is not blank */
+	bool spread; /* over lines, whatever ends them */
+	char last;   /* the latest byte outside strings that is not blank */
 	struct tc_str unread_section;
 };
 
@@ -83,6 +84,7 @@ static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discar
 			return BROKEN;
 		walk->at++;
 		walk->lines += c == '\n';
+		walk->spread |= c == '\n' || c == '\r';
 		if (is_blank(c))
 			continue;
 		if (c == '[' && at_events && walk->last == ':')
@@ -160,7 +162,7 @@ static bool read_object(struct reader *reader, struct tc_record *event)
 		reader->event_lines = walk.lines;
 		if (text.size > TC_MAX_LINE)
 			return tc_reject(t, "an event is longer than the limit of 64 MiB");
-		return scan_event(reader, text, !walk.lines, event);
+		return scan_event(reader, text, !walk.spread, event);
 	}
 	const bool ran_out = walk.lines || !is_one_of(walk.last, "\"") ||
 			     walk.at == (size_t)(t->in.end - t->in.at);

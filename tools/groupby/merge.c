@@ -213,7 +213,7 @@ static void read_table(struct merge *m, struct tc_str kind, struct tc_str items)
 
 static void read_list(struct merge *m, struct tc_list *list, struct tc_str array)
 {
-	for (struct tc_str item; tc_type_of(array) != TC_NULL && tc_next_item(&array, &item);)
+	for (struct tc_str item; tc_next_item(&array, &item);)
 		tc_list_add(list, tc_to_text(item, &m->text));
 }
 

@@ -152,8 +152,9 @@ static bool reserve_spare(struct store *store, size_t size)
 		free_block(&store->spare);
 		store->spare = new_block(TC_MAX(size, batch_limit(store)));
 	}
-	return store->spare.at ||
-	       tc_fail(store->tool, "out of memory; lower --memory to spill to TMPDIR sooner");
+	if (!store->spare.at)
+		tc_fail(store->tool, "out of memory; lower --memory to spill to TMPDIR sooner");
+	return store->spare.at;
 }
 
 static void end_batch(struct store *store)
