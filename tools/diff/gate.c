@@ -1,5 +1,7 @@
 #include "gate.h"
 
+#include <math.h>
+
 #define BILLION 1000000000
 
 static bool read_percentage(struct tc_tool *t, const char *option, const char *given,
@@ -55,17 +57,9 @@ static struct tc_str unit_of_metric(struct tc_str metric, struct tc_str unit)
 /* 0 if the unit is not one of time. */
 static int64_t nanoseconds_in(struct tc_str unit)
 {
-	static const char *const names[][2] = { { "ns", "nanosecond" },
-						{ "us", "microsecond" },
-						{ "ms", "millisecond" },
-						{ "s", "second" } };
-	int64_t ns = 1;
+	const int32_t scale = tc_time_unit_scale(unit);
 
-	for (size_t i = 0; i < TC_COUNT(names); i++, ns *= 1000)
-		if (tc_equal(unit, tc_str_of(names[i][0])) ||
-		    tc_starts(unit, tc_str_of(names[i][1])))
-			return ns;
-	return 0;
+	return scale < 0 ? 0 : llround(pow(10, scale));
 }
 
 bool set_gate_unit(struct tc_tool *t, struct gate *gate, struct tc_str metric, struct tc_str unit)

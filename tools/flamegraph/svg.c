@@ -80,11 +80,10 @@ static void put_amount(struct canvas *c, double weight)
 {
 	const struct tc_str unit = tc_content(&c->graph->unit);
 	const double amount = weight / WEIGHT_ONE;
+	const int32_t scale = tc_time_unit_scale(unit);
 
-	if (TC_IS(unit, "us") || TC_IS(unit, "microseconds")) {
-		tc_put_human_time(c->out, amount * 1000);
-	} else if (TC_IS(unit, "ns") || TC_IS(unit, "nanoseconds")) {
-		tc_put_human_time(c->out, amount);
+	if (scale >= 0) {
+		tc_put_human_time(c->out, amount * pow(10, scale));
 	} else if (TC_IS(unit, "bytes")) {
 		tc_put_human_size(c->out, amount);
 	} else {

@@ -1,6 +1,7 @@
 /* Reads what partial.c writes, trusting none of it. */
 #include "partial.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* The fields of a partial's lines, in the order of field_names. */
@@ -240,10 +241,10 @@ static void read_header(struct merge *m, const struct tc_record *header)
 	int64_t number = 0;
 
 	if (tc_to_int(version, &number) && number > PARTIAL_VERSION)
-		tc_reject(
-			t,
-			"this partial is of version %.*s, newer than this program's %d; upgrade tc-groupby",
-			TC_SHOW(version), PARTIAL_VERSION);
+		tc_reject(t,
+			  "this partial is of version %" PRId64
+			  ", newer than this program's %d; upgrade tc-groupby",
+			  number, PARTIAL_VERSION);
 	else if (number < 1 || !options.size)
 		damaged(m);
 	if (!tc_ok(t))

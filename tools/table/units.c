@@ -69,22 +69,10 @@ enum unit unit_of_field(struct tc_str name)
 
 static struct format format_of_named_unit(struct tc_str name)
 {
-	static const struct {
-		const char *symbol, *word;
-		double ns;
-	} times[] = { { "ns", "nanoseconds", 1 },
-		      { "us", "microseconds", 1e3 },
-		      { "µs", "microseconds", 1e3 },
-		      { "ms", "milliseconds", 1e6 },
-		      { "s", "seconds", 1e9 } };
+	const int32_t scale = tc_time_unit_scale(name);
 
-	for (size_t i = 0; i < TC_COUNT(times); i++) {
-		const struct tc_str word = tc_str_of(times[i].word);
-
-		if (tc_equal(name, tc_str_of(times[i].symbol)) || tc_equal(name, word) ||
-		    tc_equal(name, (struct tc_str){ word.at, word.size - 1 }))
-			return (struct format){ .unit = TIME, .ns = times[i].ns };
-	}
+	if (scale >= 0)
+		return (struct format){ .unit = TIME, .ns = pow(10, scale) };
 	return (struct format){ .unit = TC_IS(name, "bytes") ? BYTES : COUNT };
 }
 

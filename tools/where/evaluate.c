@@ -15,10 +15,9 @@ static void read_operand(struct operand *operand, struct tc_str value, struct tc
 /* The power of ten that turns microseconds into the unit. */
 static int32_t shift_for_unit(struct tc_str unit)
 {
-	return TC_IS(unit, "ns") || tc_starts(unit, TC_STR("nanosecond"))  ? 3 :
-	       TC_IS(unit, "ms") || tc_starts(unit, TC_STR("millisecond")) ? -3 :
-	       TC_IS(unit, "s") || tc_starts(unit, TC_STR("second"))	   ? -6 :
-									     0;
+	const int32_t scale = tc_time_unit_scale(unit);
+
+	return scale < 0 ? 0 : 3 - scale;
 }
 
 static bool compares(struct expression *e, const struct node *node, struct tc_str value,
