@@ -12,6 +12,7 @@
 
 #define LONGEST_MAGIC 6
 #define GZIP_WARNING 2
+#define QUICK_TO_TEST (2 << 20)
 #define COULD_NOT_RUN 255 /* libpipeline's status for a failed exec */
 
 static const struct decoder {
@@ -136,28 +137,48 @@ bool tc_start_decoders(struct tc_tool *t)
 	return tc_ok(t);
 }
 
-/* igzip ignores what follows the data, but then the file does not end in a plausible size. */
+static bool gzip_warns(int fd)
+{
+	pipeline *const test = pipeline_new_command_args("gzip", "-t", NULL);
+
+	lseek(fd, 0, SEEK_SET);
+	pipecmd_discard_err(pipeline_get_command(test, 0), 1);
+	pipeline_want_in(test, dup(fd));
+	return pipeline_run(test) == GZIP_WARNING;
+}
+
+/*
+ * igzip stops without a word at bytes that start no member. It then leaves some of the file unread,
+ * or has not written the size that the file ends in. Several members look like that too, so gzip
+ * decides, where that is quick.
+ */
 static bool has_trailing_bytes(const struct tc_input *in)
 {
 	char tail[8] = { 0 };
 
-	return in->decoder_count == 1 && in->file_size >= 4 &&
-	       pread(in->file_fd, tail, 4, in->file_size - 4) == 4 &&
-	       tc_load64(tail) > (uint64_t)in->decoded_size;
+	if (in->decoder_count > 1 || in->file_size < 4 ||
+	    pread(in->file_fd, tail, 4, in->file_size - 4) != 4)
+		return false;
+	if (lseek(in->file_fd, 0, SEEK_CUR) < in->file_size ||
+	    tc_load64(tail) > (uint64_t)in->decoded_size)
+		return true;
+	return tc_load64(tail) != (uint32_t)in->decoded_size && in->file_size <= QUICK_TO_TEST &&
+	       tc_have_program("gzip") && gzip_warns(in->file_fd);
 }
 
-static void check_decoder(struct tc_tool *t, const char *name, int wait_status)
+static void check_decoder(struct tc_tool *t, const char *name, int wait_status, bool left_input)
 {
 	const int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : COULD_NOT_RUN;
 	const bool gzip = strcmp(name, "gzip") == 0;
 	const char *const file = t->in.name;
-	const bool trailing =
-		gzip && (status ? status == GZIP_WARNING : has_trailing_bytes(&t->in));
+	const bool trailing = gzip && (status ? status == GZIP_WARNING :
+						left_input || has_trailing_bytes(&t->in));
 
 	if (trailing && t->strict)
-		tc_fail(t, "%s: other bytes follow the gzip data", file);
+		tc_fail(t, "%s: other bytes, or a damaged member, follow the gzip data", file);
 	else if (trailing)
-		tc_warn(t, "%s: ignored the bytes that follow the gzip data", file);
+		tc_warn(t, "%s: ignored the bytes that follow the gzip data; it may be damaged",
+			file);
 	else if (status == COULD_NOT_RUN)
 		tc_fail(t, "%s: the %s decoder was killed or could not run", file, name);
 	else if (status && t->salvage)
@@ -184,7 +205,7 @@ void tc_stop_decoders(struct tc_tool *t, bool check)
 			tc_fail(t, "%s: cannot be read", in->name);
 		if (check)
 			check_decoder(t, in->decoder_names[in->decoder_count - 1],
-				      statuses[count - 1]);
+				      statuses[count - 1], count > 1 && WIFSIGNALED(statuses[0]));
 		free(statuses);
 		pipeline_free(decoder);
 	}

@@ -26,11 +26,6 @@ static int is_trace_name(const struct dirent *entry)
 	return !tc_starts(name, TC_STR("._")); /* macOS leaves these beside copied files */
 }
 
-static int by_name(const struct dirent **a, const struct dirent **b)
-{
-	return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 /* Hidden files count, as DLIO hides its traces; hidden and linked directories do not. */
 static void add_directory(struct tc_tool *t, const char *directory)
 {
@@ -38,7 +33,7 @@ static void add_directory(struct tc_tool *t, const char *directory)
 	struct dirent **entries;
 	struct tc_buf path = { 0 };
 	struct stat info;
-	const int count = scandir(directory, &entries, is_trace_name, by_name);
+	const int count = scandir(directory, &entries, is_trace_name, versionsort);
 
 	if (count < 0) {
 		tc_fail(t, "%s: %s", directory, strerror(errno));

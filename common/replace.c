@@ -29,13 +29,20 @@ static void remove_on_signals(const char *path)
 			signal(fatal[i], SIG_IGN);
 }
 
+/* The shell has opened what is behind these, perhaps to append to. */
+static bool names_descriptor(struct tc_str path)
+{
+	return tc_starts(path, TC_STR("/dev/std")) || tc_starts(path, TC_STR("/dev/fd/")) ||
+	       tc_starts(path, TC_STR("/proc/self/fd/"));
+}
+
 bool tc_replacement_open(struct tc_replacement *file, const char *path)
 {
 	struct stat old;
 	const bool exists = stat(path, &old) == 0;
 
 	*file = (struct tc_replacement){ .fd = -1 };
-	if ((exists && !S_ISREG(old.st_mode)) || !*path || strcmp(path, "/dev/stdout") == 0) {
+	if ((exists && !S_ISREG(old.st_mode)) || !*path || names_descriptor(tc_str_of(path))) {
 		file->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
 		return file->fd >= 0;
 	}

@@ -137,3 +137,39 @@ test_another_format_names_its_tool() {
 	echo '{"name":"a","ts":1,"dur":1}' | fails 1 'records already' tc-dft-parse
 	echo '[]' | quietly tc-dft-parse | is
 }
+
+test_a_broken_event_among_commas_costs_only_itself() {
+	for broken in '{"ph":"X",' '{"ph":"X","ts":1' '{"ph":"X","args":{"a":1},'; do
+		printf '%s\n' '{"traceEvents":[' "$(span a)," "$broken" "$(span b)," '],' "$(span c 2)" ']}' | tc-dft-parse | row name | is a b c
+	done
+}
+
+test_an_end_closes_the_begin_of_its_name() {
+	printf '{"ph":"%s","name":"%s","ts":%s}\n' B a 0 B b 10 E a 100 E b 20 | quietly tc-dft-parse | row name dur | is 'a 100' 'b 10'
+	printf '{"ph":"%s","name":"%s","ts":%s}\n' B start 0 E stop 5 | tc-dft-parse 2>err | row name dur | is 'start 5'
+	has 'of another name: 1' <err
+}
+
+test_a_chrome_trace_s_args_are_its_own() {
+	echo '[{"ph":"X","ts":1,"tid":"12e4","args":{"hostname":"h"}},{"ph":"C","ts":1,"args":{"level":8,"count":3,"time":1}},{"ph":"s","ts":1}]' |
+		quietly tc-dft-parse | row kind ph tid host args |
+		is 'null null 12e4 null {"hostname":"h"}' 'event null null null {"level":8,"count":3,"time":1}' 'event s null null null'
+	sed '1!s/$/,/' "$PFW/dftracer-2023.pfw" | tc-dft-parse | row host | is n1 n1 null
+}
+
+test_units_of_joined_traces_and_of_profiles() {
+	{ head -n 1 "$PFW/dftracer-numbered.pfw" && span a && echo '[' && span b; } | tc-dft-parse | row dur | is 0.001 1
+	echo '{"ph":"C","ts":0,"args":{"freq":10,"time":0.15}}' | tc-dft-parse --dur-unit ns | row dur | is 150000
+}
+
+test_the_parts_of_a_split_trace_share_names_and_ranks() {
+	mkdir run
+	grep '"M"' "$PFW/dftracer-hashes.pfw" >run/a-2.pfw
+	grep '"write"' "$PFW/dftracer-hashes.pfw" >run/a-10.pfw
+	quietly tc-dft-parse run | row host rank file | is 'n1 3 /d/b'
+}
+
+test_an_aggregated_fread_has_bytes_if_its_items_have_one_width() {
+	printf '{"name":"fread","cat":"STDIO","ph":3,"ts":1,"args":{"dft_cnt":2,"ret_sum":20,"size_sum":16,"size_min":%s,"size_max":%s}}\n' 8 8 4 12 |
+		tc-dft-parse | row size | is 160 null
+}

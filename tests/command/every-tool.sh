@@ -150,3 +150,9 @@ test_messages_carry_no_control_bytes() {
 	fails 1 'a\\x1b\[2J: No such file' tc-groupby $'a\e[2J'
 	row message <stdout | has 'No such file'
 }
+
+test_an_output_that_names_a_descriptor_is_appended_to() {
+	echo old >log
+	echo '{}' | tc-groupby -o /dev/fd/1 >>log
+	is old '{"count":1}' <log
+}

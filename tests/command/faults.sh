@@ -105,3 +105,20 @@ test_a_cut_archive_fails_unless_salvaged() {
 	done
 	nothing_is_left
 }
+
+test_a_damaged_member_among_many_is_noticed() {
+	prepare
+	damaged() {
+		head -n 50 x.pfw | gzip
+		printf '\0\0'
+		for _ in $(seq "$1"); do cat x.pfw.gz; done
+		tail -n 9 x.pfw | gzip
+	}
+	damaged 1 >small
+	damaged 40 >large
+	fails 1 'a damaged member' tc-dft-parse --strict small
+	fails 1 'a damaged member' tc-dft-parse --strict large
+	fails 1 'a damaged member' tc-dft-parse --strict <(cat large)
+	cat x.pfw.gz x.pfw.gz >whole
+	tc-dft-parse --strict whole 2>&1 >/dev/null | lacks gzip
+}

@@ -135,3 +135,16 @@ test_a_partial_that_cannot_be_trusted_is_refused() {
 	tc-groupby --partial gone >failed || true
 	fails 1 'because tc-groupby failed: gone' tc-groupby --merge good failed
 }
+
+test_a_summary_by_kind_or_bin_feeds_the_next() {
+	printf '{"kind":"aggregate","pid":%s,"dur":%s,"count":5,"size":5000}\n' 1 10 2 30 | tc-groupby --keys kind,size:bin,pid |
+		tc-groupby --keys size:bin --values dur_sum | row size count dur_sum_mean dur_sum_max | is '4kib_16kib 10 20 30'
+}
+
+test_what_cannot_be_added_is_not_added_silently() {
+	printf '%s\n' '{"ts":0,"dur":1,"size":5}' '{"kind":"aggregate","ts":0,"count":9,"size":9}' | tc-groupby --rates | row bandwidth_wall | is null
+	printf '{"kind":"sample","value":1,"unit":"%s"}\n' bytes ns >in
+	tc-groupby in 2>&1 >/dev/null | has 'different units'
+	quietly tc-groupby --keys unit in | row value_sum | is 1 1
+	each io_time 0.0004 0.0004 | tc-groupby --values io_time | row io_time_sum | is 0.0008
+}

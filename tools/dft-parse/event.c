@@ -28,6 +28,8 @@ void event_want_fields(struct tc_scanner *scanner)
 		[ARG_RET_SUM] = "args.ret_sum",
 		[ARG_SIZE] = "args.size",
 		[ARG_SIZE_SUM] = "args.size_sum",
+		[ARG_SIZE_MIN] = "args.size_min",
+		[ARG_SIZE_MAX] = "args.size_max",
 		[ARG_DFT_CNT] = "args.dft_cnt",
 		[ARG_DUR] = "args.dur",
 		[ARG_DUR_SUM] = "args.dur_sum",

@@ -31,6 +31,8 @@ enum input_field {
 	ARG_RET_SUM,
 	ARG_SIZE,
 	ARG_SIZE_SUM,
+	ARG_SIZE_MIN,
+	ARG_SIZE_MAX,
 	ARG_DFT_CNT,
 	ARG_DUR,
 	ARG_DUR_SUM,
@@ -52,7 +54,8 @@ struct event {
 	int64_t start, dur; /* dur is -1 if there is none */
 	int64_t count;	    /* of an aggregate */
 	bool as_written;    /* start and dur are the record's ts and dur, in microseconds */
-	bool unfinished, unmatched;
+	bool is_chrome;	    /* so its args are the program's own, whatever their names */
+	bool shows_phase, unfinished, unmatched;
 };
 
 #endif

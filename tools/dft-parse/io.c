@@ -42,7 +42,7 @@ static void list_calls(struct io_calls *calls)
 	}
 }
 
-static bool is_libc_layer(struct tc_str cat)
+bool is_libc_layer(struct tc_str cat)
 {
 	return TC_IS(cat, "POSIX") || TC_IS(cat, "STDIO") || TC_IS(cat, "posix") ||
 	       TC_IS(cat, "stdio");
@@ -114,7 +114,14 @@ static int64_t bytes_moved(const struct event *event, enum call_class class, str
 		return positive(size_sum);
 	const int64_t returned = ret_sum.size ? positive(ret_sum) : product(positive(ret), calls);
 
-	return items ? product(returned, positive(size)) : returned;
+	if (!items)
+		return returned;
+	const struct tc_str least = argument(event, ARG_SIZE_MIN);
+
+	return product(returned,
+		       positive(least.size && tc_equal(least, argument(event, ARG_SIZE_MAX)) ?
+					least :
+					size));
 }
 
 struct io io_of(struct io_calls *calls, const struct event *event)

@@ -15,6 +15,7 @@ struct io_calls {
 	uint8_t classes[256]; /* by the name's number */
 };
 
+bool is_libc_layer(struct tc_str cat);
 struct io io_of(struct io_calls *calls, const struct event *event);
 
 #endif

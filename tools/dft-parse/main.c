@@ -39,11 +39,12 @@ static inline bool read_time(struct parser *p, const struct tc_record *record, t
 static inline bool read_duration(struct parser *p, struct event *event, tc_field field,
 				 int64_t calls)
 {
-	const int32_t stated = field == ARG_TIME ? SECONDS : p->metadata.unit;
+	const int32_t unit = field == ARG_TIME ? SECONDS :
+			     p->dur_unit < 0   ? p->metadata.unit :
+						 3 * p->dur_unit;
 	int64_t end;
 
-	if (!read_time(p, event->record, field, p->dur_unit < 0 ? stated : 3 * p->dur_unit,
-		       &event->dur))
+	if (!read_time(p, event->record, field, unit, &event->dur))
 		return false;
 	if (event->dur < 0 || __builtin_mul_overflow(event->dur, calls, &event->dur) ||
 	    __builtin_add_overflow(event->start, event->dur, &end))
@@ -82,7 +83,8 @@ static void read_counter(struct parser *p, struct event *event)
 		const tc_field time = forms[i].time;
 
 		if (!tc_has(event->record, forms[i].count) ||
-		    (time && !tc_has(event->record, time)))
+		    (time && !tc_has(event->record, time)) ||
+		    (event->is_chrome && forms[i].count == ARG_COUNT))
 			continue;
 		if (!tc_to_int(tc_get(event->record, forms[i].count), &event->count) ||
 		    event->count < 0) {
@@ -107,11 +109,23 @@ static char phase_of(const struct tc_record *record)
 	return (char)(*phase.at >= '1' && *phase.at <= '4' ? "XCCM"[*phase.at - '1'] : *phase.at);
 }
 
+/* For a .pfw trace that was turned into JSON. */
+static bool has_tracer_marks(const struct tc_record *record, char phase)
+{
+	return (phase == 'X' && tc_has(record, ID)) || tc_has(record, ARG_HHASH) ||
+	       tc_has(record, ARG_FHASH) || tc_has(record, ARG_P_IDX) || tc_has(record, ARG_FREQ) ||
+	       is_libc_layer(tc_unquoted(tc_get(record, CAT)));
+}
+
 static void read_event(struct parser *p, const struct tc_record *record)
 {
 	struct event event = { .record = record, .kind = TC_SPAN, .dur = -1 };
 	const char phase = phase_of(record);
 
+	if (TC_UNLIKELY(p->reader.at_start))
+		p->metadata.unit = MICROSECONDS;
+	p->reader.at_start = false;
+	event.is_chrome = p->reader.is_json && !has_tracer_marks(record, phase);
 	if (!tc_has(record, PH)) {
 		tc_skip(&p->tool, "not a trace event: it has no \"ph\"");
 		return;
@@ -139,6 +153,7 @@ static void read_event(struct parser *p, const struct tc_record *record)
 		pairs_end(&p->pairs, &event);
 	} else {
 		event.kind = TC_EVENT;
+		event.shows_phase = phase != 'i' && phase != 'I';
 		write_event(&p->writer, &event);
 	}
 }
@@ -167,6 +182,9 @@ static void warn_of_doubts(struct parser *p)
 			"end events without a begin: %" PRIu64
 			"; they are events marked \"unmatched\"",
 			p->pairs.unmatched);
+	if (p->pairs.misnamed)
+		tc_warn(t, "end events that closed a begin of another name: %" PRIu64,
+			p->pairs.misnamed);
 	if (p->guessed_unit)
 		tc_warn(t,
 			"args.duration was read as microseconds, but some DataCrumbs versions write nanoseconds; say which with --dur-unit");

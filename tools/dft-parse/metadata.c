@@ -38,7 +38,6 @@ static void clear(struct dictionary *dictionary)
 void metadata_start_file(struct metadata *metadata)
 {
 	metadata->unit = MICROSECONDS;
-	clear(&metadata->ranks);
 	clear(&metadata->comms);
 	tc_intern_free(&metadata->thread_keys);
 }
@@ -116,6 +115,7 @@ void metadata_free(struct metadata *metadata)
 	metadata_start_file(metadata);
 	clear(&metadata->hosts);
 	clear(&metadata->files);
+	clear(&metadata->ranks);
 	free(metadata->threads);
 	tc_buf_free(&metadata->key);
 }

@@ -22,8 +22,9 @@ struct thread {
 };
 
 struct metadata {
-	struct dictionary hosts, files; /* these outlast a file: splitting moves definitions */
-	struct dictionary ranks, comms;
+	struct dictionary hosts, files,
+		ranks; /* these outlast a file: splitting moves definitions */
+	struct dictionary comms;
 	int32_t unit; /* of ts and dur */
 
 	struct tc_intern thread_keys;

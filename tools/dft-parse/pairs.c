@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Bounds the search among open intervals that share one id. */
+/* Bounds the search among the open begins of one thread or id. */
 #define MAX_CANDIDATES 1024
 #define MAX_IDLE_IDS 4096
 
@@ -11,6 +11,7 @@ struct begin {
 	struct tc_str name, pid; /* within the text */
 	int64_t start;
 	enum tc_kind kind;
+	bool is_chrome;
 	uint32_t thread;
 	uint32_t next; /* the begin before it in its list, or the next free one */
 };
@@ -61,6 +62,7 @@ void pairs_begin(struct pairs *pairs, const struct event *event)
 	*begin = (struct begin){ .text = begin->text,
 				 .start = event->start,
 				 .kind = event->kind,
+				 .is_chrome = event->is_chrome,
 				 .thread = event->thread,
 				 .next = *list };
 	begin->text.size = 0;
@@ -80,6 +82,7 @@ static void close_begin(struct pairs *pairs, uint32_t *link, int64_t end,
 	struct event event = { .record = &record,
 			       .closing = closing,
 			       .kind = begin->kind,
+			       .is_chrome = begin->is_chrome,
 			       .thread = begin->thread,
 			       .start = begin->start,
 			       .unfinished = !closing };
@@ -97,7 +100,7 @@ static void close_begin(struct pairs *pairs, uint32_t *link, int64_t end,
 }
 
 /* The latest begin of that name, in the same process if there is one: ranks reuse ids. */
-static uint32_t *find_async(struct pairs *pairs, uint32_t *link, const struct event *end)
+static uint32_t *find_begin(struct pairs *pairs, uint32_t *link, const struct event *end)
 {
 	const struct tc_str name = tc_get(end->record, NAME);
 	uint32_t *found = NULL;
@@ -117,12 +120,16 @@ static uint32_t *find_async(struct pairs *pairs, uint32_t *link, const struct ev
 
 void pairs_end(struct pairs *pairs, const struct event *event)
 {
-	uint32_t *link = list_of(pairs, event);
+	uint32_t *const list = list_of(pairs, event), *link = find_begin(pairs, list, event);
 	struct event alone = *event;
 
-	if (event->kind == TC_ASYNC)
-		link = find_async(pairs, link, event);
-	if (link && *link && pairs->begins[*link].start <= event->start) {
+	/* The format does not ask an E to repeat its name. */
+	if (!link && event->kind == TC_SPAN && *list &&
+	    pairs->begins[*list].start <= event->start) {
+		link = list;
+		pairs->misnamed++;
+	}
+	if (link) {
 		close_begin(pairs, link, event->start, event->record);
 		return;
 	}

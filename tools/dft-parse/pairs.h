@@ -15,7 +15,7 @@ struct pairs {
 	uint32_t *open_by_id; /* the latest begin of each */
 	size_t id_capacity;
 	struct tc_buf key;
-	uint64_t unmatched, unfinished;
+	uint64_t unmatched, unfinished, misnamed;
 };
 
 /* The event's kind is TC_SPAN or TC_ASYNC. */

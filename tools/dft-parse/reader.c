@@ -6,6 +6,7 @@
 struct walk {
 	size_t at; /* from in.at, which may move */
 	uint32_t depth;
+	bool in_array[TC_MAX_NESTING + 2]; /* by depth */
 	uint64_t lines;
 	bool spread; /* over lines, whatever ends them */
 	char last;   /* the latest byte outside strings that is not blank */
@@ -18,7 +19,7 @@ void reader_start_file(struct reader *reader)
 {
 	reader->tool->in.line = 1;
 	reader->event_lines = 0;
-	reader->in_wrapper = false;
+	reader->in_wrapper = reader->is_json = false;
 }
 
 /* The byte at an offset from in.at, or EOF. */
@@ -68,6 +69,17 @@ static bool note_key(struct walk *walk, struct tc_str key)
 	return TC_IS(key, "\"traceEvents\"");
 }
 
+static bool may_follow(const struct walk *walk, int c)
+{
+	const bool in_array = walk->in_array[walk->depth];
+
+	if (c == '{')
+		return !walk->depth || is_one_of(walk->last, in_array ? "[," : ":");
+	if (c == '}' || c == ']')
+		return in_array == (c == ']');
+	return walk->last != '"' || is_blank(c) || c == ':' || c == ',';
+}
+
 /* Gives up at the first sign of damage, so that a cut line does not swallow those after it. */
 static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discard)
 {
@@ -79,8 +91,7 @@ static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discar
 		const size_t start = walk->at;
 		const int c = byte_at(t, walk->at);
 
-		if (c == EOF || (c == '{' && walk->depth && !is_one_of(walk->last, ":[,")) ||
-		    (walk->last == '"' && !is_blank(c) && !is_one_of(c, ":,}]")))
+		if (c == EOF || !may_follow(walk, c))
 			return BROKEN;
 		walk->at++;
 		walk->lines += c == '\n';
@@ -96,6 +107,8 @@ static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discar
 				c == '"' && walk->depth == 1 && walk->last != ':' &&
 				note_key(walk, tc_between(t->in.at + start, t->in.at + walk->at));
 		walk->depth += (uint32_t)((c == '{' || c == '[') - (c == '}' || c == ']'));
+		if (c == '{' || c == '[')
+			walk->in_array[walk->depth] = c == '[';
 		walk->last = (char)c;
 	} while (walk->depth && walk->depth <= TC_MAX_NESTING);
 	return walk->depth ? TOO_DEEP : CLOSED;
@@ -122,7 +135,8 @@ static void pass_wrapper_part(struct reader *reader, const struct walk *walk, en
 
 	t->in.at += walk->at;
 	t->in.line += walk->lines;
-	reader->in_wrapper = ending == EVENTS_FOLLOW;
+	reader->in_wrapper = ending != CLOSED; /* a stray bracket does not end the events */
+	reader->is_json = true;
 	if (walk->unread_section.size)
 		tc_warn(t, "%s: only traceEvents is read, not its section %.*s", t->in.name,
 			TC_SHOW(walk->unread_section));
@@ -193,6 +207,8 @@ static bool next_slowly(struct reader *reader, struct tc_record *event)
 		} else if (is_blank(c) || c == ',' || c == '[' || c == ']') {
 			t->in.at++;
 			t->in.line += c == '\n';
+			reader->is_json |= c == ',';
+			reader->at_start |= c == '[';
 			if (c == ']' && reader->in_wrapper)
 				leave_wrapper(reader);
 		} else if (c == 0xef && byte_at(t, 1) == 0xbb && byte_at(t, 2) == 0xbf) {
@@ -210,8 +226,12 @@ bool reader_next(struct reader *reader, struct tc_record *event)
 	struct tc_input *const in = &reader->tool->in;
 
 	if (in->at == in->end || *in->at != '\n' || !tc_ok(reader->tool) ||
-	    !tc_scan_line(&reader->scanner, tc_between(in->at + 1, in->end), event))
-		return next_slowly(reader, event);
+	    !tc_scan_line(&reader->scanner, tc_between(in->at + 1, in->end), event)) {
+		const bool found = next_slowly(reader, event);
+
+		reader->is_json |= found && in->at < in->end && *in->at == ',';
+		return found;
+	}
 	in->at += 1 + event->text.size;
 	in->line += 1 + reader->event_lines;
 	reader->event_lines = 0;

@@ -10,7 +10,9 @@ struct reader {
 	struct tc_scanner scanner;
 	struct tc_buf repaired;
 	uint64_t event_lines; /* line ends within the last event, not yet counted */
-	bool in_wrapper;      /* inside the array of "traceEvents" */
+	bool is_json;	      /* one JSON document, which DFTracer and DataCrumbs do not write */
+	bool at_start; /* of a trace, which cat may have joined to another; the caller clears it */
+	bool in_wrapper; /* inside the array of "traceEvents" */
 };
 
 void reader_start_file(struct reader *reader);

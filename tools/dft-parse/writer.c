@@ -10,6 +10,7 @@ enum output_field {
 	OUT_DUR,
 	OUT_COUNT,
 	OUT_ID,
+	OUT_PH,
 	OUT_HOST,
 	OUT_SOURCE,
 	OUT_RANK,
@@ -23,8 +24,9 @@ enum output_field {
 };
 
 const char *const output_fields[] = {
-	"kind",	  "name", "cat",  "pid",  "tid", "ts",	 "dur",	       "count",	    "id",   "host",
-	"source", "rank", "comm", "file", "op",	 "size", "unfinished", "unmatched", "args", NULL,
+	"kind",	 "name", "cat",	 "pid",	       "tid",	    "ts",   "dur",
+	"count", "id",	 "ph",	 "host",       "source",    "rank", "comm",
+	"file",	 "op",	 "size", "unfinished", "unmatched", "args", NULL,
 };
 
 #define UNRELIABLE (TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL))
@@ -52,12 +54,20 @@ static inline char *print_number(char *to, const struct tc_printed *key, int64_t
 	return key->size ? tc_print_int(tc_print_again(to, key), number) : to;
 }
 
+static bool is_integer(struct tc_str text)
+{
+	const size_t sign = *text.at == '-';
+
+	return sign + tc_digit_run(text.at + sign) == text.size;
+}
+
 /* Some writers quote their numbers; others give a pid or tid a name. */
 static inline char *print_identifier(char *to, const struct tc_printed *key, struct tc_str value)
 {
 	int64_t number;
 
-	if (TC_UNLIKELY(value.size && *value.at == '"') && tc_to_int(value, &number))
+	if (TC_UNLIKELY(value.size && *value.at == '"') && is_integer(tc_unquoted(value)) &&
+	    tc_to_int(value, &number))
 		return print_number(to, key, number);
 	return print_member(to, key, value);
 }
@@ -70,7 +80,7 @@ static inline struct tc_str find_name(struct writer *writer, const struct tc_rec
 	const struct tc_str key = tc_unquoted(tc_get(record, hash));
 	const struct tc_str name = key.size ? dictionary_get(dictionary, key) : key;
 
-	*used_up |= TC_BIT(text) | (name.size ? TC_BIT(hash) : 0);
+	*used_up |= (text ? TC_BIT(text) : 0) | (name.size ? TC_BIT(hash) : 0);
 	if (name.size)
 		return name;
 	/* A hash of 0 is how DFTracer and DataCrumbs say "no file". */
@@ -85,7 +95,7 @@ static inline void find_names(struct writer *writer, const struct event *event, 
 
 	if (tc_keeps(out, OUT_HOST) || tc_keeps(out, OUT_ARGS))
 		names->host = find_name(writer, event->record, &metadata->hosts, ARG_HHASH,
-					ARG_HOSTNAME, &names->used_up);
+					event->is_chrome ? 0 : ARG_HOSTNAME, &names->used_up);
 	if (tc_keeps(out, OUT_FILE) || tc_keeps(out, OUT_ARGS))
 		names->file = find_name(writer, event->record, &metadata->files, ARG_FHASH,
 					ARG_FNAME, &names->used_up);
@@ -135,7 +145,7 @@ static char *print_both_ends(char *to, const struct event *event, uint64_t dropp
 			tc_intern(&at_end, tc_member_key(event->closing, n));
 	to = print_arguments(to, event->record, dropped, &at_end);
 	tc_intern_free(&at_end);
-	return print_arguments(to, event->closing, UNRELIABLE, NULL);
+	return print_arguments(to, event->closing, dropped & UNRELIABLE, NULL);
 }
 
 static inline char *print_args(char *to, const struct tc_printed *key, const struct event *event,
@@ -177,6 +187,8 @@ static inline char *print_call(char *to, const struct tc_printed *keys, const st
 	if (keys[OUT_DUR].size && event->dur >= 0)
 		to = tc_print_time_from(tc_print_again(to, &keys[OUT_DUR]), tc_get(&record, dur),
 					event->dur);
+	if (event->shows_phase)
+		to = print_member(to, &keys[OUT_PH], tc_get(&record, PH));
 	if (kind == TC_AGGREGATE)
 		return print_number(to, &keys[OUT_COUNT], event->count);
 	return kind == TC_SPAN ? to :
@@ -188,7 +200,7 @@ void write_event(struct writer *writer, const struct event *event)
 {
 	struct tc_tool *const t = writer->tool;
 	const struct tc_printed *const keys = t->out.keys;
-	struct names names = { .used_up = UNRELIABLE };
+	struct names names = { .used_up = event->is_chrome ? 0 : UNRELIABLE };
 
 	find_names(writer, event, &names);
 	const size_t room = FIXED_ROOM + event->record->text.size +

@@ -61,13 +61,25 @@ static bool put_bucket(struct tc_buf *buf, struct tc_tool *t, const struct tc_re
 	return true;
 }
 
+int64_t bin_named(struct tc_str value)
+{
+	int64_t bin = 0;
+
+	while (bin < BINS && !tc_equal(tc_unquoted(value), tc_str_of(bin_names[bin])))
+		bin++;
+	return bin;
+}
+
 static bool put_bin(struct tc_buf *buf, struct tc_tool *t, const struct tc_record *record,
 		    tc_field field)
 {
-	tc_wide thousandths;
+	const struct tc_str value = tc_get(record, field);
+	tc_wide thousandths = 0;
 	int64_t bin = 0;
 
-	if (!tc_parse_wide(tc_unquoted(tc_get(record, field)), 3, &thousandths))
+	if (!tc_parse_wide(tc_unquoted(value), 3, &thousandths))
+		bin = bin_named(value);
+	if (bin == BINS)
 		return tc_reject_field(t, record, field, "a number");
 	while (bin < BINS - 1 && thousandths > (tc_wide)FIRST_BIN_EDGE * 1000 << 2 * bin)
 		bin++;

@@ -11,6 +11,9 @@
 
 extern const char *const bin_names[BINS];
 
+/* The position of the bin that an earlier summary's value names, or BINS. */
+int64_t bin_named(struct tc_str value);
+
 void put_canonical_slowly(struct tc_buf *buf, struct tc_str value);
 
 /* 1.0 becomes 1, "\u0041" becomes "A", and an absent value null. */

@@ -46,19 +46,40 @@ static void add_key(struct plan *plan, struct tc_tool *t, const char *text)
 	free(name);
 }
 
-/* The suite's own times, and summaries of them; what is under args could be anything. */
+/* The suite's own times, and summaries of them. */
 static bool is_time(const char *name)
 {
-	return !strchr(name, '.') && !strstr(name, "_frac") && !strstr(name, "_distinct") &&
-	       (strcmp(name, "ts") == 0 || strcmp(name, "dur") == 0 ||
-		strncmp(name, "dur_", 4) == 0 || strstr(name, "_time"));
+	static const char *const times[] = { "ts",	     "dur",	     "self_time",
+					     "child_time",   "parent_time",  "root_time",
+					     "overlap_time", "exposed_time", "busy_time",
+					     "queue_time",   "cpu_time" };
+
+	for (size_t i = 0; i < TC_COUNT(times); i++)
+		if (tc_starts(tc_str_of(name), tc_str_of(times[i])) &&
+		    strchr("_", name[strlen(times[i])]))
+			return !strstr(name, "_frac") && !strstr(name, "_distinct");
+	return false;
+}
+
+/* A column of an earlier summary is one value, even in a row of the kind aggregate. */
+static bool is_statistic(const char *name)
+{
+	static const char *const endings[] = {
+		"_sum", "_min", "_max", "_mean", "_std", "_distinct"
+	};
+
+	for (size_t i = 0; i < TC_COUNT(endings); i++)
+		if (tc_ends(tc_str_of(name), tc_str_of(endings[i])))
+			return !strchr(name, '.');
+	return false;
 }
 
 static void add_columns(struct plan *plan, struct tc_tool *t, const char *const *names,
 			size_t count, bool shown)
 {
 	for (size_t i = 0; i < count; i++) {
-		const struct column column = { tc_want(t, names[i]), is_time(names[i]), shown };
+		const struct column column = { tc_want(t, names[i]), is_time(names[i]),
+					       is_statistic(names[i]), shown };
 
 		if (column.field && plan_column(plan, t, names[i]) == TC_NONE)
 			plan->columns[plan->column_count++] = column;
@@ -112,7 +133,9 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 	uint64_t distinct = TC_BIT(0);
 	size_t time_keys = 0;
 
-	*plan = (struct plan){ .settings = settings, .count = tc_want(t, "count") };
+	*plan = (struct plan){ .settings = settings,
+			       .count = tc_want(t, "count"),
+			       .unit = tc_want(t, "unit") };
 	for (size_t i = 0; i < settings->keys.count; i++)
 		add_key(plan, t, settings->keys.items[i]);
 	add_values(plan, t);

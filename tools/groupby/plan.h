@@ -21,7 +21,7 @@ struct key {
 
 struct column {
 	tc_field field;
-	bool is_time;
+	bool is_time, is_statistic;
 	bool shown; /* else only rates or fractions need it */
 };
 
@@ -39,7 +39,7 @@ struct plan {
 	struct statistic stats[MAX_STATS];
 	uint32_t key_count, column_count, distinct_count, stat_count;
 	bool has_percentiles;
-	tc_field count;
+	tc_field count, unit;
 	uint64_t required; /* the fields that the user named */
 };
 

@@ -63,14 +63,6 @@ struct distinct_value summary_distinct(const struct summary *s, uint32_t number)
 	return entry;
 }
 
-static bool is_bin_name(struct tc_str value)
-{
-	for (size_t i = 0; i < BINS; i++)
-		if (tc_equal(tc_unquoted(value), tc_str_of(bin_names[i])))
-			return true;
-	return false;
-}
-
 /* An earlier summary's size bin is no value, but no mistake either. */
 static bool read_value(struct summary *s, const struct tc_record *record,
 		       const struct column *column, tc_wide *value)
@@ -80,7 +72,7 @@ static bool read_value(struct summary *s, const struct tc_record *record,
 
 	if (!tc_parse_wide(tc_unquoted(text), column->is_time ? 3 : DECIMALS, value) ||
 	    magnitude(*value) >= (tc_uwide)(VALUE_LIMIT / step))
-		return !is_bin_name(text) &&
+		return bin_named(text) == BINS &&
 		       tc_reject_field(s->tool, record, column->field, "a number below 2e19");
 	*value *= step;
 	return true;
@@ -96,8 +88,8 @@ static void add_value(struct summary *s, const struct tc_record *record, uint32_
 		return;
 	struct moments one = moments_of(value);
 
-	one.aggregated = calls >= 0;
-	one.weight = calls >= 0 ? calls : 1;
+	one.aggregated = calls >= 0 && !s->plan.columns[column].is_statistic;
+	one.weight = one.aggregated ? calls : 1;
 	summary_add_moments(s, group, column, &one);
 	if (s->plan.has_percentiles && s->plan.columns[column].shown)
 		histogram_add(&s->histogram, (struct bucket){ value, 1, group, column });
@@ -139,7 +131,7 @@ static void add_interval(struct summary *s, const struct tc_record *record, enum
 {
 	struct interval interval = { .group = group };
 
-	s->groups[group].untimed |= kind == TC_AGGREGATE || !tc_has(record, TC_TS);
+	s->groups[group].untimed |= !tc_has(record, TC_TS);
 	if (!tc_has(record, TC_TS) ||
 	    !tc_need_interval(s->tool, record, &interval.start, &interval.end))
 		return;
@@ -155,6 +147,7 @@ static void add_record(struct summary *s, const struct tc_record *record)
 	const enum tc_kind kind = tc_kind_of(record);
 	const bool has_dur = tc_has(record, TC_DUR);
 	struct group own = { .count = 1,
+			     .untimed = kind == TC_AGGREGATE,
 			     .kinds = (uint32_t)has_dur << (kind == TC_PLAIN ? TC_SPAN : kind) };
 
 	if (kind == TC_UNKNOWN_KIND && TC_IS(tc_get(record, TC_KIND), "\"partial\""))
@@ -167,6 +160,8 @@ static void add_record(struct summary *s, const struct tc_record *record)
 		return;
 	const uint32_t group = summary_group(s, tc_content(&s->scratch));
 
+	if (kind == TC_SAMPLE || kind == TC_NODE)
+		tc_intern(&s->units, tc_get(record, plan->unit));
 	summary_add_group(s, group, own);
 	add_values(s, record, group, kind == TC_AGGREGATE ? own.count : -1);
 	if (has_dur && (plan->settings->rates || plan->settings->fractions))
@@ -187,6 +182,9 @@ void summary_read_records(struct summary *s)
 		for (uint32_t column = 0; column < s->plan.column_count; column++)
 			empty_tally(s, group, column);
 	free(s->tallies);
+	if (s->units.count > 1 && !plan_has_key(&s->plan, s->tool, "unit"))
+		tc_warn(s->tool,
+			"the values are in different units, which may be added together; add unit to --keys");
 }
 
 void summary_free(struct summary *s)
@@ -194,6 +192,7 @@ void summary_free(struct summary *s)
 	for (uint32_t i = 0; i < s->plan.column_count; i++)
 		free(s->columns[i].of_group);
 	tc_intern_free(&s->keys);
+	tc_intern_free(&s->units);
 	free(s->groups);
 	histogram_free(&s->histogram);
 	free(s->busy.intervals);

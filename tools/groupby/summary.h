@@ -27,7 +27,7 @@ struct summary {
 	struct plan plan;
 	int64_t first_start, last_end;
 
-	struct tc_intern keys;
+	struct tc_intern keys, units;
 	struct group *groups; /* by the key's number */
 	size_t group_capacity;
 	struct column_state columns[TC_MAX_FIELDS];
