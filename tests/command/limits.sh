@@ -26,7 +26,7 @@ test_running_out_of_memory_is_a_failure_like_any_other() {
 	million '{"name":"f%d","ts":1,"dur":%d}' >in
 	fails 1 'out of memory' within_memory 40 tc-groupby --keys name in
 	row kind message <stdout | is 'tc-error out of memory'
-	fails 1 'lower --memory' within_memory 90 tc-hierarchy in -o out
+	fails 1 'out of memory' within_memory 90 tc-hierarchy in -o out
 	find . -type f | sort | is ./in ./stderr ./stdout
 }
 
