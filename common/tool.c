@@ -2,6 +2,7 @@
 #include "tc.h"
 
 #include <inttypes.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -134,12 +135,20 @@ void tc_out_of_memory(void)
 	_exit(TC_FAILED);
 }
 
+/* A stage that wakes then lets a busy one finish its turn. A policy that the user chose stays. */
+static void run_as_batch_work(void)
+{
+	if (sched_getscheduler(0) == SCHED_OTHER)
+		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
+}
+
 bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
 {
 	*t = (struct tc_tool){ .spec = spec, .in = { .fd = -1, .name = "stdin" } };
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGCHLD, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN); /* a size limit is then a write error like any other */
+	run_as_batch_work();
 	tc_room(&t->message, MESSAGE_ROOM);
 	tc_room(&t->failed_tool, MESSAGE_ROOM);
 	tc_room(&t->failure, MESSAGE_ROOM);

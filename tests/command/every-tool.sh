@@ -156,3 +156,18 @@ test_an_output_that_names_a_descriptor_is_appended_to() {
 	echo '{}' | tc-groupby -o /dev/fd/1 >>log
 	is old '{"count":1}' <log
 }
+
+test_tools_run_as_batch_work_unless_told_otherwise() {
+	local choice
+	for choice in other:BATCH idle:IDLE; do
+		rm -f feed results
+		mkfifo feed results
+		chrt "--${choice%:*}" 0 tc-where 'dur > 0us' <feed >results &
+		exec 3>feed 4<results
+		echo '{"ts":1,"dur":1}' >&3
+		read -r -t 60 _ <&4
+		chrt -p $! | has "SCHED_${choice#*:}"
+		exec 3>&- 4<&-
+		wait $!
+	done
+}
