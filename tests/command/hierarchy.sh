@@ -55,6 +55,22 @@ test_a_record_longer_than_a_run_spills_whole() {
 	tc-hierarchy --memory 1K in | jq -r '"\(.name | length) \(.depth)"' | is '100000 0' '1 1' '1 1'
 }
 
+# Texts of a few lengths, around the longest that is packed, drift by a few bytes at a time.
+test_records_come_back_byte_for_byte() {
+	local memory
+	awk 'function random(n) { seed = seed * 48271 % 2147483647; return seed % n }
+		BEGIN {
+			seed = 7; text = sprintf("%500s", "")
+			for (i = 10000; i < 16000; i++) {
+				at = random(2) ? random(24) : random(490); size = 1 + random(9)
+				text = substr(text, 1, at) substr("qwertyuiopasdfgh", 1 + random(7), size) substr(text, at + size + 1)
+				printf "{\"ts\":%d,\"dur\":1,\"name\":\"%s\"}\n", i, substr(text, 1, random(2) ? random(18) : 478 + random(12))
+			} }' >in
+	for memory in 1K 100K 512M; do
+		tc-hierarchy --memory $memory in | sed 's/,"event_id".*/}/' | cmp - in
+	done
+}
+
 # Small times make ties, empty spans and crossings common.
 random_spans() {
 	awk -v seed="$1" 'function random(n) { seed = seed * 48271 % 2147483647; return seed % n }

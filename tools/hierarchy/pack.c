@@ -1,43 +1,102 @@
 /*
- * A packed record is its model's number, a mask of the words that differ, and those words.
- * Without a model it is TC_NONE and the text.
+ * A packed record is the offset of its model, then a patch for each eight-byte word that differs:
+ * where it goes, and the XOR of the words without the zero bytes at its ends. Without a model it
+ * is TC_NONE and the text.
  */
 #include "pack.h"
 
 #include <stdlib.h>
 
 #define WORD sizeof(uint64_t)
-#define LONGEST (64 * WORD) /* one mask's worth */
+#define LONGEST (64 * WORD) /* what tc_differing_words can compare */
+/* Records drift from their model, so it is renewed once patches have cost this times its size. */
+#define RENEWAL 12
 
-struct model {
-	uint32_t offset, size;
+struct layout {
+	uint32_t model; /* the offset of its latest */
+	uint32_t spent; /* on patches against that */
 };
 
+struct patch {
+	uint8_t word;
+	uint8_t bytes; /* the first of them, times 16, plus their number */
+};
+
+size_t packer_memory(const struct packer *packer)
+{
+	return packer->models.size + tc_intern_memory(&packer->keys) +
+	       packer->capacity * sizeof(*packer->layouts);
+}
+
+static size_t words_in(struct tc_str text)
+{
+	return (text.size + WORD - 1) / WORD;
+}
+
+static void renew_model(struct packer *packer, struct layout *layout, struct tc_str members)
+{
+	const uint16_t size = (uint16_t)members.size;
+
+	*layout = (struct layout){ .model = (uint32_t)packer->models.size };
+	tc_put(&packer->models, TC_BYTES(size));
+	tc_put(&packer->models, (struct tc_str){ members.at, words_in(members) * WORD });
+}
+
+static struct tc_str model_at(const struct packer *packer, uint32_t offset)
+{
+	uint16_t size;
+
+	memcpy(&size, packer->models.at + offset, sizeof(size));
+	return (struct tc_str){ packer->models.at + offset + sizeof(size), size };
+}
+
 /* Records whose values start at the same places are likely to be alike. */
-static uint32_t find_model(struct packer *packer, const struct tc_record *record,
-			   struct tc_str members)
+static struct layout *find_layout(struct packer *packer, const struct tc_record *record,
+				  struct tc_str members)
 {
 	const struct tc_place *const places = record->places;
 	const uint32_t count = record->layout->count;
-	const uint64_t layout = members.size |
-				(uint64_t)places[record->layout->number_of[TC_TS]].offset << 16 |
-				(uint64_t)places[(count + 1) / 2].offset << 32 |
-				(uint64_t)places[count].offset << 48;
-	uint32_t number = tc_intern_find(&packer->layouts, TC_BYTES(layout));
+	const uint64_t key = members.size |
+			     (uint64_t)places[record->layout->number_of[TC_TS]].offset << 16 |
+			     (uint64_t)places[(count + 1) / 2].offset << 32 |
+			     (uint64_t)places[count].offset << 48;
+	uint32_t number = tc_intern_find(&packer->keys, TC_BYTES(key));
 
-	if (number == TC_NONE && packer->model_text.size < packer->limit) {
-		number = tc_intern(&packer->layouts, TC_BYTES(layout));
-		TC_GROW(packer->models, packer->capacity, packer->layouts.count);
-		packer->models[number] =
-			(struct model){ (uint32_t)packer->model_text.size, (uint32_t)members.size };
-		tc_put(&packer->model_text, members);
+	if (number == TC_NONE) {
+		if (packer_memory(packer) >= packer->limit)
+			return NULL;
+		number = tc_intern(&packer->keys, TC_BYTES(key));
+		TC_GROW(packer->layouts, packer->capacity, packer->keys.count);
+		renew_model(packer, &packer->layouts[number], members);
+	} else if (packer->layouts[number].spent > RENEWAL * members.size &&
+		   packer->models.size < packer->limit / 4 * 3) { /* the rest is for new layouts */
+		renew_model(packer, &packer->layouts[number], members);
 	}
-	return number;
+	return &packer->layouts[number];
 }
 
-static size_t first_word(uint64_t mask)
+static char *print_patch(char *to, size_t word, uint64_t difference)
 {
-	return (size_t)__builtin_ctzll(mask) * WORD;
+	const int first = __builtin_ctzll(difference) / 8;
+	const int count = (int)WORD - first - __builtin_clzll(difference) / 8;
+	const struct patch patch = { (uint8_t)word, (uint8_t)(first * 16 + count) };
+
+	to = tc_print(to, TC_BYTES(patch));
+	tc_store64(to, difference >> 8 * first);
+	return to + count;
+}
+
+static const char *apply_patch(char *text, const char *from)
+{
+	struct patch patch;
+
+	memcpy(&patch, from, sizeof(patch));
+	const int first = patch.bytes / 16, count = patch.bytes % 16;
+	const uint64_t bytes = tc_load64(from + sizeof(patch)) & UINT64_MAX >> (64 - 8 * count);
+	char *const word = text + patch.word * WORD;
+
+	tc_store64(word, tc_load64(word) ^ bytes << 8 * first);
+	return from + sizeof(patch) + count;
 }
 
 void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
@@ -45,50 +104,55 @@ void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *reco
 {
 	packer->members.size = 0;
 	tc_put_members(&packer->members, record, dropped);
+	tc_store64(tc_room(&packer->members, 0), 0); /* so that last words can be equal */
 
 	const struct tc_str members = tc_content(&packer->members);
-	const uint32_t number =
-		members.size <= LONGEST ? find_model(packer, record, members) : TC_NONE;
+	struct layout *const layout =
+		members.size <= LONGEST ? find_layout(packer, record, members) : NULL;
+	const uint32_t offset = layout ? layout->model : TC_NONE;
 
-	tc_put(to, TC_BYTES(number));
-	if (number == TC_NONE) {
+	tc_put(to, TC_BYTES(offset));
+	if (!layout) {
 		tc_put(to, members);
 		return;
 	}
-	const char *const model = packer->model_text.at + packer->models[number].offset;
-	uint64_t mask = tc_differing_words(members.at, model, (members.size + WORD - 1) / WORD);
-	char *end = tc_print(tc_room(to, WORD + members.size), TC_BYTES(mask));
+	const char *const model = model_at(packer, offset).at;
+	const size_t words = words_in(members);
+	char *const start = tc_room(to, words * (sizeof(struct patch) + WORD)), *end = start;
 
-	for (; mask; mask &= mask - 1)
-		end = tc_print(end, (struct tc_str){ members.at + first_word(mask), WORD });
+	for (uint64_t mask = tc_differing_words(members.at, model, words); mask; mask &= mask - 1) {
+		const size_t word = (size_t)__builtin_ctzll(mask);
+
+		end = print_patch(end, word,
+				  tc_load64(members.at + word * WORD) ^
+					  tc_load64(model + word * WORD));
+	}
+	layout->spent += (uint32_t)(end - start);
 	tc_commit(to, end);
 }
 
 void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed)
 {
-	uint32_t number;
-	uint64_t mask;
+	const char *from = packed.at + sizeof(uint32_t), *const end = packed.at + packed.size;
+	uint32_t offset;
 
-	memcpy(&number, packed.at, sizeof(number));
-	if (number == TC_NONE) {
-		tc_put(to, tc_between(packed.at + sizeof(number), packed.at + packed.size));
+	memcpy(&offset, packed.at, sizeof(offset));
+	if (offset == TC_NONE) {
+		tc_put(to, tc_between(from, end));
 		return;
 	}
-	const struct model model = packer->models[number];
-	const char *words = packed.at + sizeof(number) + WORD;
+	const struct tc_str model = model_at(packer, offset);
 	char *const text = tc_room(to, model.size);
 
-	memcpy(text, packer->model_text.at + model.offset, model.size);
-	memcpy(&mask, words - WORD, WORD);
-	for (; mask; mask &= mask - 1, words += WORD)
-		memcpy(text + first_word(mask), words, WORD);
-	to->size += model.size;
+	tc_commit(to, tc_print(text, model));
+	while (from < end)
+		from = apply_patch(text, from);
 }
 
 void packer_free(struct packer *packer)
 {
-	tc_intern_free(&packer->layouts);
-	free(packer->models);
-	tc_buf_free(&packer->model_text);
+	tc_intern_free(&packer->keys);
+	free(packer->layouts);
+	tc_buf_free(&packer->models);
 	tc_buf_free(&packer->members);
 }

@@ -1,6 +1,6 @@
 /*
- * Shrinks records to less than half while they are held. A record mostly repeats an earlier one
- * of the same layout, its model, so only the eight-byte words that differ from that are kept.
+ * Shrinks records while they are held. A record mostly repeats an earlier one of the same layout,
+ * its model, so only the bytes that differ from that are kept.
  */
 #ifndef PACK_H
 #define PACK_H
@@ -9,18 +9,19 @@
 
 /* Starts as { 0 }, but for `limit`. */
 struct packer {
-	size_t limit; /* on the bytes of models */
-	struct tc_intern layouts;
-	struct model *models; /* by the layout's number */
+	size_t limit; /* on its memory; under 4 GiB */
+	struct tc_intern keys;
+	struct layout *layouts; /* by their keys' numbers */
 	size_t capacity;
-	struct tc_buf model_text, members;
+	struct tc_buf models, members;
 };
 
 /* Appends the record's members, less the fields whose TC_BIT is in `dropped`. */
 void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
 	  uint64_t dropped);
-/* Appends those members as they were. */
+/* Appends those members as they were. `packed` is padded. */
 void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed);
+size_t packer_memory(const struct packer *packer);
 void packer_free(struct packer *packer);
 
 #endif

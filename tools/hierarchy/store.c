@@ -10,14 +10,14 @@
 #define MIB ((size_t)1 << 20)
 #define SMALL_BATCH (2 * MIB)
 #define LARGEST_BATCH (16 * MIB)
-#define PROGRAM_SIZE (12 * MIB) /* with its buffers, stencils and models at their largest */
+#define PROGRAM_SIZE (8 * MIB) /* with its buffers and stencils at their largest */
 #define SMALL_RUNS 2048
 
 void store_init(struct store *store, struct tc_tool *t, struct threads *threads, size_t budget)
 {
 	*store = (struct store){ .tool = t, .threads = threads, .budget = budget, .fd = -1 };
 	store->largest_batch = TC_MIN(TC_MAX(budget / 8, 16 * KIB), LARGEST_BATCH);
-	store->packer.limit = store->largest_batch / 4;
+	store->packer.limit = TC_MIN(budget / 8, 1024 * MIB);
 }
 
 /* A small batch is sorted before the pipe fills up behind it; but too many runs merge slowly. */
@@ -121,7 +121,8 @@ static size_t working_memory(const struct store *store)
 
 static void keep_to_budget(struct store *store)
 {
-	const size_t others = PROGRAM_SIZE + working_memory(store) + threads_memory(store->threads);
+	const size_t others = PROGRAM_SIZE + working_memory(store) +
+			      threads_memory(store->threads) + packer_memory(&store->packer);
 
 	for (size_t i = store->run_count;
 	     store->resident && store->resident + others > store->budget;)
@@ -148,6 +149,7 @@ static void sort_batch(struct batch *batch, char *to, struct thread *threads)
 
 static bool reserve_spare(struct store *store, size_t size)
 {
+	size += TC_PAD;
 	if (store->spare.capacity < size) {
 		free_block(&store->spare);
 		store->spare = new_block(TC_MAX(size, batch_limit(store)));
