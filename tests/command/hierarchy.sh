@@ -55,12 +55,16 @@ test_a_record_longer_than_a_run_spills_whole() {
 	tc-hierarchy --memory 1K in | jq -r '"\(.name | length) \(.depth)"' | is '100000 0' '1 1' '1 1'
 }
 
+# seeded_awk SEED PROGRAM: with a random(n) that is the same in every awk.
+seeded_awk() {
+	awk -v seed="$1" 'function random(n) { seed = seed * 48271 % 2147483647; return seed % n }'"$2"
+}
+
 # Texts of a few lengths, around the longest that is packed, drift by a few bytes at a time.
 test_records_come_back_byte_for_byte() {
 	local memory
-	awk 'function random(n) { seed = seed * 48271 % 2147483647; return seed % n }
-		BEGIN {
-			seed = 7; text = sprintf("%500s", "")
+	seeded_awk 7 'BEGIN {
+			text = sprintf("%500s", "")
 			for (i = 10000; i < 16000; i++) {
 				at = random(2) ? random(24) : random(490); size = 1 + random(9)
 				text = substr(text, 1, at) substr("qwertyuiopasdfgh", 1 + random(7), size) substr(text, at + size + 1)
@@ -73,8 +77,7 @@ test_records_come_back_byte_for_byte() {
 
 # Small times make ties, empty spans and crossings common.
 random_spans() {
-	awk -v seed="$1" 'function random(n) { seed = seed * 48271 % 2147483647; return seed % n }
-		BEGIN { for (i = 1; i <= 900; i++) print i, random(30), random(40), (random(3) ? random(4) : random(25)) }'
+	seeded_awk "$1" 'BEGIN { for (i = 1; i <= 900; i++) print i, random(30), random(40), (random(3) ? random(4) : random(25)) }'
 }
 
 # From lines of "name tid ts dur" to "name parent depth self_time", by the manual's rules, slowly.
