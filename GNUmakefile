@@ -18,7 +18,8 @@ VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # Contraction would let a CPU with fused multiply-add print other digits.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -Icommon
-LIBS := -lpipeline -lm
+# A program depends only on the libraries that it calls.
+LIBS := -Wl,--as-needed -lpipeline -lisal -lpcre2-8 -lsqlite3 -lm
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
@@ -31,7 +32,7 @@ C_FILES := $(wildcard common/*.[ch] tools/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[c
 SHELL_FILES = $(shell grep -rlE '^.(!/.*\b(ba)?sh| shellcheck shell=.*)$$' .ci scripts tests)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-COMMON := $(call objects,common/*.c)
+COMMON := $(BUILD)/libtc.a
 # All of a tool but its main, for its unit tests.
 parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
 # $(call need,HEADER,PACKAGE)
@@ -56,6 +57,10 @@ $(BUILD)/obj/%.o: %.c GNUmakefile | have-libpipeline
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(COMMON): $(call objects,common/*.c)
+	rm -f $@
+	$(AR) rcs $@ $^
+
 $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -63,7 +68,7 @@ $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c) $(COMMON)
 $(BUILD)/unit/%: tests/unit/%.c $$(call parts,$$(*D)) $(COMMON) | have-check
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) -Itests/unit -Itools/$(*D) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
-		-MF $@.d -o $@ $< $(filter %.o,$^) $(LIBS) $$(pkg-config --libs check)
+		-MF $@.d -o $@ $< $(filter %.o %.a,$^) $(LIBS) $$(pkg-config --libs check)
 
 check: all $(UNIT_TESTS)
 	BUILD=$(BUILD) tests/run
