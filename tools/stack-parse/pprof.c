@@ -48,6 +48,27 @@ static void push(struct numbers *list, uint64_t number)
 	list->items[list->count++] = number;
 }
 
+/*
+ * Sets values[n] to field n of a message, or 0, for each n whose bit is in `wanted`.
+ * False if the message is malformed, or one of those is no number.
+ */
+static bool read_numbers(struct tc_str message, uint32_t wanted, uint64_t *values)
+{
+	struct tc_wire_field field;
+
+	for (uint32_t number = 0; number < 32; number++)
+		if (wanted >> number & 1)
+			values[number] = 0;
+	while (tc_take_field(&message, &field)) {
+		if (field.number >= 32 || !(wanted >> field.number & 1))
+			continue;
+		if (field.type != TC_VARINT)
+			return false;
+		values[field.number] = field.value;
+	}
+	return !message.size;
+}
+
 static bool refuse(struct profile *p, const char *problem)
 {
 	return tc_fail(p->tool, "%s: byte %td: this pprof profile is cut or corrupt: %s",
@@ -80,12 +101,12 @@ static bool read_each(struct profile *p, uint64_t number,
 		      bool (*read)(struct profile *, struct tc_str))
 {
 	struct tc_str rest = tc_content(&p->file);
-	struct field field;
+	struct tc_wire_field field;
 
-	for (p->place = rest.at; take_field(&rest, &field); p->place = rest.at) {
+	for (p->place = rest.at; tc_take_field(&rest, &field); p->place = rest.at) {
 		if (field.number == DEFAULT_TYPE)
 			p->default_type = field.value;
-		if (field.number == number && (field.type != BYTES || !read(p, field.bytes)))
+		if (field.number == number && (field.type != TC_DELIMITED || !read(p, field.bytes)))
 			return refuse(p, "a message is malformed");
 	}
 	return !rest.size || refuse(p, "a field is malformed or runs past the end");
@@ -138,14 +159,15 @@ static bool read_location(struct profile *p, struct tc_str message)
 {
 	const size_t first_frame = p->frames.count;
 	uint64_t location[LOCATION_ADDRESS + 1], line[LINE_FUNCTION + 1];
-	struct field field;
+	struct tc_wire_field field;
 
 	if (!read_numbers(message, 1 << ID | 1 << LOCATION_ADDRESS, location))
 		return false;
-	while (take_field(&message, &field)) {
+	while (tc_take_field(&message, &field)) {
 		if (field.number != LOCATION_LINE)
 			continue;
-		if (field.type != BYTES || !read_numbers(field.bytes, 1 << LINE_FUNCTION, line))
+		if (field.type != TC_DELIMITED ||
+		    !read_numbers(field.bytes, 1 << LINE_FUNCTION, line))
 			return false;
 		const uint32_t function =
 			tc_intern_find(&p->function_ids, TC_BYTES(line[LINE_FUNCTION]));
@@ -225,10 +247,10 @@ static bool put_labels(struct profile *p, struct tc_str sample)
 {
 	struct tc_output *const out = &p->tool->out;
 	uint64_t label[LABEL_NUMBER + 1];
-	struct field field;
+	struct tc_wire_field field;
 	bool any = false;
 
-	while (take_field(&sample, &field)) {
+	while (tc_take_field(&sample, &field)) {
 		if (field.number != SAMPLE_LABEL)
 			continue;
 		if (!read_numbers(field.bytes, 1 << LABEL_KEY | 1 << LABEL_TEXT | 1 << LABEL_NUMBER,
@@ -255,22 +277,22 @@ static bool put_labels(struct profile *p, struct tc_str sample)
 }
 
 /* A list may be packed into one field, or have a field for each number, or both. */
-static bool push_all(struct numbers *list, struct field field)
+static bool push_all(struct numbers *list, struct tc_wire_field field)
 {
-	for (uint64_t number; take_varint(&field.bytes, &number);)
+	for (uint64_t number; tc_take_varint(&field.bytes, &number);)
 		push(list, number);
-	return !field.bytes.size && (field.type == VARINT || field.type == BYTES);
+	return !field.bytes.size && (field.type == TC_VARINT || field.type == TC_DELIMITED);
 }
 
 static bool read_sample(struct profile *p, struct tc_str message)
 {
 	struct tc_tool *const t = p->tool;
 	struct tc_str rest = message;
-	struct field field;
+	struct tc_wire_field field;
 
 	p->samples++;
 	p->locations.count = p->values.count = 0;
-	while (take_field(&rest, &field))
+	while (tc_take_field(&rest, &field))
 		if ((field.number == SAMPLE_LOCATIONS && !push_all(&p->locations, field)) ||
 		    (field.number == SAMPLE_VALUES && !push_all(&p->values, field)))
 			return false;
