@@ -1,0 +1,147 @@
+#include "quantity.h"
+
+#include <math.h>
+
+static bool is_statistic(struct tc_str word)
+{
+	tc_wide ignored;
+
+	return TC_IS(word, "sum") || TC_IS(word, "min") || TC_IS(word, "max") ||
+	       TC_IS(word, "mean") || TC_IS(word, "std") || TC_IS(word, "old") ||
+	       (tc_starts(word, TC_STR("p")) &&
+		tc_parse_wide((struct tc_str){ word.at + 1, word.size - 1 }, 0, &ignored));
+}
+
+struct tc_str tc_take_statistic(struct tc_str *field)
+{
+	const char *const mark = field->size ? memrchr(field->at, '_', field->size) : NULL;
+	const struct tc_str word =
+		mark ? tc_between(mark + 1, field->at + field->size) : TC_STR("");
+
+	if (!is_statistic(word))
+		return TC_STR("");
+	field->size -= word.size + 1;
+	return word;
+}
+
+static bool is_listed(struct tc_str field, const char *list)
+{
+	for (const char *at = list, *end; *at; at = end + (*end == ' ')) {
+		end = strchrnul(at, ' ');
+		if (tc_equal(field, tc_between(at, end)))
+			return true;
+	}
+	return false;
+}
+
+/* For the fields that these tools write, and their statistics. */
+static enum tc_quantity own_quantity(struct tc_str *field)
+{
+	static const char *const fields[] = {
+		[TC_HOLDS_COUNT] = "count calls intensity",
+		[TC_HOLDS_TIME] = ("dur self_time child_time parent_time root_time overlap_time "
+				   "exposed_time busy_time wall_time queue_time cpu_time cost"),
+		[TC_HOLDS_INSTANT] = "ts",
+		[TC_HOLDS_BYTES] = "size",
+		[TC_HOLDS_BYTES_PER_SECOND] = "bandwidth bandwidth_wall",
+		[TC_HOLDS_CALLS_PER_SECOND] = "ops",
+		[TC_HOLDS_FRACTION] = "share",
+		[TC_HOLDS_CHANGE] = "change",
+		[TC_HOLDS_UNIT] = "value self total",
+		[TC_HOLDS_METRIC] = "old new delta",
+	};
+	const struct tc_str window = TC_STR("window."); /* tc-overlap copies fields into it */
+	bool is_deviation = false;
+
+	if (tc_starts(*field, window))
+		*field = (struct tc_str){ field->at + window.size, field->size - window.size };
+	for (struct tc_str word; (word = tc_take_statistic(field)).size;)
+		is_deviation |= TC_IS(word, "std");
+	for (enum tc_quantity holds = TC_HOLDS_COUNT; holds < TC_COUNT(fields); holds++)
+		if (is_listed(*field, fields[holds]))
+			return holds == TC_HOLDS_INSTANT && is_deviation ? TC_HOLDS_TIME : holds;
+	return TC_HOLDS_UNKNOWN;
+}
+
+enum tc_quantity tc_quantity_of(struct tc_str field)
+{
+	const enum tc_quantity own = own_quantity(&field);
+
+	if (own != TC_HOLDS_UNKNOWN || !field.size)
+		return own;
+	if (tc_ends(field, TC_STR("_distinct")))
+		return TC_HOLDS_COUNT;
+	if (memmem(field.at, field.size, "_frac_", strlen("_frac_")))
+		return TC_HOLDS_FRACTION;
+	/* What a trace put in args has the trace's own units. */
+	if (tc_ends(field, TC_STR("_time")) && !tc_starts(field, TC_STR("args.")))
+		return TC_HOLDS_TIME;
+	return TC_HOLDS_UNKNOWN;
+}
+
+bool tc_is_own_time(struct tc_str field)
+{
+	const enum tc_quantity own = own_quantity(&field);
+
+	return own == TC_HOLDS_TIME || own == TC_HOLDS_INSTANT;
+}
+
+struct tc_measure tc_measure_of(enum tc_quantity quantity, struct tc_str unit, struct tc_str metric)
+{
+	if (quantity == TC_HOLDS_METRIC)
+		quantity = tc_quantity_of(metric);
+	if (quantity == TC_HOLDS_METRIC || (quantity == TC_HOLDS_CHANGE && !metric.size))
+		quantity = TC_HOLDS_UNKNOWN;
+	if (quantity == TC_HOLDS_TIME || quantity == TC_HOLDS_INSTANT)
+		return (struct tc_measure){ quantity, 1000 };
+	if (quantity != TC_HOLDS_UNIT)
+		return (struct tc_measure){ quantity, 0 };
+	const int32_t scale = tc_time_unit_scale(unit);
+
+	if (scale >= 0)
+		return (struct tc_measure){ TC_HOLDS_TIME, llround(pow(10, scale)) };
+	return (struct tc_measure){ TC_IS(unit, "bytes") ? TC_HOLDS_BYTES : TC_HOLDS_COUNT, 0 };
+}
+
+void tc_put_count(struct tc_buf *buf, uint64_t count)
+{
+	char digits[TC_NUMBER_SIZE];
+	const char *const end = tc_print_uint(digits, count);
+
+	for (const char *digit = digits; digit < end; digit++) {
+		if (digit > digits && (end - digit) % 3 == 0)
+			tc_put_char(buf, ',');
+		tc_put_char(buf, *digit);
+	}
+}
+
+void tc_put_percent(struct tc_buf *buf, double fraction)
+{
+	if (fraction > 0 && fraction < 0.0005)
+		TC_PUT(buf, "<0.1%");
+	else
+		tc_putf(buf, "%.*f%%", fraction < 10, 100 * fraction);
+}
+
+void tc_put_measured(struct tc_buf *buf, double number, struct tc_measure measure)
+{
+	const enum tc_quantity holds = measure.quantity;
+	const double size = fabs(number);
+
+	if (number < 0)
+		tc_put_char(buf, '-');
+	if (holds == TC_HOLDS_CHANGE && size < 0.0005)
+		TC_PUT(buf, "0.0%");
+	else if (holds == TC_HOLDS_FRACTION || holds == TC_HOLDS_CHANGE)
+		tc_put_percent(buf, size);
+	else if (measure.ns && size > 0)
+		tc_put_human_time(buf, size * (double)measure.ns);
+	else if (holds == TC_HOLDS_BYTES || holds == TC_HOLDS_BYTES_PER_SECOND)
+		tc_put_human_size(buf, size);
+	else if ((size >= 99.95 || size == floor(size)) && size < (double)UINT64_MAX)
+		tc_put_count(buf, (uint64_t)round(size));
+	else
+		tc_putf(buf, "%#.3g", size);
+	if (holds == TC_HOLDS_BYTES_PER_SECOND || holds == TC_HOLDS_CALLS_PER_SECOND)
+		TC_PUT(buf, "/s");
+}
