@@ -1,0 +1,98 @@
+/* Android's atrace markers: what their text means, and how they pair into slices. */
+#ifndef TC_MARKERS_H
+#define TC_MARKERS_H
+
+#include "intern.h"
+
+#define TC_NO_PID INT64_MIN
+
+/* Its texts are padded. One that it lacks has a NULL `at`. */
+struct tc_marker {
+	char phase; /* B, E: slice; S, F and G, H: async; C: counter; I, N: instant */
+	int64_t pid;
+	struct tc_str track, name, category;
+	struct tc_str value; /* a counter's, as a JSON number */
+	struct tc_str cookie;
+	bool cookie_is_number;
+};
+
+/* Reads padded text such as "B|12|draw\n". False if it is a plain message. */
+bool tc_parse_marker(struct tc_str text, struct tc_marker *marker);
+/* The members of its event's args, each after a comma. */
+void tc_put_marker(struct tc_buf *buf, const struct tc_marker *marker);
+
+/*
+ * A begin or an end on a thread. Clocks are coarse, so `order` counts the thread's earlier ones
+ * that have the same time. Spans carry it as start_order and end_order, by which tc-hierarchy nests
+ * those that times alone cannot.
+ */
+struct tc_moment {
+	int64_t ts;
+	uint32_t order;
+};
+
+/* `next` is one thread's, and starts as { 0 }. */
+static inline struct tc_moment tc_take_moment(struct tc_moment *next, int64_t ts)
+{
+	const struct tc_moment moment = { ts, ts == next->ts ? next->order : 0 };
+
+	*next = (struct tc_moment){ ts, moment.order + 1 };
+	return moment;
+}
+
+/* The members start_order and end_order, each after a comma; one that is 0 is left out. */
+void tc_put_orders(struct tc_buf *buf, struct tc_moment start, struct tc_moment end);
+
+/* A begin and its end. Its texts are padded, and valid until the next begin. */
+struct tc_slice {
+	struct tc_moment start, end;
+	int64_t pid, tid, cpu; /* of the begin; only an async has its tid and comm here */
+	struct tc_str name, comm;
+	struct tc_str args; /* an async's track and cookie, as members */
+};
+
+/*
+ * One thread's open B markers; tid 0 is another thread on each CPU. Starts as { 0 }.
+ * After lost events, end them all and write none.
+ */
+struct tc_slices {
+	struct tc_open_slice *open;
+	size_t count, capacity;
+	struct tc_buf names;
+	struct tc_moment next;
+};
+
+void tc_begin_slice(struct tc_slices *slices, const struct tc_marker *marker, int64_t ts,
+		    int64_t cpu);
+/* Ends the innermost. False if none is open. */
+bool tc_end_slice(struct tc_slices *slices, int64_t ts, struct tc_slice *slice);
+void tc_slices_free(struct tc_slices *slices);
+
+/* The open S and G markers of all threads. Starts as { 0 }. */
+struct tc_asyncs {
+	size_t count;
+	struct tc_intern keys;
+	uint32_t *newest; /* by key: a slot, or TC_NONE */
+	size_t newest_capacity;
+	struct tc_open_async *slots;
+	size_t slot_count, slots_capacity;
+	uint32_t free_slot;  /* plus 1 */
+	uint32_t empty_keys; /* the first so many have nothing open */
+	struct tc_buf key;
+};
+
+/* `comm` may have a NULL `at`, and comes back so. */
+void tc_begin_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, int64_t ts,
+		    int64_t tid, int64_t cpu, struct tc_str comm);
+/*
+ * Ends the newest that has the pid, the cookie and the name (F) or the track (H) of `marker`, so
+ * that a begin without an end does not spoil later pairs. False if none is open.
+ */
+bool tc_end_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, int64_t ts,
+		  struct tc_slice *slice);
+/* Ends any one, for the end of a trace. False if none is open. */
+bool tc_end_any_async(struct tc_asyncs *asyncs, int64_t ts, struct tc_slice *slice);
+/* Leaves it empty and usable. */
+void tc_asyncs_free(struct tc_asyncs *asyncs);
+
+#endif
