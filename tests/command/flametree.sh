@@ -156,3 +156,9 @@ test_a_tall_tree_is_cut_to_the_terminal() {
 	tail -n 1 screen | has "^$((302 - $(grep -c 'f[0-9]' screen))) more call paths"
 	on_terminal 100 'tc-flametree --max-nodes 0 s' | grep -c 'f[0-9]' | is 300
 }
+
+test_families_merge_frames_that_differ_in_their_numbers() {
+	printf '{"kind":"sample","stack":[%s],"value":1}\n' '"t-1","step_1"' '"t-22","\u0073tep_20"' '"t-3","stop"' |
+		tc-flametree --family --call-site 't-#' --format folded | is 't-#;step_# 2' 't-#;stop 1'
+	printf '{"name":"%s","ts":%s,"dur":5}\n' epoch1 0 epoch2 10 | tc-hierarchy | tc-flametree --family | row name total calls | is 'epoch# 10 2'
+}

@@ -33,3 +33,8 @@ test_input_that_is_not_nested_is_refused() {
 	nested 1 null 0 9 2 1 5 1 3 1 1 1 | fails 1 'stdin:3: .*starts before' tc-selftime
 	tail -n 1 stdout | row kind tool | is 'tc-error tc-selftime'
 }
+
+test_parent_cat_names_the_calling_layer() {
+	printf '{"name":"%s","cat":%s,"ts":%s,"dur":%s,"parent_cat":"stale"}\n' a '"app"' 0 9 b null 1 4 c '"POSIX"' 2 1 d '"MPI"' 6 1 |
+		tc-hierarchy | tc-selftime --parent-cat | jq -c '[.name, .parent_cat]' | is '["c",""]' '["b","app"]' '["d","app"]' '["a",null]'
+}

@@ -143,6 +143,8 @@ int main(int argc, char **argv)
 		  "keep the N heaviest, and ties; 0 keeps all" },
 		{ "max-depth", 0, TC_INTEGER, &f.max_depth, "N",
 		  "keep N levels (default 2048); 0 keeps all" },
+		{ "family", 0, TC_FLAG, &f.profile.by_family, NULL,
+		  "merge names that differ only in their numbers" },
 		{ "call-site", 0, TC_REPEATED, &f.call_site, "NAME",
 		  "keep stacks that start so; repeat to go deeper" },
 		{ "focus", 0, TC_REPEATED, &f.focus, "RE",

@@ -10,6 +10,7 @@ struct profile {
 	struct tree tree;
 	struct tc_buf unit; /* empty if the records name none */
 	bool has_calls;
+	bool by_family; /* names are replaced by their families as they are read */
 };
 
 /* What is written, in the order of main.c's list of fields. */

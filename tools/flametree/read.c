@@ -1,4 +1,5 @@
 /* Turns each kind of record into weight on a call path. */
+#include "family.h"
 #include "profile.h"
 #include "spans.h"
 
@@ -13,7 +14,7 @@ struct reader {
 	struct nesting nesting;
 	tc_field stack, name, value, unit, self, total, calls;
 	tc_field event_id, parent_id, depth, self_time;
-	struct tc_buf scratch;
+	struct tc_buf scratch, family;
 
 	uint64_t used, aggregates, pathless, unknown, stackless; /* records of each sort */
 	tc_wide magnitude; /* of all weights; so it bounds any sum of them */
@@ -52,11 +53,19 @@ static bool need_weight(struct reader *r, const struct tc_record *record, tc_fie
 	return true;
 }
 
+static uint32_t number_name(struct reader *r, struct tc_str name)
+{
+	if (!r->profile->by_family)
+		return tc_intern(&r->profile->names, name);
+	r->family.size = 0;
+	tc_put_family(&r->family, name);
+	return tc_intern(&r->profile->names, tc_content(&r->family));
+}
+
 static uint32_t name_of(struct reader *r, struct tc_str value)
 {
-	return tc_intern(&r->profile->names, tc_type_of(value) == TC_NULL ?
-						     TC_STR("(unnamed)") :
-						     tc_to_text(value, &r->scratch));
+	return number_name(r, tc_type_of(value) == TC_NULL ? TC_STR("(unnamed)") :
+							     tc_to_text(value, &r->scratch));
 }
 
 /* Steps through a stack. Nearly every name is a string without escapes, and needs one scan. */
@@ -69,7 +78,7 @@ static bool next_name(struct reader *r, struct tc_str *rest, uint32_t *name)
 		const char *const quote = tc_skip_plain(rest->at + 2, end);
 
 		if (*quote == '"') {
-			*name = tc_intern(&r->profile->names, tc_between(rest->at + 2, quote));
+			*name = number_name(r, tc_between(rest->at + 2, quote));
 			*rest = tc_between(quote + 1, end);
 			return true;
 		}
@@ -160,14 +169,15 @@ static bool identify_span(struct reader *r, const struct tc_record *record, stru
 static void read_span(struct reader *r, const struct tc_record *record)
 {
 	struct span span = { 0 };
-	int64_t start, end, self_time;
+	struct tc_interval interval;
+	int64_t self_time;
 
 	if (!use_unit(r, TC_STR("us")) || !count_calls(r, 1))
 		return;
 	if (!tc_has(record, r->self_time)) {
 		if (identify_span(r, record, &span) &&
-		    tc_need_interval(r->tool, record, &start, &end))
-			add_opening_span(&r->nesting, &span, start, end);
+		    tc_need_interval(r->tool, record, &interval.start, &interval.end))
+			add_opening_span(&r->nesting, &span, interval);
 	} else if (tc_need_time(r->tool, record, r->self_time, &self_time)) {
 		if (tc_has(record, r->stack))
 			add_stack(r, record, (tc_wide)self_time * WEIGHT_PER_NS, 1);
@@ -256,5 +266,6 @@ bool read_profile(struct tc_tool *t, struct profile *profile)
 	if (finish_nesting(&r.nesting))
 		report_omissions(&r);
 	tc_buf_free(&r.scratch);
+	tc_buf_free(&r.family);
 	return tc_ok(t);
 }

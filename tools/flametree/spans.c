@@ -6,8 +6,8 @@
 #define ADVICE "to filter or sort spans, do it after tc-selftime --stack"
 
 struct open_call {
-	int64_t id, end;
-	int64_t covered_until, last_child_start;
+	int64_t id;
+	struct tc_parent time;
 	uint32_t node;
 };
 
@@ -25,19 +25,7 @@ static uint32_t add_call(struct tree *tree, uint32_t parent, uint32_t name, int6
 	return node;
 }
 
-/* Takes from a parent's self time what this child covers and no earlier one did. */
-static void cover(struct tree *tree, struct open_call *parent, int64_t start, int64_t end)
-{
-	const int64_t from = TC_MAX(start, parent->covered_until), until = TC_MIN(end, parent->end);
-
-	parent->last_child_start = start;
-	if (until > from) {
-		tree->nodes[parent->node].self -= (tc_wide)(until - from) * WEIGHT_PER_NS;
-		parent->covered_until = until;
-	}
-}
-
-bool add_opening_span(struct nesting *n, const struct span *span, int64_t start, int64_t end)
+bool add_opening_span(struct nesting *n, const struct span *span, struct tc_interval interval)
 {
 	uint32_t node = ROOT;
 
@@ -50,17 +38,19 @@ bool add_opening_span(struct nesting *n, const struct span *span, int64_t start,
 					 ") is missing or out of order; " ADVICE,
 					 span->parent_id);
 		struct open_call *const parent = &n->open[n->open_count - 1];
+		const int64_t self_before = parent->time.self_time;
 
-		if (start < parent->last_child_start)
+		if (!tc_add_child(&parent->time, interval))
 			return tc_reject(
 				n->tool,
 				"this span starts before its parent or an earlier sibling; " ADVICE);
-		cover(n->tree, parent, start, end);
 		node = parent->node;
+		n->tree->nodes[node].self -=
+			(tc_wide)(self_before - parent->time.self_time) * WEIGHT_PER_NS;
 	}
-	node = add_call(n->tree, node, span->name, end - start);
+	node = add_call(n->tree, node, span->name, tc_length(interval));
 	TC_GROW(n->open, n->open_capacity, n->open_count + 1);
-	n->open[n->open_count++] = (struct open_call){ span->id, end, start, start, node };
+	n->open[n->open_count++] = (struct open_call){ span->id, tc_childless(interval), node };
 	return true;
 }
 

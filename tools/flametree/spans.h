@@ -2,6 +2,7 @@
 #ifndef SPANS_H
 #define SPANS_H
 
+#include "interval.h"
 #include "tc.h"
 #include "tree.h"
 
@@ -24,7 +25,8 @@ struct nesting {
 };
 
 /* In tc-hierarchy's order: a span before its children. */
-bool add_opening_span(struct nesting *nesting, const struct span *span, int64_t start, int64_t end);
+bool add_opening_span(struct nesting *nesting, const struct span *span,
+		      struct tc_interval interval);
 /* In tc-selftime's order: a span after its children. */
 bool add_closing_span(struct nesting *nesting, const struct span *span, int64_t self_time);
 /* Fails if a parent never came. Frees the nesting either way. */

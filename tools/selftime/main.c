@@ -1,27 +1,28 @@
 /* tc-selftime: splits each span's time into its own and its children's. Holds the open spans. */
+#include "interval.h"
 #include "tc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 struct open_span {
-	int64_t id, start, end;
-	int64_t child_time;
-	int64_t covered_until, last_child_start;
-	struct tc_printed dur;
-	size_t text_start, stack_start; /* where its share of `texts` and `names` begins */
+	int64_t id, dur;
+	struct tc_parent time;
+	struct tc_printed dur_text;
+	size_t text_start, stack_start, cat_start; /* where its share of each buffer begins */
 };
 
 struct selftime {
 	struct tc_tool tool;
-	tc_field event_id, parent_id, depth, name;
+	tc_field event_id, parent_id, depth, name, cat;
 	uint64_t replaced;
-	bool with_stack;
+	bool with_stack, with_parent_cat;
 
 	struct open_span *open; /* outermost first */
 	size_t count, capacity;
 	struct tc_buf texts; /* their members */
 	struct tc_buf names; /* their names, each after a comma */
+	struct tc_buf cats;  /* their cats */
 	tc_wide excess;	     /* self times less the roots' durations */
 };
 
@@ -37,44 +38,41 @@ static void close_innermost(struct selftime *s)
 	const struct open_span *const span = &s->open[--s->count];
 	const struct tc_str members =
 		tc_between(s->texts.at + span->text_start, s->texts.at + s->texts.size);
-	const int64_t dur = span->end - span->start;
+	const int64_t child_time = span->dur - span->time.self_time;
 	struct tc_buf *const out = tc_begin(&s->tool);
 	char *to = tc_print(tc_room(out, members.size + 4 * (TC_NUMBER_SIZE + 16)), members);
 
-	if (span->child_time) {
-		to = tc_print_time(TC_PRINT(to, ",\"child_time\":"), span->child_time);
-		to = tc_print_time(TC_PRINT(to, ",\"self_time\":"), dur - span->child_time);
+	if (child_time) {
+		to = tc_print_time(TC_PRINT(to, ",\"child_time\":"), child_time);
+		to = tc_print_time(TC_PRINT(to, ",\"self_time\":"), span->time.self_time);
 	} else {
-		to = tc_print_again(TC_PRINT(to, ",\"child_time\":0,\"self_time\":"), &span->dur);
+		to = tc_print_again(TC_PRINT(to, ",\"child_time\":0,\"self_time\":"),
+				    &span->dur_text);
 	}
 	if (s->count)
-		to = tc_print_again(TC_PRINT(to, ",\"parent_time\":"), &span[-1].dur);
-	to = tc_print_again(TC_PRINT(to, ",\"root_time\":"), &s->open[0].dur);
+		to = tc_print_again(TC_PRINT(to, ",\"parent_time\":"), &span[-1].dur_text);
+	to = tc_print_again(TC_PRINT(to, ",\"root_time\":"), &s->open[0].dur_text);
 	tc_commit(out, to);
+	if (s->with_parent_cat && s->count) {
+		TC_PUT(out, ",\"parent_cat\":");
+		tc_put(out,
+		       tc_between(s->cats.at + span[-1].cat_start, s->cats.at + span->cat_start));
+	}
 	if (s->with_stack)
 		put_stack(out, &s->names);
 	tc_end(&s->tool);
-	s->excess += (s->count ? dur : 0) - span->child_time;
+	s->excess += (s->count ? span->dur : 0) - child_time;
 	s->texts.size = span->text_start;
 	s->names.size = span->stack_start;
+	s->cats.size = span->cat_start;
 }
 
-/* Children come by start, so what they cover together grows at its right end only. */
-static bool add_child(struct selftime *s, struct open_span *parent, int64_t start, int64_t end)
+static bool add_child(struct selftime *s, struct open_span *parent, struct tc_interval child)
 {
-	const int64_t from = TC_MAX(start, parent->covered_until);
-	const int64_t until = TC_MIN(end, parent->end);
-
-	if (start < parent->last_child_start)
-		return tc_reject(
-			&s->tool,
-			"this span starts before its parent or an earlier sibling; run tc-hierarchy just before tc-selftime");
-	parent->last_child_start = start;
-	if (until > from) {
-		parent->child_time += until - from;
-		parent->covered_until = until;
-	}
-	return true;
+	return tc_add_child(&parent->time, child) ||
+	       tc_reject(
+		       &s->tool,
+		       "this span starts before its parent or an earlier sibling; run tc-hierarchy just before tc-selftime");
 }
 
 /* How many open spans enclose the record: up to its parent. */
@@ -112,7 +110,8 @@ static void put_name(struct tc_buf *names, struct tc_str name)
 static void open_span(struct selftime *s, const struct tc_record *record)
 {
 	struct tc_tool *const t = &s->tool;
-	int64_t id, start, end;
+	struct tc_interval interval;
+	int64_t id;
 	size_t depth;
 
 	if (!tc_has(record, s->event_id)) {
@@ -120,8 +119,9 @@ static void open_span(struct selftime *s, const struct tc_record *record)
 		return;
 	}
 	if (!tc_need_int(t, record, s->event_id, &id) ||
-	    !tc_need_interval(t, record, &start, &end) || !find_depth(s, record, &depth) ||
-	    (depth && !add_child(s, &s->open[depth - 1], start, end)))
+	    !tc_need_interval(t, record, &interval.start, &interval.end) ||
+	    !find_depth(s, record, &depth) ||
+	    (depth && !add_child(s, &s->open[depth - 1], interval)))
 		return;
 	while (s->count > depth)
 		close_innermost(s);
@@ -129,14 +129,16 @@ static void open_span(struct selftime *s, const struct tc_record *record)
 	struct open_span *const span = &s->open[s->count++];
 
 	span->id = id;
-	span->start = span->covered_until = span->last_child_start = start;
-	span->end = end;
-	span->child_time = 0;
-	tc_set_printed(&span->dur,
-		       tc_print_time_from(span->dur.text, tc_get(record, TC_DUR), end - start));
+	span->dur = tc_length(interval);
+	span->time = tc_childless(interval);
+	tc_set_printed(&span->dur_text,
+		       tc_print_time_from(span->dur_text.text, tc_get(record, TC_DUR), span->dur));
 	span->text_start = s->texts.size;
 	span->stack_start = s->names.size;
+	span->cat_start = s->cats.size;
 	tc_put_members(&s->texts, record, s->replaced);
+	if (s->with_parent_cat)
+		tc_put(&s->cats, tc_has(record, s->cat) ? tc_get(record, s->cat) : TC_STR("\"\""));
 	if (s->with_stack)
 		put_name(&s->names, tc_get(record, s->name));
 }
@@ -162,7 +164,9 @@ static void run(struct selftime *s)
 	s->parent_id = tc_want(t, "parent_id");
 	s->depth = tc_want(t, "depth");
 	s->name = tc_want(t, "name");
+	s->cat = tc_want(t, "cat");
 	s->replaced = s->with_stack ? TC_BIT(tc_want(t, "stack")) : 0;
+	s->replaced |= s->with_parent_cat ? TC_BIT(tc_want(t, "parent_cat")) : 0;
 	for (size_t i = 0; i < TC_COUNT(added); i++)
 		s->replaced |= TC_BIT(tc_want(t, added[i]));
 
@@ -184,6 +188,8 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "stack", 0, TC_FLAG, &s.with_stack, NULL,
 		  "add stack: the names from the root down" },
+		{ "parent-cat", 0, TC_FLAG, &s.with_parent_cat, NULL,
+		  "add parent_cat: the layer that made the call" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -200,5 +206,6 @@ int main(int argc, char **argv)
 	free(s.open);
 	tc_buf_free(&s.texts);
 	tc_buf_free(&s.names);
+	tc_buf_free(&s.cats);
 	return tc_close(&s.tool);
 }
