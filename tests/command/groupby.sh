@@ -60,8 +60,46 @@ test_size_bins_include_their_upper_edge() {
 
 test_rates_use_the_union_of_the_intervals() {
 	printf '{"ts":%s,"dur":%s,"size":1000}\n' 30 10 0 10 5 15 6 5 | tc-groupby --values size --stats sum --rates |
-		is '{"count":4,"size_sum":4000,"bandwidth":100000000,"ops":100000,"intensity":0.001,"busy_time":30,"bandwidth_wall":133333333.333}'
+		is '{"count":4,"size_sum":4000,"bandwidth":100000000,"ops":100000,"intensity":0.001,"busy_time":30,"bandwidth_wall":133333333.333,"wall_time":40}'
 	echo '{"ts":0,"dur":0,"size":1}' | tc-groupby --rates | row bandwidth busy_time | is 'null 0'
+}
+
+test_wall_time_runs_from_the_first_start_to_the_last_end() {
+	printf '{"pid":%s,"ts":%s,"dur":%s}\n' 1 50 0 1 10 5 1 30 0 1 2 0 1 40 1 2 7 0 3 1 100 3 5 1 >in
+	tc-groupby --keys pid --rates in | row busy_time wall_time | is '6 48' '0 0' '100 100'
+	tc-groupby --keys pid --rates --partial in | tc-groupby --merge | row wall_time | is 48 0 100
+}
+
+test_families_and_folders() {
+	each file '"/r12/a_001.h5"' '"/r3/\u0061_2.h5"' '"/r3/\u00e9\n7"' 45 null >in
+	tc-groupby --keys file:family in | jq -c '[.file, .count]' | is '[null,1]' '["#",1]' '["/r#/a_#.h#",2]' '["/r#/é\n#",1]'
+	tc-groupby --keys file:dir:family in | row file count | is 'null 1' '. 1' '/r# 3'
+	for path in /a/b /a//b/ /a / // a a/ a/b ''; do
+		each file "\"$path\"" | tc-groupby --keys file:dir | row file | is "$(dirname "$path")"
+	done
+}
+
+test_an_aggregate_goes_in_the_bin_of_its_mean_call() {
+	printf '{"kind":"aggregate","count":%s,"size":%s}\n' 1000 4096000 1000 4096001 0 0 | tc-groupby --keys size:bin |
+		row size count | is '0_4kib 1000' '4kib_16kib 1000'
+}
+
+test_spread_shares_by_time_and_keeps_the_totals() {
+	echo '{"pid":1,"ts":-5,"dur":30,"self_time":3,"size":10,"value":7}' >in
+	tc-groupby --keys ts:10us --spread --rates --distinct pid in |
+		row ts count dur_sum self_time_sum size_sum value_sum busy_time pid_distinct |
+		is '-10 1 5 0.5 1 7 5 1' '0 0 10 1 4 null 10 1' '10 0 10 1 3 null 10 1' '20 0 5 0.5 2 null 5 1'
+	echo '{"ts":0,"dur":20,"size":8192.5}' | tc-groupby --keys size:bin,ts:10us --spread | row size ts size_sum |
+		is '4kib_16kib 0 4096' '4kib_16kib 10 4096.5'
+	echo '{"ts":0,"dur":9e15,"size":18446744073709551615}' | tc-groupby --keys ts:1000000h --spread --values size --stats sum |
+		tc-groupby --values size_sum --stats sum | is '{"count":1,"size_sum_sum":18446744073709551615}'
+}
+
+test_what_is_no_interval_is_not_spread() {
+	printf '%s\n' '{"kind":"aggregate","ts":0,"dur":50,"count":2}' '{"ts":10,"dur":0,"size":4}' '{"ts":25,"size":1}' '{"dur":70}' |
+		tc-groupby --keys ts:10us --spread 2>/dev/null | row ts dur_sum size_sum | is 'null 70 null' '0 50 null' '10 0 4' '20 null 1'
+	echo '{"ts":0,"dur":1e12}' | fails 1 'stdin:1: .*use wider' tc-groupby --keys ts:1us --spread
+	fails 2 'spread needs one key' tc-groupby --keys dur:1s --spread
 }
 
 test_fractions() {
@@ -94,7 +132,14 @@ test_a_terminal_gets_a_table_heaviest_first() {
 
 test_partials_merge_to_the_same_bytes_however_they_are_split() {
 	tc-dft-parse "$PROJECT/scripts/sample" "$FIXTURES/pfw" 2>/dev/null | tc-hierarchy | tc-selftime >in
-	options=(--keys 'cat,size:bin' --stats 'sum,min,max,mean,std,p50,p99' --distinct 'file,pid' --rates --fractions)
+	merges_like_one_run --keys cat,size:bin
+	merges_like_one_run --keys file:family,ts:10ms --spread
+}
+
+# merges_like_one_run OPTION...: on the records in the file `in`.
+merges_like_one_run() {
+	rm -f shard.*
+	options=("$@" --stats 'sum,min,max,mean,std,p50,p99' --distinct 'file,pid' --rates --fractions)
 	tc-groupby "${options[@]}" in >whole
 	split -n r/5 in shard.
 	: >shard.empty
@@ -104,7 +149,7 @@ test_partials_merge_to_the_same_bytes_however_they_are_split() {
 	tc-groupby --merge shard.*.part | cmp - whole
 	cat shard.e*.part shard.a[c-e].part | jq -c . | tc-groupby --merge --partial >some
 	tc-groupby --merge "${options[@]}" some shard.ab.part shard.aa.part | cmp - whole
-	wc -l <whole | has '^[1-9][0-9]$'
+	wc -l <whole | has '^[1-9][0-9]'
 }
 
 test_missing_fields_wait_for_the_merge() {
@@ -137,7 +182,7 @@ test_a_partial_that_cannot_be_trusted_is_refused() {
 }
 
 test_a_summary_by_kind_or_bin_feeds_the_next() {
-	printf '{"kind":"aggregate","pid":%s,"dur":%s,"count":5,"size":5000}\n' 1 10 2 30 | tc-groupby --keys kind,size:bin,pid |
+	printf '{"kind":"aggregate","pid":%s,"dur":%s,"count":5,"size":25000}\n' 1 10 2 30 | tc-groupby --keys kind,size:bin,pid |
 		tc-groupby --keys size:bin --values dur_sum | row size count dur_sum_mean dur_sum_max | is '4kib_16kib 10 20 30'
 }
 

@@ -18,6 +18,12 @@ static int compare_intervals(const void *left, const void *right)
 	return a->group != b->group ? TC_ORDER(a->group, b->group) : TC_ORDER(a->start, b->start);
 }
 
+/* An instant adds no busy time, so it matters only as its group's first or last interval. */
+static bool is_inner_instant(const struct interval *interval)
+{
+	return interval->start == interval->end && interval[-1].group == interval->group;
+}
+
 void busy_unite(struct busy *busy)
 {
 	size_t last = 0;
@@ -25,9 +31,15 @@ void busy_unite(struct busy *busy)
 	if (!busy->count)
 		return;
 	qsort(busy->intervals, busy->count, sizeof(struct interval), compare_intervals);
-	for (size_t i = 1; i < busy->count; i++)
-		if (!absorb(&busy->intervals[last], &busy->intervals[i]))
-			busy->intervals[++last] = busy->intervals[i];
+	for (size_t i = 1; i < busy->count; i++) {
+		struct interval *const kept = &busy->intervals[last];
+
+		if (absorb(kept, &busy->intervals[i]))
+			continue;
+		last += !(last && kept->group == busy->intervals[i].group &&
+			  is_inner_instant(kept));
+		busy->intervals[last] = busy->intervals[i];
+	}
 	busy->count = last + 1;
 }
 

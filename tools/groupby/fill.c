@@ -2,35 +2,14 @@
 
 #define MAX_ROWS 10000000
 
-/* The part at `position` of a key. */
-static struct tc_str part_of(struct tc_str key, uint32_t position)
-{
-	while (position--)
-		take_key_part(&key);
-	return take_key_part(&key);
-}
-
-/* Sets `to` to `key` with another bucket. */
-static void move_to_bucket(struct tc_buf *to, struct tc_str key, uint32_t position, int64_t start)
-{
-	const struct tc_str part = part_of(key, position);
-
-	to->size = 0;
-	tc_put(to, tc_between(key.at, part.at));
-	tc_put_time(to, start);
-	tc_put(to, tc_between(part.at + part.size, key.at + key.size));
-}
-
 bool fill_buckets(struct summary *s)
 {
 	struct tc_intern series = { 0 };
 	int64_t first = INT64_MAX, last = INT64_MIN, start;
-	uint32_t position = 0;
+	const uint32_t position = s->plan.time_key;
 
-	while (!s->plan.keys[position].bucket_width)
-		position++;
 	for (uint32_t group = 0; group < s->keys.count; group++) {
-		if (!tc_to_time(part_of(tc_interned(&s->keys, group), position), &start))
+		if (!tc_to_time(key_part(tc_interned(&s->keys, group), position), &start))
 			continue;
 		first = TC_MIN(first, start);
 		last = TC_MAX(last, start);

@@ -14,6 +14,14 @@ extern const char *const bin_names[BINS];
 /* The position of the bin that an earlier summary's value names, or BINS. */
 int64_t bin_named(struct tc_str value);
 
+/* Where the bucket around `time` begins, which may be before the earliest time there is. */
+static inline tc_wide bucket_start(int64_t time, int64_t width)
+{
+	const int64_t past = time % width;
+
+	return (tc_wide)time - (past < 0 ? past + width : past);
+}
+
 void put_canonical_slowly(struct tc_buf *buf, struct tc_str value);
 
 /* 1.0 becomes 1, "\u0041" becomes "A", and an absent value null. */
@@ -28,11 +36,22 @@ static inline void put_canonical(struct tc_buf *buf, struct tc_str value)
 		put_canonical_slowly(buf, value);
 }
 
-/* Appends the record's key, or rejects the record. */
-bool put_key(struct tc_buf *buf, struct tc_tool *t, const struct plan *plan,
-	     const struct tc_record *record);
+/* Starts as { 0 }. */
+struct key_maker {
+	struct tc_buf key; /* the last one made */
+	struct tc_buf text, name;
+};
+
+/* Makes the record's key, or rejects the record. `calls` is negative unless it is an aggregate. */
+bool make_key(struct key_maker *maker, struct tc_tool *t, const struct plan *plan,
+	      const struct tc_record *record, int64_t calls);
+void key_maker_free(struct key_maker *maker);
+
 /* Takes the first value off a key. */
 struct tc_str take_key_part(struct tc_str *key);
+struct tc_str key_part(struct tc_str key, uint32_t position);
+/* Sets `to` to `key`, with the bucket at `position` replaced by the one that begins at `start`. */
+void move_to_bucket(struct tc_buf *to, struct tc_str key, uint32_t position, int64_t start);
 /* Value by value: null, numbers, text, then the rest. `scratch` is two buffers. */
 int compare_keys(struct tc_str a, struct tc_str b, struct tc_buf *scratch);
 

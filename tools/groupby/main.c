@@ -1,5 +1,6 @@
 /* tc-groupby: a row of statistics for each group of records. Any order; holds the groups. */
 #include "partial.h"
+#include "records.h"
 #include "rows.h"
 
 int main(int argc, char **argv)
@@ -8,7 +9,7 @@ int main(int argc, char **argv)
 	bool partial = false, merge = false;
 	const struct tc_option options[] = {
 		{ "keys", 'k', TC_LIST, &settings.keys, "LIST",
-		  "fields to group by; also ts:1s and size:bin" },
+		  "fields to group by; also ts:1s, size:bin, file:dir, name:family" },
 		{ "values", 'v', TC_LIST, &settings.values, "LIST",
 		  "default: dur,self_time,child_time,size,value" },
 		{ "stats", 's', TC_LIST, &settings.stats, "LIST",
@@ -16,8 +17,10 @@ int main(int argc, char **argv)
 		{ "distinct", 0, TC_LIST, &settings.distinct, "LIST",
 		  "count the different values of these fields" },
 		{ "fill", 0, TC_FLAG, &settings.fill, NULL, "add the empty buckets of time" },
+		{ "spread", 0, TC_FLAG, &settings.spread, NULL,
+		  "share times and sizes among the buckets they cover" },
 		{ "rates", 0, TC_FLAG, &settings.rates, NULL,
-		  "add bandwidths, ops, intensity and busy_time" },
+		  "add bandwidths, ops, intensity, busy_time and wall_time" },
 		{ "fractions", 0, TC_FLAG, &settings.fractions, NULL,
 		  "add shares of the job, the parent and the root" },
 		{ "job-time", 0, TC_DURATION, &settings.job_time, "TIME",
@@ -44,7 +47,7 @@ int main(int argc, char **argv)
 		if (merge)
 			merge_partials(&summary, &settings);
 		else
-			summary_read_records(&summary);
+			read_records(&summary);
 	}
 	if (tc_ok(&t) && partial)
 		write_partial(&summary);

@@ -18,15 +18,20 @@ enum {
 	FRACTIONS,
 	FILL,
 	JOB_TIME,
+	SPREAD,
 	TOOL,
 	MESSAGE
 };
 
 static const char *const field_names[] = {
-	"kind",		 "version",	      "items",	       "options",
-	"options.keys",	 "options.values",    "options.stats", "options.distinct",
-	"options.rates", "options.fractions", "options.fill",  "options.job_time",
-	"tool",		 "message",
+	"kind",		  "version",
+	"items",	  "options",
+	"options.keys",	  "options.values",
+	"options.stats",  "options.distinct",
+	"options.rates",  "options.fractions",
+	"options.fill",	  "options.job_time",
+	"options.spread", "tool",
+	"message",
 };
 
 struct merge {
@@ -229,6 +234,7 @@ static void adopt_settings(struct merge *m, const struct tc_record *header)
 	settings->rates = TC_IS(tc_get(header, RATES), "1");
 	settings->fractions = TC_IS(tc_get(header, FRACTIONS), "1");
 	settings->fill = TC_IS(tc_get(header, FILL), "1");
+	settings->spread = TC_IS(tc_get(header, SPREAD), "1");
 	tc_to_int(tc_get(header, JOB_TIME), &settings->job_time);
 	put_settings(&m->options, settings);
 	plan_make(&m->summary->plan, m->summary->tool, settings);
@@ -292,7 +298,7 @@ static void read_line(struct merge *m, struct tc_str line)
 static bool any_given(const struct settings *s)
 {
 	return s->keys.count || s->values.count || s->stats.count || s->distinct.count ||
-	       s->rates || s->fractions || s->fill;
+	       s->rates || s->fractions || s->fill || s->spread;
 }
 
 void merge_partials(struct summary *s, struct settings *settings)

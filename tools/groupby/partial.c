@@ -29,8 +29,10 @@ void put_settings(struct tc_buf *buf, const struct settings *settings)
 	put_list(buf, ",\"values\":", &settings->values);
 	put_list(buf, ",\"stats\":", &settings->stats);
 	put_list(buf, ",\"distinct\":", &settings->distinct);
-	tc_putf(buf, ",\"rates\":%d,\"fractions\":%d,\"fill\":%d,\"job_time\":\"%" PRId64 "\"}",
+	tc_putf(buf, ",\"rates\":%d,\"fractions\":%d,\"fill\":%d,\"job_time\":\"%" PRId64 "\"",
 		settings->rates, settings->fractions, settings->fill, settings->job_time);
+	/* Left out unless set, so that the settings equal those of partials that never had it. */
+	tc_put(buf, settings->spread ? TC_STR(",\"spread\":1}") : TC_STR("}"));
 }
 
 bool check_partial_plan(const struct summary *s)

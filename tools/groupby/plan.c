@@ -1,5 +1,7 @@
 #include "plan.h"
 
+#include "quantity.h"
+
 #include <stdlib.h>
 
 static bool is_named(const struct tc_tool *t, tc_field field, const char *name)
@@ -23,18 +25,43 @@ bool plan_has_key(const struct plan *plan, const struct tc_tool *t, const char *
 	return false;
 }
 
+static bool take_ending(struct tc_str *text, struct tc_str ending)
+{
+	const bool found = tc_ends(*text, ending);
+
+	text->size -= found ? ending.size : 0;
+	return found;
+}
+
+/* Takes what follows the field's name off `text`. False if it means nothing. */
+static bool take_key_ending(struct tc_str *text, struct key *key)
+{
+	const char *const colon = memrchr(text->at, ':', text->size);
+
+	key->by_family = take_ending(text, TC_STR(":family"));
+	key->by_folder = take_ending(text, TC_STR(":dir"));
+	if (!colon || key->by_family || key->by_folder)
+		return true;
+	const struct tc_str ending = tc_between(colon + 1, text->at + text->size);
+
+	*text = tc_between(text->at, colon);
+	key->binned = TC_IS(ending, "bin");
+	return key->binned || (tc_parse_duration(ending, &key->bucket_width) && key->bucket_width);
+}
+
 static void add_key(struct plan *plan, struct tc_tool *t, const char *text)
 {
-	const char *const colon = strrchr(text, ':');
-	char *const name = tc_strdup(colon ? tc_between(text, colon) : tc_str_of(text));
-	struct key key = { .field = tc_want(t, name),
-			   .binned = colon && strcmp(colon, ":bin") == 0 };
+	struct tc_str field = tc_str_of(text);
+	struct key key = { 0 };
+	const bool understood = take_key_ending(&field, &key);
+	char *const name = tc_strdup(field);
 
-	if (colon && !key.binned &&
-	    (!tc_parse_duration(tc_str_of(colon + 1), &key.bucket_width) || !key.bucket_width))
-		tc_misuse(t,
-			  "--keys: after the colon in '%s' comes bin, or a time such as 10ms or 1s",
-			  text);
+	key.field = tc_want(t, name);
+	if (!understood)
+		tc_misuse(
+			t,
+			"--keys: after the colon in '%s' comes family, dir, bin, or a time such as 10ms or 1s",
+			text);
 	else if (plan_has_key(plan, t, name))
 		tc_misuse(t, "--keys: '%s' is given twice", name);
 	else if (strcmp(name, "count") == 0)
@@ -44,21 +71,6 @@ static void add_key(struct plan *plan, struct tc_tool *t, const char *text)
 		plan->keys[plan->key_count++] = key;
 	plan->required |= TC_BIT(key.field);
 	free(name);
-}
-
-/* The suite's own times, and summaries of them. */
-static bool is_time(const char *name)
-{
-	static const char *const times[] = { "ts",	     "dur",	     "self_time",
-					     "child_time",   "parent_time",  "root_time",
-					     "overlap_time", "exposed_time", "busy_time",
-					     "queue_time",   "cpu_time" };
-
-	for (size_t i = 0; i < TC_COUNT(times); i++)
-		if (tc_starts(tc_str_of(name), tc_str_of(times[i])) &&
-		    strchr("_", name[strlen(times[i])]))
-			return !strstr(name, "_frac") && !strstr(name, "_distinct");
-	return false;
 }
 
 /* A column of an earlier summary is one value, even in a row of the kind aggregate. */
@@ -74,12 +86,27 @@ static bool is_statistic(const char *name)
 	return false;
 }
 
+/* The size, the duration and its parts. */
+static bool accrues_over_time(const char *name)
+{
+	static const char *const names[] = { "size",	   "dur",	   "self_time",
+					     "child_time", "overlap_time", "exposed_time" };
+
+	for (size_t i = 0; i < TC_COUNT(names); i++)
+		if (strcmp(name, names[i]) == 0)
+			return true;
+	return false;
+}
+
 static void add_columns(struct plan *plan, struct tc_tool *t, const char *const *names,
 			size_t count, bool shown)
 {
 	for (size_t i = 0; i < count; i++) {
-		const struct column column = { tc_want(t, names[i]), is_time(names[i]),
-					       is_statistic(names[i]), shown };
+		const struct column column = { .field = tc_want(t, names[i]),
+					       .is_time = tc_is_own_time(tc_str_of(names[i])),
+					       .is_statistic = is_statistic(names[i]),
+					       .is_spread = accrues_over_time(names[i]),
+					       .shown = shown };
 
 		if (column.field && plan_column(plan, t, names[i]) == TC_NONE)
 			plan->columns[plan->column_count++] = column;
@@ -127,15 +154,32 @@ static void add_values(struct plan *plan, struct tc_tool *t)
 	add_columns(plan, t, for_fractions, s->fractions ? TC_COUNT(for_fractions) : 0, false);
 }
 
+static void find_time_key(struct plan *plan, struct tc_tool *t)
+{
+	uint32_t found = 0;
+
+	for (uint32_t i = 0; i < plan->key_count; i++) {
+		if (plan->keys[i].bucket_width) {
+			plan->time_key = i;
+			found++;
+		}
+	}
+	if (plan->settings->fill && found != 1)
+		tc_misuse(t, "--fill needs one key with buckets of time, such as ts:1s");
+	if (plan->settings->spread && (found != 1 || plan->keys[plan->time_key].field != TC_TS))
+		tc_misuse(t,
+			  "--spread needs one key with buckets of time, and of ts, such as ts:1s");
+}
+
 bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *settings)
 {
 	static const char *const usual_stats[] = { "sum", "min", "max", "mean", "std" };
 	uint64_t distinct = TC_BIT(0);
-	size_t time_keys = 0;
 
 	*plan = (struct plan){ .settings = settings,
 			       .count = tc_want(t, "count"),
-			       .unit = tc_want(t, "unit") };
+			       .unit = tc_want(t, "unit"),
+			       .size = tc_want(t, "size") };
 	for (size_t i = 0; i < settings->keys.count; i++)
 		add_key(plan, t, settings->keys.items[i]);
 	add_values(plan, t);
@@ -151,10 +195,7 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 		distinct |= TC_BIT(field);
 	}
 	plan->required = (plan->required | distinct) & ~TC_BIT(0);
-	for (uint32_t i = 0; i < plan->key_count; i++)
-		time_keys += plan->keys[i].bucket_width != 0;
-	if (settings->fill && time_keys != 1)
-		tc_misuse(t, "--fill needs one key with buckets of time, such as ts:1s");
+	find_time_key(plan, t);
 	if (settings->job_time && !settings->fractions)
 		tc_misuse(t, "--job-time goes with --fractions");
 	return tc_ok(t);

@@ -9,20 +9,21 @@
 /* The options as given; a partial carries them. */
 struct settings {
 	struct tc_list keys, values, stats, distinct;
-	bool rates, fractions, fill;
+	bool rates, fractions, fill, spread;
 	int64_t job_time; /* 0 to measure it */
 };
 
 struct key {
 	tc_field field;
 	int64_t bucket_width; /* 0 unless it is cut into buckets of time */
-	bool binned;
+	bool binned, by_folder, by_family;
 };
 
 struct column {
 	tc_field field;
 	bool is_time, is_statistic;
-	bool shown; /* else only rates or fractions need it */
+	bool is_spread; /* --spread shares it among buckets */
+	bool shown;	/* else only rates or fractions need it */
 };
 
 struct statistic {
@@ -38,8 +39,9 @@ struct plan {
 	tc_field distinct[TC_MAX_FIELDS];
 	struct statistic stats[MAX_STATS];
 	uint32_t key_count, column_count, distinct_count, stat_count;
+	uint32_t time_key; /* the position of the key that --fill and --spread go by */
 	bool has_percentiles;
-	tc_field count, unit;
+	tc_field count, unit, size;
 	uint64_t required; /* the fields that the user named */
 };
 

@@ -5,14 +5,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* When a group's calls ran, in nanoseconds. */
+struct activity {
+	uint64_t busy_time;
+	int64_t first_start, last_end;
+	bool any;
+};
+
 struct rows {
 	struct summary *summary;
 	uint32_t filled_from; /* the groups from this one on are empty buckets */
 	uint32_t dur, self_time, child_time, size, parent_time, root_time; /* columns, or TC_NONE */
 	bool by_parent, by_root;
 	tc_wide job_time;
-	uint64_t *busy_times;	   /* by group */
-	uint32_t *distinct_counts; /* by group, then position */
+	struct activity *activities; /* by group */
+	uint32_t *distinct_counts;   /* by group, then position */
 	struct tc_buf *out, name, scratch[2];
 	uint32_t group; /* whose row is being written */
 };
@@ -138,7 +145,7 @@ static void put_rates(struct rows *r)
 {
 	const struct group *const group = &r->summary->groups[r->group];
 	const double bytes = sum_of(r, r->size), microseconds = sum_of(r, r->dur);
-	const uint64_t busy = r->busy_times[r->group];
+	const struct activity *const activity = &r->activities[r->group];
 
 	put_ratio(r, "bandwidth", "", bytes * 1e6, microseconds);
 	put_ratio(r, "ops", "", (double)group->count * 1e6, microseconds);
@@ -146,8 +153,12 @@ static void put_rates(struct rows *r)
 	if (group->untimed || (!group->kinds && r->group < r->filled_from))
 		return;
 	put_name(r, TC_STR("busy_time"), "");
-	tc_put_wide(r->out, busy, 3);
-	put_ratio(r, "bandwidth", "wall", bytes * 1e9, (double)busy);
+	tc_put_wide(r->out, activity->busy_time, 3);
+	put_ratio(r, "bandwidth", "wall", bytes * 1e9, (double)activity->busy_time);
+	if (!activity->any && r->group < r->filled_from)
+		return;
+	put_name(r, TC_STR("wall_time"), "");
+	tc_put_wide(r->out, (tc_wide)activity->last_end - activity->first_start, 3);
 }
 
 static void put_shares(struct rows *r, const char *suffix, uint32_t whole)
@@ -209,11 +220,15 @@ static void prepare(struct rows *r)
 						 TC_MAX((tc_wide)s->last_end - s->first_start, 0);
 	histogram_sort(&s->histogram);
 	busy_unite(&s->busy);
-	r->busy_times = tc_zeroed(s->keys.count, sizeof(*r->busy_times));
+	r->activities = tc_zeroed(s->keys.count, sizeof(*r->activities));
 	for (size_t i = 0; i < s->busy.count; i++) {
 		const struct interval *const piece = &s->busy.intervals[i];
+		struct activity *const activity = &r->activities[piece->group];
 
-		r->busy_times[piece->group] += (uint64_t)piece->end - (uint64_t)piece->start;
+		activity->busy_time += (uint64_t)piece->end - (uint64_t)piece->start;
+		activity->first_start = activity->any ? activity->first_start : piece->start;
+		activity->last_end = piece->end;
+		activity->any = true;
 	}
 	r->distinct_counts =
 		tc_zeroed((size_t)s->keys.count * plan->distinct_count, sizeof(uint32_t));
@@ -289,7 +304,7 @@ void write_rows(struct summary *s)
 		write_row(&r);
 	}
 	free(order);
-	free(r.busy_times);
+	free(r.activities);
 	free(r.distinct_counts);
 	tc_buf_free(&r.name);
 	tc_buf_free(&r.scratch[0]);

@@ -27,12 +27,10 @@ struct summary {
 	struct plan plan;
 	int64_t first_start, last_end;
 
-	struct tc_intern keys, units;
+	struct tc_intern keys;
 	struct group *groups; /* by the key's number */
 	size_t group_capacity;
 	struct column_state columns[TC_MAX_FIELDS];
-	struct tally
-		*tallies; /* by group, then column, for the first groups while records are read */
 	struct histogram histogram;
 	struct busy busy;
 	struct tc_intern distinct_texts, distinct_values;
@@ -50,8 +48,6 @@ void summary_add_distinct(struct summary *s, uint32_t group, uint32_t position,
 			  struct tc_str value);
 struct distinct_value summary_distinct(const struct summary *s, uint32_t number);
 
-/* Reads the tool's input as records. */
-void summary_read_records(struct summary *s);
 void summary_free(struct summary *s);
 
 #endif
