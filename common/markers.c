@@ -202,7 +202,7 @@ void tc_begin_slice(struct tc_slices *slices, const struct tc_marker *marker, in
 {
 	TC_GROW(slices->open, slices->capacity, slices->count + 1);
 	slices->open[slices->count++] =
-		(struct tc_open_slice){ tc_take_moment(&slices->next, ts), marker->pid, cpu,
+		(struct tc_open_slice){ tc_start_moment(&slices->latest, ts), marker->pid, cpu,
 					slices->names.size };
 	tc_put(&slices->names, marker->name);
 }
@@ -214,7 +214,7 @@ bool tc_end_slice(struct tc_slices *slices, int64_t ts, struct tc_slice *slice)
 	const struct tc_open_slice *const open = &slices->open[--slices->count];
 
 	*slice = (struct tc_slice){ .start = open->start,
-				    .end = tc_take_moment(&slices->next, ts),
+				    .end = tc_end_moment(&slices->latest, open->start.ts, ts),
 				    .pid = open->pid,
 				    .cpu = open->cpu,
 				    .name = { slices->names.at + open->name_start,

@@ -22,22 +22,26 @@ bool tc_parse_marker(struct tc_str text, struct tc_marker *marker);
 void tc_put_marker(struct tc_buf *buf, const struct tc_marker *marker);
 
 /*
- * A begin or an end on a thread. Clocks are coarse, so `order` counts the thread's earlier ones
- * that have the same time. Spans carry it as start_order and end_order, by which tc-hierarchy nests
- * those that times alone cannot.
+ * A span's start or end. Times cannot say where a span of no length belongs, so `order` counts
+ * those that have already ended on the thread at this very time. Spans carry it as start_order and
+ * end_order, for tc-hierarchy.
  */
 struct tc_moment {
 	int64_t ts;
 	uint32_t order;
 };
 
-/* `next` is one thread's, and starts as { 0 }. */
-static inline struct tc_moment tc_take_moment(struct tc_moment *next, int64_t ts)
+/* Call these in a thread's own order. `latest` is that thread's, and starts as { 0 }. */
+static inline struct tc_moment tc_start_moment(const struct tc_moment *latest, int64_t ts)
 {
-	const struct tc_moment moment = { ts, ts == next->ts ? next->order : 0 };
+	return (struct tc_moment){ ts, ts == latest->ts ? latest->order : 0 };
+}
 
-	*next = (struct tc_moment){ ts, moment.order + 1 };
-	return moment;
+static inline struct tc_moment tc_end_moment(struct tc_moment *latest, int64_t start, int64_t end)
+{
+	*latest = tc_start_moment(latest, end);
+	latest->order += start == end;
+	return *latest;
 }
 
 /* The members start_order and end_order, each after a comma; one that is 0 is left out. */
@@ -59,7 +63,7 @@ struct tc_slices {
 	struct tc_open_slice *open;
 	size_t count, capacity;
 	struct tc_buf names;
-	struct tc_moment next;
+	struct tc_moment latest;
 };
 
 void tc_begin_slice(struct tc_slices *slices, const struct tc_marker *marker, int64_t ts,
