@@ -1,5 +1,9 @@
 #include "interval.h"
 
+const char *const tc_shared_fields[TC_SHARED_FIELDS] = {
+	"size", "dur", "self_time", "child_time", "overlap_time", "exposed_time",
+};
+
 static tc_wide share_before(tc_wide amount, int64_t grain, struct tc_interval whole, int64_t time)
 {
 	const tc_wide grains = amount / grain, length = tc_length(whole);

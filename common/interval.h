@@ -45,6 +45,11 @@ static inline bool tc_add_child(struct tc_parent *parent, struct tc_interval chi
 	return true;
 }
 
+/* The fields that are shared out when an interval is cut: its size, its length and parts of that.
+ */
+#define TC_SHARED_FIELDS 6
+extern const char *const tc_shared_fields[TC_SHARED_FIELDS];
+
 /*
  * The share of `amount` that falls to `piece`, if it is spread evenly over `whole`, which must not
  * be empty. Shares are multiples of `grain` (a byte, say), but for the last, which takes the rest.

@@ -41,6 +41,31 @@ test_its_fields_are_replaced_and_other_records_pass() {
 	has '1 passed unmeasured' <err
 }
 
+test_split_cuts_at_every_edge_and_keeps_the_totals() {
+	spans outer 10 30 inner 20 5 crossing 35 10 >windows
+	echo '{"ts":0,"dur":50,"size":101,"self_time":"0.01","args":{"size":7}}' | quietly tc-overlap windows --split |
+		row ts dur during overlap_time size self_time args.size |
+		is '0 10 null 0 20 0.002 7' '10 10 outer 10 20 0.002 7' '20 5 inner 5 10 0.001 7' '25 10 outer 10 20 0.002 7' \
+			'35 5 crossing 5 10 0.001 7' '40 5 crossing 5 10 0.001 7' '45 5 null 0 11 0.001 7'
+	echo '{"ts":0,"dur":50,"size":"big"}' | fails 1 'stdin:1: "size" must be a number' tc-overlap windows --split
+}
+
+test_split_leaves_whole_what_no_edge_cuts() {
+	echo '{"name":"w","pid":1,"ts":10,"dur":10}' >windows
+	printf '{"pid":%s,"ts":%s,"dur":%s,"size":3}\n' 1 10 10 1 15 0 1 0 10 2 0 99 >in
+	echo '{"kind":"event","pid":1,"ts":12}' >>in
+	tc-overlap windows --by pid --split in | cmp - <(tc-overlap windows --by pid in)
+}
+
+test_copy_brings_fields_of_the_window() {
+	printf '%s\n' '{"name":"a","ts":0,"dur":5,"args":{"epoch":1,"tags":["x"]}}' '{"ts":5,"dur":5}' >windows
+	printf '{"ts":%s,"dur":1,"window":"stale"}\n' 1 6 20 >in
+	tc-overlap windows --copy name,args.epoch,args.tags in | row window | is '{"name":"a","epoch":1,"tags":["x"]}' null null
+	tc-overlap windows in | row window | is stale stale stale
+	fails 1 "no window has the field 'args.step'" tc-overlap windows --copy args.step in
+	fails 2 'both be window.name' tc-overlap windows --copy name,args.name in
+}
+
 test_the_ends_of_time() {
 	spans first -9e15 9e15 second 0 9e15 >windows
 	spans a -1 2 b 8999999999999999.999 1 | tc-overlap windows | sed 's/.*"overlap_time"//' |

@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "interval.h"
 #include "quantity.h"
 
 #include <stdlib.h>
@@ -86,14 +87,10 @@ static bool is_statistic(const char *name)
 	return false;
 }
 
-/* The size, the duration and its parts. */
-static bool accrues_over_time(const char *name)
+static bool is_spread(const char *name)
 {
-	static const char *const names[] = { "size",	   "dur",	   "self_time",
-					     "child_time", "overlap_time", "exposed_time" };
-
-	for (size_t i = 0; i < TC_COUNT(names); i++)
-		if (strcmp(name, names[i]) == 0)
+	for (size_t i = 0; i < TC_SHARED_FIELDS; i++)
+		if (strcmp(name, tc_shared_fields[i]) == 0)
 			return true;
 	return false;
 }
@@ -105,7 +102,7 @@ static void add_columns(struct plan *plan, struct tc_tool *t, const char *const 
 		const struct column column = { .field = tc_want(t, names[i]),
 					       .is_time = tc_is_own_time(tc_str_of(names[i])),
 					       .is_statistic = is_statistic(names[i]),
-					       .is_spread = accrues_over_time(names[i]),
+					       .is_spread = is_spread(names[i]),
 					       .shown = shown };
 
 		if (column.field && plan_column(plan, t, names[i]) == TC_NONE)

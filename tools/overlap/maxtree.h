@@ -2,7 +2,7 @@
 #ifndef MAXTREE_H
 #define MAXTREE_H
 
-#include "tc.h"
+#include "buf.h"
 
 struct maxtree {
 	size_t leaves;	/* a power of two */

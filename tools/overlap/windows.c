@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
-void add_window(struct windows *windows, uint32_t group, struct interval interval, uint32_t name)
+void add_window(struct windows *windows, struct window window)
 {
 	TC_GROW(windows->all, windows->capacity, windows->count + 1);
-	windows->all[windows->count] = (struct window){
-		.interval = interval, .group = group, .name = name, .arrival = windows->count
-	};
-	windows->count++;
+	window.arrival = windows->count;
+	windows->all[windows->count++] = window;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+	return TC_ORDER(*(const int64_t *)left, *(const int64_t *)right);
 }
 
 static int compare_windows(const void *left, const void *right)
@@ -36,6 +39,7 @@ void index_windows(struct windows *windows, uint32_t group_count)
 	int64_t *const lengths = maxtree_init(&windows->lengths, windows->count);
 
 	windows->starts = tc_resize(NULL, windows->count, sizeof(*windows->starts));
+	windows->sorted_ends = tc_resize(NULL, windows->count, sizeof(*windows->sorted_ends));
 	windows->group_starts = tc_zeroed(group_count + (size_t)1, sizeof(*windows->group_starts));
 	if (windows->count)
 		qsort(windows->all, windows->count, sizeof(*windows->all), compare_windows);
@@ -43,7 +47,7 @@ void index_windows(struct windows *windows, uint32_t group_count)
 		struct window *const window = &windows->all[i];
 
 		windows->starts[i] = window->interval.start;
-		window->reach = ends[i] = window->interval.end;
+		window->reach = ends[i] = windows->sorted_ends[i] = window->interval.end;
 		lengths[i] = window->interval.end - window->interval.start;
 		if (i && window[-1].group == window->group) {
 			window->reach = TC_MAX(window->reach, window[-1].reach);
@@ -51,23 +55,27 @@ void index_windows(struct windows *windows, uint32_t group_count)
 		}
 		windows->group_starts[window->group + 1] = i + 1;
 	}
+	for (const size_t *first = windows->group_starts;
+	     first < windows->group_starts + group_count; first++)
+		qsort(windows->sorted_ends + *first, first[1] - *first, sizeof(int64_t),
+		      compare_times);
 	maxtree_build(&windows->ends);
 	maxtree_build(&windows->lengths);
 }
 
-/* The first window from `from` that starts after `time`, or else `until`. */
-static size_t first_after(const struct windows *windows, size_t from, size_t until, int64_t time)
+/* The position of the first of these sorted times that is after `time`, or else `until`. */
+static size_t first_after(const int64_t *times, size_t from, size_t until, int64_t time)
 {
 	size_t count = until - from;
 
-	if (!count || windows->starts[from] > time)
+	if (!count || times[from] > time)
 		return from;
 	for (; count > 1; count -= count / 2)
-		from += windows->starts[from + count / 2] <= time ? count / 2 : 0;
+		from += times[from + count / 2] <= time ? count / 2 : 0;
 	return from + 1;
 }
 
-static void keep_longer(struct interval *best, struct interval part)
+static void keep_longer(struct tc_interval *best, struct tc_interval part)
 {
 	if (part.end - part.start > best->end - best->start)
 		*best = part;
@@ -78,7 +86,7 @@ static void keep_longer(struct interval *best, struct interval part)
  * end covers more than any later one, and those before it lie wholly inside.
  */
 static void try_inner_windows(const struct windows *windows, size_t from, size_t until, int64_t end,
-			      struct interval *best)
+			      struct tc_interval *best)
 {
 	const size_t reaching = maxtree_max(&windows->ends, from, until) >= end ?
 					maxtree_next(&windows->ends, from, end) :
@@ -91,19 +99,19 @@ static void try_inner_windows(const struct windows *windows, size_t from, size_t
 			    windows->all[maxtree_next(&windows->lengths, from, longest)].interval);
 	}
 	if (reaching < until)
-		keep_longer(best, (struct interval){ windows->starts[reaching], end });
+		keep_longer(best, (struct tc_interval){ windows->starts[reaching], end });
 }
 
-struct cover find_cover(const struct windows *windows, uint32_t group, struct interval interval)
+struct cover find_cover(const struct windows *windows, uint32_t group, struct tc_interval interval)
 {
 	const size_t first = windows->group_starts[group], last = windows->group_starts[group + 1];
 	const bool is_instant = interval.start == interval.end;
 
 	if (is_instant && __builtin_add_overflow(interval.end, 1, &interval.end))
 		return (struct cover){ 0 };
-	const size_t inner = first_after(windows, first, last, interval.start);
-	const size_t later = first_after(windows, inner, last, interval.end - 1);
-	struct interval best = { interval.start, interval.start };
+	const size_t inner = first_after(windows->starts, first, last, interval.start);
+	const size_t later = first_after(windows->starts, inner, last, interval.end - 1);
+	struct tc_interval best = { interval.start, interval.start };
 
 	if (later == first)
 		return (struct cover){ 0 };
@@ -120,9 +128,22 @@ struct cover find_cover(const struct windows *windows, uint32_t group, struct in
 	if (inner < later && best.end < interval.end)
 		try_inner_windows(windows, inner, later, interval.end, &best);
 	const size_t most = maxtree_previous(
-		&windows->ends, first_after(windows, inner, later, best.start) - 1, best.end);
+		&windows->ends, first_after(windows->starts, inner, later, best.start) - 1,
+		best.end);
 
 	return (struct cover){ is_instant ? 0 : (int64_t)time, &windows->all[most], most - first };
+}
+
+int64_t next_edge(const struct windows *windows, uint32_t group, int64_t time)
+{
+	const size_t first = windows->group_starts[group], last = windows->group_starts[group + 1];
+	const size_t start = first_after(windows->starts, first, last, time);
+	const size_t end = first_after(windows->sorted_ends, first, last, time);
+
+	if (end == last)
+		return INT64_MAX;
+	return start == last ? windows->sorted_ends[end] :
+			       TC_MIN(windows->starts[start], windows->sorted_ends[end]);
 }
 
 void free_windows(struct windows *windows)
@@ -130,6 +151,7 @@ void free_windows(struct windows *windows)
 	free(windows->all);
 	free(windows->group_starts);
 	free(windows->starts);
+	free(windows->sorted_ends);
 	maxtree_free(&windows->ends);
 	maxtree_free(&windows->lengths);
 }

@@ -2,16 +2,13 @@
 #ifndef WINDOWS_H
 #define WINDOWS_H
 
+#include "interval.h"
 #include "maxtree.h"
 
-/* Its end is not part of it, and it lasts no longer than INT64_MAX. */
-struct interval {
-	int64_t start, end;
-};
-
 struct window {
-	struct interval interval;
-	uint32_t group, name;
+	struct tc_interval interval;
+	uint32_t group;
+	uint32_t name, copied; /* numbers that the caller gives to texts */
 	size_t arrival;
 
 	int64_t reach;	  /* the latest end among its group's windows up to this one */
@@ -23,7 +20,7 @@ struct windows {
 	struct window *all; /* once indexed: by group, by start, longer first, as they arrived */
 	size_t count, capacity;
 	size_t *group_starts;
-	int64_t *starts;
+	int64_t *starts, *sorted_ends; /* each in order within a group */
 	struct maxtree ends, lengths;
 };
 
@@ -34,13 +31,15 @@ struct cover {
 };
 
 /* Groups are numbered from 0, without gaps. */
-void add_window(struct windows *windows, uint32_t group, struct interval interval, uint32_t name);
+void add_window(struct windows *windows, struct window window);
 void index_windows(struct windows *windows, uint32_t group_count);
 /*
  * Of the parts that single windows cover, the longest counts, or else the earliest; of the windows
  * that cover that part, the last in order, which is the innermost. An empty interval is an instant.
  */
-struct cover find_cover(const struct windows *windows, uint32_t group, struct interval interval);
+struct cover find_cover(const struct windows *windows, uint32_t group, struct tc_interval interval);
+/* The first start or end of a window after `time`, or INT64_MAX. */
+int64_t next_edge(const struct windows *windows, uint32_t group, int64_t time);
 void free_windows(struct windows *windows);
 
 #endif

@@ -1,4 +1,5 @@
-/* Holds find_cover against a reference that looks at every window and every moment. */
+/* Holds find_cover and next_edge against a reference that looks at every window and every moment.
+ */
 #include "windows.h"
 #include "unit.h"
 
@@ -6,21 +7,21 @@
 #define MAX_WINDOWS 40
 
 struct group {
-	struct interval windows[MAX_WINDOWS]; /* by start, longer first */
+	struct tc_interval windows[MAX_WINDOWS]; /* by start, longer first */
 	size_t count;
 };
 
-static struct interval random_interval(uint64_t *seed, size_t range)
+static struct tc_interval random_interval(uint64_t *seed, size_t range)
 {
 	const int64_t start = (int64_t)random_below(seed, range) - 10;
 	const size_t longest = random_below(seed, 3) ? 6 : range;
 
-	return (struct interval){ start, start + (int64_t)random_below(seed, longest) };
+	return (struct tc_interval){ start, start + (int64_t)random_below(seed, longest) };
 }
 
-static void insert(struct group *group, struct interval window)
+static void insert(struct group *group, struct tc_interval window)
 {
-	struct interval *place = group->windows + group->count++;
+	struct tc_interval *place = group->windows + group->count++;
 
 	for (; place > group->windows &&
 	       (place[-1].start > window.start ||
@@ -30,7 +31,7 @@ static void insert(struct group *group, struct interval window)
 	*place = window;
 }
 
-static int64_t covered_moments(const struct group *group, struct interval interval)
+static int64_t covered_moments(const struct group *group, struct tc_interval interval)
 {
 	int64_t count = 0;
 
@@ -46,7 +47,7 @@ static int64_t covered_moments(const struct group *group, struct interval interv
 }
 
 /* -1 if there is none. */
-static int64_t best_window(const struct group *group, struct interval interval)
+static int64_t best_window(const struct group *group, struct tc_interval interval)
 {
 	int64_t best = -1, best_length = 0, best_start = 0;
 
@@ -65,6 +66,19 @@ static int64_t best_window(const struct group *group, struct interval interval)
 	return best;
 }
 
+static int64_t first_edge_after(const struct group *group, int64_t time)
+{
+	int64_t first = INT64_MAX;
+
+	for (size_t i = 0; i < group->count; i++) {
+		const struct tc_interval window = group->windows[i];
+
+		if (window.end > time)
+			first = TC_MIN(first, window.start > time ? window.start : window.end);
+	}
+	return first;
+}
+
 static void try_one_set(uint64_t seed)
 {
 	const uint64_t first_seed = seed;
@@ -75,17 +89,19 @@ static void try_one_set(uint64_t seed)
 	for (uint32_t i = 0, count = GROUPS + (uint32_t)random_below(&seed, MAX_WINDOWS - GROUPS);
 	     i < count; i++) {
 		const uint32_t group = i < GROUPS ? i : (uint32_t)random_below(&seed, GROUPS - 1);
-		const struct interval window = random_interval(&seed, range);
+		const struct tc_interval window = random_interval(&seed, range);
 
 		insert(&groups[group], window);
-		add_window(&windows, group, window, i);
+		add_window(&windows, (struct window){ .interval = window, .group = group });
 	}
 	index_windows(&windows, GROUPS);
 	for (uint32_t i = 0; i < 90; i++) {
-		const struct interval interval = random_interval(&seed, range);
+		const struct tc_interval interval = random_interval(&seed, range);
 		const struct cover cover = find_cover(&windows, i % GROUPS, interval);
 
-		if (cover.time != covered_moments(&groups[i % GROUPS], interval) ||
+		if (next_edge(&windows, i % GROUPS, interval.start) !=
+			    first_edge_after(&groups[i % GROUPS], interval.start) ||
+		    cover.time != covered_moments(&groups[i % GROUPS], interval) ||
 		    (cover.most ? (int64_t)cover.index : -1) !=
 			    best_window(&groups[i % GROUPS], interval))
 			ck_abort_msg("seed %d, interval %u", (int)first_seed, i);

@@ -1,0 +1,22 @@
+/* Writes a record, or a piece of one, with what the windows cover of it. */
+#ifndef WRITE_H
+#define WRITE_H
+
+#include "tc.h"
+#include "windows.h"
+
+struct writer {
+	struct tc_tool *tool;
+	const struct tc_intern *texts; /* the JSON of the windows' `name` and `copied` */
+	uint64_t added;		       /* a TC_BIT for each field that every record may gain */
+	uint64_t cut;		       /* and for each that a piece has its own value of */
+	tc_field shared[TC_SHARED_FIELDS];
+};
+
+void writer_init(struct writer *w, struct tc_tool *t, const struct tc_intern *texts, bool copies);
+void write_whole(const struct writer *w, const struct tc_record *record, struct tc_interval whole,
+		 struct cover cover);
+void write_piece(const struct writer *w, const struct tc_record *record, struct tc_interval whole,
+		 struct tc_interval piece, struct cover cover);
+
+#endif
