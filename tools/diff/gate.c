@@ -1,6 +1,6 @@
 #include "gate.h"
 
-#include <math.h>
+#include "quantity.h"
 
 #define BILLION 1000000000
 
@@ -35,49 +35,29 @@ bool open_gate(struct tc_tool *t, struct gate *gate)
 			 gate->min_delta);
 }
 
-static bool mentions(struct tc_str metric, const char *word)
-{
-	return metric.size && memmem(metric.at, metric.size, word, strlen(word));
-}
-
-static struct tc_str unit_of_metric(struct tc_str metric, struct tc_str unit)
-{
-	if (mentions(metric, "_frac_") || mentions(metric, "_distinct"))
-		return TC_STR("");
-	if (TC_IS(metric, "dur") || tc_starts(metric, TC_STR("dur_")) || mentions(metric, "_time"))
-		return TC_STR("us");
-	if (tc_starts(metric, TC_STR("size")) || tc_starts(metric, TC_STR("bandwidth")))
-		return TC_STR("bytes");
-	return TC_IS(metric, "self") || TC_IS(metric, "total") ||
-			       tc_starts(metric, TC_STR("value")) ?
-		       unit :
-		       TC_STR("");
-}
-
-/* 0 if the unit is not one of time. */
-static int64_t nanoseconds_in(struct tc_str unit)
-{
-	const int32_t scale = tc_time_unit_scale(unit);
-
-	return scale < 0 ? 0 : llround(pow(10, scale));
-}
-
 bool set_gate_unit(struct tc_tool *t, struct gate *gate, struct tc_str metric, struct tc_str unit)
 {
 	const struct tc_str text = tc_str_of(gate->min_delta ? gate->min_delta : "0");
-	const int64_t ns = nanoseconds_in(unit_of_metric(metric, unit));
-	const bool is_size = TC_IS(unit_of_metric(metric, unit), "bytes");
+	const struct tc_measure measure = tc_measure_of(TC_HOLDS_METRIC, unit, metric);
+	/* Of a field such as args.delay, only the user knows what it holds. */
+	const bool is_unknown = measure.quantity == TC_HOLDS_UNKNOWN;
+	const int64_t ns = is_unknown ? 1000 : measure.ns;
+	const bool is_size =
+		measure.quantity == TC_HOLDS_BYTES || measure.quantity == TC_HOLDS_BYTES_PER_SECOND;
 	int64_t amount;
 
 	if (tc_parse_wide(text, SCALE, &gate->noise))
 		return true;
-	if (!(ns ? tc_parse_duration(text, &amount) : is_size && tc_parse_size(text, &amount)))
+	if (ns && tc_parse_duration(text, &amount))
+		gate->noise = amount * (ONE / ns);
+	else if ((is_size || is_unknown) && tc_parse_size(text, &amount))
+		gate->noise = amount * ONE;
+	else
 		return tc_misuse(t, "for %.*s, --min-delta takes %s, not '%s'", TC_SHOW(metric),
 				 ns	 ? "a time" :
 				 is_size ? "a size" :
 					   "a plain number",
 				 gate->min_delta);
-	gate->noise = amount * (ns ? ONE / ns : ONE);
 	return true;
 }
 

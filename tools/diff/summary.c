@@ -1,19 +1,19 @@
 /* Pairs the rows of two summaries by their keys. A row's identity is its keys as JSON members. */
 #include "diff.h"
 
+#include "quantity.h"
+
 #include <stdlib.h>
 
 static bool is_measure(const struct diff *diff, const struct tc_record *record, uint32_t number)
 {
-	static const char *const endings[] = { "_sum\"",  "_min\"", "_max\"",
-					       "_mean\"", "_std\"", "_distinct\"" };
 	const tc_field field = record->layout->members[number].field;
+	struct tc_str name = tc_unquoted(tc_member_key(record, number));
 
 	if (tc_has(record, diff->count))
 		return field == diff->count;
-	for (size_t i = 0; i < TC_COUNT(endings); i++)
-		if (tc_ends(tc_member_key(record, number), tc_str_of(endings[i])))
-			return true;
+	if (tc_take_statistic(&name).size || tc_ends(name, TC_STR("_distinct")))
+		return true;
 	return field && (field == diff->metric || field == diff->self || field == diff->total);
 }
 
