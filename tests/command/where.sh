@@ -75,16 +75,56 @@ test_a_pattern_is_still_right_once_its_memo_has_been_emptied() {
 	within_memory 48 tc-where 'x ~ "[05]$"' in | wc -l | is 30000
 }
 
-test_patterns_that_would_mislead_or_explode_are_refused() {
-	refused 'x ~ "\d+"' 'column 5: .*write \[0-9\]'
-	refused 'x ~ "(a)\1"' back-references
-	refused 'x ~ "((a{200}){200}){200}"' 'too large'
-	refused "x ~ 'a$(printf '+%.0s' {1..40})'" 'too large'
-	refused 'x ~ "(a?|b?){30}*"' 'can be empty'
-	refused 'x ~ "*.txt"' 'can be empty'
-	refused "x ~ '$(printf '(%.0s' {1..40})'" 'nested too deeply'
-	refused 'x ~ "[a"' 'bad pattern'
+test_patterns_are_posix_where_perl_would_differ() {
+	kept "x ~ '^[a\\]$'" '"\\"' '"a"' '"]"' | is '"\\" "a"'
+	kept 'x ~ "^[]a-c-]$"' '"]"' '"b"' '"-"' '"d"' | is '"]" "b" "-"'
+	kept 'x ~ "^ab+?c$"' '"ac"' '"abbc"' '"abd"' | is '"ac" "abbc"'
+	kept 'x ~ "^a*+a$"' '"aa"' '"b"' | is '"aa"'
+	kept 'x ~ "^a{,2}{2}$"' '""' '"aaaa"' '"aaaaa"' | is '"" "aaaa"'
+	kept 'x ~ "\<read\>"' '"a read"' '"pread"' '"reads"' '"éread"' | is '"a read"'
+	kept 'x ~ "^a.b$"' '"a\nb"' '"a.b\n"' | is '"a\nb"'
+	kept 'x ~ "^\a)[[.-.][=b=]]"' '"a)-"' '"a)b"' '"a)."' | is '"a)-" "a)b"'
+	kept 'x ~* "^[[:upper:]]é+$"' '"aÉé"' '"1é"' | is '"aÉé"'
+	kept 'x ~ "[[:punct:]]"' '"→"' '"+"' '"é"' | is '"→" "+"'
 	kept 'x ~ "(^|/)([*(]?a|b+)*.*?c$"' '"/*abc"' '"d"' | is '"/*abc"'
+}
+
+test_patterns_have_digits_and_back_references() {
+	kept 'x ~ "^\D\d+$"' '"f12"' '"fd"' '"12"' '"f٣"' | is '"f12"'
+	kept 'x ~ "^(a|b)\10$"' '"aa0"' '"ab0"' | is '"aa0"'
+}
+
+test_bad_patterns_are_refused() {
+	refused 'x ~ "*.txt"' 'column 5: bad pattern: there is nothing before'
+	refused 'x ~ "a{b}"' 'a plain brace is'
+	refused "x ~ 'a\\'" 'ends in a backslash'
+	refused 'x ~ "a\u0000"' 'holds a NUL'
+	refused 'x ~ "((a{200}){200}){200}"' 'too large'
+	refused "x ~ '$(printf '(%.0s' {1..101})'" 'nested too deeply'
+	refused 'x ~ "[a"' 'missing terminating \]'
+	refused 'x ~ "(a"' 'missing closing parenthesis'
+}
+
+test_patterns_that_explode_under_backtracking_get_their_answer() {
+	local pattern
+	printf '{"n":1,"x":"%0100000d-"}\n{"n":2,"x":"%0100000d-01"}\n' 0 0 >in
+	for pattern in '0.*[12]' '0+[12]' '(0+)+[12]' '(0|00)*[12]' '(0*)*\<0{1,}[12]'; do
+		(ulimit -t 20 && tc-where "x ~ '$pattern'" in) | row n | is 2
+	done
+}
+
+test_a_match_that_gives_up_is_an_error() {
+	printf '{"x":"%0100000d"}\n' 0 >in
+	fails 1 'in:1: "x": the pattern takes too much work' tc-where 'x !~ "0{2000}[12]"' in
+	row kind <stdout | is tc-error
+	fails 1 'too much work' tc-where 'x ~ "(0*)*\1[12]"' in
+}
+
+test_a_name_decides_whether_a_time_or_a_size_fits() {
+	echo '{"x_timeout":5}' | tc-where 'x_timeout < 4KiB' | row x_timeout | is 5
+	refused 'cost > 4KiB' 'expected a time'
+	refused 'wall_time_max > 4KiB' 'expected a time'
+	refused 'size_sum > 4ms' 'expected a size'
 }
 
 test_an_array_passes_if_any_element_does() {

@@ -60,9 +60,14 @@ static bool passes(struct expression *e, const struct node *node, struct tc_str 
 				return true;
 		return false;
 	}
-	return node->type == MATCH ?
-		       pattern_matches(node->pattern, tc_to_text(value, &e->left_text)) :
-		       compares(e, node, value, record);
+	if (node->type == COMPARE)
+		return compares(e, node, value, record);
+	const enum tc_match match =
+		tc_pattern_match(node->pattern, tc_to_text(value, &e->left_text));
+
+	if (match == TC_GAVE_UP)
+		e->too_hard = node->field;
+	return match != TC_NO_MATCH;
 }
 
 /* A span has no `kind`, but that is how people will ask for one. */

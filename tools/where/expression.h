@@ -30,7 +30,7 @@ struct node {
 	struct operand literal;
 	struct tc_buf literal_text;
 	bool follows_unit; /* the literal is a time, and the field is in the record's `unit` */
-	struct pattern *pattern;
+	struct tc_pattern *pattern;
 
 	struct node *older; /* chains all nodes, to free them */
 };
@@ -42,6 +42,7 @@ struct expression {
 	uint64_t fields;      /* a TC_BIT for each field named */
 	uint64_t right_sides; /* those that may be text without its quotes */
 	uint64_t not_numbers; /* those that could not be ordered against a number */
+	tc_field too_hard;    /* the one on which a pattern gave up, if any */
 
 	struct tc_buf problem; /* why parsing failed */
 	size_t offset;	       /* and where */

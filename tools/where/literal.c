@@ -1,29 +1,11 @@
 #include "literal.h"
 
-/* Whether `name` is the field itself or one of its statistics, as dur_max is of dur. */
-static bool is_of(struct tc_str name, const char *field)
-{
-	const size_t size = strlen(field);
-
-	return tc_starts(name, tc_str_of(field)) && (name.size == size || name.at[size] == '_');
-}
-
-static bool holds_times(struct tc_str name)
-{
-	return is_of(name, "dur") || is_of(name, "ts") ||
-	       memmem(name.at, name.size, "_time", strlen("_time"));
-}
-
-static bool is_in_records_unit(struct tc_str name)
-{
-	return !holds_times(name) &&
-	       (is_of(name, "value") || is_of(name, "self") || is_of(name, "total") ||
-		TC_IS(name, "old") || TC_IS(name, "new") || TC_IS(name, "delta"));
-}
+#include "quantity.h"
 
 /* Writes the number in the records' own terms: microseconds, bytes or a fraction. */
 static const char *convert(struct node *node, struct tc_str name, struct tc_str written)
 {
+	const enum tc_quantity quantity = tc_quantity_of(name);
 	struct tc_buf *const text = &node->literal_text;
 	const size_t sign = written.at[0] == '-';
 	const struct tc_str size = { written.at + sign, written.size - sign };
@@ -38,11 +20,14 @@ static const char *convert(struct node *node, struct tc_str name, struct tc_str 
 		return "'m' could be minutes or MiB; write min or MiB";
 	} else if (tc_parse_duration(size, &amount)) {
 		tc_put_time(text, sign ? -amount : amount);
-		node->follows_unit = is_in_records_unit(name);
-		return is_of(name, "size") ? "expected a size such as 4KiB, not a time" : NULL;
+		node->follows_unit = quantity == TC_HOLDS_UNIT || quantity == TC_HOLDS_METRIC;
+		return quantity == TC_HOLDS_BYTES ? "expected a size such as 4KiB, not a time" :
+						    NULL;
 	} else if (tc_parse_size(size, &amount)) {
 		tc_put_int(text, sign ? -amount : amount);
-		return holds_times(name) ? "expected a time such as 5ms, not a size" : NULL;
+		return quantity == TC_HOLDS_TIME || quantity == TC_HOLDS_INSTANT ?
+			       "expected a time such as 5ms, not a size" :
+			       NULL;
 	}
 	return NULL;
 }

@@ -1,7 +1,6 @@
 /* tc-where: keeps the records for which an expression holds. Any order; holds one record. */
 #include "expression.h"
 
-#include <locale.h>
 #include <stdio.h>
 
 #define CONTEXT 60
@@ -75,9 +74,17 @@ static void run(struct tc_tool *t, struct expression *e, bool quiet)
 		point_at(source, source + e->offset);
 		return;
 	}
-	for (; tc_next(t, &record); had_input = true)
-		if (holds(e, e->root, &record))
+	for (; tc_next(t, &record); had_input = true) {
+		const bool is_kept = holds(e, e->root, &record);
+
+		if (e->too_hard) {
+			tc_reject(t, "\"%.*s\": " TC_PATTERN_TOO_HARD,
+				  TC_SHOW(tc_field_name(t, e->too_hard)));
+			return;
+		}
+		if (is_kept)
 			tc_emit(t, &record);
+	}
 	if (had_input && !quiet)
 		warn_of_fields(t, e);
 }
@@ -102,17 +109,11 @@ int main(int argc, char **argv)
 		.example = "tc-dft-parse x.pfw | tc-where 'cat == \"POSIX\" and dur > 1ms'",
 		.options = options,
 	};
-	/* Patterns then match characters rather than bytes, whatever the user's locale. */
-	const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-	const locale_t before = uselocale(utf8);
 	struct expression expression = { 0 };
 	struct tc_tool tool;
 
 	if (tc_open(&tool, &spec, argc, argv))
 		run(&tool, &expression, quiet);
 	free_expression(&expression);
-	uselocale(before);
-	if (utf8)
-		freelocale(utf8);
 	return tc_close(&tool);
 }

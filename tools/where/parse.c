@@ -142,7 +142,7 @@ static bool parse_pattern(struct parser *p, struct node *node, bool ignore_case)
 {
 	if (p->token.type != STRING)
 		return refuse(p, "expected a pattern in quotes");
-	node->pattern = pattern_new(token_text(p), ignore_case, &p->expression->problem);
+	node->pattern = tc_pattern_new(token_text(p), ignore_case, &p->expression->problem);
 	if (!node->pattern)
 		return refuse(p, "");
 	advance(p);
@@ -282,7 +282,7 @@ void free_expression(struct expression *expression)
 {
 	for (struct node *node = expression->newest, *older; node; node = older) {
 		older = node->older;
-		pattern_free(node->pattern);
+		tc_pattern_free(node->pattern);
 		tc_buf_free(&node->literal_text);
 		free(node);
 	}
