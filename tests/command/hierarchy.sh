@@ -24,6 +24,26 @@ test_the_midpoint_decides() {
 	spans first 0 0 last 10 0 parent 0 10 | tc-hierarchy | row name depth | is 'parent 0' 'first 1' 'last 0'
 }
 
+test_orders_place_spans_of_no_length() {
+	printf '{"name":"%s","ts":%s,"dur":%s,"start_order":%s,"end_order":%s}\n' \
+		inner 10 0 0 1 outer 10 0 0 2 a 0 10 0 2 between 10 0 2 3 first 10 0 3 4 d 10 20 3 0 >in
+	tc-hierarchy in | tee nested | row name depth | is 'a 0' 'outer 1' 'inner 2' 'between 0' 'd 0' 'first 1'
+	tac in | tc-hierarchy | cmp - nested
+	tc-selftime nested | tc-hierarchy | row name self_time | is 'a 10' 'outer 0' 'inner 0' 'between 0' 'd 20' 'first 0'
+}
+
+test_equal_spans_with_and_without_a_depth_do_not_depend_on_memory() {
+	seeded_awk 3 'BEGIN { for (i = 0; i < 3000; i++)
+		printf "{\"name\":%d,\"ts\":%d,\"dur\":1%s}\n", i, random(9), random(2) ? ",\"depth\":" random(3) : "" }' >in
+	tc-hierarchy --memory 1K in | cmp - <(tc-hierarchy in)
+	printf '{"name":"%s","ts":0,"dur":5,"depth":%s}\n' a 3 b null c 1 | tc-hierarchy | row name | is c a b
+}
+
+test_long_spans_and_long_gaps_survive_a_spill() {
+	spans z 4294967.297 4294967.296 y 4294967.296 4294967.297 x 0.001 4294967.295 w -9e15 1 v 9e15 1 | tc-hierarchy --memory 1K |
+		row name depth | is 'w 0' 'x 0' 'y 0' 'z 1' 'v 0'
+}
+
 test_what_makes_a_thread() {
 	depths() {
 		printf '{%s,"ts":0,"dur":9}\n{%s,"ts":1,"dur":1}\n' "$1" "$2" | tc-hierarchy | row depth | paste -sd' '

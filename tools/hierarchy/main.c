@@ -13,6 +13,7 @@ struct nesting {
 	struct open_span *open; /* outermost first */
 	size_t depth, capacity;
 	uint64_t last_id, crossings;
+	struct tc_printed round_id; /* the last that ended in 0 */
 };
 
 /* The midpoint decides, so a child that clock rounding lets overhang still has its parent. */
@@ -20,8 +21,10 @@ static bool is_parent(const struct span *open, const struct span *span, const st
 {
 	const tc_wide past_midpoint = 2 * (tc_wide)open->end - span->start - span->end;
 
-	return past_midpoint > 0 ||
-	       (past_midpoint == 0 && span->end > span->start && is_outer(open, span, thread));
+	if (past_midpoint)
+		return past_midpoint > 0;
+	return span->end > span->start ? is_outer(open, span, thread) :
+					 open->hints.end_order > span->hints.start_order;
 }
 
 static void close_until_parent(struct nesting *n, const struct span *span,
@@ -39,6 +42,17 @@ static void close_until_parent(struct nesting *n, const struct span *span,
 			break;
 	}
 	n->crossings += crosses;
+}
+
+/* Nine ids in ten differ from the one before only in the last digit. */
+static void take_id(struct nesting *n, struct tc_printed *id)
+{
+	const uint64_t digit = ++n->last_id % 10;
+
+	if (!digit)
+		tc_set_printed(&n->round_id, tc_print_uint(n->round_id.text, n->last_id));
+	*id = n->round_id;
+	id->text[id->size - 1] = (char)('0' + digit);
 }
 
 static void write_innermost(struct tc_tool *t, const struct nesting *n, const struct packer *packer,
@@ -62,7 +76,7 @@ static void write_innermost(struct tc_tool *t, const struct nesting *n, const st
 
 static void write_nested(struct tc_tool *t, struct store *store)
 {
-	struct nesting n = { 0 };
+	struct nesting n = { .round_id = { "0", 1 } };
 	struct merge merge;
 	struct tc_str members;
 
@@ -73,7 +87,7 @@ static void write_nested(struct tc_tool *t, struct store *store)
 		struct open_span *const opened = &n.open[n.depth++];
 
 		opened->span = *span;
-		tc_set_printed(&opened->id, tc_print_uint(opened->id.text, ++n.last_id));
+		take_id(&n, &opened->id);
 		write_innermost(t, &n, &store->packer, members);
 	}
 	if (n.crossings)
@@ -85,18 +99,21 @@ static void write_nested(struct tc_tool *t, struct store *store)
 	free(n.open);
 }
 
-static int32_t stated_depth(struct tc_str value)
+/* A hint that is no count is ignored. */
+static int32_t count_or(struct tc_str value, int32_t fallback)
 {
-	int64_t depth;
+	int64_t count;
 
-	return value.size && tc_to_int(value, &depth) && depth >= 0 ?
-		       (int32_t)TC_MIN(depth, INT32_MAX) :
-		       NO_DEPTH;
+	return value.size && tc_to_int(value, &count) && count >= 0 ?
+		       (int32_t)TC_MIN(count, INT32_MAX) :
+		       fallback;
 }
 
 static void read_spans(struct tc_tool *t, struct store *store)
 {
 	const tc_field depth = tc_want(t, "depth");
+	const tc_field start_order = tc_want(t, "start_order"), end_order = tc_want(t, "end_order");
+	const uint64_t hinting = TC_BIT(depth) | TC_BIT(start_order) | TC_BIT(end_order);
 	const uint64_t replaced = TC_BIT(depth) | TC_BIT(tc_want(t, "event_id")) |
 				  TC_BIT(tc_want(t, "parent_id")) | TC_BIT(tc_want(t, "root_id"));
 	struct tc_record record;
@@ -108,11 +125,18 @@ static void read_spans(struct tc_tool *t, struct store *store)
 			any_plain |= !tc_has(&record, TC_KIND);
 			tc_emit(t, &record);
 		} else if (tc_need_interval(t, &record, &start, &end)) {
-			store_add(store, &record, replaced, start, end,
-				  stated_depth(tc_get(&record, depth)));
+			struct hints hints = { .depth = NO_DEPTH };
+
+			if (record.layout->fields & hinting)
+				hints = (struct hints){
+					count_or(tc_get(&record, depth), NO_DEPTH),
+					(uint32_t)count_or(tc_get(&record, start_order), 0),
+					(uint32_t)count_or(tc_get(&record, end_order), 0)
+				};
+			store_add(store, &record, replaced, start, end, hints);
 		}
 	}
-	if (any_plain && !store->arrivals)
+	if (any_plain && !store->threads->keys.count)
 		tc_warn(t, "found no spans: a span has both ts and dur");
 }
 

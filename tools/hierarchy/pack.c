@@ -99,14 +99,22 @@ static const char *apply_patch(char *text, const char *from)
 	return from + sizeof(patch) + count;
 }
 
-void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
-	  uint64_t dropped)
+/* Each follows one byte, which for the first may be the record's brace. */
+static struct tc_str kept_members(struct packer *packer, const struct tc_record *record,
+				  uint64_t dropped)
 {
+	if (!(record->layout->fields & dropped))
+		return (struct tc_str){ record->text.at, record->text.size - 1 };
 	packer->members.size = 0;
 	tc_put_members(&packer->members, record, dropped);
 	tc_store64(tc_room(&packer->members, 0), 0); /* so that last words can be equal */
+	return tc_content(&packer->members);
+}
 
-	const struct tc_str members = tc_content(&packer->members);
+void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
+	  uint64_t dropped)
+{
+	const struct tc_str members = kept_members(packer, record, dropped);
 	struct layout *const layout =
 		members.size <= LONGEST ? find_layout(packer, record, members) : NULL;
 	const uint32_t offset = layout ? layout->model : TC_NONE;
@@ -137,16 +145,14 @@ void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed
 	uint32_t offset;
 
 	memcpy(&offset, packed.at, sizeof(offset));
-	if (offset == TC_NONE) {
-		tc_put(to, tc_between(from, end));
-		return;
-	}
-	const struct tc_str model = model_at(packer, offset);
-	char *const text = tc_room(to, model.size);
+	const bool has_model = offset != TC_NONE;
+	const struct tc_str start = has_model ? model_at(packer, offset) : tc_between(from, end);
+	char *const text = tc_room(to, start.size);
 
-	tc_commit(to, tc_print(text, model));
-	while (from < end)
+	tc_commit(to, tc_print(text, start));
+	while (has_model && from < end)
 		from = apply_patch(text, from);
+	text[0] = ',';
 }
 
 void packer_free(struct packer *packer)

@@ -1,10 +1,7 @@
 #include "store.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
@@ -15,7 +12,7 @@
 
 void store_init(struct store *store, struct tc_tool *t, struct threads *threads, size_t budget)
 {
-	*store = (struct store){ .tool = t, .threads = threads, .budget = budget, .fd = -1 };
+	*store = (struct store){ .tool = t, .threads = threads, .budget = budget };
 	store->largest_batch = TC_MIN(TC_MAX(budget / 8, 16 * KIB), LARGEST_BATCH);
 	store->packer.limit = TC_MIN(budget / 8, 1024 * MIB);
 }
@@ -45,66 +42,32 @@ static void free_block(struct block *block)
 	*block = (struct block){ 0 };
 }
 
-static const char *temporary_directory(void)
-{
-	const char *const directory = getenv("TMPDIR");
-
-	return directory && *directory ? directory : "/tmp";
-}
-
-static bool fail_on_file(struct store *store)
-{
-	return tc_fail(
-		store->tool,
-		"cannot spill to %s: %s; set TMPDIR to a directory with room, or raise --memory",
-		temporary_directory(), strerror(errno));
-}
-
-/* The file never has a name for long, so nothing is left however the run ends. */
-static bool open_file(struct store *store)
-{
-	struct tc_buf path = { 0 };
-
-	store->fd = open(temporary_directory(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-	if (store->fd >= 0)
-		return true;
-	tc_putf(&path, "%s/tc-hierarchy.XXXXXX", temporary_directory());
-	tc_terminated(&path);
-	store->fd = mkostemp(path.at, O_CLOEXEC);
-	if (store->fd < 0 || unlink(path.at) != 0)
-		fail_on_file(store);
-	tc_buf_free(&path);
-	return tc_ok(store->tool);
-}
-
 static bool write_run(struct store *store, const struct run *run, const char *bytes)
 {
-	return (lseek(store->fd, run->file_offset, SEEK_SET) >= 0 &&
-		tc_write_all(store->fd, (struct tc_str){ bytes, run->size })) ||
-	       fail_on_file(store);
+	return tc_spill_write(&store->file, run->file_offset,
+			      (struct tc_str){ bytes, run->size }) ||
+	       tc_fail(store->tool, "%s", store->file.failure.at);
 }
 
-bool store_read(struct store *store, char *to, size_t size, int64_t offset)
+struct tc_spill_reader run_reader(const struct run *run)
 {
-	while (size) {
-		errno = EIO; /* for a file that ends too soon */
-		const ssize_t got = pread(store->fd, to, size, offset);
+	if (run->memory.at)
+		return (struct tc_spill_reader){ .rest = { run->memory.at, run->size } };
+	return (struct tc_spill_reader){ .offset = run->file_offset,
+					 .end = run->file_offset + (int64_t)run->size };
+}
 
-		if (got <= 0)
-			return fail_on_file(store);
-		to += got;
-		offset += got;
-		size -= (size_t)got;
-	}
-	return true;
+bool store_refill(struct store *store, struct tc_spill_reader *reader, size_t size)
+{
+	return tc_spill_refill(&store->file, reader, size) ||
+	       tc_fail(store->tool, "%s", store->file.failure.at);
 }
 
 static bool spill(struct store *store, struct run *run)
 {
-	run->file_offset = store->file_size;
-	if ((store->fd < 0 && !open_file(store)) || !write_run(store, run, run->memory.at))
+	run->file_offset = store->file.size;
+	if (!write_run(store, run, run->memory.at))
 		return false;
-	store->file_size += (int64_t)run->size;
 	store->resident -= run->memory.capacity;
 	store->spilled_runs++;
 	free_block(&store->spare);
@@ -130,29 +93,35 @@ static void keep_to_budget(struct store *store)
 			return;
 }
 
-static size_t run_size(const struct batch *batch)
+/* Gives the size of the run that the batch will make. */
+static size_t sort_batch(struct batch *batch, struct thread *threads)
 {
-	return batch->count * sizeof(struct span) + batch->text.size;
-}
+	size_t size = batch->text.size;
 
-/* Empties the batch into `to`, in order. */
-static void sort_batch(struct batch *batch, char *to, struct thread *threads)
-{
 	TC_GROW(batch->scratch, batch->scratch_capacity, batch->count / 2 + 1);
 	sort_spans(batch->spans, batch->count, batch->scratch, threads);
-	for (const struct span *span = batch->spans; span < batch->spans + batch->count; span++) {
-		to = tc_print(to, TC_BYTES(*span));
-		to = tc_print(to, (struct tc_str){ batch->text.at + span->offset, span->size });
-	}
+	for (size_t i = 0; i < batch->count; i++)
+		size += head_size(&batch->spans[i], i ? &batch->spans[i - 1] : NULL);
+	return size;
+}
+
+/* `to` has TC_PAD bytes to spare. */
+static void empty_batch(struct batch *batch, char *to)
+{
+	const struct span *const end = batch->spans + batch->count;
+	const char *const text = batch->text.at;
+
+	for (const struct span *span = batch->spans, *before = NULL; span < end; before = span++)
+		to = tc_print_padded(print_head(to, span, before),
+				     (struct tc_str){ text + span->offset, span->size });
 	batch->count = batch->text.size = 0;
 }
 
 static bool reserve_spare(struct store *store, size_t size)
 {
-	size += TC_PAD;
-	if (store->spare.capacity < size) {
+	if (store->spare.capacity < size + TC_PAD) {
 		free_block(&store->spare);
-		store->spare = new_block(TC_MAX(size, batch_limit(store)));
+		store->spare = new_block(size + TC_PAD);
 	}
 	if (!store->spare.at)
 		tc_fail(store->tool, "out of memory; lower --memory to spill to TMPDIR sooner");
@@ -161,11 +130,13 @@ static bool reserve_spare(struct store *store, size_t size)
 
 static void end_batch(struct store *store)
 {
-	const size_t size = run_size(&store->batch);
-
-	if (!size || !reserve_spare(store, size))
+	if (!store->batch.count)
 		return;
-	sort_batch(&store->batch, store->spare.at, store->threads->all);
+	const size_t size = sort_batch(&store->batch, store->threads->all);
+
+	if (!reserve_spare(store, size))
+		return;
+	empty_batch(&store->batch, store->spare.at);
 	TC_GROW(store->runs, store->run_capacity, store->run_count + 1);
 	store->runs[store->run_count++] = (struct run){ .memory = store->spare, .size = size };
 	store->resident += store->spare.capacity;
@@ -180,42 +151,42 @@ static struct span *extend(struct batch *batch)
 }
 
 void store_add(struct store *store, const struct tc_record *record, uint64_t dropped, int64_t start,
-	       int64_t end, int32_t depth)
+	       int64_t end, struct hints hints)
 {
 	struct batch *const batch = &store->batch;
 	struct span *const span = extend(batch);
 
 	span->start = start;
 	span->end = end;
-	span->arrival = store->arrivals++;
+	span->run = (uint32_t)store->run_count;
 	span->thread = threads_see(store->threads, record, start, end);
-	span->depth = depth;
+	span->hints = hints;
 	span->offset = (uint32_t)batch->text.size;
 	pack(&store->packer, &batch->text, record, dropped);
 	span->size = (uint32_t)(batch->text.size - span->offset);
-	/* Stops a little short, so that the run usually fits a block of the batch's size. */
-	if (run_size(&store->batch) + batch_limit(store) / 256 > batch_limit(store))
+	if (batch->count * sizeof(*span) + batch->text.size > batch_limit(store))
 		end_batch(store);
 }
 
-static bool sort_again(struct store *store, const struct run *run)
+/* Only equal spans change places, so the run keeps its size. */
+static void sort_again(struct store *store, const struct run *run)
 {
-	const bool spilled = !run->memory.at;
-	struct span span;
+	struct tc_spill_reader reader = run_reader(run);
+	struct span span = { 0 };
 
-	if (spilled && (!reserve_spare(store, run->size) ||
-			!store_read(store, store->spare.at, run->size, run->file_offset)))
-		return false;
-	char *const bytes = spilled ? store->spare.at : run->memory.at;
-
-	for (size_t at = 0; at < run->size; at += sizeof(span) + span.size) {
-		memcpy(&span, bytes + at, sizeof(span));
-		span.offset = (uint32_t)store->batch.text.size;
-		tc_put(&store->batch.text, (struct tc_str){ bytes + at + sizeof(span), span.size });
-		*extend(&store->batch) = span;
+	if (store_refill(store, &reader, run->size)) {
+		for (size_t at = 0; at < run->size; at += span.size) {
+			at += read_head(reader.rest.at + at, &span);
+			*extend(&store->batch) = span;
+			memcpy(tc_room(&store->batch.text, span.offset + span.size) + span.offset,
+			       reader.rest.at + at, span.size);
+		}
+		sort_batch(&store->batch, store->threads->all);
+		empty_batch(&store->batch, run->memory.at ? run->memory.at : reader.buffer.at);
+		if (!run->memory.at)
+			write_run(store, run, reader.buffer.at);
 	}
-	sort_batch(&store->batch, bytes, store->threads->all);
-	return !spilled || write_run(store, run, bytes);
+	tc_buf_free(&reader.buffer);
 }
 
 static void free_working_memory(struct store *store)
@@ -252,6 +223,5 @@ void store_free(struct store *store)
 		free_block(&store->runs[i].memory);
 	free(store->runs);
 	packer_free(&store->packer);
-	if (store->fd >= 0)
-		close(store->fd);
+	tc_spill_close(&store->file);
 }

@@ -5,8 +5,9 @@
 #ifndef STORE_H
 #define STORE_H
 
-#include "order.h"
+#include "head.h"
 #include "pack.h"
+#include "spill.h"
 
 struct block {
 	char *at;
@@ -29,7 +30,6 @@ struct store {
 	struct tc_tool *tool;
 	struct threads *threads;
 	size_t budget, largest_batch;
-	uint64_t arrivals;
 
 	struct packer packer;
 	struct batch batch;
@@ -38,19 +38,20 @@ struct store {
 	size_t resident; /* bytes of the runs in memory */
 	size_t spilled_runs;
 	struct block spare; /* of the last run spilled, for the next to use */
-	int fd;
-	int64_t file_size;
+	struct tc_spill file;
 };
 
 void store_init(struct store *store, struct tc_tool *t, struct threads *threads, size_t budget);
 /* Keeps a span, less the fields whose TC_BIT is in `dropped`. */
 void store_add(struct store *store, const struct tc_record *record, uint64_t dropped, int64_t start,
-	       int64_t end, int32_t depth);
+	       int64_t end, struct hints hints);
 /* After the last span: leaves every run in its final order. */
 bool store_finish(struct store *store);
 /* What each run in the file may use to be read back. */
 size_t store_read_size(const struct store *store);
-bool store_read(struct store *store, char *to, size_t size, int64_t offset);
+struct tc_spill_reader run_reader(const struct run *run);
+/* tc_spill_refill, but a failure stops the tool. */
+bool store_refill(struct store *store, struct tc_spill_reader *reader, size_t size);
 void store_free(struct store *store);
 
 #endif
