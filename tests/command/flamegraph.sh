@@ -96,3 +96,11 @@ test_it_draws_what_tc_diff_writes() {
 	for name in b c; do frame $name rect/@fill; done | is '#e6e6e6' '#fa645a'
 	has 'not drawn: 2 samples<' <graph.svg
 }
+
+test_max_frames_keeps_the_widest_and_no_part_of_a_tie() {
+	tree 'a;b 5' 'a;c 2' 'd 2' 'e 1' >nodes
+	for most in 0 2 3 4 5; do
+		tc-flamegraph --max-frames $most nodes | sed -n 's/.*<title>//p' | xargs
+	done | is all 'all a b' 'all a b' 'all a b c d' 'all a b c d e'
+	tc-flamegraph --max-frames 3 nodes | has 'too narrow to draw: 3<'
+}

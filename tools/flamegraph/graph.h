@@ -26,7 +26,7 @@ struct graph {
 
 struct look {
 	const char *title;
-	int64_t width;
+	int64_t width, max_frames;
 	bool icicle, all;
 };
 

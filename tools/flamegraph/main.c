@@ -21,12 +21,13 @@ static void run(struct tc_tool *t, const struct look *look)
 
 int main(int argc, char **argv)
 {
-	struct look look = { .title = "Flame graph", .width = 1200 };
+	struct look look = { .title = "Flame graph", .width = 1200, .max_frames = INT64_MAX };
 	const struct tc_option options[] = {
 		{ "title", 0, TC_TEXT, &look.title, "TEXT", "the heading" },
 		{ "width", 0, TC_INTEGER, &look.width, "PIXELS", "default: 1200" },
 		{ "icicle", 0, TC_FLAG, &look.icicle, NULL, "put the roots at the top" },
 		{ "all", 0, TC_FLAG, &look.all, NULL, "draw frames below 0.01% too" },
+		{ "max-frames", 0, TC_INTEGER, &look.max_frames, "N", "draw only the N widest" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

@@ -1,7 +1,10 @@
 /* Draws the frames. The picture is complete without its script, and may be pasted into HTML. */
 #include "graph.h"
+#include "markup.h"
+#include "quantity.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* In pixels. */
 #define MARGIN 10
@@ -20,6 +23,7 @@ struct canvas {
 	const struct graph *graph;
 	const struct look *look;
 	double whole;
+	tc_wide too_light; /* a frame must weigh more to be drawn */
 	uint32_t top_level;
 	size_t left_out;
 	struct tc_buf printable;
@@ -47,21 +51,6 @@ static struct tc_str fitting(struct tc_str text, size_t cells)
 	return (struct tc_str){ text.at, size };
 }
 
-static void put_escaped(struct tc_buf *out, struct tc_str text)
-{
-	uint32_t code;
-
-	for (size_t i = 0, size; i < text.size; i += size) {
-		size = tc_utf8_decode((struct tc_str){ text.at + i, text.size - i }, &code);
-		if (code == '<' || code == '>' || code == '&' || code == '"')
-			tc_putf(out, "&#%u;", code);
-		else if (code == 0xfffe || code == 0xffff) /* XML forbids these */
-			TC_PUT(out, TC_REPLACEMENT);
-		else
-			tc_put(out, (struct tc_str){ text.at + i, size });
-	}
-}
-
 /* Any bytes as XML text, shortened to so many cells. */
 static void put_text(struct canvas *c, struct tc_str text, size_t cells)
 {
@@ -69,9 +58,9 @@ static void put_text(struct canvas *c, struct tc_str text, size_t cells)
 	tc_put_printable(&c->printable, text);
 	text = tc_content(&c->printable);
 	if (fitting(text, cells).size == text.size) {
-		put_escaped(c->out, text);
+		tc_put_markup(c->out, text);
 	} else if (cells >= 3) {
-		put_escaped(c->out, fitting(text, cells - 1));
+		tc_put_markup(c->out, fitting(text, cells - 1));
 		TC_PUT(c->out, "…");
 	}
 }
@@ -80,12 +69,10 @@ static void put_amount(struct canvas *c, double weight)
 {
 	const struct tc_str unit = tc_content(&c->graph->unit);
 	const double amount = weight / WEIGHT_ONE;
-	const int32_t scale = tc_time_unit_scale(unit);
+	const struct tc_measure measure = tc_measure_of(TC_HOLDS_UNIT, unit, TC_STR(""));
 
-	if (scale >= 0) {
-		tc_put_human_time(c->out, amount * pow(10, scale));
-	} else if (TC_IS(unit, "bytes")) {
-		tc_put_human_size(c->out, amount);
+	if (measure.quantity != TC_HOLDS_COUNT) {
+		tc_put_measured(c->out, amount, measure);
 	} else {
 		tc_put_double(c->out, amount);
 		tc_put(c->out, unit.size ? TC_STR(" ") : TC_STR(""));
@@ -140,10 +127,33 @@ static uint32_t name_colour(struct tc_str name)
 	return rgb(238 + 17 * pale, 128 + 84 * yellow + 12 * pale, 72 + 48 * pale);
 }
 
+static int heavier_first(const void *a, const void *b)
+{
+	return TC_ORDER(*(const tc_wide *)b, *(const tc_wide *)a);
+}
+
+/* The weight of the heaviest frame that --max-frames leaves out, or 0. */
+static tc_wide first_weight_left_out(const struct graph *graph, size_t most)
+{
+	const size_t count = graph->count - 1;
+
+	if (count <= most)
+		return 0;
+	tc_wide *const weights = tc_zeroed(count, sizeof(*weights));
+
+	for (size_t i = 0; i < count; i++)
+		weights[i] = graph->frames[i + 1].total;
+	qsort(weights, count, sizeof(*weights), heavier_first);
+	const tc_wide weight = weights[most];
+
+	free(weights);
+	return weight;
+}
+
 static bool is_drawn(const struct canvas *c, const struct frame *frame)
 {
-	return !frame->level ||
-	       (frame->total && (c->look->all || share(c, frame->total) >= NARROWEST));
+	return !frame->level || (frame->total > c->too_light &&
+				 (c->look->all || share(c, frame->total) >= NARROWEST));
 }
 
 static void put_frame(struct canvas *c, const struct frame *frame)
@@ -217,6 +227,7 @@ void write_svg(struct tc_tool *t, const struct graph *graph, const struct look *
 	const struct frame *const frames = graph->frames, *const end = frames + graph->count;
 	struct canvas c = { &t->out.buf, graph, look, .whole = (double)frames[0].total };
 
+	c.too_light = first_weight_left_out(graph, (size_t)look->max_frames);
 	for (const struct frame *frame = frames; frame < end; frame++) {
 		if (is_drawn(&c, frame))
 			c.top_level = TC_MAX(c.top_level, frame->level);
