@@ -33,6 +33,7 @@ test_folded_stacks() {
 
 test_folded_spacing_and_odd_names() {
 	parse '\xef\xbb\xbfa;b    1\r' '  a;b\t2 ' 'a;;b; 3' 'a;  4' 'caf\xe9;"q" 5' | is 'a|b 1' 'a|b 2' 'a||b| 3' 'a|  4' 'caf�|"q" 5'
+	parse 'a;b 5.' 'a;c .5' 'a;d -2.' 'a;e 1e3' | is 'a|b 5' 'a|c 0.5' 'a|d -2' 'a|e 1000'
 	parse 'thread 1 pool: idle;wait 3' | is 'thread 1 pool: idle|wait 3'
 }
 
@@ -104,6 +105,36 @@ test_perf_reads_one_event() {
 	quietly tc-stack-parse --event sched:sched_switch layouts.perf | row stack value unit | is '["kworker/0:1"] 1 samples'
 	tc-stack-parse --event cycles:k "$FIXTURES/perf/names.perf" | row comm | is server
 	fails 1 "no sample is of the event 'cycles'; the events are: cpu-clock," tc-stack-parse --event cycles layouts.perf
+}
+
+test_simpleperf_has_tabs_between_its_fields() {
+	printf '%b\n' 'GPU done\t25 [007] 11.42:\t\t100 cpu-clock:' 'ffffff8008a1b2c3\tidle ([kernel.kallsyms])' '     7a2\tmain (/bin/app)' '' \
+		'UI\t7/8 [001] 11.500000: 3 cpu-clock:' '\t     7a1 draw(int) (/lib/ui.so)' '\ttracing data:' '\t\tprev_pid : 4' '' |
+		quietly tc-stack-parse | row stack value tid cpu ts | is '["GPU_done","main","idle"] 100 25 7 11000042' '["UI","draw"] 3 8 1 11500000'
+}
+
+test_kinds_of_core_count_one_event() {
+	printf 'a 1 1.5: %s %s:\n' 1 cpu_atom/cycles/P 2 cpu_core/cycles:Pu/ 4 armv8_cortex_a53/cycles/u 8 cycles:u 16 cpu_core/instructions/ >in
+	tc-stack-parse in 2>err | row value unit | is '1 cycles' '2 cycles' '4 cycles' '8 cycles'
+	has 'events cycles, instructions,' <err
+	tc-stack-parse --event cpu_atom/cycles/ in | row value | is 1
+	tc-stack-parse --event cpu_core/cycles/ in | row value | is 2
+	printf 'a 1 1.5: 1 %s:\n' cpu_core/mem-loads,ldlat=30/P cpu_atom/mem-loads,ldlat=5/P | quietly tc-stack-parse | row unit | is mem-loads mem-loads
+	printf 'a 1 1.5: 1 %s:\n' cpu_core/event=0x3c/ cpu_atom/event=0x3c/ | tc-stack-parse 2>&1 >/dev/null | has 'left out 1 of 2'
+}
+
+test_the_frame_on_a_header_is_the_instructions() {
+	for rest in '7 faults:     7ffd00001000           401152 leaf+0x19 (/bin/app)' \
+		'7 faults:           404040 table+0x8 (/bin/app) ffffffff823c1005 leaf(int, int) ([kernel.kallsyms])' \
+		'7 faults:                0       1e05080021 |OP LOAD|LVL L1 or L1 hit|BLK  N/A              31     55d000001152 leaf (/bin/app) 4K' \
+		'7 faults:     55d000001152 leaf (/bin/app (deleted)) ABI:2    AX:0x28         1a2b3000' \
+		'7 branches:     55d000001152 leaf (/bin/app) =>     55d000001200 target (/bin/app)' \
+		'         7     7ffd00001000     55d000001152 leaf'; do
+		parse "app 1 1.5: $rest" | is 'app|leaf 7'
+	done
+	parse 'app 1 1.5:                0 ffffffff823c1005 leaf ([kernel.kallsyms])' | is 'app|leaf 1'
+	parse 'app 1 1.5: 7 faults:  404040 table (/a)' '\t1 f (/a)' ' ABI:2    AX:0x28 ' 'app 1 1.6: 7 faults:  404040 table (/a)' 2>err | is 'app|f 7' 'app 7'
+	is <err
 }
 
 test_perf_records_that_are_no_samples() {

@@ -3,6 +3,18 @@
 
 #define COUNT_SCALE 9
 
+/* Some writers leave out the 0 of 5.0 or of 0.5. */
+static bool parse_count(struct tc_str word, tc_wide *count)
+{
+	char whole[TC_NUMBER_SIZE] = "0";
+
+	if (word.size > 1 && word.size < sizeof(whole) && word.at[0] == '.')
+		word = tc_between(whole, tc_print(whole + 1, word));
+	else if (word.size > 1 && memchr(word.at, '.', word.size) == word.at + word.size - 1)
+		word.size--;
+	return tc_parse_wide(word, COUNT_SCALE, count);
+}
+
 /* Takes the last word off trimmed `text`, if that is a number. */
 static bool take_count(struct tc_str *text, tc_wide *count)
 {
@@ -10,7 +22,7 @@ static bool take_count(struct tc_str *text, tc_wide *count)
 
 	while (word > text->at && word[-1] != ' ' && word[-1] != '\t')
 		word--;
-	if (!tc_parse_wide(tc_between(word, end), COUNT_SCALE, count))
+	if (!parse_count(tc_between(word, end), count))
 		return false;
 	const struct tc_str stack = tc_trim(tc_between(text->at, word));
 

@@ -19,7 +19,7 @@ static void run(struct parser *p, enum format forced)
 		else
 			readers[format](p);
 	}
-	report_events(p);
+	report_events(t, &p->events);
 	tc_intern_free(&p->events.seen);
 }
 

@@ -2,7 +2,7 @@
 #ifndef PARSER_H
 #define PARSER_H
 
-#include "tc.h"
+#include "events.h"
 
 /* What is written, in the order of main.c's list of fields. */
 enum { KIND, STACK, VALUE, UNIT, EVENT, COMM, PID, TID, CPU, TS, ARGS, SOURCE };
@@ -12,13 +12,6 @@ enum column { ONE_COLUMN = -1, OLD_COLUMN, NEW_COLUMN };
 /* What is added to the names from perf. */
 struct naming {
 	bool pid, tid, kernel, jit, addresses;
-};
-
-/* Weights of different events do not add up, so a run reads one. */
-struct events {
-	const char *wanted;    /* NULL for the first that occurs */
-	struct tc_intern seen; /* without their modifiers */
-	uint64_t kept, left_out;
 };
 
 struct parser {
@@ -33,9 +26,6 @@ struct parser {
 void read_folded(struct parser *p);
 void read_perf(struct parser *p);
 void read_pprof(struct parser *p);
-
-/* After the last file: says which events were left out. */
-void report_events(struct parser *p);
 
 bool is_folded_line(struct tc_str line);
 

@@ -1,10 +1,7 @@
 /* `perf script` text: a header, then frames from the leaf up. Holds one sample. */
 #include "perf_name.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-
-#define LISTED_EVENTS 20
 
 enum state { BETWEEN_SAMPLES, IN_SAMPLE, IN_UNWANTED_SAMPLE };
 
@@ -12,7 +9,7 @@ struct reader {
 	struct parser *parser;
 	struct tc_tool *tool;
 	struct namer namer;
-	bool has_modules, lacks_periods; /* as this file's lines have shown */
+	bool has_modules, has_call_graphs, lacks_periods; /* as this file's lines have shown */
 	uint64_t losses;
 
 	enum state state;
@@ -24,7 +21,7 @@ struct reader {
 
 static struct tc_str unit_of(const struct header *header)
 {
-	const struct tc_str event = without_modifiers(header->event);
+	const struct tc_str event = event_name(header->event);
 
 	if (header->period == ABSENT)
 		return TC_STR("samples");
@@ -45,10 +42,10 @@ static void add_frame(struct reader *r, const struct frame *frame)
 /* Without call graphs the one frame is on the header's line, where a tracepoint has other text. */
 static void add_frame_of_header(struct reader *r)
 {
-	const struct tc_str event = without_modifiers(r->header.event);
+	const struct tc_str event = event_name(r->header.event);
 	struct frame frame;
 
-	if (parse_frame(r->header.rest, &frame) &&
+	if (parse_frame_of_header(r->header.rest, &frame) &&
 	    (!memchr(event.at, ':', event.size) || tc_starts(frame.module, TC_STR("/")) ||
 	     tc_starts(frame.module, TC_STR("["))))
 		add_frame(r, &frame);
@@ -56,7 +53,8 @@ static void add_frame_of_header(struct reader *r)
 
 static void put_stack(struct tc_buf *out, struct reader *r)
 {
-	if (!r->count)
+	r->has_call_graphs |= r->count != 0;
+	if (!r->count && !r->has_call_graphs)
 		add_frame_of_header(r);
 	put_root_name(out, &r->namer, &r->header);
 	char *to = tc_room(out, r->names.size + 1);
@@ -98,38 +96,6 @@ static void finish_sample(struct reader *r)
 	end_sample(r->tool);
 }
 
-static bool is_wanted(struct events *events, struct tc_str event)
-{
-	const struct tc_str name = without_modifiers(event);
-	const bool is_first = events->seen.count < LISTED_EVENTS ?
-				      tc_intern(&events->seen, name) == 0 :
-				      tc_intern_find(&events->seen, name) == 0;
-	const bool wanted = events->wanted ? tc_equal(name, tc_str_of(events->wanted)) ||
-						     tc_equal(event, tc_str_of(events->wanted)) :
-					     is_first;
-
-	++*(wanted ? &events->kept : &events->left_out);
-	return wanted;
-}
-
-void report_events(struct parser *p)
-{
-	const struct events *const events = &p->events;
-	struct tc_buf list = { 0 };
-
-	for (uint32_t i = 0; i < events->seen.count; i++)
-		tc_putf(&list, "%s%.*s", i ? ", " : "", TC_SHOW(tc_interned(&events->seen, i)));
-	if (events->left_out && !events->kept)
-		tc_fail(&p->tool, "no sample is of the event '%s'; the events are: %s",
-			events->wanted, tc_terminated(&list));
-	else if (events->left_out && !events->wanted)
-		tc_warn(&p->tool,
-			"read only the first of the events %s, and left out %" PRIu64 " of %" PRIu64
-			" samples; --event chooses another",
-			tc_terminated(&list), events->left_out, events->left_out + events->kept);
-	tc_buf_free(&list);
-}
-
 static struct tc_str moved(struct tc_str part, const char *from, const char *to)
 {
 	return part.size ? (struct tc_str){ to + (part.at - from), part.size } : TC_STR("");
@@ -152,7 +118,7 @@ static bool start_sample(struct reader *r, struct tc_str line)
 		return true;
 	}
 	r->lacks_periods |= h.period == ABSENT;
-	if (!is_wanted(&r->parser->events, h.event))
+	if (!choose_event(&r->parser->events, h.event))
 		return true;
 	r->line.size = r->names.size = r->count = 0;
 	tc_put(&r->line, line);
@@ -165,11 +131,17 @@ static bool start_sample(struct reader *r, struct tc_str line)
 	return true;
 }
 
-/* -F +srcline puts "  file.c:12" or "  module[address]" under a frame. */
-static bool is_source_line(struct tc_str line)
+/*
+ * -F +srcline puts "  file.c:12" or "  module[address]" under a frame, and -F +uregs a line of
+ * registers under the last. simpleperf lists a tracepoint's fields there.
+ */
+static bool is_annotation(struct tc_str line)
 {
-	return line.size > 2 && tc_starts(line, TC_STR("  ")) && line.at[2] != ' ' &&
-	       (memchr(line.at, ':', line.size) || tc_ends(line, TC_STR("]")));
+	if (tc_starts(line, TC_STR(" ABI:")) || TC_IS(line, "\ttracing data:"))
+		return true;
+	return line.size > 2 &&
+	       (tc_starts(line, TC_STR("  ")) || tc_starts(line, TC_STR("\t\t"))) &&
+	       line.at[2] != ' ' && (memchr(line.at, ':', line.size) || tc_ends(line, TC_STR("]")));
 }
 
 /* A broken frame keeps its place, or its callees would seem to be called by its caller. */
@@ -181,7 +153,7 @@ static void read_frame(struct reader *r, struct tc_str line)
 
 	if (parse_frame(line, &frame) && (frame.module.at || is_sure)) {
 		r->has_modules |= frame.module.at != NULL;
-	} else if (is_source_line(line)) {
+	} else if (is_annotation(line)) {
 		return;
 	} else {
 		tc_skip(r->tool, "expected a frame, as in '4005b1 main (/bin/app)'");

@@ -4,11 +4,22 @@
 
 #define EIGHT_BLANKS 0x2020202020202020
 
+/* perf right-aligns an address in 16 columns, after a blank. */
+#define ADDRESS_WIDTH 17
+/* Longer than any word of a symbol that is all hexadecimal digits. */
+#define LONG_ADDRESS 12
+
+/* Android's simpleperf puts tabs between some fields. */
+static bool is_blank(char c)
+{
+	return c == ' ' || c == '\t';
+}
+
 static struct tc_str take_last_word(struct tc_str *text)
 {
 	const char *const end = text->at + text->size, *start = end;
 
-	while (start > text->at && start[-1] != ' ')
+	while (start > text->at && !is_blank(start[-1]))
 		start--;
 	*text = tc_trim(tc_between(text->at, start));
 	return tc_between(start, end);
@@ -18,7 +29,7 @@ static struct tc_str take_first_word(struct tc_str *text)
 {
 	const char *const start = text->at, *const end = start + text->size, *after = start;
 
-	while (after < end && *after != ' ')
+	while (after < end && !is_blank(*after))
 		after++;
 	*text = tc_trim(tc_between(after, end));
 	return tc_between(start, after);
@@ -80,9 +91,22 @@ static bool parse_time(struct tc_str word, int64_t *ns)
 	       tc_parse_scaled(word, 9, ns);
 }
 
-/* Either of the period and the event may have been left out with -F. */
-static void parse_after_time(struct tc_str text, struct header *h)
+/* Early versions of simpleperf print 1.000042 as 1.42. They alone put tabs after the time. */
+static int64_t with_lost_zeros(struct tc_str word, int64_t ns)
 {
+	const char *const point = memchr(word.at, '.', word.size);
+	int64_t fraction = ns % 1000000000;
+
+	ns -= fraction;
+	for (ptrdiff_t digits = word.at + word.size - point - 1; digits < 6; digits++)
+		fraction /= 10;
+	return ns + fraction;
+}
+
+/* Either of the period and the event may have been left out with -F. */
+static void parse_after_time(struct tc_str untrimmed, struct header *h)
+{
+	const struct tc_str text = tc_trim(untrimmed);
 	struct tc_str rest = text, word = take_first_word(&rest);
 	struct frame frame;
 	int64_t period;
@@ -92,11 +116,13 @@ static void parse_after_time(struct tc_str text, struct header *h)
 	h->rest = text;
 	if (parse_count(word, &period)) {
 		const struct tc_str after_period = rest;
+		const bool is_wide = word.at + word.size - untrimmed.at == ADDRESS_WIDTH;
 
 		word = take_first_word(&rest);
-		/* An address may be all digits too, but then no second address follows. */
+		/* An address may be all digits too. A period is narrower, and a frame follows it.
+		 */
 		if (word.size && !tc_ends(word, TC_STR(":")) &&
-		    !(parse_frame(after_period, &frame) && frame.symbol.size))
+		    (is_wide || !parse_frame(after_period, &frame) || !frame.symbol.size))
 			return;
 		h->period = period;
 		h->rest = after_period;
@@ -114,7 +140,7 @@ static bool take_label(struct tc_str line, struct tc_str *rest, struct tc_str *b
 	const char *const end = line.at + line.size, *colon = rest->at;
 
 	while ((colon = memchr(colon, ':', (size_t)(end - colon))) && ++colon < end &&
-	       *colon != ' ')
+	       !is_blank(*colon))
 		continue;
 	if (!colon)
 		return false;
@@ -130,7 +156,7 @@ static bool is_event(const struct header *h)
 	struct frame frame;
 
 	return !h->rest.size || memchr(h->event.at, ':', h->event.size) ||
-	       (parse_frame(h->rest, &frame) && frame.module.at);
+	       (parse_frame_of_header(h->rest, &frame) && frame.module.at);
 }
 
 bool parse_header(struct tc_str line, bool may_have_period, struct header *h)
@@ -140,7 +166,12 @@ bool parse_header(struct tc_str line, bool may_have_period, struct header *h)
 	line = tc_trim(line);
 	for (struct tc_str rest = line; rest.size && take_label(line, &rest, &before, &label);) {
 		if (parse_time(label, &h->time) && parse_task(before, h)) {
-			parse_after_time(rest, h);
+			const struct tc_str after =
+				tc_between(label.at + label.size + 1, line.at + line.size);
+
+			if (tc_starts(after, TC_STR("\t\t")))
+				h->time = with_lost_zeros(label, h->time);
+			parse_after_time(after, h);
 			return true;
 		}
 	}
@@ -161,29 +192,18 @@ bool parse_header(struct tc_str line, bool may_have_period, struct header *h)
 	return false;
 }
 
-struct tc_str without_modifiers(struct tc_str event)
-{
-	size_t size = event.size;
-
-	while (size && event.at[size - 1] && strchr("ukhIGHpPSDWeb", event.at[size - 1]))
-		size--;
-	if (size && event.at[size - 1] == ':')
-		return (struct tc_str){ event.at, size - 1 };
-	return size && event.at[size - 1] == '/' ? (struct tc_str){ event.at, size } : event;
-}
-
 /* The '(' that the last byte of `text` closes, or NULL. Symbols and modules both may have more. */
 static const char *find_module(struct tc_str text)
 {
 	const char *const last = memrchr(text.at, '(', text.size);
 	size_t depth = 0;
 
-	if (last && last[-1] == ' ' && (last[1] == '/' || last[1] == '['))
+	if (last && is_blank(last[-1]) && (last[1] == '/' || last[1] == '['))
 		return last;
 	for (size_t i = text.size; last && i--;) {
 		depth += text.at[i] == ')';
 		if (text.at[i] == '(' && !--depth)
-			return text.at[(ptrdiff_t)i - 1] == ' ' ? text.at + i : NULL;
+			return is_blank(text.at[(ptrdiff_t)i - 1]) ? text.at + i : NULL;
 	}
 	return NULL;
 }
@@ -208,13 +228,13 @@ bool parse_frame(struct tc_str line, struct frame *frame)
 		at += 8;
 	while (at < end && *at == ' ')
 		at++;
-	while (end > at && end[-1] == ' ')
+	while (end > at && is_blank(end[-1]))
 		end--;
 	const char *const address = at;
 
 	while (at < end && is_hex_digit(*at))
 		at++;
-	if (at == address || (at < end && *at != ' '))
+	if (at == address || (at < end && !is_blank(*at)))
 		return false;
 	frame->address = tc_between(address, at);
 	at += at < end;
@@ -223,4 +243,50 @@ bool parse_frame(struct tc_str line, struct frame *frame)
 	frame->module = module ? tc_between(module + 1, end - 1) : (struct tc_str){ 0 };
 	frame->symbol = without_offset(tc_trim(tc_between(at, module ? module : end)));
 	return true;
+}
+
+/* Up to the end of the last module, if there is one. Registers or page sizes may follow it. */
+static struct tc_str through_last_module(struct tc_str text)
+{
+	size_t end = text.size, depth = 0;
+
+	for (size_t i = 1; i < text.size; i++) {
+		if (text.at[i] == '(')
+			depth += depth || (text.at[i - 1] == ' ' &&
+					   (text.at[i + 1] == '/' || text.at[i + 1] == '['));
+		else if (text.at[i] == ')' && depth && !--depth)
+			end = i + 1;
+	}
+	return (struct tc_str){ text.at, depth ? text.size : end };
+}
+
+static bool is_hex(struct tc_str word)
+{
+	size_t digits = 0;
+
+	while (digits < word.size && is_hex_digit(word.at[digits]))
+		digits++;
+	return digits == word.size;
+}
+
+/*
+ * The frame starts at the last address. Before it may come the address of the data, with its own
+ * symbol and module, where the data was found, and how long that took. A branch's target follows.
+ */
+bool parse_frame_of_header(struct tc_str rest, struct frame *frame)
+{
+	const char *const arrow = rest.size ? memmem(rest.at, rest.size, " => ", 4) : NULL;
+	const struct tc_str text = through_last_module(arrow ? tc_between(rest.at, arrow) : rest);
+	struct tc_str words = text;
+	const char *start = text.at;
+
+	if (!is_hex(take_first_word(&words)))
+		return false;
+	while (words.size) {
+		const struct tc_str word = take_first_word(&words);
+
+		if (is_hex(word) && (word.size >= LONG_ADDRESS || word.at[-2] == ' '))
+			start = word.at;
+	}
+	return parse_frame(tc_between(start, text.at + text.size), frame);
 }

@@ -21,8 +21,8 @@ struct frame {
 /* With no time to go by, "Worker 2 4022 cycles:" has a period only if `may_have_period`. */
 bool parse_header(struct tc_str line, bool may_have_period, struct header *header);
 bool parse_frame(struct tc_str line, struct frame *frame);
-/* "cycles" for "cycles:upp"; "sched:sched_switch" stays. */
-struct tc_str without_modifiers(struct tc_str event);
+/* Without call graphs, a sample's one frame is in the `rest` of its header. */
+bool parse_frame_of_header(struct tc_str rest, struct frame *frame);
 
 static inline bool is_hex_digit(char c)
 {

@@ -1,0 +1,21 @@
+/* perf's events. The weights of different ones do not add up, so a run reads only one. */
+#ifndef EVENTS_H
+#define EVENTS_H
+
+#include "tc.h"
+
+/* Starts as { 0 }. */
+struct events {
+	const char *wanted;    /* NULL for the first that occurs */
+	struct tc_intern seen; /* their names */
+	uint64_t kept, left_out;
+};
+
+/* "cycles" for "cycles:upp" and for "cpu_atom/cycles/P"; "sched:sched_switch" stays. */
+struct tc_str event_name(struct tc_str event);
+/* Counts a sample of this event, and tells whether it is to be read. */
+bool choose_event(struct events *events, struct tc_str event);
+/* After the last file: says which events were left out. */
+void report_events(struct tc_tool *t, const struct events *events);
+
+#endif
