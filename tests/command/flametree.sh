@@ -162,3 +162,13 @@ test_families_merge_frames_that_differ_in_their_numbers() {
 		tc-flametree --family --call-site 't-#' --format folded | is 't-#;step_# 2' 't-#;stop 1'
 	printf '{"name":"%s","ts":%s,"dur":5}\n' epoch1 0 epoch2 10 | tc-hierarchy | tc-flametree --family | row name total calls | is 'epoch# 10 2'
 }
+
+test_odd_names_survive_folding() {
+	for name in '"#"' '"# a"' '"\ufeffa"' '"a 1"' '"{closure}"' '"[unknown]"' '"7z"' '"BZh"' '"a 1 cycles:"' '"\"q\""'; do
+		for stack in "[$name]" "[$name,$name]"; do
+			echo "{\"stack\":$stack,\"value\":5}" | tc-flametree --format folded | quietly tc-stack-parse --strict |
+				jq --argjson stack "$stack" '.stack == $stack and .value == 5' | is true
+		done
+	done
+	printf '{"stack":[%s],"value":1}\n' '""' '"h\u0000\u0002x"' | tc-flametree --format folded | tc-stack-parse | row stack | is '["(unnamed)"]' '["h  x"]'
+}

@@ -66,14 +66,26 @@ void write_nodes(struct tc_tool *t, const struct profile *profile)
 	path_free(&path);
 }
 
-/* The format has no escapes, so its separators must not be in a name. */
+/* The format has no escapes, so a name must not have its separators, or seem to be binary. */
 static void put_folded_name(struct tc_buf *buf, struct tc_str name)
 {
 	for (size_t i = 0; i < name.size; i++) {
 		const char c = name.at[i];
+		const bool breaks_text = (uint8_t)c < ' ' && c != '\t' && c != '\033';
 
-		tc_put_char(buf, (char)(c == ';' ? ':' : c == '\n' || c == '\r' ? ' ' : c));
+		tc_put_char(buf, (char)(c == ';' ? ':' : breaks_text ? ' ' : c));
 	}
+}
+
+/* A blank before it keeps a line from being taken for a comment, and readers drop the blank. */
+static void put_folded_stack(struct tc_tool *t, struct tc_str stack)
+{
+	struct tc_buf *const out = &t->out.buf;
+
+	if (TC_IS(stack, "#") || tc_starts(stack, TC_STR("# ")) || tc_starts(stack, TC_STR(TC_BOM)))
+		tc_put_char(out, ' ');
+	(t->out.is_terminal ? tc_put_printable :
+			      tc_put)(out, tc_trim(stack).size ? stack : TC_STR("(unnamed)"));
 }
 
 void write_folded(struct tc_tool *t, const struct profile *profile)
@@ -89,7 +101,7 @@ void write_folded(struct tc_tool *t, const struct profile *profile)
 
 		if (!tree->nodes[walk.node].self)
 			continue;
-		(t->out.is_terminal ? tc_put_printable : tc_put)(out, stack);
+		put_folded_stack(t, stack);
 		tc_put_char(out, ' ');
 		tc_put_wide(out, tree->nodes[walk.node].self, WEIGHT_SCALE);
 		tc_put_char(out, '\n');
