@@ -46,6 +46,7 @@ test_selection_comes_before_the_cut() {
 	folded --focus b --focus c --hide '^a$' s | is 'ab 1' 'b 2' 'c 9'
 	folded --hide a s | is '(hidden) 9' 'b 2' 'c 9'
 	folded --invert s | is 'a 8' 'a;c 9' 'ab 1' 'b;a 2'
+	printf 'main;f1 5\nmain;read 7\n' | tc-stack-parse | folded --focus '\d' | is 'main;f1 5'
 	fails 2 "--focus '\(': " tc-flametree --focus '(' s
 }
 

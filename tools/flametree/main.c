@@ -1,8 +1,10 @@
 /* tc-flametree: merges samples, nodes or spans by call path. Holds each distinct path once. */
+#include "pattern.h"
 #include "profile.h"
 #include "reshape.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 
 /* Every node repeats its path, so the output for one stack grows with the square of its depth. */
@@ -21,40 +23,59 @@ struct flametree {
 	size_t not_shown;
 };
 
-/* Several patterns are alternatives. Gives `compiled`, or NULL if there is none or it is bad. */
-static regex_t *compile(struct tc_tool *t, const char *option, const struct tc_list *patterns,
-			regex_t *compiled)
+/* Several patterns are alternatives. NULL if there is none, or if it is bad. */
+static struct tc_pattern *compile(struct tc_tool *t, const char *option,
+				  const struct tc_list *sources)
 {
-	struct tc_buf joined = { 0 };
-	char problem[200];
+	struct tc_buf joined = { 0 }, problem = { 0 };
 
-	if (!patterns->count)
+	if (!sources->count)
 		return NULL;
-	for (size_t i = 0; i < patterns->count; i++)
-		tc_putf(&joined, "%s%s", i ? "|" : "", patterns->items[i]);
-	const int error = regcomp(compiled, tc_terminated(&joined), REG_EXTENDED | REG_NOSUB);
+	for (size_t i = 0; i < sources->count; i++)
+		tc_putf(&joined, "%s%s", i ? "|" : "", sources->items[i]);
+	struct tc_pattern *const pattern = tc_pattern_new(tc_content(&joined), false, &problem);
 
-	if (error) {
-		regerror(error, compiled, problem, sizeof(problem));
-		tc_misuse(t, "--%s '%s': %s", option, joined.at, problem);
-	}
+	if (!pattern)
+		tc_misuse(t, "--%s '%s': %s", option, tc_terminated(&joined),
+			  tc_terminated(&problem));
 	tc_buf_free(&joined);
-	return error ? NULL : compiled;
+	tc_buf_free(&problem);
+	return pattern;
+}
+
+/* Tells for each name whether it matches. NULL if there is no pattern. */
+static bool *match_names(struct flametree *f, const char *option, struct tc_pattern *pattern)
+{
+	const struct tc_intern *const names = &f->profile.names;
+	bool *const matches = pattern ? tc_zeroed(names->count, sizeof(*matches)) : NULL;
+
+	for (uint32_t name = 0; pattern && name < names->count && tc_ok(&f->tool); name++) {
+		const enum tc_match match = tc_pattern_match(pattern, tc_interned(names, name));
+
+		if (match == TC_GAVE_UP)
+			tc_fail(&f->tool, "--%s: " TC_PATTERN_TOO_HARD, option);
+		matches[name] = match == TC_MATCH;
+	}
+	return matches;
 }
 
 static bool read_selected(struct flametree *f)
 {
 	struct tc_tool *const t = &f->tool;
-	regex_t compiled[2];
-	regex_t *const focus = compile(t, "focus", &f->focus, &compiled[0]);
-	regex_t *const hide = compile(t, "hide", &f->hide, &compiled[1]);
+	struct tc_pattern *const focus = compile(t, "focus", &f->focus);
+	struct tc_pattern *const hide = compile(t, "hide", &f->hide);
 
-	if (read_profile(t, &f->profile) && (focus || hide || f->call_site.count))
-		tree_select(&f->profile.tree, &(struct selection){ &f->call_site, focus, hide });
-	if (focus)
-		regfree(focus);
-	if (hide)
-		regfree(hide);
+	if (read_profile(t, &f->profile) && (focus || hide || f->call_site.count)) {
+		bool *const focused = match_names(f, "focus", focus);
+		bool *const hidden = match_names(f, "hide", hide);
+
+		tree_select(&f->profile.tree,
+			    &(struct selection){ &f->call_site, focused, hidden });
+		free(focused);
+		free(hidden);
+	}
+	tc_pattern_free(focus);
+	tc_pattern_free(hide);
 	return tc_ok(t);
 }
 

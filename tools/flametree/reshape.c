@@ -9,19 +9,9 @@ struct frame {
 	bool on_site, focused;
 };
 
-/* By name: whether it matches. */
-static bool *match_names(const struct tc_intern *names, const regex_t *pattern)
+static bool is_among(const bool *chosen, uint32_t name)
 {
-	bool *const matches = tc_zeroed(names->count, sizeof(*matches));
-	struct tc_buf text = { 0 };
-
-	for (uint32_t name = 0; pattern && name < names->count; name++) {
-		text.size = 0;
-		tc_put(&text, tc_interned(names, name));
-		matches[name] = regexec(pattern, tc_terminated(&text), 0, NULL, 0) == 0;
-	}
-	tc_buf_free(&text);
-	return matches;
+	return chosen && chosen[name];
 }
 
 /* Copies the node at path[level]. Ancestors that were not selected come without their weight. */
@@ -38,40 +28,37 @@ static void copy_path(struct tree *to, const struct tree *from, struct frame *pa
 	while (++copied <= level) {
 		const uint32_t name = from->nodes[path[copied].node].name;
 
-		copy = path[copied].copy = hidden[name] ? copy : tree_child(to, copy, name);
+		copy = path[copied].copy =
+			is_among(hidden, name) ? copy : tree_child(to, copy, name);
 	}
 	if (copy == ROOT && node->self)
 		copy = tree_child(to, ROOT, tc_intern(to->names, TC_STR("(hidden)")));
 	to->nodes[copy].self += node->self;
-	to->nodes[copy].calls += hidden[node->name] ? 0 : node->calls;
+	to->nodes[copy].calls += is_among(hidden, node->name) ? 0 : node->calls;
 }
 
 void tree_select(struct tree *tree, const struct selection *selection)
 {
 	const struct tc_list *const site = selection->call_site;
-	bool *const focused = match_names(tree->names, selection->focus);
-	bool *const hidden = match_names(tree->names, selection->hide);
 	struct frame *path = tc_zeroed(1, sizeof(*path));
 	size_t capacity = 1;
 	struct tree selected;
 
 	tree_init(&selected, tree->names);
-	path[0] = (struct frame){ ROOT, ROOT, true, !selection->focus };
+	path[0] = (struct frame){ ROOT, ROOT, true, !selection->focused };
 	for (struct walk walk = { 0 }; tree_next(tree, &walk);) {
 		TC_GROW(path, capacity, walk.level + (size_t)1);
 		struct frame *const frame = &path[walk.level];
 
 		*frame = (struct frame){ walk.node, TC_NONE, frame[-1].on_site, frame[-1].focused };
-		frame->focused |= focused[tree->nodes[walk.node].name];
+		frame->focused |= is_among(selection->focused, tree->nodes[walk.node].name);
 		if (walk.level <= site->count)
 			frame->on_site &= tc_equal(tree_name(tree, walk.node),
 						   tc_str_of(site->items[walk.level - 1]));
 		if (frame->on_site && frame->focused && walk.level >= site->count)
-			copy_path(&selected, tree, path, walk.level, hidden);
+			copy_path(&selected, tree, path, walk.level, selection->hidden);
 	}
 	free(path);
-	free(hidden);
-	free(focused);
 	tree_free(tree);
 	*tree = selected;
 }

@@ -5,13 +5,11 @@
 #include "options.h"
 #include "tree.h"
 
-#include <regex.h>
-
 /* Stacks are chosen as they were, and only then lose their hidden frames. */
 struct selection {
 	const struct tc_list *call_site; /* keeps the stacks that start with these names */
-	const regex_t *focus;		 /* keeps those with a frame that matches; or NULL */
-	const regex_t *hide;		 /* takes out the frames that match; or NULL */
+	const bool *focused; /* by name: keeps the stacks with such a frame; NULL keeps all */
+	const bool *hidden;  /* by name: takes out such frames; or NULL */
 };
 
 void tree_select(struct tree *tree, const struct selection *selection);

@@ -196,12 +196,20 @@ START_TEST(the_cut_is_as_the_reference)
 }
 END_TEST
 
+/* By name: whether it is that frame's. */
+static bool *only(const struct tc_intern *names, const char *frame)
+{
+	bool *const chosen = tc_zeroed(names->count, sizeof(*chosen));
+
+	for (uint32_t name = 0; name < names->count; name++)
+		chosen[name] = tc_equal(tc_interned(names, name), name_of(frame));
+	return chosen;
+}
+
 START_TEST(selection_is_as_the_reference)
 {
 	struct tc_intern names = { 0 };
-	regex_t a, b;
 
-	ck_assert(regcomp(&a, "a", REG_NOSUB) == 0 && regcomp(&b, "b", REG_NOSUB) == 0);
 	for (uint64_t round = 0, seed = 2; round < ROUNDS; round++) {
 		const struct stacks stacks = random_stacks(&seed);
 		const bool focus = round & 1, hide = round & 2;
@@ -214,14 +222,14 @@ START_TEST(selection_is_as_the_reference)
 			tc_list_add(&site, name_of(frame));
 		const struct stacks selected =
 			slow_select(&stacks, frames, focus ? "a" : "", hide ? "b" : "");
+		bool *const a = only(&names, "a"), *const b = only(&names, "b");
 
-		tree_select(&tree,
-			    &(struct selection){ &site, focus ? &a : NULL, hide ? &b : NULL });
+		tree_select(&tree, &(struct selection){ &site, focus ? a : NULL, hide ? b : NULL });
+		free(a);
+		free(b);
 		compare_after_cut(&tree, &selected, &seed);
 		tc_list_free(&site);
 	}
-	regfree(&a);
-	regfree(&b);
 }
 END_TEST
 
