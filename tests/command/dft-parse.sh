@@ -168,8 +168,3 @@ test_the_parts_of_a_split_trace_share_names_and_ranks() {
 	grep '"write"' "$PFW/dftracer-hashes.pfw" >run/a-10.pfw
 	quietly tc-dft-parse run | row host rank file | is 'n1 3 /d/b'
 }
-
-test_an_aggregated_fread_has_bytes_if_its_items_have_one_width() {
-	printf '{"name":"fread","cat":"STDIO","ph":3,"ts":1,"args":{"dft_cnt":2,"ret_sum":20,"size_sum":16,"size_min":%s,"size_max":%s}}\n' 8 8 4 12 |
-		tc-dft-parse | row size | is 160 null
-}

@@ -1,81 +1,25 @@
 #include "io.h"
 
-enum call_class { READ, READ_ITEMS, WRITE, WRITE_ITEMS, SYNC, METADATA, OTHER, NOT_IO, CLASSES };
-
-static const struct {
-	char op[TC_PAD + 16]; /* padded */
-	const char *names;
-} classes[CLASSES] = {
-	[READ] = { "\"read\"",
-		   "read pread pread64 readv preadv preadv64 preadv2 preadv64v2 __read_chk __pread_chk __pread64_chk" },
-	[READ_ITEMS] = { "\"read\"", "fread fread_unlocked __fread_chk" },
-	[WRITE] = { "\"write\"",
-		    "write pwrite pwrite64 writev pwritev pwritev64 pwritev2 pwritev64v2" },
-	[WRITE_ITEMS] = { "\"write\"", "fwrite fwrite_unlocked" },
-	[SYNC] = { "\"sync\"", "sync fsync fdatasync msync syncfs sync_file_range fflush" },
-	[METADATA] = { "\"metadata\"",
-		       "open open64 openat openat64 openat2 creat creat64 close fopen fopen64 fdopen freopen fclose "
-		       "opendir fdopendir readdir readdir64 rewinddir closedir getdents getdents64 "
-		       "seek lseek lseek64 fseek fseeko fseeko64 ftell ftello ftello64 rewind "
-		       "stat stat64 lstat lstat64 fstat fstat64 fstatat fstatat64 newfstatat statx statfs fstatfs statvfs "
-		       "__xstat __xstat64 __lxstat __lxstat64 __fxstat __fxstat64 __fxstatat __fxstatat64 "
-		       "access faccessat fcntl fcntl64 flock truncate truncate64 ftruncate ftruncate64 "
-		       "link linkat symlink symlinkat readlink readlinkat unlink unlinkat remove rename renameat renameat2 "
-		       "mkdir mkdirat rmdir mknod mkfifo chdir chmod fchmod chown fchown lchown utime utimes utimensat umask" },
-	[OTHER] = { "\"other\"",
-		    "mmap mmap64 munmap dup dup2 dup3 fallocate posix_fallocate posix_fadvise ioctl sendfile" },
-	/* DFTracer files these under POSIX. */
-	[NOT_IO] = { "",
-		     "fork vfork exec execl execle execlp execv execve execvp execvpe exit _exit kill wait waitpid sysconf" },
-};
-
-static void list_calls(struct io_calls *calls)
-{
-	for (size_t class = 0; class < CLASSES; class ++) {
-		for (const char *name = classes[class].names; *name; name += *name == ' ') {
-			const size_t size = strcspn(name, " ");
-
-			calls->classes[tc_intern(&calls->names, (struct tc_str){ name, size })] =
-				(uint8_t) class;
-			name += size;
-		}
-	}
-}
-
 bool is_libc_layer(struct tc_str cat)
 {
 	return TC_IS(cat, "POSIX") || TC_IS(cat, "STDIO") || TC_IS(cat, "posix") ||
 	       TC_IS(cat, "stdio");
 }
 
-/* Outside these layers, a function called "read" is the application's own, unless it has a file. */
-static bool may_be_io(const struct tc_record *record, struct tc_str cat)
+/* A function called "read" is the program's own, unless its layer or its file says otherwise. */
+static bool may_be_io(const struct tc_record *record, struct tc_str cat, struct tc_str name)
 {
-	return TC_IS(cat, "sys") || TC_IS(cat, "c") || TC_IS(cat, "libc") ||
-	       tc_starts(cat, TC_STR("custom")) || tc_has(record, ARG_FHASH) ||
-	       tc_has(record, ARG_SIZE_SUM);
-}
-
-static enum call_class classify(struct io_calls *calls, const struct tc_record *record,
-				struct tc_str cat)
-{
-	const bool libc = is_libc_layer(cat);
-
-	if (!libc && !may_be_io(record, cat))
-		return NOT_IO;
-	if (TC_UNLIKELY(!calls->names.count))
-		list_calls(calls);
-	const uint32_t number = tc_intern_find(&calls->names, tc_unquoted(tc_get(record, NAME)));
-
-	return number != TC_NONE ? calls->classes[number] : libc ? OTHER : NOT_IO;
+	return tc_has(record, ARG_FHASH) || tc_has(record, ARG_SIZE_SUM) || TC_IS(cat, "sys") ||
+	       TC_IS(cat, "c") || TC_IS(cat, "libc") || tc_starts(cat, TC_STR("custom")) ||
+	       tc_starts(name, TC_STR("H5")) || tc_starts(name, TC_STR("MPI_File_"));
 }
 
 /* A pair may have its result at its end. */
 static struct tc_str argument(const struct event *event, tc_field field)
 {
-	return tc_get(event->closing && tc_has(event->closing, field) ? event->closing :
-									event->record,
-		      field);
+	const bool at_end = event->closing && tc_has(event->closing, field);
+
+	return tc_get(at_end ? event->closing : event->record, field);
 }
 
 static int64_t positive(struct tc_str value)
@@ -92,49 +36,118 @@ static int64_t product(int64_t a, int64_t b)
 	return __builtin_mul_overflow(a, b, &result) ? 0 : result;
 }
 
-static int64_t bytes_moved(const struct event *event, enum call_class class, struct tc_str cat)
+static int64_t calls_in(const struct event *event)
 {
-	const bool items = class == READ_ITEMS || class == WRITE_ITEMS;
-	const struct tc_str ret = argument(event, ARG_RET), ret_sum = argument(event, ARG_RET_SUM);
-	const struct tc_str size = argument(event, ARG_SIZE),
-			    size_sum = argument(event, ARG_SIZE_SUM);
-	/* In an aggregate, a plain value is one that every call had. */
-	const int64_t calls = event->kind == TC_AGGREGATE ? event->count : 1;
-
-	if (!ret.size && !ret_sum.size) {
-		/* DataCrumbs gives the bytes; in DFTracer's libc layers `size` is an item's width.
-		 */
-		if (size_sum.size)
-			return positive(size_sum);
-		return class <= WRITE_ITEMS && !is_libc_layer(cat) ?
-			       product(positive(size), calls) :
-			       0;
-	}
-	if (class > WRITE_ITEMS)
-		return positive(size_sum);
-	const int64_t returned = ret_sum.size ? positive(ret_sum) : product(positive(ret), calls);
-
-	if (!items)
-		return returned;
-	const struct tc_str least = argument(event, ARG_SIZE_MIN);
-
-	return product(returned,
-		       positive(least.size && tc_equal(least, argument(event, ARG_SIZE_MAX)) ?
-					least :
-					size));
+	return event->kind == TC_AGGREGATE ? event->count : 1;
 }
 
-struct io io_of(struct io_calls *calls, const struct event *event)
+/* An argument summed over the calls. An aggregate has the sum, or the value that every call had. */
+static int64_t total(const struct event *event, tc_field each, tc_field sum)
 {
-	const struct tc_str cat = tc_unquoted(tc_get(event->record, CAT));
+	const struct tc_str summed = argument(event, sum);
 
-	if (event->kind == TC_EVENT)
+	return summed.size ? positive(summed) :
+			     product(positive(argument(event, each)), calls_in(event));
+}
+
+/* The value of an argument that was the same in every call, or 0. */
+static int64_t constant(const struct event *event, tc_field each, tc_field least, tc_field most)
+{
+	const struct tc_str low = argument(event, least);
+
+	if (!low.size)
+		return positive(argument(event, each));
+	return tc_equal(low, argument(event, most)) ? positive(low) : 0;
+}
+
+/* The lowest value that the calls returned; empty if the tracer did not record it. */
+static struct tc_str worst_result(const struct event *event)
+{
+	return tc_unquoted(
+		argument(event, tc_has(event->record, ARG_RET_MIN) ? ARG_RET_MIN : ARG_RET));
+}
+
+/* The sum of products is known only if one of the two factors never changed. */
+static int64_t bytes_of_items(const struct event *event)
+{
+	const int64_t width = constant(event, ARG_SIZE, ARG_SIZE_MIN, ARG_SIZE_MAX);
+
+	if (width)
+		return product(width, total(event, ARG_RET, ARG_RET_SUM));
+	return product(constant(event, ARG_RET, ARG_RET_MIN, ARG_RET_MAX),
+		       total(event, ARG_SIZE, ARG_SIZE_SUM));
+}
+
+/* From the call's own arguments and result, as DFTracer records them. */
+static int64_t bytes_by_measure(const struct event *event, enum measure measure)
+{
+	const struct tc_str result = worst_result(event);
+	/* Any other negative number is a word that getw has read. */
+	const int64_t done = result.size && !TC_IS(result, "-1") ? calls_in(event) : 0;
+	int64_t bytes;
+
+	switch (measure) {
+	case RETURNED:
+		return total(event, ARG_RET, ARG_RET_SUM);
+	case ITEMS:
+		return bytes_of_items(event);
+	case CHARACTER:
+		return done;
+	case WORD:
+		return product(done, 4);
+	case LINE_READ:
+		return total(event, ARG_RET_LEN, ARG_RET_LEN_SUM);
+	case STRING:
+		return TC_IS(result, "-1") ? 0 : total(event, ARG_STR_LEN, ARG_STR_LEN_SUM);
+	case LINE:
+		bytes = total(event, ARG_S_LEN, ARG_S_LEN_SUM);
+		return !done || __builtin_add_overflow(bytes, done, &bytes) ? 0 : bytes;
+	default:
+		return 0;
+	}
+}
+
+/* DataCrumbs counts the bytes itself. To DFTracer, `size` is just an argument's name. */
+static bool has_counted_bytes(const struct event *event, bool libc)
+{
+	if (tc_has(event->record, ARG_DFT_CNT) || argument(event, ARG_RET).size ||
+	    argument(event, ARG_RET_SUM).size)
+		return false;
+	return argument(event, ARG_SIZE_SUM).size || (!libc && argument(event, ARG_SIZE).size);
+}
+
+static int64_t bytes_of_other_event(const struct event *event, struct tc_str cat)
+{
+	const struct tc_record *const record = event->record;
+
+	/* PyTorch's copies to, from and within a GPU, under their new and old category. */
+	if (tc_has(record, ARG_BYTES) && (TC_IS(cat, "gpu_memcpy") || TC_IS(cat, "Memcpy")))
+		return positive(tc_get(record, ARG_BYTES));
+	return tc_has(record, ARG_DFT_CNT) ? 0 : positive(argument(event, ARG_SIZE_SUM));
+}
+
+struct io io_of(struct calls *calls, const struct event *event)
+{
+	const struct tc_record *const record = event->record;
+	const struct tc_str cat = tc_unquoted(tc_get(record, CAT));
+	const struct tc_str name = tc_unquoted(tc_get(record, NAME));
+	const bool libc = is_libc_layer(cat);
+
+	/* Of all events, only DataCrumbs' counters of a file stand for calls. */
+	if (event->kind == TC_EVENT && (event->unmatched || !tc_has(record, ARG_FHASH)))
 		return (struct io){ 0 };
-	const enum call_class class = classify(calls, event->record, cat);
+	const struct call *const call =
+		libc || may_be_io(record, cat, name) ? calls_find(calls, name) : NULL;
 
-	if (class == NOT_IO)
-		return (struct io){ .size = positive(argument(event, ARG_SIZE_SUM)) };
-	return (struct io){ (struct tc_str){ classes[class].op,
-					     tc_plain_run(classes[class].op + 1) + 2 },
-			    bytes_moved(event, class, cat) };
+	if (!call)
+		return libc ? (struct io){ OTHER, 0 } :
+			      (struct io){ NO_OP, bytes_of_other_event(event, cat) };
+	if (call->op != READ && call->op != WRITE)
+		return (struct io){ call->op, 0 };
+	if (!has_counted_bytes(event, libc))
+		return (struct io){ call->op, bytes_by_measure(event, call->measure) };
+	/* In a profile of DataCrumbs, `size` is the sum over the interval. */
+	return (struct io){ call->op, positive(argument(event, argument(event, ARG_SIZE_SUM).size ?
+								       ARG_SIZE_SUM :
+								       ARG_SIZE)) };
 }

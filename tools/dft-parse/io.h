@@ -1,21 +1,17 @@
-/* Which calls are I/O, and how many bytes they moved. */
+/* Whether an event is I/O, and how many bytes it moved. */
 #ifndef IO_H
 #define IO_H
 
+#include "calls.h"
 #include "event.h"
 
 struct io {
-	struct tc_str op; /* as padded JSON; empty if the call is not I/O */
-	int64_t size;	  /* 0 if none or unknown */
+	enum op op;
+	int64_t size; /* 0 if none or unknown */
 };
 
-/* Starts as { 0 }. */
-struct io_calls {
-	struct tc_intern names;
-	uint8_t classes[256]; /* by the name's number */
-};
-
+/* Whether DFTracer intercepted the call in the C library. */
 bool is_libc_layer(struct tc_str cat);
-struct io io_of(struct io_calls *calls, const struct event *event);
+struct io io_of(struct calls *calls, const struct event *event);
 
 #endif

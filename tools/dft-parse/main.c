@@ -235,6 +235,6 @@ int main(int argc, char **argv)
 	reader_free(&p.reader);
 	pairs_free(&p.pairs);
 	metadata_free(&p.metadata);
-	tc_intern_free(&p.writer.calls.names);
+	calls_free(&p.writer.calls);
 	return tc_close(&p.tool);
 }

@@ -29,6 +29,11 @@ const char *const output_fields[] = {
 	"file",	 "op",	 "size", "unfinished", "unmatched", "args", NULL,
 };
 
+static const char *const ops[] = {
+	[NO_OP] = "",	     [READ] = "\"read\"",	  [WRITE] = "\"write\"",
+	[SYNC] = "\"sync\"", [METADATA] = "\"metadata\"", [OTHER] = "\"other\"",
+};
+
 #define UNRELIABLE (TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL))
 /* Enough for every key, and for the values that do not come from the event or its names. */
 #define FIXED_ROOM 1024
@@ -216,7 +221,7 @@ void write_event(struct writer *writer, const struct event *event)
 	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {
 		const struct io io = io_of(&writer->calls, event);
 
-		to = print_member(to, &keys[OUT_OP], io.op);
+		to = print_word(to, &keys[OUT_OP], tc_str_of(ops[io.op]));
 		to = io.size ? print_number(to, &keys[OUT_SIZE], io.size) : to;
 	}
 	if (event->unfinished || event->unmatched)

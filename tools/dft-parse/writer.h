@@ -10,7 +10,7 @@ extern const char *const output_fields[];
 struct writer {
 	struct tc_tool *tool;
 	struct metadata *metadata;
-	struct io_calls calls;
+	struct calls calls;
 	uint64_t unresolved; /* uses of a hash that had no name */
 };
 
