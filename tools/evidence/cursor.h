@@ -1,0 +1,21 @@
+/* Where a thread is in an open file, to tell whether a transfer goes back. */
+#ifndef CURSOR_H
+#define CURSOR_H
+
+#include "tc.h"
+
+enum order { ORDER_UNKNOWN, FORWARD, BACKWARD, ORDERS };
+
+/* Starts as { 0 }. */
+struct cursor {
+	bool saw_open, has_position, has_end;
+	bool saw_seek; /* so the trace does record seeks */
+	int64_t position, end_of_last, fd;
+};
+
+/* Follows an open, a close or a seek. Other calls change nothing. */
+void follow_metadata(struct cursor *cursor, const struct tc_record *record);
+/* Follows a read or a write, and says where it starts against the end of the one before. */
+enum order follow_transfer(struct cursor *cursor, const struct tc_record *record, int64_t size);
+
+#endif
