@@ -1,0 +1,167 @@
+#include "chart.h"
+
+#include <math.h>
+
+#define HEIGHT 1000 /* in the picture's own units; a step is 1 wide */
+#define MOST_LINES 4
+#define MOST_TICKS 8
+
+double round_up(double number)
+{
+	const double power = pow(10, floor(log10(number)));
+
+	return power * (number <= power	    ? 1 :
+			number <= 2 * power ? 2 :
+			number <= 5 * power ? 5 :
+					      10);
+}
+
+/* The height of the first `count` series at a step. */
+static double stacked(const struct chart *chart, size_t count, size_t step)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < count; i++)
+		sum += fmax(chart->series[i].values[step], 0);
+	return sum;
+}
+
+static double peak_of_series(const struct series *series)
+{
+	double peak = 0;
+
+	for (size_t step = 0; step < MOST_STEPS; step++)
+		peak = fmax(peak, series->values[step]);
+	return peak;
+}
+
+double peak_of(const struct chart *chart)
+{
+	double peak = 0;
+
+	for (size_t step = 0; step < chart->steps; step++)
+		peak = fmax(peak, stacked(chart, chart->series_count, step));
+	return peak;
+}
+
+static void put_colour(struct page *p, const struct series *series)
+{
+	if (series->colour)
+		tc_put(p->out, tc_str_of(series->colour));
+	else
+		tc_putf(p->out, "c%zu", colour_of(p, series->layer));
+}
+
+static void put_label(struct page *p, const struct series *series)
+{
+	if (series->label)
+		tc_put(p->out, tc_str_of(series->label));
+	else
+		put_name(p, series->layer);
+}
+
+static void put_legend(struct page *p, const struct chart *chart)
+{
+	TC_PUT(p->out, "<p class=\"legend\">");
+	for (size_t i = 0; i < chart->series_count; i++) {
+		if (peak_of_series(&chart->series[i]) == 0)
+			continue;
+		TC_PUT(p->out, "<span><i class=\"key ");
+		put_colour(p, &chart->series[i]);
+		TC_PUT(p->out, "\"></i>");
+		put_label(p, &chart->series[i]);
+		TC_PUT(p->out, "</span> ");
+	}
+	TC_PUT(p->out, "</p>\n");
+}
+
+/* Draws the horizontal lines at round values, and gives the value at the top. */
+static double put_scale(struct page *p, const struct chart *chart)
+{
+	const double peak = peak_of(chart) > 0 ? peak_of(chart) : 1;
+	const bool is_bytes = chart->measure.quantity != TC_HOLDS_COUNT;
+	const double gap =
+		is_bytes ? exp2(ceil(log2(peak / MOST_LINES))) : round_up(peak / MOST_LINES);
+	/* The allowance keeps a sum of rounded parts from adding an empty line. */
+	const int32_t lines = (int32_t)ceil(peak / gap - 1e-3);
+
+	for (int32_t line = 0; line <= lines; line++) {
+		tc_putf(p->out, "<span class=\"y\" style=\"bottom:%.1f%%\"><span>",
+			100.0 * line / lines);
+		if (is_bytes && line)
+			put_number(p, line * gap, chart->measure);
+		else
+			tc_putf(p->out, "%g", line * gap);
+		TC_PUT(p->out, "</span></span>");
+	}
+	return lines * gap;
+}
+
+static void put_ticks(struct page *p, const struct chart *chart)
+{
+	static const struct {
+		const char *name;
+		double us;
+	} units[] = { { "ns", 1e-3 }, { "us", 1 },    { "ms", 1e3 },   { "s", 1e6 },
+		      { "min", 6e7 }, { "h", 3.6e9 }, { "d", 8.64e10 } };
+	const double span = chart->step * (double)chart->steps;
+	size_t unit = 0;
+
+	while (unit + 1 < TC_COUNT(units) && span >= 4 * units[unit + 1].us)
+		unit++;
+	const double length = span / units[unit].us, gap = round_up(length / MOST_TICKS);
+
+	for (int32_t tick = 0; tick * gap <= length; tick++)
+		tc_putf(p->out, "<span class=\"x\" style=\"left:%.1f%%\">%g %s</span>",
+			100 * tick * gap / length, tick * gap, tick ? units[unit].name : "");
+}
+
+/* Each series is filled down to the axis, so the upper ones go first and leave no seams. */
+static void put_areas(struct page *p, const struct chart *chart, double top)
+{
+	for (size_t count = chart->series_count; count; count--) {
+		if (peak_of_series(&chart->series[count - 1]) == 0)
+			continue;
+		TC_PUT(p->out, "<path class=\"");
+		put_colour(p, &chart->series[count - 1]);
+		tc_putf(p->out, "\" d=\"M0 %d", HEIGHT);
+		for (size_t step = 0; step < chart->steps; step++)
+			tc_putf(p->out, "V%.0fh1",
+				HEIGHT * (1 - stacked(chart, count, step) / top));
+		tc_putf(p->out, "V%d\"/>\n", HEIGHT);
+	}
+}
+
+static void put_tooltips(struct page *p, const struct chart *chart)
+{
+	for (size_t step = 0; step < chart->steps; step++) {
+		if (stacked(chart, chart->series_count, step) == 0)
+			continue;
+		tc_putf(p->out, "<rect x=\"%zu\" width=\"1\" height=\"%d\"><title>at ", step,
+			HEIGHT);
+		put_number(p, (double)step * chart->step, AS_TIME);
+		for (size_t i = chart->series_count; i--;) {
+			if (chart->series[i].values[step] <= 0)
+				continue;
+			TC_PUT(p->out, "&#10;");
+			put_label(p, &chart->series[i]);
+			TC_PUT(p->out, ": ");
+			put_number(p, chart->series[i].values[step], chart->measure);
+		}
+		TC_PUT(p->out, "</title></rect>\n");
+	}
+}
+
+void put_chart(struct page *p, const struct chart *chart)
+{
+	put_legend(p, chart);
+	TC_PUT(p->out, "<div class=\"chart\">");
+	const double top = put_scale(p, chart);
+
+	put_ticks(p, chart);
+	tc_putf(p->out, "\n<svg viewBox=\"0 0 %zu %d\" preserveAspectRatio=\"none\">\n",
+		chart->steps, HEIGHT);
+	put_areas(p, chart, top);
+	put_tooltips(p, chart);
+	TC_PUT(p->out, "</svg></div>\n");
+}
