@@ -21,30 +21,26 @@ many() {
 	awk 'BEGIN { for (i = 1; i <= 30000; i++) printf "{\"n\":%d,\"text\":\"%0200d\"}\n", i, i }'
 }
 
-# interrupt SIGNAL WHOM [OPTION]...: signals a load midway: the `tool`, its `child` or its whole `job`.
-interrupt() {
-	local tool child status=0
-	mkdir -p db
-	rm -f input
-	mkfifo input
-	set -m
-	tc-sqlite "${@:3}" db/t.db input 2>stderr &
+# signal_load SIGNAL: signals a load into an endless_database, once it has written to the file.
+signal_load() {
+	local tool status=0
+	tc-sqlite --append db/t.db records 2>stderr &
 	tool=$!
-	set +m
-	exec 7>input
-	many >&7
-	read -r child <"/proc/$tool/task/$tool/children" || [[ $child ]]
-	case $2 in
-	tool) kill "-$1" "$tool" ;;
-	child) kill "-$1" "$child" ;;
-	job) kill "-$1" -- "-$tool" ;;
-	esac
-	exec 7>&-
-	wait "$tool" || status=$?
-	while grep -qs '^State:.[^Z]' "/proc/$child/status"; do
+	until [[ $(find db -name t.db -size +1000k) ]]; do
+		kill -0 "$tool"
 		sleep 0.01
 	done
-	((status))
+	kill "-$1" "$tool"
+	wait "$tool" || status=$?
+	((status == 128 + $(kill -l "$1")))
+}
+
+# A database with one row, to which a load of `many` never ends.
+endless_database() {
+	many >records
+	echo '{"n":1}' | load
+	sql 'CREATE TRIGGER endless AFTER INSERT ON records WHEN new.n = 30000 BEGIN
+		SELECT count(*) FROM (WITH RECURSIVE r(i) AS (VALUES(1) UNION ALL SELECT i FROM r) SELECT i FROM r); END'
 }
 
 test_ftrace_events_fill_three_tables_that_join_on_id() {
@@ -182,35 +178,38 @@ test_a_failed_load_changes_nothing() {
 
 test_a_full_disk_changes_nothing() {
 	many >records
-	(ulimit -f 1000 && fails 1 'db/t.db: sqlite3 failed: .*(full|I/O)' load <records)
+	(ulimit -f 1000 && fails 1 'cannot write db/t.db: File too large' load <records)
+	(ulimit -f 8 && fails 1 'db/t.db: .*(full|I/O)' load <<<'{"a":1}')
 	find db -type f | is
-	echo '{"a":1}' | load
-	(ulimit -f 1000 && fails 1 'sqlite3 failed' load --replace <records)
-	sql 'SELECT a FROM records' 'PRAGMA integrity_check' | is 1 ok
+	load <records
+	(ulimit -f 9000 && fails 1 'db/t.db: .*(full|I/O)' load --append <records)
+	sql 'SELECT count(*) FROM records' 'PRAGMA integrity_check' | is 30000 ok
 }
 
-test_a_killed_load_makes_no_file() {
-	interrupt KILL job
-	interrupt KILL child
-	has 'sqlite3 failed: it was killed' <stderr
+test_a_load_killed_while_it_reads_makes_no_file() {
+	mkdir db
+	mkfifo input
+	tc-sqlite db/t.db input &
+	exec 7>input
+	many >&7
+	kill -KILL $!
+	wait $! || (($? == 137))
 	find db -type f | is
 }
 
 test_a_killed_load_keeps_the_old_content() {
-	echo '{"a":1}' | load
+	endless_database
 	cp db/t.db before
-	interrupt KILL tool --replace
-	interrupt TERM job --append
-	find db -type f | is db/t.db
-	cmp before db/t.db
-	interrupt KILL job --replace
-	echo '{"a":2}' | load --append
-	sql 'SELECT a FROM records' 'PRAGMA integrity_check' | is 1 2 ok
+	signal_load TERM
+	cmp before db/*
+	signal_load KILL
+	echo '{"n":2}' | load --append
+	sql 'SELECT n FROM records' 'PRAGMA integrity_check' | is 1 2 ok
 }
 
 test_the_journal_of_a_deleted_database_is_not_applied() {
-	echo '{"a":1}' | load
-	interrupt KILL job --replace
+	endless_database
+	signal_load KILL
 	rm db/t.db
 	[[ -s db/t.db-journal ]]
 	echo '{"b":2}' | load
@@ -218,8 +217,40 @@ test_the_journal_of_a_deleted_database_is_not_applied() {
 }
 
 test_a_database_that_appears_meanwhile_is_kept() {
-	{ many && echo '{"first":1}' | load; } | fails 1 'made by another program' load
+	{ many && echo '{"first":1}' | load; } | fails 1 'already holds a load' load
 	sql 'SELECT first FROM records' | is 1
+}
+
+test_loads_that_race_to_make_a_database_all_arrive() {
+	local i loads=()
+	for i in 1 2 3 4 5 6; do
+		{ seq -f "{\"field$i\":%g}" 5000 && event e "\"source\":\"$i\""; } >"in$i"
+	done
+	for i in 1 2 3 4 5 6; do
+		load --append <"in$i" &
+		loads+=($!)
+	done
+	for i in "${loads[@]}"; do
+		wait "$i"
+	done
+	sql 'SELECT count(*), count(field1), sum(field6) FROM records' 'SELECT max(first_id), sum(source) FROM ftrace_sources' |
+		is '30000|5000|12502500' '6|21'
+	find db -type f | is db/t.db
+}
+
+test_a_load_that_waits_for_input_holds_up_no_other() {
+	echo '{"a":1}' | load
+	{ many && echo '{"a":2}' | load --append; } | load --append
+	sql 'SELECT count(*), sum(a) FROM records' | is '30002|3'
+}
+
+test_a_new_database_follows_the_umask_and_a_link() {
+	umask 027
+	load
+	stat -c %a db/t.db | is 640
+	ln -s db/linked.db link
+	echo '{"a":1}' | tc-sqlite link
+	sqlite3 -init /dev/null db/linked.db 'SELECT a FROM records' | is 1
 }
 
 test_many_rows_arrive_in_little_memory() {
@@ -228,19 +259,26 @@ test_many_rows_arrive_in_little_memory() {
 	sql 'SELECT count(*), sum(n = rowid AND n = CAST(text AS INTEGER)) FROM records' | is '30000|30000'
 }
 
-test_too_many_fields_are_refused() {
-	load
-	sql 'DROP TABLE records' "CREATE TABLE records($(seq -s, -f 'c%g' 1999))"
-	echo '{"last":1}' | load --append
-	fails 1 'stdin:1: more than 2000 different fields' load --append <<<'{"more":1}'
+test_there_can_be_2000_fields() {
+	seq -f '{"a%g":1}' 999 | load
+	seq -f '{"b%g":2}' 1000 | load --append
+	sql 'SELECT count(*), sum(a999), sum(b1000) FROM records' 'PRAGMA integrity_check' | is '1999|1|2' ok
+	fails 1 't.db would have more than 2000 different fields' load --append <<<'{"more":1}'
+	seq -f '{"a%g":1}' 2001 | fails 1 'stdin:2001: more than 2000 different fields' load --replace
 }
 
-test_misuse_and_a_missing_sqlite3() {
+test_columns_can_be_added_to_a_table_that_the_user_changed() {
+	load
+	sql 'DROP TABLE records' 'CREATE TABLE records(a, mine DEFAULT 7, CHECK (a > 0))' 'CREATE INDEX by_a ON records(a)'
+	echo '{"a":1,"b":2,"c":3}' | load --append
+	sql 'SELECT * FROM records' 'PRAGMA integrity_check' | is '1|7|2|3' ok
+	fails 1 'CHECK constraint failed' load --append <<<'{"a":0,"d":4}'
+	sql 'SELECT * FROM records' | is '1|7|2|3'
+}
+
+test_misuse() {
 	fails 2 'expected DB' tc-sqlite
 	fails 2 'not both' tc-sqlite --append --replace t.db
 	fails 2 'name of a file' tc-sqlite -
 	fails 2 'no use here' tc-sqlite -o out t.db
-	mkdir db
-	fails 1 'sqlite3 is not on PATH' env PATH=/nowhere "$BUILD/bin/tc-sqlite" db/t.db
-	find db -type f | is
 }

@@ -2,144 +2,98 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <sys/sendfile.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define APPLICATION_ID 0x74636462 /* "tcdb" */
-#define SCHEMA_VERSION 1
-#define COPY_SIZE ((size_t)1 << 30)
+#define BUSY_MILLISECONDS 10000
+#define STEPS_BETWEEN_CHECKS 10000
 
-static const struct {
-	const char *name, *columns;
-} tables[] = {
-	{ "raw_ftrace_entries",
-	  "id INTEGER PRIMARY KEY, task_name TEXT, task_pid INTEGER, tgid INTEGER, cpu INTEGER, "
-	  "timestamp REAL, function TEXT, function_args TEXT" },
-	{ "sched_switches",
-	  "id INTEGER PRIMARY KEY, prev_comm TEXT, prev_pid INTEGER, prev_prio INTEGER, "
-	  "prev_state TEXT, next_comm TEXT, next_pid INTEGER, next_prio INTEGER" },
-	{ "sched_blocked_reasons",
-	  "id INTEGER PRIMARY KEY, pid INTEGER, iowait INTEGER, caller TEXT" },
-	{ "ftrace_sources", "first_id INTEGER PRIMARY KEY, source TEXT" },
-	{ "records", "kind" },
-	{ "renamed_fields", "column_name TEXT, field TEXT" },
+struct database {
+	struct connection sql;
+	int fd; /* holds this load's turn */
 };
 
-static bool cannot_write(const struct database *db, struct tc_tool *t)
-{
-	return tc_fail(t, "cannot write %s: %s", db->path, strerror(errno));
-}
+static volatile sig_atomic_t interruption; /* the signal's number */
 
-static bool is_missing_or_empty(const char *path)
+static bool is_missing(const char *path)
 {
 	struct stat info;
 
-	return stat(path, &info) != 0 ? errno == ENOENT : S_ISREG(info.st_mode) && !info.st_size;
+	return lstat(path, &info) != 0 && errno == ENOENT;
 }
 
-/* sqlite3 itself would also open a zip archive, and overwrite a file of one byte. */
-static bool check_header(const struct database *db, struct tc_tool *t)
+static int is_interrupted(void *unused)
 {
-	static const char magic[] = "SQLite format 3";
-	char header[sizeof(magic)] = { 0 };
-	const int fd = open(db->path, O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-
-	if (fd < 0)
-		return cannot_write(db, t);
-	const bool matches = pread(fd, header, sizeof(header), 0) == sizeof(header) &&
-			     memcmp(header, magic, sizeof(magic)) == 0;
-
-	close(fd);
-	return matches ||
-	       tc_fail(t, "%s is not a SQLite database; name the database first, then any input",
-		       db->path);
+	(void)unused;
+	return interruption;
 }
 
-static bool start_on(struct database *db, struct tc_tool *t, const char *file)
+/*
+ * Loads wait for each other without a time limit, since one that has its turn needs no more input.
+ * The lock is on the first byte, which SQLite's own locks leave alone.
+ */
+static bool take_turn(struct database *db, const char *file)
 {
-	char *const absolute = realpath(file, NULL);
-	const bool started =
-		absolute ? start_shell(&db->shell, t, absolute, db->path) : cannot_write(db, t);
+	const struct flock first_byte = { .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1 };
 
-	free(absolute);
-	return started;
+	db->fd = open(file, O_RDWR | O_CREAT | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666);
+	return (db->fd >= 0 && fcntl(db->fd, F_OFD_SETLKW, &first_byte) == 0) ||
+	       cannot_write(db->sql.tool, db->sql.name);
 }
 
-/* The draft has a name only until sqlite3 has opened it, so a kill leaves nothing behind. */
-static bool start_draft(struct database *db, struct tc_tool *t)
+/* Whatever it returns, end with close_database. */
+static bool open_database(struct database *db, const char *file)
 {
-	const char *const slash = strrchr(db->path, '/');
-	struct tc_buf name = { 0 };
+	struct tc_buf plain = { 0 };
+	struct stat info;
 
-	tc_put(&name, slash ? tc_between(db->path, slash + 1) : TC_STR(""));
-	TC_PUT(&name, ".tc-sqlite-XXXXXX");
-	tc_terminated(&name);
-	db->draft_fd = mkostemp(name.at, O_CLOEXEC);
-	if (db->draft_fd < 0) {
-		cannot_write(db, t);
-	} else {
-		if (start_on(db, t, name.at))
-			ask(&db->shell,
-			    "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN IMMEDIATE;");
-		unlink(name.at);
-	}
-	tc_buf_free(&name);
+	if (!take_turn(db, file))
+		return false;
+	/* SQLite would take a device, or a file of one byte, for an empty database. */
+	if (fstat(db->fd, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == 1)
+		return sql_ok(&db->sql, SQLITE_NOTADB);
+	/* Without the ./ SQLite gives a meaning to names such as :memory: and file:x. */
+	tc_putf(&plain, "%s%s", *file == '/' ? "" : "./", file);
+	const int result = sqlite3_open_v2(tc_terminated(&plain), &db->sql.handle,
+					   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+
+	tc_buf_free(&plain);
+	if (!sql_ok(&db->sql, result))
+		return false;
+	sqlite3_busy_timeout(db->sql.handle, BUSY_MILLISECONDS);
+	sqlite3_progress_handler(db->sql.handle, STEPS_BETWEEN_CHECKS, is_interrupted, NULL);
+	return true;
+}
+
+/* Rolls back what was not committed. */
+static void close_database(const struct database *db)
+{
+	sqlite3_close(db->sql.handle);
+	if (db->fd >= 0)
+		close(db->fd);
+}
+
+bool check_database(struct tc_tool *t, const char *path, enum if_loaded choice)
+{
+	struct database db = { { t, path, NULL }, -1 };
+
+	if (access(path, F_OK) == 0 && open_database(&db, path))
+		check_schema(&db.sql, choice);
+	close_database(&db);
 	return tc_ok(t);
 }
 
-/* Locks an existing database, and sees whether it has our tables. */
-static bool start_in_place(struct database *db, struct tc_tool *t, bool *loaded)
+static bool load_file(struct spool *spool, enum if_loaded choice, const char *file,
+		      const char *begin)
 {
-	if (!check_header(db, t) || !start_on(db, t, db->path) ||
-	    !ask(&db->shell, ".timeout 10000\nBEGIN IMMEDIATE; SELECT count(*) FROM sqlite_master;"
-			     "PRAGMA application_id; PRAGMA user_version;"))
-		return false;
-	char *rest = db->shell.reply.at;
-	const long objects = strtol(rest, &rest, 10), application = strtol(rest, &rest, 10);
-	const long version = strtol(rest, &rest, 10);
+	struct database db = { { spool->tool, spool->database, NULL }, -1 };
+	const bool loaded = open_database(&db, file) && sql_run(&db.sql, begin) &&
+			    check_schema(&db.sql, choice) && fill_tables(&db.sql, choice, spool) &&
+			    sql_run(&db.sql, "COMMIT");
 
-	*loaded = application == APPLICATION_ID;
-	if (!*loaded && (objects || application))
-		return tc_fail(t, "%s was not made by tc-sqlite; load a new file and ATTACH that",
-			       db->path);
-	return !*loaded || version == SCHEMA_VERSION ||
-	       tc_fail(t,
-		       "%s has schema version %ld, and this release knows only %d; upgrade, or load a new file",
-		       db->path, version, SCHEMA_VERSION);
-}
-
-static bool make_tables(struct database *db, enum if_loaded choice)
-{
-	struct tc_buf sql = { 0 };
-
-	for (size_t i = 0; i < TC_COUNT(tables); i++) {
-		if (choice == REPLACE)
-			tc_putf(&sql, "DROP TABLE IF EXISTS %s;\n", tables[i].name);
-		tc_putf(&sql, "CREATE TABLE IF NOT EXISTS %s(%s);\n", tables[i].name,
-			tables[i].columns);
-	}
-	tc_putf(&sql, "PRAGMA application_id = %d; PRAGMA user_version = %d;", APPLICATION_ID,
-		SCHEMA_VERSION);
-	const bool made = ask(&db->shell, tc_terminated(&sql));
-
-	tc_buf_free(&sql);
-	return made;
-}
-
-bool open_database(struct database *db, struct tc_tool *t, const char *path, enum if_loaded choice)
-{
-	bool loaded = false;
-
-	*db = (struct database){ .path = path,
-				 .is_new = is_missing_or_empty(path),
-				 .draft_fd = -1 };
-	if (db->is_new ? !start_draft(db, t) : !start_in_place(db, t, &loaded))
-		return false;
-	if (loaded && choice == REFUSE)
-		return tc_fail(t, "%s already holds a load; give --append or --replace", path);
-	return make_tables(db, choice);
+	close_database(&db);
+	return loaded;
 }
 
 /* SQLite would apply what a deleted database of this name left behind to the new one. */
@@ -156,36 +110,59 @@ static void remove_stale_journals(const char *path)
 	tc_buf_free(&name);
 }
 
-/* A file that has lost its name cannot get another, so the draft is copied. */
-static void publish_draft(const struct database *db, struct tc_tool *t)
+/* A new database gets its name only when it is whole. False too if another load took the name. */
+static bool load_new_file(struct spool *spool, enum if_loaded choice)
 {
-	struct tc_replacement file;
-	ssize_t copied;
+	const char *const path = spool->database;
+	const mode_t mask = umask(0);
+	struct tc_buf draft = { 0 };
+	bool is_named = false;
 
-	if (!tc_replacement_open(&file, db->path)) {
-		cannot_write(db, t);
-		return;
+	umask(mask);
+	const int fd = create_beside(path, &draft);
+
+	if (fd < 0) {
+		cannot_write(spool->tool, path);
+	} else {
+		if (load_file(spool, choice, draft.at,
+			      "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN") &&
+		    is_missing(path)) {
+			remove_stale_journals(path);
+			fchmod(fd, 0666 & ~mask);
+			is_named = link(draft.at, path) == 0;
+		}
+		close(fd);
+		unlink(draft.at);
 	}
-	while ((copied = sendfile(file.fd, db->draft_fd, NULL, COPY_SIZE)) > 0)
-		continue;
-	if (copied < 0)
-		cannot_write(db, t);
-	else if (!is_missing_or_empty(db->path))
-		tc_fail(t, "%s was made by another program during the load; left as it is",
-			db->path);
-	else if (file.path)
-		remove_stale_journals(file.path);
-	if (!tc_replacement_finish(&file, tc_ok(t)))
-		cannot_write(db, t);
+	tc_buf_free(&draft);
+	return is_named;
 }
 
-void close_database(struct database *db, struct tc_tool *t)
+static void note_interruption(int number)
 {
-	const bool committed = tc_ok(t) && ask(&db->shell, "COMMIT;");
+	interruption = number;
+}
 
-	stop_shell(&db->shell);
-	if (committed && db->is_new)
-		publish_draft(db, t);
-	if (db->draft_fd >= 0)
-		close(db->draft_fd);
+static void defer_signals(void)
+{
+	static const int fatal[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU };
+	const struct sigaction note = { .sa_handler = note_interruption };
+	struct sigaction before;
+
+	for (size_t i = 0; i < TC_COUNT(fatal); i++)
+		if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+			sigaction(fatal[i], &note, NULL);
+}
+
+void load_database(struct spool *spool, enum if_loaded choice)
+{
+	defer_signals();
+	if (is_missing(spool->database) && load_new_file(spool, choice))
+		return;
+	if (tc_ok(spool->tool) && load_file(spool, choice, spool->database, "BEGIN IMMEDIATE"))
+		return;
+	if (interruption) {
+		signal(interruption, SIG_DFL);
+		raise(interruption);
+	}
 }

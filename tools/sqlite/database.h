@@ -1,22 +1,12 @@
-/* The database file: its schema, and one transaction that is kept whole or not at all. */
+/* The database as a file: it takes a load whole or not at all, and one load at a time. */
 #ifndef DATABASE_H
 #define DATABASE_H
 
-#include "shell.h"
+#include "tables.h"
 
-enum if_loaded { REFUSE, APPEND, REPLACE };
-
-/* Starts as { 0 }. */
-struct database {
-	struct shell shell;
-	const char *path;
-	bool is_new;
-	int draft_fd; /* a new database grows in this nameless file */
-};
-
-/* Starts the transaction and makes the tables. Whatever it returns, end with close_database. */
-bool open_database(struct database *db, struct tc_tool *t, const char *path, enum if_loaded choice);
-/* Commits, unless the run has failed. */
-void close_database(struct database *db, struct tc_tool *t);
+/* Whether a load could succeed, so that a mistake shows before a long input is read. */
+bool check_database(struct tc_tool *t, const char *path, enum if_loaded choice);
+/* A signal that interrupts it ends the process, once the load has been undone. */
+void load_database(struct spool *spool, enum if_loaded choice);
 
 #endif

@@ -1,26 +1,12 @@
-/* tc-sqlite: loads records into a SQLite database, all or nothing. Holds a few rows at a time. */
+/* tc-sqlite: loads records into a SQLite database, all or nothing. Any order; holds one record. */
 #include "database.h"
-#include "ftrace.h"
-#include "records.h"
-
-static void load(struct tc_tool *t, struct shell *shell)
-{
-	struct ftrace ftrace = { 0 };
-	struct records records = { 0 };
-	struct tc_record record;
-
-	if (start_ftrace(&ftrace, shell) && start_records(&records, shell))
-		while (tc_next(t, &record))
-			if (!add_ftrace_event(&ftrace, &record))
-				add_record(&records, &record);
-	finish_ftrace(&ftrace);
-	finish_records(&records);
-}
+#include "rows.h"
 
 static void run(struct tc_tool *t, bool append, bool replace)
 {
 	const char *const path = t->operands.items[0];
-	struct database db;
+	const enum if_loaded choice = append ? APPEND : replace ? REPLACE : REFUSE;
+	struct spool spool = { 0 };
 
 	if (append && replace)
 		tc_misuse(t, "give --append or --replace, not both");
@@ -28,11 +14,11 @@ static void run(struct tc_tool *t, bool append, bool replace)
 		tc_misuse(t, "-o has no use here: the output is DB");
 	else if (!*path || strcmp(path, "-") == 0)
 		tc_misuse(t, "DB must be the name of a file");
-	if (!tc_ok(t))
-		return;
-	if (open_database(&db, t, path, append ? APPEND : replace ? REPLACE : REFUSE))
-		load(t, &db.shell);
-	close_database(&db, t);
+	if (tc_ok(t) && check_database(t, path, choice) && open_spool(&spool, t, path))
+		spool_rows(&spool);
+	if (tc_ok(t))
+		load_database(&spool, choice);
+	close_spool(&spool);
 }
 
 int main(int argc, char **argv)
@@ -57,6 +43,8 @@ int main(int argc, char **argv)
 	};
 	struct tc_tool tool;
 
+	/* Counting its memory would cost SQLite a lock for each allocation. */
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 	if (tc_open(&tool, &spec, argc, argv))
 		run(&tool, append, replace);
 	return tc_close(&tool);

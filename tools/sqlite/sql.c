@@ -1,108 +1,105 @@
 #include "sql.h"
 
-/* Enough rows to spread the cost of a statement, and few enough to stay in the CPU's cache. */
-#define BATCH_SIZE ((size_t)16 << 10)
-#define SAFE_DIGITS 18 /* always fit an int64_t */
+#include <stdlib.h>
 
-static void put_quoted(struct tc_buf *sql, struct tc_str text, char quote)
+bool sql_ok(const struct connection *db, int result)
 {
-	const char *at = text.at, *const end = at + text.size;
-	char *to = tc_room(sql, 2 * text.size + 2);
-
-	*to++ = quote;
-	for (const char *found; (found = memchr(at, quote, (size_t)(end - at))); at = found + 1) {
-		to = tc_print(to, tc_between(at, found + 1));
-		*to++ = quote;
-	}
-	to = tc_print(to, tc_between(at, end));
-	*to++ = quote;
-	tc_commit(sql, to);
+	if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
+		return tc_ok(db->tool);
+	if (result == SQLITE_NOTADB)
+		return tc_fail(
+			db->tool,
+			"%s is not a SQLite database; name the database first, then any input",
+			db->name);
+	return tc_fail(db->tool, "%s: %s", db->name, sqlite3_errmsg(db->handle));
 }
 
-void put_identifier(struct tc_buf *sql, struct tc_str name)
+bool sql_run(const struct connection *db, const char *statements)
 {
-	put_quoted(sql, name, '"');
+	return tc_ok(db->tool) &&
+	       sql_ok(db, sqlite3_exec(db->handle, statements, NULL, NULL, NULL));
 }
 
-static bool has_controls(struct tc_str text)
+sqlite3_stmt *sql_prepare(const struct connection *db, const char *statement)
 {
-	for (size_t i = 0; i < text.size; i++)
-		if ((uint8_t)text.at[i] < ' ')
-			return true;
-	return false;
+	sqlite3_stmt *prepared = NULL;
+
+	if (tc_ok(db->tool))
+		sql_ok(db, sqlite3_prepare_v2(db->handle, statement, -1, &prepared, NULL));
+	return prepared;
 }
 
-void put_text(struct tc_buf *sql, struct tc_str text)
+int64_t sql_number(const struct connection *db, const char *query)
 {
-	static const char digits[] = "0123456789abcdef";
+	sqlite3_stmt *const statement = sql_prepare(db, query);
+	const int64_t number = statement && sql_ok(db, sqlite3_step(statement)) ?
+				       sqlite3_column_int64(statement, 0) :
+				       0;
 
-	if (!has_controls(text)) {
-		put_quoted(sql, text, '\'');
-		return;
-	}
-	TC_PUT(sql, "CAST(x'");
-	for (size_t i = 0; i < text.size; i++) {
-		tc_put_char(sql, digits[(uint8_t)text.at[i] >> 4]);
-		tc_put_char(sql, digits[text.at[i] & 0xf]);
-	}
-	TC_PUT(sql, "' AS TEXT)");
+	sqlite3_finalize(statement);
+	return number;
 }
 
-/* SQLite would round such a whole number to a double. */
-static bool exceeds_int64(struct tc_str number)
+void sql_bind_text(const struct connection *db, sqlite3_stmt *statement, int parameter,
+		   struct tc_str text)
 {
-	tc_wide whole;
+	sql_ok(db, sqlite3_bind_text(statement, parameter, text.size ? text.at : "", (int)text.size,
+				     SQLITE_TRANSIENT));
+}
 
-	if (number.size <= SAFE_DIGITS)
-		return false;
+static bool is_written_whole(struct tc_str number)
+{
 	for (size_t i = 1; i < number.size; i++)
 		if (!tc_is_digit(number.at[i]))
 			return false;
-	return !tc_parse_wide(number, 0, &whole) || whole < INT64_MIN || whole > INT64_MAX;
+	return true;
 }
 
-void put_value(struct tc_buf *sql, struct tc_str value, struct tc_buf *scratch)
+static int bind_number(sqlite3_stmt *statement, int parameter, struct tc_str number,
+		       struct tc_buf *scratch)
+{
+	uint64_t digits;
+	tc_wide whole;
+
+	if (tc_parse_digits(number, &digits))
+		return sqlite3_bind_int64(statement, parameter, (int64_t)digits);
+	if (!is_written_whole(number)) {
+		scratch->size = 0;
+		tc_put(scratch, number);
+		return sqlite3_bind_double(statement, parameter,
+					   strtod(tc_terminated(scratch), NULL));
+	}
+	if (tc_parse_wide(number, 0, &whole) && whole >= INT64_MIN && whole <= INT64_MAX)
+		return sqlite3_bind_int64(statement, parameter, (int64_t)whole);
+	/* As a REAL it would lose digits. */
+	return sqlite3_bind_text(statement, parameter, number.at, (int)number.size, SQLITE_STATIC);
+}
+
+void sql_bind_json(const struct connection *db, sqlite3_stmt *statement, int parameter,
+		   struct tc_str value, struct tc_buf *scratch)
 {
 	const enum tc_type type = tc_type_of(value);
 
-	if (type == TC_NULL)
-		TC_PUT(sql, "NULL");
-	else if (type == TC_BOOL)
-		tc_put_char(sql, value.at[0] == 't' ? '1' : '0');
-	else if (type == TC_NUMBER && !exceeds_int64(value))
-		tc_put(sql, value);
-	else if (type == TC_STRING && !memchr(value.at, '\\', value.size))
-		put_quoted(sql, tc_unquoted(value),
-			   '\''); /* JSON escapes every control character */
-	else
-		put_text(sql, tc_to_text(value, scratch));
+	if (type == TC_NULL) {
+		sql_ok(db, sqlite3_bind_null(statement, parameter));
+	} else if (type == TC_BOOL) {
+		sql_ok(db, sqlite3_bind_int(statement, parameter, value.at[0] == 't'));
+	} else if (type == TC_NUMBER) {
+		sql_ok(db, bind_number(statement, parameter, value, scratch));
+	} else {
+		const struct tc_str text = tc_to_text(value, scratch);
+
+		sql_ok(db, sqlite3_bind_text(statement, parameter, text.at, (int)text.size,
+					     text.at == scratch->at ? SQLITE_TRANSIENT :
+								      SQLITE_STATIC));
+	}
 }
 
-struct tc_buf *begin_row(struct batch *batch)
+void sql_step(const struct connection *db, sqlite3_stmt *statement)
 {
-	tc_put(&batch->statement, batch->statement.size ? TC_STR(",") : tc_content(&batch->head));
-	tc_put_char(&batch->statement, '(');
-	return &batch->statement;
-}
-
-void end_row(struct batch *batch, struct shell *shell)
-{
-	tc_put_char(&batch->statement, ')');
-	if (batch->statement.size >= BATCH_SIZE + batch->head.size)
-		send_batch(batch, shell);
-}
-
-void send_batch(struct batch *batch, struct shell *shell)
-{
-	if (!batch->statement.size)
+	if (!tc_ok(db->tool))
 		return;
-	TC_PUT(&batch->statement, ";\n");
-	tell(shell, tc_content(&batch->statement));
-	batch->statement.size = 0;
-}
-
-void free_batch(struct batch *batch)
-{
-	tc_buf_free(&batch->head);
-	tc_buf_free(&batch->statement);
+	sql_ok(db, sqlite3_step(statement));
+	sqlite3_reset(statement);
+	sqlite3_clear_bindings(statement);
 }

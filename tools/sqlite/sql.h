@@ -1,26 +1,32 @@
-/* Writing SQL. Nothing written here holds a line end, so no text can become a dot-command. */
+/* Calls to SQLite. An error fails the run, and after a failure they do nothing. */
 #ifndef SQL_H
 #define SQL_H
 
-#include "shell.h"
+#include "tc.h"
 
-/* Rows on their way into one table. Starts as { 0 }; its owner then writes `head`. */
-struct batch {
-	struct tc_buf head; /* "INSERT INTO name VALUES" */
-	struct tc_buf statement;
+#include <sqlite3.h>
+
+struct connection {
+	struct tc_tool *tool;
+	const char *name; /* of the database, for messages */
+	sqlite3 *handle;
 };
 
-/* Any bytes, as an expression of type TEXT. */
-void put_text(struct tc_buf *sql, struct tc_str text);
-/* A JSON value, or NULL for an empty one. Arrays and objects are their JSON text. */
-void put_value(struct tc_buf *sql, struct tc_str value, struct tc_buf *scratch);
-/* A name that has no control characters, quoted. */
-void put_identifier(struct tc_buf *sql, struct tc_str name);
+/* Whether `result` is no error, and the run has not failed. */
+bool sql_ok(const struct connection *db, int result);
+bool sql_run(const struct connection *db, const char *statements);
+/* The first value that a query gives; 0 if there is none. */
+int64_t sql_number(const struct connection *db, const char *query);
+/* NULL after a failure. The caller finalizes it. */
+sqlite3_stmt *sql_prepare(const struct connection *db, const char *statement);
 
-/* A row's values go, with commas between them, to the buffer that begin_row returns. */
-struct tc_buf *begin_row(struct batch *batch);
-void end_row(struct batch *batch, struct shell *shell);
-void send_batch(struct batch *batch, struct shell *shell);
-void free_batch(struct batch *batch);
+/* Parameters are numbered from 1. */
+void sql_bind_text(const struct connection *db, sqlite3_stmt *statement, int parameter,
+		   struct tc_str text);
+/* A padded JSON value, which must last until sql_step. Arrays and objects are their JSON text. */
+void sql_bind_json(const struct connection *db, sqlite3_stmt *statement, int parameter,
+		   struct tc_str value, struct tc_buf *scratch);
+/* Runs a statement that gives no rows, and leaves its parameters NULL for the next time. */
+void sql_step(const struct connection *db, sqlite3_stmt *statement);
 
 #endif
