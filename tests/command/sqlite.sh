@@ -90,6 +90,11 @@ test_whole_numbers_are_exact() {
 			'9223372036854775808|text' '-9223372036854775809|text' "$huge|text" '1234567890.125|real' '1000.0|real'
 }
 
+test_decimals_equal_the_same_digits_in_a_query() {
+	{ event a '"ts":77184666' && echo '{"ts":77.184666}'; } | load
+	sql 'SELECT count(*) FROM raw_ftrace_entries, records WHERE timestamp = 77.184666 AND ts = 77.184666' | is 1
+}
+
 test_any_text_stays_text() {
 	local text
 	for text in "it's" "'); DROP TABLE records; --" '\"; /*' 'a\u0000b' 'x;\n.output made\nSELECT 1;\n' '\r\n' 'é\ud83d\ude00\\ [`' ''; do

@@ -63,12 +63,14 @@ static bool open_database(struct database *db, const char *file)
 		return false;
 	sqlite3_busy_timeout(db->sql.handle, BUSY_MILLISECONDS);
 	sqlite3_progress_handler(db->sql.handle, STEPS_BETWEEN_CHECKS, is_interrupted, NULL);
-	return true;
+	db->sql.to_real = sql_prepare(&db->sql, "SELECT ?");
+	return tc_ok(db->sql.tool);
 }
 
 /* Rolls back what was not committed. */
 static void close_database(const struct database *db)
 {
+	sqlite3_finalize(db->sql.to_real);
 	sqlite3_close(db->sql.handle);
 	if (db->fd >= 0)
 		close(db->fd);
@@ -76,7 +78,7 @@ static void close_database(const struct database *db)
 
 bool check_database(struct tc_tool *t, const char *path, enum if_loaded choice)
 {
-	struct database db = { { t, path, NULL }, -1 };
+	struct database db = { { .tool = t, .name = path }, -1 };
 
 	if (access(path, F_OK) == 0 && open_database(&db, path))
 		check_schema(&db.sql, choice);
@@ -87,7 +89,7 @@ bool check_database(struct tc_tool *t, const char *path, enum if_loaded choice)
 static bool load_file(struct spool *spool, enum if_loaded choice, const char *file,
 		      const char *begin)
 {
-	struct database db = { { spool->tool, spool->database, NULL }, -1 };
+	struct database db = { { .tool = spool->tool, .name = spool->database }, -1 };
 	const bool loaded = open_database(&db, file) && sql_run(&db.sql, begin) &&
 			    check_schema(&db.sql, choice) && fill_tables(&db.sql, choice, spool) &&
 			    sql_run(&db.sql, "COMMIT");

@@ -1,7 +1,5 @@
 #include "sql.h"
 
-#include <stdlib.h>
-
 bool sql_ok(const struct connection *db, int result)
 {
 	if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
@@ -55,20 +53,27 @@ static bool is_written_whole(struct tc_str number)
 	return true;
 }
 
-static int bind_number(sqlite3_stmt *statement, int parameter, struct tc_str number,
-		       struct tc_buf *scratch)
+/* SQLite's reading can differ from strtod's in the last bit, and `ts = 77.184666` must hold. */
+static double to_real(const struct connection *db, struct tc_str number)
+{
+	sqlite3_bind_text(db->to_real, 1, number.at, (int)number.size, SQLITE_STATIC);
+	const double real =
+		sql_ok(db, sqlite3_step(db->to_real)) ? sqlite3_column_double(db->to_real, 0) : 0;
+
+	sqlite3_reset(db->to_real);
+	return real;
+}
+
+static int bind_number(const struct connection *db, sqlite3_stmt *statement, int parameter,
+		       struct tc_str number)
 {
 	uint64_t digits;
 	tc_wide whole;
 
 	if (tc_parse_digits(number, &digits))
 		return sqlite3_bind_int64(statement, parameter, (int64_t)digits);
-	if (!is_written_whole(number)) {
-		scratch->size = 0;
-		tc_put(scratch, number);
-		return sqlite3_bind_double(statement, parameter,
-					   strtod(tc_terminated(scratch), NULL));
-	}
+	if (!is_written_whole(number))
+		return sqlite3_bind_double(statement, parameter, to_real(db, number));
 	if (tc_parse_wide(number, 0, &whole) && whole >= INT64_MIN && whole <= INT64_MAX)
 		return sqlite3_bind_int64(statement, parameter, (int64_t)whole);
 	/* As a REAL it would lose digits. */
@@ -85,7 +90,7 @@ void sql_bind_json(const struct connection *db, sqlite3_stmt *statement, int par
 	} else if (type == TC_BOOL) {
 		sql_ok(db, sqlite3_bind_int(statement, parameter, value.at[0] == 't'));
 	} else if (type == TC_NUMBER) {
-		sql_ok(db, bind_number(statement, parameter, value, scratch));
+		sql_ok(db, bind_number(db, statement, parameter, value));
 	} else {
 		const struct tc_str text = tc_to_text(value, scratch);
 

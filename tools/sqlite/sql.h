@@ -10,6 +10,7 @@ struct connection {
 	struct tc_tool *tool;
 	const char *name; /* of the database, for messages */
 	sqlite3 *handle;
+	sqlite3_stmt *to_real; /* "SELECT ?" */
 };
 
 /* Whether `result` is no error, and the run has not failed. */
