@@ -41,6 +41,30 @@ test_an_insert_that_was_merged_away_is_forgotten() {
 	requests '1 insert R 8 8' '50 insert R 8 8' '51 issue R 8 8' '52 complete R 8 8' | row queue_time tid | is '1 50'
 }
 
+test_a_merged_request_keeps_its_oldest_insert_and_leaves_none_behind() {
+	requests '1 insert W 108 8' '2 insert W 116 8' '3 insert W 101 7' '3 insert W 124 8' '5 issue W 100 24' '6 complete W 100 24' \
+		'50 issue W '{101' 7',108' 8',116' 8',124' 8'} '51 complete W '{101' 7',108' 8',116' 8',124' 8'} | row sector queue_time tid |
+		is '100 4 1' '101 null 50' '108 null 50' '116 null 50' '124 47 3'
+	requests '1 insert R 8 8' '2 insert R 0 32' '3 issue R 0 32' '4 issue R 8 8' '5 complete R 0 32' '6 complete R 8 8' | row sector tid | is '0 2' '8 1'
+}
+
+test_an_old_kernels_flush_is_an_empty_write() {
+	local none=18446744073709551615
+	requests '1 insert FWS 0 0' '2 insert FWS 0 0' "3 issue FWS $none 0" "5 complete FWS $none 0" '5 complete WS 0 0' '5 complete WS 0 0' \
+		'6 insert FWFS 8 8' "7 issue FWS $none 0" "8 complete WS $none 0 -5" '9 issue WS 8 8' '13 complete WS 8 8' |
+		row name dur queue_time error | is 'flush 2 2 null' 'flush 1 null -5' 'write 4 3 null'
+	is <err
+}
+
+test_a_failed_write_of_no_length_is_reported() {
+	requests '1 issue FF 0 0' '2 complete FF 0 0' '3 complete WS 0 0 -5' | row name | is flush
+	has 'writes of no length that failed.*: 1$' <err
+}
+
+test_a_request_has_its_process() {
+	trace '1 issue R 8 8' '2 complete R 8 8' | tc-ftrace-parse | jq -c '.process = "p\(.tid)"' | tc-blockio | row process | is p1
+}
+
 test_flushes_pair_in_order_on_each_device() {
 	local none=18446744073709551615
 	requests '1 issue FF 0 0' '2 insert FF 0 0' '3 issue FF 0 0' '4 issue FF 0 0 0 8,16' "5 complete FF $none 0" "6 complete FF $none 0 0 8,16" \
@@ -78,6 +102,7 @@ test_sources_and_hosts_are_kept_apart() {
 test_input_of_no_use_is_explained() {
 	printf '%s\n' '{"ts":1,"dur":1}' '{"kind":"mine"}' | tc-blockio 2>err | is '{"kind":"mine"}'
 	has 'no block_rq_issue events' <err
+	echo '{}' | quietly tc-blockio --quiet | is
 	trace '1 issue R 8 8' | tc-ftrace-parse --fields name,ts | fails 1 'stdin:1: "args.dev" is missing' tc-blockio
 }
 

@@ -38,6 +38,30 @@ test_a_wait_ends_at_wakeup_or_else_at_waking() {
 		is '1 sleeping 4 8' '1 runnable 1 null' '2 sleeping 3 8' '2 runnable 3 null' '3 sleeping 6 null'
 }
 
+test_a_last_sleep_ends_at_waking() {
+	local ending
+	for ending in '#' 'CPU:0 [LOST 1 EVENTS]' '9 switch 1 S 0'; do
+		events '1 switch 1 D 0' '4 waking 1 8' "$ending" '10 switch 2 S 0' | tc-sched 2>/dev/null | row name ts dur waker_tid | is 'blocked 1 3 8'
+	done
+	events '1 switch 0 R 1' '2 waking 1 8' '3 switch 1 S 0' | tc-sched | row name | is running
+	events '1 switch 1 D 0' '3 iowait 1' '4 waking 1 8' | tc-sched --iowait | is
+}
+
+test_a_new_task_is_runnable_from_its_wakeup_or_else_from_its_creation() {
+	new() { echo "a-9 (9) [001] 0.00000$1: task_newtask: pid=$2 comm=a clone_flags=0 oom_score_adj=0"; }
+	events '0 switch 1 S 0' "$(new 1 1)" "$(new 2 2)" '4 wakeup_new 2 9' '5 switch 0 R 1' '7 switch 1 X 2' | quietly tc-sched | row tid name ts dur |
+		is '1 runnable 1 4' '1 running 5 2' '2 runnable 4 3'
+}
+
+test_every_interval_has_its_process() {
+	events '1 waking 1 9' '2 switch 0 R 1' '4 switch 1 S 0' '6 switch 0 R 1' | jq -c '.process = "p\(.pid)"' | tc-sched | row name pid process |
+		is 'runnable 101 p101' 'running 101 p101' 'sleeping 101 p101'
+}
+
+test_stored_records_may_spell_it_io_wait() {
+	events '1 switch 1 D 0' '2 reason 1 1 f' '4 switch 0 R 1' | sed 's/"iowait"/"io_wait"/' | tc-sched --iowait | row dur | is 3
+}
+
 test_an_interrupt_has_no_waker() {
 	local waker
 	for waker in '9 d.h2.' '9 d.H2.' '9 d.s2.' '0 d..2.' '9 dN.2.'; do trace '1 switch 1 S 0' "2 wakeup 1 $waker"; done |
@@ -83,6 +107,8 @@ test_input_of_no_use_is_explained() {
 	printf '%s\n' '{"ts":1,"dur":1}' '{"kind":"mine"}' | tc-sched 2>err | is '{"kind":"mine"}'
 	has 'no sched_switch events' <err
 	events '1 switch 1 D 0' | tc-sched --iowait 2>&1 | has 'nothing marks a wait as I/O'
+	events '1 switch 1 D 0' | quietly tc-sched --iowait --quiet | is
+	events '1 waking 1 2' | quietly tc-sched --quiet | is
 	trace '1 switch 1 D 0' | tc-ftrace-parse --fields name,ts | fails 1 'stdin:1: "args.prev_state" is missing' tc-sched
 	events '1 switch 1 D 0' | jq -c 'del(.ts)' | fails 1 '"ts" is missing' tc-sched
 }

@@ -16,14 +16,15 @@ struct trace {
 
 struct blockio {
 	struct tc_tool tool;
-	tc_field name, host, source, comm, pid, tid, body;
+	bool quiet;
+	tc_field name, host, source, comm, process, pid, tid, body;
 	tc_field dev, rwbs, sector, sectors, error, task_comm;
 
 	struct tc_intern trace_keys; /* the members that name each */
 	struct trace *traces;
 	size_t traces_capacity;
 	struct tc_buf key;
-	uint64_t records, issues, unpaired, backwards, damaged;
+	uint64_t records, issues, unpaired, backwards, damaged, stray_errors;
 };
 
 static void put_member(struct tc_buf *buf, struct tc_str key, struct tc_str value)
@@ -108,6 +109,7 @@ static void note_origin(const struct blockio *b, const struct tc_record *record,
 	if (request->origin.size)
 		return;
 	put_member(&request->origin, TC_STR(",\"comm\":"), tc_get(record, comm));
+	put_member(&request->origin, TC_STR(",\"process\":"), tc_get(record, b->process));
 	put_member(&request->origin, TC_STR(",\"pid\":"), tc_get(record, b->pid));
 	put_member(&request->origin, TC_STR(",\"tid\":"), tc_get(record, b->tid));
 }
@@ -127,13 +129,14 @@ static void complete(struct blockio *b, const struct tc_record *record, struct t
 		write_request(b, record, event, request);
 }
 
-/* Sectors go beyond int64_t. jq 1.6 rounds a flush's to just over 2^64, which does no harm. */
+/* A flush's sector is 2^64 - 1, which some print as -1, and jq 1.6 rounds up. */
 static bool need_sectors(struct blockio *b, const struct tc_record *record, tc_field field,
 			 uint64_t *sectors)
 {
 	tc_wide number;
 
-	if (!tc_parse_wide(tc_unquoted(tc_get(record, field)), 0, &number) || number < 0)
+	if (!tc_parse_wide(tc_unquoted(tc_get(record, field)), 0, &number) ||
+	    number < (field == b->sector ? -1 : 0))
 		return tc_reject_field(&b->tool, record, field, "a number of sectors");
 	*sectors = (uint64_t)TC_MIN(number, UINT64_MAX);
 	return true;
@@ -155,7 +158,6 @@ static bool read_fields(struct blockio *b, const struct tc_record *record, struc
 		return false;
 	}
 	event->place.device = tc_intern(&trace->devices, tc_get(record, b->dev));
-	event->place.operation = operation_of(tc_unquoted(tc_get(record, b->rwbs)));
 	if (tc_has(record, b->error) && !tc_need_int(&b->tool, record, b->error, &event->error))
 		return false;
 	return tc_need_time(&b->tool, record, TC_TS, &event->ts) &&
@@ -185,10 +187,15 @@ static void read_event(struct blockio *b, const struct tc_record *record)
 	struct trace *const trace = trace_of(b, record);
 
 	b->issues += step == ISSUE;
-	/* A journal write completes a second time with no length, after its flush. */
-	if (!read_fields(b, record, trace, &event) ||
-	    (!event.sectors && event.place.operation != FLUSH))
+	if (!read_fields(b, record, trace, &event))
 		return;
+	set_operation(&event, tc_unquoted(tc_get(record, b->rwbs)));
+	/* A journal write completes a second time with no length, after its flush. */
+	if (!event.sectors && event.place.operation != FLUSH) {
+		b->stray_errors +=
+			step == COMPLETE && event.error && event.place.operation == WRITE;
+		return;
+	}
 	if (step == INSERT)
 		note_origin(b, record, insert_request(&trace->requests, &event));
 	else if (step == ISSUE)
@@ -207,6 +214,7 @@ static void want_fields(struct blockio *b)
 	b->host = tc_want(t, "host");
 	b->source = tc_want(t, "source");
 	b->comm = tc_want(t, "comm");
+	b->process = tc_want(t, "process");
 	b->pid = tc_want(t, "pid");
 	b->tid = tc_want(t, "tid");
 	b->body = tc_want(t, "body");
@@ -234,7 +242,7 @@ static void run(struct blockio *b)
 	}
 	for (uint32_t i = 0; i < b->trace_keys.count; i++)
 		forget(b, &b->traces[i]);
-	if (b->records && !b->issues)
+	if (b->records && !b->issues && !b->quiet)
 		tc_warn(t, "no block_rq_issue events; trace them, and parse without --only spans");
 	if (b->damaged)
 		tc_warn(t, "block events that lack fields, and count as losses: %" PRIu64,
@@ -242,6 +250,10 @@ static void run(struct blockio *b)
 	if (b->unpaired)
 		tc_warn(t, "requests left out because only one end is in the trace: %" PRIu64,
 			b->unpaired);
+	if (b->stray_errors)
+		tc_warn(t,
+			"writes of no length that failed, as fsync's do, and give no record: %" PRIu64,
+			b->stray_errors);
 	if (b->backwards)
 		tc_warn(t, "requests left out because time goes backwards: %" PRIu64, b->backwards);
 }
@@ -249,12 +261,18 @@ static void run(struct blockio *b)
 int main(int argc, char **argv)
 {
 	struct blockio b = { 0 };
+	const struct tc_option options[] = {
+		{ "quiet", 'q', TC_FLAG, &b.quiet, NULL,
+		  "do not warn if the events needed were not traced" },
+		{ 0 },
+	};
 	const struct tc_spec spec = {
 		.name = "tc-blockio",
 		.about =
-			"Pairs the block-layer events from tc-ftrace-parse into one record for each\n"
-			"request, with its time in the queue and on the device.",
+			"Pairs the block-layer events of an ftrace or Perfetto trace into one record for\n"
+			"each request, with its time in the queue and on the device.",
 		.example = "tc-ftrace-parse trace.txt | tc-blockio | tc-groupby --keys dev,op",
+		.options = options,
 	};
 
 	if (tc_open(&b.tool, &spec, argc, argv))

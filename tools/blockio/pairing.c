@@ -2,11 +2,13 @@
 
 /* How many requests at one place are compared; so many at once are a sign of missing events. */
 #define MAX_SEARCH 16
+/* How far into a request to look for those that were merged into it: 4 MiB. */
+#define MAX_MERGED_SECTORS 8192
 
 /* Flushes have no sector, so each device has two made-up places for them. */
 enum { FLUSHES_QUEUED, FLUSHES_ISSUED };
 
-enum operation operation_of(struct tc_str rwbs)
+static enum operation operation_of(struct tc_str rwbs)
 {
 	/* An F before the operation asks for a flush first. */
 	const size_t at = rwbs.size > 1 && rwbs.at[0] == 'F' && strchr("RWDFN", rwbs.at[1]);
@@ -23,6 +25,16 @@ enum operation operation_of(struct tc_str rwbs)
 	default:
 		return OTHER;
 	}
+}
+
+/* Before Linux 4.8 a flush is an empty write, which asks for one or has no sector. */
+void set_operation(struct block_event *event, struct tc_str rwbs)
+{
+	event->place.operation = operation_of(rwbs);
+	event->is_empty_write = event->place.operation == WRITE && !event->sectors &&
+				(rwbs.at[0] == 'F' || event->place.sector == UINT64_MAX);
+	if (event->is_empty_write)
+		event->place.operation = FLUSH;
 }
 
 static bool is_flush(const struct block_event *event)
@@ -69,6 +81,8 @@ struct request *insert_request(struct requests *requests, const struct block_eve
 	/* A request that the device turned away is inserted again. */
 	uint32_t number = search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
 
+	if (!number && event->is_empty_write)
+		number = first_at(requests, place);
 	if (number)
 		return &requests->items[number];
 	/* One that was never issued from here has been merged into another. */
@@ -79,6 +93,7 @@ struct request *insert_request(struct requests *requests, const struct block_eve
 	}
 	number = add(requests, place);
 	requests->items[number].queued = event->ts;
+	requests->items[number].remaining = event->sectors;
 	return &requests->items[number];
 }
 
@@ -94,6 +109,38 @@ static uint32_t find_issued_flush(struct requests *requests, const struct block_
 	return number;
 }
 
+/*
+ * A request may have grown at either end since its insert, and swallowed others. Of the inserts
+ * that lie within it, the oldest is kept, and moved to its place.
+ */
+static uint32_t find_inserted(struct requests *requests, const struct block_event *event)
+{
+	const uint64_t reach = TC_MIN(event->sectors, MAX_MERGED_SECTORS);
+	uint32_t oldest = search(requests, event->place, NOT_ISSUED, 0);
+	struct place place = event->place;
+
+	if (oldest && requests->items[oldest].remaining >= event->sectors)
+		return oldest;
+	oldest = 0;
+	for (uint64_t i = 0; i < reach && requests->queued_count > (oldest != 0);
+	     i++, place.sector++) {
+		const uint32_t number = search(requests, place, NOT_ISSUED, 0);
+
+		if (!number || requests->items[number].remaining > event->sectors - i)
+			continue;
+		const bool is_older =
+			!oldest || requests->items[number].queued < requests->items[oldest].queued;
+
+		dequeue(requests, place, number);
+		if (oldest)
+			free_request(requests, is_older ? oldest : number);
+		oldest = is_older ? number : oldest;
+	}
+	if (oldest)
+		enqueue(requests, event->place, oldest);
+	return oldest;
+}
+
 struct request *issue_request(struct requests *requests, const struct block_event *event)
 {
 	const struct place place = place_of(event, FLUSHES_ISSUED);
@@ -101,13 +148,13 @@ struct request *issue_request(struct requests *requests, const struct block_even
 				  find_issued_flush(requests, event) :
 				  search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
 
-	/* It may have grown by merging since its insert. */
 	if (!number && !is_flush(event))
-		number = search(requests, place, NOT_ISSUED, 0);
+		number = find_inserted(requests, event);
 	if (!number)
 		number = add(requests, place);
 	struct request *const request = &requests->items[number];
 
+	requests->queued_count -= !request->issues;
 	if (!request->issues++)
 		request->sector = event->place.sector;
 	else if (request->queued == UNKNOWN)

@@ -8,10 +8,11 @@ struct block_event {
 	struct place place;
 	uint64_t sectors;
 	int64_t ts, error;
+	bool is_empty_write; /* which asks for a flush; several such may be served by one */
 };
 
-/* `rwbs` is the kernel's letters for a request, as "FWS". */
-enum operation operation_of(struct tc_str rwbs);
+/* `rwbs` is the kernel's letters for a request, as "FWS". The event has its sectors already. */
+void set_operation(struct block_event *event, struct tc_str rwbs);
 
 /* These give the request, which is valid until the next call. */
 struct request *insert_request(struct requests *requests, const struct block_event *event);

@@ -21,6 +21,7 @@ uint32_t new_request(struct requests *requests)
 		(struct request){ .queued = UNKNOWN, .issued = UNKNOWN, .origin = request->origin };
 	request->origin.size = 0;
 	requests->open_count++;
+	requests->queued_count++;
 	return number;
 }
 
@@ -29,6 +30,7 @@ void free_request(struct requests *requests, uint32_t number)
 	requests->items[number].next = requests->first_free;
 	requests->first_free = number;
 	requests->open_count--;
+	requests->queued_count -= !requests->items[number].issues;
 }
 
 static void drop_empty_places(struct requests *requests)

@@ -33,6 +33,7 @@ struct requests {
 	size_t queues_capacity;
 	struct request *items;
 	size_t count, capacity, open_count;
+	size_t queued_count; /* of those, the ones not yet issued */
 	uint32_t first_free;
 };
 

@@ -6,9 +6,10 @@
 
 struct reader {
 	struct sched sched;
-	tc_field name, host, source, pid, tid, cpu, flags, body;
+	tc_field name, host, source, process, pid, tid, cpu, flags, body;
 	tc_field prev_comm, prev_pid, prev_state, next_comm, next_pid;
-	tc_field woken_comm, woken_pid, iowait, caller;
+	tc_field woken_comm, woken_pid, iowait, io_wait, caller;
+	bool quiet;
 	uint64_t records, switches, reasons, damaged;
 };
 
@@ -19,6 +20,7 @@ static void want_fields(struct reader *r)
 	r->name = tc_want(t, "name");
 	r->host = tc_want(t, "host");
 	r->source = tc_want(t, "source");
+	r->process = tc_want(t, "process");
 	r->pid = tc_want(t, "pid");
 	r->tid = tc_want(t, "tid");
 	r->cpu = tc_want(t, "cpu");
@@ -32,6 +34,7 @@ static void want_fields(struct reader *r)
 	r->woken_comm = tc_want(t, "args.comm");
 	r->woken_pid = tc_want(t, "args.pid");
 	r->iowait = tc_want(t, "args.iowait");
+	r->io_wait = tc_want(t, "args.io_wait"); /* as Perfetto spells it */
 	r->caller = tc_want(t, "args.caller");
 }
 
@@ -74,6 +77,14 @@ static bool has_field(struct reader *r, const struct tc_record *record, uint32_t
 	return false;
 }
 
+static void keep(struct tc_buf *buf, const struct tc_record *record, tc_field field)
+{
+	if (tc_has(record, field)) {
+		buf->size = 0;
+		tc_put(buf, tc_get(record, field));
+	}
+}
+
 /* The task that a pair of fields names; NULL for the idle task, or if the event is of no use. */
 static struct task *named_task(struct reader *r, const struct tc_record *record, uint32_t trace,
 			       tc_field tid_field, tc_field comm_field)
@@ -85,10 +96,7 @@ static struct task *named_task(struct reader *r, const struct tc_record *record,
 		return NULL;
 	struct task *const task = task_of(&r->sched, trace, tid);
 
-	if (tc_has(record, comm_field)) {
-		task->comm.size = 0;
-		tc_put(&task->comm, tc_get(record, comm_field));
-	}
+	keep(&task->comm, record, comm_field);
 	return task;
 }
 
@@ -101,8 +109,11 @@ static void read_switch(struct reader *r, const struct tc_record *record, uint32
 		return;
 	struct task *task = named_task(r, record, trace, r->prev_pid, r->prev_comm);
 
-	if (task && task->tid == id_of(record, r->tid) && tc_has(record, r->pid))
+	if (task && task->tid == id_of(record, r->tid) && tc_has(record, r->pid)) {
 		task->pid = id_of(record, r->pid);
+		task->process.size = 0;
+		keep(&task->process, record, r->process);
+	}
 	if (task)
 		switch_out(&r->sched, task, ts, tc_unquoted(tc_get(record, r->prev_state)));
 	task = named_task(r, record, trace, r->next_pid, r->next_comm);
@@ -131,6 +142,23 @@ static void read_wake(struct reader *r, const struct tc_record *record, uint32_t
 		start_waking(task, wake);
 }
 
+/* The tid may be that of a task whose exit is not in the trace. */
+static void read_new_task(struct reader *r, const struct tc_record *record, uint32_t trace,
+			  int64_t ts)
+{
+	const int64_t tid = id_of(record, r->woken_pid);
+
+	if (tid <= 0)
+		return;
+	struct task *const task = task_of(&r->sched, trace, tid);
+
+	lose_track(&r->sched, task);
+	task->pid = UNKNOWN;
+	task->process.size = 0;
+	keep(&task->comm, record, r->woken_comm);
+	start_waking(task, (struct wake){ ts, waker_of(r, record) });
+}
+
 static void read_reason(struct reader *r, const struct tc_record *record, uint32_t trace,
 			bool is_io)
 {
@@ -147,19 +175,24 @@ static void read_event(struct reader *r, const struct tc_record *record)
 	struct tc_tool *const t = &r->sched.tool;
 	int64_t ts;
 
-	if (!tc_starts(name, TC_STR("sched_")) && !TC_IS(name, "lost"))
+	if (!tc_starts(name, TC_STR("sched_")) && !TC_IS(name, "lost") &&
+	    !TC_IS(name, "task_newtask"))
 		return;
 	const uint32_t trace = trace_of(r, record);
 	const bool is_wakeup = TC_IS(name, "sched_wakeup") || TC_IS(name, "sched_wakeup_new");
 
+	r->sched.has_pids |= tc_has(record, r->pid);
 	if (TC_IS(name, "lost"))
 		r->sched.epochs[trace]++;
 	else if (TC_IS(name, "sched_switch") && tc_need_time(t, record, TC_TS, &ts))
 		read_switch(r, record, trace, ts);
 	else if ((is_wakeup || TC_IS(name, "sched_waking")) && tc_need_time(t, record, TC_TS, &ts))
 		read_wake(r, record, trace, ts, is_wakeup);
+	else if (TC_IS(name, "task_newtask") && tc_to_time(tc_get(record, TC_TS), &ts))
+		read_new_task(r, record, trace, ts);
 	else if (TC_IS(name, "sched_blocked_reason"))
-		read_reason(r, record, trace, id_of(record, r->iowait) > 0);
+		read_reason(r, record, trace,
+			    id_of(record, r->iowait) > 0 || id_of(record, r->io_wait) > 0);
 	else if (TC_IS(name, "sched_stat_iowait"))
 		read_reason(r, record, trace, true);
 }
@@ -168,10 +201,11 @@ static void warn_of_gaps(struct reader *r)
 {
 	struct sched *const s = &r->sched;
 	struct tc_tool *const t = &s->tool;
+	const bool explains = r->records && !r->quiet;
 
-	if (r->records && !r->switches)
+	if (explains && !r->switches)
 		tc_warn(t, "no sched_switch events; trace them, and parse without --only spans");
-	else if (r->records && s->iowait_only && !r->reasons)
+	else if (explains && s->iowait_only && !r->reasons)
 		tc_warn(t,
 			"nothing marks a wait as I/O: trace sched_blocked_reason, or sched_stat_iowait with kernel.sched_schedstats=1");
 	if (r->damaged)
@@ -199,6 +233,8 @@ static void run(struct reader *r)
 		else if (kind == TC_UNKNOWN_KIND)
 			tc_emit(t, &record);
 	}
+	for (uint32_t i = 0; i < r->sched.task_keys.count && tc_ok(t); i++)
+		lose_track(&r->sched, &r->sched.tasks[i]);
 	warn_of_gaps(r);
 }
 
@@ -209,13 +245,15 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "iowait", 0, TC_FLAG, &s->iowait_only, NULL,
 		  "write only the intervals blocked on I/O" },
+		{ "quiet", 'q', TC_FLAG, &r.quiet, NULL,
+		  "do not warn if the events needed were not traced" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
 		.name = "tc-sched",
 		.about =
-			"Turns the scheduler events from tc-ftrace-parse into the intervals that each\n"
-			"task spent running, runnable, sleeping and blocked, and says who woke it.",
+			"Turns the scheduler events of an ftrace or Perfetto trace into the intervals that\n"
+			"each task spent running, runnable, sleeping and blocked, and says who woke it.",
 		.example = "tc-ftrace-parse trace.txt | tc-sched | tc-groupby --keys comm,name",
 		.options = options,
 	};

@@ -16,9 +16,9 @@ struct wake {
 
 struct task {
 	int64_t tid, pid;
-	uint32_t trace;	    /* its number in `traces` */
-	uint64_t epoch;	    /* that trace's, when the task was last seen */
-	struct tc_buf comm; /* JSON, as `caller` is */
+	uint32_t trace;		     /* its number in `traces` */
+	uint64_t epoch;		     /* that trace's, when the task was last seen */
+	struct tc_buf comm, process; /* JSON, as `caller` is */
 
 	enum state state;
 	int64_t since, cpu;
@@ -26,11 +26,17 @@ struct task {
 	struct wake waking;
 	struct tc_buf caller;
 	bool waits_for_io;
+
+	/* A task's pid is learnt when it leaves a CPU, so its first wait for one is held until
+	 * then. */
+	bool holds_first_wait;
+	int64_t first_wait_start;
 };
 
 struct sched {
 	struct tc_tool tool;
 	bool iowait_only;
+	bool has_pids;
 
 	/* One for each host and source, as the members that name them. */
 	struct tc_intern traces;
@@ -47,6 +53,8 @@ struct sched {
 
 /* A task stays in place until the next call. */
 struct task *task_of(struct sched *s, uint32_t trace, int64_t tid);
+/* Writes what has ended, and forgets the task's state: after a loss, an exit or the last event. */
+void lose_track(struct sched *s, struct task *task);
 void free_tasks(struct sched *s);
 
 /* `letters` is sched_switch's prev_state. */

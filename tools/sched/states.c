@@ -15,9 +15,7 @@ struct task *task_of(struct sched *s, uint32_t trace, int64_t tid)
 		*task = (struct task){ .tid = tid, .pid = UNKNOWN, .trace = trace };
 	if (task->epoch != s->epochs[trace]) {
 		task->epoch = s->epochs[trace];
-		task->state = UNSEEN;
-		task->is_waking = task->waits_for_io = false;
-		task->caller.size = 0;
+		lose_track(s, task);
 	}
 	return task;
 }
@@ -26,6 +24,7 @@ void free_tasks(struct sched *s)
 {
 	for (uint32_t i = 0; i < s->task_keys.count; i++) {
 		tc_buf_free(&s->tasks[i].comm);
+		tc_buf_free(&s->tasks[i].process);
 		tc_buf_free(&s->tasks[i].caller);
 	}
 	free(s->tasks);
@@ -75,6 +74,7 @@ static void write_interval(struct sched *s, const struct task *task, int64_t end
 	TC_PUT(out, ",\"dur\":");
 	tc_put_time(out, dur);
 	put_json(out, TC_STR(",\"comm\":"), &task->comm);
+	put_json(out, TC_STR(",\"process\":"), &task->process);
 	put_id(out, TC_STR(",\"pid\":"), task->pid);
 	put_id(out, TC_STR(",\"tid\":"), task->tid);
 	put_id(out, TC_STR(",\"cpu\":"), task->state == RUNNING ? task->cpu : UNKNOWN);
@@ -89,6 +89,34 @@ static void enter(struct task *task, enum state state, int64_t ts)
 {
 	task->state = state;
 	task->since = ts;
+}
+
+static void write_first_wait(struct sched *s, struct task *task)
+{
+	if (!task->holds_first_wait)
+		return;
+	struct task earlier = *task;
+
+	enter(&earlier, RUNNABLE, task->first_wait_start);
+	write_interval(s, &earlier, task->since, UNKNOWN);
+	task->holds_first_wait = false;
+}
+
+/* Writes what was waiting for an event that has not come. */
+static void write_ended(struct sched *s, struct task *task)
+{
+	write_first_wait(s, task);
+	if (task->is_waking && is_waiting(task) && task->waking.ts >= task->since &&
+	    !s->iowait_only)
+		write_interval(s, task, task->waking.ts, task->waking.waker_tid);
+}
+
+void lose_track(struct sched *s, struct task *task)
+{
+	write_ended(s, task);
+	task->state = UNSEEN;
+	task->is_waking = task->waits_for_io = false;
+	task->caller.size = 0;
 }
 
 /* A task that exits has no further state. D|N is an idle kernel thread, which is I nowadays. */
@@ -114,6 +142,8 @@ void switch_out(struct sched *s, struct task *task, int64_t ts, struct tc_str le
 		enter(task, BLOCKED, ts);
 		return;
 	}
+	write_ended(s, task);
+	task->is_waking &= !is_waiting(task);
 	if (task->state == RUNNING)
 		write_interval(s, task, ts, UNKNOWN);
 	s->contradictions += is_waiting(task);
@@ -121,8 +151,10 @@ void switch_out(struct sched *s, struct task *task, int64_t ts, struct tc_str le
 	task->caller.size = 0;
 	/* Another CPU may start to wake a task that has not yet left its own. */
 	task->is_waking &= is_waiting(task);
-	if (task->state == UNSEEN)
+	if (task->state == UNSEEN) {
 		task->pid = UNKNOWN;
+		task->process.size = 0;
+	}
 }
 
 void start_waking(struct task *task, struct wake wake)
@@ -151,14 +183,17 @@ static void end_wait_for_cpu(struct sched *s, struct task *task, int64_t ts)
 {
 	struct wake wake = task->waking;
 
+	write_first_wait(s, task);
 	if (task->is_waking) {
 		wake.ts = is_waiting(task) ? TC_MAX(wake.ts, task->since) : wake.ts;
 		wake_up(s, task, wake);
 	}
+	task->holds_first_wait = task->state == RUNNABLE && task->pid == UNKNOWN && s->has_pids;
+	task->first_wait_start = task->since;
 	/* If no wake-up was traced, the sleep includes the wait for a CPU. */
 	if (task->state == RUNNING)
 		s->contradictions++;
-	else if (task->state != UNSEEN)
+	else if (task->state != UNSEEN && !task->holds_first_wait)
 		write_interval(s, task, ts, UNKNOWN);
 }
 
