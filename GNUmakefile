@@ -19,7 +19,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # Contraction would let a CPU with fused multiply-add print other digits.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -Icommon
 # A program depends only on the libraries that it calls.
-LIBS := -Wl,--as-needed -lpipeline -lisal -lpcre2-8 -lsqlite3 -lm
+LIBS := -Wl,--as-needed -lpipeline -lisal -lzstd -lpcre2-8 -lsqlite3 -lm
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))

@@ -3,6 +3,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+static void (*report_no_memory)(void *context);
+static void *report_context;
+
+void tc_on_no_memory(void (*report)(void *context), void *context)
+{
+	report_no_memory = report;
+	report_context = context;
+}
+
+void tc_out_of_memory(void)
+{
+	void (*const report)(void *context) = report_no_memory;
+
+	report_no_memory = NULL; /* the report itself may run out */
+	if (report)
+		report(report_context);
+	_exit(EXIT_FAILURE);
+}
 
 int tc_compare(struct tc_str a, struct tc_str b)
 {
@@ -95,4 +115,26 @@ const char *tc_terminated(struct tc_buf *buf)
 {
 	*tc_room(buf, 1) = '\0';
 	return buf->at;
+}
+
+void tc_list_add(struct tc_list *list, struct tc_str item)
+{
+	TC_GROW(list->items, list->capacity, list->count + 1);
+	list->items[list->count++] = tc_strdup(item);
+}
+
+bool tc_list_has(const struct tc_list *list, const char *item)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (strcmp(list->items[i], item) == 0)
+			return true;
+	return false;
+}
+
+void tc_list_free(struct tc_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->items[i]);
+	free(list->items);
+	*list = (struct tc_list){ 0 };
 }

@@ -1,4 +1,4 @@
-/* Slices, growing buffers and allocation. Allocation never fails: see tc_out_of_memory. */
+/* Slices, growing buffers and allocation. Allocation never fails: see tc_on_no_memory. */
 #ifndef TC_BUF_H
 #define TC_BUF_H
 
@@ -60,7 +60,8 @@ int tc_compare(struct tc_str a, struct tc_str b);
 /* Without the blanks, tabs and line ends around it. */
 struct tc_str tc_trim(struct tc_str text);
 
-/* Fails the run like any other error, then exits: the one place where common/ ends a process. */
+/* When memory runs out, the process calls this function and exits with status 1. */
+void tc_on_no_memory(void (*report)(void *context), void *context);
 _Noreturn void tc_out_of_memory(void);
 void *tc_resize(void *memory, size_t count, size_t size);
 void *tc_zeroed(size_t count, size_t size);
@@ -133,5 +134,15 @@ static inline void tc_put_char(struct tc_buf *buf, char c)
 TC_PRINTF(2) void tc_putf(struct tc_buf *buf, const char *format, ...);
 /* The content as a C string, valid until the buffer changes. */
 const char *tc_terminated(struct tc_buf *buf);
+
+/* Owns its strings. Starts as { 0 }. */
+struct tc_list {
+	char **items;
+	size_t count, capacity;
+};
+
+void tc_list_add(struct tc_list *list, struct tc_str item);
+bool tc_list_has(const struct tc_list *list, const char *item);
+void tc_list_free(struct tc_list *list);
 
 #endif

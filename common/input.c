@@ -1,79 +1,44 @@
-#include "tc.h"
+#include "input.h"
 
-#include <dirent.h>
+#include "folders.h"
+#include "system.h"
+#include "text.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-#define READ_SIZE ((size_t)128 << 10)
-#define SAMPLE_SIZE 4096
-#define PAUSE_MS 50 /* without input for this long, a burst is over */
+#define NAMED_SKIPS 5
+#define IDLE_MS 50
 #define PROGRESS_DELAY_MS 1000
 #define PROGRESS_PERIOD_MS 200
 
-static int is_trace_name(const struct dirent *entry)
-{
-	static const char *const indexes[] = { ".zindex", ".idx", ".dftindex", ".DS_Store" };
-	const struct tc_str name = tc_str_of(entry->d_name);
+/* One pass over a file. */
+struct pass {
+	struct tc_stream *stream, *file; /* the top and the bottom of the stack */
+	uint64_t line;
+	bool line_is_cut, understood, skipped, ended;
+};
 
-	for (size_t i = 0; i < TC_COUNT(indexes); i++)
-		if (tc_ends(name, tc_str_of(indexes[i])))
-			return false;
-	return !tc_starts(name, TC_STR("._")); /* macOS leaves these beside copied files */
-}
+struct tc_input {
+	struct tc_log *log;
+	struct tc_input_settings settings;
+	struct stat output; /* as it was before the run wrote to it */
+	struct tc_list paths;
+	size_t opened;
+	uint64_t skipped;
+	int64_t progress_due;
 
-/* Hidden files count, as DLIO hides its traces; hidden and linked directories do not. */
-static void add_directory(struct tc_tool *t, const char *directory)
-{
-	const char *const slash = tc_ends(tc_str_of(directory), TC_STR("/")) ? "" : "/";
-	struct dirent **entries;
-	struct tc_buf path = { 0 };
-	struct stat info;
-	const int count = scandir(directory, &entries, is_trace_name, versionsort);
-
-	if (count < 0) {
-		tc_fail(t, "%s: %s", directory, strerror(errno));
-		return;
-	}
-	for (int i = 0; i < count; free(entries[i++])) {
-		path.size = 0;
-		tc_putf(&path, "%s%s%s", directory, slash, entries[i]->d_name);
-		if (stat(tc_terminated(&path), &info) != 0 || S_ISREG(info.st_mode))
-			tc_list_add(&t->in.paths, tc_content(&path));
-		else if (entries[i]->d_name[0] != '.' && lstat(path.at, &info) == 0 &&
-			 S_ISDIR(info.st_mode))
-			add_directory(t, path.at);
-	}
-	free(entries);
-	tc_buf_free(&path);
-}
-
-bool tc_read_from(struct tc_tool *t, char *const *paths, size_t count)
-{
-	struct stat info;
-
-	t->in.name = "stdin";
-	tc_list_free(&t->in.paths);
-	t->in.opened = 0;
-	if (!count)
-		tc_list_add(&t->in.paths, TC_STR("-"));
-	for (size_t i = 0; i < count; i++) {
-		const size_t before = t->in.paths.count;
-
-		if (t->spec->role == TC_PARSER && stat(paths[i], &info) == 0 &&
-		    S_ISDIR(info.st_mode))
-			add_directory(t, paths[i]);
-		else
-			tc_list_add(&t->in.paths, tc_str_of(paths[i]));
-		if (t->in.paths.count == before)
-			tc_warn(t, "%s: no trace files in this directory", paths[i]);
-	}
-	return tc_ok(t);
-}
+	const char *name;
+	int fd;
+	int64_t start, limit, size; /* `start` is -1 for a live file */
+	struct tc_buf sample, source;
+	struct pass pass, suspended; /* the second is in use during a preview */
+};
 
 static int64_t now_ms(void)
 {
@@ -83,177 +48,361 @@ static int64_t now_ms(void)
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* Only the stage that reads real files shows progress, so a pipeline has one such line. */
-static void show_progress(struct tc_tool *t)
+struct tc_input *tc_input_new(struct tc_log *log, const struct tc_input_settings *settings)
 {
-	struct tc_input *const in = &t->in;
+	struct tc_input *const in = tc_resize(NULL, 1, sizeof(*in));
 
-	if (in->file_size <= 0 || !in->progress_due || now_ms() < in->progress_due)
-		return;
-	const double done = (double)lseek(in->file_fd, 0, SEEK_CUR) / (double)in->file_size;
-
-	fprintf(stderr, "\r%s: file %zu of %zu, %.0f%%\033[K", t->spec->name, in->opened,
-		in->paths.count, 100 * done);
-	in->progress_shown = true;
-	in->progress_due = now_ms() + PROGRESS_PERIOD_MS;
+	*in = (struct tc_input){ .log = log, .settings = *settings, .name = "stdin", .fd = -1 };
+	in->progress_due = settings->shows_progress ? now_ms() + PROGRESS_DELAY_MS : 0;
+	fstat(settings->output_fd, &in->output);
+	return in;
 }
 
-void tc_hide_progress(struct tc_tool *t)
+void tc_input_free(struct tc_input *in)
 {
-	if (t->in.progress_shown)
-		fputs("\r\033[K", stderr);
-	t->in.progress_shown = false;
+	if (in->skipped)
+		tc_log_say(in->log,
+			   "warning: skipped %" PRIu64
+			   " unreadable line%s; --strict makes that an error",
+			   in->skipped, in->skipped == 1 ? "" : "s");
+	tc_input_end_file(in);
+	tc_hide_progress(in->log);
+	tc_list_free(&in->paths);
+	tc_buf_free(&in->sample);
+	tc_buf_free(&in->source);
+	free(in);
 }
 
-static ssize_t read_some(struct tc_tool *t, char *to)
+bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)
 {
-	struct pollfd ready = { .fd = t->in.fd, .events = POLLIN };
-
-	if (t->in.is_stream && t->out.buf.size && poll(&ready, 1, 0) == 0) {
-		tc_flush_most(t);
-		if (t->out.buf.size && poll(&ready, 1, PAUSE_MS) == 0)
-			tc_flush(t);
-	}
-	for (;;) {
-		const ssize_t size = read(t->in.fd, to, READ_SIZE);
-
-		if (size >= 0 || (errno != EINTR && errno != EAGAIN))
-			return size;
-		poll(&ready, 1, -1);
-	}
+	tc_input_end_file(in);
+	in->name = "stdin";
+	in->opened = 0;
+	tc_list_free(&in->paths);
+	if (!count)
+		tc_list_add(&in->paths, TC_STR("-"));
+	if (in->settings.is_parser)
+		tc_list_traces(&in->paths, paths, count, in->log, NULL, NULL);
+	for (size_t i = 0; i < count && !in->settings.is_parser; i++)
+		tc_list_add(&in->paths, tc_str_of(paths[i]));
+	return !in->log->stopped;
 }
 
-bool tc_read_more(struct tc_tool *t)
+static bool open_file(struct tc_input *in, const char *path)
 {
-	struct tc_input *const in = &t->in;
-	const size_t held = (size_t)(in->end - in->at);
-
-	if (in->ended || in->fd < 0 || t->stopped)
-		return false;
-	if (held > TC_MAX_LINE + 1) {
-		in->line++;
-		return tc_reject(t, "longer than the limit of 64 MiB; is this a text file?");
-	}
-	if (held && in->at != in->buf.at)
-		memmove(in->buf.at, in->at, held);
-	in->buf.size = held;
-	const ssize_t size = read_some(t, tc_room(&in->buf, READ_SIZE));
-
-	if (size < 0)
-		tc_fail(t, "%s: %s", in->name, strerror(errno));
-	in->at = in->buf.at;
-	in->end = in->at + held + TC_MAX(size, 0);
-	in->decoded_size += TC_MAX(size, 0);
-	in->ended = size <= 0;
-	show_progress(t);
-	if (in->ended)
-		tc_stop_decoders(t, true);
-	return !in->ended && tc_ok(t);
-}
-
-bool tc_next_line(struct tc_tool *t, struct tc_str *line)
-{
-	struct tc_input *const in = &t->in;
-	const char *newline = NULL;
-	size_t searched = 0;
-
-	do {
-		const size_t held = (size_t)(in->end - in->at);
-
-		if (held > searched)
-			newline = memchr(in->at + searched, '\n', held - searched);
-		searched = held;
-	} while (TC_UNLIKELY(!newline) && tc_read_more(t));
-	if (TC_UNLIKELY(t->stopped || in->at == in->end))
-		return false;
-	*line = tc_between(in->at, newline ? newline : in->end);
-	in->at = newline ? newline + 1 : in->end;
-	in->unterminated = !newline;
-	in->line++;
-	while (line->size && line->at[line->size - 1] == '\r')
-		line->size--;
-	/* At the start of any line, since files get joined with cat. */
-	if (TC_UNLIKELY(tc_starts(*line, TC_STR(TC_BOM))))
-		*line = (struct tc_str){ line->at + 3, line->size - 3 };
-	return line->size <= TC_MAX_LINE || tc_reject(t, "longer than the limit of 64 MiB");
-}
-
-bool tc_wrong_format(struct tc_tool *t)
-{
-	const char *const advice = tc_format_advice(tc_content(&t->in.sample), t->spec->name);
-
-	return tc_fail(t, "%s: nothing in it can be read%s%s", t->in.name, advice ? "; " : "",
-		       advice ? advice : "; the manual lists the formats that this tool knows");
-}
-
-static void close_file(struct tc_tool *t)
-{
-	struct tc_input *const in = &t->in;
-
-	if (in->fd < 0)
-		return;
-	tc_stop_decoders(t, false);
-	if (in->file_skipped && !in->file_understood)
-		tc_wrong_format(t);
-	close(in->file_fd);
-	in->fd = -1;
-	in->at = in->end;
-}
-
-static bool open_file(struct tc_tool *t, const char *path)
-{
-	struct tc_input *const in = &t->in;
 	const bool is_stdin = strcmp(path, "-") == 0;
 	struct stat info;
 
 	in->name = is_stdin ? "stdin" : path;
-	in->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) :
+	in->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
 			    open(path, O_RDONLY | O_CLOEXEC);
-	in->file_fd = in->fd;
-	in->line = 0;
-	in->decoded_size = 0;
-	in->ended = in->file_understood = in->file_skipped = false;
 	if (in->fd < 0 || fstat(in->fd, &info) != 0)
-		return tc_fail(t, "%s: %s", in->name, strerror(errno));
+		return tc_log_fail(in->log, "%s: %s", in->name, strerror(errno));
+	const bool is_output = S_ISREG(info.st_mode) && info.st_dev == in->output.st_dev &&
+			       info.st_ino == in->output.st_ino;
+
 	/* The kernel's trace_pipe calls itself an empty regular file, and blocks. */
-	in->is_stream = !S_ISREG(info.st_mode) || info.st_size == 0;
-	in->file_size = in->is_stream ? 0 : info.st_size;
+	in->size = S_ISREG(info.st_mode) ? info.st_size : 0;
+	in->start = in->size ? lseek(in->fd, 0, SEEK_CUR) : -1;
+	in->limit = is_output ? in->output.st_size : INT64_MAX;
+	if (is_output)
+		tc_log_say(in->log,
+			   "warning: %s: it is also the output, so only the %" PRId64
+			   " bytes that it had are read",
+			   in->name, in->limit);
 	if (S_ISFIFO(info.st_mode))
 		tc_widen_pipe(in->fd);
 	if (isatty(in->fd))
-		tc_warn(t, "reading from the terminal; name a file, or end the input with Ctrl-D");
+		tc_log_say(
+			in->log,
+			"warning: reading from the terminal; name a file, or end the input with Ctrl-D");
 	return true;
 }
 
-bool tc_next_file(struct tc_tool *t)
+static void start_pass(struct tc_input *in)
 {
-	struct tc_input *const in = &t->in;
+	struct tc_stream *const file = tc_stream_open(in->fd, in->start, in->limit);
 
-	close_file(t);
-	if (t->stopped || in->opened == in->paths.count) {
-		tc_hide_progress(t);
+	in->pass = (struct pass){ .stream = tc_stream_unpack(file), .file = file };
+	if (!tc_file_is_live(in))
+		tc_stream_peek(in->pass.stream, TC_SAMPLE_SIZE);
+	if (tc_starts(tc_unread(in), TC_STR(TC_BOM)))
+		tc_consume(in, strlen(TC_BOM), 0);
+}
+
+static bool is_own_format(const struct tc_input *in, enum tc_format format)
+{
+	return !format ||
+	       (tc_parser_of(format) && strcmp(tc_parser_of(format), in->log->tool) == 0);
+}
+
+bool tc_wrong_format(struct tc_input *in)
+{
+	const enum tc_format format = tc_likely_format(tc_file_sample(in));
+
+	return tc_log_fail(in->log, "%s: nothing in it can be read; %s", in->name,
+			   is_own_format(in, format) ?
+				   "the manual lists the formats that this tool knows" :
+				   tc_advice_on(format));
+}
+
+bool tc_input_next_file(struct tc_input *in)
+{
+	const struct tc_input_settings *const settings = &in->settings;
+
+	tc_input_end_file(in);
+	if (in->log->stopped || in->opened == in->paths.count) {
+		tc_hide_progress(in->log);
 		return false;
 	}
-	if (!in->opened && isatty(STDERR_FILENO) && !t->out.is_terminal)
-		in->progress_due = now_ms() + PROGRESS_DELAY_MS;
-	if (!open_file(t, in->paths.items[in->opened++]) || !tc_start_decoders(t))
+	if (!open_file(in, in->paths.items[in->opened++]))
 		return false;
-	if (tc_starts(tc_between(in->at, in->end), TC_STR(TC_BOM)))
-		in->at += 3;
+	start_pass(in);
 	in->sample.size = in->source.size = 0;
 	tc_put(&in->sample,
-	       (struct tc_str){ in->at, (size_t)TC_MIN(in->end - in->at, SAMPLE_SIZE) });
-	if (t->source || (in->paths.count > 1 && !t->no_source))
+	       (struct tc_str){ tc_unread(in).at, TC_MIN(tc_unread(in).size, TC_SAMPLE_SIZE) });
+	if (settings->source || (in->paths.count > 1 && !settings->no_source))
 		tc_put_string(&in->source, tc_str_of(in->name));
+	return !settings->is_parser || is_own_format(in, tc_certain_format(tc_file_sample(in))) ||
+	       tc_wrong_format(in);
+}
+
+void tc_input_end_file(struct tc_input *in)
+{
+	if (in->fd < 0)
+		return;
+	tc_end_preview(in);
+	if (in->pass.skipped && !in->pass.understood)
+		tc_wrong_format(in);
+	/* Leaves a redirected stdin where it would be after plain reads. */
+	if (in->pass.file && in->start >= 0)
+		lseek(in->fd, in->start + in->pass.file->offset + (int64_t)in->pass.file->buf.size,
+		      SEEK_SET);
+	tc_stream_close(in->pass.stream);
+	in->pass.stream = in->pass.file = NULL;
+	close(in->fd);
+	in->fd = -1;
+}
+
+bool tc_start_preview(struct tc_input *in)
+{
+	if (tc_file_is_live(in))
+		return false;
+	tc_end_preview(in);
+	in->suspended = in->pass;
+	start_pass(in);
 	return true;
 }
 
-void tc_close_input(struct tc_tool *t)
+void tc_end_preview(struct tc_input *in)
 {
-	close_file(t);
-	tc_hide_progress(t);
-	tc_list_free(&t->in.paths);
-	tc_buf_free(&t->in.buf);
-	tc_buf_free(&t->in.sample);
-	tc_buf_free(&t->in.source);
+	if (!in->suspended.stream)
+		return;
+	tc_stream_close(in->pass.stream);
+	in->pass = in->suspended;
+	in->suspended.stream = NULL;
+}
+
+/* From the bottom up, since damage there is the cause of any above it. */
+static void report_damage(struct tc_input *in, const struct tc_stream *s)
+{
+	struct tc_log *const log = in->log;
+
+	if (s->below)
+		report_damage(in, s->below);
+	if (s->damage == TC_UNREADABLE)
+		tc_log_fail(log, "%s: %s", in->name, strerror(s->error));
+	else if (s->damage == TC_TOO_DEEP)
+		tc_log_fail(log, "%s: packed more than 4 times over", in->name);
+	else if (s->damage == TC_NO_DECODER)
+		tc_log_fail(
+			log,
+			"%s: reading %s data needs the program %s, which is not on PATH or was killed",
+			in->name, s->encoding, s->program);
+	else if (s->damage == TC_TRAILING_BYTES && in->settings.strict)
+		tc_log_fail(log, "%s: other bytes, or a damaged member, follow the gzip data",
+			    in->name);
+	else if (s->damage == TC_TRAILING_BYTES)
+		tc_log_say(
+			log,
+			"warning: %s: ignored the bytes that follow the gzip data; it may be damaged",
+			in->name);
+	else if (s->damage == TC_CORRUPT && in->settings.salvage)
+		tc_log_say(log, "warning: %s: the %s data is cut or corrupt; kept what came out",
+			   in->name, s->encoding);
+	else if (s->damage == TC_CORRUPT)
+		tc_log_fail(log, "%s: the %s data is cut or corrupt%s", in->name, s->encoding,
+			    in->settings.is_parser ? "; --salvage keeps what can be read" : "");
+}
+
+/* Only the stage that reads real files shows progress, so a pipeline has one such line. */
+static void show_progress(struct tc_input *in)
+{
+	if (!in->size || !in->progress_due || now_ms() < in->progress_due)
+		return;
+	tc_show_progress(in->log, "file %zu of %zu, %.0f%%", in->opened, in->paths.count,
+			 100 * (double)in->pass.file->offset / (double)in->size);
+	in->progress_due = now_ms() + PROGRESS_PERIOD_MS;
+}
+
+static void announce_wait(const struct tc_input *in, bool is_idle)
+{
+	if (in->settings.on_wait)
+		in->settings.on_wait(in->settings.context, is_idle);
+}
+
+bool tc_input_comes_within(struct tc_input *in, int milliseconds)
+{
+	if (tc_stream_wait(in->pass.stream, 0))
+		return true;
+	announce_wait(in, true);
+	return tc_stream_wait(in->pass.stream, milliseconds);
+}
+
+bool tc_read_more(struct tc_input *in)
+{
+	struct tc_stream *const s = in->pass.stream;
+	const size_t held = tc_unread(in).size;
+
+	if (!s || in->pass.ended || in->log->stopped)
+		return false;
+	if (held > TC_MAX_LINE + 1)
+		return tc_log_fail(in->log,
+				   "%s:%" PRIu64
+				   ": longer than the limit of 64 MiB; is this a text file?",
+				   in->name, in->pass.line + 1);
+	while (tc_unread(in).size == held && !s->ended) {
+		if (!tc_stream_wait(s, 0)) {
+			announce_wait(in, false);
+			if (!tc_stream_wait(s, IDLE_MS))
+				announce_wait(in, true);
+		}
+		tc_stream_fill(s);
+	}
+	show_progress(in);
+	in->pass.ended = tc_unread(in).size == held;
+	if (in->pass.ended && !in->suspended.stream)
+		report_damage(in, s);
+	return !in->pass.ended && !in->log->stopped;
+}
+
+struct tc_str tc_peek(struct tc_input *in, size_t size)
+{
+	while (tc_unread(in).size < size && tc_read_more(in))
+		continue;
+	return tc_unread(in);
+}
+
+bool tc_input_next_line(struct tc_input *in, struct tc_str *line)
+{
+	const char *newline;
+	size_t searched = 0;
+
+	do {
+		*line = tc_unread(in);
+		newline = memchr(line->at + searched, '\n', line->size - searched);
+		searched = line->size;
+	} while (TC_UNLIKELY(!newline) && tc_read_more(in));
+	*line = newline ? tc_between(line->at, newline) : tc_unread(in);
+	if (TC_UNLIKELY(in->log->stopped || (!newline && !line->size)))
+		return false;
+	tc_consume(in, line->size + (newline != NULL), 1);
+	in->pass.line_is_cut = !newline;
+	while (line->size && line->at[line->size - 1] == '\r')
+		line->size--;
+	/* A byte-order mark can start any line, since files get joined with cat. */
+	if (TC_UNLIKELY(tc_starts(*line, TC_STR(TC_BOM))))
+		*line = tc_between(line->at + strlen(TC_BOM), line->at + line->size);
+	return line->size <= TC_MAX_LINE ||
+	       tc_log_fail(in->log, "%s:%" PRIu64 ": longer than the limit of 64 MiB", in->name,
+			   in->pass.line);
+}
+
+void tc_input_skip(struct tc_input *in, const char *why)
+{
+	in->pass.skipped = true;
+	if (in->suspended.stream || ++in->skipped > NAMED_SKIPS)
+		return;
+	if (in->settings.strict)
+		tc_log_fail(in->log, "%s:%" PRIu64 ": %s", in->name, in->pass.line, why);
+	else
+		tc_log_say(in->log, "%s:%" PRIu64 ": %s", in->name, in->pass.line, why);
+}
+
+struct tc_str tc_unread(const struct tc_input *in)
+{
+	return in->pass.stream ? tc_stream_unread(in->pass.stream) : TC_STR("");
+}
+
+void tc_consume(struct tc_input *in, size_t size, uint64_t lines)
+{
+	in->pass.stream->used += size;
+	in->pass.line += lines;
+}
+
+int64_t tc_consumed(const struct tc_input *in)
+{
+	return in->pass.stream->offset + (int64_t)in->pass.stream->used;
+}
+
+void tc_mend_rest(struct tc_input *in, tc_mender *mend)
+{
+	in->pass.stream = tc_stream_mend(in->pass.stream, mend);
+	in->pass.ended = false;
+}
+
+void tc_inflate_rest(struct tc_input *in)
+{
+	in->pass.stream = tc_stream_inflate_zlib(in->pass.stream);
+	in->pass.ended = false;
+}
+
+const struct tc_list *tc_input_paths(const struct tc_input *in)
+{
+	return &in->paths;
+}
+
+const char *tc_file_name(const struct tc_input *in)
+{
+	return in->name;
+}
+
+size_t tc_file_number(const struct tc_input *in)
+{
+	return in->opened;
+}
+
+struct tc_str tc_file_sample(const struct tc_input *in)
+{
+	return tc_content(&in->sample);
+}
+
+struct tc_str tc_file_source(const struct tc_input *in)
+{
+	return tc_content(&in->source);
+}
+
+bool tc_file_is_live(const struct tc_input *in)
+{
+	return in->start < 0;
+}
+
+uint64_t tc_line_number(const struct tc_input *in)
+{
+	return in->pass.line;
+}
+
+bool tc_line_is_cut(const struct tc_input *in)
+{
+	return in->pass.line_is_cut;
+}
+
+void tc_mark_understood(struct tc_input *in)
+{
+	in->pass.understood = true;
+}
+
+bool tc_is_understood(const struct tc_input *in)
+{
+	return in->pass.understood;
 }

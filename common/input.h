@@ -1,60 +1,78 @@
-/* Files, directories and stdin, unpacked and cut into lines. */
+/* Reads a run's files one after another, unpacked, as lines or as bytes. All text is padded. */
 #ifndef TC_INPUT_H
 #define TC_INPUT_H
 
-#include "options.h"
-
-#include <pipeline.h>
+#include "format.h"
+#include "log.h"
+#include "stream.h"
 
 #define TC_MAX_LINE ((size_t)64 << 20)
-#define TC_MAX_DECODERS 4
 
-struct tc_input {
-	const char *at, *end; /* read but not yet used; padded. A parser may advance `at`. */
-	const char *name;     /* of the current file, as given; "stdin" for that */
-	uint64_t line;	      /* the number of the last line taken from it */
-	bool unterminated;    /* that line had no newline */
-	struct tc_buf source; /* the name as a JSON string if a parser is to add it, else empty */
-	struct tc_list paths; /* all files, with directories expanded */
-	size_t opened;	      /* how many of them so far */
+struct tc_input;
 
-	/* A file with skipped lines and nothing understood is an error. tc_end sets this too. */
-	bool file_understood;
-	bool file_skipped;
-	uint64_t skipped;
-
-	struct tc_buf buf, sample; /* the sample is the file's start, to tell its format by */
-	int fd, file_fd;	   /* what is read, and the file behind any decoders */
-	bool is_stream, ended;
-	int64_t file_size, decoded_size, progress_due;
-	bool progress_shown;
-	pipeline *decoders[TC_MAX_DECODERS];
-	const char *decoder_names[TC_MAX_DECODERS];
-	size_t decoder_count;
+struct tc_input_settings {
+	bool is_parser; /* it takes folders, and refuses files that are certainly another tool's */
+	bool strict, salvage, source, no_source; /* the options of those names */
+	bool shows_progress;
+	int output_fd; /* if this file is also an input, what the run adds to it is not read */
+	/* Called before a wait for input, and again with `is_idle` if the wait goes on. Or NULL. */
+	void (*on_wait)(void *context, bool is_idle);
+	void *context;
 };
 
-/* Sets the files to read; none means stdin. tc_open does this for the command line's. */
-bool tc_read_from(struct tc_tool *t, char *const *paths, size_t count);
-/* Opens the next file. False after the last, or after a failure. */
-bool tc_next_file(struct tc_tool *t);
-/* The current file's next line, blank ones too, less its CRLF; padded; valid until the next read.
+struct tc_input *tc_input_new(struct tc_log *log, const struct tc_input_settings *settings);
+void tc_input_free(struct tc_input *in);
+
+/* Sets the files to read; none means stdin. */
+bool tc_input_use(struct tc_input *in, char *const *paths, size_t count);
+/* Those files, with folders expanded. */
+const struct tc_list *tc_input_paths(const struct tc_input *in);
+/* False after the last file, or after a failure. */
+bool tc_input_next_file(struct tc_input *in);
+/* Ends the current file early. A file with skipped lines and none understood is a failure. */
+void tc_input_end_file(struct tc_input *in);
+
+/* The current file. */
+const char *tc_file_name(const struct tc_input *in);	 /* "stdin" for that */
+size_t tc_file_number(const struct tc_input *in);	 /* from 1 */
+struct tc_str tc_file_sample(const struct tc_input *in); /* its start, to tell its format by */
+struct tc_str tc_file_source(const struct tc_input *in); /* the field `source` as JSON, or empty */
+bool tc_file_is_live(const struct tc_input *in);	 /* a pipe or the like */
+
+/* The next line, blank ones too, less its line end. It is valid until the next read. */
+bool tc_input_next_line(struct tc_input *in, struct tc_str *line);
+uint64_t tc_line_number(const struct tc_input *in);
+/* Whether that line had no newline. */
+bool tc_line_is_cut(const struct tc_input *in);
+
+/* The bytes that have been read but not consumed. They are valid until the next read. */
+struct tc_str tc_unread(const struct tc_input *in);
+/* Takes `size` of them, and adds `lines` to the line number. */
+void tc_consume(struct tc_input *in, size_t size, uint64_t lines);
+/* How many of the file's unpacked bytes have been consumed. */
+int64_t tc_consumed(const struct tc_input *in);
+/* Adds to the unread bytes. False at the file's end. More than TC_MAX_LINE of them is a failure. */
+bool tc_read_more(struct tc_input *in);
+/* Reads until `size` bytes are unread or the file ends, and gives the unread bytes. */
+struct tc_str tc_peek(struct tc_input *in, size_t size);
+/* Whether more input, or the end, comes within this time. */
+bool tc_input_comes_within(struct tc_input *in, int milliseconds);
+/* Sends the rest of the file through `mend`, or inflates it as a zlib stream. */
+void tc_mend_rest(struct tc_input *in, tc_mender *mend);
+void tc_inflate_rest(struct tc_input *in);
+
+/*
+ * Reads the current file from its start once more, until tc_end_preview returns to where it was.
+ * Meanwhile skipped lines and damage are not reported. False for a live file.
  */
-bool tc_next_line(struct tc_tool *t, struct tc_str *line);
-/* Extends in.at..in.end, which may move. False at the file's end. Holds TC_MAX_LINE at most. */
-bool tc_read_more(struct tc_tool *t);
-/* Sends the rest of the file, from in.at, through `command`, and reads what that writes instead. */
-bool tc_decode_with(struct tc_tool *t, pipecmd *command, const char *name);
+bool tc_start_preview(struct tc_input *in);
+void tc_end_preview(struct tc_input *in);
+
+/* Gives up on the current line. The first five are named, and --strict makes it a failure. */
+void tc_input_skip(struct tc_input *in, const char *why);
+void tc_mark_understood(struct tc_input *in);
+bool tc_is_understood(const struct tc_input *in);
 /* Fails because the current file is of another format, and says which tool reads it. */
-bool tc_wrong_format(struct tc_tool *t);
-
-/* Whether PATH has the program. */
-bool tc_have_program(const char *name);
-
-/* Within common/. */
-void tc_close_input(struct tc_tool *t);
-void tc_hide_progress(struct tc_tool *t);
-bool tc_start_decoders(struct tc_tool *t);
-void tc_stop_decoders(struct tc_tool *t, bool check);
-const char *tc_format_advice(struct tc_str sample, const char *reader);
+bool tc_wrong_format(struct tc_input *in);
 
 #endif

@@ -261,6 +261,31 @@ tc_field tc_scanner_want(struct tc_scanner *scanner, struct tc_str name)
 	return (tc_field)(tc_intern(&scanner->names, name) + 1);
 }
 
+struct tc_str tc_scanner_name(const struct tc_scanner *scanner, tc_field field)
+{
+	return field ? tc_interned(&scanner->names, field - 1U) : TC_STR("");
+}
+
+void tc_scanner_list_seen(const struct tc_scanner *scanner, struct tc_list *names)
+{
+	for (uint32_t i = 0; i < scanner->paths.count; i++)
+		tc_list_add(names, tc_interned(&scanner->paths, i));
+	for (tc_field field = 1; field <= scanner->names.count; field++)
+		if (scanner->seen & TC_BIT(field) &&
+		    tc_intern_find(&scanner->paths, tc_scanner_name(scanner, field)) == TC_NONE)
+			tc_list_add(names, tc_scanner_name(scanner, field));
+}
+
+void tc_scanner_note_seen(struct tc_scanner *scanner, struct tc_str name)
+{
+	const uint32_t number = tc_intern_find(&scanner->names, name);
+
+	if (number != TC_NONE)
+		scanner->seen |= TC_BIT(number + 1);
+	if (scanner->paths.count < MAX_PATHS)
+		tc_intern(&scanner->paths, name);
+}
+
 void tc_scanner_free(struct tc_scanner *scanner)
 {
 	tc_forget_shapes(scanner);

@@ -62,6 +62,10 @@ struct tc_scanner {
  * Gives 0 when TC_MAX_FIELDS are taken.
  */
 tc_field tc_scanner_want(struct tc_scanner *scanner, struct tc_str name);
+struct tc_str tc_scanner_name(const struct tc_scanner *scanner, tc_field field);
+/* Adds the names of the fields met so far: the first few of all, then any others asked for. */
+void tc_scanner_list_seen(const struct tc_scanner *scanner, struct tc_list *names);
+void tc_scanner_note_seen(struct tc_scanner *scanner, struct tc_str name);
 /* Whether padded `text` is one valid object, blanks around it aside. */
 bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
 /*

@@ -4,18 +4,6 @@
 
 #include "buf.h"
 
-struct tc_tool;
-
-/* Owns its strings. Starts as { 0 }; tc_close frees those that options filled. */
-struct tc_list {
-	char **items;
-	size_t count, capacity;
-};
-
-void tc_list_add(struct tc_list *list, struct tc_str item);
-bool tc_list_has(const struct tc_list *list, const char *item);
-void tc_list_free(struct tc_list *list);
-
 /* Each with the type that an option's `target` points to. */
 enum tc_option_type {
 	TC_FLAG,     /* bool */
@@ -37,8 +25,12 @@ struct tc_option {
 	const char *help;
 };
 
-/* For tc_open and tc_close. */
-bool tc_read_options(struct tc_tool *t, int argc, char **argv);
-void tc_free_options(struct tc_tool *t);
+/* Every table of options ends with { 0 }. */
+void tc_put_option_help(struct tc_buf *out, const struct tc_option *options);
+/* Sets the targets from `words`, which end with NULL. Those that are no options go to `others`. */
+bool tc_read_options(const struct tc_option *options, char *const *words, struct tc_list *others,
+		     struct tc_buf *problem);
+/* Frees the lists that were filled. */
+void tc_free_options(const struct tc_option *options);
 
 #endif

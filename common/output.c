@@ -1,74 +1,33 @@
-#include "tc.h"
+#include "output.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PIPE_SIZE (1 << 20)
-
-bool tc_write_all(int fd, struct tc_str bytes)
+static void fail_to_write(struct tc_output *out)
 {
-	struct pollfd ready = { .fd = fd, .events = POLLOUT };
-
-	while (bytes.size) {
-		const ssize_t size = write(fd, bytes.at, bytes.size);
-
-		if (size >= 0)
-			bytes = (struct tc_str){ bytes.at + size, bytes.size - (size_t)size };
-		else if (errno == EINTR || errno == EAGAIN)
-			poll(&ready, 1, -1);
-		else
-			return false;
-	}
-	return true;
+	out->broken = true;
+	tc_log_fail(out->log, "cannot write %s: %s", out->path ? out->path : "the output",
+		    strerror(errno));
 }
 
-/* Stages then switch less often. A refusal only costs speed. */
-void tc_widen_pipe(int fd)
+void tc_output_flush(struct tc_output *out)
 {
-	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
-}
-
-static void fail_to_write(struct tc_tool *t)
-{
-	t->out.broken = true;
-	tc_fail(t, "cannot write %s: %s", t->output_path ? t->output_path : "the output",
-		strerror(errno));
-}
-
-void tc_flush(struct tc_tool *t)
-{
-	struct tc_output *const out = &t->out;
-
 	if (!out->broken && !tc_write_all(out->fd, tc_content(&out->buf)))
-		fail_to_write(t);
+		fail_to_write(out);
 	out->buf.size = 0;
 }
 
-/*
- * Between bursts a pipe is left within a record, so if this process is killed the next stage sees
- * a cut line, and does not take part of the input for the whole.
- */
-void tc_flush_most(struct tc_tool *t)
+void tc_output_flush_most(struct tc_output *out)
 {
-	struct tc_output *const out = &t->out;
-	const bool hold = out->is_pipe && out->is_ndjson && out->buf.size > 2 &&
-			  tc_ends(tc_content(&out->buf), TC_STR("}\n"));
+	const bool hold =
+		out->is_pipe && out->is_ndjson && tc_ends(tc_content(&out->buf), TC_STR("}\n"));
 
 	out->buf.size -= hold ? 2 : 0;
-	tc_flush(t);
+	tc_output_flush(out);
 	if (hold)
 		TC_PUT(&out->buf, "}\n");
-}
-
-void tc_flush_if_full(struct tc_tool *t)
-{
-	if (TC_UNLIKELY(t->out.buf.size >= TC_FLUSH_SIZE))
-		tc_flush_most(t);
 }
 
 static void use_descriptor(struct tc_output *out, int fd)
@@ -82,74 +41,134 @@ static void use_descriptor(struct tc_output *out, int fd)
 		tc_widen_pipe(fd);
 }
 
-void tc_init_output(struct tc_tool *t)
+void tc_output_init(struct tc_output *out, struct tc_log *log, bool is_ndjson)
 {
-	tc_room(&t->out.buf, 2 * TC_FLUSH_SIZE);
-	t->out.is_ndjson = t->spec->role != TC_WRITER;
-	use_descriptor(&t->out, STDOUT_FILENO);
+	*out = (struct tc_output){ .log = log, .is_ndjson = is_ndjson };
+	tc_room(&out->buf, 2 * TC_FLUSH_SIZE);
+	use_descriptor(out, STDOUT_FILENO);
 }
 
-bool tc_open_output(struct tc_tool *t)
+bool tc_output_to_file(struct tc_output *out, const char *path)
 {
-	if (!tc_choose_keys(t))
-		return false;
-	if (!t->output_path || strcmp(t->output_path, "-") == 0)
-		return true;
-	if (!tc_replacement_open(&t->out.file, t->output_path))
-		return tc_fail(t, "cannot write %s: %s", t->output_path, strerror(errno));
-	t->out.is_replacing = true;
-	use_descriptor(&t->out, t->out.file.fd);
+	if (!tc_replacement_open(&out->file, path))
+		return tc_log_fail(out->log, "cannot write %s: %s", path, strerror(errno));
+	out->path = path;
+	use_descriptor(out, out->file.fd);
 	return true;
 }
 
-/* The tc-table beside this program, so that a build runs uninstalled; else the one on PATH. */
-static pipecmd *table_command(void)
+void tc_output_end_file(struct tc_output *out)
 {
-	char path[PATH_MAX + sizeof("tc-table")];
-	const ssize_t size = readlink("/proc/self/exe", path, PATH_MAX);
-	char *const slash = size > 0 ? memrchr(path, '/', (size_t)size) : NULL;
-
-	if (slash) {
-		memcpy(slash + 1, "tc-table", sizeof("tc-table"));
-		if (access(path, X_OK) == 0)
-			return pipecmd_new(path);
-	}
-	return tc_have_program("tc-table") ? pipecmd_new("tc-table") : NULL;
+	tc_output_flush(out);
+	if (!tc_replacement_finish(&out->file, out->log->status == TC_OK))
+		fail_to_write(out);
+	out->path = NULL;
+	use_descriptor(out, STDOUT_FILENO);
 }
 
-void tc_show_as_table(struct tc_tool *t, const char *const *arguments)
+void tc_output_to_table(struct tc_output *out, const char *const *arguments)
 {
-	struct tc_output *const out = &t->out;
-	pipecmd *const command =
-		out->is_terminal && !out->is_replacing && tc_ok(t) ? table_command() : NULL;
-
-	if (!command)
+	if (!out->is_terminal || out->path || out->log->stopped)
 		return;
+	pipecmd *const command = tc_own_command("tc-table");
+
+	if (!command) {
+		tc_log_fail(out->log,
+			    "a terminal needs tc-table, installed beside this program: %s",
+			    strerror(errno));
+		return;
+	}
 	while (*arguments)
 		pipecmd_arg(command, *arguments++);
 	out->table = pipeline_new_commands(command, NULL);
 	pipeline_want_in(out->table, -1);
 	pipeline_start(out->table);
 	use_descriptor(out, fileno(pipeline_get_infile(out->table)));
+	out->is_table = true;
 }
 
-static void end_with_error(struct tc_tool *t)
+struct winsize tc_terminal_size(const struct tc_output *out)
 {
-	struct tc_buf *const buf = &t->out.buf;
+	struct winsize size = { 0 };
+
+	ioctl(out->fd, TIOCGWINSZ, &size);
+	return size;
+}
+
+static bool is_within(const char *path, const char *field)
+{
+	return tc_equal((struct tc_str){ path, strcspn(path, ".") }, tc_str_of(field));
+}
+
+const char *tc_output_choose_keys(struct tc_output *out, const char *const *fields,
+				  const struct tc_list *kept)
+{
+	uint64_t named = 0, projection = TC_BIT(tc_scanner_want(&out->scanner, TC_STR("kind")));
+	bool reaches_in = false;
+
+	for (size_t k = 0; k < kept->count; k++) {
+		const tc_field field = tc_scanner_want(&out->scanner, tc_str_of(kept->items[k]));
+		size_t i = 0;
+
+		while (fields[i] && !is_within(kept->items[k], fields[i]))
+			i++;
+		if (!fields[i] || !field)
+			return kept->items[k];
+		named |= TC_BIT(i);
+		projection |= TC_BIT(field);
+		reaches_in |= strchr(kept->items[k], '.') != NULL;
+	}
+	out->projection = reaches_in ? projection : 0;
+	for (size_t i = 0; fields[i]; i++) {
+		struct tc_printed *const key = &out->keys[i];
+
+		if (!kept->count || named & TC_BIT(i) || strcmp(fields[i], "kind") == 0)
+			key->size = (uint8_t)snprintf(key->text, sizeof(key->text),
+						      ",\"%s\":", fields[i]);
+	}
+	return NULL;
+}
+
+/* `keys` choose among top-level fields. To choose within one, the finished record is cut down. */
+static void project(struct tc_output *out)
+{
+	struct tc_record record;
+
+	out->whole_record.size = 0;
+	tc_put(&out->whole_record,
+	       tc_between(out->buf.at + out->record_start, out->buf.at + out->buf.size));
+	if (!tc_scan(&out->scanner, tc_content(&out->whole_record), &record))
+		return;
+	out->buf.size = out->record_start;
+	tc_put_projection(&out->buf, &record, out->projection);
+}
+
+void tc_output_end_record(struct tc_output *out)
+{
+	tc_enclose(&out->buf, out->record_start);
+	if (TC_UNLIKELY(out->projection))
+		project(out);
+	tc_put_char(&out->buf, '\n');
+}
+
+static void end_with_error(struct tc_output *out)
+{
+	struct tc_buf *const buf = &out->buf;
 	const char *const last_line = memrchr(buf->at, '\n', buf->size);
 
-	tc_commit(buf, last_line && t->out.is_ndjson ? last_line + 1 : buf->at);
-	tc_flush(t);
-	if (!t->out.is_ndjson || t->out.is_terminal)
+	tc_commit(buf, last_line && out->is_ndjson ? last_line + 1 : buf->at);
+	tc_output_flush(out);
+	if (!out->is_ndjson || out->is_terminal)
 		return;
 	TC_PUT(buf, "{\"kind\":\"tc-error\",\"tool\":");
-	tc_put_string(buf, tc_content(&t->failed_tool));
+	tc_put_string(buf, tc_content(&out->log->failed_tool));
 	TC_PUT(buf, ",\"message\":");
-	tc_put_string(buf, tc_content(&t->failure));
+	tc_put_string(buf, tc_content(&out->log->failure));
 	TC_PUT(buf, "}\n");
 }
 
-/* A pipe's reader then has its end at once; some file systems report a lost write only now. */
+/* Closing lets a pipe's reader finish at once, and some file systems report a lost write only now.
+ */
 static bool close_descriptor(const struct tc_output *out)
 {
 	const int fd = out->is_pipe ? out->fd : dup(out->fd);
@@ -157,23 +176,25 @@ static bool close_descriptor(const struct tc_output *out)
 	return fd < 0 || close(fd) == 0;
 }
 
-void tc_close_output(struct tc_tool *t)
+void tc_output_close(struct tc_output *out)
 {
-	struct tc_output *const out = &t->out;
 	int *statuses, count;
 
-	if (t->status != TC_OK)
-		end_with_error(t);
-	tc_flush(t);
+	if (out->log->status != TC_OK)
+		end_with_error(out);
+	tc_output_flush(out);
 	if (out->table) {
 		pipeline_wait_all(out->table, &statuses, &count);
 		if (statuses[0])
-			tc_fail(t, "tc-table could not show the result");
+			tc_log_fail(out->log, "tc-table could not show the result");
 		free(statuses);
 		pipeline_free(out->table);
-	} else if (out->is_replacing ? !tc_replacement_finish(&out->file, t->status == TC_OK) :
-				       !close_descriptor(out)) {
-		fail_to_write(t);
+	} else if (out->path) {
+		tc_output_end_file(out);
+	} else if (!close_descriptor(out)) {
+		fail_to_write(out);
 	}
 	tc_buf_free(&out->buf);
+	tc_buf_free(&out->whole_record);
+	tc_scanner_free(&out->scanner);
 }

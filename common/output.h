@@ -2,55 +2,98 @@
 #ifndef TC_OUTPUT_H
 #define TC_OUTPUT_H
 
-#include "json.h"
-#include "number.h"
+#include "log.h"
+#include "record.h"
+#include "system.h"
 
-#include <pipeline.h>
+#include <sys/ioctl.h>
 
 #define TC_FLUSH_SIZE ((size_t)128 << 10)
 
-struct tc_tool;
-
-/* A file that takes the place of another only once it is complete. */
-struct tc_replacement {
-	int fd;
-	char *path, *temporary; /* both NULL if the file is a device or a pipe, written directly */
-	bool named;		/* `temporary` exists */
-};
-
-/* These return false with errno set. After a successful open, always finish, keeping it or not. */
-bool tc_replacement_open(struct tc_replacement *file, const char *path);
-bool tc_replacement_finish(struct tc_replacement *file, bool keep);
-bool tc_write_all(int fd, struct tc_str bytes);
-void tc_widen_pipe(int fd);
-
 struct tc_output {
 	struct tc_buf buf; /* append to it, and call tc_end or tc_flush_if_full after each line */
-	bool is_ndjson;	   /* a tool with --format sets this to match */
-	bool is_terminal, is_pipe;
+	struct tc_printed keys[TC_MAX_FIELDS]; /* ,"name": or nothing if --fields leaves it out */
+	size_t record_start;		       /* in `buf`, since tc_begin */
+	bool is_ndjson;			       /* a tool with --format sets this to match */
+	bool is_terminal, is_pipe, is_table;
 
+	/* The rest is output.c's own. */
+	struct tc_log *log;
 	int fd;
-	bool broken, is_replacing;
+	bool broken;
+	const char *path; /* of `file`, while that is open */
 	struct tc_replacement file;
 	pipeline *table;
-
-	size_t record_start;
-	struct tc_printed keys[TC_MAX_FIELDS]; /* ,"name": or nothing if --fields leaves it out */
 	uint64_t projection; /* the fields to keep, if --fields reaches into an object */
+	struct tc_scanner scanner;
+	struct tc_buf whole_record;
 };
 
-void tc_flush(struct tc_tool *t);
-void tc_flush_if_full(struct tc_tool *t);
-/*
- * If the output is a terminal, sends it through tc-table with these arguments, which end with NULL.
- * Call it before writing anything.
- */
-void tc_show_as_table(struct tc_tool *t, const char *const *arguments);
+/* Starts on stdout. */
+void tc_output_init(struct tc_output *out, struct tc_log *log, bool is_ndjson);
+/* Ends a failed run's records with a tc-error, and writes out what is left. */
+void tc_output_close(struct tc_output *out);
+/* Writes to `path` until tc_output_end_file, which puts it in place unless the run has failed. */
+bool tc_output_to_file(struct tc_output *out, const char *path);
+void tc_output_end_file(struct tc_output *out);
+/* On a terminal, sends all that follows through tc-table. The arguments end with NULL. */
+void tc_output_to_table(struct tc_output *out, const char *const *arguments);
+/* Makes `keys` for `fields`, which end with NULL. Gives an item of `kept` that is none of them. */
+const char *tc_output_choose_keys(struct tc_output *out, const char *const *fields,
+				  const struct tc_list *kept);
 
-/* Within common/. */
-void tc_flush_most(struct tc_tool *t);
-void tc_init_output(struct tc_tool *t);
-bool tc_open_output(struct tc_tool *t);
-void tc_close_output(struct tc_tool *t);
+/* The terminal's size, or zeros. */
+struct winsize tc_terminal_size(const struct tc_output *out);
+
+void tc_output_flush(struct tc_output *out);
+/*
+ * Holds back the last two bytes of a record on a pipe. If this process is killed, the next stage
+ * then sees a cut line, and does not take part of its input for the whole.
+ */
+void tc_output_flush_most(struct tc_output *out);
+/* Makes a line of the members written since `record_start`. */
+void tc_output_end_record(struct tc_output *out);
+
+/* Whether --fields keeps the field with this index. */
+static inline bool tc_keeps(const struct tc_output *out, uint32_t index)
+{
+	return out->keys[index].size != 0;
+}
+
+/* Starts that member, if it is kept; its value must follow. */
+static inline bool tc_key(struct tc_output *out, uint32_t index)
+{
+	if (!tc_keeps(out, index))
+		return false;
+	tc_commit(&out->buf,
+		  tc_print_again(tc_room(&out->buf, sizeof(*out->keys)), &out->keys[index]));
+	return true;
+}
+
+/* Whole members, if kept. */
+static inline void tc_key_int(struct tc_output *out, uint32_t index, int64_t number)
+{
+	if (tc_key(out, index))
+		tc_put_int(&out->buf, number);
+}
+
+static inline void tc_key_time(struct tc_output *out, uint32_t index, int64_t ns)
+{
+	if (tc_key(out, index))
+		tc_put_time(&out->buf, ns);
+}
+
+static inline void tc_key_string(struct tc_output *out, uint32_t index, struct tc_str text)
+{
+	if (tc_key(out, index))
+		tc_put_string(&out->buf, text);
+}
+
+/* A value that is JSON already; an empty one leaves the member out. */
+static inline void tc_key_json(struct tc_output *out, uint32_t index, struct tc_str value)
+{
+	if (value.size && tc_key(out, index))
+		tc_put(&out->buf, value);
+}
 
 #endif

@@ -1,22 +1,17 @@
-/* The library behind every tool. README.md has the record format and a whole filter as an example.
- */
+/* A tool's run, from its command line to its exit status. README.md has a whole filter. */
 #ifndef TC_H
 #define TC_H
 
+#include "folders.h"
 #include "input.h"
 #include "options.h"
 #include "output.h"
-#include "record.h"
 
 #define TC_VERSION "0.1.0"
-#define TC_MAX_MESSAGE 2048
-
-enum tc_status { TC_OK, TC_FAILED, TC_MISUSE };
 
 enum tc_role {
 	TC_FILTER, /* records in, records out; reducers too */
-	TC_PARSER, /* has --fields, --source, --no-source, --strict and --salvage; takes directories
-		    */
+	TC_PARSER, /* takes folders, and has --fields, --source, --strict and --salvage */
 	TC_WRITER, /* its output is not NDJSON, so it never ends in a tc-error record */
 };
 
@@ -30,21 +25,16 @@ struct tc_spec {
 	const char *const *fields;	 /* what tc_key writes, by index; ends with NULL */
 };
 
-/* One run of a tool. */
 struct tc_tool {
 	const struct tc_spec *spec;
-	struct tc_list operands, files;
-	struct tc_input in;
+	struct tc_log log;
+	struct tc_input *in;
 	struct tc_output out;
-	struct tc_scanner scanner;
+	struct tc_scanner scanner; /* for tc_want and tc_next */
 
-	bool stopped; /* by a failure, --help or --version */
-	enum tc_status status;
-	struct tc_buf failed_tool, failure; /* for the tc-error record */
-	struct tc_buf message;
-
+	/* From the command line. */
+	struct tc_list operands, files, kept_fields;
 	const char *output_path;
-	struct tc_list kept_fields;
 	bool source, no_source, strict, salvage;
 };
 
@@ -55,7 +45,7 @@ int tc_close(struct tc_tool *t);
 
 static inline bool tc_ok(const struct tc_tool *t)
 {
-	return !t->stopped;
+	return !t->log.stopped;
 }
 
 /*
@@ -72,5 +62,101 @@ TC_PRINTF(2) void tc_warn(struct tc_tool *t, const char *format, ...);
 TC_PRINTF(2) bool tc_skip(struct tc_tool *t, const char *format, ...);
 /* Stops because of a tc-error record. */
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message);
+
+/* Reads these files instead of the command line's; none means stdin. */
+static inline bool tc_read_from(struct tc_tool *t, char *const *paths, size_t count)
+{
+	return tc_input_use(t->in, paths, count);
+}
+
+/* A parser's two loops. input.h has more ways to read. */
+static inline bool tc_next_file(struct tc_tool *t)
+{
+	return tc_input_next_file(t->in);
+}
+
+static inline bool tc_next_line(struct tc_tool *t, struct tc_str *line)
+{
+	return tc_input_next_line(t->in, line);
+}
+
+/* Asks for a field, before or between records. Too many is misuse. */
+tc_field tc_want(struct tc_tool *t, const char *name);
+/* The same, but too many gives 0. */
+tc_field tc_try_want(struct tc_tool *t, struct tc_str name);
+struct tc_str tc_field_name(const struct tc_tool *t, tc_field field);
+/* The next record of any input file. False at the end or after a failure: see tc_ok. */
+bool tc_next(struct tc_tool *t, struct tc_record *record);
+/* Finds the wanted fields in a record's padded text, such as one that the tool has kept. */
+bool tc_rescan(struct tc_tool *t, struct tc_str text, struct tc_record *record);
+
+/* Whether any record so far has had the field. */
+bool tc_saw(const struct tc_tool *t, tc_field field);
+/* Adds the names of the fields met so far: every wanted one, and the first few others. */
+void tc_list_seen(const struct tc_tool *t, struct tc_list *names);
+/* Counts a field as met, for a tool that reads summaries of records. */
+void tc_note_seen(struct tc_tool *t, struct tc_str name);
+/* The same names, as "name, cat, args.fd". */
+void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t);
+/* Fails because no record had the field, and lists those that there were. */
+bool tc_fail_unseen(struct tc_tool *t, tc_field field);
+
+/* Rejects the record: the field is missing, or is not `expected` ("a whole number"). */
+bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,
+		     const char *expected);
+
+/* These get a field that must be there, or reject the record. */
+static inline bool tc_need_int(struct tc_tool *t, const struct tc_record *record, tc_field field,
+			       int64_t *number)
+{
+	if (tc_to_int(tc_get(record, field), number))
+		return true;
+	tc_reject_field(t, record, field, "a whole number");
+	return false;
+}
+
+static inline bool tc_need_time(struct tc_tool *t, const struct tc_record *record, tc_field field,
+				int64_t *ns)
+{
+	if (tc_to_time(tc_get(record, field), ns))
+		return true;
+	tc_reject_field(t, record, field, "microseconds, within 292 years");
+	return false;
+}
+
+/* ts and ts + dur; dur must not be negative. */
+static inline bool tc_need_interval(struct tc_tool *t, const struct tc_record *record,
+				    int64_t *start, int64_t *end)
+{
+	int64_t dur;
+
+	if (!tc_need_time(t, record, TC_TS, start) || !tc_need_time(t, record, TC_DUR, &dur))
+		return false;
+	if (dur >= 0 && !__builtin_add_overflow(*start, dur, end))
+		return true;
+	tc_reject_field(t, record, TC_DUR, "0 or more, and end within 292 years");
+	return false;
+}
+
+/* Writes a record as it came. */
+void tc_emit(struct tc_tool *t, const struct tc_record *record);
+/*
+ * To write a record: tc_begin, then each member with a comma before it, then tc_end.
+ * The members go to the buffer that tc_begin returns.
+ */
+struct tc_buf *tc_begin(struct tc_tool *t);
+void tc_end(struct tc_tool *t);
+
+static inline void tc_flush_if_full(struct tc_tool *t)
+{
+	if (TC_UNLIKELY(t->out.buf.size >= TC_FLUSH_SIZE))
+		tc_output_flush_most(&t->out);
+}
+
+/* If the output is a terminal, sends it through tc-table. The arguments end with NULL. */
+static inline void tc_show_as_table(struct tc_tool *t, const char *const *arguments)
+{
+	tc_output_to_table(&t->out, arguments);
+}
 
 #endif

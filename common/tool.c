@@ -1,179 +1,228 @@
 /* The start and end of a run, and the messages in between. */
 #include "tc.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define NAMED_SKIPS 5
-/* Reserved at the start, so that running out of memory can still be reported. */
-#define MESSAGE_ROOM ((size_t)TC_MAX_MESSAGE * 8)
-
-static struct tc_tool *running; /* only for tc_out_of_memory, which has no caller to tell */
-
-static void say(struct tc_tool *t, const char *label, const char *text)
-{
-	tc_hide_progress(t);
-	t->message.size = 0;
-	tc_putf(&t->message, "%s: %s", t->spec->name, label);
-	tc_put_printable(&t->message, tc_str_of(text));
-	fprintf(stderr, "%s\n", tc_terminated(&t->message));
-}
-
-static void stop(struct tc_tool *t, enum tc_status status, struct tc_str tool, struct tc_str why)
-{
-	t->stopped = true;
-	t->status = status;
-	tc_put(&t->failed_tool, tool);
-	tc_put(&t->failure, why);
-}
-
-static bool fail(struct tc_tool *t, enum tc_status status, const char *text)
-{
-	if (!t->stopped) {
-		say(t, "", text);
-		stop(t, status, tc_str_of(t->spec->name), tc_str_of(text));
-	}
-	return false;
-}
-
-/* Formats a variadic function's message into the array `text`, from `offset` on. */
-#define FORMAT(text, offset, format)                                                               \
-	do {                                                                                       \
-		va_list args;                                                                      \
-		va_start(args, format);                                                            \
-		vsnprintf((text) + (offset), sizeof(text) - (offset), format, args);               \
-		va_end(args);                                                                      \
-	} while (0)
-
-static size_t print_place(const struct tc_tool *t, char *text)
-{
-	const int size =
-		snprintf(text, TC_MAX_MESSAGE, "%.1000s:%" PRIu64 ": ", t->in.name, t->in.line);
-
-	return (size_t)TC_MAX(size, 0);
-}
+#define MAX_OPTIONS 48
 
 bool tc_fail(struct tc_tool *t, const char *format, ...)
 {
-	char text[TC_MAX_MESSAGE];
-
-	FORMAT(text, 0, format);
-	return fail(t, TC_FAILED, text);
+	TC_FORMAT(text, format);
+	return tc_log_fail(&t->log, "%s", text);
 }
 
 bool tc_reject(struct tc_tool *t, const char *format, ...)
 {
-	char text[TC_MAX_MESSAGE];
-	const size_t place = print_place(t, text);
-
-	FORMAT(text, place, format);
-	return fail(t, TC_FAILED, text);
+	TC_FORMAT(text, format);
+	return tc_fail(t, "%.1000s:%" PRIu64 ": %s", tc_file_name(t->in), tc_line_number(t->in),
+		       text);
 }
 
 bool tc_misuse(struct tc_tool *t, const char *format, ...)
 {
-	char problem[TC_MAX_MESSAGE - 100], text[TC_MAX_MESSAGE];
-
-	FORMAT(problem, 0, format);
-	snprintf(text, sizeof(text), "%s; see %.40s --help", problem, t->spec->name);
-	return fail(t, TC_MISUSE, text);
+	TC_FORMAT(text, format);
+	if (tc_ok(t)) {
+		tc_fail(t, "%.1900s; see %s --help", text, t->spec->name);
+		t->log.status = TC_MISUSE;
+	}
+	return false;
 }
 
 void tc_warn(struct tc_tool *t, const char *format, ...)
 {
-	char text[TC_MAX_MESSAGE];
-
-	FORMAT(text, 0, format);
-	if (!t->stopped)
-		say(t, "warning: ", text);
+	TC_FORMAT(text, format);
+	tc_log_say(&t->log, "warning: %s", text);
 }
 
 bool tc_skip(struct tc_tool *t, const char *format, ...)
 {
-	char text[TC_MAX_MESSAGE];
-
-	t->in.file_skipped = true;
-	if (t->stopped || ++t->in.skipped > NAMED_SKIPS)
-		return false;
-	const size_t place = print_place(t, text);
-
-	FORMAT(text, place, format);
-	if (t->strict)
-		return fail(t, TC_FAILED, text);
-	say(t, "", text);
+	TC_FORMAT(text, format);
+	tc_input_skip(t->in, text);
 	return false;
 }
 
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message)
 {
-	char text[TC_MAX_MESSAGE];
-	const size_t place = print_place(t, text);
-
-	snprintf(text + place, sizeof(text) - place, "no result, because %.*s failed: %.*s",
-		 TC_SHOW(tool), (int)TC_MIN(message.size, 900), message.at ? message.at : "");
-	/* The stage that failed has spoken and the last one will; those between need not. */
-	if (!t->in.is_stream || !t->out.is_pipe || !t->out.is_ndjson)
-		say(t, "", text);
-	stop(t, TC_FAILED, tool, message);
+	/* The stage that failed has spoken and the last one will, so those between keep quiet. */
+	if (!tc_file_is_live(t->in) || !t->out.is_pipe || !t->out.is_ndjson)
+		tc_log_say(&t->log, "%.1000s:%" PRIu64 ": no result, because %.*s failed: %.*s",
+			   tc_file_name(t->in), tc_line_number(t->in), TC_SHOW(tool),
+			   (int)TC_MIN(message.size, 900), message.at ? message.at : "");
+	tc_log_stop(&t->log, TC_FAILED, tool, message);
 	return false;
 }
 
-void tc_out_of_memory(void)
-{
-	struct tc_tool *const t = running;
+/* A tool's own options, and then those of its role. */
+struct command_line {
+	struct tc_option options[MAX_OPTIONS + 1];
+	size_t count;
+	bool help, version;
+};
 
-	running = NULL;
-	if (t) {
-		fail(t, TC_FAILED, "out of memory");
-		tc_close_output(t);
-	}
-	_exit(TC_FAILED);
+static void add_options(struct command_line *line, const struct tc_option *options)
+{
+	while (options && options->name && line->count < MAX_OPTIONS)
+		line->options[line->count++] = *options++;
 }
 
-/* A stage that wakes then lets a busy one finish its turn. A policy that the user chose stays. */
-static void run_as_batch_work(void)
+static void gather_options(struct tc_tool *t, struct command_line *line)
 {
-	if (sched_getscheduler(0) == SCHED_OTHER)
-		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
+	const struct tc_option for_parsers[] = {
+		{ "fields", 'f', TC_LIST, &t->kept_fields, "LIST",
+		  "write only these fields, and kind" },
+		{ "source", 0, TC_FLAG, &t->source, NULL,
+		  "add the file's name, even for one file" },
+		{ "no-source", 0, TC_FLAG, &t->no_source, NULL, "never add the file's name" },
+		{ "strict", 0, TC_FLAG, &t->strict, NULL, "fail on a line that cannot be read" },
+		{ "salvage", 0, TC_FLAG, &t->salvage, NULL,
+		  "keep what a cut or corrupt file gives" },
+		{ 0 },
+	};
+	const struct tc_option for_all[] = {
+		{ "output", 'o', TC_TEXT, &t->output_path, "FILE",
+		  "replace FILE, only on success" },
+		{ "help", 'h', TC_FLAG, &line->help, NULL, "show this help" },
+		{ "version", 0, TC_FLAG, &line->version, NULL, "show the version" },
+		{ 0 },
+	};
+
+	add_options(line, t->spec->options);
+	add_options(line, t->spec->role == TC_PARSER ? for_parsers : NULL);
+	add_options(line, for_all);
+}
+
+static void describe(struct tc_tool *t, const struct command_line *line)
+{
+	const struct tc_spec *const spec = t->spec;
+	struct tc_buf *const out = &t->out.buf;
+
+	if (line->help) {
+		tc_putf(out, "usage: %s [OPTION]...%s%s%s\n\n%s\n\n", spec->name,
+			spec->operands ? " " : "", spec->operands ? spec->operands : "",
+			spec->no_files ? "" : " [FILE]...", spec->about);
+		tc_put_option_help(out, line->options);
+		tc_putf(out, "\nexample:\n  %s\n\nThe manual: man %s\n", spec->example, spec->name);
+	} else {
+		tc_putf(out, "%s %s\n", spec->name, TC_VERSION);
+	}
+	tc_output_flush(&t->out);
+	t->log.stopped = true;
+}
+
+static bool read_command_line(struct tc_tool *t, char *const *words)
+{
+	const struct tc_spec *const spec = t->spec;
+	struct command_line line = { 0 };
+	struct tc_list others = { 0 };
+	struct tc_buf problem = { 0 };
+	size_t operands = 0;
+
+	gather_options(t, &line);
+	if (!tc_read_options(line.options, words, &others, &problem))
+		tc_misuse(t, "%s", tc_terminated(&problem));
+	else if (line.help || line.version)
+		describe(t, &line);
+	for (const char *word = spec->operands; word; word = strchr(word + 1, ' '))
+		operands++;
+	for (size_t i = 0; i < others.count; i++)
+		tc_list_add(i < operands ? &t->operands : &t->files, tc_str_of(others.items[i]));
+	if (t->operands.count < operands || (spec->no_files && t->files.count))
+		tc_misuse(t, "expected %s", spec->operands);
+	if (t->source && t->no_source)
+		tc_misuse(t, "give --source or --no-source, not both");
+	tc_list_free(&others);
+	tc_buf_free(&problem);
+	return tc_ok(t);
+}
+
+static bool choose_keys(struct tc_tool *t)
+{
+	const char *const *const fields = t->spec->fields;
+	const char *const unknown =
+		fields ? tc_output_choose_keys(&t->out, fields, &t->kept_fields) : NULL;
+	struct tc_buf known = { 0 };
+
+	if (!unknown)
+		return true;
+	if (t->kept_fields.count >= TC_MAX_FIELDS - 1)
+		return tc_misuse(t, "too many fields: one run can use %d", TC_MAX_FIELDS - 1);
+	for (size_t i = 0; fields[i]; i++)
+		tc_putf(&known, "%s%s", i ? ", " : "", fields[i]);
+	tc_misuse(t, "--fields: there is no field '%s'; the fields are: %s", unknown,
+		  tc_terminated(&known));
+	tc_buf_free(&known);
+	return false;
+}
+
+static void prepare_process(void)
+{
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGCHLD, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN); /* a size limit is then a write error like any other */
+	/* A closed standard descriptor would go to the next file opened. Its stand-in still fails.
+	 */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static void report_no_memory(void *tool)
+{
+	struct tc_tool *const t = tool;
+
+	tc_fail(t, "out of memory");
+	tc_output_close(&t->out);
+}
+
+/* Results go on whenever the input pauses, so that a pipeline can follow a live trace. */
+static void flush_while_waiting(void *out, bool is_idle)
+{
+	(is_idle ? tc_output_flush : tc_output_flush_most)(out);
 }
 
 bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
 {
-	*t = (struct tc_tool){ .spec = spec, .in = { .fd = -1, .name = "stdin" } };
-	signal(SIGPIPE, SIG_DFL);
-	signal(SIGCHLD, SIG_DFL);
-	signal(SIGXFSZ, SIG_IGN); /* a size limit is then a write error like any other */
-	run_as_batch_work();
-	tc_room(&t->message, MESSAGE_ROOM);
-	tc_room(&t->failed_tool, MESSAGE_ROOM);
-	tc_room(&t->failure, MESSAGE_ROOM);
-	t->in.at = t->in.end = tc_room(&t->in.buf, 0);
-	tc_init_output(t);
-	running = t;
+	*t = (struct tc_tool){ .spec = spec };
+	prepare_process();
+	tc_log_init(&t->log, spec->name);
+	tc_output_init(&t->out, &t->log, spec->role != TC_WRITER);
+	tc_on_no_memory(report_no_memory, t);
 	tc_want(t, "kind");
 	tc_want(t, "ts");
 	tc_want(t, "dur");
-	return tc_read_options(t, argc, argv) && tc_open_output(t) &&
-	       tc_read_from(t, t->files.items, t->files.count);
+	if (read_command_line(t, argv + (argc > 0)) && choose_keys(t) && t->output_path &&
+	    strcmp(t->output_path, "-") != 0)
+		tc_output_to_file(&t->out, t->output_path);
+	const struct tc_input_settings settings = {
+		.is_parser = spec->role == TC_PARSER,
+		.strict = t->strict,
+		.salvage = t->salvage,
+		.source = t->source,
+		.no_source = t->no_source,
+		.shows_progress = isatty(STDERR_FILENO) && !t->out.is_terminal,
+		.output_fd = t->out.fd,
+		.on_wait = flush_while_waiting,
+		.context = &t->out,
+	};
+
+	t->in = tc_input_new(&t->log, &settings);
+	return tc_ok(t) && tc_read_from(t, t->files.items, t->files.count);
 }
 
 int tc_close(struct tc_tool *t)
 {
-	if (t->in.skipped)
-		tc_warn(t, "skipped %" PRIu64 " unreadable line%s; --strict makes that an error",
-			t->in.skipped, t->in.skipped == 1 ? "" : "s");
-	tc_close_input(t);
-	tc_close_output(t);
-	running = NULL;
-	tc_free_options(t);
+	tc_input_free(t->in);
+	tc_output_close(&t->out);
+	tc_on_no_memory(NULL, NULL);
+	tc_free_options(t->spec->options);
+	tc_list_free(&t->kept_fields);
+	tc_list_free(&t->operands);
+	tc_list_free(&t->files);
 	tc_scanner_free(&t->scanner);
-	tc_buf_free(&t->failed_tool);
-	tc_buf_free(&t->failure);
-	tc_buf_free(&t->message);
-	return (int)t->status;
+	tc_log_free(&t->log);
+	return (int)t->log.status;
 }

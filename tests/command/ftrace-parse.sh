@@ -221,7 +221,7 @@ test_a_cut_or_corrupt_zlib_stream_is_an_error() {
 
 test_other_formats_are_told_apart() {
 	printf '\x17\x08\x44tracing6\0\na-1 [000] 1.0: e: x=1\n' | fails 1 'run trace-cmd report' tc-ftrace-parse
-	printf '\n\x04\x10\x01\x50\0\n\x82\x01%0130d' 0 | fails 1 'run traceconv systrace' tc-ftrace-parse
+	printf '\n\x04\x40\x01\x50\0\n\x82\x01%0130d' 0 | fails 1 'which tc-perfetto-parse reads' tc-ftrace-parse
 	echo '{"name":"a","ph":"X","ts":1}' | fails 1 'tc-dft-parse reads' tc-ftrace-parse
 	printf '\n\n\n\n\n\na-1 [000] 1.0: e: x=1\n' | quietly tc-ftrace-parse | row name | is e
 	printf '# tracer: nop\n#\n' | quietly tc-ftrace-parse | is

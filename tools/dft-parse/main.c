@@ -61,7 +61,7 @@ static void read_span(struct parser *p, struct event *event)
 	event->as_written = p->metadata.unit == MICROSECONDS && p->dur_unit < 0;
 	if (tc_has(event->record, DUR) && !read_duration(p, event, DUR, 1))
 		return;
-	repeats_see(&p->repeats, event, p->tool.in.opened,
+	repeats_see(&p->repeats, event, tc_file_number(p->tool.in),
 		    event->start + event->dur <= thread->last_time);
 	thread->last_time = TC_MAX(thread->last_time, event->start + event->dur);
 	write_event(&p->writer, event);
@@ -131,7 +131,7 @@ static void read_event(struct parser *p, const struct tc_record *record)
 		return;
 	}
 	if (phase == 'M' || phase == 'H') {
-		p->tool.in.file_understood = true;
+		tc_mark_understood(p->tool.in);
 		metadata_read(&p->metadata, &p->tool, record);
 		return;
 	}

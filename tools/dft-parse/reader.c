@@ -4,7 +4,7 @@
 
 /* Follows brackets and strings, to find an object's end before it is validated. */
 struct walk {
-	size_t at; /* from in.at, which may move */
+	size_t at; /* within the unread bytes, which may move */
 	uint32_t depth;
 	bool in_array[TC_MAX_NESTING + 2]; /* by depth */
 	uint64_t lines;
@@ -17,21 +17,21 @@ enum ending { CLOSED, EVENTS_FOLLOW, BROKEN, TOO_DEEP };
 
 void reader_start_file(struct reader *reader)
 {
-	reader->tool->in.line = 1;
+	tc_consume(reader->tool->in, 0, 1);
 	reader->event_lines = 0;
 	reader->in_wrapper = reader->is_json = false;
 }
 
-/* The byte at an offset from in.at, or EOF. */
+/* The byte at an offset within the unread bytes, or EOF. */
 static int byte_at(struct tc_tool *t, size_t offset)
 {
-	while (TC_UNLIKELY(offset >= (size_t)(t->in.end - t->in.at))) {
+	while (TC_UNLIKELY(offset >= tc_unread(t->in).size)) {
 		if (offset > TC_MAX_LINE)
 			tc_reject(t, "an event or a line is longer than the limit of 64 MiB");
-		if (!tc_read_more(t))
+		if (!tc_read_more(t->in))
 			return EOF;
 	}
-	return (uint8_t)t->in.at[offset];
+	return (uint8_t)tc_unread(t->in).at[offset];
 }
 
 static bool is_blank(int c)
@@ -52,7 +52,7 @@ static bool walk_string(struct tc_tool *t, struct walk *walk, bool discard)
 		if (c == '"')
 			return true;
 		if (discard && walk->at > 64) {
-			t->in.at += walk->at;
+			tc_consume(t->in, walk->at, 0);
 			walk->at = 0;
 		}
 	}
@@ -86,7 +86,7 @@ static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discar
 	bool at_events = false;
 
 	do {
-		t->in.at += discard ? walk->at : 0;
+		tc_consume(t->in, discard ? walk->at : 0, 0);
 		walk->at = discard ? 0 : walk->at;
 		const size_t start = walk->at;
 		const int c = byte_at(t, walk->at);
@@ -103,9 +103,9 @@ static enum ending walk_object(struct tc_tool *t, struct walk *walk, bool discar
 		if (c == '"' && !walk_string(t, walk, discard))
 			return BROKEN;
 		if (c != ':')
-			at_events =
-				c == '"' && walk->depth == 1 && walk->last != ':' &&
-				note_key(walk, tc_between(t->in.at + start, t->in.at + walk->at));
+			at_events = c == '"' && walk->depth == 1 && walk->last != ':' &&
+				    note_key(walk, tc_between(tc_unread(t->in).at + start,
+							      tc_unread(t->in).at + walk->at));
 		walk->depth += (uint32_t)((c == '{' || c == '[') - (c == '}' || c == ']'));
 		if (c == '{' || c == '[')
 			walk->in_array[walk->depth] = c == '[';
@@ -126,20 +126,19 @@ static void skip_damage(struct tc_tool *t)
 		before_last = is_blank(c) ? before_last : last;
 		last = is_blank(c) ? last : c;
 	}
-	t->in.at += at;
+	tc_consume(t->in, at, 0);
 }
 
 static void pass_wrapper_part(struct reader *reader, const struct walk *walk, enum ending ending)
 {
 	struct tc_tool *const t = reader->tool;
 
-	t->in.at += walk->at;
-	t->in.line += walk->lines;
+	tc_consume(t->in, walk->at, walk->lines);
 	reader->in_wrapper = ending != CLOSED; /* a stray bracket does not end the events */
 	reader->is_json = true;
 	if (walk->unread_section.size)
-		tc_warn(t, "%s: only traceEvents is read, not its section %.*s", t->in.name,
-			TC_SHOW(walk->unread_section));
+		tc_warn(t, "%s: only traceEvents is read, not its section %.*s",
+			tc_file_name(t->in), TC_SHOW(walk->unread_section));
 }
 
 static void leave_wrapper(struct reader *reader)
@@ -165,21 +164,21 @@ static bool read_object(struct reader *reader, struct tc_record *event)
 	struct tc_tool *const t = reader->tool;
 	struct walk walk = { 0 };
 	const enum ending ending = walk_object(t, &walk, false);
-	const struct tc_str text = { t->in.at, walk.at };
+	const struct tc_str text = { tc_unread(t->in).at, walk.at };
 
 	if (ending == EVENTS_FOLLOW) {
 		pass_wrapper_part(reader, &walk, ending);
 		return false;
 	}
 	if (ending == CLOSED) {
-		t->in.at += walk.at;
+		tc_consume(t->in, walk.at, 0);
 		reader->event_lines = walk.lines;
 		if (text.size > TC_MAX_LINE)
 			return tc_reject(t, "an event is longer than the limit of 64 MiB");
 		return scan_event(reader, text, !walk.spread, event);
 	}
-	const bool ran_out = walk.lines || !is_one_of(walk.last, "\"") ||
-			     walk.at == (size_t)(t->in.end - t->in.at);
+	const bool ran_out =
+		walk.lines || !is_one_of(walk.last, "\"") || walk.at == tc_unread(t->in).size;
 
 	tc_skip(t, "not valid JSON: %s",
 		ending == TOO_DEEP ? "it is nested deeper than the limit of 256" :
@@ -194,25 +193,23 @@ static bool next_slowly(struct reader *reader, struct tc_record *event)
 	struct tc_tool *const t = reader->tool;
 
 	for (int c; tc_ok(t) && (c = byte_at(t, 0)) != EOF;) {
-		t->in.line += reader->event_lines;
+		tc_consume(t->in, 0, reader->event_lines);
 		reader->event_lines = 0;
 		if (c == '{') {
-			if (tc_scan_known(&reader->scanner, tc_between(t->in.at, t->in.end),
-					  event)) {
-				t->in.at += event->text.size;
+			if (tc_scan_known(&reader->scanner, tc_unread(t->in), event)) {
+				tc_consume(t->in, event->text.size, 0);
 				return true;
 			}
 			if (read_object(reader, event))
 				return true;
 		} else if (is_blank(c) || c == ',' || c == '[' || c == ']') {
-			t->in.at++;
-			t->in.line += c == '\n';
+			tc_consume(t->in, 1, c == '\n');
 			reader->is_json |= c == ',';
 			reader->at_start |= c == '[';
 			if (c == ']' && reader->in_wrapper)
 				leave_wrapper(reader);
 		} else if (c == 0xef && byte_at(t, 1) == 0xbb && byte_at(t, 2) == 0xbf) {
-			t->in.at += 3;
+			tc_consume(t->in, 3, 0);
 		} else {
 			tc_skip(t, "not an event: expected '{'");
 			skip_damage(t);
@@ -223,17 +220,18 @@ static bool next_slowly(struct reader *reader, struct tc_record *event)
 
 bool reader_next(struct reader *reader, struct tc_record *event)
 {
-	struct tc_input *const in = &reader->tool->in;
+	struct tc_input *const in = reader->tool->in;
+	const struct tc_str unread = tc_unread(in);
 
-	if (in->at == in->end || *in->at != '\n' || !tc_ok(reader->tool) ||
-	    !tc_scan_line(&reader->scanner, tc_between(in->at + 1, in->end), event)) {
+	if (!tc_starts(unread, TC_STR("\n")) || !tc_ok(reader->tool) ||
+	    !tc_scan_line(&reader->scanner, (struct tc_str){ unread.at + 1, unread.size - 1 },
+			  event)) {
 		const bool found = next_slowly(reader, event);
 
-		reader->is_json |= found && in->at < in->end && *in->at == ',';
+		reader->is_json |= found && tc_starts(tc_unread(in), TC_STR(","));
 		return found;
 	}
-	in->at += 1 + event->text.size;
-	in->line += 1 + reader->event_lines;
+	tc_consume(in, 1 + event->text.size, 1 + reader->event_lines);
 	reader->event_lines = 0;
 	return true;
 }

@@ -16,7 +16,8 @@ struct reader {
 };
 
 void reader_start_file(struct reader *reader);
-/* The current file's next object; tool->in.line is where it starts. What is broken is skipped. */
+/* The current file's next object; tc_line_number(tool->in) is where it starts. What is broken is
+ * skipped. */
 bool reader_next(struct reader *reader, struct tc_record *event);
 void reader_free(struct reader *reader);
 

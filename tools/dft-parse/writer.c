@@ -210,11 +210,12 @@ void write_event(struct writer *writer, const struct event *event)
 	find_names(writer, event, &names);
 	const size_t room = FIXED_ROOM + event->record->text.size +
 			    (event->closing ? event->closing->text.size : 0) + names.host.size +
-			    names.file.size + names.rank.size + names.comm.size + t->in.source.size;
+			    names.file.size + names.rank.size + names.comm.size +
+			    tc_file_source(t->in).size;
 	char *to = print_call(tc_room(tc_begin(t), room), keys, event);
 
 	to = print_member(to, &keys[OUT_HOST], names.host);
-	to = print_member(to, &keys[OUT_SOURCE], tc_content(&t->in.source));
+	to = print_member(to, &keys[OUT_SOURCE], tc_file_source(t->in));
 	to = print_identifier(to, &keys[OUT_RANK], names.rank);
 	to = print_member(to, &keys[OUT_COMM], names.comm);
 	to = print_member(to, &keys[OUT_FILE], names.file);

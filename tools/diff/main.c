@@ -71,8 +71,7 @@ static bool start_with(struct diff *diff, struct tc_record *record)
 	if (diff->is_tree && !diff->metric)
 		diff->metric = diff->total;
 	/* Asking for the keys outdates the record, so it is scanned again. */
-	if (!diff->is_tree &&
-	    !(choose_keys(diff, record) && tc_scan(&t->scanner, record->text, record)))
+	if (!diff->is_tree && !(choose_keys(diff, record) && tc_rescan(t, record->text, record)))
 		return false;
 	tc_put(&diff->unit_name, unit_of(diff, record));
 	return true;

@@ -72,7 +72,7 @@ struct links {
 static uint32_t link_rows(struct diff *diff, struct links *links)
 {
 	uint32_t *const order =
-		sorted_rows(diff, diff->tool.out.table ? lightest_first : by_name_backwards);
+		sorted_rows(diff, diff->tool.out.is_table ? lightest_first : by_name_backwards);
 	uint32_t root = TC_NONE;
 
 	for (uint32_t i = 0; i < diff->identities.count; i++)
@@ -136,7 +136,7 @@ static void visit(struct diff *diff, uint32_t number, struct tc_str path, int64_
 		return;
 	if (diff->only_failing)
 		write_failure(diff, number, path);
-	else if (diff->tool.out.table && weight_of(diff, number) < diff->least_shown)
+	else if (diff->tool.out.is_table && weight_of(diff, number) < diff->least_shown)
 		diff->not_shown++;
 	else
 		write_node(diff, number, path, depth);
@@ -145,7 +145,7 @@ static void visit(struct diff *diff, uint32_t number, struct tc_str path, int64_
 /* A terminal shows only the heaviest nodes. Of equal ones it shows all or none. */
 static tc_wide least_weight_to_show(struct diff *diff)
 {
-	if (!diff->tool.out.table || diff->identities.count <= SHOWN_NODES)
+	if (!diff->tool.out.is_table || diff->identities.count <= SHOWN_NODES)
 		return 0;
 	uint32_t *const order = sorted_rows(diff, lightest_first);
 	const tc_wide heaviest = weight_of(diff, order[diff->identities.count - 1]);

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 
 /* Every node repeats its path, so the output for one stack grows with the square of its depth. */
 #define DEFAULT_LEVELS 2048
@@ -82,9 +81,8 @@ static bool read_selected(struct flametree *f)
 /* What is left of the terminal's height after a heading, a note and the prompts. */
 static size_t lines_to_fill(const struct tc_tool *t)
 {
-	struct winsize size = { 0 };
+	const struct winsize size = tc_terminal_size(&t->out);
 
-	ioctl(t->out.fd, TIOCGWINSZ, &size);
 	return (size_t)TC_MAX((size.ws_row ? size.ws_row : 24) - 5, 5);
 }
 
@@ -132,10 +130,10 @@ static void show_tree(struct flametree *f)
 	shape_tree(f);
 	if (f->format == UNSET)
 		tc_show_as_table(t, (const char *const[]){ NULL });
-	tree_sort(&f->profile.tree, t->out.table ? HEAVIEST_FIRST : BY_NAME);
+	tree_sort(&f->profile.tree, t->out.is_table ? HEAVIEST_FIRST : BY_NAME);
 	if (f->format == FOLDED)
 		write_folded(t, &f->profile);
-	else if (t->out.table && f->max_nodes == UNSET)
+	else if (t->out.is_table && f->max_nodes == UNSET)
 		f->not_shown = write_overview(t, &f->profile, lines);
 	else
 		write_nodes(t, &f->profile);

@@ -139,8 +139,8 @@ static void read_graph_event(struct parser *p, const struct header *header)
 /* The start of an event's name, where the file ends, would pass for a traced function. */
 static bool is_cut(const struct parser *p)
 {
-	return p->tool.in.unterminated && p->event.type == EVENT_FUNCTION && !p->event.args.count &&
-	       p->trace.has_events && !p->trace.has_functions;
+	return tc_line_is_cut(p->tool.in) && p->event.type == EVENT_FUNCTION &&
+	       !p->event.args.count && p->trace.has_events && !p->trace.has_functions;
 }
 
 void read_event(struct parser *p, const struct header *header, struct tc_str text)
@@ -154,7 +154,8 @@ void read_event(struct parser *p, const struct header *header, struct tc_str tex
 		tc_skip(&p->tool, "the event is cut short");
 		return;
 	}
-	p->tool.in.file_understood = p->trace.has_events = true;
+	tc_mark_understood(p->tool.in);
+	p->trace.has_events = true;
 	p->trace.has_functions |= event->type == EVENT_FUNCTION;
 	if (event->type == EVENT_GRAPH)
 		read_graph_event(p, header);

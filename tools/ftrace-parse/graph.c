@@ -22,19 +22,19 @@ static void name_first_task(struct parser *p, const struct header *task)
 /* Searches the whole lines that are buffered and not yet searched. Gives the first CPU found. */
 static int64_t search_buffer(struct parser *p)
 {
-	const struct tc_input *const in = &p->tool.in;
-	const int64_t unsearched = in->decoded_size - p->trace.searched_until;
-	const char *at = in->end - TC_MIN(unsearched, in->end - in->at), *newline;
+	const struct tc_str unread = tc_unread(p->tool.in);
+	const int64_t start = tc_consumed(p->tool.in);
+	const char *at = unread.at + TC_MAX(p->trace.searched_until - start, 0), *newline;
 	int64_t found = UNKNOWN;
 	struct header from, to;
 
-	for (; (newline = memchr(at, '\n', (size_t)(in->end - at))); at = newline + 1) {
+	for (; (newline = memchr(at, '\n', (size_t)(end_of(unread) - at))); at = newline + 1) {
 		if (parse_task_change(tc_between(at, newline), &from, &to)) {
 			name_first_task(p, &from);
 			found = found == UNKNOWN ? from.cpu : found;
 		}
 	}
-	p->trace.searched_until = in->decoded_size - (in->end - at);
+	p->trace.searched_until = start + (at - unread.at);
 	return found;
 }
 
@@ -44,7 +44,7 @@ static void look_ahead(struct parser *p, int64_t number)
 	struct tc_tool *const t = &p->tool;
 	const time_t deadline = time(NULL) + LOOK_AHEAD_SECONDS;
 	/* Filling the buffer moves all of it, so it is not done for each of many CPUs. */
-	const bool may_read = (size_t)(t->in.end - t->in.at) < LOOK_AHEAD / 2;
+	const bool may_read = tc_unread(t->in).size < LOOK_AHEAD / 2;
 
 	do {
 		const int64_t found = search_buffer(p);
@@ -53,9 +53,9 @@ static void look_ahead(struct parser *p, int64_t number)
 			number = p->trace.graph_cpu = found;
 		if (number != UNKNOWN && cpu_of(&p->trace, number)->has_task)
 			return;
-	} while (may_read && (size_t)(t->in.end - t->in.at) < LOOK_AHEAD &&
-		 input_comes_within(t, (int)TC_MAX(deadline - time(NULL), 0) * 1000) &&
-		 tc_read_more(t));
+	} while (may_read && tc_unread(t->in).size < LOOK_AHEAD &&
+		 tc_input_comes_within(t->in, (int)TC_MAX(deadline - time(NULL), 0) * 1000) &&
+		 tc_read_more(t->in));
 
 	/* Spans without a tid count as one thread, so only one nameless task can go without. */
 	number = number == UNKNOWN ? p->trace.graph_cpu : number;
@@ -168,7 +168,8 @@ bool read_graph_line(struct parser *p, struct tc_str text)
 		return true;
 	}
 	release_held_event(p);
-	p->tool.in.file_understood = trace->is_graph = true;
+	tc_mark_understood(p->tool.in);
+	trace->is_graph = true;
 	if (line.shape == GRAPH_INTERRUPT)
 		return true;
 	advance_time(p, line.header.ts);

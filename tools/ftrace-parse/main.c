@@ -19,7 +19,7 @@ static bool convert_ticks(struct parser *p, struct header *header)
 		trace->tick_ns = header->ts < LARGE_COUNTER ? 1000 : 1;
 		tc_warn(&p->tool,
 			"%s: the trace clock is a counter, so times are ticks, each written as 1 %s; set trace_clock to local or mono for real times",
-			p->tool.in.name, trace->tick_ns == 1 ? "ns" : "us");
+			tc_file_name(p->tool.in), trace->tick_ns == 1 ? "ns" : "us");
 	}
 	if (header->ts > MAX_TIME / trace->tick_ns)
 		return tc_skip(&p->tool, "the counter is too large");
@@ -54,23 +54,23 @@ static void warn_of_gaps(struct tc_tool *t, const struct trace *trace)
 		tc_warn(t,
 			"%s: events were lost in %" PRIu64 " place%s (at least %" PRIu64
 			" of them), and nothing is paired across a loss; raise buffer_size_kb, or trace less",
-			t->in.name, trace->losses, plural(trace->losses),
+			tc_file_name(t->in), trace->losses, plural(trace->losses),
 			TC_MAX(trace->lost_events, 1));
 	if (trace->unpaired)
 		tc_warn(t,
 			"%s: no span for %" PRIu64
 			" slice%s or call%s with only one end in the trace",
-			t->in.name, trace->unpaired, plural(trace->unpaired),
+			tc_file_name(t->in), trace->unpaired, plural(trace->unpaired),
 			plural(trace->unpaired));
 	if (trace->backwards)
 		tc_warn(t,
 			"%s: time goes backwards: no span for %" PRIu64
 			" pair%s whose end is first",
-			t->in.name, trace->backwards, plural(trace->backwards));
+			tc_file_name(t->in), trace->backwards, plural(trace->backwards));
 	if (trace->lacks_durations)
 		tc_warn(t,
 			"%s: the calls have no durations, so a leaf is given 1 ns; turn on funcgraph-duration",
-			t->in.name);
+			tc_file_name(t->in));
 }
 
 static void finish_file(struct parser *p)
@@ -82,8 +82,8 @@ static void finish_file(struct parser *p)
 	advance_time(p, UNKNOWN);
 	close_tasks(p);
 	trace->unpaired += clear_asyncs(&trace->asyncs);
-	if (trace->is_html && !p->tool.in.file_understood)
-		tc_fail(&p->tool, "%s: this HTML holds no ftrace text", p->tool.in.name);
+	if (trace->is_html && !tc_is_understood(p->tool.in))
+		tc_fail(&p->tool, "%s: this HTML holds no ftrace text", tc_file_name(p->tool.in));
 	warn_of_gaps(&p->tool, trace);
 	tc_buf_free(&trace->held.text);
 	free(trace->cpus);
@@ -97,8 +97,8 @@ static void read_file(struct parser *p)
 
 	while (next_trace_line(p, &line)) {
 		read_line(p, line);
-		if (p->trace.held.is_held && t->in.at == t->in.end &&
-		    !input_comes_within(t, HOLD_MILLISECONDS))
+		if (p->trace.held.is_held && !tc_unread(t->in).size &&
+		    !tc_input_comes_within(t->in, HOLD_MILLISECONDS))
 			release_held_event(p);
 	}
 	finish_file(p);

@@ -90,7 +90,7 @@ static void read_hash_line(struct parser *p, struct tc_str rest)
 		release_held_event(p);
 		end_pairing(&p->trace);
 		p->trace.is_graph = TC_IS(tc_trim(rest), "function_graph");
-		p->tool.in.file_understood = true;
+		tc_mark_understood(p->tool.in);
 	} else if (TAKE(&rest, "# entries-in-buffer/entries-written:")) {
 		read_entry_counts(p, rest);
 	} else if (TAKE(&rest, "# latency:")) {

@@ -92,8 +92,6 @@ static inline struct cpu *cpu_of(struct trace *trace, int64_t number)
 /* Fails the run if the file is one that another command must first turn into lines. */
 bool refuse_file(struct tc_tool *t);
 bool next_trace_line(struct parser *p, struct tc_str *line);
-/* Whether a read would return within that time. If it has to wait, it flushes the output first. */
-bool input_comes_within(struct tc_tool *t, int milliseconds);
 
 /* origins.c: parse_header, but quicker, and it may set the header's JSON. */
 bool recall_header(struct parser *p, struct tc_str line, struct header *header,

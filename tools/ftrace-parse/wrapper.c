@@ -1,55 +1,12 @@
 /* Gets a trace's lines out of atrace's output, compressed or not, and out of systrace's HTML. */
-#include "inflate.h"
 #include "parser.h"
 
-#include <poll.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define LONGEST_PREAMBLE 4096
 #define PREAMBLE_LINES 64
 #define MAX_ADDED_RETURNS 2
 #define BLOCK_TAG "<script class=\"trace-data\" type=\"application/text\">"
-
-bool input_comes_within(struct tc_tool *t, int milliseconds)
-{
-	struct pollfd ready = { .fd = t->in.fd, .events = POLLIN };
-
-	if (!t->in.is_stream || t->in.decoder_count || t->in.ended || poll(&ready, 1, 0))
-		return true;
-	tc_flush(t);
-	return poll(&ready, 1, milliseconds) != 0;
-}
-
-static bool has_control_bytes(struct tc_str text)
-{
-	for (size_t i = 0; i < text.size; i++)
-		if ((uint8_t)text.at[i] < ' ' && (!text.at[i] || !strchr("\t\n\r\033", text.at[i])))
-			return true;
-	return false;
-}
-
-/* A Perfetto trace is a run of protobuf fields number 1: each a byte 0x0a, a size and a packet. */
-static bool is_perfetto(struct tc_str sample)
-{
-	struct tc_str rest = sample;
-
-	for (size_t packets = 0; rest.size && packets < 3; packets++) {
-		size_t size = 0;
-		bool has_more = true;
-
-		if (!TAKE(&rest, "\n"))
-			return false;
-		for (size_t shift = 0; has_more && rest.size && shift < 32; shift += 7) {
-			const uint8_t byte = (uint8_t)*take_bytes(&rest, 1).at;
-
-			size |= (size_t)(byte & 0x7f) << shift;
-			has_more = byte & 0x80;
-		}
-		take_bytes(&rest, TC_MIN(size, rest.size));
-	}
-	return has_control_bytes(sample);
-}
 
 /* Such a file would be read as one line, most likely a comment. */
 static bool has_only_returns(struct tc_str sample)
@@ -60,43 +17,40 @@ static bool has_only_returns(struct tc_str sample)
 
 bool refuse_file(struct tc_tool *t)
 {
-	const struct tc_str sample = tc_content(&t->in.sample);
-
-	if (tc_starts(sample, TC_STR("\x17\x08\x44tracing")) ||
-	    tc_starts(sample, TC_STR("PERFILE2")))
-		tc_wrong_format(t);
-	else if (is_perfetto(sample))
-		tc_fail(t,
-			"%s: it looks like Perfetto's binary format: run traceconv systrace FILE | tc-ftrace-parse",
-			t->in.name);
-	else if (has_only_returns(sample))
+	if (has_only_returns(tc_file_sample(t->in)))
 		tc_fail(t,
 			"%s: its lines end in CR alone: run tr '\\r' '\\n' <FILE | tc-ftrace-parse",
-			t->in.name);
+			tc_file_name(t->in));
 	return !tc_ok(t);
 }
 
-/* A child's job. */
-static void run_inflate(void *added_returns)
+/* Each pass through adb's terminal puts a CR before every newline, in binary data too. */
+static size_t undo_terminal(struct tc_str text, bool is_last, struct tc_buf *mended)
 {
-	_exit(!inflate_stream(STDIN_FILENO, STDOUT_FILENO, *(const size_t *)added_returns));
+	const size_t size = text.size - (!is_last && tc_ends(text, TC_STR("\r")));
+	char *to = tc_room(mended, size);
+
+	for (size_t i = 0; i < size; i++)
+		if (text.at[i] != '\r' || i + 1 == size || text.at[i + 1] != '\n')
+			*to++ = text.at[i];
+	tc_commit(mended, to);
+	return size;
 }
 
 /* `line` ends in "TRACE:". Its own line end shows what adb has done to the bytes after it. */
 static void start_atrace(struct parser *p, struct tc_str line)
 {
-	struct tc_tool *const t = &p->tool;
-	const size_t line_end = (size_t)(t->in.at - end_of(line));
-	size_t added_returns = TC_MIN(line_end - TC_MIN(line_end, 1), MAX_ADDED_RETURNS);
+	struct tc_input *const in = p->tool.in;
+	const size_t line_end = (size_t)(tc_unread(in).at - end_of(line));
+	const struct tc_str next = tc_peek(in, 2);
 
 	p->trace.place = IN_PLAIN_TRACE;
-	while (t->in.end - t->in.at < 2 && tc_read_more(t))
-		continue;
-	if (t->in.end - t->in.at >= 2 && t->in.at[0] == 0x78 && t->in.at[1] &&
-	    strchr("\x01\x5e\x9c\xda", t->in.at[1]))
-		tc_decode_with(t,
-			       pipecmd_new_function("inflate", run_inflate, NULL, &added_returns),
-			       "zlib");
+	if (next.size < 2 || next.at[0] != 0x78 || !next.at[1] ||
+	    !strchr("\x01\x5e\x9c\xda", next.at[1]))
+		return;
+	for (size_t returns = 1; returns < line_end && returns <= MAX_ADDED_RETURNS; returns++)
+		tc_mend_rest(in, undo_terminal);
+	tc_inflate_rest(in);
 }
 
 static bool starts_in_any_case(struct tc_str text, const char *prefix)
@@ -114,9 +68,9 @@ static bool is_event(struct tc_str line)
 /* atrace reports its progress, and any trouble, before the line "TRACE:". */
 static bool is_preamble(const struct tc_input *in)
 {
-	const struct tc_str ahead = first(tc_between(in->at, in->end), LONGEST_PREAMBLE);
+	const struct tc_str ahead = first(tc_unread(in), LONGEST_PREAMBLE);
 
-	return in->line < PREAMBLE_LINES &&
+	return tc_line_number(in) < PREAMBLE_LINES &&
 	       (tc_starts(ahead, TC_STR("TRACE:")) || FIND(ahead, "\nTRACE:"));
 }
 
@@ -140,7 +94,7 @@ static bool read_before_trace(struct parser *p, struct tc_str *line)
 	struct trace *const trace = &p->trace;
 	const struct tc_str text = tc_trim(*line);
 
-	if (p->tool.in.file_understood || is_event(*line)) {
+	if (tc_is_understood(p->tool.in) || is_event(*line)) {
 		trace->place = IN_PLAIN_TRACE;
 		return true;
 	}
@@ -152,7 +106,7 @@ static bool read_before_trace(struct parser *p, struct tc_str *line)
 			 starts_in_any_case(text, "<html") || starts_in_any_case(text, "<!--") ||
 			 starts_in_any_case(text, "<script");
 	if (!trace->is_html)
-		return !is_preamble(&p->tool.in);
+		return !is_preamble(p->tool.in);
 	trace->place = IN_HTML;
 	return read_html(trace, line);
 }

@@ -116,12 +116,7 @@ static struct tc_str take_json(struct merge *m)
 
 static void read_field(struct merge *m)
 {
-	struct tc_scanner *const input = &m->summary->tool->scanner;
-	const struct tc_str name = take_text(m);
-	const uint32_t wanted = tc_intern_find(&input->names, name);
-
-	tc_intern(&input->paths, name);
-	input->seen |= wanted == TC_NONE ? 0 : TC_BIT(wanted + 1);
+	tc_note_seen(m->summary->tool, take_text(m));
 }
 
 static void read_group(struct merge *m)
@@ -281,7 +276,7 @@ static void read_line(struct merge *m, struct tc_str line)
 	if (TC_IS(kind, "tc-error"))
 		tc_fail_upstream(t, tc_to_text(tc_get(&record, TOOL), &m->key),
 				 tc_to_text(tc_get(&record, MESSAGE), &m->text));
-	else if (valid ? m->inside && TC_IS(kind, "partial") : m->inside || t->in.unterminated)
+	else if (valid ? m->inside && TC_IS(kind, "partial") : m->inside || tc_line_is_cut(t->in))
 		cut_short(m);
 	else if (TC_IS(kind, "partial"))
 		read_header(m, &record);

@@ -100,19 +100,14 @@ static void put_text(struct partial *p, struct tc_str text)
 
 static void put_fields(struct partial *p)
 {
-	const struct tc_tool *const t = p->summary->tool;
+	struct tc_list names = { 0 };
 
-	for (uint32_t i = 0; i < t->scanner.paths.count; i++) {
+	tc_list_seen(p->summary->tool, &names);
+	for (size_t i = 0; i < names.count; i++) {
 		start_item(p, "fields");
-		put_text(p, tc_interned(&t->scanner.paths, i));
+		put_text(p, tc_str_of(names.items[i]));
 	}
-	for (tc_field field = 1; field < TC_MAX_FIELDS; field++) {
-		if (tc_saw(t, field) &&
-		    tc_intern_find(&t->scanner.paths, tc_field_name(t, field)) == TC_NONE) {
-			start_item(p, "fields");
-			put_text(p, tc_field_name(t, field));
-		}
-	}
+	tc_list_free(&names);
 }
 
 static void put_groups(struct partial *p)

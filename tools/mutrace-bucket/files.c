@@ -40,22 +40,13 @@ bool read_logs_in(struct tc_tool *t, const char *directory)
 	return t->files.count && tc_read_from(t, t->files.items, t->files.count);
 }
 
-static struct tc_str unpacked_name(const char *path)
-{
-	static const char *const packed[] = { ".gz", ".zst", ".xz", ".bz2" };
-	const char *const slash = strrchr(path, '/');
-	struct tc_str name = tc_str_of(slash ? slash + 1 : strcmp(path, "-") ? path : "stdin");
-
-	for (size_t i = 0; i < TC_COUNT(packed); i++)
-		if (tc_ends(name, tc_str_of(packed[i])))
-			name.size -= strlen(packed[i]);
-	return name;
-}
-
 /* A.B.C gives A_B_p.C, A.C gives A_p.C, and A gives A_p.log. */
 static void put_output_name(struct tc_buf *path, const char *input)
 {
-	const struct tc_str name = unpacked_name(input);
+	const char *const slash = strrchr(input, '/');
+	const struct tc_str name = tc_unpacked_name(slash	       ? slash + 1 :
+						    strcmp(input, "-") ? input :
+									 "stdin");
 	const char *const end = name.at + name.size, *const dot = memrchr(name.at, '.', name.size);
 
 	for (const char *at = name.at; at < (dot ? dot : end); at++)
@@ -80,8 +71,8 @@ static bool spares_the_inputs(const struct outputs *outputs, struct tc_tool *t)
 	struct tc_intern inputs = { 0 };
 	struct identity file;
 
-	for (size_t i = 0; i < t->in.paths.count; i++)
-		if (identify(t->in.paths.items[i], &file))
+	for (size_t i = 0; i < tc_input_paths(t->in)->count; i++)
+		if (identify(tc_input_paths(t->in)->items[i], &file))
 			tc_intern(&inputs, TC_BYTES(file));
 	for (uint32_t i = 0; i < outputs->paths.count; i++) {
 		const char *const path = tc_interned(&outputs->paths, i).at;
@@ -89,7 +80,7 @@ static bool spares_the_inputs(const struct outputs *outputs, struct tc_tool *t)
 		if (identify(path, &file) && tc_intern_find(&inputs, TC_BYTES(file)) != TC_NONE)
 			tc_fail(t,
 				"%s is both an input and the output for %s; choose another --output-dir",
-				path, t->in.paths.items[i]);
+				path, tc_input_paths(t->in)->items[i]);
 	}
 	tc_intern_free(&inputs);
 	return tc_ok(t);
@@ -109,10 +100,10 @@ static bool make_directory(struct tc_tool *t, char *path)
 
 bool plan_outputs(struct outputs *outputs, struct tc_tool *t, const char *directory)
 {
-	char *const *const inputs = t->in.paths.items;
+	char *const *const inputs = tc_input_paths(t->in)->items;
 	struct tc_buf path = { 0 };
 
-	for (size_t i = 0; i < t->in.paths.count && tc_ok(t); i++) {
+	for (size_t i = 0; i < tc_input_paths(t->in)->count && tc_ok(t); i++) {
 		put_directory(&path, directory);
 		put_output_name(&path, inputs[i]);
 		const uint32_t first = tc_intern(&outputs->paths, tc_content(&path));
@@ -130,26 +121,17 @@ bool plan_outputs(struct outputs *outputs, struct tc_tool *t, const char *direct
 	return ready;
 }
 
-bool start_output(struct outputs *outputs, struct tc_tool *t)
+bool start_output(const struct outputs *outputs, struct tc_tool *t)
 {
-	const char *const path = tc_interned(&outputs->paths, (uint32_t)t->in.opened - 1).at;
+	const char *const path =
+		tc_interned(&outputs->paths, (uint32_t)tc_file_number(t->in) - 1).at;
 
-	if (!tc_replacement_open(&outputs->file, path))
-		return tc_fail(t, "cannot write %s: %s", path, strerror(errno));
-	outputs->usual_fd = t->out.fd;
-	t->out.fd = outputs->file.fd;
-	t->output_path = path;
-	return true;
+	return tc_output_to_file(&t->out, path);
 }
 
-void finish_output(struct outputs *outputs, struct tc_tool *t)
+void finish_output(struct tc_tool *t)
 {
-	/* tc_next_file would say so too, but only once the file was in place. */
-	if (t->in.file_skipped && !t->in.file_understood)
-		tc_wrong_format(t);
-	tc_flush(t);
-	if (!tc_replacement_finish(&outputs->file, tc_ok(t)))
-		tc_fail(t, "cannot write %s: %s", t->output_path, strerror(errno));
-	t->out.fd = outputs->usual_fd;
-	t->output_path = NULL;
+	/* A file in which nothing can be read must fail before its output is in place. */
+	tc_input_end_file(t->in);
+	tc_output_end_file(&t->out);
 }

@@ -7,8 +7,6 @@
 /* Starts as { 0 }. */
 struct outputs {
 	struct tc_intern paths; /* in the order of the inputs, each with its terminator */
-	struct tc_replacement file;
-	int usual_fd;
 };
 
 /* Reads the files of the command line, and then DIRECTORY's *.log. False if there are none. */
@@ -16,7 +14,7 @@ bool read_logs_in(struct tc_tool *t, const char *directory);
 /* Names every output and makes the directory, unless some file would be lost. */
 bool plan_outputs(struct outputs *outputs, struct tc_tool *t, const char *directory);
 /* Sends the output to the current input's own file, until finish_output. */
-bool start_output(struct outputs *outputs, struct tc_tool *t);
-void finish_output(struct outputs *outputs, struct tc_tool *t);
+bool start_output(const struct outputs *outputs, struct tc_tool *t);
+void finish_output(struct tc_tool *t);
 
 #endif

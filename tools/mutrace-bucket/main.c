@@ -89,10 +89,10 @@ static void convert_log(struct bucketer *b)
 	struct line line;
 
 	while (tc_next_line(t, &text)) {
-		const char *const fault = parse_line(text, t->in.unterminated, &line);
+		const char *const fault = parse_line(text, tc_line_is_cut(t->in), &line);
 
 		if (!fault) {
-			t->in.file_understood = true;
+			tc_mark_understood(t->in);
 			convert_line(b, &line);
 		} else if (tc_trim(text).size) {
 			tc_skip(t, "%s: %.*s", fault, TC_SHOW(text));
@@ -133,7 +133,7 @@ static void run(struct bucketer *b)
 	while (tc_next_file(t) && (!b->output_dir || start_output(&b->outputs, t))) {
 		convert_log(b);
 		if (b->output_dir)
-			finish_output(&b->outputs, t);
+			finish_output(t);
 	}
 	warn_of_unpaired(&b->spans);
 }

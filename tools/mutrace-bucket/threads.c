@@ -21,7 +21,7 @@ static uint32_t find_thread(struct threads *threads, struct tc_tool *t, const st
 		tc_warn(t,
 			"%s:%" PRIu64 ": thread %" PRId64
 			" goes back in time or changes layout; taken as a new thread with that id",
-			t->in.name, t->in.line, line->tid);
+			tc_file_name(t->in), tc_line_number(t->in), line->tid);
 		threads->warned = true;
 	}
 	TC_GROW(threads->number_of, threads->number_capacity, tid + (size_t)1);

@@ -69,7 +69,7 @@ static void put_object(struct tc_output *out, const struct line *line, uint32_t 
 
 static void end_record(struct tc_tool *t)
 {
-	tc_key_json(&t->out, SOURCE, tc_content(&t->in.source));
+	tc_key_json(&t->out, SOURCE, tc_file_source(t->in));
 	tc_end(t);
 }
 

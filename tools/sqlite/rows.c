@@ -51,7 +51,7 @@ static void add_event_row(struct reading *r, enum table table, const struct tc_r
 static void add_event(struct reading *r, const struct tc_record *record)
 {
 	const struct tc_str name = tc_get(record, r->name), source = tc_get(record, r->source);
-	const size_t file = r->spool->tool->in.opened;
+	const size_t file = tc_file_number(r->spool->tool->in);
 
 	add_event_row(r, RAW_ENTRIES, record);
 	if (TC_IS(name, "\"sched_switch\""))

@@ -104,5 +104,5 @@ void read_folded(struct parser *p)
 	if (p->column == ONE_COLUMN && lines > 1 && with_two_counts == lines)
 		tc_warn(t,
 			"%s: every line ends in two numbers; if it is a diff, choose one with --column",
-			t->in.name);
+			tc_file_name(t->in));
 }

@@ -15,7 +15,7 @@ static void run(struct parser *p, enum format forced)
 		const enum format format = forced == UNKNOWN_FORMAT ? recognise_format(t) : forced;
 
 		if (format == UNKNOWN_FORMAT)
-			tc_wrong_format(t);
+			tc_wrong_format(t->in);
 		else
 			readers[format](p);
 	}

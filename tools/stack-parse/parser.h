@@ -40,7 +40,7 @@ static inline struct tc_buf *begin_sample(struct tc_tool *t)
 
 static inline void end_sample(struct tc_tool *t)
 {
-	tc_key_json(&t->out, SOURCE, tc_content(&t->in.source));
+	tc_key_json(&t->out, SOURCE, tc_file_source(t->in));
 	tc_end(t);
 }
 

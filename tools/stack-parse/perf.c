@@ -108,7 +108,7 @@ static bool start_sample(struct reader *r, struct tc_str line)
 	if (!parse_header(line, !r->lacks_periods, &h))
 		return false;
 	finish_sample(r);
-	r->tool->in.file_understood = true;
+	tc_mark_understood(r->tool->in);
 	r->state = IN_UNWANTED_SAMPLE;
 	/* The --show-*-events options print records that are no samples. */
 	const struct tc_str label = h.event.size ? h.event : h.rest;
@@ -148,7 +148,8 @@ static bool is_annotation(struct tc_str line)
 static void read_frame(struct reader *r, struct tc_str line)
 {
 	/* Without its module, a frame could be a cut line, or prose that starts with "add". */
-	const bool is_sure = !r->has_modules || (line.at[0] == '\t' && !r->tool->in.unterminated);
+	const bool is_sure =
+		!r->has_modules || (line.at[0] == '\t' && !tc_line_is_cut(r->tool->in));
 	struct frame frame;
 
 	if (parse_frame(line, &frame) && (frame.module.at || is_sure)) {
@@ -191,7 +192,8 @@ void read_perf(struct parser *p)
 		read_line(&r, line);
 	finish_sample(&r);
 	if (r.losses)
-		tc_warn(r.tool, "%s: perf lost samples while it recorded", r.tool->in.name);
+		tc_warn(r.tool, "%s: perf lost samples while it recorded",
+			tc_file_name(r.tool->in));
 	free(r.starts);
 	tc_buf_free(&r.names);
 	tc_buf_free(&r.line);

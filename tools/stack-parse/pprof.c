@@ -72,7 +72,7 @@ static bool read_numbers(struct tc_str message, uint32_t wanted, uint64_t *value
 static bool refuse(struct profile *p, const char *problem)
 {
 	return tc_fail(p->tool, "%s: byte %td: this pprof profile is cut or corrupt: %s",
-		       p->tool->in.name, p->place - p->file.at, problem);
+		       tc_file_name(p->tool->in), p->place - p->file.at, problem);
 }
 
 static struct tc_str text_of(const struct profile *p, uint64_t text)
@@ -203,8 +203,8 @@ static bool choose_type(struct profile *p, const char *wanted)
 		return true;
 	for (size_t i = 0; i < count && list.size < TC_MAX_MESSAGE; i++)
 		tc_putf(&list, "%s%.*s", i ? ", " : "", TC_SHOW(text_of(p, p->types.items[2 * i])));
-	tc_fail(p->tool, "%s: there is no sample type '%s'; the types are: %s", p->tool->in.name,
-		wanted, tc_terminated(&list));
+	tc_fail(p->tool, "%s: there is no sample type '%s'; the types are: %s",
+		tc_file_name(p->tool->in), wanted, tc_terminated(&list));
 	tc_buf_free(&list);
 	return false;
 }
@@ -314,15 +314,15 @@ static bool read_sample(struct profile *p, struct tc_str message)
 
 static bool load_file(struct profile *p)
 {
-	struct tc_input *const in = &p->tool->in;
+	struct tc_input *const in = p->tool->in;
 
 	do {
-		tc_put(&p->file, tc_between(in->at, in->end));
-		in->at = in->end;
+		tc_put(&p->file, tc_unread(in));
+		tc_consume(in, tc_unread(in).size, 0);
 		if (p->file.size > MAX_PROFILE)
 			return tc_fail(p->tool, "%s: larger than the limit of 1 GiB for a profile",
-				       in->name);
-	} while (tc_read_more(p->tool));
+				       tc_file_name(in));
+	} while (tc_read_more(p->tool->in));
 	return tc_ok(p->tool) && p->file.size;
 }
 

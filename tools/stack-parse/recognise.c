@@ -3,30 +3,7 @@
 #include "parser.h"
 #include "perf_line.h"
 
-#define PPROF_START 32
 #define MOST_LINES 100
-
-static struct tc_str held(const struct tc_tool *t)
-{
-	return tc_between(t->in.at, t->in.end);
-}
-
-/* A profile starts with the tag of one of its fields, and soon has a byte that text does not. */
-static bool is_pprof(struct tc_tool *t)
-{
-	static const char tags[] =
-		"\x0a\x12\x1a\x22\x2a\x32\x38\x40\x48\x50\x5a\x60\x68\x6a\x70\x78";
-
-	if (!held(t).size || !memchr(tags, t->in.at[0], sizeof(tags) - 1))
-		return false;
-	while (held(t).size < PPROF_START && tc_read_more(t))
-		continue;
-	for (size_t i = 0; i < TC_MIN(held(t).size, PPROF_START); i++)
-		if ((uint8_t)t->in.at[i] < '\t' || t->in.at[i] == '\x12' || t->in.at[i] == '\x10')
-			return !tc_starts(held(t), TC_STR("PERFILE")) &&
-			       !tc_starts(held(t), TC_STR("PK\3\4"));
-	return false;
-}
 
 /* The line that starts `*offset` bytes ahead, which then moves past it. */
 static bool peek_line(struct tc_tool *t, size_t *offset, struct tc_str *line)
@@ -35,19 +12,21 @@ static bool peek_line(struct tc_tool *t, size_t *offset, struct tc_str *line)
 	size_t searched = *offset;
 
 	do {
-		if (held(t).size > searched)
-			newline = memchr(t->in.at + searched, '\n', held(t).size - searched);
-		searched = held(t).size;
-	} while (!newline && searched < TC_MAX_LINE && tc_read_more(t));
-	if (*offset >= held(t).size)
+		if (tc_unread(t->in).size > searched)
+			newline = memchr(tc_unread(t->in).at + searched, '\n',
+					 tc_unread(t->in).size - searched);
+		searched = tc_unread(t->in).size;
+	} while (!newline && searched < TC_MAX_LINE && tc_read_more(t->in));
+	if (*offset >= tc_unread(t->in).size)
 		return false;
-	*line = tc_between(t->in.at + *offset, newline ? newline : t->in.end);
+	*line = tc_between(tc_unread(t->in).at + *offset,
+			   newline ? newline : tc_unread(t->in).at + tc_unread(t->in).size);
 	const bool is_whole_file = !*offset && !newline;
 
 	*offset += line->size + 1;
 	return !is_whole_file || !memchr(line->at, '\r', line->size - 1) ||
 	       tc_fail(t, "%s: its lines end in CR alone; convert it with tr '\\r' '\\n'",
-		       t->in.name);
+		       tc_file_name(t->in));
 }
 
 /* Any line that ends in a number could be a stack of one frame, so that proves nothing. */
@@ -72,9 +51,10 @@ static bool starts_with_number(struct tc_str line)
 /* A few lines of another tool's format, or of a binary file, can pass for ours. */
 static bool is_foreign(const struct tc_tool *t)
 {
-	const struct tc_str sample = tc_content(&t->in.sample);
+	const struct tc_str sample = tc_file_sample(t->in);
+	const enum tc_format format = tc_likely_format(sample);
 
-	return memchr(sample.at, '\0', sample.size) || tc_format_advice(sample, t->spec->name);
+	return memchr(sample.at, '\0', sample.size) || (format && format != TC_STACK_TEXT);
 }
 
 enum format recognise_format(struct tc_tool *t)
@@ -82,7 +62,7 @@ enum format recognise_format(struct tc_tool *t)
 	size_t offset = 0, lines = 0, stacks = 0;
 	struct tc_str line;
 
-	if (is_pprof(t))
+	if (tc_likely_format(tc_file_sample(t->in)) == TC_PPROF)
 		return PPROF;
 	while (lines < MOST_LINES && peek_line(t, &offset, &line)) {
 		if (!tc_trim(line).size || is_comment(tc_trim(line)))

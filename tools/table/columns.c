@@ -8,7 +8,7 @@ static struct tc_str member_name(struct table *table, uint32_t number)
 
 static void scan_row(struct table *table, size_t index)
 {
-	tc_scan(&table->tool.scanner, rows_text(&table->rows, index), &table->record);
+	tc_rescan(&table->tool, rows_text(&table->rows, index), &table->record);
 }
 
 struct column *column_named(const struct table *table, struct tc_str name)

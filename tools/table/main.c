@@ -2,7 +2,6 @@
 #include "table.h"
 
 #include <stdlib.h>
-#include <sys/ioctl.h>
 
 #define USUAL_WIDTH 80
 
@@ -112,13 +111,13 @@ static bool check_fields(struct table *table)
 
 static size_t line_width(const struct tc_output *out, int64_t asked)
 {
-	struct winsize size;
+	const struct winsize size = tc_terminal_size(out);
 
 	if (asked >= 0)
 		return (size_t)TC_MIN(asked, UINT16_MAX);
 	if (!out->is_terminal)
 		return 0;
-	return ioctl(out->fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+	return size.ws_col ? size.ws_col : USUAL_WIDTH;
 }
 
 static bool wants_colour(const struct tc_output *out)

@@ -87,7 +87,7 @@ static bool parse_field(struct parser *p, tc_field *field)
 {
 	if (!is_field(p->token))
 		return refuse(p, "expected a field's name");
-	*field = tc_scanner_want(&p->tool->scanner, token_text(p));
+	*field = tc_try_want(p->tool, token_text(p));
 	if (!*field)
 		return refuse(p, "too many different fields");
 	p->expression->fields |= TC_BIT(*field);
@@ -124,7 +124,7 @@ static bool parse_value(struct parser *p, struct node *node)
 		if (problem)
 			return refuse(p, problem);
 		if (node->follows_unit)
-			p->expression->unit = tc_scanner_want(&p->tool->scanner, TC_STR("unit"));
+			p->expression->unit = tc_try_want(p->tool, TC_STR("unit"));
 		if (node->follows_unit && !p->expression->unit)
 			return refuse(p, "too many different fields");
 		advance(p);

@@ -1,13 +1,75 @@
-/* Replaces a file atomically, and leaves nothing behind if the run fails or is killed. */
-#include "output.h"
+#include "system.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#define PIPE_SIZE (1 << 20)
+
+bool tc_write_all(int fd, struct tc_str bytes)
+{
+	struct pollfd ready = { .fd = fd, .events = POLLOUT };
+
+	while (bytes.size) {
+		const ssize_t size = write(fd, bytes.at, bytes.size);
+
+		if (size >= 0)
+			bytes = (struct tc_str){ bytes.at + size, bytes.size - (size_t)size };
+		else if (errno == EINTR || errno == EAGAIN)
+			poll(&ready, 1, -1);
+		else
+			return false;
+	}
+	return true;
+}
+
+void tc_widen_pipe(int fd)
+{
+	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
+}
+
+/* With its slash. */
+static struct tc_str folder_of(const char *path)
+{
+	const char *const slash = strrchr(path, '/');
+
+	return slash ? tc_between(path, slash + 1) : TC_STR("./");
+}
+
+/* The file that `path` leads to through any links. Unlike realpath's, it need not exist. */
+static char *follow_links(const char *path)
+{
+	struct tc_buf end = { 0 };
+	char target[PATH_MAX];
+
+	tc_put(&end, tc_str_of(path));
+	for (ssize_t size; (size = readlink(tc_terminated(&end), target, sizeof(target))) > 0;) {
+		end.size = target[0] != '/' && strchr(end.at, '/') ? folder_of(end.at).size : 0;
+		tc_put(&end, (struct tc_str){ target, (size_t)size });
+	}
+	return end.at;
+}
+
+pipecmd *tc_own_command(const char *name)
+{
+	char *const self = follow_links("/proc/self/exe");
+	struct tc_buf path = { 0 };
+
+	tc_put(&path, folder_of(self));
+	tc_put(&path, tc_str_of(name));
+	pipecmd *const command = access(tc_terminated(&path), X_OK) ? NULL : pipecmd_new(path.at);
+
+	tc_buf_free(&path);
+	free(self);
+	return command;
+}
 
 static const char *volatile doomed; /* the temporary name, for the signal handler */
 
@@ -29,7 +91,7 @@ static void remove_on_signals(const char *path)
 			signal(fatal[i], SIG_IGN);
 }
 
-/* The shell has opened what is behind these, perhaps to append to. */
+/* Such a path is a file that the shell has opened, perhaps to append to. */
 static bool names_descriptor(struct tc_str path)
 {
 	return tc_starts(path, TC_STR("/dev/std")) || tc_starts(path, TC_STR("/dev/fd/")) ||
@@ -42,18 +104,18 @@ bool tc_replacement_open(struct tc_replacement *file, const char *path)
 	const bool exists = stat(path, &old) == 0;
 
 	*file = (struct tc_replacement){ .fd = -1 };
+	if (!exists && errno != ENOENT)
+		return false;
 	if ((exists && !S_ISREG(old.st_mode)) || !*path || names_descriptor(tc_str_of(path))) {
 		file->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
 		return file->fd >= 0;
 	}
-	if (!exists || !(file->path = realpath(path, NULL)))
-		file->path = tc_strdup(tc_str_of(path));
-	const char *const slash = strrchr(file->path, '/');
 	struct tc_buf name = { 0 };
 	struct timespec now;
 
-	tc_put(&name, slash ? tc_between(file->path, slash + 1) : TC_STR("./"));
-	/* A file without a name vanishes even after SIGKILL; NFS and Lustre have no such. */
+	file->path = follow_links(path);
+	tc_put(&name, folder_of(file->path));
+	/* A file without a name vanishes even after SIGKILL. NFS and Lustre cannot make one. */
 	if (access("/proc/self/fd", X_OK) == 0)
 		file->fd = open(tc_terminated(&name), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
 	/* Hosts that share a file system can share a pid, but hardly the nanosecond too. */

@@ -1,0 +1,148 @@
+/* A run's records: reading them, with their fields, and writing them. */
+#include "tc.h"
+
+tc_field tc_try_want(struct tc_tool *t, struct tc_str name)
+{
+	return tc_scanner_want(&t->scanner, name);
+}
+
+tc_field tc_want(struct tc_tool *t, const char *name)
+{
+	const tc_field field = tc_try_want(t, tc_str_of(name));
+
+	if (!field)
+		tc_misuse(t, "too many fields: one run can use %d", TC_MAX_FIELDS - 1);
+	return field;
+}
+
+struct tc_str tc_field_name(const struct tc_tool *t, tc_field field)
+{
+	return tc_scanner_name(&t->scanner, field);
+}
+
+bool tc_rescan(struct tc_tool *t, struct tc_str text, struct tc_record *record)
+{
+	return tc_scan(&t->scanner, text, record);
+}
+
+bool tc_saw(const struct tc_tool *t, tc_field field)
+{
+	return t->scanner.seen & TC_BIT(field);
+}
+
+void tc_list_seen(const struct tc_tool *t, struct tc_list *names)
+{
+	tc_scanner_list_seen(&t->scanner, names);
+}
+
+void tc_note_seen(struct tc_tool *t, struct tc_str name)
+{
+	tc_scanner_note_seen(&t->scanner, name);
+}
+
+void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t)
+{
+	struct tc_list names = { 0 };
+
+	tc_list_seen(t, &names);
+	for (size_t i = 0; i < names.count; i++)
+		tc_putf(buf, "%s%s", i ? ", " : "", names.items[i]);
+	tc_list_free(&names);
+}
+
+bool tc_fail_unseen(struct tc_tool *t, tc_field field)
+{
+	const struct tc_str name = tc_field_name(t, field);
+	struct tc_buf seen = { 0 };
+
+	tc_put_seen_fields(&seen, t);
+	tc_fail(t, "no record has the field '%.*s'; the fields are: %s", TC_SHOW(name),
+		seen.size ? tc_terminated(&seen) : "none");
+	tc_buf_free(&seen);
+	return false;
+}
+
+bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,
+		     const char *expected)
+{
+	const struct tc_str name = tc_field_name(t, field), value = tc_get(record, field);
+
+	if (!value.size)
+		return tc_reject(t, "\"%.*s\" is missing", TC_SHOW(name));
+	return tc_reject(t, "\"%.*s\" must be %s, not %.*s", TC_SHOW(name), expected,
+			 TC_SHOW(value));
+}
+
+static bool pass_on_error(struct tc_tool *t, const struct tc_record *record)
+{
+	struct tc_str tool = TC_STR("an earlier stage"), message = TC_STR("no reason given");
+	struct tc_buf tool_text = { 0 }, message_text = { 0 };
+
+	for (uint32_t number = 1; number <= record->layout->count; number++) {
+		if (TC_IS(tc_member_key(record, number), "\"tool\""))
+			tool = tc_to_text(tc_value(record, number), &tool_text);
+		else if (TC_IS(tc_member_key(record, number), "\"message\""))
+			message = tc_to_text(tc_value(record, number), &message_text);
+	}
+	tc_fail_upstream(t, tool, message);
+	tc_buf_free(&tool_text);
+	tc_buf_free(&message_text);
+	return false;
+}
+
+static bool reject_line(struct tc_tool *t)
+{
+	const enum tc_format format = tc_likely_format(tc_file_sample(t->in));
+	const char *advice = format == TC_RECORDS ? NULL : tc_advice_on(format);
+
+	if (!advice && tc_line_is_cut(t->in) && tc_file_is_live(t->in))
+		advice = "was an earlier stage killed?";
+	return tc_reject(t, "not a JSON object: %s at column %zu%s%s", t->scanner.problem,
+			 t->scanner.offset + 1, advice ? "; " : "", advice ? advice : "");
+}
+
+static bool next_slowly(struct tc_tool *t, struct tc_record *record)
+{
+	struct tc_str line;
+
+	do {
+		while (tc_next_line(t, &line))
+			if (tc_trim(line).size)
+				return tc_scan(&t->scanner, line, record) || reject_line(t);
+	} while (tc_next_file(t));
+	return false;
+}
+
+bool tc_next(struct tc_tool *t, struct tc_record *record)
+{
+	if (!tc_ok(t))
+		return false;
+	const struct tc_str unread = tc_unread(t->in);
+
+	if (unread.size && tc_scan_line(&t->scanner, unread, record))
+		tc_consume(t->in, record->text.size + 1, 1);
+	else if (!next_slowly(t, record))
+		return false;
+	return !TC_IS(tc_get(record, TC_KIND), "\"tc-error\"") || pass_on_error(t, record);
+}
+
+void tc_emit(struct tc_tool *t, const struct tc_record *record)
+{
+	char *const to = tc_room(&t->out.buf, record->text.size + 1);
+
+	tc_commit(&t->out.buf, TC_PRINT(tc_print(to, record->text), "\n"));
+	tc_flush_if_full(t);
+}
+
+struct tc_buf *tc_begin(struct tc_tool *t)
+{
+	t->out.record_start = t->out.buf.size;
+	return &t->out.buf;
+}
+
+void tc_end(struct tc_tool *t)
+{
+	tc_output_end_record(&t->out);
+	tc_mark_understood(t->in);
+	tc_flush_if_full(t);
+}

@@ -1,0 +1,44 @@
+/* A run's messages on stderr, and its first failure. All text is made safe for a terminal. */
+#ifndef TC_LOG_H
+#define TC_LOG_H
+
+#include "buf.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define TC_MAX_MESSAGE 2048
+
+/* Declares `text`, and fills it from the printf arguments of the function around it. */
+#define TC_FORMAT(text, format)                                                                    \
+	char text[TC_MAX_MESSAGE];                                                                 \
+	va_list arguments;                                                                         \
+	va_start(arguments, format);                                                               \
+	vsnprintf(text, sizeof(text), format, arguments);                                          \
+	va_end(arguments)
+
+enum tc_status { TC_OK, TC_FAILED, TC_MISUSE };
+
+struct tc_log {
+	const char *tool;
+	bool stopped; /* by a failure, --help or --version; nothing more is said after that */
+	enum tc_status status;
+	struct tc_buf failed_tool, failure; /* for the tc-error record */
+	struct tc_buf line;
+	bool shows_progress;
+};
+
+void tc_log_init(struct tc_log *log, const char *tool);
+void tc_log_free(struct tc_log *log);
+
+TC_PRINTF(2) void tc_log_say(struct tc_log *log, const char *format, ...);
+/* Says why, and stops the run. Returns false. */
+TC_PRINTF(2) bool tc_log_fail(struct tc_log *log, const char *format, ...);
+/* Stops the run without a word, unless it has stopped already. */
+void tc_log_stop(struct tc_log *log, enum tc_status status, struct tc_str tool, struct tc_str why);
+
+/* A line for a terminal, which the next message or the next progress overwrites. */
+TC_PRINTF(2) void tc_show_progress(struct tc_log *log, const char *format, ...);
+void tc_hide_progress(struct tc_log *log);
+
+#endif

@@ -1,0 +1,57 @@
+/* A file's bytes, through a stack of decoders. Each stream is filled from the one below it. */
+#ifndef TC_STREAM_H
+#define TC_STREAM_H
+
+#include "buf.h"
+
+enum tc_damage {
+	TC_INTACT,
+	TC_UNREADABLE,	   /* see `error` */
+	TC_CORRUPT,	   /* or cut short */
+	TC_TRAILING_BYTES, /* after a whole gzip member */
+	TC_NO_DECODER,	   /* `program` is missing, or was killed */
+	TC_TOO_DEEP,	   /* packed many times over */
+};
+
+/* Rewrites as much of `text` as it can judge, and gives that size. */
+typedef size_t tc_mender(struct tc_str text, bool is_last, struct tc_buf *mended);
+
+struct tc_stream {
+	struct tc_buf buf; /* padded */
+	size_t used;	   /* how much of `buf` has been consumed */
+	int64_t offset;	   /* of the start of `buf` in the whole stream */
+	bool ended;	   /* nothing more will be added to `buf` */
+
+	const char *encoding, *program; /* for messages */
+	enum tc_damage damage;
+	int error;
+
+	struct tc_stream *below; /* NULL for the file itself */
+	/* Adds some bytes, or none, or ends the stream. It waits for the file once at most. */
+	void (*step)(struct tc_stream *stream);
+	struct tc_decoder *decoder;
+};
+
+/* Reads `fd`, and leaves it open. A `start` of -1 is for pipes; `limit` is an offset to stop at. */
+struct tc_stream *tc_stream_open(int fd, int64_t start, int64_t limit);
+/* Closes those below it too. */
+void tc_stream_close(struct tc_stream *stream);
+
+static inline struct tc_str tc_stream_unread(const struct tc_stream *stream)
+{
+	return (struct tc_str){ stream->buf.at + stream->used, stream->buf.size - stream->used };
+}
+
+/* Takes one step. The unread bytes may move. */
+void tc_stream_fill(struct tc_stream *stream);
+/* Fills until `size` bytes are unread or the stream ends, and gives the unread bytes. */
+struct tc_str tc_stream_peek(struct tc_stream *stream, size_t size);
+/* Whether a step can be taken within this time. */
+bool tc_stream_wait(const struct tc_stream *stream, int milliseconds);
+
+/* These put decoders on a stream's unread bytes, and give the new top of the stack. */
+struct tc_stream *tc_stream_unpack(struct tc_stream *below); /* as many as its content calls for */
+struct tc_stream *tc_stream_inflate_zlib(struct tc_stream *below);
+struct tc_stream *tc_stream_mend(struct tc_stream *below, tc_mender *mend);
+
+#endif

@@ -1,0 +1,27 @@
+/* Descriptors, files that are replaced whole, and our own programs. Failures set errno. */
+#ifndef TC_SYSTEM_H
+#define TC_SYSTEM_H
+
+#include "buf.h"
+
+#include <pipeline.h>
+
+bool tc_write_all(int fd, struct tc_str bytes);
+/* Stages then switch less often. A refusal only costs speed. */
+void tc_widen_pipe(int fd);
+
+/* A command for another of our tools, from the folder that this one runs from; or NULL. */
+pipecmd *tc_own_command(const char *name);
+
+/* A file that takes the place of another only once it is complete. */
+struct tc_replacement {
+	int fd;
+	char *path, *temporary; /* both NULL if the file is a device or a pipe, written directly */
+	bool named;		/* `temporary` exists */
+};
+
+/* After a successful open, always finish, whether or not the file is kept. */
+bool tc_replacement_open(struct tc_replacement *file, const char *path);
+bool tc_replacement_finish(struct tc_replacement *file, bool keep);
+
+#endif
