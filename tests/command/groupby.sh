@@ -152,6 +152,38 @@ merges_like_one_run() {
 	wc -l <whole | has '^[1-9][0-9]'
 }
 
+test_many_summaries_from_one_pass_equal_a_run_for_each() {
+	tc-dft-parse "$PROJECT/scripts/sample" | tc-hierarchy | tc-selftime >in
+	split -n r/2 in shard.
+	for shard in shard.*; do
+		quietly tc-groupby "$shard" -o "$shard.part" --summary '{"name":"layers","keys":["cat"],"stats":["sum","p50"]}' \
+			--summary '{"name":"io","having":["op","nothing"],"keys":["ts:10ms"],"spread":true,"rates":true,"fractions":1}' \
+			--summary '{"name":"none","keys":["nothing"],"values":["nowhere"]}'
+	done
+	tc-groupby --merge --pick layers ./*.part | cmp - <(tc-groupby --keys cat --stats sum,p50 in)
+	tc-where 'has op' in | tc-groupby --keys ts:10ms --spread --rates --fractions >io
+	cat ./*.part | jq -c . | tc-groupby --merge --pick io --partial | tc-groupby --merge | cmp - io
+	has wall_time <io
+	tc-groupby --merge --pick none ./*.part | is "{\"nothing\":null,\"count\":$(wc -l <in)}"
+	fails 1 'choose a summary with --pick' tc-groupby --merge shard.aa.part
+	fails 1 "no summary called 'oi'" tc-groupby --merge --pick oi shard.aa.part
+	sed '$d' shard.aa.part | fails 1 'cut short' tc-groupby --merge --pick layers
+}
+
+test_a_summary_must_be_well_formed() {
+	for summary in cat '{}' '{"name":"a","key":["cat"]}' '{"name":"a","keys":"cat"}' '{"name":"a","rates":"yes"}' '{"name":1}'; do
+		fails 2 'summary takes an object' tc-groupby --summary "$summary"
+	done
+	fails 2 "two summaries are called 'a'" tc-groupby --summary '{"name":"a"}' --summary '{"name":"a"}'
+	fails 2 'all its options in its object' tc-groupby --summary '{"name":"a"}' --rates
+	fails 2 'pick goes with --merge' tc-groupby --pick a
+}
+
+test_values_add_up_past_any_shortcut() {
+	seq 70000 | sed 's/.*/{"k":1,"dur":&.5,"size":281474976710655}\n{"k":1.0,"dur":-1,"size":281474976710656}/' | tc-groupby --keys k --stats sum,min,max |
+		is '{"k":1,"count":140000,"dur_sum":2450000000,"dur_min":-1,"dur_max":70000.5,"size_sum":39406496739491770000,"size_min":281474976710655,"size_max":281474976710656}'
+}
+
 test_missing_fields_wait_for_the_merge() {
 	each dur 1 | quietly tc-groupby --keys op --partial >without
 	each op '"r"' | tc-groupby --keys op --partial >with

@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+#define DIGIT_BITS 11
+#define RADIX (1 << DIGIT_BITS)
+#define TIME_DIGITS 6
+#define GROUP_DIGITS 3
+#define LEAST_CAPACITY 16384
+
 static bool absorb(struct interval *into, const struct interval *other)
 {
 	if (into->group != other->group || other->start > into->end || other->end < into->start)
@@ -11,11 +17,52 @@ static bool absorb(struct interval *into, const struct interval *other)
 	return true;
 }
 
-static int compare_intervals(const void *left, const void *right)
+/* A digit, lowest first, of the number made of the group and the time since `origin`. */
+static size_t digit_of(const struct interval *interval, int64_t origin, uint32_t digit)
 {
-	const struct interval *const a = left, *const b = right;
+	const uint64_t time = (uint64_t)interval->start - (uint64_t)origin;
 
-	return a->group != b->group ? TC_ORDER(a->group, b->group) : TC_ORDER(a->start, b->start);
+	return (digit < TIME_DIGITS ? time >> digit * DIGIT_BITS :
+				      interval->group >> (digit - TIME_DIGITS) * DIGIT_BITS) %
+	       RADIX;
+}
+
+static void sort_by_digit(struct interval *to, const struct interval *from, size_t count,
+			  int64_t origin, uint32_t digit)
+{
+	size_t starts[RADIX + 1] = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		starts[digit_of(&from[i], origin, digit) + 1]++;
+	for (size_t value = 1; value < RADIX; value++)
+		starts[value] += starts[value - 1];
+	for (size_t i = 0; i < count; i++)
+		to[starts[digit_of(&from[i], origin, digit)]++] = from[i];
+}
+
+/* A radix sort, since qsort would take half of a run's time. It skips digits that are always 0. */
+static void sort_intervals(struct busy *busy)
+{
+	struct interval *spare = tc_resize(NULL, busy->capacity, sizeof(*spare));
+	struct interval bits = { 0 }; /* that are set in any of them */
+	int64_t origin = INT64_MAX;
+
+	for (size_t i = 0; i < busy->count; i++)
+		origin = TC_MIN(origin, busy->intervals[i].start);
+	for (size_t i = 0; i < busy->count; i++) {
+		bits.start |= (int64_t)((uint64_t)busy->intervals[i].start - (uint64_t)origin);
+		bits.group |= busy->intervals[i].group;
+	}
+	for (uint32_t digit = 0; digit < TIME_DIGITS + GROUP_DIGITS; digit++) {
+		struct interval *const unsorted = busy->intervals;
+
+		if (!digit_of(&bits, 0, digit))
+			continue;
+		sort_by_digit(spare, unsorted, busy->count, origin, digit);
+		busy->intervals = spare;
+		spare = unsorted;
+	}
+	free(spare);
 }
 
 /* An instant adds no busy time, so it matters only as its group's first or last interval. */
@@ -30,7 +77,7 @@ void busy_unite(struct busy *busy)
 
 	if (!busy->count)
 		return;
-	qsort(busy->intervals, busy->count, sizeof(struct interval), compare_intervals);
+	sort_intervals(busy);
 	for (size_t i = 1; i < busy->count; i++) {
 		struct interval *const kept = &busy->intervals[last];
 
@@ -49,7 +96,7 @@ void busy_add(struct busy *busy, struct interval interval)
 		return;
 	if (busy->count == busy->capacity) {
 		busy_unite(busy);
-		TC_GROW(busy->intervals, busy->capacity, 2 * busy->count + 1024);
+		TC_GROW(busy->intervals, busy->capacity, 2 * busy->count + LEAST_CAPACITY);
 	}
 	busy->intervals[busy->count++] = interval;
 }

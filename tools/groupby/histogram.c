@@ -16,19 +16,57 @@ static uint32_t bucket_of(tc_wide value)
 	return ((uint32_t)dropped << KEPT_BITS | (uint32_t)(size >> dropped)) << 1 | (value < 0);
 }
 
+struct slot {
+	uint64_t key; /* 0 in a free slot */
+	size_t position;
+};
+
+/* The key's slot, or the free one where it belongs. */
+static struct slot *find_slot(const struct histogram *histogram, uint64_t key)
+{
+	const uint64_t hash = key * 0x9e3779b97f4a7c15;
+
+	for (size_t i = hash >> (__builtin_clzll(histogram->slot_count) + 1);; i++) {
+		struct slot *const slot = &histogram->slots[i & (histogram->slot_count - 1)];
+
+		if (slot->key == key || !slot->key)
+			return slot;
+	}
+}
+
+static uint64_t key_of(const struct bucket *bucket)
+{
+	return (uint64_t)bucket->group << 32 | (bucket->column + 1) << 24 |
+	       bucket_of(bucket->least);
+}
+
+static void grow_slots(struct histogram *histogram)
+{
+	free(histogram->slots);
+	histogram->slot_count = TC_MAX(2 * histogram->slot_count, 1024);
+	histogram->slots = tc_zeroed(histogram->slot_count, sizeof(*histogram->slots));
+	for (size_t i = 0; i < histogram->count; i++) {
+		const uint64_t key = key_of(&histogram->buckets[i]);
+
+		*find_slot(histogram, key) = (struct slot){ key, i };
+	}
+}
+
 bool histogram_add(struct histogram *histogram, struct bucket more)
 {
-	const uint32_t key[] = { more.group, more.column, bucket_of(more.least) };
-	const uint32_t known = histogram->index.count;
-	const uint32_t number = tc_intern(&histogram->index, TC_BYTES(key));
+	if (2 * histogram->count >= histogram->slot_count)
+		grow_slots(histogram);
+	const uint64_t key = key_of(&more);
+	struct slot *const slot = find_slot(histogram, key);
 
-	TC_GROW(histogram->buckets, histogram->capacity, histogram->index.count);
-	struct bucket *const bucket = &histogram->buckets[number];
-
-	if (number == known) {
-		*bucket = more;
+	if (!slot->key) {
+		*slot = (struct slot){ key, histogram->count };
+		TC_GROW(histogram->buckets, histogram->capacity, histogram->count + 1);
+		histogram->buckets[histogram->count++] = more;
 		return true;
 	}
+	struct bucket *const bucket = &histogram->buckets[slot->position];
+
 	bucket->least = TC_MIN(bucket->least, more.least);
 	return !__builtin_add_overflow(bucket->count, more.count, &bucket->count);
 }
@@ -44,9 +82,8 @@ static int compare_buckets(const void *left, const void *right)
 
 void histogram_sort(struct histogram *histogram)
 {
-	if (histogram->index.count)
-		qsort(histogram->buckets, histogram->index.count, sizeof(struct bucket),
-		      compare_buckets);
+	if (histogram->count)
+		qsort(histogram->buckets, histogram->count, sizeof(struct bucket), compare_buckets);
 }
 
 tc_wide histogram_value(const struct histogram *histogram, uint32_t group, uint32_t column,
@@ -56,7 +93,7 @@ tc_wide histogram_value(const struct histogram *histogram, uint32_t group, uint3
 	const struct bucket first = { .least = -VALUE_LIMIT, .group = group, .column = column };
 	size_t at = 0;
 
-	for (size_t end = histogram->index.count; at < end;) {
+	for (size_t end = histogram->count; at < end;) {
 		const size_t middle = at + (end - at) / 2;
 
 		if (compare_buckets(&buckets[middle], &first) < 0)
@@ -64,7 +101,7 @@ tc_wide histogram_value(const struct histogram *histogram, uint32_t group, uint3
 		else
 			end = middle;
 	}
-	for (; at < histogram->index.count; rank -= buckets[at++].count)
+	for (; at < histogram->count; rank -= buckets[at++].count)
 		if (rank <= buckets[at].count)
 			return buckets[at].least;
 	return 0;
@@ -72,6 +109,6 @@ tc_wide histogram_value(const struct histogram *histogram, uint32_t group, uint3
 
 void histogram_free(struct histogram *histogram)
 {
-	tc_intern_free(&histogram->index);
+	free(histogram->slots);
 	free(histogram->buckets);
 }

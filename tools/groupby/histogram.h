@@ -15,9 +15,10 @@ struct bucket {
 
 /* Starts as { 0 }. */
 struct histogram {
-	struct tc_intern index;
 	struct bucket *buckets;
-	size_t capacity;
+	size_t count, capacity;
+	struct slot *slots; /* a hash table that finds them, at most half full */
+	size_t slot_count;
 };
 
 /* False if a count overflows. */

@@ -1,10 +1,7 @@
 #include "key.h"
 
-#include "family.h"
-
 #include <stdlib.h>
 
-#define FIRST_BIN_EDGE 4096
 #define KEY_DECIMALS 18
 
 const char *const bin_names[BINS] = {
@@ -46,22 +43,6 @@ void put_canonical_slowly(struct tc_buf *buf, struct tc_str value)
 	tc_buf_free(&text);
 }
 
-static bool put_bucket(struct tc_buf *buf, struct tc_tool *t, const struct tc_record *record,
-		       const struct key *key)
-{
-	int64_t time;
-
-	if (!tc_need_time(t, record, key->field, &time))
-		return false;
-	const tc_wide start = bucket_start(time, key->bucket_width);
-
-	if (start <= INT64_MIN)
-		return tc_reject_field(t, record, key->field,
-				       "in a bucket that starts within 292 years");
-	tc_put_time(buf, (int64_t)start);
-	return true;
-}
-
 int64_t bin_named(struct tc_str value)
 {
 	int64_t bin = 0;
@@ -69,82 +50,6 @@ int64_t bin_named(struct tc_str value)
 	while (bin < BINS && !tc_equal(tc_unquoted(value), tc_str_of(bin_names[bin])))
 		bin++;
 	return bin;
-}
-
-/* The field holds the sum of this many `calls`, and their mean decides. */
-static bool put_bin(struct tc_buf *buf, struct tc_tool *t, const struct tc_record *record,
-		    tc_field field, int64_t calls)
-{
-	const struct tc_str value = tc_get(record, field);
-	tc_wide thousandths = 0;
-	int64_t bin = 0;
-
-	if (!tc_parse_wide(tc_unquoted(value), 3, &thousandths))
-		bin = bin_named(value);
-	if (bin == BINS)
-		return tc_reject_field(t, record, field, "a number");
-	while (bin < BINS - 1 && thousandths > (tc_wide)calls * FIRST_BIN_EDGE * 1000 << 2 * bin)
-		bin++;
-	tc_put_int(buf, bin);
-	return true;
-}
-
-/* As dirname(1) gives it. */
-static struct tc_str folder_of(struct tc_str path)
-{
-	while (path.size > 1 && path.at[path.size - 1] == '/')
-		path.size--;
-	while (path.size && path.at[path.size - 1] != '/')
-		path.size--;
-	while (path.size > 1 && path.at[path.size - 1] == '/')
-		path.size--;
-	return path.size ? path : TC_STR(".");
-}
-
-static void put_shortened(struct key_maker *maker, const struct key *key, struct tc_str value)
-{
-	struct tc_str text = tc_to_text(value, &maker->text);
-
-	if (key->by_folder)
-		text = folder_of(text);
-	maker->name.size = 0;
-	if (key->by_family)
-		tc_put_family(&maker->name, text);
-	else
-		tc_put(&maker->name, text);
-	tc_put_padded_string(&maker->key, tc_content(&maker->name));
-}
-
-bool make_key(struct key_maker *maker, struct tc_tool *t, const struct plan *plan,
-	      const struct tc_record *record, int64_t calls)
-{
-	struct tc_buf *const buf = &maker->key;
-	bool made = true;
-
-	buf->size = 0;
-	for (const struct key *key = plan->keys; made && key < plan->keys + plan->key_count;
-	     key++) {
-		const struct tc_str value = tc_get(record, key->field);
-
-		if (value.size && key->bucket_width)
-			made = put_bucket(buf, t, record, key);
-		else if (value.size && key->binned)
-			made = put_bin(buf, t, record, key->field,
-				       key->field == plan->size ? TC_MAX(calls, 1) : 1);
-		else if (value.size && (key->by_folder || key->by_family))
-			put_shortened(maker, key, value);
-		else
-			put_canonical(buf, value);
-		tc_put_char(buf, '\n');
-	}
-	return made;
-}
-
-void key_maker_free(struct key_maker *maker)
-{
-	tc_buf_free(&maker->key);
-	tc_buf_free(&maker->text);
-	tc_buf_free(&maker->name);
 }
 
 struct tc_str take_key_part(struct tc_str *key)

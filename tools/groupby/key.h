@@ -5,7 +5,7 @@
 #ifndef KEY_H
 #define KEY_H
 
-#include "plan.h"
+#include "tc.h"
 
 #define BINS 12
 
@@ -35,17 +35,6 @@ static inline void put_canonical(struct tc_buf *buf, struct tc_str value)
 	else
 		put_canonical_slowly(buf, value);
 }
-
-/* Starts as { 0 }. */
-struct key_maker {
-	struct tc_buf key; /* the last one made */
-	struct tc_buf text, name;
-};
-
-/* Makes the record's key, or rejects the record. `calls` is negative unless it is an aggregate. */
-bool make_key(struct key_maker *maker, struct tc_tool *t, const struct plan *plan,
-	      const struct tc_record *record, int64_t calls);
-void key_maker_free(struct key_maker *maker);
 
 /* Takes the first value off a key. */
 struct tc_str take_key_part(struct tc_str *key);

@@ -3,31 +3,120 @@
 #include "records.h"
 #include "rows.h"
 
+#include <stdlib.h>
+
+struct groupby {
+	struct tc_tool tool;
+	struct settings settings;
+	struct tc_list summaries;
+	const char *pick;
+	bool partial, merge;
+};
+
+static void summarise(struct groupby *g)
+{
+	struct tc_tool *const t = &g->tool;
+	struct settings adopted = { 0 };
+	struct summary summary;
+
+	if (summary_init(&summary, t, &g->settings) &&
+	    (!(g->partial || g->merge) || check_partial_plan(&summary))) {
+		if (g->merge)
+			merge_partials(&summary, g->pick, &adopted);
+		else
+			read_records(t, &summary, 1);
+	}
+	if (tc_ok(t) && g->partial)
+		write_partial(&summary);
+	else if (tc_ok(t))
+		write_rows(&summary);
+	summary_free(&summary);
+	settings_free(&adopted);
+}
+
+/* Reads the one at `position`. It must be valid, and have a name that no earlier one has. */
+static bool read_named_settings(struct groupby *g, struct settings *all, size_t position)
+{
+	const char *const json = g->summaries.items[position];
+
+	if (!read_settings(&all[position], tc_str_of(json)) || !all[position].name)
+		return tc_misuse(
+			&g->tool,
+			"--summary takes an object such as {\"name\":\"io\",\"keys\":[\"op\"],\"rates\":true}, not '%s'",
+			json);
+	for (size_t i = 0; i < position; i++)
+		if (strcmp(all[i].name, all[position].name) == 0)
+			return tc_misuse(&g->tool, "two summaries are called '%s'", all[i].name);
+	return true;
+}
+
+static void summarise_many_ways(struct groupby *g)
+{
+	struct tc_tool *const t = &g->tool;
+	const size_t count = g->summaries.count;
+	struct settings *const settings = tc_zeroed(count, sizeof(*settings));
+	struct summary *const summaries = tc_zeroed(count, sizeof(*summaries));
+
+	for (size_t i = 0; i < count && tc_ok(t); i++)
+		if (read_named_settings(g, settings, i) &&
+		    summary_init(&summaries[i], t, &settings[i]))
+			check_partial_plan(&summaries[i]);
+	if (tc_ok(t))
+		read_records(t, summaries, count);
+	for (size_t i = 0; i < count; i++) {
+		if (tc_ok(t))
+			write_partial(&summaries[i]);
+		summary_free(&summaries[i]);
+		settings_free(&settings[i]);
+	}
+	free(summaries);
+	free(settings);
+}
+
+static void run(struct groupby *g)
+{
+	const bool has_settings = any_settings(&g->settings) || g->settings.job_time;
+
+	if (g->pick && (!g->merge || has_settings))
+		tc_misuse(&g->tool,
+			  "--pick goes with --merge, and takes its options from the partials");
+	else if (g->summaries.count && (g->merge || has_settings))
+		tc_misuse(&g->tool,
+			  "--summary reads records, and has all its options in its object");
+	else if (g->summaries.count)
+		summarise_many_ways(g);
+	else
+		summarise(g);
+}
+
 int main(int argc, char **argv)
 {
-	struct settings settings = { 0 };
-	bool partial = false, merge = false;
+	struct groupby g = { 0 };
 	const struct tc_option options[] = {
-		{ "keys", 'k', TC_LIST, &settings.keys, "LIST",
+		{ "keys", 'k', TC_LIST, &g.settings.keys, "LIST",
 		  "fields to group by; also ts:1s, size:bin, file:dir, name:family" },
-		{ "values", 'v', TC_LIST, &settings.values, "LIST",
+		{ "values", 'v', TC_LIST, &g.settings.values, "LIST",
 		  "default: dur,self_time,child_time,size,value" },
-		{ "stats", 's', TC_LIST, &settings.stats, "LIST",
+		{ "stats", 's', TC_LIST, &g.settings.stats, "LIST",
 		  "default: sum,min,max,mean,std; also p50, p99.9, ..." },
-		{ "distinct", 0, TC_LIST, &settings.distinct, "LIST",
+		{ "distinct", 0, TC_LIST, &g.settings.distinct, "LIST",
 		  "count the different values of these fields" },
-		{ "fill", 0, TC_FLAG, &settings.fill, NULL, "add the empty buckets of time" },
-		{ "spread", 0, TC_FLAG, &settings.spread, NULL,
+		{ "fill", 0, TC_FLAG, &g.settings.fill, NULL, "add the empty buckets of time" },
+		{ "spread", 0, TC_FLAG, &g.settings.spread, NULL,
 		  "share times and sizes among the buckets they cover" },
-		{ "rates", 0, TC_FLAG, &settings.rates, NULL,
+		{ "rates", 0, TC_FLAG, &g.settings.rates, NULL,
 		  "add bandwidths, ops, intensity, busy_time and wall_time" },
-		{ "fractions", 0, TC_FLAG, &settings.fractions, NULL,
+		{ "fractions", 0, TC_FLAG, &g.settings.fractions, NULL,
 		  "add shares of the job, the parent and the root" },
-		{ "job-time", 0, TC_DURATION, &settings.job_time, "TIME",
+		{ "job-time", 0, TC_DURATION, &g.settings.job_time, "TIME",
 		  "for --fractions; default: first start to last end" },
-		{ "partial", 0, TC_FLAG, &partial, NULL,
+		{ "partial", 0, TC_FLAG, &g.partial, NULL,
 		  "write state for --merge instead of rows" },
-		{ "merge", 0, TC_FLAG, &merge, NULL, "read partials instead of records" },
+		{ "merge", 0, TC_FLAG, &g.merge, NULL, "read partials instead of records" },
+		{ "summary", 0, TC_REPEATED, &g.summaries, "JSON",
+		  "write a named partial; repeat for many in one pass" },
+		{ "pick", 0, TC_TEXT, &g.pick, "NAME",
+		  "with --merge: read only the partials of this name" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -39,20 +128,8 @@ int main(int argc, char **argv)
 			"tc-dft-parse x.pfw | tc-groupby --keys cat,name --stats sum,p99 --rates",
 		.options = options,
 	};
-	struct tc_tool t;
-	struct summary summary = { .tool = &t, .first_start = INT64_MAX, .last_end = INT64_MIN };
 
-	if (tc_open(&t, &spec, argc, argv) && plan_make(&summary.plan, &t, &settings) &&
-	    (!(partial || merge) || check_partial_plan(&summary))) {
-		if (merge)
-			merge_partials(&summary, &settings);
-		else
-			read_records(&summary);
-	}
-	if (tc_ok(&t) && partial)
-		write_partial(&summary);
-	else if (tc_ok(&t))
-		write_rows(&summary);
-	summary_free(&summary);
-	return tc_close(&t);
+	if (tc_open(&g.tool, &spec, argc, argv))
+		run(&g);
+	return tc_close(&g.tool);
 }

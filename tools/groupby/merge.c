@@ -5,43 +5,22 @@
 #include <stdlib.h>
 
 /* The fields of a partial's lines, in the order of field_names. */
-enum {
-	KIND = 1,
-	VERSION,
-	ITEMS,
-	OPTIONS,
-	KEYS,
-	VALUES,
-	STATS,
-	DISTINCT,
-	RATES,
-	FRACTIONS,
-	FILL,
-	JOB_TIME,
-	SPREAD,
-	TOOL,
-	MESSAGE
-};
+enum { KIND = 1, VERSION, ITEMS, OPTIONS, NAME, TOOL, MESSAGE };
 
-static const char *const field_names[] = {
-	"kind",		  "version",
-	"items",	  "options",
-	"options.keys",	  "options.values",
-	"options.stats",  "options.distinct",
-	"options.rates",  "options.fractions",
-	"options.fill",	  "options.job_time",
-	"options.spread", "tool",
-	"message",
-};
+static const char *const field_names[] = { "kind",	   "version", "items",	"options",
+					   "options.name", "tool",    "message" };
 
 struct merge {
 	struct summary *summary;
-	struct settings *settings;
+	const char *pick;
+	struct settings *adopted;
 	struct tc_scanner scanner; /* the tool's own stands for the records behind the partials */
 	struct tc_buf options;	   /* what every partial must have; empty until known */
 	struct tc_buf text, key;
 
-	bool inside; /* between a partial's first line and its last */
+	bool inside;	   /* between a partial's first line and its last */
+	bool passing_over; /* that partial, as it is not the one to pick */
+	uint64_t headers;  /* of the partials read from this file */
 	int64_t items;
 	uint32_t *groups; /* ours, by the partial's numbers */
 	size_t group_count, group_capacity;
@@ -63,11 +42,26 @@ static struct tc_str take_text(struct merge *m)
 	return tc_to_text(item, &m->text);
 }
 
+/* Most numbers are whole, and are read 16 digits at a time. */
+static bool parse_number(struct tc_str text, int32_t scale, tc_wide *number)
+{
+	const size_t leading = text.size > 16 ? text.size - 16 : 0;
+	uint64_t high = 0, low;
+
+	if (leading > 4 ||
+	    (leading && !tc_parse_digits((struct tc_str){ text.at, leading }, &high)) ||
+	    !tc_parse_digits((struct tc_str){ text.at + leading, text.size - leading }, &low))
+		return tc_parse_wide(text, scale, number);
+	*number = ((tc_wide)high * 10000000000000000 + low) * (scale ? ONE : 1);
+	return true;
+}
+
+/* `scale` is 0 or DECIMALS. */
 static tc_wide take_number(struct merge *m, int32_t scale, tc_wide least, tc_wide most)
 {
 	tc_wide number;
 
-	if (tc_parse_wide(take_text(m), scale, &number) && number >= least && number <= most)
+	if (parse_number(take_text(m), scale, &number) && number >= least && number <= most)
 		return number;
 	damaged(m);
 	return least;
@@ -142,7 +136,7 @@ static void read_moments(struct merge *m)
 	struct moments moments = { .aggregated = take_below(m, 2) };
 
 	moments.weight = take_from(m, 0);
-	moments.sum = take_number(m, DECIMALS, -(VALUE_LIMIT << 22), VALUE_LIMIT << 22);
+	moments.sum = take_number(m, DECIMALS, -SUM_LIMIT, SUM_LIMIT);
 	moments.min = take_value(m);
 	moments.max = take_value(m);
 	moments.squares.low = take_128_bits(m);
@@ -212,27 +206,14 @@ static void read_table(struct merge *m, struct tc_str kind, struct tc_str items)
 		tables[i].read_item(m);
 }
 
-static void read_list(struct merge *m, struct tc_list *list, struct tc_str array)
+static void adopt_settings(struct merge *m, struct tc_str options)
 {
-	for (struct tc_str item; tc_next_item(&array, &item);)
-		tc_list_add(list, tc_to_text(item, &m->text));
-}
-
-static void adopt_settings(struct merge *m, const struct tc_record *header)
-{
-	struct settings *const settings = m->settings;
-
-	read_list(m, &settings->keys, tc_get(header, KEYS));
-	read_list(m, &settings->values, tc_get(header, VALUES));
-	read_list(m, &settings->stats, tc_get(header, STATS));
-	read_list(m, &settings->distinct, tc_get(header, DISTINCT));
-	settings->rates = TC_IS(tc_get(header, RATES), "1");
-	settings->fractions = TC_IS(tc_get(header, FRACTIONS), "1");
-	settings->fill = TC_IS(tc_get(header, FILL), "1");
-	settings->spread = TC_IS(tc_get(header, SPREAD), "1");
-	tc_to_int(tc_get(header, JOB_TIME), &settings->job_time);
-	put_settings(&m->options, settings);
-	plan_make(&m->summary->plan, m->summary->tool, settings);
+	if (!read_settings(m->adopted, options)) {
+		damaged(m);
+		return;
+	}
+	put_settings(&m->options, m->adopted);
+	plan_make(&m->summary->plan, m->summary->tool, m->adopted);
 }
 
 static void read_header(struct merge *m, const struct tc_record *header)
@@ -248,14 +229,18 @@ static void read_header(struct merge *m, const struct tc_record *header)
 			  number, PARTIAL_VERSION);
 	else if (number < 1 || !options.size)
 		damaged(m);
-	if (!tc_ok(t))
+	m->inside = true;
+	m->passing_over = m->pick &&
+			  !tc_equal(tc_to_text(tc_get(header, NAME), &m->text), tc_str_of(m->pick));
+	if (!tc_ok(t) || m->passing_over)
 		return;
 	if (!m->options.size)
-		adopt_settings(m, header);
+		adopt_settings(m, options);
 	if (!tc_equal(options, tc_content(&m->options)))
-		tc_reject(t, "this partial was made with other options: %.*s, not %.600s",
-			  (int)TC_MIN(options.size, 600), options.at, tc_terminated(&m->options));
-	m->inside = true;
+		tc_reject(t, "this partial was made with other options: %.*s, not %.600s%s",
+			  (int)TC_MIN(options.size, 600), options.at, tc_terminated(&m->options),
+			  tc_has(header, NAME) && !m->pick ? "; choose a summary with --pick" : "");
+	m->headers++;
 	m->items = 0;
 	m->group_count = 0;
 }
@@ -282,6 +267,8 @@ static void read_line(struct merge *m, struct tc_str line)
 		read_header(m, &record);
 	else if (!m->inside)
 		tc_reject(t, "not a partial; --merge reads what tc-groupby --partial writes");
+	else if (m->passing_over)
+		m->inside = !TC_IS(kind, "partial-end");
 	else if (!TC_IS(kind, "partial-end"))
 		read_table(m, kind, tc_get(&record, ITEMS));
 	else if (tc_to_int(tc_get(&record, ITEMS), &items) && items == m->items)
@@ -290,34 +277,43 @@ static void read_line(struct merge *m, struct tc_str line)
 		damaged(m);
 }
 
-static bool any_given(const struct settings *s)
+/* A line of a table that is passed over need not be scanned. */
+static bool is_needless(const struct merge *m, struct tc_str line)
 {
-	return s->keys.count || s->values.count || s->stats.count || s->distinct.count ||
-	       s->rates || s->fractions || s->fill || s->spread;
+	return m->inside && m->passing_over && tc_starts(line, TC_STR("{\"kind\":\"partial-")) &&
+	       tc_ends(line, TC_STR("]}"));
 }
 
-void merge_partials(struct summary *s, struct settings *settings)
+static void read_file(struct merge *m)
 {
-	struct merge m = { .summary = s, .settings = settings };
+	struct tc_tool *const t = m->summary->tool;
 	struct tc_str line;
+	bool empty = true;
+
+	m->headers = 0;
+	while (tc_next_line(t, &line)) {
+		if (!tc_trim(line).size || is_needless(m, line))
+			continue;
+		empty = false;
+		read_line(m, line);
+	}
+	/* Even a partial of no records has lines, so an empty file is what a failure left. */
+	if (m->inside || (empty && t->files.count))
+		cut_short(m);
+	else if (m->pick && !empty && !m->headers)
+		tc_reject(t, "there is no summary called '%s' in this file", m->pick);
+}
+
+void merge_partials(struct summary *s, const char *pick, struct settings *adopted)
+{
+	struct merge m = { .summary = s, .pick = pick, .adopted = adopted };
 
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)
 		tc_scanner_want(&m.scanner, tc_str_of(field_names[i]));
-	if (any_given(settings))
-		put_settings(&m.options, settings);
-	while (tc_next_file(s->tool)) {
-		bool any = false;
-
-		while (tc_next_line(s->tool, &line)) {
-			any |= tc_trim(line).size != 0;
-			if (tc_trim(line).size)
-				read_line(&m, line);
-		}
-		/* Even a partial of no records has lines, so an empty file is what a failure left.
-		 */
-		if (m.inside || (!any && s->tool->files.count))
-			cut_short(&m);
-	}
+	if (any_settings(s->plan.settings))
+		put_settings(&m.options, s->plan.settings);
+	while (tc_next_file(s->tool))
+		read_file(&m);
 	tc_scanner_free(&m.scanner);
 	tc_buf_free(&m.options);
 	tc_buf_free(&m.text);

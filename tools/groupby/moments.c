@@ -2,19 +2,16 @@
 
 #include <math.h>
 
-struct moments tally_take(struct tally *tally)
+struct moments tally_moments(const struct tally *tally, int64_t grain)
 {
-	const struct moments taken = {
-		.sum = (tc_wide)tally->sum * ONE,
-		.min = (tc_wide)~tally->inverted_min * ONE,
-		.max = (tc_wide)tally->max * ONE,
-		.squares = multiply_128(tally->squares, (tc_uwide)ONE * ONE),
+	return (struct moments){
+		.sum = (tc_wide)tally->sum * grain,
+		.min = (tc_wide)~tally->inverted_min * grain,
+		.max = (tc_wide)tally->max * grain,
+		.squares = multiply_128(tally->squares, (tc_uwide)grain * (uint64_t)grain),
 		.weight = (int64_t)tally->count,
 		.any = true,
 	};
-
-	*tally = (struct tally){ 0 };
-	return taken;
 }
 
 tc_wide divide_rounded(tc_wide dividend, int64_t divisor, int64_t step)

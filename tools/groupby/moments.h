@@ -9,6 +9,9 @@
 #define ONE INT64_C(1000000000000)
 #define NANOSECOND (ONE / 1000)
 #define VALUE_LIMIT ((tc_wide)1 << 104)
+/* These leave room to add a tally. */
+#define SUM_LIMIT (VALUE_LIMIT << 22)
+#define WEIGHT_LIMIT (INT64_MAX - UINT16_MAX)
 
 struct uint256 {
 	tc_uwide low, high;
@@ -64,7 +67,7 @@ static inline struct moments moments_of(tc_wide value)
 	return (struct moments){ value, value, value, multiply_128(size, size), 1, true, false };
 }
 
-/* The same for whole numbers below 2^48, in native arithmetic. Starts as { 0 }. */
+/* Moments of whole numbers below 2^48, in native arithmetic and half the space. Starts as { 0 }. */
 struct tally {
 	tc_uwide squares;
 	uint64_t count, sum, max, inverted_min;
@@ -82,8 +85,8 @@ static inline bool tally_add(struct tally *tally, uint64_t value)
 	return ++tally->count == UINT16_MAX;
 }
 
-/* Empties a tally that has values. */
-struct moments tally_take(struct tally *tally);
+/* For a tally that has values, each of them so many times `grain`. */
+struct moments tally_moments(const struct tally *tally, int64_t grain);
 /* dividend / divisor to the nearest multiple of `step`. */
 tc_wide divide_rounded(tc_wide dividend, int64_t divisor, int64_t step);
 /* The sample deviation, in the units of the values; needs a weight of 2 or more. */

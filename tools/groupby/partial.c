@@ -13,28 +13,6 @@ struct partial {
 	int64_t items;
 };
 
-static void put_list(struct tc_buf *buf, const char *before, const struct tc_list *list)
-{
-	tc_putf(buf, "%s[", before);
-	for (size_t i = 0; i < list->count; i++) {
-		tc_put(buf, i ? TC_STR(",") : TC_STR(""));
-		tc_put_string(buf, tc_str_of(list->items[i]));
-	}
-	tc_put_char(buf, ']');
-}
-
-void put_settings(struct tc_buf *buf, const struct settings *settings)
-{
-	put_list(buf, "{\"keys\":", &settings->keys);
-	put_list(buf, ",\"values\":", &settings->values);
-	put_list(buf, ",\"stats\":", &settings->stats);
-	put_list(buf, ",\"distinct\":", &settings->distinct);
-	tc_putf(buf, ",\"rates\":%d,\"fractions\":%d,\"fill\":%d,\"job_time\":\"%" PRId64 "\"",
-		settings->rates, settings->fractions, settings->fill, settings->job_time);
-	/* Left out unless set, so that the settings equal those of partials that never had it. */
-	tc_put(buf, settings->spread ? TC_STR(",\"spread\":1}") : TC_STR("}"));
-}
-
 bool check_partial_plan(const struct summary *s)
 {
 	static const char *const ids[] = { "event_id", "parent_id", "root_id" };
@@ -128,29 +106,29 @@ static void put_groups(struct partial *p)
 
 static void put_moments(struct partial *p, uint32_t group, uint32_t column)
 {
-	const struct moments *const m = summary_moments(p->summary, group, column);
+	const struct moments m = summary_moments(p->summary, group, column);
 
-	if (!m->any)
+	if (!m.any)
 		return;
 	start_item(p, "moments");
 	put_small(p, group);
 	put_small(p, column);
-	put_small(p, m->aggregated);
-	put_wide(p, m->weight, 0);
-	put_wide(p, m->sum, DECIMALS);
-	put_wide(p, m->min, DECIMALS);
-	put_wide(p, m->max, DECIMALS);
-	put_wide(p, (uint64_t)m->squares.low, 0);
-	put_wide(p, (uint64_t)(m->squares.low >> 64), 0);
-	put_wide(p, (uint64_t)m->squares.high, 0);
-	put_wide(p, (uint64_t)(m->squares.high >> 64), 0);
+	put_small(p, m.aggregated);
+	put_wide(p, m.weight, 0);
+	put_wide(p, m.sum, DECIMALS);
+	put_wide(p, m.min, DECIMALS);
+	put_wide(p, m.max, DECIMALS);
+	put_wide(p, (uint64_t)m.squares.low, 0);
+	put_wide(p, (uint64_t)(m.squares.low >> 64), 0);
+	put_wide(p, (uint64_t)m.squares.high, 0);
+	put_wide(p, (uint64_t)(m.squares.high >> 64), 0);
 }
 
 static void put_sets(struct partial *p)
 {
 	const struct summary *const s = p->summary;
 
-	for (uint32_t i = 0; i < s->histogram.index.count; i++) {
+	for (uint32_t i = 0; i < s->histogram.count; i++) {
 		start_item(p, "buckets");
 		put_small(p, s->histogram.buckets[i].group);
 		put_small(p, s->histogram.buckets[i].column);

@@ -6,12 +6,13 @@
 
 #define PARTIAL_VERSION 1
 
-/* The settings as a JSON object: equal settings give equal bytes. */
-void put_settings(struct tc_buf *buf, const struct settings *settings);
 /* Refuses a plan that partials cannot serve. */
 bool check_partial_plan(const struct summary *s);
 void write_partial(struct summary *s);
-/* Reads the tool's input as partials. Unless `settings` has some, it takes the first partial's. */
-void merge_partials(struct summary *s, struct settings *settings);
+/*
+ * Reads the tool's input as partials, or only those of the name `pick` unless that is NULL. If the
+ * summary has no settings of its own, it takes the first partial's, and keeps them in `adopted`.
+ */
+void merge_partials(struct summary *s, const char *pick, struct settings *adopted);
 
 #endif

@@ -58,6 +58,7 @@ static void add_key(struct plan *plan, struct tc_tool *t, const char *text)
 	char *const name = tc_strdup(field);
 
 	key.field = tc_want(t, name);
+	key.is_coarse = key.bucket_width || key.binned || key.by_folder || key.by_family;
 	if (!understood)
 		tc_misuse(
 			t,
@@ -132,7 +133,9 @@ static void add_stat(struct plan *plan, struct tc_tool *t, const char *name)
 		tc_misuse(t, "--stats takes %d at most", MAX_STATS);
 	else
 		plan->stats[plan->stat_count++] = stat;
-	plan->has_percentiles |= stat.type == PERCENTILE;
+	for (uint32_t i = 0; i < plan->column_count; i++)
+		plan->columns[i].has_percentiles |=
+			stat.type == PERCENTILE && plan->columns[i].shown;
 }
 
 static void add_values(struct plan *plan, struct tc_tool *t)
@@ -174,7 +177,6 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 	uint64_t distinct = TC_BIT(0);
 
 	*plan = (struct plan){ .settings = settings,
-			       .count = tc_want(t, "count"),
 			       .unit = tc_want(t, "unit"),
 			       .size = tc_want(t, "size") };
 	for (size_t i = 0; i < settings->keys.count; i++)
@@ -191,7 +193,9 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 			plan->distinct[plan->distinct_count++] = field;
 		distinct |= TC_BIT(field);
 	}
-	plan->required = (plan->required | distinct) & ~TC_BIT(0);
+	for (size_t i = 0; i < settings->having.count; i++)
+		plan->having |= TC_BIT(tc_want(t, settings->having.items[i]));
+	plan->required = settings->name ? 0 : (plan->required | distinct) & ~TC_BIT(0);
 	find_time_key(plan, t);
 	if (settings->job_time && !settings->fractions)
 		tc_misuse(t, "--job-time goes with --fractions");

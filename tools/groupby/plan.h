@@ -2,28 +2,23 @@
 #ifndef PLAN_H
 #define PLAN_H
 
-#include "tc.h"
+#include "settings.h"
 
 #define MAX_STATS 32
-
-/* The options as given; a partial carries them. */
-struct settings {
-	struct tc_list keys, values, stats, distinct;
-	bool rates, fractions, fill, spread;
-	int64_t job_time; /* 0 to measure it */
-};
 
 struct key {
 	tc_field field;
 	int64_t bucket_width; /* 0 unless it is cut into buckets of time */
 	bool binned, by_folder, by_family;
+	bool is_coarse; /* in any of these four ways */
 };
 
 struct column {
 	tc_field field;
 	bool is_time, is_statistic;
 	bool is_spread; /* --spread shares it among buckets */
-	bool shown;	/* else only rates or fractions need it */
+	bool has_percentiles;
+	bool shown; /* else only rates or fractions need it */
 };
 
 struct statistic {
@@ -40,9 +35,9 @@ struct plan {
 	struct statistic stats[MAX_STATS];
 	uint32_t key_count, column_count, distinct_count, stat_count;
 	uint32_t time_key; /* the position of the key that --fill and --spread go by */
-	bool has_percentiles;
-	tc_field count, unit, size;
-	uint64_t required; /* the fields that the user named */
+	tc_field unit, size;
+	uint64_t required; /* a TC_BIT for each field that some record must have */
+	uint64_t having;   /* and for each in settings->having */
 };
 
 bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *settings);

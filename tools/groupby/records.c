@@ -1,225 +1,267 @@
 #include "records.h"
 
+#include "finder.h"
 #include "interval.h"
 
 #include <stdlib.h>
 
-/* The first groups, which are nearly always all, add up their values in tallies. */
-#define TALLIED_GROUPS 4096
 #define MAX_BUCKETS_COVERED 1000000
 
-struct reader {
-	struct summary *summary;
-	struct key_maker maker;
-	struct tc_buf piece_key;
-	struct tally *tallies; /* by group, then column */
-	struct tc_intern units;
-};
+/* These stand where a value cannot go in a tally. */
+#define NO_VALUE UINT64_MAX
+#define WIDE_VALUE TALLY_VALUE_LIMIT
 
-/* A record as it is being added. */
+/* What is read of a record once, for all the summaries. */
 struct entry {
 	const struct tc_record *record;
 	enum tc_kind kind;
 	struct group own;
 	int64_t calls; /* negative unless it is an aggregate */
 	struct tc_interval interval;
-	bool has_interval; /* it has one, and the options need it */
+	bool has_interval;		/* it has one, and some summary needs it */
+	uint64_t values[TC_MAX_FIELDS]; /* by field, in grains of its column */
+};
+
+/* Feeds one summary. */
+struct feed {
+	struct finder finder;
+	struct tc_intern units;
+};
+
+struct reader {
+	struct tc_tool *tool;
+	tc_field count;
+	const struct column *columns[TC_MAX_FIELDS]; /* one for each field that is a value */
+	uint32_t column_count;
+	bool needs_intervals;
 };
 
 /* False if there is no value to add. The name of an earlier summary's bin is none, but no error. */
-static bool read_value(struct summary *s, const struct tc_record *record,
-		       const struct column *column, tc_wide *value)
+static bool read_wide_value(struct tc_tool *t, const struct tc_record *record,
+			    const struct column *column, tc_wide *value)
 {
 	const struct tc_str text = tc_get(record, column->field);
-	const int64_t step = column->is_time ? NANOSECOND : 1;
+	const tc_uwide limit = column->is_time ? VALUE_LIMIT / NANOSECOND : VALUE_LIMIT;
 
 	if (!tc_parse_wide(tc_unquoted(text), column->is_time ? 3 : DECIMALS, value) ||
-	    magnitude(*value) >= (tc_uwide)(VALUE_LIMIT / step))
+	    magnitude(*value) >= limit)
 		return bin_named(text) == BINS &&
-		       tc_reject_field(s->tool, record, column->field, "a number below 2e19");
-	*value *= step;
+		       tc_reject_field(t, record, column->field, "a number below 2e19");
+	*value *= column->is_time ? NANOSECOND : 1;
 	return true;
 }
 
-static void add_value(struct summary *s, uint32_t group, uint32_t column, tc_wide value,
-		      int64_t calls)
+static inline uint64_t read_value(const struct entry *entry, const struct column *column)
 {
-	struct moments one = moments_of(value);
-
-	one.aggregated = calls >= 0 && !s->plan.columns[column].is_statistic;
-	one.weight = one.aggregated ? calls : 1;
-	summary_add_moments(s, group, column, &one);
-	if (s->plan.has_percentiles && s->plan.columns[column].shown)
-		histogram_add(&s->histogram, (struct bucket){ value, 1, group, column });
-}
-
-static void empty_tally(struct reader *r, uint32_t group, uint32_t column)
-{
-	struct tally *const tally = &r->tallies[group * r->summary->plan.column_count + column];
-
-	if (tally->count) {
-		const struct moments taken = tally_take(tally);
-
-		summary_add_moments(r->summary, group, column, &taken);
-	}
-}
-
-static void add_values(struct reader *r, const struct entry *entry, uint32_t group)
-{
-	struct summary *const s = r->summary;
-	const uint32_t count = s->plan.column_count;
-	const bool tallied = group < TALLIED_GROUPS && entry->calls < 0 && !s->plan.has_percentiles;
+	const struct tc_str text = tc_get(entry->record, column->field);
 	uint64_t whole;
+	int64_t ns;
+
+	if (!text.size)
+		return NO_VALUE;
+	if (entry->calls >= 0)
+		return WIDE_VALUE;
+	/* Sixteen digits, times 1000, still fit. */
+	if (tc_parse_digits(text, &whole))
+		return TC_MIN(column->is_time ? whole * 1000 : whole, WIDE_VALUE);
+	return column->is_time && tc_to_time(text, &ns) ? TC_MIN((uint64_t)ns, WIDE_VALUE) :
+							  WIDE_VALUE;
+}
+
+/* `piece` is NULL for all of the value. */
+static void add_wide_value(struct summary *s, const struct entry *entry, uint32_t group,
+			   uint32_t position, const struct tc_interval *piece)
+{
+	const struct column *const column = &s->plan.columns[position];
 	tc_wide value;
 
-	for (uint32_t i = 0; i < count; i++) {
-		const struct tc_str text = tc_get(entry->record, s->plan.columns[i].field);
+	if (!read_wide_value(s->tool, entry->record, column, &value))
+		return;
+	if (piece)
+		value = tc_share(value, grain_of(column), entry->interval, *piece);
+	struct moments one = moments_of(value);
 
-		if (!text.size)
-			continue;
-		if (tallied && tc_parse_digits(text, &whole) && whole < TALLY_VALUE_LIMIT) {
-			if (tally_add(&r->tallies[group * count + i], whole))
-				empty_tally(r, group, i);
-		} else if (read_value(s, entry->record, &s->plan.columns[i], &value)) {
-			add_value(s, group, i, value, entry->calls);
-		}
-	}
+	one.aggregated = entry->calls >= 0 && !column->is_statistic;
+	one.weight = one.aggregated ? entry->calls : 1;
+	summary_add_moments(s, group, position, &one);
+	if (column->has_percentiles)
+		histogram_add(&s->histogram, (struct bucket){ value, 1, group, position });
 }
 
-/* The values that are not spread stay with the first piece. */
-static void add_shares(struct summary *s, const struct entry *entry, uint32_t group,
-		       struct tc_interval piece)
+static inline void add_value(struct summary *s, const struct entry *entry, uint32_t group,
+			     uint32_t position, const struct tc_interval *piece)
 {
-	for (uint32_t i = 0; i < s->plan.column_count; i++) {
-		const struct column *const column = &s->plan.columns[i];
-		tc_wide value;
+	const struct column *const column = &s->plan.columns[position];
+	uint64_t value = entry->values[column->field];
 
-		if (!tc_has(entry->record, column->field) ||
-		    !read_value(s, entry->record, column, &value))
-			continue;
-		if (column->is_spread)
-			value = tc_share(value, column->is_time ? NANOSECOND : ONE, entry->interval,
-					 piece);
-		if (column->is_spread || piece.start == entry->interval.start)
-			add_value(s, group, i, value, entry->calls);
-	}
+	if (value == WIDE_VALUE)
+		add_wide_value(s, entry, group, position, piece);
+	if (value >= WIDE_VALUE)
+		return;
+	if (piece)
+		value = (uint64_t)tc_share(value, 1, entry->interval, *piece);
+	summary_tally(s, group, position, value);
+	if (column->has_percentiles)
+		histogram_add(&s->histogram, (struct bucket){ (tc_wide)value * grain_of(column), 1,
+							      group, position });
 }
 
 /* Adds all but the values of a record, or of the `piece` of it that lies in one bucket. */
-static inline uint32_t join_group(struct summary *s, const struct entry *entry, struct tc_str key,
-				  struct tc_interval piece)
+static inline void join_group(struct summary *s, const struct entry *entry, uint32_t group,
+			      struct tc_interval piece)
 {
 	const struct plan *const plan = &s->plan;
-	const uint32_t group = summary_group(s, key);
+	struct group own = entry->own;
 
-	summary_add_group(s, group, entry->own);
+	own.count = piece.start == entry->interval.start ? own.count : 0;
+	summary_add_group(s, group, own);
 	if (plan->settings->rates && entry->has_interval && entry->kind != TC_AGGREGATE)
 		busy_add(&s->busy, (struct interval){ piece.start, piece.end, group });
 	for (uint32_t i = 0; i < plan->distinct_count; i++)
 		if (tc_has(entry->record, plan->distinct[i]))
 			summary_add_distinct(s, group, i, tc_get(entry->record, plan->distinct[i]));
-	return group;
 }
 
-/* False, with nothing done, if the record lies within one bucket. */
-static bool spread(struct reader *r, struct entry *entry)
+/* The values that are not spread stay with the first piece. */
+static void add_piece(struct summary *s, const struct entry *entry, uint32_t group,
+		      struct tc_interval piece)
 {
-	struct summary *const s = r->summary;
+	join_group(s, entry, group, piece);
+	for (uint32_t i = 0; i < s->plan.column_count; i++) {
+		if (s->plan.columns[i].is_spread)
+			add_value(s, entry, group, i, &piece);
+		else if (piece.start == entry->interval.start)
+			add_value(s, entry, group, i, NULL);
+	}
+}
+
+/* `group` is that of the record's start. False, with nothing done, if it ends in that bucket. */
+static bool spread(struct finder *finder, const struct entry *entry, uint32_t group)
+{
+	struct summary *const s = finder->summary;
 	const struct tc_interval whole = entry->interval;
 	const int64_t width = s->plan.keys[s->plan.time_key].bucket_width;
-	tc_wide bucket = bucket_start(whole.start, width);
+	const tc_wide first_edge = (tc_wide)finder->coarse[s->plan.time_key].bucket + width;
 
-	if (whole.end <= bucket + width)
+	if (whole.end <= first_edge)
 		return false;
 	if (tc_length(whole) / width >= MAX_BUCKETS_COVERED)
 		tc_reject(s->tool, "this record covers over %d buckets; use wider ones",
 			  MAX_BUCKETS_COVERED);
-	for (; bucket < whole.end && tc_ok(s->tool); bucket += width) {
-		const struct tc_interval piece = { (int64_t)TC_MAX(bucket, whole.start),
-						   (int64_t)TC_MIN(bucket + width, whole.end) };
+	struct tc_interval piece = { whole.start, (int64_t)first_edge };
 
-		move_to_bucket(&r->piece_key, tc_content(&r->maker.key), s->plan.time_key,
-			       (int64_t)bucket);
-		add_shares(s, entry, join_group(s, entry, tc_content(&r->piece_key), piece), piece);
-		entry->own.count = 0;
+	add_piece(s, entry, group, piece);
+	while (piece.end < whole.end && tc_ok(s->tool)) {
+		piece = (struct tc_interval){ piece.end,
+					      piece.end + TC_MIN(width, whole.end - piece.end) };
+		group = find_next_bucket(finder, group, piece.start);
+		add_piece(s, entry, group, piece);
 	}
 	return true;
 }
 
-/* An aggregate's calls lie anywhere after its ts, so only that counts towards the job's time. */
-static void read_interval(struct summary *s, struct entry *entry)
+static inline bool has_any(const struct tc_record *record, uint64_t fields)
 {
-	struct tc_interval *const interval = &entry->interval;
-
-	entry->own.untimed |= !tc_has(entry->record, TC_TS);
-	entry->has_interval =
-		tc_has(entry->record, TC_TS) &&
-		tc_need_interval(s->tool, entry->record, &interval->start, &interval->end);
-	if (!entry->has_interval)
-		return;
-	s->first_start = TC_MIN(s->first_start, interval->start);
-	s->last_end =
-		TC_MAX(s->last_end, entry->kind == TC_AGGREGATE ? interval->start : interval->end);
+	for (fields &= record->layout->fields; fields; fields &= fields - 1)
+		if (tc_has(record, (tc_field)__builtin_ctzll(fields)))
+			return true;
+	return false;
 }
 
-static bool read_entry(struct summary *s, const struct tc_record *record, struct entry *entry)
+static inline void add_entry(struct feed *feed, const struct entry *entry)
 {
-	const struct plan *const plan = &s->plan;
-	const struct settings *const settings = plan->settings;
+	struct summary *const s = feed->finder.summary;
+	const bool is_aggregate = entry->kind == TC_AGGREGATE;
+
+	if (s->plan.having && !has_any(entry->record, s->plan.having))
+		return;
+	const uint32_t group = find_group(&feed->finder, entry->record, entry->calls);
+
+	if (group == TC_NONE)
+		return;
+	if (entry->kind == TC_SAMPLE || entry->kind == TC_NODE)
+		tc_intern(&feed->units, tc_get(entry->record, s->plan.unit));
+	if (entry->has_interval) {
+		/* An aggregate's calls lie anywhere after its ts, so only that is sure to be in the
+		 * job. */
+		s->first_start = TC_MIN(s->first_start, entry->interval.start);
+		s->last_end = TC_MAX(s->last_end,
+				     is_aggregate ? entry->interval.start : entry->interval.end);
+		if (s->plan.settings->spread && !is_aggregate &&
+		    spread(&feed->finder, entry, group))
+			return;
+	}
+	join_group(s, entry, group, entry->interval);
+	for (uint32_t i = 0; i < s->plan.column_count; i++)
+		add_value(s, entry, group, i, NULL);
+}
+
+static bool read_entry(const struct reader *r, const struct tc_record *record, struct entry *entry)
+{
+	struct tc_tool *const t = r->tool;
 	const enum tc_kind kind = tc_kind_of(record);
-	const bool has_dur = tc_has(record, TC_DUR);
+	const bool has_dur = tc_has(record, TC_DUR), has_ts = tc_has(record, TC_TS);
 	int64_t count = 1;
 
 	if (kind == TC_UNKNOWN_KIND && TC_IS(tc_get(record, TC_KIND), "\"partial\""))
-		tc_reject(s->tool, "this is a partial summary; read it with --merge");
-	if (tc_has(record, plan->count) &&
-	    (!tc_to_int(tc_get(record, plan->count), &count) || count < 0))
-		tc_reject_field(s->tool, record, plan->count, "a whole number, 0 or more");
-	*entry = (struct entry){
-		.record = record,
-		.kind = kind,
-		.own = { .count = count,
-			 .kinds = (uint32_t)has_dur << (kind == TC_PLAIN ? TC_SPAN : kind),
-			 .untimed = kind == TC_AGGREGATE },
-		.calls = kind == TC_AGGREGATE ? count : -1,
-	};
-	if (has_dur && (settings->rates || settings->fractions || settings->spread))
-		read_interval(s, entry);
-	return tc_ok(s->tool);
+		return tc_reject(t, "this is a partial summary; read it with --merge");
+	if (tc_has(record, r->count) && (!tc_to_int(tc_get(record, r->count), &count) || count < 0))
+		return tc_reject_field(t, record, r->count, "a whole number, 0 or more");
+	entry->record = record;
+	entry->kind = kind;
+	entry->own =
+		(struct group){ .count = count,
+				.kinds = (uint32_t)has_dur << (kind == TC_PLAIN ? TC_SPAN : kind),
+				.untimed = kind == TC_AGGREGATE || (has_dur && !has_ts) };
+	entry->calls = kind == TC_AGGREGATE ? count : -1;
+	for (uint32_t i = 0; i < r->column_count; i++)
+		entry->values[r->columns[i]->field] = read_value(entry, r->columns[i]);
+	entry->has_interval = r->needs_intervals && has_dur && has_ts;
+	return !entry->has_interval ||
+	       tc_need_interval(t, record, &entry->interval.start, &entry->interval.end);
 }
 
-static void add_record(struct reader *r, const struct tc_record *record)
+static void gather_needs(struct reader *r, const struct summary *summaries, size_t count)
 {
-	struct summary *const s = r->summary;
-	struct entry entry;
+	uint64_t known = 0;
 
-	if (!read_entry(s, record, &entry) ||
-	    !make_key(&r->maker, s->tool, &s->plan, record, entry.calls))
-		return;
-	if (entry.kind == TC_SAMPLE || entry.kind == TC_NODE)
-		tc_intern(&r->units, tc_get(record, s->plan.unit));
-	if (s->plan.settings->spread && entry.has_interval && entry.kind != TC_AGGREGATE &&
-	    spread(r, &entry))
-		return;
-	add_values(r, &entry, join_group(s, &entry, tc_content(&r->maker.key), entry.interval));
+	for (const struct summary *s = summaries; s < summaries + count; s++) {
+		const struct settings *const settings = s->plan.settings;
+
+		r->needs_intervals |= settings->rates || settings->fractions || settings->spread;
+		for (uint32_t i = 0; i < s->plan.column_count; i++) {
+			if (!(known & TC_BIT(s->plan.columns[i].field)))
+				r->columns[r->column_count++] = &s->plan.columns[i];
+			known |= TC_BIT(s->plan.columns[i].field);
+		}
+	}
 }
 
-void read_records(struct summary *s)
+static void finish_feed(struct feed *feed)
 {
-	struct reader r = { .summary = s };
-	struct tc_record record;
+	const struct summary *const s = feed->finder.summary;
 
-	r.tallies = tc_zeroed((size_t)TALLIED_GROUPS * s->plan.column_count, sizeof(*r.tallies));
-	while (tc_next(s->tool, &record))
-		add_record(&r, &record);
-	for (uint32_t group = 0; group < TC_MIN(s->keys.count, TALLIED_GROUPS); group++)
-		for (uint32_t column = 0; column < s->plan.column_count; column++)
-			empty_tally(&r, group, column);
-	if (r.units.count > 1 && !plan_has_key(&s->plan, s->tool, "unit"))
+	if (feed->units.count > 1 && !plan_has_key(&s->plan, s->tool, "unit"))
 		tc_warn(s->tool,
 			"the values are in different units, which may be added together; add unit to --keys");
-	free(r.tallies);
-	key_maker_free(&r.maker);
-	tc_buf_free(&r.piece_key);
-	tc_intern_free(&r.units);
+	finder_free(&feed->finder);
+	tc_intern_free(&feed->units);
+}
+
+void read_records(struct tc_tool *t, struct summary *summaries, size_t count)
+{
+	struct reader r = { .tool = t, .count = tc_want(t, "count") };
+	struct feed *const feeds = tc_zeroed(count, sizeof(*feeds));
+	struct tc_record record;
+	struct entry entry = { 0 };
+
+	gather_needs(&r, summaries, count);
+	for (size_t i = 0; i < count; i++)
+		finder_init(&feeds[i].finder, &summaries[i]);
+	while (tc_next(t, &record) && read_entry(&r, &record, &entry))
+		for (size_t i = 0; i < count; i++)
+			add_entry(&feeds[i], &entry);
+	for (size_t i = 0; i < count; i++)
+		finish_feed(&feeds[i]);
+	free(feeds);
 }

@@ -3,7 +3,7 @@
 
 #include "summary.h"
 
-/* Adds each record of the tool's input to its group. */
-void read_records(struct summary *s);
+/* Reads the tool's input once, and adds each record to its group in every summary. */
+void read_records(struct tc_tool *t, struct summary *summaries, size_t count);
 
 #endif

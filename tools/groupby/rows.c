@@ -21,8 +21,16 @@ struct rows {
 	struct activity *activities; /* by group */
 	uint32_t *distinct_counts;   /* by group, then position */
 	struct tc_buf *out, name, scratch[2];
-	uint32_t group; /* whose row is being written */
+	uint32_t group;			       /* whose row is being written */
+	struct moments moments[TC_MAX_FIELDS]; /* its values, by column */
 };
+
+static const struct moments *moments_in(const struct rows *r, uint32_t column)
+{
+	static const struct moments none;
+
+	return column == TC_NONE ? &none : &r->moments[column];
+}
 
 /* Starts the member FIELD_SUFFIX, or FIELD. A key of that name would be written twice. */
 static void put_name(struct rows *r, struct tc_str field, const char *suffix)
@@ -77,12 +85,12 @@ static bool compute(const struct rows *r, uint32_t position, const struct statis
 		    tc_wide *result)
 {
 	const struct column *const column = &r->summary->plan.columns[position];
-	const struct moments *const m = summary_moments(r->summary, r->group, position);
+	const struct moments *const m = moments_in(r, position);
 
 	*result = stat->type == MIN ? m->min : stat->type == MAX ? m->max : m->sum;
 	if (stat->type == SUM)
 		return m->any ||
-		       (r->group >= r->filled_from && r->summary->columns[position].capacity);
+		       (r->group >= r->filled_from && summary_has_column(r->summary, position));
 	if (m->weight < (stat->type == STD ? 2 : 1) || (m->aggregated && stat->type != MEAN))
 		return false;
 	if (stat->type == MEAN) {
@@ -121,7 +129,7 @@ static void put_stats(struct rows *r)
 /* NAN if no record had the field. */
 static double sum_of(const struct rows *r, uint32_t column)
 {
-	const struct moments *const m = summary_moments(r->summary, r->group, column);
+	const struct moments *const m = moments_in(r, column);
 
 	return m->any ? (double)m->sum / (double)ONE : (double)NAN;
 }
@@ -129,7 +137,7 @@ static double sum_of(const struct rows *r, uint32_t column)
 /* For a time that all the group's records share; 0 if none has it. */
 static double shared_time(const struct rows *r, uint32_t column)
 {
-	return (double)summary_moments(r->summary, r->group, column)->max / (double)ONE;
+	return (double)moments_in(r, column)->max / (double)ONE;
 }
 
 static void put_ratio(struct rows *r, const char *name, const char *suffix, double part,
@@ -177,9 +185,8 @@ static void put_fractions(struct rows *r)
 	if (r->by_parent)
 		put_shares(r, "frac_parent", r->parent_time);
 	/* Under a null parent_id, a group can hold many roots. */
-	if ((r->by_parent || r->by_root) &&
-	    summary_moments(r->summary, r->group, r->root_time)->any &&
-	    (r->by_root || summary_moments(r->summary, r->group, r->parent_time)->any ||
+	if ((r->by_parent || r->by_root) && moments_in(r, r->root_time)->any &&
+	    (r->by_root || moments_in(r, r->parent_time)->any ||
 	     r->summary->groups[r->group].count == 1)) {
 		put_shares(r, "frac_root", r->root_time);
 		put_ratio(r, "root_time", "frac_job", shared_time(r, r->root_time), job);
@@ -190,6 +197,8 @@ static void write_row(struct rows *r)
 {
 	const struct settings *const settings = r->summary->plan.settings;
 
+	for (uint32_t i = 0; i < r->summary->plan.column_count; i++)
+		r->moments[i] = summary_moments(r->summary, r->group, i);
 	r->out = tc_begin(r->summary->tool);
 	put_keys(r);
 	TC_PUT(r->out, ",\"count\":");
@@ -263,7 +272,7 @@ static void show_as_table(struct rows *r)
 	uint32_t best = TC_NONE;
 
 	for (uint32_t i = 0; i < plan->column_count; i++)
-		if (plan->columns[i].shown && s->columns[i].capacity &&
+		if (plan->columns[i].shown && summary_has_column(s, i) &&
 		    (best == TC_NONE || i == r->self_time))
 			best = i;
 	if (best != TC_NONE &&

@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+bool summary_init(struct summary *s, struct tc_tool *t, const struct settings *settings)
+{
+	*s = (struct summary){ .tool = t, .first_start = INT64_MAX, .last_end = INT64_MIN };
+	return plan_make(&s->plan, t, settings);
+}
+
 uint32_t summary_group(struct summary *s, struct tc_str key)
 {
 	const uint32_t group = tc_intern(&s->keys, key);
@@ -10,36 +16,62 @@ uint32_t summary_group(struct summary *s, struct tc_str key)
 	return group;
 }
 
-const struct moments *summary_moments(const struct summary *s, uint32_t group, uint32_t column)
+bool summary_has_column(const struct summary *s, uint32_t column)
 {
-	static const struct moments none;
-
-	return column != TC_NONE && group < s->columns[column].capacity ?
-		       &s->columns[column].of_group[group] :
-		       &none;
+	return s->columns[column].tally_capacity || s->columns[column].moments_capacity;
 }
 
-static bool overflow(struct summary *s)
+struct moments summary_moments(const struct summary *s, uint32_t group, uint32_t column)
 {
-	return tc_reject(s->tool, "a sum is too large to be kept exactly");
+	const struct column_state *const state = &s->columns[column];
+	struct moments all = { 0 };
+
+	if (group < state->moments_capacity)
+		all = state->moments[group];
+	if (group < state->tally_capacity && state->tallies[group].count) {
+		const struct moments tallied =
+			tally_moments(&state->tallies[group], grain_of(&s->plan.columns[column]));
+
+		moments_merge(&all, &tallied);
+	}
+	return all;
 }
 
-bool summary_add_group(struct summary *s, uint32_t group, struct group more)
+static void overflow(struct summary *s)
+{
+	tc_reject(s->tool, "a sum is too large to be kept exactly");
+}
+
+void summary_add_group(struct summary *s, uint32_t group, struct group more)
 {
 	struct group *const to = &s->groups[group];
 
 	to->kinds |= more.kinds;
 	to->untimed |= more.untimed;
-	return !__builtin_add_overflow(to->count, more.count, &to->count) || overflow(s);
+	if (__builtin_add_overflow(to->count, more.count, &to->count))
+		overflow(s);
 }
 
-bool summary_add_moments(struct summary *s, uint32_t group, uint32_t column,
+void summary_add_moments(struct summary *s, uint32_t group, uint32_t column,
 			 const struct moments *more)
 {
 	struct column_state *const state = &s->columns[column];
 
-	TC_GROW(state->of_group, state->capacity, group + (size_t)1);
-	return moments_merge(&state->of_group[group], more) || overflow(s);
+	TC_GROW(state->moments, state->moments_capacity, group + (size_t)1);
+	struct moments *const all = &state->moments[group];
+
+	if (!moments_merge(all, more) || magnitude(all->sum) > SUM_LIMIT ||
+	    all->weight > WEIGHT_LIMIT)
+		overflow(s);
+}
+
+void summary_empty_tally(struct summary *s, uint32_t group, uint32_t column)
+{
+	struct tally *const tally = &s->columns[column].tallies[group];
+	const struct moments tallied = tally_moments(tally, grain_of(&s->plan.columns[column]));
+
+	summary_add_moments(s, group, column, &tallied);
+	*tally = (struct tally){ 0 };
 }
 
 void summary_add_distinct(struct summary *s, uint32_t group, uint32_t position, struct tc_str value)
@@ -63,8 +95,10 @@ struct distinct_value summary_distinct(const struct summary *s, uint32_t number)
 
 void summary_free(struct summary *s)
 {
-	for (uint32_t i = 0; i < s->plan.column_count; i++)
-		free(s->columns[i].of_group);
+	for (uint32_t i = 0; i < s->plan.column_count; i++) {
+		free(s->columns[i].tallies);
+		free(s->columns[i].moments);
+	}
 	tc_intern_free(&s->keys);
 	free(s->groups);
 	histogram_free(&s->histogram);

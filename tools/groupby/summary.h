@@ -5,6 +5,7 @@
 #include "busy.h"
 #include "histogram.h"
 #include "key.h"
+#include "plan.h"
 
 struct group {
 	int64_t count;
@@ -12,9 +13,14 @@ struct group {
 	bool untimed;	/* some dur had no interval, so the busy time is unknown */
 };
 
+/*
+ * A column's values, by group. Most go in a tally, and the rest in the moments. Each array grows
+ * only as far as the last group that needs it.
+ */
 struct column_state {
-	struct moments *of_group; /* grows as far as the last group that has the field */
-	size_t capacity;
+	struct tally *tallies;
+	struct moments *moments;
+	size_t tally_capacity, moments_capacity;
 };
 
 struct distinct_value {
@@ -37,13 +43,38 @@ struct summary {
 	struct tc_buf scratch;
 };
 
+/* `settings` must outlive it. False after misuse; either way, end with summary_free. */
+bool summary_init(struct summary *s, struct tc_tool *t, const struct settings *settings);
+
 /* The number of the group with that key, new if need be. */
 uint32_t summary_group(struct summary *s, struct tc_str key);
-const struct moments *summary_moments(const struct summary *s, uint32_t group, uint32_t column);
+/* Whether any record had a value for the column. */
+bool summary_has_column(const struct summary *s, uint32_t column);
+struct moments summary_moments(const struct summary *s, uint32_t group, uint32_t column);
+
 /* These reject the current line if a sum overflows. */
-bool summary_add_group(struct summary *s, uint32_t group, struct group more);
-bool summary_add_moments(struct summary *s, uint32_t group, uint32_t column,
+void summary_add_group(struct summary *s, uint32_t group, struct group more);
+void summary_add_moments(struct summary *s, uint32_t group, uint32_t column,
 			 const struct moments *more);
+void summary_empty_tally(struct summary *s, uint32_t group, uint32_t column);
+
+/* The step of a tally's values, and of the shares of one value: a nanosecond, or else 1. */
+static inline int64_t grain_of(const struct column *column)
+{
+	return column->is_time ? NANOSECOND : ONE;
+}
+
+/* Adds a value of so many grains, below TALLY_VALUE_LIMIT. */
+static inline void summary_tally(struct summary *s, uint32_t group, uint32_t column,
+				 uint64_t grains)
+{
+	struct column_state *const state = &s->columns[column];
+
+	TC_GROW(state->tallies, state->tally_capacity, group + (size_t)1);
+	if (tally_add(&state->tallies[group], grains))
+		summary_empty_tally(s, group, column);
+}
+
 void summary_add_distinct(struct summary *s, uint32_t group, uint32_t position,
 			  struct tc_str value);
 struct distinct_value summary_distinct(const struct summary *s, uint32_t number);

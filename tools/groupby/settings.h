@@ -1,0 +1,27 @@
+/* What the user asked one summary to be. A partial carries it as a JSON object. */
+#ifndef SETTINGS_H
+#define SETTINGS_H
+
+#include "tc.h"
+
+/* Starts as { 0 }. */
+struct settings {
+	struct tc_list keys, values, stats, distinct;
+	bool rates, fractions, fill, spread;
+	int64_t job_time; /* 0 to measure it */
+
+	/* Only a --summary has these. */
+	char *name;
+	struct tc_list having;
+};
+
+/* Whether anything is set that decides which groups and columns there are. */
+bool any_settings(const struct settings *settings);
+/* Equal settings give equal bytes. */
+void put_settings(struct tc_buf *buf, const struct settings *settings);
+/* False if `json` is not an object, or has a member that is unknown or of the wrong type. */
+bool read_settings(struct settings *settings, struct tc_str json);
+/* Not for those that the command line filled, which tc_close frees. */
+void settings_free(struct settings *settings);
+
+#endif
