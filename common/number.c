@@ -1,7 +1,5 @@
 #include "number.h"
 
-#include <math.h>
-
 #define WIDE_MAX ((tc_uwide)-1 >> 1)
 
 static const char *skip_digits(const char *at, const char *end)
@@ -238,30 +236,4 @@ void tc_put_wide(struct tc_buf *buf, tc_wide number, int32_t scale)
 void tc_put_double(struct tc_buf *buf, double number)
 {
 	tc_putf(buf, "%.12g", number == 0 ? 0 : number);
-}
-
-static void put_human(struct tc_buf *buf, double number, double step, const char *const *unit)
-{
-	const char *const *const smallest = unit;
-
-	for (; fabs(number) >= 999.5 && unit[1]; unit++)
-		number /= step;
-	const int decimals = fabs(number) < 9.995 ? 2 : fabs(number) < 99.95 ? 1 : 0;
-
-	tc_putf(buf, "%.*f %s", unit == smallest && number == floor(number) ? 0 : decimals, number,
-		*unit);
-}
-
-void tc_put_human_time(struct tc_buf *buf, double ns)
-{
-	static const char *const units[] = { "ns", "us", "ms", "s", NULL };
-
-	put_human(buf, ns, 1000, units);
-}
-
-void tc_put_human_size(struct tc_buf *buf, double bytes)
-{
-	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", NULL };
-
-	put_human(buf, bytes, 1024, units);
 }

@@ -86,8 +86,5 @@ static inline char *tc_print_again(char *to, const struct tc_printed *printed)
 void tc_put_wide(struct tc_buf *buf, tc_wide number, int32_t scale);
 /* A finite ratio or rate, to 12 significant digits. */
 void tc_put_double(struct tc_buf *buf, double number);
-/* For people, to three significant digits: "1.25 ms", "340 KiB". */
-void tc_put_human_time(struct tc_buf *buf, double ns);
-void tc_put_human_size(struct tc_buf *buf, double bytes);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+const char *const tc_main_measures[] = { "self_time_sum", "dur_sum", "value_sum",
+					 "size_sum",	  "self",    "count" };
+
 static bool is_statistic(struct tc_str word)
 {
 	tc_wide ignored;
@@ -101,6 +104,32 @@ struct tc_measure tc_measure_of(enum tc_quantity quantity, struct tc_str unit, s
 	if (scale >= 0)
 		return (struct tc_measure){ TC_HOLDS_TIME, llround(pow(10, scale)) };
 	return (struct tc_measure){ TC_IS(unit, "bytes") ? TC_HOLDS_BYTES : TC_HOLDS_COUNT, 0 };
+}
+
+static void put_human(struct tc_buf *buf, double number, double step, const char *const *unit)
+{
+	const char *const *const smallest = unit;
+
+	for (; fabs(number) >= 999.5 && unit[1]; unit++)
+		number /= step;
+	const int decimals = fabs(number) < 9.995 ? 2 : fabs(number) < 99.95 ? 1 : 0;
+
+	tc_putf(buf, "%.*f %s", unit == smallest && number == floor(number) ? 0 : decimals, number,
+		*unit);
+}
+
+void tc_put_human_time(struct tc_buf *buf, double ns)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s", NULL };
+
+	put_human(buf, ns, 1000, units);
+}
+
+void tc_put_human_size(struct tc_buf *buf, double bytes)
+{
+	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", NULL };
+
+	put_human(buf, bytes, 1024, units);
 }
 
 void tc_put_count(struct tc_buf *buf, uint64_t count)

@@ -28,6 +28,9 @@ bool tc_is_own_time(struct tc_str field);
 /* Takes "_sum", "_p99" or the like off the end of `field`, and gives "sum"; empty if none. */
 struct tc_str tc_take_statistic(struct tc_str *field);
 
+/* A row's main measure, to compare or to show shares of, is the first of these that it has. */
+extern const char *const tc_main_measures[6];
+
 /* How to read a field's values in one record. */
 struct tc_measure {
 	enum tc_quantity quantity; /* never TC_HOLDS_UNIT or TC_HOLDS_METRIC */
@@ -40,6 +43,9 @@ struct tc_measure tc_measure_of(enum tc_quantity quantity, struct tc_str unit,
 
 /* "1.25 ms", "340 KiB/s", "12.5%" or "1,234": three digits, but all of a count's whole part. */
 void tc_put_measured(struct tc_buf *buf, double number, struct tc_measure measure);
+/* "1.25 ms", "340 KiB" */
+void tc_put_human_time(struct tc_buf *buf, double ns);
+void tc_put_human_size(struct tc_buf *buf, double bytes);
 /* "1,234,567" */
 void tc_put_count(struct tc_buf *buf, uint64_t count);
 /* "12.5%" for 0.125, and "<0.1%" for what would round to nothing. */

@@ -165,3 +165,34 @@ test_a_failure_past_the_limit_still_fails() {
 	fails 1 'because t failed' tc-table --limit 1 --format ndjson in
 	row a kind <stdout | is '1 null' 'null tc-error'
 }
+
+findings() {
+	cat <<-'EOF'
+		{"kind":"finding","rule":"small-io","cost":2500000,"share":0.625,"count":9000,"file":"/data/part#","message":"9,000 reads of under 1 MiB took 2.50 s, most of them on /data/part#.","advice":"Read more at a time.","command":"tc-dft-parse traces | tc-groupby --keys size:bin"}
+		{"kind":"finding","rule":"straggler","cost":400000,"share":0.1,"count":1,"rank":1024,"message":"Rank 1024 is \u001b[1mslow."}
+	EOF
+}
+
+test_findings_have_their_sentences_under_their_rows() {
+	local width
+	findings | tc-table --width 60 | is \
+		'rule         cost  share  count  file         rank' \
+		'small-io   2.50 s  62.5%  9,000  /data/part#     -' \
+		'  9,000 reads of under 1 MiB took 2.50 s, most of them on' \
+		'  /data/part#.' \
+		'  Read more at a time.' \
+		'straggler  400 ms  10.0%      1  -            1024' \
+		'  Rank 1024 is \x1b[1mslow.' \
+		'For the commands: tc-table --fields command --width 0.'
+	findings | tc-table | has 'time\.  +tc-dft-parse traces \| tc-groupby --keys size:bin$'
+	for width in 1 2 3 9 30; do
+		findings | tc-table --width $width | jq -R "select(length > $width)" | is
+	done
+}
+
+test_the_newer_fields_have_their_units() {
+	shown wall_time 1500 | is '1.50 ms'
+	shown window.dur_sum 1500 | is '1.50 ms'
+	shown cost_sum 2e6 | is '2.00 s'
+	shown share_max 0.5 | is '50.0%'
+}

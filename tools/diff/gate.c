@@ -61,7 +61,7 @@ bool set_gate_unit(struct tc_tool *t, struct gate *gate, struct tc_str metric, s
 	return true;
 }
 
-/* Whether part > whole * billionths / 10^9, which need not fit. */
+/* Whether part > whole * billionths / 10^9, worked out so that nothing overflows. */
 static bool exceeds(tc_wide part, tc_wide whole, int64_t billionths)
 {
 	if (billionths && whole / BILLION > part / billionths)

@@ -1,5 +1,6 @@
 /* tc-diff: compares two summaries or two trees on one metric. Any order; holds a row of each. */
 #include "diff.h"
+#include "quantity.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,13 +8,9 @@
 
 #define GATE_FAILED 3
 
-/* Without --metric, the first of these that any row has. */
-static const char *const usual_metrics[] = { "self_time_sum", "dur_sum", "value_sum",
-					     "size_sum",      "self",	 "count" };
-
 struct reading {
 	const char *metric; /* as given, or NULL */
-	tc_field usual[TC_COUNT(usual_metrics)];
+	tc_field usual[TC_COUNT(tc_main_measures)];
 	uint64_t records[SIDES];
 	uint64_t fields[SIDES]; /* a TC_BIT for each that a side has */
 };
@@ -28,15 +25,17 @@ static void want_fields(struct diff *diff, struct reading *reading)
 	diff->stack = tc_want(t, "stack");
 	diff->unit = tc_want(t, "unit");
 	diff->metric = reading->metric ? tc_want(t, reading->metric) : 0;
-	for (size_t i = 0; i < TC_COUNT(usual_metrics); i++)
-		reading->usual[i] = tc_want(t, usual_metrics[i]);
+	for (size_t i = 0; i < TC_COUNT(tc_main_measures); i++)
+		reading->usual[i] = tc_want(t, tc_main_measures[i]);
 }
 
-/* When a better metric turns up, the rows before it had none of it. */
+/* Without --metric, the best main measure so far is compared. A better one starts all rows afresh.
+ */
 static void reconsider_metric(struct diff *diff, const struct reading *reading,
 			      const struct tc_record *record)
 {
-	for (size_t i = 0; i < TC_COUNT(usual_metrics) && reading->usual[i] != diff->metric; i++) {
+	for (size_t i = 0; i < TC_COUNT(tc_main_measures) && reading->usual[i] != diff->metric;
+	     i++) {
 		if (!tc_has(record, reading->usual[i]))
 			continue;
 		diff->metric = reading->usual[i];
@@ -49,7 +48,7 @@ static void reconsider_metric(struct diff *diff, const struct reading *reading,
 
 static bool is_node(const struct diff *diff, const struct tc_record *record)
 {
-	/* A summary by kind has a row that says "node" too. */
+	/* A summary grouped by kind can have a row of the kind "node" too, but that has a count. */
 	return tc_kind_of(record) == TC_NODE && !tc_has(record, diff->count);
 }
 
@@ -70,7 +69,7 @@ static bool start_with(struct diff *diff, struct tc_record *record)
 		return tc_misuse(t, "--keys is for summaries; trees are paired by call path");
 	if (diff->is_tree && !diff->metric)
 		diff->metric = diff->total;
-	/* Asking for the keys outdates the record, so it is scanned again. */
+	/* The record was scanned before its keys were asked for, so it is scanned again. */
 	if (!diff->is_tree && !(choose_keys(diff, record) && tc_rescan(t, record->text, record)))
 		return false;
 	tc_put(&diff->unit_name, unit_of(diff, record));

@@ -96,7 +96,7 @@ static void reject_keys(struct diff *diff)
 		diff->scratch.size ? tc_terminated(&diff->scratch) : "none");
 }
 
-/* One spelling for each value, whatever wrote the file. */
+/* Spells each value one way, so that 1.0 pairs with 1, and "\u0061" with "a". */
 static void put_key_value(struct diff *diff, struct tc_str value)
 {
 	const enum tc_type type = tc_type_of(value);

@@ -131,7 +131,7 @@ static void visit(struct diff *diff, uint32_t number, struct tc_str path, int64_
 {
 	const struct row *const row = &diff->rows[number];
 
-	/* An ancestor that neither side lists was filtered out. */
+	/* An ancestor may appear only in stacks, if its own record was filtered out. */
 	if ((!row->exists[OLD] && !row->exists[NEW]) || !judge_row(diff, row))
 		return;
 	if (diff->only_failing)

@@ -52,7 +52,7 @@ static struct column *add_column(struct table *table, struct tc_str name, size_t
 	return column;
 }
 
-/* A new column goes before the next known one of its row, so the fields' own order shows. */
+/* A new column goes just before the next field of its row that has one, to keep the row's order. */
 static bool add_columns_of_row(struct table *table)
 {
 	const struct tc_layout *const layout = table->record.layout;
@@ -83,7 +83,7 @@ static void mark_keys(struct table *table)
 	while (end <= layout->count &&
 	       (layout->members[end].depth || !tc_equal(member_name(table, end), after_keys)))
 		end++;
-	if (end > layout->count || tc_kind_of(&table->record) == TC_NODE ||
+	if (end > layout->count || tc_kind_of(&table->record) == TC_NODE || is_findings(table) ||
 	    (tc_kind_of(&table->record) != TC_PLAIN && tc_has(&table->record, TC_DUR)))
 		return;
 	for (uint32_t number = 1; number < end; number++) {
@@ -91,7 +91,8 @@ static void mark_keys(struct table *table)
 
 		if (column && !layout->members[number].depth) {
 			column->is_key = true;
-			column->unit = column->unit == INSTANT ? INSTANT : VERBATIM;
+			if (column->format.quantity != TC_HOLDS_INSTANT)
+				column->format.quantity = TC_HOLDS_UNKNOWN;
 		}
 	}
 }
@@ -108,10 +109,10 @@ static void study_values(struct table *table)
 		column->filled++;
 		if (tc_type_of(column->value) != TC_NUMBER && !column->has_text)
 			column->has_text = !to_double(column->value, &ignored);
-		if (column->unit == INSTANT) {
+		if (column->format.quantity == TC_HOLDS_INSTANT) {
 			const int32_t decimals = decimals_of_instant(column->value);
 
-			column->decimals = TC_MAX(column->decimals, decimals);
+			column->format.decimals = TC_MAX(column->format.decimals, decimals);
 		}
 	}
 }
@@ -133,7 +134,7 @@ bool find_columns(struct table *table)
 	}
 	for (uint32_t number = 0; number < table->names.count; number++) {
 		table->columns[number].name = tc_interned(&table->names, number);
-		table->columns[number].unit = unit_of_field(table->columns[number].name);
+		table->columns[number].format = format_of_field(table->columns[number].name);
 	}
 	return table->count > 0;
 }
@@ -163,16 +164,13 @@ void load_row(struct table *table, size_t index)
 
 struct tc_str cell_text(struct table *table, const struct column *column)
 {
-	struct format format =
-		format_for(column->unit, tc_unquoted(tc_get(&table->record, table->unit)),
-			   tc_unquoted(tc_get(&table->record, table->metric)));
+	const struct tc_str unit = tc_unquoted(tc_get(&table->record, table->unit));
+	const struct tc_str metric = tc_unquoted(tc_get(&table->record, table->metric));
 
-	format.decimals = column->decimals;
-	format.with_sign |= TC_IS(column->name, "delta");
 	table->cell.size = 0;
 	if (tc_type_of(column->value) == TC_NULL)
 		TC_PUT(&table->cell, "-");
-	else if (!put_quantity(&table->cell, column->value, format))
+	else if (!put_quantity(&table->cell, column->value, column->format, unit, metric))
 		tc_put_printable(&table->cell, tc_to_text(column->value, &table->scratch));
 	return tc_content(&table->cell);
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* On lines of any length, one long cell does not widen all the others past this. */
+/* Where lines may have any length, one long cell must not pad every row beyond this width. */
 #define MAX_PADDING 200
 #define SHORTEST_NAME 24
 
@@ -18,6 +18,7 @@ struct drawing {
 	struct column bar;
 	const struct column *tree; /* the column to indent, or NULL */
 	size_t deepest;
+	const struct column *sentences[2]; /* written under each row, not in it; or NULL */
 	struct tc_buf notes;
 	size_t owed; /* blanks not yet written, so that no line ends in any */
 };
@@ -34,7 +35,7 @@ static void pay_blanks(struct drawing *d)
 	d->owed = 0;
 }
 
-/* Takes `width` of the line. Only on lines of any length may text run over. */
+/* Pads or cuts the text to `width`. Where lines may have any length, it is never cut. */
 static void put_aligned(struct drawing *d, struct tc_str text, size_t width, bool to_right)
 {
 	const size_t needed = width_of(text);
@@ -65,7 +66,7 @@ static void put_bar(struct drawing *d)
 	const size_t length = (size_t)lround(fraction * (double)width * 8);
 
 	cell->size = 0;
-	put_percent(cell, fraction);
+	tc_put_percent(cell, fraction);
 	put_aligned(d, tc_content(cell), PERCENT_WIDTH, true);
 	d->owed++;
 	cell->size = 0;
@@ -132,6 +133,17 @@ static void put_line(struct drawing *d, bool is_heading)
 	tc_flush_if_full(&table->tool);
 }
 
+static void put_sentences(struct drawing *d)
+{
+	for (size_t i = 0; i < TC_COUNT(d->sentences); i++) {
+		if (!d->sentences[i] || tc_type_of(d->sentences[i]->value) == TC_NULL)
+			continue;
+		put_wrapped(d->out, cell_text(d->table, d->sentences[i]), TC_MIN(GAP, d->room / 2),
+			    d->room);
+		tc_put_char(d->out, '\n');
+	}
+}
+
 static void hide(struct table *table, const char *name)
 {
 	remove_column(table, column_named(table, tc_str_of(name)));
@@ -180,6 +192,24 @@ static void arrange_tree(struct table *table, struct column *name)
 	insert_column(table, name, table->count);
 }
 
+/* A sentence without its middle says nothing, and a cut command must not be run. */
+static void arrange_findings(struct drawing *d)
+{
+	struct column *const command = column_named(d->table, TC_STR("command"));
+
+	hide(d->table, "kind");
+	if (!d->room)
+		return;
+	d->sentences[0] = column_named(d->table, TC_STR("message"));
+	d->sentences[1] = column_named(d->table, TC_STR("advice"));
+	remove_column(d->table, d->sentences[0]);
+	remove_column(d->table, d->sentences[1]);
+	if (command) {
+		remove_column(d->table, command);
+		TC_PUT(&d->notes, "For the commands: tc-table --fields command --width 0. ");
+	}
+}
+
 static void arrange(struct drawing *d)
 {
 	struct table *const table = d->table;
@@ -193,13 +223,15 @@ static void arrange(struct drawing *d)
 	}
 	if (table->chosen.count)
 		return;
+	if (is_findings(table) && table->count > 1)
+		arrange_findings(d);
 	if (is_diff(table))
 		add_note(d, "Metric", hide_if_constant(table, table->metric));
 	if (is_diff(table) || tc_saw(&table->tool, table->total)) {
 		const struct tc_str unit = hide_if_constant(table, table->unit);
 
-		/* The cells show any other unit. */
-		if (format_for(BY_UNIT, unit, TC_STR("")).unit == COUNT)
+		/* Times and sizes show their unit in each cell. */
+		if (tc_measure_of(TC_HOLDS_UNIT, unit, TC_STR("")).quantity == TC_HOLDS_COUNT)
 			add_note(d, "Unit", unit);
 	}
 }
@@ -263,6 +295,7 @@ void draw_table(struct table *table, size_t room, bool with_colour)
 	for (size_t i = 0; i < table->rows.count && tc_ok(&table->tool); i++) {
 		load_row(table, i);
 		put_line(&d, false);
+		put_sentences(&d);
 	}
 	remove_column(table, &d.bar);
 	put_notes(table, &d.notes, room, with_colour);

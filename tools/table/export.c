@@ -6,14 +6,12 @@ static bool is_among(char c, const char *set)
 	return c && strchr(set, c);
 }
 
-/* Spreadsheets run such text, even in quotes. A negative number is harmless. */
+/* Spreadsheets run such text as a formula, even in quotes. A negative number is harmless. */
 static bool looks_like_formula(struct tc_str text)
 {
 	const struct tc_str trimmed = tc_trim(text);
-	tc_wide ignored;
 
-	return trimmed.size && is_among(trimmed.at[0], "=+-@") &&
-	       !tc_parse_wide(text, -400, &ignored);
+	return trimmed.size && is_among(trimmed.at[0], "=+-@") && !spells_number(text);
 }
 
 static void put_csv_text(struct table *table, struct tc_str text)

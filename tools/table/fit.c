@@ -5,7 +5,7 @@
 #define USUAL_TEXT 20
 #define SHORTEST_BAR 8
 
-/* Up to ESSENTIAL, text is cut to make room; past it, columns are left out. */
+/* Ranks. Up to ESSENTIAL a column stays, with its text cut; above, it may be left out. */
 enum { KEY, ESSENTIAL, BAR, TELLING, ORDINARY = TELLING + 8 };
 
 static int32_t rank_of_statistic(struct tc_str field, struct tc_str statistic)
@@ -31,6 +31,9 @@ static int32_t rank_of_field(const struct column *column)
 		int32_t rank;
 	} ranks[] = {
 		{ "name", KEY },
+		{ "rule", KEY },
+		{ "cost", ESSENTIAL },
+		{ "share", ESSENTIAL },
 		{ "count", ESSENTIAL },
 		{ "change", ESSENTIAL },
 		{ "old", ESSENTIAL },
@@ -52,19 +55,22 @@ static int32_t rank_of_field(const struct column *column)
 		{ "tid", TELLING + 3 },
 		{ "busy_time", TELLING + 4 },
 		{ "file", TELLING + 4 },
+		{ "process", TELLING + 4 },
+		{ "wall_time", TELLING + 5 },
 		{ "ops", TELLING + 5 },
 		{ "args", ORDINARY + 1 },
 	};
 	struct tc_str field = column->name;
-	const struct tc_str statistic = take_statistic(&field);
+	const struct tc_str statistic = tc_take_statistic(&field);
 
 	if (statistic.size)
 		return rank_of_statistic(field, statistic);
 	for (size_t i = 0; i < TC_COUNT(ranks); i++)
 		if (tc_equal(field, tc_str_of(ranks[i].name)))
 			return ranks[i].rank;
-	return column->unit == FRACTION || tc_ends(field, TC_STR("_distinct")) ? TELLING + 1 :
-										 ORDINARY;
+	return column->format.quantity == TC_HOLDS_FRACTION || tc_ends(field, TC_STR("_distinct")) ?
+		       TELLING + 1 :
+		       ORDINARY;
 }
 
 static int32_t rank_of(const struct table *table, const struct column *column,
@@ -85,7 +91,7 @@ static int32_t rank_of(const struct table *table, const struct column *column,
 		       rank;
 }
 
-/* The width below which a column loses more than another column adds. */
+/* The width that a column gets before any column of a later rank is let in. */
 static size_t fair_width(const struct table *table, const struct column *column, size_t room)
 {
 	const size_t of_key = room * (is_tree(table) ? 3 : 2) / 6;

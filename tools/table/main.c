@@ -49,6 +49,7 @@ static void want_fields(struct table *table, struct request *request)
 	table->depth = tc_want(t, "depth");
 	table->self = tc_want(t, "self");
 	table->total = tc_want(t, "total");
+	table->message = tc_want(t, "message");
 	want_shares(table);
 }
 

@@ -9,7 +9,8 @@ static struct tc_str stem_of(const struct column *column)
 {
 	struct tc_str stem = column->name;
 
-	return take_statistic(&stem).size ? (struct tc_str){ stem.at, stem.size + 1 } : TC_STR("");
+	return tc_take_statistic(&stem).size ? (struct tc_str){ stem.at, stem.size + 1 } :
+					       TC_STR("");
 }
 
 static bool shows_any_of(const struct table *table, struct tc_str stem)
@@ -68,22 +69,26 @@ static void describe_left_out(struct tc_buf *note, const struct table *table)
 					   TC_STR("; choose with tc-table --fields. "));
 }
 
-static void put_wrapped(struct tc_buf *out, struct tc_str text, size_t room)
+void put_wrapped(struct tc_buf *out, struct tc_str text, size_t indent, size_t room)
 {
 	const char *const end = text.at + text.size;
 	size_t used = 0;
 
-	for (const char *at = text.at, *blank; at < end; at = blank + 1) {
+	put_blanks(out, indent);
+	for (const char *at = text.at, *blank; at < end; at = blank + (blank < end)) {
 		blank = memchr(at, ' ', (size_t)(end - at));
+		blank = blank ? blank : end;
 		const struct tc_str word = tc_between(at, blank);
 
-		if (used) {
-			const bool fits = used + 1 + width_of(word) <= room;
-
-			tc_put_char(out, fits ? ' ' : '\n');
-			used = fits ? used + 1 : 0;
+		if (used && used + 1 + width_of(word) <= room - indent) {
+			tc_put_char(out, ' ');
+			used++;
+		} else if (used) {
+			tc_put_char(out, '\n');
+			put_blanks(out, indent);
+			used = 0;
 		}
-		used += put_cut(out, word, room);
+		used += put_cut(out, word, room - indent);
 	}
 }
 
@@ -92,15 +97,15 @@ void put_notes(struct table *table, struct tc_buf *note, size_t room, bool with_
 	struct tc_buf *const out = &table->tool.out.buf;
 
 	if (table->rows.count < table->record_count) {
-		put_count(note, table->rows.count);
+		tc_put_count(note, table->rows.count);
 		TC_PUT(note, " of ");
-		put_count(note, table->record_count);
+		tc_put_count(note, table->record_count);
 		TC_PUT(note, " rows. ");
 	}
 	describe_left_out(note, table);
 	if (!note->size)
 		return;
 	tc_put(out, tc_str_of(with_colour ? DIM : ""));
-	put_wrapped(out, tc_content(note), room ? room : SIZE_MAX);
+	put_wrapped(out, tc_content(note), 0, room ? room : SIZE_MAX);
 	tc_put(out, tc_str_of(with_colour ? PLAIN "\n" : "\n"));
 }

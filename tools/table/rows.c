@@ -8,7 +8,7 @@
 
 enum key_class { NUMBER, TEXT, MISSING };
 
-/* In `texts` it is its key and then its record. Of two equal rows, the earlier starts first. */
+/* From `start`, `texts` holds the row's key and then its record. `start` also breaks ties. */
 struct row {
 	size_t start;
 	double number;
@@ -16,17 +16,24 @@ struct row {
 	enum key_class class;
 };
 
+bool spells_number(struct tc_str text)
+{
+	const int32_t rounds_all_to_0 = -400; /* a scale at which even 1e308 fits */
+	tc_wide ignored;
+
+	return tc_parse_wide(text, rounds_all_to_0, &ignored);
+}
+
 bool to_double(struct tc_str value, double *number)
 {
 	const struct tc_str text = tc_unquoted(value);
 	uint64_t digits;
-	tc_wide ignored;
 
 	if (tc_parse_digits(text, &digits)) {
 		*number = (double)digits;
 		return true;
 	}
-	if (tc_type_of(value) != TC_NUMBER && !tc_parse_wide(text, -400, &ignored))
+	if (tc_type_of(value) != TC_NUMBER && !spells_number(text))
 		return false;
 	*number = strtod(text.at, NULL); /* within a record, punctuation ends it */
 	return true;
@@ -37,7 +44,7 @@ static struct tc_str key_of(const struct rows *rows, const struct row *row)
 	return (struct tc_str){ rows->texts.at + row->start, row->key_size };
 }
 
-/* Two numbers that round to the same double, by as many digits as a wide integer takes. */
+/* Orders two numbers that round to the same double, by as many digits as a tc_wide holds. */
 static int compare_close_numbers(struct tc_str a, struct tc_str b)
 {
 	tc_wide x, y;

@@ -15,6 +15,7 @@ struct rows {
 	bool has_cutoff; /* rows[limit - 1] is one that any later row must beat */
 };
 
+bool spells_number(struct tc_str text);
 /* A number, quoted or not, as nearly as a double holds it. */
 bool to_double(struct tc_str value, double *number);
 

@@ -13,13 +13,11 @@ static bool adds_up(struct tc_str name)
 
 void want_shares(struct table *table)
 {
-	static const char *const usual[] = { "self_time_sum", "self",	  "dur_sum",
-					     "value_sum",     "size_sum", "count" };
-
 	if (adds_up(tc_field_name(&table->tool, table->sort)))
 		table->shares[table->share_count++].field = table->sort;
-	for (size_t i = 0; i < TC_COUNT(usual); i++)
-		table->shares[table->share_count++].field = tc_want(&table->tool, usual[i]);
+	for (size_t i = 0; i < TC_COUNT(tc_main_measures); i++)
+		table->shares[table->share_count++].field =
+			tc_want(&table->tool, tc_main_measures[i]);
 	table->root_depth = INT64_MAX;
 }
 
@@ -40,6 +38,9 @@ void add_to_shares(struct table *table, const struct tc_record *record)
 {
 	double part;
 
+	/* A summary of findings can have their kind too, but has no message. */
+	table->finding_count +=
+		tc_has(record, table->message) && TC_IS(tc_get(record, TC_KIND), "\"finding\"");
 	if (tc_kind_of(record) == TC_NODE)
 		add_node(table, record);
 	for (size_t i = 0; i < table->share_count; i++) {
@@ -67,13 +68,13 @@ struct share choose_share(const struct table *table)
 {
 	const struct share none = { 0 }, of_roots = { table->total, table->root_total, false };
 
-	if (table->record_count < 2 || is_diff(table))
+	if (table->record_count < 2 || is_diff(table) || is_findings(table))
 		return none;
 	if (is_tree(table))
 		return can_draw(table, of_roots) ? of_roots : none;
 	for (size_t i = 0; i < table->share_count; i++) {
 		const struct share share = table->shares[i];
-		/* Among a trace's own records, only the aggregates have a count. */
+		/* Of a trace's own records only aggregates have a count, so its sum is no whole. */
 		const bool is_partial = share.field != table->sort && tc_saw(&table->tool, TC_DUR);
 
 		if (!is_partial && can_draw(table, share))

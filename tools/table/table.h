@@ -20,8 +20,7 @@ struct column {
 	struct tc_str name;
 	struct tc_str value; /* in the row last loaded */
 	tc_field field;	     /* if --fields chose it */
-	enum unit unit;
-	int32_t decimals;
+	struct format format;
 	size_t filled; /* how many rows have a value */
 	bool is_key, is_bar, has_text;
 
@@ -39,9 +38,9 @@ struct share {
 struct table {
 	struct tc_tool tool;
 	struct tc_list chosen; /* by --fields */
-	tc_field sort, unit, metric, status, depth, self, total;
+	tc_field sort, unit, metric, status, depth, self, total, message;
 	struct rows rows;
-	uint64_t record_count, node_count;
+	uint64_t record_count, node_count, finding_count;
 
 	struct share shares[MAX_SHARE_FIELDS]; /* the best first */
 	size_t share_count;
@@ -60,6 +59,11 @@ struct table {
 static inline bool is_tree(const struct table *table)
 {
 	return table->node_count == table->record_count && !table->sort;
+}
+
+static inline bool is_findings(const struct table *table)
+{
+	return table->finding_count == table->record_count;
 }
 
 static inline bool is_diff(const struct table *table)
@@ -96,6 +100,8 @@ void draw_table(struct table *table, size_t room, bool with_colour);
 
 /* notes.c: adds to `note`, whose sentences each end in a blank, and writes it within `room`. */
 void put_notes(struct table *table, struct tc_buf *note, size_t room, bool with_colour);
+/* Breaks printable text at blanks into indented lines that fit `room`. Ends without a newline. */
+void put_wrapped(struct tc_buf *out, struct tc_str text, size_t indent, size_t room);
 
 /* export.c */
 void write_csv(struct table *table);

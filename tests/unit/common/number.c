@@ -1,3 +1,4 @@
+#include "quantity.h"
 #include "unit.h"
 
 #include <inttypes.h>
