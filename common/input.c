@@ -213,7 +213,7 @@ static void report_damage(struct tc_input *in, const struct tc_stream *s)
 	if (s->damage == TC_UNREADABLE)
 		tc_log_fail(log, "%s: %s", in->name, strerror(s->error));
 	else if (s->damage == TC_TOO_DEEP)
-		tc_log_fail(log, "%s: packed more than 4 times over", in->name);
+		tc_log_fail(log, "%s: packed more than %d times over", in->name, TC_MAX_PACKINGS);
 	else if (s->damage == TC_NO_DECODER)
 		tc_log_fail(
 			log,

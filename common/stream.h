@@ -4,13 +4,17 @@
 
 #include "buf.h"
 
+#define TC_BLOCK_SIZE ((size_t)128 << 10)
+#define TC_MAX_PACKINGS 4
+#define TC_GZIP_MAGIC "\x1f\x8b"
+
 enum tc_damage {
 	TC_INTACT,
 	TC_UNREADABLE,	   /* see `error` */
 	TC_CORRUPT,	   /* or cut short */
 	TC_TRAILING_BYTES, /* after a whole gzip member */
 	TC_NO_DECODER,	   /* `program` is missing, or was killed */
-	TC_TOO_DEEP,	   /* packed many times over */
+	TC_TOO_DEEP,	   /* packed more than TC_MAX_PACKINGS times */
 };
 
 /* Rewrites as much of `text` as it can judge, and gives that size. */
@@ -27,13 +31,19 @@ struct tc_stream {
 	int error;
 
 	struct tc_stream *below; /* NULL for the file itself */
-	/* Adds some bytes, or none, or ends the stream. It waits for the file once at most. */
+	/* Adds some bytes, or none, or ends the stream. */
 	void (*step)(struct tc_stream *stream);
-	struct tc_decoder *decoder;
+	void (*abandon)(struct tc_stream *stream); /* if it is closed before its end; or NULL */
+	bool has_more; /* a step would add bytes without reading from below */
+	void *state;
 };
 
 /* Reads `fd`, and leaves it open. A `start` of -1 is for pipes; `limit` is an offset to stop at. */
 struct tc_stream *tc_stream_open(int fd, int64_t start, int64_t limit);
+/* For decoders. `state` starts uninitialised. */
+struct tc_stream *tc_stream_new(struct tc_stream *below, void (*step)(struct tc_stream *),
+				size_t state_size);
+void tc_stream_end(struct tc_stream *stream, enum tc_damage damage);
 /* Closes those below it too. */
 void tc_stream_close(struct tc_stream *stream);
 
@@ -51,6 +61,7 @@ bool tc_stream_wait(const struct tc_stream *stream, int milliseconds);
 
 /* These put decoders on a stream's unread bytes, and give the new top of the stack. */
 struct tc_stream *tc_stream_unpack(struct tc_stream *below); /* as many as its content calls for */
+struct tc_stream *tc_stream_inflate_gzip(struct tc_stream *below);
 struct tc_stream *tc_stream_inflate_zlib(struct tc_stream *below);
 struct tc_stream *tc_stream_mend(struct tc_stream *below, tc_mender *mend);
 

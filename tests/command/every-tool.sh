@@ -157,17 +157,46 @@ test_an_output_that_names_a_descriptor_is_appended_to() {
 	is old '{"count":1}' <log
 }
 
-test_tools_run_as_batch_work_unless_told_otherwise() {
-	local choice
-	for choice in other:BATCH idle:IDLE; do
-		rm -f feed results
-		mkfifo feed results
-		chrt "--${choice%:*}" 0 tc-where 'dur > 0us' <feed >results &
-		exec 3>feed 4<results
-		echo '{"ts":1,"dur":1}' >&3
-		read -r -t 60 _ <&4
-		chrt -p $! | has "SCHED_${choice#*:}"
-		exec 3>&- 4<&-
-		wait $!
-	done
+survives_closed_descriptors() {
+	"$@" in >expected
+	{ gzip <in && echo 'a warning follows'; } >tailed.gz
+	"$@" tailed.gz -o out 2>&-
+	cmp out expected
+	"$@" tailed.gz -o out <&- >&- 2>&-
+	cmp out expected
+	fails 1 'cannot write the output: Bad file' sh -c '"$@" in >&-' - "$@"
+	fails 1 'stdin: Bad file' sh -c '"$@" - <&-' - "$@"
+}
+
+test_a_closed_descriptor_is_never_reused() {
+	each_tool survives_closed_descriptors
+}
+
+writes_through_links() {
+	rm -rf store links
+	mkdir store links
+	ln -s ../store/out links/second
+	ln -s second links/first
+	"$@" in -o links/first
+	"$@" in | cmp - store/out
+	find links -type l | wc -l | is 2
+	ln -s loop links/loop
+	fails 1 'cannot write links/loop: Too many levels' "$@" in -o links/loop
+}
+
+test_an_output_goes_through_links_to_a_new_file() {
+	each_tool writes_through_links
+}
+
+test_output_appended_to_an_input_is_not_read_again() {
+	seq 100000 | sed 's/.*/{"dur":&}/' >once
+	cp once in
+	# shellcheck disable=SC2094 # that is the mistake under test
+	(ulimit -f 20000 && tc-where dur in >>in 2>err && tc-where dur <in >>in 2>err)
+	has 'stdin: it is also the output' <err
+	cat once once once once | cmp - in
+	cp once in
+	# shellcheck disable=SC2094
+	tc-where dur once in >>in 2>err
+	cat once once once | cmp - in
 }

@@ -69,27 +69,35 @@ test_a_killed_stage_is_noticed_without_pipefail() {
 	nothing_is_left
 }
 
-test_a_decompressor_that_is_killed() {
+test_a_decompressor_that_is_killed_or_missing() {
 	prepare
+	zstd -q x.pfw
 	mkdir bin
-	printf '#!/bin/sh\ngzip -dc | head -n 100\nkill -9 $$\n' >bin/igzip
-	chmod +x bin/igzip
-	PATH=$PWD/bin:$PATH fails 1 'x.pfw.gz: the gzip decoder was killed' sh -c 'tc-dft-parse --salvage x.pfw.gz | tc-groupby -o out/result'
+	fails 1 'x.pfw.zst: reading zstd data needs the program zstd, which is not on PATH' \
+		env PATH="$PWD/bin" "$BUILD/bin/tc-dft-parse" --salvage x.pfw.zst -o out/result
+	printf '#!/bin/sh\nhead -n 100 x.pfw\nkill -9 $$\n' >bin/zstd
+	chmod +x bin/zstd
+	PATH=$PWD/bin:$PATH fails 1 'x.pfw.zst: .* was killed' sh -c 'tc-dft-parse --salvage x.pfw.zst | tc-groupby -o out/result'
 	nothing_is_left
 }
 
-test_a_missing_decompressor_and_gzip_in_place_of_igzip() {
+test_gzip_needs_no_other_program() {
 	prepare
-	PATH=$BUILD/bin "$BUILD/bin/tc-dft-parse" x.pfw.gz -o out/result 2>err && status=0 || status=$?
-	is 1 <<<"$status"
-	has 'needs the program gzip, which is not on PATH' <err
-	nothing_is_left
-	mkdir bin
-	ln -s "$(command -v gzip)" bin
-	PATH=$PWD/bin "$BUILD/bin/tc-dft-parse" x.pfw.gz | cmp - spans
-	cat x.pfw.gz x.pfw >joined
-	PATH=$PWD/bin "$BUILD/bin/tc-dft-parse" joined 2>&1 >/dev/null | has 'ignored the bytes that follow'
-	tc-dft-parse joined 2>&1 >/dev/null | has 'ignored the bytes that follow'
+	PATH=/nowhere "$BUILD/bin/tc-dft-parse" x.pfw.gz | cmp - spans
+}
+
+test_packings_nest_four_deep() {
+	prepare
+	iconv -t UTF-16 x.pfw | xz -0 | gzip -1 | zstd >four
+	tc-dft-parse four | cmp - spans
+	gzip <four | fails 1 'stdin: packed more than 4 times over' tc-dft-parse
+	iconv -t UTF-16 x.pfw | gzip -1 | head -c -4 | fails 1 'the gzip data is cut' tc-dft-parse
+}
+
+test_a_missing_tc_table_is_named() {
+	cp "$BUILD/bin/tc-groupby" .
+	on_terminal 200 'echo {} | ./tc-groupby; echo $?' | is \
+		'tc-groupby: a terminal needs tc-table, installed beside this program: No such file or directory' 1
 }
 
 test_a_cut_archive_fails_unless_salvaged() {
@@ -119,6 +127,13 @@ test_a_damaged_member_among_many_is_noticed() {
 	fails 1 'a damaged member' tc-dft-parse --strict small
 	fails 1 'a damaged member' tc-dft-parse --strict large
 	fails 1 'a damaged member' tc-dft-parse --strict <(cat large)
+	for tail in '\0\0\0\0' 'text\n' '\0\x8b\x08'; do
+		{ cat x.pfw.gz && printf '%b' "$tail"; } >tailed
+		fails 1 'a damaged member' tc-dft-parse --strict tailed
+		fails 1 'a damaged member' tc-dft-parse --strict <(cat tailed)
+		tc-dft-parse tailed 2>err | cmp - spans
+		has 'ignored the bytes that follow' <err
+	done
 	cat x.pfw.gz x.pfw.gz >whole
 	tc-dft-parse --strict whole 2>&1 >/dev/null | lacks gzip
 }

@@ -23,7 +23,8 @@ int main(int argc, char **argv)
 			tc_put_char(&text, '\n');
 			/* A line's fourth coming is the first that a stencil takes. */
 			for (int32_t i = 0; i < 4; i++)
-				if (!scanners_agree(&quick, &general, tc_content(&text)))
+				if (compare_scanners(&quick, &general, tc_content(&text)) ==
+				    DISAGREE)
 					abort();
 		}
 	}

@@ -19,19 +19,24 @@ static inline bool same_record(const struct tc_record *a, const struct tc_record
 	return same;
 }
 
+enum verdict { DISAGREE, BOTH_REFUSE, BY_STENCIL, BY_SHAPE, BY_GENERAL, VERDICTS };
+
 /* `text` is a padded line and its newline. `fast` learns from each line; `general` never does. */
-static inline bool scanners_agree(struct tc_scanner *fast, struct tc_scanner *general,
-				  struct tc_str text)
+static inline enum verdict compare_scanners(struct tc_scanner *fast, struct tc_scanner *general,
+					    struct tc_str text)
 {
 	const struct tc_str line = { text.at, text.size - 1 };
 	struct tc_record expected, got;
+	enum verdict verdict = BY_GENERAL;
 
 	tc_forget_shapes(general);
 	const bool valid = tc_scan(general, line, &expected);
 
-	if (tc_scan_line(fast, text, &got) || tc_scan(fast, line, &got))
-		return valid && same_record(&expected, &got);
-	return !valid;
+	if (tc_scan_line(fast, text, &got))
+		verdict = got.places == fast->places ? BY_SHAPE : BY_STENCIL;
+	else if (!tc_scan(fast, line, &got))
+		return valid ? DISAGREE : BOTH_REFUSE;
+	return valid && same_record(&expected, &got) ? verdict : DISAGREE;
 }
 
 #endif

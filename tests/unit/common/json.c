@@ -104,6 +104,7 @@ START_TEST(the_fast_scanners_agree_with_the_general_one)
 	};
 	static const char bytes[] = "\"\\{}[]:,.-+0019eE ntx/\t\x7f\xc3";
 	struct tc_scanner general = { 0 };
+	size_t verdicts[VERDICTS] = { 0 };
 	uint64_t seed = 7;
 
 	tc_scanner_want(&scanner, TC_STR("args.ret"));
@@ -116,9 +117,14 @@ START_TEST(the_fast_scanners_agree_with_the_general_one)
 				bytes[random_below(&seed, sizeof(bytes))];
 		text.size -= random_below(&seed, 20) ? 0 : random_below(&seed, text.size);
 		tc_put_char(&text, '\n');
-		if (!scanners_agree(&scanner, &general, tc_content(&text)))
+		verdicts[compare_scanners(&scanner, &general, tc_content(&text))]++;
+		if (verdicts[DISAGREE])
 			ck_abort_msg("they disagree on %s", tc_terminated(&text));
 	}
+	/* Agreement proves nothing unless each scanner took its share of the lines. */
+	for (enum verdict verdict = BOTH_REFUSE; verdict < VERDICTS; verdict++)
+		ck_assert_msg(verdicts[verdict] > 1000, "verdict %d: only %zu lines", verdict,
+			      verdicts[verdict]);
 	tc_scanner_free(&general);
 }
 END_TEST
