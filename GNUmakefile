@@ -1,6 +1,6 @@
 # make [all]       the programs, into build/bin
 # make check       the tests
-# make lint        clang-format, clang-tidy, shellcheck, man pages, and warnings as errors
+# make lint        clang-format, clang-tidy, shellcheck, man pages, layers, and warnings as errors
 # make sanitize    the tests under ASan and UBSan
 # make portable    the tests without vector code
 # make fuzz        the FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS each
@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 BUILD := build
 CFLAGS ?= -O3 -g -flto=auto
 FUZZ_SECONDS ?= 300
-FUZZ_TARGETS ?= json pfw ftrace perf folded pprof locks lock-spans expressions partials \
+FUZZ_TARGETS ?= json pfw ftrace perfetto perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph
 
 PACKAGE := tc-tools
@@ -37,23 +37,27 @@ COMMON := $(BUILD)/libtc.a
 parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
 # $(call need,HEADER,PACKAGE)
 need = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
-	{ echo "$(CC) or $(1) is missing: install the packages gcc and $(2), or run scripts/setup" >&2; exit 1; }
+	{ echo "$(CC) or $(firstword $(1)) is missing: install the packages gcc and $(2), or run scripts/setup" >&2; exit 1; }
 
 .PHONY: all check lint tidy format sanitize portable fuzz install uninstall dist deb clean
-.PHONY: have-libpipeline have-check
+.PHONY: have-libraries have-check
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
 
-have-libpipeline:
+have-libraries:
 	@$(call need,pipeline.h,libpipeline-dev)
+	@$(call need,isa-l/igzip_lib.h,libisal-dev)
+	@$(call need,zstd.h,libzstd-dev)
+	@$(call need,pcre2.h -DPCRE2_CODE_UNIT_WIDTH=8,libpcre2-dev)
+	@$(call need,sqlite3.h,libsqlite3-dev)
 
 have-check:
 	@$(call need,check.h,check)
 
-$(BUILD)/obj/%.o: %.c GNUmakefile | have-libpipeline
+$(BUILD)/obj/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -93,6 +97,7 @@ $(BUILD)/fuzzer/%: $$(call objects,tools/$$*/*.c tests/fuzz/$$*.c tests/fuzz/har
 lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
+	scripts/check-layers
 	! groff -t -man -ww -z $(MANUALS) 2>&1 | grep .
 	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O3 -flto=auto -Werror'
 	clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)

@@ -57,17 +57,24 @@ static char *follow_links(const char *path)
 	return end.at;
 }
 
-pipecmd *tc_own_command(const char *name)
+char *tc_own_path(const char *name)
 {
 	char *const self = follow_links("/proc/self/exe");
 	struct tc_buf path = { 0 };
 
 	tc_put(&path, folder_of(self));
 	tc_put(&path, tc_str_of(name));
-	pipecmd *const command = access(tc_terminated(&path), X_OK) ? NULL : pipecmd_new(path.at);
-
-	tc_buf_free(&path);
+	tc_terminated(&path);
 	free(self);
+	return path.at;
+}
+
+pipecmd *tc_own_command(const char *name)
+{
+	char *const path = tc_own_path(name);
+	pipecmd *const command = access(path, X_OK) == 0 ? pipecmd_new(path) : NULL;
+
+	free(path);
 	return command;
 }
 

@@ -10,7 +10,9 @@ bool tc_write_all(int fd, struct tc_str bytes);
 /* Stages then switch less often. A refusal only costs speed. */
 void tc_widen_pipe(int fd);
 
-/* A command for another of our tools, from the folder that this one runs from; or NULL. */
+/* Where another of our tools is: in the folder that this one runs from. Free it. */
+char *tc_own_path(const char *name);
+/* A command for that tool, or NULL if it is not there. */
 pipecmd *tc_own_command(const char *name);
 
 /* A file that takes the place of another only once it is complete. */

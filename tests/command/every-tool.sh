@@ -15,6 +15,7 @@ each_tool() {
 		tc-mutrace-bucket) printf '7 12000 1798188929772149261 1 0xa 1\n' >in ;;
 		tc-sched | tc-blockio) ftrace_text | tc-ftrace-parse >in ;;
 		tc-flamegraph) tc-flametree spans >in ;;
+		tc-evidence) tc-selftime spans >in ;;
 		tc-where) cp spans in && arguments=('dur > 2us') ;;
 		tc-overlap) cp spans in && arguments=(spans) ;;
 		tc-diff) cp summary in && arguments=(summary) ;;

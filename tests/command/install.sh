@@ -25,7 +25,8 @@ test_the_tarball_builds_and_its_deb_runs() {
 	make -s -C "$PROJECT" dist BUILD="$PWD"
 	tar -xzf tc-tools-*.tar.gz
 	make -s -C tc-tools-*/ -j2 deb CFLAGS=-O0 >/dev/null
-	dpkg-deb --field tc-tools-*/build/*.deb Depends | has libpipeline1
+	dpkg-deb --field tc-tools-*/build/*.deb Depends >needs
+	for library in libpipeline1 libisal2 libpcre2-8-0 libsqlite3-0; do has $library <needs; done
 	dpkg-deb --extract tc-tools-*/build/*.deb root
 	rm -r tc-tools-*
 	headline "$PWD/root/usr/bin"
