@@ -2,6 +2,7 @@
 #ifndef EVENTS_H
 #define EVENTS_H
 
+#include "event.h"
 #include "tc.h"
 
 /* Starts as { 0 }. */
@@ -11,8 +12,6 @@ struct events {
 	uint64_t kept, left_out;
 };
 
-/* "cycles" for "cycles:upp" and for "cpu_atom/cycles/P"; "sched:sched_switch" stays. */
-struct tc_str event_name(struct tc_str event);
 /* Counts a sample of this event, and tells whether it is to be read. */
 bool choose_event(struct events *events, struct tc_str event);
 /* After the last file: says which events were left out. */

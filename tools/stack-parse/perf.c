@@ -21,7 +21,7 @@ struct reader {
 
 static struct tc_str unit_of(const struct header *header)
 {
-	const struct tc_str event = event_name(header->event);
+	const struct tc_str event = tc_event_name(header->event);
 
 	if (header->period == ABSENT)
 		return TC_STR("samples");
@@ -42,7 +42,7 @@ static void add_frame(struct reader *r, const struct frame *frame)
 /* Without call graphs the one frame is on the header's line, where a tracepoint has other text. */
 static void add_frame_of_header(struct reader *r)
 {
-	const struct tc_str event = event_name(r->header.event);
+	const struct tc_str event = tc_event_name(r->header.event);
 	struct frame frame;
 
 	if (parse_frame_of_header(r->header.rest, &frame) &&

@@ -1,0 +1,11 @@
+/* The names of perf's events. Samples whose events have one name may be added together. */
+#ifndef TC_EVENT_H
+#define TC_EVENT_H
+
+#include "buf.h"
+
+/* A part of `event`: "cycles" of "cycles:upp" and of "cpu_atom/cycles/P", all of
+ * "sched:sched_switch". */
+struct tc_str tc_event_name(struct tc_str event);
+
+#endif
