@@ -95,6 +95,32 @@ test_spread_shares_by_time_and_keeps_the_totals() {
 		tc-groupby --values size_sum --stats sum | is '{"count":1,"size_sum_sum":18446744073709551615}'
 }
 
+test_max_buckets_doubles_the_width_until_all_fits() {
+	printf '{"ts":%s,"dur":%s,"size":%s}\n' 0 40 8 >in
+	tc-groupby --keys ts:10us --spread --max-buckets 4 in | row ts bucket_time size_sum dur_max | is '0 10 2 null' '10 10 2 null' '20 10 2 null' '30 10 2 null'
+	echo '{"ts":40}' | tc-groupby --keys ts:10us --spread --max-buckets 4 in - | row ts bucket_time size_sum | is '0 20 4' '20 20 4' '40 20 null'
+	echo '{"ts":-1,"dur":1e15}' | tc-groupby --keys ts:1ns --spread --max-buckets 2 | row count dur_sum | is '1 1' '0 999999999999999'
+	fails 2 'only statistic is sum' tc-groupby --keys ts:1s --spread --max-buckets 9 --stats max
+	fails 2 'from 2 to' tc-groupby --keys ts:1s --max-buckets 1
+	fails 2 'needs one key' tc-groupby --max-buckets 9
+}
+
+test_widened_buckets_equal_those_that_were_wide_from_the_start() {
+	awk 'BEGIN { srand(4); for (i = 0; i < 600; i++)
+		printf "{\"k\":%d,\"pid\":%d,\"ts\":%.3f,\"dur\":%.3f,\"size\":%d}\n", i % 3, i % 7, i * i * rand() - 900, i * 50 * rand(), 99999 * rand() }' >in
+	split -l 70 in shard.
+	for how in '--spread --stats sum' '--stats sum,min,std,p90'; do
+		read -ra options <<<"$how --distinct pid --rates --fill"
+		tc-groupby --keys k,ts:3us --max-buckets 20 "${options[@]}" in >widened
+		tc-groupby --keys k,ts:24576us "${options[@]}" in | cmp - <(sed 's/,"bucket_time":24576//' widened)
+		for shard in shard.*; do
+			tc-groupby --keys k,ts:3us --max-buckets 20 "${options[@]}" --partial "$shard" >"part.${shard#*.}"
+		done
+		tc-groupby --merge part.* | cmp - widened
+		tc-groupby --merge --partial part.a[f-z] | tc-groupby --merge - part.a[a-e] | cmp - widened
+	done
+}
+
 test_what_is_no_interval_is_not_spread() {
 	printf '%s\n' '{"kind":"aggregate","ts":0,"dur":50,"count":2}' '{"ts":10,"dur":0,"size":4}' '{"ts":25,"size":1}' '{"dur":70}' |
 		tc-groupby --keys ts:10us --spread 2>/dev/null | row ts dur_sum size_sum | is 'null 70 null' '0 50 null' '10 0 4' '20 null 1'
@@ -134,6 +160,7 @@ test_partials_merge_to_the_same_bytes_however_they_are_split() {
 	tc-dft-parse "$PROJECT/scripts/sample" "$FIXTURES/pfw" 2>/dev/null | tc-hierarchy | tc-selftime >in
 	merges_like_one_run --keys cat,size:bin
 	merges_like_one_run --keys file:family,ts:10ms --spread
+	merges_like_one_run --keys name,ts:1us --max-buckets 9
 }
 
 # merges_like_one_run OPTION...: on the records in the file `in`.

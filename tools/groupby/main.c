@@ -104,6 +104,8 @@ int main(int argc, char **argv)
 		{ "fill", 0, TC_FLAG, &g.settings.fill, NULL, "add the empty buckets of time" },
 		{ "spread", 0, TC_FLAG, &g.settings.spread, NULL,
 		  "share times and sizes among the buckets they cover" },
+		{ "max-buckets", 0, TC_INTEGER, &g.settings.max_buckets, "N",
+		  "double the buckets' width until N of them suffice" },
 		{ "rates", 0, TC_FLAG, &g.settings.rates, NULL,
 		  "add bandwidths, ops, intensity, busy_time and wall_time" },
 		{ "fractions", 0, TC_FLAG, &g.settings.fractions, NULL,

@@ -149,11 +149,15 @@ static void put_sets(struct partial *p)
 		put_wide(p, s->busy.intervals[i].start, 0);
 		put_wide(p, s->busy.intervals[i].end, 0);
 	}
-	if (s->first_start <= s->last_end) {
-		start_item(p, "job");
-		put_wide(p, s->first_start, 0);
-		put_wide(p, s->last_end, 0);
-	}
+}
+
+static void put_extent(struct partial *p, const char *table, struct extent extent)
+{
+	if (extent.first > extent.last)
+		return;
+	start_item(p, table);
+	put_wide(p, extent.first, 0);
+	put_wide(p, extent.last, 0);
 }
 
 void write_partial(struct summary *s)
@@ -164,12 +168,14 @@ void write_partial(struct summary *s)
 	put_settings(p.out, s->plan.settings);
 	tc_end(s->tool);
 	put_fields(&p);
+	put_extent(&p, "extent", s->extent);
 	put_groups(&p);
 	for (uint32_t group = 0; group < s->keys.count; group++)
 		for (uint32_t column = 0; column < s->plan.column_count; column++)
 			put_moments(&p, group, column);
 	busy_unite(&s->busy);
 	put_sets(&p);
+	put_extent(&p, "job", s->job);
 	end_line(&p);
 	tc_putf(tc_begin(s->tool), ",\"kind\":\"partial-end\",\"items\":%" PRId64, p.items);
 	tc_end(s->tool);

@@ -166,14 +166,31 @@ static void find_time_key(struct plan *plan, struct tc_tool *t)
 	}
 	if (plan->settings->fill && found != 1)
 		tc_misuse(t, "--fill needs one key with buckets of time, such as ts:1s");
+	if (plan->settings->max_buckets && found != 1)
+		tc_misuse(t, "--max-buckets needs one key with buckets of time, such as ts:1s");
 	if (plan->settings->spread && (found != 1 || plan->keys[plan->time_key].field != TC_TS))
 		tc_misuse(t,
 			  "--spread needs one key with buckets of time, and of ts, such as ts:1s");
 }
 
+static void add_stats(struct plan *plan, struct tc_tool *t)
+{
+	static const char *const usual[] = { "sum", "min", "max", "mean", "std" };
+	const struct settings *const s = plan->settings;
+	/* When two buckets become one, so do a record's pieces in them, and only their sum holds.
+	 */
+	const bool only_sums = s->spread && s->max_buckets;
+
+	for (size_t i = 0; i < s->stats.count; i++)
+		add_stat(plan, t, s->stats.items[i]);
+	for (size_t i = 0; !s->stats.count && i < (only_sums ? 1 : TC_COUNT(usual)); i++)
+		add_stat(plan, t, usual[i]);
+	if (only_sums && (plan->stat_count > 1 || plan->stats[0].type != SUM))
+		tc_misuse(t, "with both --spread and --max-buckets, the only statistic is sum");
+}
+
 bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *settings)
 {
-	static const char *const usual_stats[] = { "sum", "min", "max", "mean", "std" };
 	uint64_t distinct = TC_BIT(0);
 
 	*plan = (struct plan){ .settings = settings,
@@ -182,10 +199,7 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 	for (size_t i = 0; i < settings->keys.count; i++)
 		add_key(plan, t, settings->keys.items[i]);
 	add_values(plan, t);
-	for (size_t i = 0;
-	     i < (settings->stats.count ? settings->stats.count : TC_COUNT(usual_stats)); i++)
-		add_stat(plan, t,
-			 settings->stats.count ? settings->stats.items[i] : usual_stats[i]);
+	add_stats(plan, t);
 	for (size_t i = 0; i < settings->distinct.count; i++) {
 		const tc_field field = tc_want(t, settings->distinct.items[i]);
 
@@ -197,6 +211,9 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 		plan->having |= TC_BIT(tc_want(t, settings->having.items[i]));
 	plan->required = settings->name ? 0 : (plan->required | distinct) & ~TC_BIT(0);
 	find_time_key(plan, t);
+	if (settings->max_buckets &&
+	    (settings->max_buckets < 2 || settings->max_buckets > MAX_BUCKETS))
+		tc_misuse(t, "--max-buckets takes a number from 2 to %d", MAX_BUCKETS);
 	if (settings->job_time && !settings->fractions)
 		tc_misuse(t, "--job-time goes with --fractions");
 	return tc_ok(t);

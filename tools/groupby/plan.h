@@ -5,6 +5,7 @@
 #include "settings.h"
 
 #define MAX_STATS 32
+#define MAX_BUCKETS 1000000 /* that one record may be spread over */
 
 struct key {
 	tc_field field;

@@ -2,10 +2,9 @@
 
 #include "finder.h"
 #include "interval.h"
+#include "widen.h"
 
 #include <stdlib.h>
-
-#define MAX_BUCKETS_COVERED 1000000
 
 /* These stand where a value cannot go in a tally. */
 #define NO_VALUE UINT64_MAX
@@ -122,6 +121,12 @@ static inline void join_group(struct summary *s, const struct entry *entry, uint
 			summary_add_distinct(s, group, i, tc_get(entry->record, plan->distinct[i]));
 }
 
+static inline bool is_spread(const struct summary *s, const struct entry *entry)
+{
+	return s->plan.settings->spread && entry->has_interval && entry->kind != TC_AGGREGATE &&
+	       tc_length(entry->interval);
+}
+
 /* The values that are not spread stay with the first piece. */
 static void add_piece(struct summary *s, const struct entry *entry, uint32_t group,
 		      struct tc_interval piece)
@@ -145,9 +150,10 @@ static bool spread(struct finder *finder, const struct entry *entry, uint32_t gr
 
 	if (whole.end <= first_edge)
 		return false;
-	if (tc_length(whole) / width >= MAX_BUCKETS_COVERED)
-		tc_reject(s->tool, "this record covers over %d buckets; use wider ones",
-			  MAX_BUCKETS_COVERED);
+	if (tc_length(whole) / width >= MAX_BUCKETS)
+		tc_reject(s->tool,
+			  "this record covers over %d buckets; use wider ones, or --max-buckets",
+			  MAX_BUCKETS);
 	struct tc_interval piece = { whole.start, (int64_t)first_edge };
 
 	add_piece(s, entry, group, piece);
@@ -158,6 +164,24 @@ static bool spread(struct finder *finder, const struct entry *entry, uint32_t gr
 		add_piece(s, entry, group, piece);
 	}
 	return true;
+}
+
+/* A time that cannot be read is left for the finder to reject. */
+static void make_room(struct finder *finder, const struct entry *entry)
+{
+	struct summary *const s = finder->summary;
+	int64_t first = entry->interval.start, last;
+
+	if (is_spread(s, entry))
+		last = entry->interval.end - 1;
+	else if (tc_to_time(tc_get(entry->record, s->plan.keys[s->plan.time_key].field), &first))
+		last = first;
+	else
+		return;
+	if (widen_to_fit(s, first, last)) {
+		finder_free(finder);
+		finder_init(finder, s);
+	}
 }
 
 static inline bool has_any(const struct tc_record *record, uint64_t fields)
@@ -175,6 +199,8 @@ static inline void add_entry(struct feed *feed, const struct entry *entry)
 
 	if (s->plan.having && !has_any(entry->record, s->plan.having))
 		return;
+	if (s->plan.settings->max_buckets)
+		make_room(&feed->finder, entry);
 	const uint32_t group = find_group(&feed->finder, entry->record, entry->calls);
 
 	if (group == TC_NONE)
@@ -184,11 +210,9 @@ static inline void add_entry(struct feed *feed, const struct entry *entry)
 	if (entry->has_interval) {
 		/* An aggregate's calls lie anywhere after its ts, so only that is sure to be in the
 		 * job. */
-		s->first_start = TC_MIN(s->first_start, entry->interval.start);
-		s->last_end = TC_MAX(s->last_end,
-				     is_aggregate ? entry->interval.start : entry->interval.end);
-		if (s->plan.settings->spread && !is_aggregate &&
-		    spread(&feed->finder, entry, group))
+		extend(&s->job, entry->interval.start,
+		       is_aggregate ? entry->interval.start : entry->interval.end);
+		if (is_spread(s, entry) && spread(&feed->finder, entry, group))
 			return;
 	}
 	join_group(s, entry, group, entry->interval);

@@ -203,6 +203,10 @@ static void write_row(struct rows *r)
 	put_keys(r);
 	TC_PUT(r->out, ",\"count\":");
 	tc_put_int(r->out, r->summary->groups[r->group].count);
+	if (settings->max_buckets) {
+		put_name(r, TC_STR("bucket_time"), "");
+		tc_put_time(r->out, r->summary->plan.keys[r->summary->plan.time_key].bucket_width);
+	}
 	put_stats(r);
 	if (settings->rates)
 		put_rates(r);
@@ -226,7 +230,7 @@ static void prepare(struct rows *r)
 	r->by_parent = plan_has_key(plan, s->tool, "parent_id");
 	r->by_root = plan_has_key(plan, s->tool, "root_id");
 	r->job_time = plan->settings->job_time ? plan->settings->job_time :
-						 TC_MAX((tc_wide)s->last_end - s->first_start, 0);
+						 TC_MAX((tc_wide)s->job.last - s->job.first, 0);
 	histogram_sort(&s->histogram);
 	busy_unite(&s->busy);
 	r->activities = tc_zeroed(s->keys.count, sizeof(*r->activities));

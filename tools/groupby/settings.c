@@ -6,7 +6,7 @@
 bool any_settings(const struct settings *s)
 {
 	return s->keys.count || s->values.count || s->stats.count || s->distinct.count ||
-	       s->rates || s->fractions || s->fill || s->spread;
+	       s->rates || s->fractions || s->fill || s->spread || s->max_buckets;
 }
 
 static void put_list(struct tc_buf *buf, const char *before, const struct tc_list *list)
@@ -30,6 +30,8 @@ void put_settings(struct tc_buf *buf, const struct settings *s)
 	/* The rest is left out unless it is set, as it is in the oldest partials. */
 	if (s->spread)
 		TC_PUT(buf, ",\"spread\":1");
+	if (s->max_buckets)
+		tc_putf(buf, ",\"max_buckets\":%" PRId64, s->max_buckets);
 	if (s->having.count)
 		put_list(buf, ",\"having\":", &s->having);
 	if (s->name) {
@@ -76,6 +78,8 @@ static bool read_member(struct settings *s, struct tc_str key, struct tc_str val
 		if (tc_equal(key, tc_str_of(members[i].key)))
 			return members[i].list ? read_list(members[i].list, value, scratch) :
 						 read_flag(members[i].flag, value);
+	if (TC_IS(key, "max_buckets"))
+		return tc_to_int(value, &s->max_buckets);
 	if (TC_IS(key, "job_time"))
 		return tc_to_int(value, &s->job_time) && s->job_time >= 0;
 	if (!TC_IS(key, "name") || s->name || tc_type_of(value) != TC_STRING)

@@ -8,7 +8,8 @@
 struct settings {
 	struct tc_list keys, values, stats, distinct;
 	bool rates, fractions, fill, spread;
-	int64_t job_time; /* 0 to measure it */
+	int64_t job_time;    /* 0 to measure it */
+	int64_t max_buckets; /* 0 for no limit */
 
 	/* Only a --summary has these. */
 	char *name;

@@ -4,7 +4,9 @@
 
 bool summary_init(struct summary *s, struct tc_tool *t, const struct settings *settings)
 {
-	*s = (struct summary){ .tool = t, .first_start = INT64_MAX, .last_end = INT64_MIN };
+	const struct extent empty = { INT64_MAX, INT64_MIN };
+
+	*s = (struct summary){ .tool = t, .job = empty, .extent = empty };
 	return plan_make(&s->plan, t, settings);
 }
 

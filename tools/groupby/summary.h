@@ -28,10 +28,22 @@ struct distinct_value {
 	uint32_t value;		  /* its number in distinct_texts */
 };
 
+/* The least and greatest of some times. While there are none, `first` is after `last`. */
+struct extent {
+	int64_t first, last;
+};
+
+static inline void extend(struct extent *extent, int64_t first, int64_t last)
+{
+	extent->first = TC_MIN(extent->first, first);
+	extent->last = TC_MAX(extent->last, last);
+}
+
 struct summary {
 	struct tc_tool *tool;
 	struct plan plan;
-	int64_t first_start, last_end;
+	struct extent job;    /* from the first start to the last end */
+	struct extent extent; /* of the times in buckets, for --max-buckets */
 
 	struct tc_intern keys;
 	struct group *groups; /* by the key's number */

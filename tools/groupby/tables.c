@@ -1,0 +1,203 @@
+#include "tables.h"
+
+#include "widen.h"
+
+#include <stdlib.h>
+
+bool reject_damaged(struct tc_tool *t)
+{
+	return tc_reject(t, "this partial is damaged; make it again");
+}
+
+/* The take_* functions give a harmless value once the run has failed. */
+static struct tc_str take_text(struct table_reader *r)
+{
+	struct tc_str item = TC_STR("");
+
+	if (!tc_next_item(&r->rest, &item))
+		reject_damaged(r->summary->tool);
+	return tc_to_text(item, &r->text);
+}
+
+/* Most numbers are whole, and are read 16 digits at a time. */
+static bool parse_number(struct tc_str text, int32_t scale, tc_wide *number)
+{
+	const size_t leading = text.size > 16 ? text.size - 16 : 0;
+	uint64_t high = 0, low;
+
+	if (leading > 4 ||
+	    (leading && !tc_parse_digits((struct tc_str){ text.at, leading }, &high)) ||
+	    !tc_parse_digits((struct tc_str){ text.at + leading, text.size - leading }, &low))
+		return tc_parse_wide(text, scale, number);
+	*number = ((tc_wide)high * 10000000000000000 + low) * (scale ? ONE : 1);
+	return true;
+}
+
+/* `scale` is 0 or DECIMALS. */
+static tc_wide take_number(struct table_reader *r, int32_t scale, tc_wide least, tc_wide most)
+{
+	tc_wide number;
+
+	if (parse_number(take_text(r), scale, &number) && number >= least && number <= most)
+		return number;
+	reject_damaged(r->summary->tool);
+	return least;
+}
+
+static uint32_t take_below(struct table_reader *r, size_t limit)
+{
+	return (uint32_t)take_number(r, 0, 0, (tc_wide)limit - 1);
+}
+
+static int64_t take_from(struct table_reader *r, int64_t least)
+{
+	return (int64_t)take_number(r, 0, least, INT64_MAX);
+}
+
+static tc_wide take_value(struct table_reader *r)
+{
+	return take_number(r, DECIMALS, -VALUE_LIMIT, VALUE_LIMIT);
+}
+
+static tc_uwide take_128_bits(struct table_reader *r)
+{
+	const tc_uwide low = (tc_uwide)take_number(r, 0, 0, UINT64_MAX);
+
+	return low | (tc_uwide)take_number(r, 0, 0, UINT64_MAX) << 64;
+}
+
+static uint32_t take_group(struct table_reader *r)
+{
+	const uint32_t number = take_below(r, r->group_count);
+
+	return tc_ok(r->summary->tool) ? r->groups[number] : 0;
+}
+
+/* A JSON value within a string; it goes into the output, so it must be valid and on one line. */
+static struct tc_str take_json(struct table_reader *r)
+{
+	const struct tc_str json = take_text(r);
+
+	if (json.size && !memchr(json.at, '\n', json.size) &&
+	    tc_skip_value(json) == json.at + json.size)
+		return json;
+	reject_damaged(r->summary->tool);
+	return (struct tc_str){ 0 };
+}
+
+static void read_field(struct table_reader *r)
+{
+	tc_note_seen(r->summary->tool, take_text(r));
+}
+
+static void read_group(struct table_reader *r)
+{
+	struct group group = { .count = take_from(r, 0) };
+
+	group.kinds = take_below(r, UINT32_MAX);
+	group.untimed = take_below(r, 2);
+	r->key.size = 0;
+	for (uint32_t i = 0; i < r->summary->plan.key_count; i++) {
+		tc_put(&r->key, take_json(r));
+		tc_put_char(&r->key, '\n');
+	}
+	TC_GROW(r->groups, r->group_capacity, r->group_count + 1);
+	r->groups[r->group_count] = (r->summary->plan.settings->max_buckets ?
+					     widened_group :
+					     summary_group)(r->summary, tc_content(&r->key));
+	summary_add_group(r->summary, r->groups[r->group_count++], group);
+}
+
+static void read_moments(struct table_reader *r)
+{
+	const uint32_t group = take_group(r);
+	const uint32_t column = take_below(r, r->summary->plan.column_count);
+	struct moments moments = { .aggregated = take_below(r, 2) };
+
+	moments.weight = take_from(r, 0);
+	moments.sum = take_number(r, DECIMALS, -SUM_LIMIT, SUM_LIMIT);
+	moments.min = take_value(r);
+	moments.max = take_value(r);
+	moments.squares.low = take_128_bits(r);
+	moments.squares.high = take_128_bits(r);
+	summary_add_moments(r->summary, group, column, &moments);
+}
+
+static void read_bucket(struct table_reader *r)
+{
+	struct bucket bucket = { .group = take_group(r) };
+
+	bucket.column = take_below(r, r->summary->plan.column_count);
+	bucket.count = take_from(r, 1);
+	bucket.least = take_value(r);
+	if (!histogram_add(&r->summary->histogram, bucket))
+		reject_damaged(r->summary->tool);
+}
+
+static void read_distinct(struct table_reader *r)
+{
+	const uint32_t group = take_group(r);
+	const uint32_t position = take_below(r, r->summary->plan.distinct_count);
+
+	r->key.size = 0;
+	tc_put(&r->key, take_json(r));
+	tc_terminated(&r->key);
+	summary_add_distinct(r->summary, group, position, tc_content(&r->key));
+}
+
+static void read_busy(struct table_reader *r)
+{
+	struct interval interval = { .group = take_group(r) };
+
+	interval.start = take_from(r, INT64_MIN);
+	interval.end = take_from(r, interval.start);
+	busy_add(&r->summary->busy, interval);
+}
+
+static void read_job(struct table_reader *r)
+{
+	const int64_t start = take_from(r, INT64_MIN), end = take_from(r, start);
+
+	extend(&r->summary->job, start, end);
+}
+
+/* It must come before the groups, since it may number ours afresh. */
+static void read_extent(struct table_reader *r)
+{
+	const int64_t first = take_from(r, INT64_MIN), last = take_from(r, first);
+
+	if (r->group_count || !r->summary->plan.settings->max_buckets)
+		reject_damaged(r->summary->tool);
+	else
+		widen_to_fit(r->summary, first, last);
+}
+
+void read_table(struct table_reader *r, struct tc_str kind, struct tc_str items)
+{
+	static const struct {
+		const char *kind;
+		void (*read_item)(struct table_reader *r);
+	} known[] = {
+		{ "partial-fields", read_field },      { "partial-groups", read_group },
+		{ "partial-moments", read_moments },   { "partial-buckets", read_bucket },
+		{ "partial-distinct", read_distinct }, { "partial-busy", read_busy },
+		{ "partial-job", read_job },	       { "partial-extent", read_extent },
+	};
+	size_t i = 0;
+
+	while (i < TC_COUNT(known) && !tc_equal(kind, tc_str_of(known[i].kind)))
+		i++;
+	if (i == TC_COUNT(known) || tc_type_of(items) != TC_ARRAY) {
+		reject_damaged(r->summary->tool);
+		return;
+	}
+	for (r->rest = items; tc_ok(r->summary->tool) && tc_trim(r->rest).size > 1; r->items++)
+		known[i].read_item(r);
+}
+
+void table_reader_free(struct table_reader *r)
+{
+	tc_buf_free(&r->text);
+	tc_buf_free(&r->key);
+	free(r->groups);
+}
