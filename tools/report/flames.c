@@ -10,7 +10,12 @@
 static void put_flame_graph(struct page *p, const char *measure)
 {
 	struct tc_tool *const t = p->results.tool;
-	pipecmd *const command = pipecmd_new("tc-flamegraph");
+	pipecmd *const command = tc_own_command("tc-flamegraph");
+
+	if (!command) {
+		tc_fail(t, "tc-flamegraph, which draws the trees, is not beside this program");
+		return;
+	}
 
 	p->scratch.size = 0;
 	tc_putf(&p->scratch, "tree-%s", measure);

@@ -1,0 +1,206 @@
+/*
+ * tc-timeline: records as a Chrome trace. Of spans that start together, Perfetto takes the first
+ * for the outer one, so spans wait in a file until tc-hierarchy can put them in order.
+ */
+#include "events.h"
+#include "spill.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+/* One end of the window. */
+struct edge {
+	const char *text;
+	int64_t ns;
+	bool is_relative; /* to the earliest record */
+};
+
+struct timeline {
+	struct tc_tool tool;
+	struct events events;
+	tc_field event_id, self_time;
+	struct edge from, to;
+	int64_t earliest;
+	uint64_t timed, untimed;
+	struct tc_buf held; /* the records that wait, until they go to `spill` */
+	struct tc_spill spill;
+};
+
+static bool read_edge(struct tc_tool *t, const char *option, struct edge *edge)
+{
+	if (!edge->text)
+		return true;
+	edge->is_relative = edge->text[0] == '+';
+	return (tc_parse_duration(tc_str_of(edge->text + edge->is_relative), &edge->ns) &&
+		edge->ns >= 0) ||
+	       tc_misuse(t, "%s takes a time with its unit, such as 1500ms or +2s, not '%s'",
+			 option, edge->text);
+}
+
+static tc_wide time_of(const struct timeline *tl, const struct edge *edge)
+{
+	return (tc_wide)edge->ns + (edge->is_relative ? tl->earliest : 0);
+}
+
+static bool is_relative(const struct timeline *tl)
+{
+	return tl->from.is_relative || tl->to.is_relative;
+}
+
+static bool read_time(struct tc_tool *t, const struct tc_record *record, struct tc_interval *time)
+{
+	const enum tc_kind kind = tc_kind_of(record);
+
+	if (kind == TC_SPAN || kind == TC_ASYNC || (kind == TC_AGGREGATE && tc_has(record, TC_DUR)))
+		return tc_need_interval(t, record, &time->start, &time->end);
+	const bool is_read = tc_need_time(t, record, TC_TS, &time->start);
+
+	time->end = time->start;
+	return is_read;
+}
+
+/* An aggregate's `dur` is a sum, and says nothing of when its calls ended. */
+static bool is_early(const struct timeline *tl, const struct tc_record *record,
+		     struct tc_interval time)
+{
+	return (tc_kind_of(record) == TC_AGGREGATE ? time.start : time.end) <
+	       time_of(tl, &tl->from);
+}
+
+/* The earliest time can only fall, so what is late stays so. */
+static bool is_late(const struct timeline *tl, struct tc_interval time)
+{
+	return time.start > time_of(tl, &tl->to);
+}
+
+static void spill_held(struct timeline *tl)
+{
+	if (!tc_spill_write(&tl->spill, tl->spill.size, tc_content(&tl->held)))
+		tc_fail(&tl->tool, "%s", tl->spill.failure.at);
+	tl->held.size = 0;
+}
+
+/* tc-hierarchy writes a parent before its children, and tc-selftime after them. */
+static bool must_wait(const struct timeline *tl, const struct tc_record *record)
+{
+	return is_relative(tl) ||
+	       (tc_kind_of(record) == TC_SPAN &&
+		(!tc_has(record, tl->event_id) || tc_has(record, tl->self_time)));
+}
+
+static void read_input(struct timeline *tl)
+{
+	struct tc_record record;
+	struct tc_interval time = { 0 };
+
+	while (tc_next(&tl->tool, &record)) {
+		if (!tc_has(&record, TC_TS)) {
+			tl->untimed++;
+			continue;
+		}
+		if (!read_time(&tl->tool, &record, &time))
+			return;
+		tl->timed++;
+		tl->earliest = TC_MIN(tl->earliest, time.start);
+		if (is_late(tl, time) || (!tl->from.is_relative && is_early(tl, &record, time)))
+			continue;
+		if (!must_wait(tl, &record)) {
+			write_record(&tl->events, &record, time);
+			continue;
+		}
+		tc_put(&tl->held, record.text);
+		tc_put_char(&tl->held, '\n');
+		if (tl->held.size >= TC_FLUSH_SIZE)
+			spill_held(tl);
+	}
+	if (tl->held.size)
+		spill_held(tl);
+}
+
+static void write_held(struct timeline *tl)
+{
+	struct tc_tool *const t = &tl->tool;
+	pipecmd *const command = tc_own_command("tc-hierarchy");
+	struct tc_record record;
+	struct tc_interval time = { 0 };
+	char name[32], *path = name;
+
+	if (!command) {
+		tc_fail(t, "tc-hierarchy, which orders the spans, is not beside this program");
+		return;
+	}
+	pipeline *const sorter = pipeline_new_commands(command, NULL);
+
+	pipeline_want_in(sorter, dup(tl->spill.fd));
+	pipeline_want_out(sorter, -1);
+	pipeline_start(sorter);
+	snprintf(name, sizeof(name), "/dev/fd/%d", fileno(pipeline_get_outfile(sorter)));
+	tc_read_from(t, &path, 1);
+	while (tc_next(t, &record) && read_time(t, &record, &time))
+		if (!is_late(tl, time) && !is_early(tl, &record, time))
+			write_record(&tl->events, &record, time);
+	tc_input_end_file(t->in); /* after a failure, tc-hierarchy must not wait for a reader */
+	if (pipeline_wait(sorter) != 0)
+		tc_fail(t, "tc-hierarchy could not order the spans");
+	pipeline_free(sorter);
+}
+
+static void report_omissions(struct timeline *tl)
+{
+	struct tc_tool *const t = &tl->tool;
+
+	if (tl->untimed && !tl->timed)
+		tc_fail(t, "no record has a \"ts\", so none has a place on a timeline");
+	else if (tl->untimed)
+		tc_warn(t, "records without a \"ts\", which were left out: %" PRIu64, tl->untimed);
+	if (tl->timed && !tl->events.has_started)
+		tc_warn(t,
+			"nothing touches the window; the earliest record is at %.6fs, and a time with + counts from there",
+			(double)tl->earliest / 1e9);
+}
+
+static void run(struct timeline *tl)
+{
+	struct tc_tool *const t = &tl->tool;
+
+	if (!read_edge(t, "--from", &tl->from) || !read_edge(t, "--to", &tl->to))
+		return;
+	if (tl->from.is_relative == tl->to.is_relative && tl->from.ns > tl->to.ns) {
+		tc_misuse(t, "--from is later than --to");
+		return;
+	}
+	start_events(&tl->events, t);
+	tl->event_id = tc_want(t, "event_id");
+	tl->self_time = tc_want(t, "self_time");
+	read_input(tl);
+	if (tl->spill.is_open && tc_ok(t))
+		write_held(tl);
+	report_omissions(tl);
+	finish_events(&tl->events);
+}
+
+int main(int argc, char **argv)
+{
+	struct timeline tl = { .from.ns = INT64_MIN, .to.ns = INT64_MAX, .earliest = INT64_MAX };
+	const struct tc_option options[] = {
+		{ "from", 0, TC_TEXT, &tl.from.text, "TIME",
+		  "the window's start; with +, since the earliest record" },
+		{ "to", 0, TC_TEXT, &tl.to.text, "TIME", "its end, likewise" },
+		{ 0 },
+	};
+	const struct tc_spec spec = {
+		.name = "tc-timeline",
+		.role = TC_WRITER,
+		.about =
+			"Writes records as a Chrome trace, for Perfetto's UI. Spans wait for the end of\n"
+			"the input, unless they come straight from tc-hierarchy.",
+		.example = "tc-dft-parse job/ | tc-timeline --from +10s --to +12s -o slice.json",
+		.options = options,
+	};
+
+	if (tc_open(&tl.tool, &spec, argc, argv))
+		run(&tl);
+	tc_spill_close(&tl.spill);
+	tc_buf_free(&tl.held);
+	return tc_close(&tl.tool);
+}
