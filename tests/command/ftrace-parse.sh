@@ -104,7 +104,7 @@ test_block_and_page_cache_events() {
 test_pairs_in_other_bodies() {
 	args 'e: expr=a=b text=two words cpu=007 mask=0000000f t=-1.5 wait=3 [ns]' 'e: work struct=00ab function=f' \
 		'e: vec=9 [action=RCU]' 'e: clk state=3 state=4 comm=12' 'e: dev = (7,0), ino = 8' 'e: dev 8,13 ino 16' 'e: doing nothing' 'e:' |
-		is '{"expr":"a=b","text":"two words","cpu":7,"mask":"0000000f","t":-1.5,"wait":3}' '{"work struct":"00ab","function":"f"}' \
+		is '{"expr":"a=b","text":"two words","cpu":7,"mask":"0000000f","t":-1.5,"wait":3}' '{"work":"00ab","function":"f"}' \
 			'{"vec":9,"action":"RCU"}' '{"state":3,"comm":"12"}' '{"dev":"(7,0)","ino":8}' '{"dev":"8,13","ino":16}' null null
 	args "e:$(printf ' k%d=1' {1..100})" | jq length | is 64
 }
@@ -170,7 +170,7 @@ test_crlf_and_a_missing_last_newline_change_nothing() {
 
 test_systrace_html() {
 	quietly tc-ftrace-parse "$TRACES/systrace.html" | row name pid |
-		is 'sys_enter_fsync null' 'sys_exit_fsync null' 'fsync 7' 'tracing_mark_write null' 'tracing_mark_write null' 'a <b> & c 7'
+		is 'sys_enter_fsync 7' 'sys_exit_fsync 7' 'fsync 7' 'tracing_mark_write 7' 'tracing_mark_write 7' 'a <b> & c 7'
 	quietly tc-ftrace-parse "$TRACES/systrace-old.html" >old
 	row ts body <old | is '50265647792 B|655|draw' '50265647892 E' '50265647792 null' '0 trace_event_clock_sync: parent_ts=0.0'
 	sed 's/\\n\\$//; s/\\n";$//' "$TRACES/systrace-old.html" | quietly tc-ftrace-parse | cmp - old

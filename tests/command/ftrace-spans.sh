@@ -67,7 +67,7 @@ test_slices_keep_their_nesting_when_times_tie() {
 		printf "a-1 [000] 1.%06d: 0: %s\n", now, opens ? "B|1|" depth : "E"
 		depth += opens ? 1 : -1 } }' >trace
 	spans trace | quietly tc-hierarchy | quietly tc-selftime | jq -s 'map(select(.name == "\(.depth)")) | length' | is "$(grep -c B trace)"
-	trace '1 1 B|1|a' '1 1 B|1|empty' '1 1 E' '1 1 B|1|b' '1 3 E' '1 9 E' | spans | row name ts dur | is 'empty 1 0' 'b 1.001 2' 'a 1 8'
+	trace '1 1 B|1|a' '1 1 B|1|empty' '1 1 E' '1 1 B|1|b' '1 3 E' '1 9 E' | spans | row name ts dur | is 'empty 1 0' 'b 1 2' 'a 1 8'
 }
 
 test_system_calls() {
@@ -112,7 +112,7 @@ test_coarse_times_move_calls_and_do_not_stretch_them() {
 test_calls_without_durations_still_nest() {
 	calls 'a() {' '  b() {' '    c();' '  }' '  d();' '}' | row name depth | is 'a 0' 'b 1' 'c 2' 'd 1'
 	has 'no durations' <err
-	calls '1.000010 |  a() {' '1.000011 |    b();' '1.000015 |  }' | row name dur | is 'a 5' 'b 0.001'
+	calls '1.000010 |  a() {' '1.000011 |    b();' '1.000015 |  }' | row name dur | is 'a 5' 'b 0'
 }
 
 test_graph_arguments_comments_and_interrupt_marks() {

@@ -1,8 +1,6 @@
 /* Lists of named values, and their JSON. */
 #include "args.h"
 
-#define MINOR_BITS 20
-
 const struct arg *find_arg(const struct args *args, struct tc_str key)
 {
 	static const struct arg none;

@@ -6,6 +6,7 @@
 
 #define MAX_ARGS 64
 #define MAX_DIGITS 20
+#define MINOR_BITS 20 /* in the kernel's dev_t */
 
 enum arg_type {
 	ARG_TEXT,
@@ -50,8 +51,6 @@ HOT char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t 
 
 /* Adds what pairs of key and value any text holds. True if it starts with one. */
 bool add_pairs(struct args *args, struct tc_str text);
-/* Adds "fd: 4, count: 1000", whose numbers are hex. */
-void add_syscall_parameters(struct args *args, struct tc_str rest);
 /* A number if `text` is one in decimal, else text. */
 struct arg guess_arg(struct tc_str key, struct tc_str text);
 
@@ -63,15 +62,20 @@ struct forms {
 	struct step *steps;
 	size_t step_count, steps_capacity;
 	struct tc_buf text;
+	bool is_traceconv; /* the text being read is from Perfetto's converter */
 };
 
 enum form_match { FORM_UNKNOWN_EVENT, FORM_MISMATCH, FORM_MATCH };
 
 void compile_forms(struct forms *forms);
 void free_forms(struct forms *forms);
-/* On a match, adds the values in the body to `args`, which has one at most so far. */
+/* On a match, adds the values in the body to `args`, which is empty so far. */
 enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,
 			    struct args *args);
+
+/* For the pairs of a known event that fits no form: gives each the type and the key it has in one.
+ */
+void type_pairs(const struct forms *forms, struct tc_str event, struct args *args);
 
 /* Events that are printed alike, and the ways in which they are. */
 struct form_group {

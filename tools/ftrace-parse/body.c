@@ -1,15 +1,8 @@
 #include "body.h"
 
-#define MARKER "tracing_mark_write"
-#define CLOCK_NOTE "trace_event_clock_sync"
 #define KERNEL_COMM 15
 
-struct symbol {
-	struct tc_str name, module;
-};
-
-/* "ext4_lookup+0x0/0xb0 [ext4]"; the offset and the module are optional. */
-HOT struct symbol take_kernel_symbol(struct tc_str *rest)
+struct symbol take_kernel_symbol(struct tc_str *rest)
 {
 	struct symbol symbol = { .name = take_symbol(rest) };
 	uint64_t offset;
@@ -20,6 +13,10 @@ HOT struct symbol take_kernel_symbol(struct tc_str *rest)
 		symbol.module = take_until(rest, ']');
 		TAKE(rest, "]");
 	}
+	struct tc_str tail = *rest;
+
+	if (TAKE(&tail, " <") && take_hex(&tail, &offset) && TAKE(&tail, ">"))
+		*rest = tail;
 	return symbol;
 }
 
@@ -29,33 +26,25 @@ static void add_text(struct event *event, struct tc_str key, struct tc_str text)
 		add_arg(&event->args, (struct arg){ .key = key, .text = text });
 }
 
-static void parse_marker(const struct forms *forms, struct tc_str text, struct event *event)
+/* What the option func-args adds. */
+static struct tc_str take_parameters(struct tc_str *rest)
 {
-	const struct tc_str prefix = TC_IS(first(text, 1), "E") && !tc_trim(after(text, 1)).size ?
-					     PADDED("E|") :
-					     first(text, 2);
+	const char *const end = tc_starts(*rest, TC_STR("(")) ? FIND(*rest, ")") : NULL;
 
-	event->type = EVENT_MARKER;
-	event->name = PADDED(MARKER);
-	event->body = text;
-	event->args.items[event->args.count++] =
-		(struct arg){ .key = PADDED("phase"), .text = first(text, 1) };
-	if (match_forms(forms, prefix, after(text, TC_MIN(text.size, 2)), &event->args) ==
-	    FORM_MATCH) {
-		event->phase = text.at[0];
-		return;
-	}
-	event->args.count = 0;
-	event->may_continue = !TAKE(&text, CLOCK_NOTE ": ");
-	if (FIND(text, "="))
-		add_pairs(&event->args, text);
+	if (!end)
+		return first(*rest, 0);
+	const struct tc_str parameters = tc_between(rest->at + 1, end);
+
+	*rest = tc_between(end + 1, end_of(*rest));
+	return parameters;
 }
 
-/* "child <-parent", "child <-- parent" from trace-cmd, or "child". */
+/* "child(a=1) <-parent (repeats: 2, ...)", with "<--" from trace-cmd. Only the child is needed. */
 static bool parse_function(struct tc_str text, struct event *event)
 {
 	struct tc_str rest = tc_trim(text);
 	const struct symbol function = take_kernel_symbol(&rest);
+	const struct tc_str parameters = take_parameters(&rest);
 
 	if (!function.name.size || (rest.size && !TAKE(&rest, " <-- ") && !TAKE(&rest, " <-")))
 		return false;
@@ -63,59 +52,27 @@ static bool parse_function(struct tc_str text, struct event *event)
 	event->name = function.name;
 	add_text(event, PADDED("module"), function.module);
 	add_text(event, PADDED("parent"), take_kernel_symbol(&rest).name);
+	if (TAKE(&rest, " (repeats: "))
+		add_arg(&event->args, guess_arg(PADDED("repeats"), take_digits(&rest)));
+	if (parameters.size)
+		add_pairs(&event->args, parameters);
 	return true;
 }
 
-static void parse_syscall_values(struct tc_str values, struct event *event)
+/* The same from the option `fields` or trace-cmd -R: "ip=child parent_ip=parent", in any order. */
+static bool parse_function_fields(struct event *event)
 {
-	struct arg result = { .key = PADDED("ret"), .type = ARG_SIGNED };
+	struct args fields;
 
-	if (event->type == EVENT_SYSCALL_ENTRY)
-		add_syscall_parameters(&event->args, values);
-	else if (take_hex(&values, &result.number))
-		add_arg(&event->args, result);
-	else
-		add_pairs(&event->args, event->body);
-}
+	fields.count = 0;
+	add_pairs(&fields, event->body);
+	const struct tc_str child = find_arg(&fields, PADDED("ip"))->text;
+	struct tc_str parent = find_arg(&fields, PADDED("parent_ip"))->text;
 
-/* "sys_fsync(fd: 4)" and "sys_fsync -> 0x0" get the names that the kernel has for these events. */
-static bool parse_kernel_syscall(struct tc_str rest, struct event *event)
-{
-	if (!TAKE(&rest, "sys_"))
+	if (!child.size || !parse_function(child, event))
 		return false;
-	const struct tc_str syscall = take_symbol(&rest);
-	const bool is_exit = TAKE(&rest, " -> ");
-
-	rest = tc_trim(rest);
-	if (!syscall.size || (!is_exit && !(TAKE(&rest, "(") && TAKE_END(&rest, ")"))))
-		return false;
-	event->made_text.size = 0;
-	tc_put(&event->made_text, is_exit ? TC_STR("sys_exit_") : TC_STR("sys_enter_"));
-	tc_put(&event->made_text, syscall);
-	event->name = tc_content(&event->made_text);
-	event->type = is_exit ? EVENT_SYSCALL_EXIT : EVENT_SYSCALL_ENTRY;
-	event->syscall = syscall;
-	parse_syscall_values(rest, event);
-	return true;
-}
-
-/* sys_enter and sys_exit, or trace-cmd's sys_enter_fsync and sys_exit_fsync. */
-static bool parse_named_syscall(const struct forms *forms, struct event *event)
-{
-	struct tc_str rest = event->name;
-	const bool is_exit = TAKE(&rest, "sys_exit");
-
-	if (!is_exit && !TAKE(&rest, "sys_enter"))
-		return false;
-	if (!TAKE(&rest, "_") &&
-	    match_forms(forms, event->name, event->body, &event->args) != FORM_MATCH)
-		return false;
-	event->type = is_exit ? EVENT_SYSCALL_EXIT : EVENT_SYSCALL_ENTRY;
-	event->syscall = rest;
-	if (rest.size && FIND(event->body, "="))
-		add_pairs(&event->args, event->body);
-	else if (rest.size)
-		parse_syscall_values(event->body, event);
+	if (parent.size)
+		add_text(event, PADDED("parent"), take_kernel_symbol(&parent).name);
 	return true;
 }
 
@@ -129,22 +86,6 @@ static bool parse_stack(struct tc_str text, struct event *event)
 	event->name = is_user ? PADDED("user_stack") : PADDED("kernel_stack");
 	event->may_continue = true;
 	return true;
-}
-
-/* trace-cmd prints a marker or a trace_printk as the function that wrote it, then the text. */
-static void parse_print(const struct forms *forms, struct event *event)
-{
-	struct tc_str rest = event->body;
-	const bool is_raw = TAKE(&rest, "ip=");
-	const struct tc_str writer = take_kernel_symbol(&rest).name;
-
-	if (TC_IS(writer, MARKER) && (is_raw ? TAKE(&rest, " buf=") : TAKE(&rest, ":"))) {
-		take_blanks(&rest);
-		parse_marker(forms, rest, event);
-		return;
-	}
-	add_pairs(&event->args, event->body);
-	event->may_continue = true;
 }
 
 /* A newline in a task's name ends the line within KERNEL_COMM bytes of the name's start. */
@@ -182,7 +123,7 @@ static enum form_match parse_known(const struct forms *forms, struct tc_str fiel
 	return match;
 }
 
-static void parse_fields(const struct forms *forms, struct event *event)
+void parse_fields(const struct forms *forms, struct event *event)
 {
 	struct tc_str fields = event->body;
 
@@ -194,6 +135,10 @@ static void parse_fields(const struct forms *forms, struct event *event)
 		return;
 	const bool has_pairs = add_pairs(&event->args, fields);
 
+	if (match == FORM_MISMATCH) {
+		type_pairs(forms, event->name, &event->args);
+		decode_names(event);
+	}
 	event->may_continue = match == FORM_MISMATCH ? ends_in_comm(fields) : !has_pairs;
 }
 
@@ -201,22 +146,32 @@ static void parse_named(const struct forms *forms, struct event *event)
 {
 	const struct tc_str name = event->name;
 
-	if (TC_IS(name, MARKER) || TC_IS(name, "0"))
-		parse_marker(forms, event->body, event);
-	else if (TC_IS(name, "print") || TC_IS(name, "bprint") || TC_IS(name, "bputs"))
-		parse_print(forms, event);
+	if (TC_IS(name, "print") || TC_IS(name, "bprint") || TC_IS(name, "bputs"))
+		parse_print(event);
 	else if (TC_IS(name, "funcgraph_entry") || TC_IS(name, "funcgraph_exit"))
 		event->type = EVENT_GRAPH;
-	else if (TC_IS(name, "kernel_stack") || TC_IS(name, "user_stack"))
-		parse_stack(event->body, event);
-	else if (!(TC_IS(name, "function") && parse_function(event->body, event)) &&
-		 !parse_named_syscall(forms, event))
+	else if (!parse_marker_event(event) && !parse_named_syscall(forms, event) &&
+		 !(tc_ends(name, TC_STR("_stack")) && parse_stack(event->body, event)) &&
+		 !(TC_IS(name, "function") &&
+		   (parse_function(event->body, event) || parse_function_fields(event))))
 		parse_fields(forms, event);
+}
+
+/* trace-cmd's --ts-diff puts "(+12)" before the event. */
+static struct tc_str without_time_difference(struct tc_str text)
+{
+	struct tc_str rest = text;
+
+	return TAKE(&rest, "(+") && take_digits(&rest).size && TAKE(&rest, ")") &&
+			       take_blanks(&rest) ?
+		       rest :
+		       text;
 }
 
 static void parse_any(const struct forms *forms, struct tc_str text, bool is_comment,
 		      struct event *event)
 {
+	text = without_time_difference(text);
 	struct tc_str rest = text;
 	const struct tc_str name = take_kernel_symbol(&rest).name;
 
@@ -229,7 +184,7 @@ static void parse_any(const struct forms *forms, struct tc_str text, bool is_com
 	} else if (parse_stack(text, event) || parse_kernel_syscall(text, event)) {
 		return;
 	} else if (is_comment) {
-		parse_marker(forms, text, event);
+		parse_marker(text, event);
 	} else if (!parse_function(text, event)) {
 		event->name = PADDED("unknown");
 		add_pairs(&event->args, text);
@@ -244,11 +199,11 @@ static bool parse_usual(const struct forms *forms, struct tc_str rest, struct ev
 		return false;
 	take_blanks(&rest);
 	event->body = rest;
-	if (TC_IS(event->name, MARKER)) {
-		parse_marker(forms, rest, event);
+	if (TC_IS(event->name, "tracing_mark_write")) {
+		parse_marker(rest, event);
 		return true;
 	}
-	return !tc_starts(event->name, TC_STR("sys_")) && !tc_ends(event->name, TC_STR("|")) &&
+	return !tc_starts(event->name, TC_STR("sys_")) &&
 	       parse_known(forms, rest, event) == FORM_MATCH;
 }
 
@@ -256,7 +211,7 @@ void parse_event_text(const struct forms *forms, struct tc_str text, bool is_com
 		      struct event *event)
 {
 	event->type = EVENT_PLAIN;
-	event->phase = 0;
+	event->marker.phase = 0;
 	event->may_continue = false;
 	event->args.count = 0;
 	if (!parse_usual(forms, text, event))

@@ -4,6 +4,9 @@
 
 #include "args.h"
 #include "line.h"
+#include "markers.h"
+
+#define CLOCK_NOTE "trace_event_clock_sync"
 
 enum event_type {
 	EVENT_PLAIN,
@@ -13,21 +16,44 @@ enum event_type {
 	EVENT_SYSCALL_EXIT,
 	EVENT_STACK,
 	EVENT_GRAPH, /* a line of function_graph from trace-cmd */
+	EVENT_GARBLED_BY_FIELDS,
 };
 
 struct event {
 	struct header header;
 	enum event_type type;
 	struct tc_str name, body;
-	struct tc_str syscall; /* its name; empty if the event gives only its number */
-	char phase;	       /* an atrace marker's letter, else 0 */
-	bool may_continue;     /* the lines that follow could be the rest of the body */
+	struct tc_str syscall;	 /* its name; empty if the event gives only its number */
+	struct tc_marker marker; /* its phase is 0 if the event is no atrace marker */
+	bool may_continue;	 /* the lines that follow could be the rest of the body */
 	struct args args;
 	struct tc_buf made_text; /* for names that are not in the line as such */
+	bool has_64_bits;	 /* an earlier system call of this file had so large a value */
 };
 
 /* Sets all but the header. In a comment of function_graph, markers come without their name. */
 void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,
 		      struct event *event);
+
+/* For parse_event_text's own parts. Those that return a bool tell whether the event is theirs. */
+
+struct symbol {
+	struct tc_str name, module;
+};
+
+/* "ext4_lookup+0x0/0xb0 [ext4] <ffffffffc0123456>"; all but the name is optional. */
+struct symbol take_kernel_symbol(struct tc_str *rest);
+/* Adds the args in the body. */
+void parse_fields(const struct forms *forms, struct event *event);
+
+/* markers.c */
+void parse_marker(struct tc_str text, struct event *event);
+bool parse_marker_event(struct event *event);
+void parse_print(struct event *event);
+
+/* syscall_text.c. "sys_fsync(fd: 4)" and "sys_fsync -> 0x0" get their events' real names. */
+bool parse_kernel_syscall(struct tc_str rest, struct event *event);
+/* sys_enter and sys_exit, or trace-cmd's sys_enter_fsync and sys_exit_fsync. */
+bool parse_named_syscall(const struct forms *forms, struct event *event);
 
 #endif

@@ -13,8 +13,6 @@
 #include "parser.h"
 
 #define MAX_WAITING 1024
-/* A call of no length could not hold its children. */
-#define MIN_DURATION 1
 
 struct text_range {
 	size_t start, name_size, size; /* a name, then args */
@@ -22,6 +20,7 @@ struct text_range {
 
 struct frame {
 	int64_t level, start, cpu;
+	uint32_t start_order;
 	int64_t child_time;
 	int64_t interrupt_time, resumed; /* of the interrupts at its own level, and their end */
 	size_t first_waiting;		 /* the size of `ended` when it began */
@@ -35,6 +34,7 @@ struct frame {
 
 struct call {
 	int64_t start, dur, cpu;
+	uint32_t start_order, end_order;
 	int64_t earlier_siblings; /* their durations */
 	int64_t free_until;	  /* the start of the child placed last */
 	size_t previous;	  /* sibling */
@@ -73,8 +73,8 @@ static void write_call(struct parser *p, const struct task *task, const struct c
 				      .pid = task->calls.pid,
 				      .tid = task->calls.tid,
 				      .cpu = call->cpu,
-				      .start = call->start,
-				      .end = add(p, call->start, call->dur),
+				      .start = { call->start, call->start_order },
+				      .end = { add(p, call->start, call->dur), call->end_order },
 				      .args = after(text, call->text.name_size) });
 }
 
@@ -123,6 +123,7 @@ static void write_waiting(struct parser *p, struct task *task)
 static void push(struct calls *calls, struct frame frame)
 {
 	TC_GROW(calls->open, calls->capacity, calls->count + 1);
+	frame.start_order = calls->order;
 	frame.first_waiting = calls->ended_count;
 	frame.text.start = calls->open_text.size;
 	calls->open[calls->count++] = frame;
@@ -210,6 +211,7 @@ static struct call ended_call(struct calls *calls, const struct graph_line *line
 	const struct frame *const frame = innermost(calls);
 	struct call call = { .start = frame->start,
 			     .dur = line->dur,
+			     .start_order = frame->start_order,
 			     .cpu = frame->is_gap ? line->header.cpu : frame->cpu,
 			     .text = frame->text };
 
@@ -222,7 +224,7 @@ static struct call ended_call(struct calls *calls, const struct graph_line *line
 	call.text.size = calls->open_text.size - call.text.start;
 	if (line->dur == UNKNOWN && line->header.ts != UNKNOWN)
 		call.dur = line->header.ts - frame->start;
-	call.dur = TC_MAX(call.dur, MIN_DURATION);
+	call.dur = TC_MAX(call.dur, 0);
 	return call;
 }
 
@@ -238,6 +240,7 @@ static void leave_placed(struct parser *p, struct task *task, const struct graph
 		frame->start = call.start = TC_MAX(call.start, frame->earliest);
 	}
 	call.dur = TC_MAX(call.dur, calls->cursor - call.start);
+	call.end_order = calls->order += !call.dur;
 	calls->cursor = add(p, call.start, call.dur);
 	/* It began before events were lost. */
 	if (frame->is_gap && p->trace.losses)
@@ -278,6 +281,7 @@ static void leave_to_wait(struct parser *p, struct task *task, const struct grap
 	if (frame->interrupt_time < call.dur)
 		call.dur -= frame->interrupt_time;
 	call.dur = TC_MAX(call.dur, frame->child_time);
+	call.end_order = calls->order += !call.dur;
 	call.start = TC_MAX(call.start, frame->resumed);
 	for (size_t child = frame->last_child; child; child = calls->ended[child - 1].previous)
 		calls->ended[child - 1].parent = index;
@@ -346,6 +350,7 @@ void pair_call(struct parser *p, struct task *task, const struct graph_line *lin
 	if (!calls->count) {
 		calls->pid = task->pid;
 		calls->tid = task->tid;
+		calls->order = ts > calls->cursor ? 0 : calls->order;
 	}
 	if (line->shape == GRAPH_EXIT)
 		reach_exit(p, task, line);

@@ -50,6 +50,7 @@ static void hold(struct parser *p, struct tc_str text, bool is_comment)
 	held->header = p->event.header;
 	held->header.json.size = 0;
 	set_name(&held->comm, held->header.comm);
+	set_name(&held->buffer, held->header.buffer);
 	set_name(&held->flags, held->header.flags);
 	held->text.size = 0;
 	tc_put(&held->text, text);
@@ -69,6 +70,7 @@ void release_held_event(struct parser *p)
 	}
 	p->event.header = held->header;
 	p->event.header.comm = name_text(&held->comm);
+	p->event.header.buffer = name_text(&held->buffer);
 	p->event.header.flags = name_text(&held->flags);
 	parse_event_text(&p->forms, text, held->is_comment, &p->event);
 	finish_event(p, frames);
@@ -156,6 +158,12 @@ void read_event(struct parser *p, const struct header *header, struct tc_str tex
 	}
 	tc_mark_understood(p->tool.in);
 	p->trace.has_events = true;
+	if (event->type == EVENT_GARBLED_BY_FIELDS) {
+		tc_reject(
+			&p->tool,
+			"the trace option fields has spoilt the text of this marker; echo 0 > options/fields, and read the trace again");
+		return;
+	}
 	p->trace.has_functions |= event->type == EVENT_FUNCTION;
 	if (event->type == EVENT_GRAPH)
 		read_graph_event(p, header);

@@ -100,9 +100,14 @@ HOT bool take_integer(struct tc_str *rest, struct arg *arg)
 	return digits.size - 1 < MAX_DIGITS && (!negative || digits.at == start + 1);
 }
 
+HOT bool take_hex_or_decimal(struct tc_str *rest, uint64_t *number)
+{
+	return tc_starts(*rest, TC_STR("0x")) ? take_hex(rest, number) : take_uint(rest, number);
+}
+
 /*
- * trace-cmd's raw form gives a number. Beyond 2 the bits have moved between kernels, but each of
- * these values is only ever seen with one meaning.
+ * Raw forms give a number. Only the bits 1 and 2 are the same on all kernels, but each of these
+ * values is only ever seen with one meaning.
  */
 static struct tc_str state_letters(struct tc_str state)
 {
@@ -112,44 +117,60 @@ static struct tc_str state_letters(struct tc_str state)
 	} states[] = { { 0, "R" },     { 1, "S" },    { 2, "D" },     { 4, "T" },     { 8, "t" },
 		       { 16, "X" },    { 32, "Z" },   { 128, "I" },   { 130, "D|K" }, { 256, "R+" },
 		       { 1024, "R+" }, { 1026, "I" }, { 2048, "R+" }, { 4096, "R+" } };
+	struct tc_str rest = state;
 	uint64_t bits;
 
-	if (tc_parse_digits(state, &bits))
-		for (size_t i = 0; i < TC_COUNT(states); i++)
-			if (states[i].bits == bits)
-				return tc_str_of(states[i].letters);
-	return state;
+	if (!state.size || !tc_is_digit(state.at[0]) || !take_hex_or_decimal(&rest, &bits) ||
+	    rest.size)
+		return state;
+	for (size_t i = 0; i < TC_COUNT(states); i++)
+		if (states[i].bits == bits)
+			return tc_str_of(states[i].letters);
+	return bits & 2 ? PADDED("D") : bits & 1 ? PADDED("S") : state;
 }
 
-HOT bool take_hex_or_decimal(struct tc_str *rest, struct arg *arg)
+/* Perfetto keeps a dev_t as glibc lays it out. Read as the kernel's, a disk's would have major 0.
+ */
+static bool take_device(const struct forms *forms, enum arg_type type, struct tc_str *rest,
+			struct arg *arg)
 {
-	arg->type = ARG_UNSIGNED;
-	return tc_starts(*rest, TC_STR("0x")) ? take_hex(rest, &arg->number) :
-						take_uint(rest, &arg->number);
+	uint64_t device, minor;
+
+	if (!take_uint(rest, &device))
+		return false;
+	if (TAKE(rest, ":") && take_uint(rest, &minor))
+		device = device << MINOR_BITS | minor;
+	const uint64_t glibc_major = device >> 8 & 0xfff;
+
+	if (glibc_major &&
+	    (forms->is_traceconv || (type == ARG_BLOCK_DEVICE && !(device >> MINOR_BITS))))
+		device = glibc_major << MINOR_BITS | (device >> 12 & 0xfff00) | (device & 0xff);
+	arg->type = type;
+	arg->number = device;
+	return true;
 }
 
-HOT bool take_value(char type, struct tc_str *rest, struct arg *arg)
+HOT bool take_value(const struct forms *forms, char type, struct tc_str *rest, struct arg *arg)
 {
 	switch (type) {
 	case 'x':
+	case 'X':
 		arg->type = ARG_UNSIGNED;
-		return take_hex(rest, &arg->number);
+		return type == 'X' && forms->is_traceconv ?
+			       take_hex_or_decimal(rest, &arg->number) :
+			       take_hex(rest, &arg->number);
 	case 'i':
-		return take_hex_or_decimal(rest, arg);
 	case 'P':
-		return take_hex_or_decimal(rest, arg) &&
-		       !__builtin_mul_overflow(arg->number, PAGE_BYTES, &arg->number);
+		arg->type = ARG_UNSIGNED;
+		return take_hex_or_decimal(rest, &arg->number) &&
+		       !__builtin_mul_overflow(arg->number, type == 'P' ? PAGE_BYTES : 1,
+					       &arg->number);
 	case 'B':
+		return take_device(forms, ARG_BLOCK_DEVICE, rest, arg);
 	case 'F':
-		arg->type = type == 'B' ? ARG_BLOCK_DEVICE : ARG_FILE_DEVICE;
-		return take_uint(rest, &arg->number);
-	case 'n':
-		*arg = guess_arg(arg->key, tc_trim(take_until(rest, '|')));
-		return arg->type != ARG_TEXT;
-	case 'p':
-		arg->text = take_until(rest, '|');
-		return true;
+		return take_device(forms, ARG_FILE_DEVICE, rest, arg);
 	case 'S':
+		arg->type = ARG_TEXT;
 		arg->text = state_letters(take_until(rest, ' '));
 		return true;
 	default:
@@ -158,10 +179,12 @@ HOT bool take_value(char type, struct tc_str *rest, struct arg *arg)
 	}
 }
 
-static bool match(const struct step *step, struct tc_str rest, struct arg *arg);
+static bool match(const struct forms *forms, const struct step *step, struct tc_str rest,
+		  struct arg *arg);
 
 /* Text may hold anything, so it ends at the first place from which the rest of the form fits. */
-HOT bool match_text(const struct step *step, struct tc_str text, struct arg *arg)
+HOT bool match_text(const struct forms *forms, const struct step *step, struct tc_str text,
+		    struct arg *arg)
 {
 	const struct tc_str next = step[1].literal;
 	struct tc_str unsearched = step->type == 's' ? first(text, MAX_SHORT_TEXT) : text;
@@ -171,23 +194,24 @@ HOT bool match_text(const struct step *step, struct tc_str text, struct arg *arg
 		return true;
 	for (; take_until(&unsearched, next.at[0]), unsearched.size; take_bytes(&unsearched, 1)) {
 		arg->text = tc_between(text.at, unsearched.at);
-		if (match(step + 1, after(text, arg->text.size), arg + 1))
+		if (match(forms, step + 1, after(text, arg->text.size), arg + 1))
 			return true;
 	}
 	return false;
 }
 
 /* Recurses once for each piece of text in the form. */
-static bool match(const struct step *step, struct tc_str rest, struct arg *arg)
+static bool match(const struct forms *forms, const struct step *step, struct tc_str rest,
+		  struct arg *arg)
 {
 	for (; take_literal(&rest, step->literal); step++, arg++) {
 		if (step->type == END_OF_FORM)
 			return !rest.size;
 		*arg = (struct arg){ .key = step->key };
 		if (step->type == 's' || step->type == 't')
-			return match_text(step, rest, arg);
+			return match_text(forms, step, rest, arg);
 		if (!(step->type == 'd' ? take_integer(&rest, arg) :
-					  take_value(step->type, &rest, arg)))
+					  take_value(forms, step->type, &rest, arg)))
 			break;
 	}
 	return false;
@@ -204,10 +228,48 @@ enum form_match match_forms(const struct forms *forms, struct tc_str event, stru
 		body.size--;
 	for (const struct step *form = &forms->steps[forms->groups[number]]; form->step_count;
 	     form += form->step_count) {
-		if (match(form, body, &args->items[args->count])) {
+		if (match(forms, form, body, &args->items[args->count])) {
 			args->count += form->step_count - 1U;
 			return FORM_MATCH;
 		}
 	}
 	return FORM_MISMATCH;
+}
+
+/* The last step of the event's forms that follows "key=", or NULL. */
+static const struct step *step_for(const struct forms *forms, uint32_t event, struct tc_str key)
+{
+	const struct step *found = NULL;
+
+	for (const struct step *form = &forms->steps[forms->groups[event]]; form->step_count;
+	     form += form->step_count)
+		for (const struct step *step = form; step->type != END_OF_FORM; step++)
+			if (tc_ends(step->literal, TC_STR("=")) &&
+			    tc_equal(implied_key(step->literal), key))
+				found = step;
+	return found;
+}
+
+void type_pairs(const struct forms *forms, struct tc_str event, struct args *args)
+{
+	const uint32_t number = tc_intern_find(&forms->events, event);
+
+	for (struct arg *arg = args->items; arg < args->items + args->count; arg++) {
+		const struct step *const step = step_for(forms, number, arg->key);
+		struct tc_str rest = arg->text;
+		struct arg typed = *arg;
+
+		if (!step)
+			continue;
+		/* What the option `fields` printed twice has its decimal as its text. */
+		const bool is_decimal =
+			step->type == 'd' || (arg->type == ARG_SIGNED && strchr("xX", step->type));
+
+		if (!strchr("stw", step->type) &&
+		    take_value(forms, (char)(is_decimal ? 'i' : step->type), &rest, &typed) &&
+		    !rest.size)
+			*arg = typed;
+		if (!find_arg(args, step->key)->key.size)
+			arg->key = step->key;
+	}
 }

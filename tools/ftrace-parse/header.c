@@ -2,6 +2,7 @@
 #include "line.h"
 
 #define COMM_COLUMNS 16
+#define LATENCY_COMM_COLUMNS 8
 
 /* "(  150)", or "(-----)" for one that is unknown, or nothing. */
 HOT bool take_tgid(struct tc_str *rest, int64_t *pid)
@@ -79,25 +80,64 @@ static bool parse_after_comm(struct tc_str line, size_t size, struct header *hea
 	    !parse_from_time(rest, header, text))
 		return false;
 	header->comm = known_comm(first(line, size));
+	header->buffer = (struct tc_str){ 0 };
 	header->origin_end = rest.at;
 	header->json = (struct tc_str){ 0 };
 	return true;
 }
 
+/* The leftmost fit is right, since the body may quote another line. */
+static bool parse_leftmost(struct tc_str line, struct header *header, struct tc_str *text,
+			   size_t *comm_size)
+{
+	for (size_t size = 0; size < line.size && size <= MAX_COMM; size++) {
+		*comm_size = size;
+		if (line.at[size] == '-' && parse_after_comm(line, size, header, text))
+			return true;
+	}
+	return false;
+}
+
+struct tc_str take_buffer_name(struct tc_str *rest)
+{
+	struct tc_str tail = *rest, name = take_until(&tail, ' ');
+
+	if (!TAKE_END(&name, ":") || !name.size || !TAKE(&tail, " "))
+		return (struct tc_str){ 0 };
+	*rest = tail;
+	return after(name, name.size - TC_MIN(name.size, MAX_COMM));
+}
+
+/* In that format the flags follow the CPU at once. */
+static bool is_latency(const struct header *header)
+{
+	return header->flags.size && tc_is_digit(header->flags.at[-1]);
+}
+
+/* A task's name may start like a buffer's. But after a buffer's comes a whole padded column. */
+static bool parse_after_buffer(struct tc_str line, struct header *header, struct tc_str *text)
+{
+	const struct tc_str buffer = take_buffer_name(&line);
+	const size_t padding = buffer.size ? take_blanks(&line) : 0;
+	size_t size;
+
+	if (!buffer.size || !parse_leftmost(line, header, text, &size))
+		return false;
+	header->buffer = buffer;
+	return size <= COMM_COLUMNS &&
+	       padding + size >= (is_latency(header) ? LATENCY_COMM_COLUMNS : COMM_COLUMNS - 1);
+}
+
 bool parse_header(struct tc_str line, struct header *header, struct tc_str *text)
 {
 	const size_t padding = take_blanks(&line);
-	const size_t usual = COMM_COLUMNS - padding;
+	size_t size = COMM_COLUMNS - padding;
 
 	/* The kernel's own padding settles where the name ends, even one that mimics a header. */
-	if (padding && padding <= COMM_COLUMNS && usual < line.size &&
-	    parse_after_comm(line, usual, header, text))
+	if (padding && padding <= COMM_COLUMNS && size < line.size &&
+	    parse_after_comm(line, size, header, text) && !is_latency(header))
 		return true;
-	/* Else the leftmost fit is right: the body may quote another line. */
-	for (size_t size = 0; size < line.size && size <= MAX_COMM; size++)
-		if (line.at[size] == '-' && parse_after_comm(line, size, header, text))
-			return true;
-	return false;
+	return parse_after_buffer(line, header, text) || parse_leftmost(line, header, text, &size);
 }
 
 bool is_damaged_event(struct tc_str line)

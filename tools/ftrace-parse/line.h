@@ -16,15 +16,18 @@
 struct header {
 	struct tc_str comm; /* `at` is NULL if the name is unknown */
 	struct tc_str flags;
+	struct tc_str buffer;	/* the name that trace-cmd puts before the line, if any */
 	const char *origin_end; /* in an event's line, where the columns before the time end */
 	int64_t pid, tid, cpu;
-	struct tc_str
-		json; /* those, as they are written, if that is known; valid until the next line */
+	/* All of the above as JSON members, if they are cached. Valid until the next line. */
+	struct tc_str json;
 	int64_t ts;
 	bool in_ticks; /* `ts` is the reading of a counter, not nanoseconds */
 };
 
-/* Splits "COMM-TID [(TGID)] [CPU] [FLAGS] TIME: TEXT", in any of its styles. */
+/* "disk: ", which trace-cmd puts first if it reads several buffers or files. */
+struct tc_str take_buffer_name(struct tc_str *rest);
+/* Splits "[BUFFER: ]COMM-TID [(TGID)] [CPU] [FLAGS] TIME: TEXT", in any of its styles. */
 bool parse_header(struct tc_str line, struct header *header, struct tc_str *text);
 /* Goes on from the end of a header's CPU and flags. */
 bool parse_from_time(struct tc_str rest, struct header *header, struct tc_str *text);

@@ -36,7 +36,7 @@ static void read_line(struct parser *p, struct tc_str line)
 		release_held_event(p);
 		if (!header.in_ticks || convert_ticks(p, &header))
 			read_event(p, &header, text);
-	} else if (!read_graph_line(p, line) && !read_note(p, line) &&
+	} else if (!read_graph_line(p, line) && !read_note(p, line) && !refuse_line(p, line) &&
 		   !continue_held_event(p, line)) {
 		release_held_event(p);
 		tc_skip(&p->tool, "not a line of ftrace: %.*s", TC_SHOW(tc_trim(line)));
@@ -69,7 +69,7 @@ static void warn_of_gaps(struct tc_tool *t, const struct trace *trace)
 			tc_file_name(t->in), trace->backwards, plural(trace->backwards));
 	if (trace->lacks_durations)
 		tc_warn(t,
-			"%s: the calls have no durations, so a leaf is given 1 ns; turn on funcgraph-duration",
+			"%s: the calls have no durations, so a leaf has no length; turn on funcgraph-duration",
 			tc_file_name(t->in));
 }
 
@@ -81,13 +81,17 @@ static void finish_file(struct parser *p)
 		release_held_event(p);
 	advance_time(p, UNKNOWN);
 	close_tasks(p);
-	trace->unpaired += clear_asyncs(&trace->asyncs);
+	abandon_asyncs(trace);
 	if (trace->is_html && !tc_is_understood(p->tool.in))
 		tc_fail(&p->tool, "%s: this HTML holds no ftrace text", tc_file_name(p->tool.in));
 	warn_of_gaps(&p->tool, trace);
 	tc_buf_free(&trace->held.text);
 	free(trace->cpus);
+	if (trace->dump.tids.count)
+		forget_origins(&p->origins);
+	free_dump(&trace->dump);
 	*trace = (struct trace){ 0 };
+	p->forms.is_traceconv = p->event.has_64_bits = false;
 }
 
 static void read_file(struct parser *p)

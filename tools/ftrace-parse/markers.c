@@ -1,217 +1,166 @@
-/* Pairs atrace markers: B and E nest on their task; S and F, and G and H, match by key. */
+/* Finds atrace markers in the events that carry them, and pairs them by the rule in common/. */
 #include "parser.h"
 
-#include <stdlib.h>
+#define MARKER "tracing_mark_write"
 
-/* Keys cannot be removed one by one; this many unused ones are let be. */
-#define SPARE_KEYS 1024
+/* The bits of `flag` in the event that Android kernels call 0, and Perfetto calls zero. */
+enum { ZERO_BEGIN = 1, ZERO_END = 2 };
 
-struct async {
-	int64_t start, tid, cpu;
-	struct name comm;
-	struct tc_buf name;
-	uint32_t next; /* the one before with the same key; in a free slot, the next free plus 1 */
-};
-
-static int64_t marker_pid(const struct event *event)
+void parse_marker(struct tc_str text, struct event *event)
 {
-	return arg_number(&event->args, PADDED("pid"), UNKNOWN);
-}
-
-static struct tc_str marker_text(const struct event *event, struct tc_str key)
-{
-	const struct arg *const arg = find_arg(&event->args, key);
-
-	return arg->key.size ? arg->text : PADDED("");
-}
-
-/*
- * A slice whose B and E show the same microsecond has no length, and times alone would not say
- * whose child it is. So it is given a nanosecond of room, and what follows moves up by that much.
- */
-static int64_t next_free_time(struct slices *slices, int64_t ts)
-{
-	slices->cursor = ts < slices->last_ts ? ts : TC_MAX(ts, slices->cursor);
-	slices->last_ts = ts;
-	return slices->cursor;
-}
-
-static void begin_slice(struct task *task, const struct event *event)
-{
-	struct slices *const slices = &task->slices;
-	const int64_t pid = marker_pid(event);
-
-	if (event->header.pid == UNKNOWN && pid > 0 && !slices->count && task->tid)
-		task->pid = pid;
-	TC_GROW(slices->open, slices->capacity, slices->count + 1);
-	slices->open[slices->count++] =
-		(struct slice){ .ts = event->header.ts,
-				.cpu = event->header.cpu,
-				.start = next_free_time(slices, event->header.ts),
-				.first_child_start = INT64_MAX,
-				.name_start = slices->names.size };
-	tc_put(&slices->names, marker_text(event, PADDED("name")));
-}
-
-static void end_slice(struct parser *p, struct task *task, const struct event *event)
-{
-	struct slices *const slices = &task->slices;
-
-	if (!slices->count) {
-		p->trace.unpaired++;
+	event->type = EVENT_MARKER;
+	event->name = PADDED(MARKER);
+	event->body = text;
+	if (tc_parse_marker(text, &event->marker))
 		return;
-	}
-	struct slice *const slice = &slices->open[--slices->count];
-	const int64_t dur = event->header.ts - slice->ts;
-	const int64_t free_time = next_free_time(slices, event->header.ts);
-	const int64_t end = TC_MAX(slice->start + dur, free_time);
-	const int64_t start = dur < 0 ? end - dur : TC_MIN(end - dur, slice->first_child_start);
+	event->marker.phase = 0;
+	event->may_continue = !TAKE(&text, CLOCK_NOTE ": ");
+	if (FIND(text, "="))
+		add_pairs(&event->args, text);
+}
 
-	slices->cursor = end + (start == end);
-	if (slices->count)
-		slice[-1].first_child_start = TC_MIN(slice[-1].first_child_start, start);
-	write_span(p, &(struct span){ .name = after(tc_content(&slices->names), slice->name_start),
+static bool is_marker(struct tc_str text)
+{
+	struct tc_marker marker;
+
+	return tc_parse_marker(text, &marker);
+}
+
+/* Drivers write markers through functions and events with names such as sde_tracing_mark_write. */
+static bool writes_markers(struct tc_str name)
+{
+	return FIND(name, MARKER);
+}
+
+/* "ip=WRITER buf=TEXT", from trace-cmd -R or the option `fields`; or "WRITER: TEXT"; or "TEXT". */
+void parse_print(struct event *event)
+{
+	struct tc_str rest = event->body;
+	const char *const buf = TAKE(&rest, "ip=") ? FIND(rest, " buf=") : NULL;
+	const struct tc_str writer = take_kernel_symbol(&rest).name;
+
+	if (buf)
+		rest = tc_between(buf + strlen(" buf="), end_of(rest));
+	else if (!TAKE(&rest, ":"))
+		rest = event->body;
+	take_blanks(&rest);
+	if (tc_starts(event->body, TC_STR("buf=")) || (buf && buf[-1] == ')' && !rest.size)) {
+		event->type = EVENT_GARBLED_BY_FIELDS;
+	} else if (TC_IS(writer, MARKER) || is_marker(rest)) {
+		parse_marker(rest, event);
+	} else {
+		add_pairs(&event->args, event->body);
+		event->may_continue = true;
+	}
+}
+
+/* Where a printer does not know a driver's event, it gives the marker's parts as fields. */
+static void make_marker(struct event *event)
+{
+	const struct args *const args = &event->args;
+	const struct arg *const name = find_arg(args, PADDED("name"));
+	const int64_t flag = arg_number(args, PADDED("flag"), 0);
+	const int64_t begins = arg_number(args, PADDED("trace_begin"), UNKNOWN);
+	const int64_t letter =
+		arg_number(args, PADDED("type"), arg_number(args, PADDED("trace_type"), 0));
+
+	event->marker = (struct tc_marker){
+		.pid = arg_number(args, PADDED("pid"), TC_NO_PID),
+		.name = (name->key.size ? name : find_arg(args, PADDED("trace_name")))->text,
+	};
+	if (letter ? letter == 'B' : flag & ZERO_BEGIN || begins > 0)
+		event->marker.phase = 'B';
+	else if (letter ? letter == 'E' : flag & ZERO_END || begins == 0)
+		event->marker.phase = 'E';
+	if (event->marker.phase)
+		event->type = EVENT_MARKER;
+}
+
+bool parse_marker_event(struct event *event)
+{
+	const bool is_usual = TC_IS(event->name, MARKER) || TC_IS(event->name, "0");
+	const bool is_drivers = TC_IS(event->name, "zero") || writes_markers(event->name);
+
+	if (is_usual || (is_drivers && is_marker(event->body))) {
+		/* traceconv puts no blank before a driver's marker, and a value of 0 after it. */
+		const bool has_value = event->body.at[-1] == ':' && event->body.at[0] == 'B';
+
+		parse_marker(event->body, event);
+		if (has_value && event->marker.phase)
+			TAKE_END(&event->marker.name, "|0");
+	} else if (is_drivers) {
+		event->may_continue = !add_pairs(&event->args, event->body);
+		make_marker(event);
+	}
+	return is_usual || is_drivers;
+}
+
+static void write_slice(struct parser *p, const struct tc_slice *slice, bool is_async)
+{
+	write_span(p, &(struct span){ .is_async = is_async,
+				      .name = slice->name,
 				      .cat = PADDED("atrace"),
-				      .comm = name_text(&task->comm),
-				      .pid = task->pid,
-				      .tid = task->tid,
+				      .comm = slice->comm,
+				      .pid = slice->pid,
+				      .tid = slice->tid,
 				      .cpu = slice->cpu,
-				      .start = start,
-				      .end = end });
-	slices->names.size = slice->name_start;
+				      .start = slice->start,
+				      .end = slice->end,
+				      .args = slice->args });
 }
 
-static bool is_on_track(const struct event *event)
+static void begin_slice(struct task *task, const struct header *header,
+			const struct tc_marker *marker)
 {
-	return event->phase == 'G' || event->phase == 'H';
+	if (header->pid == UNKNOWN && marker->pid > 0 && !task->slices.count && task->tid)
+		task->pid = marker->pid;
+	tc_begin_slice(&task->slices, marker, header->ts, header->cpu);
 }
 
-static struct tc_str async_key(struct asyncs *asyncs, const struct event *event)
+static void end_slice(struct parser *p, struct task *task, int64_t ts)
 {
-	const int64_t pid = marker_pid(event);
-	struct tc_buf *const key = &asyncs->scratch;
+	struct tc_slice slice;
 
-	key->size = 0;
-	tc_put(key, TC_BYTES(pid));
-	tc_put(key, marker_text(event, PADDED("cookie")));
-	tc_put_char(key, '|');
-	tc_put_char(key, is_on_track(event) ? 'G' : 'S');
-	tc_put(key, marker_text(event, is_on_track(event) ? PADDED("track") : PADDED("name")));
-	return tc_content(key);
-}
-
-static void drop_unused_keys(struct asyncs *asyncs)
-{
-	struct tc_intern used = { 0 };
-
-	for (uint32_t key = 0; key < asyncs->keys.count; key++)
-		if (asyncs->newest[key] != TC_NONE)
-			asyncs->newest[tc_intern(&used, tc_interned(&asyncs->keys, key))] =
-				asyncs->newest[key];
-	tc_intern_free(&asyncs->keys);
-	asyncs->keys = used;
-}
-
-static uint32_t take_slot(struct asyncs *asyncs)
-{
-	asyncs->open_count++;
-	if (!asyncs->free_slot) {
-		TC_GROW(asyncs->slots, asyncs->slots_capacity, asyncs->slot_count + 1);
-		return (uint32_t)asyncs->slot_count++;
-	}
-	const uint32_t slot = asyncs->free_slot - 1;
-
-	asyncs->free_slot = asyncs->slots[slot].next;
-	return slot;
-}
-
-static void begin_async(struct asyncs *asyncs, const struct event *event)
-{
-	if (asyncs->keys.count > 2 * asyncs->open_count + SPARE_KEYS)
-		drop_unused_keys(asyncs);
-	const uint32_t known = asyncs->keys.count;
-	const uint32_t key = tc_intern(&asyncs->keys, async_key(asyncs, event));
-	const uint32_t slot = take_slot(asyncs);
-	struct async *const async = &asyncs->slots[slot];
-
-	TC_GROW(asyncs->newest, asyncs->newest_capacity, key + (size_t)1);
-	async->next = key == known ? TC_NONE : asyncs->newest[key];
-	asyncs->newest[key] = slot;
-	async->start = event->header.ts;
-	async->tid = event->header.tid;
-	async->cpu = event->header.cpu;
-	set_name(&async->comm, event->header.comm);
-	async->name.size = 0;
-	tc_put(&async->name, marker_text(event, PADDED("name")));
-}
-
-static struct tc_str async_args(struct tc_buf *buf, const struct event *event)
-{
-	struct args args;
-
-	args.count = 0;
-	if (is_on_track(event))
-		add_arg(&args, *find_arg(&event->args, PADDED("track")));
-	add_arg(&args, *find_arg(&event->args, PADDED("cookie")));
-	buf->size = 0;
-	put_args(buf, &args);
-	return tc_content(buf);
-}
-
-/* Of several with one key it ends the newest, so that one never ended does not spoil the rest. */
-static void end_async(struct parser *p, const struct event *event)
-{
-	struct asyncs *const asyncs = &p->trace.asyncs;
-	const uint32_t key = tc_intern_find(&asyncs->keys, async_key(asyncs, event));
-	const uint32_t slot = key == TC_NONE ? TC_NONE : asyncs->newest[key];
-
-	if (slot == TC_NONE) {
+	if (!tc_end_slice(&task->slices, ts, &slice)) {
 		p->trace.unpaired++;
 		return;
 	}
-	struct async *const async = &asyncs->slots[slot];
-
-	write_span(p, &(struct span){ .is_async = true,
-				      .name = tc_content(&async->name),
-				      .cat = PADDED("atrace"),
-				      .comm = name_text(&async->comm),
-				      .pid = marker_pid(event),
-				      .tid = async->tid,
-				      .cpu = async->cpu,
-				      .start = async->start,
-				      .end = event->header.ts,
-				      .args = async_args(&asyncs->scratch, event) });
-	asyncs->newest[key] = async->next;
-	async->next = asyncs->free_slot;
-	asyncs->free_slot = slot + 1;
-	asyncs->open_count--;
+	slice.comm = name_text(&task->comm);
+	slice.pid = task->pid;
+	slice.tid = task->tid;
+	write_slice(p, &slice, false);
 }
 
-size_t clear_asyncs(struct asyncs *asyncs)
+static void end_async(struct parser *p, const struct tc_marker *marker, int64_t ts)
 {
-	const size_t open_count = asyncs->open_count;
+	struct tc_slice slice;
 
-	for (size_t slot = 0; slot < asyncs->slot_count; slot++)
-		tc_buf_free(&asyncs->slots[slot].name);
-	free(asyncs->slots);
-	free(asyncs->newest);
-	tc_intern_free(&asyncs->keys);
-	tc_buf_free(&asyncs->scratch);
-	*asyncs = (struct asyncs){ 0 };
-	return open_count;
+	if (tc_end_async(&p->trace.asyncs, marker, ts, &slice))
+		write_slice(p, &slice, true);
+	else
+		p->trace.unpaired++;
+}
+
+void abandon_asyncs(struct trace *trace)
+{
+	trace->unpaired += trace->asyncs.count;
+	tc_asyncs_free(&trace->asyncs);
 }
 
 void pair_marker(struct parser *p, const struct event *event)
 {
-	struct task *const task = task_of(p, &event->header);
+	const struct header *const header = &event->header;
+	const struct tc_marker *const marker = &event->marker;
+	struct task *const task = task_of(p, header);
 
 	note_marker_in_syscall(task);
-	if (event->phase == 'B')
-		begin_slice(task, event);
-	else if (event->phase == 'E')
-		end_slice(p, task, event);
-	else if (event->phase == 'S' || event->phase == 'G')
-		begin_async(&p->trace.asyncs, event);
-	else if (event->phase == 'F' || event->phase == 'H')
-		end_async(p, event);
+	if (marker->phase == 'B')
+		begin_slice(task, header, marker);
+	else if (marker->phase == 'E')
+		end_slice(p, task, header->ts);
+	else if (marker->phase == 'S' || marker->phase == 'G')
+		tc_begin_async(&p->trace.asyncs, marker, header->ts, header->tid, header->cpu,
+			       header->comm);
+	else if (marker->phase == 'F' || marker->phase == 'H')
+		end_async(p, marker, header->ts);
 }

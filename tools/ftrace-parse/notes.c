@@ -1,6 +1,9 @@
 /* The lines that are not events. Some say that events were lost. */
 #include "parser.h"
 
+/* Perfetto's converter prints these whatever the trace holds. */
+#define TRACECONV_COUNTS " 30624/30624   #P:4"
+
 static void write_loss(struct parser *p, int64_t ts)
 {
 	struct trace *const trace = &p->trace;
@@ -12,6 +15,7 @@ static void write_loss(struct parser *p, int64_t ts)
 	event->name = PADDED("lost");
 	event->body = (struct tc_str){ 0 };
 	event->args.count = 0;
+	event->marker.phase = 0;
 	if (trace->loss.count != UNKNOWN)
 		add_arg(&event->args, (struct arg){ .key = PADDED("count"),
 						    .number = (uint64_t)trace->loss.count,
@@ -35,7 +39,7 @@ void advance_time(struct parser *p, int64_t ts)
 static void end_pairing(struct trace *trace)
 {
 	trace->epoch++;
-	trace->unpaired += clear_asyncs(&trace->asyncs);
+	abandon_asyncs(trace);
 }
 
 static void lose(struct parser *p, int64_t cpu, int64_t count)
@@ -92,6 +96,7 @@ static void read_hash_line(struct parser *p, struct tc_str rest)
 		p->trace.is_graph = TC_IS(tc_trim(rest), "function_graph");
 		tc_mark_understood(p->tool.in);
 	} else if (TAKE(&rest, "# entries-in-buffer/entries-written:")) {
+		p->forms.is_traceconv = TC_IS(rest, TRACECONV_COUNTS);
 		read_entry_counts(p, rest);
 	} else if (TAKE(&rest, "# latency:")) {
 		take_until(&rest, '#');
@@ -117,14 +122,40 @@ static bool is_remark(struct tc_str line)
 	       tc_starts(line, TC_STR("capturing trace"));
 }
 
+/* The latency format with the option `verbose`: "init 1 0 0 00000000 00000000 [0002a1f3] 0.001ms
+ * (+0.002ms): ". */
+bool refuse_line(struct parser *p, struct tc_str line)
+{
+	struct tc_str rest = line;
+	uint64_t time;
+	int64_t elapsed;
+
+	while (take_until(&rest, '['), TAKE(&rest, "[")) {
+		if (!take_hex(&rest, &time) || !TAKE(&rest, "] ") ||
+		    !take_decimal(&rest, 3, &elapsed))
+			continue;
+		TAKE(&rest, "ms");
+		if (TAKE(&rest, " (+") && !p->trace.held.is_held)
+			return !tc_reject(
+				&p->tool,
+				"this is the latency format with the trace option verbose; echo 0 > options/verbose, and read the trace again");
+	}
+	return false;
+}
+
+static bool read_plain_note(struct parser *p, struct tc_str line)
+{
+	return is_remark(line) || read_lost_events(p, line);
+}
+
 bool read_note(struct parser *p, struct tc_str line)
 {
 	line = tc_trim(line);
-	if (!line.size || is_remark(line))
+	if (!line.size || read_plain_note(p, line))
 		return true;
 	/* A task's name may start with # too. */
 	if (line.at[0] != '#' || is_damaged_event(line))
-		return read_lost_events(p, line);
+		return take_buffer_name(&line).size && read_plain_note(p, tc_trim(line));
 	read_hash_line(p, line);
 	return true;
 }

@@ -13,7 +13,7 @@ struct origin {
 	int64_t pid, tid, cpu;
 	uint32_t json_start, json_size;
 	/* Parts of the line; a start of 0 means none, and others are 1 more than the offset. */
-	uint8_t comm_start, comm_size, flags_start, flags_size;
+	uint8_t comm_start, comm_size, flags_start, flags_size, buffer_start, buffer_size;
 };
 
 void forget_origins(struct origins *origins)
@@ -61,6 +61,8 @@ static void remember(struct parser *p, struct tc_str line, const struct header *
 		.comm_size = (uint8_t)header->comm.size,
 		.flags_start = start_in(line, header->flags),
 		.flags_size = (uint8_t)header->flags.size,
+		.buffer_start = start_in(line, header->buffer),
+		.buffer_size = (uint8_t)header->buffer.size,
 	};
 }
 
@@ -73,6 +75,8 @@ bool recall_header(struct parser *p, struct tc_str line, struct header *header, 
 	if (number == TC_NONE || !parse_from_time(after(line, start.size), header, text)) {
 		if (!parse_header(line, header, text))
 			return false;
+		if (header->pid == UNKNOWN)
+			header->pid = listed_pid(&p->trace.dump, header->tid);
 		remember(p, line, header);
 		return true;
 	}
@@ -80,6 +84,7 @@ bool recall_header(struct parser *p, struct tc_str line, struct header *header, 
 
 	header->comm = part_of(line, origin->comm_start, origin->comm_size);
 	header->flags = part_of(line, origin->flags_start, origin->flags_size);
+	header->buffer = part_of(line, origin->buffer_start, origin->buffer_size);
 	header->pid = origin->pid;
 	header->tid = origin->tid;
 	header->cpu = origin->cpu;

@@ -30,7 +30,7 @@ struct cpu {
 struct held_event {
 	bool is_held, is_stack, is_comment;
 	struct header header;
-	struct name comm, flags;
+	struct name comm, flags, buffer;
 	struct tc_buf text;
 };
 
@@ -41,6 +41,12 @@ struct origins {
 	size_t capacity;
 	struct tc_buf json;
 	size_t width; /* of the latest */
+};
+
+struct dump {
+	struct tc_intern tids, names;
+	struct listed_task *tasks; /* by their number in `tids` */
+	size_t capacity;
 };
 
 struct loss {
@@ -61,7 +67,8 @@ struct trace {
 	struct cpu *cpus;
 	size_t cpus_capacity;
 	struct tasks tasks;
-	struct asyncs asyncs;
+	struct dump dump;
+	struct tc_asyncs asyncs;
 	uint64_t epoch; /* nothing pairs with what was opened in an earlier one */
 
 	int64_t graph_cpu;	/* the likeliest CPU of a line without that column */
@@ -93,6 +100,13 @@ static inline struct cpu *cpu_of(struct trace *trace, int64_t number)
 bool refuse_file(struct tc_tool *t);
 bool next_trace_line(struct parser *p, struct tc_str *line);
 
+/* dump.c: the processes and threads that systrace's HTML lists. */
+void read_dump_row(struct parser *p, struct tc_str rest);
+int64_t listed_pid(const struct dump *dump, int64_t tid);
+/* `at` is NULL if the process is not listed. */
+struct tc_str listed_name(const struct dump *dump, int64_t pid);
+void free_dump(struct dump *dump);
+
 /* origins.c: parse_header, but quicker, and it may set the header's JSON. */
 bool recall_header(struct parser *p, struct tc_str line, struct header *header,
 		   struct tc_str *text);
@@ -106,11 +120,14 @@ void release_held_event(struct parser *p);
 
 /* notes.c: the lines that are not events, and losses. */
 bool read_note(struct parser *p, struct tc_str line);
+/* Fails the run if a trace option made the line unreadable, and says which. */
+bool refuse_line(struct parser *p, struct tc_str line);
 /* Tells of the time, or UNKNOWN, of the line being read. */
 void advance_time(struct parser *p, int64_t ts);
 
 /* markers.c, syscalls.c and calls.c: what pairs into spans. */
 void pair_marker(struct parser *p, const struct event *event);
+void abandon_asyncs(struct trace *trace);
 void pair_syscall(struct parser *p, const struct event *event);
 void note_marker_in_syscall(struct task *task);
 void pair_call(struct parser *p, struct task *task, const struct graph_line *line);
@@ -132,8 +149,8 @@ struct span {
 	struct tc_str name, cat;
 	struct tc_str comm; /* `at` is NULL if it is unknown */
 	int64_t pid, tid, cpu;
-	int64_t start, end;
-	struct tc_str op;
+	struct tc_moment start, end;
+	struct tc_str file, op;
 	int64_t size;
 	struct tc_str args; /* from put_args */
 };

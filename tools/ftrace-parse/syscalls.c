@@ -1,5 +1,4 @@
-/* Pairs system calls. One may be logged by its number, by its name, or both ways in either order.
- */
+/* Pairs system calls. One may be logged by number, by name, or both ways in either order. */
 #include "parser.h"
 
 /* What sys_exit gives as the number of a call that replaced the registers, as rt_sigreturn does. */
@@ -10,13 +9,14 @@ static const struct {
 } operations[] = {
 	{ "read", " read pread64 readv preadv preadv2 " },
 	{ "write", " write pwrite64 writev pwritev pwritev2 " },
-	{ "sync", " fsync fdatasync sync syncfs sync_file_range msync " },
+	{ "sync", " fsync fdatasync sync syncfs sync_file_range sync_file_range2 msync " },
 	{ "metadata",
 	  " open openat openat2 creat close lseek llseek access faccessat faccessat2"
 	  " stat lstat fstat newstat newlstat newfstat newfstatat stat64 lstat64 fstat64"
 	  " fstatat64 statx getdents getdents64 mkdir mkdirat rmdir unlink unlinkat"
 	  " rename renameat renameat2 link linkat symlink symlinkat readlink readlinkat"
-	  " truncate ftruncate " },
+	  " truncate ftruncate truncate64 ftruncate64 statfs fstatfs statfs64 fstatfs64"
+	  " chmod fchmod fchmodat fchmodat2 chown lchown fchown fchownat utimensat " },
 };
 
 static struct tc_str operation_of(struct tc_str name)
@@ -50,8 +50,7 @@ static bool is_write(const struct syscall *call)
 	return false;
 }
 
-/* The write that carries a B or an E would cross the slice's edge, and is only the tracer's cost.
- */
+/* The write that carries a marker would cross the slice's edge, and is only the tracer's cost. */
 void note_marker_in_syscall(struct task *task)
 {
 	if (task->syscall.is_open && is_write(&task->syscall))
@@ -71,19 +70,36 @@ static void set_syscall_name(struct syscall *call, struct tc_str name)
 	call->has_name = true;
 }
 
-static void enter(struct syscall *call, const struct event *event)
+/* Linux 6.19 and later show the path that a call was given. */
+static void set_file(struct syscall *call, const struct args *args)
 {
+	for (const struct arg *arg = args->items; arg < args->items + args->count; arg++) {
+		if (arg->type == ARG_TEXT && !tc_starts(arg->text, TC_STR("0x")) &&
+		    (TC_IS(arg->key, "filename") || TC_IS(arg->key, "pathname") ||
+		     TC_IS(arg->key, "path"))) {
+			tc_put(&call->text, arg->text);
+			call->file_size = arg->text.size;
+			return;
+		}
+	}
+}
+
+static void enter(struct task *task, const struct event *event)
+{
+	struct syscall *const call = &task->syscall;
 	const bool is_named = event->syscall.size;
 
 	if (!call->is_open || (is_named ? call->has_name : call->has_number)) {
 		call->text.size = 0;
 		*call = (struct syscall){ .is_open = true,
-					  .start = event->header.ts,
+					  .start = tc_start_moment(&task->slices.latest,
+								   event->header.ts),
 					  .cpu = event->header.cpu,
 					  .text = call->text };
 	}
 	if (is_named) {
 		set_syscall_name(call, event->syscall);
+		set_file(call, &event->args);
 		put_args(&call->text, &event->args);
 	} else {
 		call->has_number = true;
@@ -118,6 +134,7 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 		add_arg(&args, *result);
 	put_args(&call->text, &args);
 	const struct tc_str op = call->has_name ? operation_of(name_of(call)) : TC_STR("");
+	const struct tc_str details = after(tc_content(&call->text), call->name_size);
 
 	write_span(p, &(struct span){ .name = name_of(call),
 				      .cat = PADDED("syscall"),
@@ -126,10 +143,12 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 				      .tid = task->tid,
 				      .cpu = call->cpu,
 				      .start = call->start,
-				      .end = event->header.ts,
+				      .end = tc_end_moment(&task->slices.latest, call->start.ts,
+							   event->header.ts),
+				      .file = first(details, call->file_size),
 				      .op = op,
 				      .size = TC_IS(op, "read") || TC_IS(op, "write") ? size : 0,
-				      .args = after(tc_content(&call->text), call->name_size) });
+				      .args = after(details, call->file_size) });
 }
 
 void pair_syscall(struct parser *p, const struct event *event)
@@ -138,7 +157,7 @@ void pair_syscall(struct parser *p, const struct event *event)
 	struct syscall *const call = &task->syscall;
 
 	if (event->type == EVENT_SYSCALL_ENTRY) {
-		enter(call, event);
+		enter(task, event);
 		return;
 	}
 	if (call->is_open && !call->wrote_marker && ends(call, event))

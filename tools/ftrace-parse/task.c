@@ -6,7 +6,7 @@ static void abandon(struct parser *p, struct task *task)
 {
 	abandon_calls(p, task);
 	p->trace.unpaired += task->slices.count;
-	task->slices.count = task->slices.names.size = 0;
+	tc_slices_free(&task->slices);
 	task->syscall.is_open = false;
 	task->epoch = p->trace.epoch;
 }
@@ -44,8 +44,6 @@ void close_tasks(struct parser *p)
 		struct task *const task = &tasks->items[i];
 
 		abandon(p, task);
-		free(task->slices.open);
-		tc_buf_free(&task->slices.names);
 		tc_buf_free(&task->syscall.text);
 		free(task->calls.open);
 		free(task->calls.ended);

@@ -3,6 +3,7 @@
 #define TASK_H
 
 #include "line.h"
+#include "markers.h"
 
 /* A short text that outlives its line. Starts as { 0 }, which is unknown. */
 struct name {
@@ -24,26 +25,13 @@ static inline struct tc_str name_text(const struct name *name)
 	return (struct tc_str){ name->is_known ? name->bytes : NULL, name->size };
 }
 
-struct slice {
-	int64_t ts, cpu;
-	int64_t start, first_child_start; /* as they are written */
-	size_t name_start;
-};
-
-struct slices {
-	struct slice *open; /* outermost first */
-	size_t count, capacity;
-	struct tc_buf names;
-	int64_t cursor; /* no slice may start or end before this */
-	int64_t last_ts;
-};
-
 /* One call, which may be logged twice: by its number and by its name. */
 struct syscall {
 	bool is_open, has_number, has_name, wrote_marker;
-	int64_t start, cpu, number;
-	size_t name_size;
-	struct tc_buf text; /* its name, then its args */
+	struct tc_moment start;
+	int64_t cpu, number;
+	size_t name_size, file_size;
+	struct tc_buf text; /* its name, its file and its args */
 };
 
 /* function_graph's calls; calls.c has the details. */
@@ -59,6 +47,7 @@ struct calls {
 
 	int64_t cursor; /* nothing more may be placed before this */
 	int64_t last_ts;
+	uint32_t order;	  /* the calls of no length since the last pause between calls */
 	int64_t pid, tid; /* as they were when the outermost began, so that all nest */
 };
 
@@ -66,7 +55,7 @@ struct task {
 	int64_t pid, tid;
 	struct name comm;
 	uint64_t epoch;
-	struct slices slices;
+	struct tc_slices slices;
 	struct syscall syscall;
 	struct calls calls;
 };
@@ -79,19 +68,5 @@ struct tasks {
 
 /* The level of the line that would go on from a task's open calls. */
 int64_t next_level(const struct calls *calls);
-
-/* The S and G markers that wait for their ends, on any task. */
-struct asyncs {
-	struct tc_intern keys;
-	uint32_t *newest; /* by key: a slot, or TC_NONE */
-	size_t newest_capacity;
-	struct async *slots;
-	size_t slot_count, slots_capacity, open_count;
-	uint32_t free_slot; /* plus 1 */
-	struct tc_buf scratch;
-};
-
-/* Gives the number that were still open. */
-size_t clear_asyncs(struct asyncs *asyncs);
 
 #endif

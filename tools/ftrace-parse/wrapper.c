@@ -111,23 +111,6 @@ static bool read_before_trace(struct parser *p, struct tc_str *line)
 	return read_html(trace, line);
 }
 
-/* A row of "USER PID TID CMD" gives spans their pid when the trace has no such column. */
-static void read_process_dump(struct parser *p, struct tc_str rest)
-{
-	struct header task = { .cpu = UNKNOWN };
-
-	if (TAKE(&rest, "USER")) {
-		const bool has_tid = take_blanks(&rest) && TAKE(&rest, "PID") &&
-				     take_blanks(&rest) && TAKE(&rest, "TID");
-
-		p->trace.place = has_tid ? IN_THREAD_TABLE : IN_PROCESS_DUMP;
-	} else if (p->trace.place == IN_THREAD_TABLE && take_until(&rest, ' ').size &&
-		   take_blanks(&rest) && take_id(&rest, MAX_TID, &task.pid) && take_blanks(&rest) &&
-		   take_id(&rest, MAX_TID, &task.tid)) {
-		task_of(p, &task);
-	}
-}
-
 static enum place kind_of_block(struct tc_str first_line)
 {
 	const bool is_json = first_line.at[0] == '{' || first_line.at[0] == '[';
@@ -153,7 +136,7 @@ static bool read_in_script(struct parser *p, struct tc_str *line)
 	const enum place place = trace->place;
 
 	if (place == IN_PROCESS_DUMP || place == IN_THREAD_TABLE)
-		read_process_dump(p, text);
+		read_dump_row(p, text);
 	if (place == IN_SCRIPT_STRING && !TAKE_END(line, "\\n\\") &&
 	    (TAKE_END(line, "\\n\";") || (TC_IS(text, "\";") && TAKE_END(line, "\";"))))
 		trace->place = IN_HTML;

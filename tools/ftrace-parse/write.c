@@ -1,11 +1,31 @@
 /* The records. */
 #include "parser.h"
 
-enum { KIND, NAME, CAT, TS, DUR, COMM, PID, TID, CPU, FLAGS, OP, SIZE, BODY, ARGS, STACK, SOURCE };
+enum {
+	KIND,
+	NAME,
+	CAT,
+	TS,
+	DUR,
+	COMM,
+	PROCESS,
+	PID,
+	TID,
+	CPU,
+	FLAGS,
+	BUFFER,
+	FILE_NAME,
+	OP,
+	SIZE,
+	BODY,
+	ARGS,
+	STACK,
+	SOURCE
+};
 
-const char *const output_fields[] = { "kind", "name", "cat",   "ts",	 "dur", "comm",
-				      "pid",  "tid",  "cpu",   "flags",	 "op",	"size",
-				      "body", "args", "stack", "source", NULL };
+const char *const output_fields[] = { "kind", "name", "cat",  "ts",    "dur",	 "comm", "process",
+				      "pid",  "tid",  "cpu",  "flags", "buffer", "file", "op",
+				      "size", "body", "args", "stack", "source", NULL };
 
 /* Enough for a record's keys and numbers, and for a task's name with every byte escaped. */
 #define FIXED_ROOM 1024
@@ -79,6 +99,7 @@ HOT void key_origin(struct writer *w, const struct header *header)
 	key_int(w, TID, header->tid);
 	key_int(w, CPU, header->cpu);
 	key_text(w, FLAGS, header->flags);
+	key_text(w, BUFFER, header->buffer);
 }
 
 void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct header *header)
@@ -87,6 +108,12 @@ void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct he
 
 	key_origin(&w, header);
 	tc_commit(buf, w.to);
+}
+
+HOT void key_process(struct parser *p, int64_t pid)
+{
+	if (p->trace.dump.names.count && listed_name(&p->trace.dump, pid).at)
+		tc_key_string(&p->tool.out, PROCESS, listed_name(&p->trace.dump, pid));
 }
 
 void write_event(struct parser *p, const struct event *event, struct tc_str frames)
@@ -105,10 +132,14 @@ void write_event(struct parser *p, const struct event *event, struct tc_str fram
 		key_origin(&w, header);
 	key_text(&w, BODY, event->body);
 	tc_commit(&out->buf, w.to);
-	if (event->args.count && tc_key(out, ARGS)) {
+	key_process(p, header->pid);
+	if ((event->args.count || event->marker.phase) && tc_key(out, ARGS)) {
 		const size_t start = out->buf.size;
 
-		put_args(&out->buf, &event->args);
+		if (event->args.count)
+			put_args(&out->buf, &event->args);
+		else
+			tc_put_marker(&out->buf, &event->marker);
 		tc_enclose(&out->buf, start);
 	}
 	if (frames.size && tc_key(out, STACK))
@@ -121,8 +152,8 @@ void write_span(struct parser *p, const struct span *span)
 {
 	struct tc_output *const out = &p->tool.out;
 
-	p->trace.backwards += span->end < span->start;
-	if (span->end < span->start || !tc_ok(&p->tool))
+	p->trace.backwards += span->end.ts < span->start.ts;
+	if (span->end.ts < span->start.ts || !tc_ok(&p->tool))
 		return;
 	struct writer w = begin(tc_begin(&p->tool), out, span->name.size);
 
@@ -130,13 +161,18 @@ void write_span(struct parser *p, const struct span *span)
 		key_json(&w, KIND, TC_STR("\"async\""));
 	key_text(&w, NAME, span->name);
 	key_text(&w, CAT, span->cat);
-	key_time(&w, TS, span->start);
-	key_time(&w, DUR, span->end - span->start);
+	key_time(&w, TS, span->start.ts);
+	key_time(&w, DUR, span->end.ts - span->start.ts);
 	key_text(&w, COMM, span->comm);
 	key_int(&w, PID, span->pid);
 	key_int(&w, TID, span->tid);
 	key_int(&w, CPU, span->cpu);
 	tc_commit(&out->buf, w.to);
+	key_process(p, span->pid);
+	if (tc_keeps(out, TS) && tc_keeps(out, DUR))
+		tc_put_orders(&out->buf, span->start, span->end);
+	if (span->file.size)
+		tc_key_string(out, FILE_NAME, span->file);
 	if (span->op.size)
 		tc_key_string(out, OP, span->op);
 	if (span->size > 0)
