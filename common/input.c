@@ -293,6 +293,11 @@ struct tc_str tc_peek(struct tc_input *in, size_t size)
 	return tc_unread(in);
 }
 
+struct tc_str tc_peek_quietly(struct tc_input *in, size_t size)
+{
+	return tc_stream_peek(in->pass.stream, size);
+}
+
 bool tc_input_next_line(struct tc_input *in, struct tc_str *line)
 {
 	const char *newline;

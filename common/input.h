@@ -55,6 +55,8 @@ int64_t tc_consumed(const struct tc_input *in);
 bool tc_read_more(struct tc_input *in);
 /* Reads until `size` bytes are unread or the file ends, and gives the unread bytes. */
 struct tc_str tc_peek(struct tc_input *in, size_t size);
+/* The same, for a file that is not live. Damage is reported only when reading gets there. */
+struct tc_str tc_peek_quietly(struct tc_input *in, size_t size);
 /* Whether more input, or the end, comes within this time. */
 bool tc_input_comes_within(struct tc_input *in, int milliseconds);
 /* Sends the rest of the file through `mend`, or inflates it as a zlib stream. */

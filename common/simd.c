@@ -65,6 +65,19 @@ uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count)
 	return differing;
 }
 
+static bool is_either(const char *at, const char *one, const char *other)
+{
+	return memcmp(at, one, TC_WORD) == 0 || memcmp(at, other, TC_WORD) == 0;
+}
+
+const char *tc_find_either_portable(struct tc_str text, const char *one, const char *other)
+{
+	for (size_t i = 0; i + TC_WORD <= text.size; i++)
+		if (is_either(text.at + i, one, other))
+			return text.at + i;
+	return NULL;
+}
+
 #if defined(__x86_64__) && !defined(TC_PORTABLE)
 #include <immintrin.h>
 
@@ -138,6 +151,30 @@ AVX2 static uint64_t tc_differing_words_avx2(const char *a, const char *b, size_
 	}
 	return ~same & UINT64_MAX >> (64 - count);
 }
+
+/* Where a word may start, going by its first, fifth and last bytes. */
+AVX2 static inline __m256i may_start(const char *at, const char *word)
+{
+	return _mm256_cmpeq_epi8(load256(at), _mm256_set1_epi8(word[0])) &
+	       _mm256_cmpeq_epi8(load256(at + 4), _mm256_set1_epi8(word[4])) &
+	       _mm256_cmpeq_epi8(load256(at + TC_WORD - 1), _mm256_set1_epi8(word[TC_WORD - 1]));
+}
+
+AVX2 static const char *tc_find_either_avx2(struct tc_str text, const char *one, const char *other)
+{
+	for (size_t i = 0; i < text.size; i += 32) {
+		uint32_t starts = (uint32_t)_mm256_movemask_epi8(may_start(text.at + i, one) |
+								 may_start(text.at + i, other));
+
+		for (; starts; starts &= starts - 1) {
+			const size_t start = i + (size_t)__builtin_ctz(starts);
+
+			if (start + TC_WORD <= text.size && is_either(text.at + start, one, other))
+				return text.at + start;
+		}
+	}
+	return NULL;
+}
 #else
 #define BEST(name) name##_portable
 #endif
@@ -155,4 +192,9 @@ bool tc_within_ranges(const char *at, const uint8_t *ranges, size_t wide_blocks)
 uint64_t tc_differing_words(const char *a, const char *b, size_t count)
 {
 	return BEST(tc_differing_words)(a, b, count);
+}
+
+const char *tc_find_either(struct tc_str text, const char *one, const char *other)
+{
+	return BEST(tc_find_either)(text, one, other);
 }

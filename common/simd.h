@@ -140,6 +140,11 @@ bool tc_within_ranges_portable(const char *at, const uint8_t *ranges, size_t wid
 uint64_t tc_differing_words(const char *a, const char *b, size_t count);
 uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count);
 
+/* Where the first of two words of TC_WORD bytes is in `text`, or NULL. */
+#define TC_WORD 6
+const char *tc_find_either(struct tc_str text, const char *one, const char *other);
+const char *tc_find_either_portable(struct tc_str text, const char *one, const char *other);
+
 /* tc_equal for padded text, without a call. */
 static inline bool tc_equal_padded(struct tc_str a, struct tc_str b)
 {

@@ -88,7 +88,7 @@ test_ranks_that_share_an_async_id_keep_their_own() {
 
 test_a_broken_line_costs_only_itself() {
 	for broken in '{"name":"cut' '{"name":"a","args":{' '{"args":' '{"args":[' '{"name":"echo "hi"","ph":"M"}' 'banner' '{"ph":"X","ts":"x"}' \
-		'{"ph":"X","ts":1,"dur":-1}' '{"ph":"X","ts":1e30}' '{"ph":"X","ts":1 2}' '{"name":"C:\dir","ph":"X","ts":1}'; do
+		'{"ph":"X","ts":1,"dur":-1}' '{"ph":"X","ts":1e30}' '{"ph":"X","ts":1 2}' '{"ph":"X","ts":1,"dur":NaN}'; do
 		{ span a && echo "$broken" && span b && span c; } >x.pfw
 		tc-dft-parse x.pfw 2>err | row name | is a b c
 		has '^tc-dft-parse: x.pfw:2: ' <err
@@ -145,7 +145,8 @@ test_a_broken_event_among_commas_costs_only_itself() {
 }
 
 test_an_end_closes_the_begin_of_its_name() {
-	printf '{"ph":"%s","name":"%s","ts":%s}\n' B a 0 B b 10 E a 100 E b 20 | quietly tc-dft-parse | row name dur | is 'a 100' 'b 10'
+	printf '{"ph":"%s","name":"%s","ts":%s}\n' B a 0 B b 10 E a 100 E b 20 >t.json
+	quietly tc-dft-parse t.json | row name dur | is 'b 10' 'a 100'
 	printf '{"ph":"%s","name":"%s","ts":%s}\n' B start 0 E stop 5 | tc-dft-parse 2>err | row name dur | is 'start 5'
 	has 'of another name: 1' <err
 }

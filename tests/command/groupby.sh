@@ -252,3 +252,7 @@ test_what_cannot_be_added_is_not_added_silently() {
 	quietly tc-groupby --keys unit in | row value_sum | is 1 1
 	each io_time 0.0004 0.0004 | tc-groupby --values io_time | row io_time_sum | is 0.0008
 }
+
+test_kind_is_a_key_even_if_all_records_are_spans() {
+	echo '{"ts":0,"dur":1}' | quietly tc-groupby --keys kind | row kind count | is 'null 1'
+}

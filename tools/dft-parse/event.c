@@ -13,6 +13,7 @@ void event_want_fields(struct tc_scanner *scanner)
 		[ID] = "id",
 		[ID2] = "id2",
 		[ID2_LOCAL] = "id2.local",
+		[ID2_GLOBAL] = "id2.global",
 		[SCOPE] = "scope",
 		[ARGS] = "args",
 		[ARG_NAME] = "args.name",
@@ -47,8 +48,36 @@ void event_want_fields(struct tc_scanner *scanner)
 		[ARG_TIME] = "args.time",
 		[ARG_FREQUENCY] = "args.frequency",
 		[ARG_DURATION] = "args.duration",
+		[ARG_AVG_MS] = "args.avg ms",
 	};
 
 	for (size_t field = NAME; field < INPUT_FIELDS; field++)
 		tc_scanner_want(scanner, tc_str_of(names[field]));
+}
+
+struct tc_record event_rescan(struct tc_scanner *scanner, struct tc_str text)
+{
+	struct tc_record record = { 0 };
+
+	if (!scanner->names.count)
+		event_want_fields(scanner);
+	tc_scan(scanner, text, &record);
+	return record;
+}
+
+bool is_libc_layer(struct tc_str cat)
+{
+	return TC_IS(cat, "POSIX") || TC_IS(cat, "STDIO") || TC_IS(cat, "posix") ||
+	       TC_IS(cat, "stdio");
+}
+
+bool has_tracer_marks(const struct tc_record *record, char phase)
+{
+	const uint64_t marks = TC_BIT(ARG_HHASH) | TC_BIT(ARG_FHASH) | TC_BIT(ARG_P_IDX) |
+			       TC_BIT(ARG_DFT_CNT) | TC_BIT(ARG_SIZE_SUM);
+
+	return record->layout->fields & marks || (phase == 'X' && tc_has(record, ID)) ||
+	       (phase == 'C' && tc_has(record, ID) && !tc_has(record, PID)) ||
+	       (tc_has(record, ARG_FREQ) && tc_has(record, ARG_HOSTNAME)) ||
+	       is_libc_layer(tc_unquoted(tc_get(record, CAT)));
 }

@@ -16,6 +16,7 @@ enum input_field {
 	ID,
 	ID2,
 	ID2_LOCAL,
+	ID2_GLOBAL,
 	SCOPE,
 	ARGS,
 	ARG_NAME,
@@ -50,10 +51,15 @@ enum input_field {
 	ARG_TIME,
 	ARG_FREQUENCY,
 	ARG_DURATION,
+	ARG_AVG_MS,
 	INPUT_FIELDS
 };
 
-void event_want_fields(struct tc_scanner *scanner);
+/* Units, as powers of ten of nanoseconds. */
+#define MICROSECONDS 3
+#define SECONDS 9
+
+#define NEVER INT64_MAX
 
 struct event {
 	const struct tc_record *record;
@@ -62,9 +68,66 @@ struct event {
 	uint32_t thread;
 	int64_t start, dur; /* dur is -1 if there is none */
 	int64_t count;	    /* of an aggregate */
+	int64_t caller_end; /* of a begin: when the complete event around it ends, or NEVER */
+	char phase;	    /* as Chrome's letter */
 	bool as_written;    /* start and dur are the record's ts and dur, in microseconds */
 	bool is_chrome;	    /* so its args are the program's own, whatever their names */
 	bool shows_phase, unfinished, unmatched;
 };
+
+void event_want_fields(struct tc_scanner *scanner);
+/* Scans the text of an event that was read before and kept. `scanner` may be { 0 }. */
+struct tc_record event_rescan(struct tc_scanner *scanner, struct tc_str text);
+
+/* Whether DFTracer intercepted the call in the C library. */
+bool is_libc_layer(struct tc_str cat);
+/* Whether an event of a JSON document is from a .pfw trace that was turned into one. */
+bool has_tracer_marks(const struct tc_record *record, char phase);
+
+static inline char phase_of(const struct tc_record *record)
+{
+	const struct tc_str phase = tc_unquoted(tc_get(record, PH));
+
+	if (phase.size != 1 || *phase.at == '0')
+		return tc_has(record, DUR) ? 'X' : 'i';
+	if (*phase.at == 'H') /* for a short while, DFTracer's hashes had a phase of their own */
+		return 'M';
+	/* The newest DFTracer numbers its phases. */
+	return (char)(*phase.at >= '1' && *phase.at <= '4' ? "XCCM"[*phase.at - '1'] : *phase.at);
+}
+
+/* An event of which nothing has been read but its phase. */
+static inline struct event event_of(const struct tc_record *record, bool in_json_document)
+{
+	const char phase = phase_of(record);
+
+	return (struct event){ .record = record,
+			       .kind = TC_SPAN,
+			       .dur = -1,
+			       .phase = phase,
+			       .is_chrome = in_json_document && !has_tracer_marks(record, phase) };
+}
+
+static inline bool is_begin(char phase)
+{
+	return phase == 'B' || phase == 'b' || phase == 'S';
+}
+
+static inline bool is_end(char phase)
+{
+	return phase == 'E' || phase == 'e' || phase == 'F';
+}
+
+/* Of a begin or an end: whether it pairs on its thread, rather than by an id. */
+static inline bool is_on_thread(char phase)
+{
+	return phase == 'B' || phase == 'E';
+}
+
+static inline bool parse_time(struct tc_str value, int32_t unit, int64_t *ns)
+{
+	return unit == MICROSECONDS ? tc_to_time(value, ns) :
+				      tc_parse_scaled(tc_unquoted(value), unit, ns);
+}
 
 #endif

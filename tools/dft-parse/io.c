@@ -1,11 +1,5 @@
 #include "io.h"
 
-bool is_libc_layer(struct tc_str cat)
-{
-	return TC_IS(cat, "POSIX") || TC_IS(cat, "STDIO") || TC_IS(cat, "posix") ||
-	       TC_IS(cat, "stdio");
-}
-
 /* A function called "read" is the program's own, unless its layer or its file says otherwise. */
 static bool may_be_io(const struct tc_record *record, struct tc_str cat, struct tc_str name)
 {

@@ -10,8 +10,6 @@ struct io {
 	int64_t size; /* 0 if none or unknown */
 };
 
-/* Whether DFTracer intercepted the call in the C library. */
-bool is_libc_layer(struct tc_str cat);
 struct io io_of(struct calls *calls, const struct event *event);
 
 #endif

@@ -1,6 +1,5 @@
 /* tc-dft-parse: DFTracer, DataCrumbs and Chrome traces to records. Holds names and open pairs. */
 #include "pairs.h"
-#include "reader.h"
 #include "repeats.h"
 
 #include <inttypes.h>
@@ -11,6 +10,7 @@ struct parser {
 	int32_t dur_unit; /* the position in --dur-unit's list, or -1 */
 	struct reader reader;
 	struct metadata metadata;
+	struct preview preview;
 	struct writer writer;
 	struct pairs pairs;
 	struct repeats repeats;
@@ -22,10 +22,9 @@ static inline bool read_time(struct parser *p, const struct tc_record *record, t
 {
 	const struct tc_str value = tc_get(record, field);
 
-	if (unit == MICROSECONDS ? tc_to_time(value, ns) :
-				   tc_parse_scaled(tc_unquoted(value), unit, ns))
+	if (parse_time(value, unit, ns))
 		return true;
-	const struct tc_str name = tc_interned(&p->reader.scanner.names, field - 1U);
+	const struct tc_str name = tc_scanner_name(&p->reader.scanner, field);
 
 	if (value.size)
 		tc_skip(&p->tool, "\"%.*s\" is %.*s: not a number, or beyond 292 years",
@@ -53,17 +52,38 @@ static inline bool read_duration(struct parser *p, struct event *event, tc_field
 	return true;
 }
 
-static void read_span(struct parser *p, struct event *event)
+/* Complete events that are no calls: clang's sums by name, and the time that PyTorch recorded. */
+static void classify_chrome_span(struct event *event)
 {
-	struct thread *const thread = &p->metadata.threads[event->thread];
+	const struct tc_record *const record = event->record;
+	const struct tc_str name = tc_unquoted(tc_get(record, NAME));
+
+	if (tc_has(record, ARG_AVG_MS) && tc_starts(name, TC_STR("Total ")) &&
+	    tc_to_int(tc_get(record, ARG_COUNT), &event->count) && event->count >= 0)
+		event->kind = TC_AGGREGATE;
+	else if (tc_starts(name, TC_STR("PyTorch Profiler")) &&
+		 TC_IS(tc_get(record, CAT), "\"Trace\""))
+		event->kind = TC_ASYNC;
+}
+
+static void read_span(struct parser *p, struct event *event, struct thread *thread)
+{
+	const struct tc_record *const record = event->record;
 
 	event->dur = 0;
 	event->as_written = p->metadata.unit == MICROSECONDS && p->dur_unit < 0;
-	if (tc_has(event->record, DUR) && !read_duration(p, event, DUR, 1))
+	/* A dur of null, which NaN is mended to, is not one that was left out. */
+	if (record->layout->fields & TC_BIT(DUR) && !read_duration(p, event, DUR, 1))
 		return;
-	repeats_see(&p->repeats, event, tc_file_number(p->tool.in),
-		    event->start + event->dur <= thread->last_time);
+	if (event->is_chrome)
+		classify_chrome_span(event);
+	else
+		repeats_see(&p->repeats, event, tc_file_number(p->tool.in),
+			    event->start + event->dur <= thread->last_time);
 	thread->last_time = TC_MAX(thread->last_time, event->start + event->dur);
+	/* DFTracer and DataCrumbs write no begins. */
+	if (event->kind == TC_SPAN && (event->is_chrome || p->pairs.halves.count))
+		pairs_see_span(&p->pairs, event);
 	write_event(&p->writer, event);
 }
 
@@ -84,7 +104,7 @@ static void read_counter(struct parser *p, struct event *event)
 
 		if (!tc_has(event->record, forms[i].count) ||
 		    (time && !tc_has(event->record, time)) ||
-		    (event->is_chrome && forms[i].count == ARG_COUNT))
+		    (event->is_chrome && forms[i].count != ARG_FREQ))
 			continue;
 		if (!tc_to_int(tc_get(event->record, forms[i].count), &event->count) ||
 		    event->count < 0) {
@@ -99,92 +119,98 @@ static void read_counter(struct parser *p, struct event *event)
 	write_event(&p->writer, event);
 }
 
-/* The newest DFTracer numbers its phases. */
-static char phase_of(const struct tc_record *record)
-{
-	const struct tc_str phase = tc_unquoted(tc_get(record, PH));
-
-	if (phase.size != 1 || *phase.at == '0')
-		return tc_has(record, DUR) ? 'X' : 'i';
-	return (char)(*phase.at >= '1' && *phase.at <= '4' ? "XCCM"[*phase.at - '1'] : *phase.at);
-}
-
-/* For a .pfw trace that was turned into JSON. */
-static bool has_tracer_marks(const struct tc_record *record, char phase)
-{
-	return (phase == 'X' && tc_has(record, ID)) || tc_has(record, ARG_HHASH) ||
-	       tc_has(record, ARG_FHASH) || tc_has(record, ARG_P_IDX) || tc_has(record, ARG_FREQ) ||
-	       is_libc_layer(tc_unquoted(tc_get(record, CAT)));
-}
-
 static void read_event(struct parser *p, const struct tc_record *record)
 {
-	struct event event = { .record = record, .kind = TC_SPAN, .dur = -1 };
-	const char phase = phase_of(record);
+	struct event event = metadata_place(&p->metadata, &p->reader, record);
+	struct threads *const threads = &p->metadata.threads;
 
-	if (TC_UNLIKELY(p->reader.at_start))
-		p->metadata.unit = MICROSECONDS;
-	p->reader.at_start = false;
-	event.is_chrome = p->reader.is_json && !has_tracer_marks(record, phase);
 	if (!tc_has(record, PH)) {
 		tc_skip(&p->tool, "not a trace event: it has no \"ph\"");
 		return;
 	}
-	if (phase == 'M' || phase == 'H') {
+	if (event.phase == 'M') {
 		tc_mark_understood(p->tool.in);
-		metadata_read(&p->metadata, &p->tool, record);
+		metadata_read(&p->metadata, &p->tool, &event);
 		return;
 	}
 	if (!read_time(p, record, TS, p->metadata.unit, &event.start))
 		return;
-	event.thread = metadata_thread(&p->metadata, record);
-	struct thread *const thread = &p->metadata.threads[event.thread];
+	struct thread *const thread = &threads->threads[event.thread];
 
+	thread->has_events = process_of(threads, event.thread)->has_events = true;
 	thread->last_time = TC_MAX(thread->last_time, event.start);
-	if (phase == 'X') {
-		read_span(p, &event);
-	} else if (phase == 'C') {
+	if (event.phase == 'X') {
+		read_span(p, &event, thread);
+	} else if (event.phase == 'C') {
 		read_counter(p, &event);
-	} else if (phase == 'B' || phase == 'b' || phase == 'S') {
-		event.kind = phase == 'B' ? TC_SPAN : TC_ASYNC;
-		pairs_begin(&p->pairs, &event);
-	} else if (phase == 'E' || phase == 'e' || phase == 'F') {
-		event.kind = phase == 'E' ? TC_SPAN : TC_ASYNC;
-		pairs_end(&p->pairs, &event);
+	} else if (is_begin(event.phase) || is_end(event.phase)) {
+		pairs_add(&p->pairs, &event, preview_out_of_order(&p->preview, &event));
 	} else {
 		event.kind = TC_EVENT;
-		event.shows_phase = phase != 'i' && phase != 'I';
+		event.shows_phase = event.phase != 'i' && event.phase != 'I';
 		write_event(&p->writer, &event);
 	}
+}
+
+static void read_file(struct parser *p)
+{
+	struct tc_tool *const t = &p->tool;
+	struct tc_record record;
+	bool wants_labels = false;
+	uint64_t late_labels = 0;
+
+	for (enum label label = 0; label < LABELS; label++)
+		wants_labels |= writes_label(&p->writer, label);
+	preview_start_file(&p->preview, wants_labels);
+	reader_start_file(&p->reader, t);
+	metadata_start_file(&p->metadata);
+	while (reader_next(&p->reader, &record))
+		read_event(p, &record);
+	if (!tc_ok(t))
+		return;
+	pairs_finish(&p->pairs);
+	for (enum label label = 0; label < LABELS; label++)
+		late_labels += writes_label(&p->writer, label) ? p->metadata.late[label] : 0;
+	if (late_labels && tc_file_is_live(t->in))
+		tc_warn(t,
+			"%s: ranks or names that came too late for earlier records: %" PRIu64
+			"; name the file instead of piping it",
+			tc_file_name(t->in), late_labels);
 }
 
 static void warn_of_doubts(struct parser *p)
 {
 	struct tc_tool *const t = &p->tool;
+	const struct halves *const halves = &p->pairs.halves;
 
+	if (p->pairs.too_late)
+		tc_warn(t,
+			"begins and ends out of the order of time, which may be paired wrongly: %" PRIu64
+			"; name the file instead of piping it",
+			p->pairs.too_late);
 	if (p->writer.unresolved)
 		tc_warn(t,
-			"hashes left in args, as no earlier record names them: %" PRIu64
-			"; if the trace was split, give its files in order",
+			"hashes left in args, as no record names them: %" PRIu64
+			"; name the files instead of piping them, and a split trace's in order",
 			p->writer.unresolved);
 	if (p->repeats.count)
 		tc_warn(t,
 			"lines that repeat an earlier one, as forked workers do: at least %" PRIu64
 			"; they were kept, and awk '!seen[$0]++' drops them",
 			p->repeats.count);
-	if (p->pairs.unfinished)
+	if (halves->unfinished)
 		tc_warn(t,
 			"begin events without an end: %" PRIu64
-			"; they last until their thread's last time, marked \"unfinished\"",
-			p->pairs.unfinished);
-	if (p->pairs.unmatched)
+			"; they stop with their caller or their thread, marked \"unfinished\"",
+			halves->unfinished);
+	if (halves->unmatched)
 		tc_warn(t,
 			"end events without a begin: %" PRIu64
 			"; they are events marked \"unmatched\"",
-			p->pairs.unmatched);
-	if (p->pairs.misnamed)
+			halves->unmatched);
+	if (halves->misnamed)
 		tc_warn(t, "end events that closed a begin of another name: %" PRIu64,
-			p->pairs.misnamed);
+			halves->misnamed);
 	if (p->guessed_unit)
 		tc_warn(t,
 			"args.duration was read as microseconds, but some DataCrumbs versions write nanoseconds; say which with --dur-unit");
@@ -192,21 +218,13 @@ static void warn_of_doubts(struct parser *p)
 
 static void run(struct parser *p)
 {
-	struct tc_tool *const t = &p->tool;
-	struct tc_record record;
-
-	p->reader.tool = p->writer.tool = t;
-	p->writer.metadata = &p->metadata;
-	p->pairs.writer = &p->writer;
-	event_want_fields(&p->reader.scanner);
-	while (tc_next_file(t)) {
-		reader_start_file(&p->reader);
-		metadata_start_file(&p->metadata);
-		while (reader_next(&p->reader, &record))
-			read_event(p, &record);
-		if (tc_ok(t))
-			pairs_finish(&p->pairs);
-	}
+	p->preview.tool = &p->tool;
+	p->writer = (struct writer){ .tool = &p->tool,
+				     .metadata = &p->metadata,
+				     .preview = &p->preview };
+	p->pairs.halves.writer = &p->writer;
+	while (tc_next_file(&p->tool))
+		read_file(p);
 	warn_of_doubts(p);
 }
 
@@ -233,6 +251,7 @@ int main(int argc, char **argv)
 	if (tc_open(&p.tool, &spec, argc, argv))
 		run(&p);
 	reader_free(&p.reader);
+	preview_free(&p.preview);
 	pairs_free(&p.pairs);
 	metadata_free(&p.metadata);
 	calls_free(&p.writer.calls);

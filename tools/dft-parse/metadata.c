@@ -3,72 +3,31 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static void define(struct dictionary *dictionary, struct tc_str key, struct tc_str value)
+static void forget_file(struct metadata *metadata)
 {
-	if (!key.size || !value.size)
-		return;
-	const uint32_t number = tc_intern(&dictionary->keys, key);
-
-	TC_GROW(dictionary->value_of, dictionary->capacity, dictionary->keys.count);
-	dictionary->value_of[number] = tc_intern(&dictionary->values, value);
-}
-
-struct tc_str dictionary_get(struct dictionary *dictionary, struct tc_str key)
-{
-	if (!dictionary->keys.count)
-		return TC_STR("");
-	if (!tc_equal_padded(key, tc_interned(&dictionary->keys, dictionary->latest))) {
-		const uint32_t number = tc_intern_find(&dictionary->keys, key);
-
-		if (number == TC_NONE)
-			return TC_STR("");
-		dictionary->latest = number;
-	}
-	return tc_interned(&dictionary->values, dictionary->value_of[dictionary->latest]);
-}
-
-static void clear(struct dictionary *dictionary)
-{
-	tc_intern_free(&dictionary->keys);
-	tc_intern_free(&dictionary->values);
-	free(dictionary->value_of);
-	*dictionary = (struct dictionary){ 0 };
+	threads_free(&metadata->threads);
+	dictionary_free(&metadata->names_by_tid);
+	free(metadata->trace_ranks);
+	metadata->trace_ranks = NULL;
+	metadata->trace_ranks_capacity = 0;
 }
 
 void metadata_start_file(struct metadata *metadata)
 {
+	forget_file(metadata);
+	for (size_t kind = 0; kind < HASH_KINDS; kind++)
+		dictionary_next_file(&metadata->hashes[kind]);
+	memset(metadata->late, 0, sizeof(metadata->late));
 	metadata->unit = MICROSECONDS;
-	clear(&metadata->comms);
-	tc_intern_free(&metadata->thread_keys);
+	metadata->version++;
 }
 
-/* Whether `key`, as metadata_thread builds it, is of this pid and tid. */
-static bool is_thread(struct tc_str key, struct tc_str pid, struct tc_str tid)
+void metadata_start_trace(struct metadata *metadata, const struct reader *reader)
 {
-	return key.size == pid.size + 1 + tid.size && key.at[pid.size] == '\n' &&
-	       tc_equal_padded(pid, (struct tc_str){ key.at, pid.size }) &&
-	       tc_equal_padded(tid, (struct tc_str){ key.at + pid.size + 1, tid.size });
-}
-
-uint32_t metadata_thread(struct metadata *metadata, const struct tc_record *record)
-{
-	const struct tc_str pid = tc_unquoted(tc_get(record, PID)),
-			    tid = tc_unquoted(tc_get(record, TID));
-	const uint32_t known = metadata->thread_keys.count;
-
-	if (known &&
-	    is_thread(tc_interned(&metadata->thread_keys, metadata->latest_thread), pid, tid))
-		return metadata->latest_thread;
-	metadata->key.size = 0;
-	tc_put(&metadata->key, pid);
-	tc_put_char(&metadata->key, '\n');
-	tc_put(&metadata->key, tid);
-	metadata->latest_thread = tc_intern(&metadata->thread_keys, tc_content(&metadata->key));
-	if (metadata->latest_thread == known) {
-		TC_GROW(metadata->threads, metadata->thread_capacity, metadata->thread_keys.count);
-		metadata->threads[known] = (struct thread){ .last_time = INT64_MIN };
-	}
-	return metadata->latest_thread;
+	metadata->unit = MICROSECONDS;
+	/* Bare arrays in a row may be the pieces of one recording. */
+	if (!reader->is_json || reader->in_wrapper)
+		threads_next_trace(&metadata->threads);
 }
 
 static void set_unit(struct metadata *metadata, struct tc_tool *t, struct tc_str name)
@@ -86,36 +45,173 @@ static void set_unit(struct metadata *metadata, struct tc_tool *t, struct tc_str
 		  TC_SHOW(name));
 }
 
-void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct tc_record *record)
+static void define_hash(struct metadata *metadata, enum hash_kind kind, struct tc_str hash,
+			struct tc_str name)
 {
+	struct dictionary *const dictionary = &metadata->hashes[kind];
+
+	if (!metadata->keeps_first_hash || !dictionary_get(dictionary, tc_unquoted(hash)).size)
+		dictionary_set(dictionary, tc_unquoted(hash), name);
+}
+
+static uint32_t thread_on_host(struct metadata *metadata, const struct tc_record *record,
+			       struct tc_str host)
+{
+	return threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
+			    tc_unquoted(tc_get(record, TID)), tc_unquoted(host));
+}
+
+/* Each process of DFTracer starts with this record. Its older versions name the host in no other
+ * metadata. */
+static void define_host(struct metadata *metadata, const struct tc_record *record)
+{
+	const struct tc_str hash = tc_get(record, ARG_VALUE);
+	const uint32_t thread = thread_on_host(metadata, record, hash);
+
+	define_hash(metadata, HOST_HASH, hash, tc_get(record, ARG_NAME));
+	process_of(&metadata->threads, thread)->introduced = true;
+	metadata->version++;
+}
+
+static struct tc_str host_and_pid(struct metadata *metadata, const struct process *process)
+{
+	metadata->key.size = 0;
+	tc_put(&metadata->key, threads_text(&metadata->threads, process->host));
+	tc_put_char(&metadata->key, '\n');
+	tc_put(&metadata->key, threads_text(&metadata->threads, process->pid));
+	return tc_content(&metadata->key);
+}
+
+static void define_rank(struct metadata *metadata, const struct event *event)
+{
+	struct threads *const all = &metadata->threads;
+	const struct tc_str value = tc_get(event->record, ARG_VALUE);
+	const uint32_t rank = threads_add_text(all, value);
+	struct process *process = process_of(all, event->thread);
+
+	/* A process has one rank, so this is another of the same pid. */
+	if (process->rank && process->rank != rank) {
+		threads_reuse_pid(all, event->thread);
+		const uint32_t thread = thread_on_host(metadata, event->record, TC_STR(""));
+
+		process = process_of(all, thread);
+	}
+	metadata->late[RANK] += process->has_events && !process->rank;
+	process->rank = rank;
+	if (process->introduced)
+		dictionary_set(&metadata->ranks, host_and_pid(metadata, process), value);
+}
+
+static void define_trace_rank(struct metadata *metadata, struct tc_str value)
+{
+	struct threads *const all = &metadata->threads;
+
+	TC_GROW(metadata->trace_ranks, metadata->trace_ranks_capacity, all->trace + (size_t)1);
+	metadata->trace_ranks[all->trace] = threads_add_text(all, value);
+	for (uint32_t i = all->process_count; i-- && all->processes[i].trace == all->trace;) {
+		if (all->processes[i].has_events) {
+			metadata->late[RANK]++;
+			break;
+		}
+	}
+}
+
+static void define_label(struct metadata *metadata, const struct event *event, enum label label)
+{
+	struct threads *const all = &metadata->threads;
+	const struct tc_record *const record = event->record;
+	const struct tc_str name = tc_get(record, ARG_NAME);
+	struct thread *const thread = &all->threads[event->thread];
+	struct process *const process = process_of(all, event->thread);
+
+	metadata->version++;
+	metadata->has_labels = true;
+	if (label == THREAD_NAME) {
+		metadata->late[label] += thread->has_events && !thread->name;
+		thread->name = threads_add_text(all, name);
+		if (!tc_has(record, TID))
+			dictionary_set(&metadata->names_by_tid, tc_unquoted(tc_get(record, PID)),
+				       name);
+	} else if (label == PROCESS_NAME) {
+		metadata->late[label] += process->has_events && !process->name;
+		process->name = threads_add_text(all, name);
+	} else if (TC_IS(tc_get(record, NAME), TRACE_RANK)) {
+		define_trace_rank(metadata, tc_get(record, ARG_VALUE));
+	} else {
+		define_rank(metadata, event);
+	}
+}
+
+/* DFTracer names a thread by its pid or its tid, which says nothing. */
+static bool is_mere_number(const struct tc_record *record, struct tc_str name)
+{
+	return tc_equal(name, tc_unquoted(tc_get(record, TID))) ||
+	       tc_equal(name, tc_unquoted(tc_get(record, PID))) ||
+	       (TC_IS(tc_get(record, ARG_VALUE), "\"thread_name\"") &&
+		tc_digit_run(name.at) == name.size);
+}
+
+enum label label_given_by(const struct tc_record *record)
+{
+	const struct tc_str type = tc_get(record, NAME);
+	const struct tc_str name = tc_unquoted(tc_get(record, ARG_NAME));
+
+	if (TC_IS(type, TRACE_RANK) || (TC_IS(type, "\"PR\"") && TC_IS(name, "rank")))
+		return tc_has(record, ARG_VALUE) ? RANK : LABELS;
+	if (TC_IS(type, "\"thread_name\"") && name.size && !is_mere_number(record, name))
+		return THREAD_NAME;
+	return TC_IS(type, "\"process_name\"") && name.size ? PROCESS_NAME : LABELS;
+}
+
+void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct event *event)
+{
+	const struct tc_record *const record = event->record;
 	const struct tc_str type = tc_unquoted(tc_get(record, NAME));
 	const struct tc_str name = tc_get(record, ARG_NAME), value = tc_get(record, ARG_VALUE);
 
-	if (TC_IS(type, "FH")) {
-		define(&metadata->files, tc_unquoted(value), name);
-	} else if (TC_IS(type, "HH")) {
-		define(&metadata->hosts, tc_unquoted(value), name);
-	} else if (TC_IS(type, "SH")) { /* only DataCrumbs gives a `hash`, and it names a file */
-		define(&metadata->files, tc_unquoted(tc_get(record, ARG_HASH)), value);
-	} else if (TC_IS(type, "PR") && TC_IS(name, "\"rank\"")) {
-		define(&metadata->ranks, tc_unquoted(tc_get(record, PID)), value);
-	} else if (TC_IS(type, "CM") && TC_IS(name, "\"time_metric\"")) {
+	if (TC_IS(type, "FH"))
+		define_hash(metadata, FILE_HASH, value, name);
+	else if (TC_IS(type, "HH"))
+		define_host(metadata, record);
+	else if (TC_IS(type, "SH")) /* only DataCrumbs gives a `hash`, and it names a file */
+		define_hash(metadata, FILE_HASH, tc_get(record, ARG_HASH), value);
+	else if (TC_IS(type, "CM") && TC_IS(name, "\"time_metric\""))
 		set_unit(metadata, t, tc_unquoted(value));
-	} else if (TC_IS(type, "thread_name") &&
-		   !tc_equal(tc_unquoted(name), tc_unquoted(tc_get(record, TID)))) {
-		/* DFTracer names a thread by its tid, which says nothing. */
-		const uint32_t thread = metadata_thread(metadata, record);
+	else if (label_given_by(record) != LABELS)
+		define_label(metadata, event, label_given_by(record));
+}
 
-		define(&metadata->comms, tc_interned(&metadata->thread_keys, thread), name);
-	}
+struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label)
+{
+	const struct threads *const all = &metadata->threads;
+	const struct thread *const own = &all->threads[thread];
+	const struct process *const process = process_of(all, thread);
+
+	if (label == PROCESS_NAME)
+		return threads_text(all, process->name);
+	if (label == THREAD_NAME)
+		return own->name ?
+			       threads_text(all, own->name) :
+			       dictionary_get(&metadata->names_by_tid, threads_text(all, own->tid));
+	if (!process->rank && process->trace < metadata->trace_ranks_capacity)
+		return threads_text(all, metadata->trace_ranks[process->trace]);
+	return threads_text(all, process->rank);
+}
+
+struct tc_str metadata_inherited_rank(struct metadata *metadata, uint32_t thread)
+{
+	const struct process *const process = process_of(&metadata->threads, thread);
+
+	if (process->introduced)
+		return TC_STR("");
+	return dictionary_get_old(&metadata->ranks, host_and_pid(metadata, process));
 }
 
 void metadata_free(struct metadata *metadata)
 {
-	metadata_start_file(metadata);
-	clear(&metadata->hosts);
-	clear(&metadata->files);
-	clear(&metadata->ranks);
-	free(metadata->threads);
+	forget_file(metadata);
+	for (size_t kind = 0; kind < HASH_KINDS; kind++)
+		dictionary_free(&metadata->hashes[kind]);
+	dictionary_free(&metadata->ranks);
 	tc_buf_free(&metadata->key);
 }

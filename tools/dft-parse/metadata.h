@@ -1,46 +1,63 @@
-/* What metadata records say of the events after them: names for hashes, threads and processes. */
+/* What the metadata records so far have said: the unit, and names for hashes, threads and
+ * processes. */
 #ifndef METADATA_H
 #define METADATA_H
 
-#include "event.h"
+#include "dictionary.h"
+#include "reader.h"
+#include "threads.h"
 
-/* Units, as powers of ten of nanoseconds. */
-#define MICROSECONDS 3
-#define SECONDS 9
+enum hash_kind { HOST_HASH, FILE_HASH, HASH_KINDS };
+enum label { RANK, THREAD_NAME, PROCESS_NAME, LABELS };
 
-/* Opaque keys to JSON values; the latest definition wins. */
-struct dictionary {
-	struct tc_intern keys, values;
-	uint32_t *value_of;
-	size_t capacity;
-	uint32_t latest; /* the last key found, which the next event mostly has too */
-};
-
-struct thread {
-	int64_t last_time;
-	uint32_t open; /* its innermost B event, for pairs.c */
-};
-
+/* Starts as { 0 }. */
 struct metadata {
-	struct dictionary hosts, files,
-		ranks; /* these outlast a file: splitting moves definitions */
-	struct dictionary comms;
+	/* These outlast a file, since only one part of a split trace has each definition. */
+	struct dictionary hashes[HASH_KINDS];
+	struct dictionary ranks; /* by host and pid */
+
+	struct threads threads;
+	struct dictionary names_by_tid; /* uftrace gives a thread's tid as the pid of its name */
+	uint32_t *trace_ranks;		/* PyTorch gives one rank for a whole trace */
+	size_t trace_ranks_capacity;
 	int32_t unit; /* of ts and dur */
 
-	struct tc_intern thread_keys;
-	struct thread *threads;
-	size_t thread_capacity;
-	uint32_t latest_thread;
+	bool has_labels;       /* in any file so far */
+	bool keeps_first_hash; /* rather than its latest definition */
+	uint64_t late[LABELS]; /* how many came after events that they apply to */
+	uint64_t version;      /* changes with any label, and with any host's name */
 	struct tc_buf key;
 };
 
-/* Empty if the key is not defined. */
-struct tc_str dictionary_get(struct dictionary *dictionary, struct tc_str key);
-
 void metadata_start_file(struct metadata *metadata);
-void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct tc_record *record);
-/* The number of the event's thread within this file. */
-uint32_t metadata_thread(struct metadata *metadata, const struct tc_record *record);
+void metadata_start_trace(struct metadata *metadata, const struct reader *reader);
+
+/* Starts on the record that the reader has just given: finds its phase and its thread. */
+static inline struct event metadata_place(struct metadata *metadata, struct reader *reader,
+					  const struct tc_record *record)
+{
+	struct event event = event_of(record, reader->is_json);
+	const tc_field host =
+		tc_has(record, ARG_HHASH) || event.is_chrome ? ARG_HHASH : ARG_HOSTNAME;
+
+	if (TC_UNLIKELY(reader->at_start)) {
+		metadata_start_trace(metadata, reader);
+		reader->at_start = false;
+	}
+	event.thread =
+		threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
+			     tc_unquoted(tc_get(record, TID)), tc_unquoted(tc_get(record, host)));
+	return event;
+}
+
+/* The label that a metadata record gives, or LABELS if it gives none. */
+enum label label_given_by(const struct tc_record *record);
+void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct event *event);
+/* As padded JSON; empty if the file has not given it. */
+struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label);
+/* The rank that an earlier part of a split trace gave the thread's process, or empty. */
+struct tc_str metadata_inherited_rank(struct metadata *metadata, uint32_t thread);
+/* Leaves it empty and usable. */
 void metadata_free(struct metadata *metadata);
 
 #endif

@@ -2,169 +2,184 @@
 
 #include <stdlib.h>
 
-/* Bounds the search among the open begins of one thread or id. */
-#define MAX_CANDIDATES 1024
 #define MAX_IDLE_IDS 4096
 
-struct begin {
-	struct tc_buf text;
-	struct tc_str name, pid; /* within the text */
-	int64_t start;
-	enum tc_kind kind;
-	bool is_chrome;
-	uint32_t thread;
-	uint32_t next; /* the begin before it in its list, or the next free one */
+struct timed_lane {
+	struct lane lane;
+	int64_t last_time;
+	bool is_used;
 };
 
-/* The list of open begins that an event belongs to. */
-static uint32_t *list_of(struct pairs *pairs, const struct event *event)
-{
-	const struct tc_record *const record = event->record;
-	const tc_field parts[] = { CAT, SCOPE, ID, ID2, tc_has(record, ID2_LOCAL) ? PID : 0 };
-	const struct tc_str phase = tc_unquoted(tc_get(record, PH));
+struct paired_thread {
+	struct timed_lane lane;
+	struct interval {
+		int64_t start, end;
+	} * spans; /* the latest complete event and those around it, the outermost first */
+	size_t span_count, spans_capacity;
+};
 
-	if (event->kind == TC_SPAN)
-		return &pairs->writer->metadata->threads[event->thread].open;
-	if (!pairs->open_asyncs && pairs->ids.count > MAX_IDLE_IDS)
-		tc_intern_free(&pairs->ids);
+static struct paired_thread *thread_of(struct pairs *pairs, const struct event *event)
+{
+	TC_GROW(pairs->threads, pairs->threads_capacity, event->thread + (size_t)1);
+	return &pairs->threads[event->thread];
+}
+
+/* What events that may pair have in common. */
+static struct tc_str lane_key(struct pairs *pairs, const struct event *event)
+{
+	static const tc_field parts[] = { CAT, SCOPE, ID, ID2 };
+	const struct tc_record *const record = event->record;
+	const struct threads *const threads = &pairs->halves.writer->metadata->threads;
+
+	if (is_on_thread(event->phase))
+		return TC_BYTES(event->thread);
 	pairs->key.size = 0;
-	tc_put_char(&pairs->key, *phase.at == 'S' || *phase.at == 'F' ? 'S' : 'b');
+	tc_put_char(&pairs->key, event->phase == 'S' || event->phase == 'F' ? 'S' : 'b');
 	for (size_t i = 0; i < TC_COUNT(parts); i++) {
 		tc_put(&pairs->key, tc_unquoted(tc_get(record, parts[i])));
 		tc_put_char(&pairs->key, '\n');
 	}
-	const uint32_t id = tc_intern(&pairs->ids, tc_content(&pairs->key));
-
-	TC_GROW(pairs->open_by_id, pairs->id_capacity, pairs->ids.count);
-	return &pairs->open_by_id[id];
+	/* Ranks reuse ids. */
+	if (tc_has(record, ID2_LOCAL) || (!tc_has(record, ID2_GLOBAL) && !pairs->across_processes))
+		tc_put(&pairs->key, TC_BYTES(threads->threads[event->thread].process));
+	return tc_content(&pairs->key);
 }
 
-static struct tc_str within_copy(const struct begin *begin, const struct tc_record *record,
-				 tc_field field)
+static void forget_ids(struct pairs *pairs)
 {
-	const struct tc_str value = tc_get(record, field);
-
-	return value.size ? (struct tc_str){ begin->text.at + (value.at - record->text.at),
-					     value.size } :
-			    value;
+	tc_intern_free(&pairs->ids);
+	free(pairs->id_lanes);
+	pairs->id_lanes = NULL;
+	pairs->ids_capacity = 0;
 }
 
-void pairs_begin(struct pairs *pairs, const struct event *event)
+static struct timed_lane *lane_of(struct pairs *pairs, const struct event *event)
 {
-	uint32_t *const list = list_of(pairs, event);
-	const uint32_t number = pairs->first_free ? pairs->first_free : (uint32_t)++pairs->count;
+	if (is_on_thread(event->phase))
+		return &thread_of(pairs, event)->lane;
+	if (!pairs->halves.asyncs && pairs->ids.count > MAX_IDLE_IDS)
+		forget_ids(pairs);
+	const uint32_t id = tc_intern(&pairs->ids, lane_key(pairs, event));
 
-	TC_GROW(pairs->begins, pairs->capacity, pairs->count + 1);
-	struct begin *const begin = &pairs->begins[number];
-
-	pairs->first_free = begin->next;
-	pairs->open_asyncs += event->kind == TC_ASYNC;
-	*begin = (struct begin){ .text = begin->text,
-				 .start = event->start,
-				 .kind = event->kind,
-				 .is_chrome = event->is_chrome,
-				 .thread = event->thread,
-				 .next = *list };
-	begin->text.size = 0;
-	tc_put(&begin->text, event->record->text);
-	begin->name = within_copy(begin, event->record, NAME);
-	begin->pid = within_copy(begin, event->record, PID);
-	*list = number;
+	TC_GROW(pairs->id_lanes, pairs->ids_capacity, pairs->ids.count);
+	return &pairs->id_lanes[id];
 }
 
-/* Writes the begin that `link` points to, and takes it off its list. */
-static void close_begin(struct pairs *pairs, uint32_t *link, int64_t end,
-			const struct tc_record *closing)
+static void pair(struct pairs *pairs, const struct event *event)
 {
-	const uint32_t number = *link;
-	struct begin *const begin = &pairs->begins[number];
-	struct tc_record record;
-	struct event event = { .record = &record,
-			       .closing = closing,
-			       .kind = begin->kind,
-			       .is_chrome = begin->is_chrome,
-			       .thread = begin->thread,
-			       .start = begin->start,
-			       .unfinished = !closing };
+	struct timed_lane *const timed = lane_of(pairs, event);
 
-	if (!pairs->scanner.names.count)
-		event_want_fields(&pairs->scanner);
-	if (__builtin_sub_overflow(end, begin->start, &event.dur))
-		tc_skip(pairs->writer->tool, "this pair of events lasts more than 292 years");
-	else if (tc_scan(&pairs->scanner, tc_content(&begin->text), &record))
-		write_event(pairs->writer, &event);
-	pairs->open_asyncs -= begin->kind == TC_ASYNC;
-	*link = begin->next;
-	begin->next = pairs->first_free;
-	pairs->first_free = number;
+	pairs->too_late += timed->is_used && event->start < timed->last_time;
+	timed->last_time = event->start;
+	timed->is_used = true;
+	if (is_begin(event->phase))
+		lane_begin(&timed->lane, &pairs->halves, event);
+	else
+		lane_end(&timed->lane, &pairs->halves, event);
 }
 
-/* The latest begin of that name, in the same process if there is one: ranks reuse ids. */
-static uint32_t *find_begin(struct pairs *pairs, uint32_t *link, const struct event *end)
+/* Forgets the complete events that are not around this time; gives the end of the innermost left.
+ */
+static int64_t end_of_span_around(struct paired_thread *thread, int64_t time)
 {
-	const struct tc_str name = tc_get(end->record, NAME);
-	uint32_t *found = NULL;
+	for (; thread->span_count; thread->span_count--) {
+		const struct interval span = thread->spans[thread->span_count - 1];
 
-	for (size_t tried = 0; *link && tried < MAX_CANDIDATES;
-	     tried++, link = &pairs->begins[*link].next) {
-		const struct begin *const begin = &pairs->begins[*link];
-
-		if (begin->start > end->start || (name.size && !tc_equal(name, begin->name)))
-			continue;
-		if (tc_equal(begin->pid, tc_get(end->record, PID)))
-			return link;
-		found = found ? found : link;
+		if (span.start <= time && time < span.end)
+			return span.end;
 	}
-	return found;
+	return NEVER;
 }
 
-void pairs_end(struct pairs *pairs, const struct event *event)
+void pairs_see_span(struct pairs *pairs, const struct event *span)
 {
-	uint32_t *const list = list_of(pairs, event), *link = find_begin(pairs, list, event);
-	struct event alone = *event;
+	struct paired_thread *const thread = thread_of(pairs, span);
+	const int64_t end = span->start + span->dur;
 
-	/* The format does not ask an E to repeat its name. */
-	if (!link && event->kind == TC_SPAN && *list &&
-	    pairs->begins[*list].start <= event->start) {
-		link = list;
-		pairs->misnamed++;
-	}
-	if (link) {
-		close_begin(pairs, link, event->start, event->record);
+	lane_see_span(&thread->lane.lane, &pairs->halves, span);
+	if (end >= end_of_span_around(thread, span->start))
 		return;
-	}
-	pairs->unmatched++;
-	alone.kind = TC_EVENT;
-	alone.unmatched = true;
-	write_event(pairs->writer, &alone);
+	TC_GROW(thread->spans, thread->spans_capacity, thread->span_count + 1);
+	thread->spans[thread->span_count++] = (struct interval){ span->start, end };
 }
 
-static void finish_list(struct pairs *pairs, uint32_t *list)
+void pairs_add(struct pairs *pairs, struct event *event, bool must_wait)
 {
-	const struct thread *const threads = pairs->writer->metadata->threads;
+	event->caller_end = event->phase == 'B' ?
+				    end_of_span_around(thread_of(pairs, event), event->start) :
+				    NEVER;
+	if (must_wait)
+		backlog_add(&pairs->backlog, event, lane_key(pairs, event));
+	else
+		pair(pairs, event);
+}
 
-	for (; *list; pairs->unfinished++)
-		close_begin(pairs, list, threads[pairs->begins[*list].thread].last_time, NULL);
+static void pair_backlog(struct pairs *pairs)
+{
+	struct event event;
+
+	while (backlog_next(&pairs->backlog, &event))
+		pair(pairs, &event);
+}
+
+static void move_to_backlog(struct pairs *pairs, uint32_t *list)
+{
+	while (*list) {
+		const uint32_t number = halves_unlink(&pairs->halves, list);
+		const struct event event = halves_event(&pairs->halves, number);
+
+		backlog_add(&pairs->backlog, &event, lane_key(pairs, &event));
+		halves_drop(&pairs->halves, number);
+	}
+}
+
+/* One process may end what another began. */
+static void pair_across_processes(struct pairs *pairs)
+{
+	bool has_strays = false;
+
+	for (uint32_t id = 0; id < pairs->ids.count; id++) {
+		lane_settle(&pairs->id_lanes[id].lane, &pairs->halves);
+		has_strays |= pairs->id_lanes[id].lane.strays != 0;
+	}
+	if (!has_strays)
+		return;
+	pairs->across_processes = true;
+	for (uint32_t id = 0; id < pairs->ids.count; id++)
+		move_to_backlog(pairs, &pairs->id_lanes[id].lane.open);
+	for (uint32_t id = 0; id < pairs->ids.count; id++)
+		move_to_backlog(pairs, &pairs->id_lanes[id].lane.strays);
+	forget_ids(pairs);
+	pair_backlog(pairs);
+	pairs->across_processes = false;
+}
+
+static void forget_threads(struct pairs *pairs)
+{
+	for (size_t i = 0; i < pairs->threads_capacity; i++)
+		free(pairs->threads[i].spans);
+	free(pairs->threads);
+	pairs->threads = NULL;
+	pairs->threads_capacity = 0;
 }
 
 void pairs_finish(struct pairs *pairs)
 {
-	struct metadata *const metadata = pairs->writer->metadata;
-
-	for (uint32_t i = 0; i < metadata->thread_keys.count; i++)
-		finish_list(pairs, &metadata->threads[i].open);
-	for (uint32_t i = 0; i < pairs->ids.count; i++)
-		finish_list(pairs, &pairs->open_by_id[i]);
-	tc_intern_free(&pairs->ids);
+	pair_backlog(pairs);
+	for (size_t i = 0; i < pairs->threads_capacity; i++)
+		lane_finish(&pairs->threads[i].lane.lane, &pairs->halves);
+	pair_across_processes(pairs);
+	for (uint32_t id = 0; id < pairs->ids.count; id++)
+		lane_finish(&pairs->id_lanes[id].lane, &pairs->halves);
+	forget_threads(pairs);
+	forget_ids(pairs);
 }
 
 void pairs_free(struct pairs *pairs)
 {
-	for (size_t number = 1; number <= pairs->count; number++)
-		tc_buf_free(&pairs->begins[number].text);
-	free(pairs->begins);
-	free(pairs->open_by_id);
-	tc_intern_free(&pairs->ids);
+	forget_threads(pairs);
+	forget_ids(pairs);
+	halves_free(&pairs->halves);
+	backlog_free(&pairs->backlog);
 	tc_buf_free(&pairs->key);
-	tc_scanner_free(&pairs->scanner);
 }

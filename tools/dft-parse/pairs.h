@@ -2,26 +2,28 @@
 #ifndef PAIRS_H
 #define PAIRS_H
 
-#include "writer.h"
+#include "backlog.h"
+#include "lane.h"
 
+/* Starts as { 0 }, with halves.writer set. */
 struct pairs {
-	struct writer *writer;
-	struct tc_scanner scanner; /* for a begin that was kept as text */
-	struct begin *begins;	   /* [0] is never used: it ends a list */
-	size_t count, capacity;
-	uint32_t first_free, open_asyncs;
-
+	struct halves halves;
+	struct backlog backlog;
+	struct paired_thread *threads;
+	size_t threads_capacity;
 	struct tc_intern ids;
-	uint32_t *open_by_id; /* the latest begin of each */
-	size_t id_capacity;
+	struct timed_lane *id_lanes;
+	size_t ids_capacity;
 	struct tc_buf key;
-	uint64_t unmatched, unfinished, misnamed;
+	bool across_processes; /* the last round, for async ends that found no begin in their own */
+	uint64_t too_late;     /* events that came after a later one of their lane */
 };
 
-/* The event's kind is TC_SPAN or TC_ASYNC. */
-void pairs_begin(struct pairs *pairs, const struct event *event);
-void pairs_end(struct pairs *pairs, const struct event *event);
-/* At a file's end: writes what was never closed. */
+/* Takes a begin or an end. One that `must_wait` is held until the file's end, and sorted. */
+void pairs_add(struct pairs *pairs, struct event *event, bool must_wait);
+/* Notes a complete event, since a call within it that lost its end stops with it. */
+void pairs_see_span(struct pairs *pairs, const struct event *span);
+/* At a file's end: writes all that is left. */
 void pairs_finish(struct pairs *pairs);
 void pairs_free(struct pairs *pairs);
 

@@ -1,24 +1,42 @@
-/* Finds the events of a trace in any layout: a line each, an array, or "traceEvents" in an object.
- */
+/* Finds a trace's events in any layout: a line each, an array, or "traceEvents" in an object. */
 #ifndef READER_H
 #define READER_H
 
-#include "tc.h"
+#include "event.h"
 
+/* PyTorch's rank is outside its events. The reader gives it as metadata of this name. */
+#define TRACE_RANK "\"distributedInfo\""
+
+/* Starts as { 0 }. */
 struct reader {
 	struct tc_tool *tool;
 	struct tc_scanner scanner;
 	struct tc_buf repaired;
 	uint64_t event_lines; /* line ends within the last event, not yet counted */
+	bool is_quiet;	      /* it leaves warnings to another pass */
 	bool is_json;	      /* one JSON document, which DFTracer and DataCrumbs do not write */
 	bool at_start; /* of a trace, which cat may have joined to another; the caller clears it */
 	bool in_wrapper; /* inside the array of "traceEvents" */
 };
 
-void reader_start_file(struct reader *reader);
-/* The current file's next object; tc_line_number(tool->in) is where it starts. What is broken is
- * skipped. */
-bool reader_next(struct reader *reader, struct tc_record *event);
+void reader_start_file(struct reader *reader, struct tc_tool *t);
+bool reader_next_slowly(struct reader *reader, struct tc_record *event);
+
+/* The current file's next object; the line number is that of its start. What is broken is skipped.
+ */
+static inline bool reader_next(struct reader *reader, struct tc_record *event)
+{
+	struct tc_input *const in = reader->tool->in;
+	const struct tc_str text = tc_unread(in);
+
+	if (!text.size || *text.at != '\n' || !tc_ok(reader->tool) ||
+	    !tc_scan_line(&reader->scanner, (struct tc_str){ text.at + 1, text.size - 1 }, event))
+		return reader_next_slowly(reader, event);
+	tc_consume(in, 1 + event->text.size, 1 + reader->event_lines);
+	reader->event_lines = 0;
+	return true;
+}
+
 void reader_free(struct reader *reader);
 
 #endif

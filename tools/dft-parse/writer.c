@@ -15,6 +15,7 @@ enum output_field {
 	OUT_SOURCE,
 	OUT_RANK,
 	OUT_COMM,
+	OUT_PROCESS,
 	OUT_FILE,
 	OUT_OP,
 	OUT_SIZE,
@@ -24,14 +25,18 @@ enum output_field {
 };
 
 const char *const output_fields[] = {
-	"kind",	 "name", "cat",	 "pid",	       "tid",	    "ts",   "dur",
-	"count", "id",	 "ph",	 "host",       "source",    "rank", "comm",
-	"file",	 "op",	 "size", "unfinished", "unmatched", "args", NULL,
+	"kind", "name", "cat",	      "pid",	   "tid",  "ts",   "dur",     "count",
+	"id",	"ph",	"host",	      "source",	   "rank", "comm", "process", "file",
+	"op",	"size", "unfinished", "unmatched", "args", NULL,
 };
 
 static const char *const ops[] = {
 	[NO_OP] = "",	     [READ] = "\"read\"",	  [WRITE] = "\"write\"",
 	[SYNC] = "\"sync\"", [METADATA] = "\"metadata\"", [OTHER] = "\"other\"",
+};
+
+static const enum output_field label_fields[] = {
+	[RANK] = OUT_RANK, [THREAD_NAME] = OUT_COMM, [PROCESS_NAME] = OUT_PROCESS
 };
 
 #define UNRELIABLE (TC_BIT(ARG_P_IDX) | TC_BIT(ARG_LEVEL))
@@ -40,7 +45,7 @@ static const char *const ops[] = {
 
 /* What the event's fields are written from, found before its room is reserved. */
 struct names {
-	struct tc_str host, file, rank, comm;
+	struct tc_str host, file, labels[LABELS];
 	uint64_t used_up; /* a TC_BIT for each argument that is not to be written */
 };
 
@@ -77,39 +82,65 @@ static inline char *print_identifier(char *to, const struct tc_printed *key, str
 	return print_member(to, key, value);
 }
 
+/* A file may name a hash after its first use, and a split trace names it in one part only. */
+static struct tc_str name_of_hash(struct writer *writer, enum hash_kind kind, struct tc_str hash)
+{
+	struct dictionary *const known = &writer->metadata->hashes[kind];
+	struct tc_str name = dictionary_get(known, hash);
+
+	/* A hash of 0 is how DFTracer and DataCrumbs say "no file". */
+	if (name.size || TC_IS(hash, "0"))
+		return name;
+	name = dictionary_get_old(known, hash);
+	name = name.size ? name : preview_hash(writer->preview, kind, hash);
+	writer->unresolved += !name.size;
+	return name;
+}
+
 /* A host or file, which is given as a hash or as text. */
 static inline struct tc_str find_name(struct writer *writer, const struct tc_record *record,
-				      struct dictionary *dictionary, tc_field hash, tc_field text,
+				      enum hash_kind kind, tc_field hash, tc_field text,
 				      uint64_t *used_up)
 {
 	const struct tc_str key = tc_unquoted(tc_get(record, hash));
-	const struct tc_str name = key.size ? dictionary_get(dictionary, key) : key;
+	const struct tc_str name = key.size ? name_of_hash(writer, kind, key) : key;
 
 	*used_up |= (text ? TC_BIT(text) : 0) | (name.size ? TC_BIT(hash) : 0);
-	if (name.size)
-		return name;
-	/* A hash of 0 is how DFTracer and DataCrumbs say "no file". */
-	writer->unresolved += key.size && !TC_IS(key, "0");
-	return tc_get(record, text);
+	return name.size ? name : tc_get(record, text);
+}
+
+bool writes_label(const struct writer *writer, enum label label)
+{
+	return tc_keeps(&writer->tool->out, label_fields[label]);
+}
+
+/* What the file has said so far, or will say, or else what an earlier part of the trace said. */
+static struct tc_str find_label(struct writer *writer, uint32_t thread, enum label label)
+{
+	struct tc_str value = metadata_label(writer->metadata, thread, label);
+
+	if (!value.size)
+		value = preview_label(writer->preview, thread, label);
+	if (!value.size && label == RANK)
+		value = metadata_inherited_rank(writer->metadata, thread);
+	return value;
 }
 
 static inline void find_names(struct writer *writer, const struct event *event, struct names *names)
 {
 	const struct tc_output *const out = &writer->tool->out;
-	struct metadata *const metadata = writer->metadata;
 
 	if (tc_keeps(out, OUT_HOST) || tc_keeps(out, OUT_ARGS))
-		names->host = find_name(writer, event->record, &metadata->hosts, ARG_HHASH,
+		names->host = find_name(writer, event->record, HOST_HASH, ARG_HHASH,
 					event->is_chrome ? 0 : ARG_HOSTNAME, &names->used_up);
 	if (tc_keeps(out, OUT_FILE) || tc_keeps(out, OUT_ARGS))
-		names->file = find_name(writer, event->record, &metadata->files, ARG_FHASH,
-					ARG_FNAME, &names->used_up);
-	if (metadata->ranks.keys.count && tc_keeps(out, OUT_RANK))
-		names->rank =
-			dictionary_get(&metadata->ranks, tc_unquoted(tc_get(event->record, PID)));
-	if (metadata->comms.keys.count && tc_keeps(out, OUT_COMM))
-		names->comm = dictionary_get(&metadata->comms,
-					     tc_interned(&metadata->thread_keys, event->thread));
+		names->file = find_name(writer, event->record, FILE_HASH, ARG_FHASH, ARG_FNAME,
+					&names->used_up);
+	if (!writer->metadata->has_labels && !writer->preview->labels.count)
+		return;
+	for (enum label label = 0; label < LABELS; label++)
+		if (writes_label(writer, label))
+			names->labels[label] = find_label(writer, event->thread, label);
 }
 
 /* The members of `args` are those that follow it, one level down. */
@@ -210,14 +241,16 @@ void write_event(struct writer *writer, const struct event *event)
 	find_names(writer, event, &names);
 	const size_t room = FIXED_ROOM + event->record->text.size +
 			    (event->closing ? event->closing->text.size : 0) + names.host.size +
-			    names.file.size + names.rank.size + names.comm.size +
+			    names.file.size + names.labels[RANK].size +
+			    names.labels[THREAD_NAME].size + names.labels[PROCESS_NAME].size +
 			    tc_file_source(t->in).size;
 	char *to = print_call(tc_room(tc_begin(t), room), keys, event);
 
 	to = print_member(to, &keys[OUT_HOST], names.host);
 	to = print_member(to, &keys[OUT_SOURCE], tc_file_source(t->in));
-	to = print_identifier(to, &keys[OUT_RANK], names.rank);
-	to = print_member(to, &keys[OUT_COMM], names.comm);
+	to = print_identifier(to, &keys[OUT_RANK], names.labels[RANK]);
+	to = print_member(to, &keys[OUT_COMM], names.labels[THREAD_NAME]);
+	to = print_member(to, &keys[OUT_PROCESS], names.labels[PROCESS_NAME]);
 	to = print_member(to, &keys[OUT_FILE], names.file);
 	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {
 		const struct io io = io_of(&writer->calls, event);

@@ -48,4 +48,24 @@ START_TEST(a_survey_stops_at_the_newline)
 }
 END_TEST
 
-UNIT_MAIN(twins_agree_on_every_byte, a_survey_stops_at_the_newline)
+START_TEST(a_word_is_found_wherever_it_is_whole)
+{
+	char text[SIZE + TC_PAD];
+
+	for (size_t start = 0; start < SIZE; start++) {
+		const char *const expected = start + TC_WORD <= SIZE ? text + start : NULL;
+
+		memset(text, '"', sizeof(text));
+		memcpy(text + start, start % 2 ? "\"rank\"" : "_name\"", TC_WORD);
+		ck_assert_ptr_eq(
+			tc_find_either((struct tc_str){ text, SIZE }, "\"rank\"", "_name\""),
+			expected);
+		ck_assert_ptr_eq(tc_find_either_portable((struct tc_str){ text, SIZE }, "\"rank\"",
+							 "_name\""),
+				 expected);
+	}
+}
+END_TEST
+
+UNIT_MAIN(a_word_is_found_wherever_it_is_whole, twins_agree_on_every_byte,
+	  a_survey_stops_at_the_newline)

@@ -1,0 +1,26 @@
+/* Holds begins and ends, and gives them back in the order of their times. */
+#ifndef BACKLOG_H
+#define BACKLOG_H
+
+#include "event.h"
+
+/* Starts as { 0 }. */
+struct backlog {
+	struct tc_buf texts;
+	struct backlog_entry *entries;
+	size_t count, capacity, given;
+	struct tc_intern lanes;
+	size_t *open_by_lane; /* its latest begin that no end has followed, plus 1 */
+	size_t lanes_capacity;
+	struct tc_scanner scanner;
+	struct tc_record record;
+};
+
+/* `lane` is the same for events that may pair. */
+void backlog_add(struct backlog *backlog, const struct event *event, struct tc_str lane);
+/* After the last has been added. The event is valid until the next. False leaves the backlog empty.
+ */
+bool backlog_next(struct backlog *backlog, struct event *event);
+void backlog_free(struct backlog *backlog);
+
+#endif

@@ -1,0 +1,96 @@
+#include "threads.h"
+
+#include <stdlib.h>
+
+uint32_t threads_add_text(struct threads *all, struct tc_str text)
+{
+	all->latest.is_valid = false; /* its texts may move */
+	if (!all->texts.count)
+		tc_intern(&all->texts, TC_STR(""));
+	return text.size ? tc_intern(&all->texts, text) : NO_TEXT;
+}
+
+/* Where the process of a pid on a host is noted, or TC_NONE. With no host, it is the latest. */
+static uint32_t *process_slot(struct threads *all, uint32_t pid, uint32_t host)
+{
+	const uint32_t key[] = { all->trace, pid, host };
+	const uint32_t known = all->process_keys.count;
+	const uint32_t number = tc_intern(&all->process_keys, TC_BYTES(key));
+
+	TC_GROW(all->process_by_key, all->keys_capacity, all->process_keys.count);
+	if (number == known)
+		all->process_by_key[number] = TC_NONE;
+	return &all->process_by_key[number];
+}
+
+static uint32_t add_process(struct threads *all, uint32_t pid)
+{
+	TC_GROW(all->processes, all->processes_capacity, all->process_count + (size_t)1);
+	all->processes[all->process_count] = (struct process){ .pid = pid, .trace = all->trace };
+	return all->process_count++;
+}
+
+static uint32_t find_process(struct threads *all, uint32_t pid, uint32_t host)
+{
+	const uint32_t latest = *process_slot(all, pid, NO_TEXT);
+
+	if (latest != TC_NONE && (!host || host == all->processes[latest].host))
+		return latest;
+	uint32_t *const slot = process_slot(all, pid, host);
+
+	if (latest != TC_NONE && !all->processes[latest].host)
+		*slot = latest; /* only now is its host known */
+	else if (*slot == TC_NONE)
+		*slot = add_process(all, pid);
+	const uint32_t process = *slot;
+
+	all->processes[process].host = host;
+	*process_slot(all, pid, NO_TEXT) = process;
+	return process;
+}
+
+uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str tid,
+			 struct tc_str host)
+{
+	const uint32_t pid_text = threads_add_text(all, pid), tid_text = threads_add_text(all, tid);
+	const uint32_t host_text = threads_add_text(all, host);
+	const uint32_t key[] = { find_process(all, pid_text, host_text), tid_text };
+	const uint32_t known = all->thread_keys.count;
+	const uint32_t number = tc_intern(&all->thread_keys, TC_BYTES(key));
+
+	if (number == known) {
+		TC_GROW(all->threads, all->threads_capacity, all->thread_keys.count);
+		all->threads[number] = (struct thread){ .process = key[0],
+							.tid = tid_text,
+							.last_time = INT64_MIN };
+	}
+	all->latest.pid = threads_text(all, pid_text);
+	all->latest.tid = threads_text(all, tid_text);
+	all->latest.host = threads_text(all, host_text);
+	all->latest.thread = number;
+	all->latest.is_valid = true;
+	return number;
+}
+
+void threads_reuse_pid(struct threads *all, uint32_t thread)
+{
+	*process_slot(all, process_of(all, thread)->pid, NO_TEXT) = TC_NONE;
+	all->latest.is_valid = false;
+}
+
+void threads_next_trace(struct threads *all)
+{
+	all->trace++;
+	all->latest.is_valid = false;
+}
+
+void threads_free(struct threads *all)
+{
+	tc_intern_free(&all->texts);
+	tc_intern_free(&all->thread_keys);
+	tc_intern_free(&all->process_keys);
+	free(all->threads);
+	free(all->processes);
+	free(all->process_by_key);
+	*all = (struct threads){ 0 };
+}

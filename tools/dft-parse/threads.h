@@ -1,0 +1,76 @@
+/*
+ * Numbers a file's threads and processes in order of first sight, so two passes agree on them.
+ * A process is a pid on a host. A record that names no host is of the latest process of its pid.
+ */
+#ifndef THREADS_H
+#define THREADS_H
+
+#include "event.h"
+
+/* Texts are numbers in threads.texts. This one is empty. */
+#define NO_TEXT 0
+
+struct process {
+	uint32_t pid, host; /* the host is its hash, or its name */
+	uint32_t trace;	    /* which of those that were joined in the file */
+	uint32_t rank, name;
+	bool has_events;
+	bool introduced; /* by an HH record, so it does not continue from another file */
+};
+
+struct thread {
+	uint32_t process, tid, name;
+	bool has_events;
+	int64_t last_time;
+};
+
+/* Starts as { 0 }. */
+struct threads {
+	struct tc_intern texts;
+	struct thread *threads; /* by their number in thread_keys */
+	struct process *processes;
+	uint32_t process_count, trace;
+
+	struct tc_intern thread_keys, process_keys;
+	uint32_t *process_by_key;
+	size_t threads_capacity, processes_capacity, keys_capacity;
+	struct {
+		struct tc_str pid, tid, host; /* within `texts` */
+		uint32_t thread;
+		bool is_valid;
+	} latest;
+};
+
+uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str tid,
+			 struct tc_str host);
+
+/* The number of a thread. The texts are padded and unquoted, and any of them may be empty. */
+static inline uint32_t threads_find(struct threads *all, struct tc_str pid, struct tc_str tid,
+				    struct tc_str host)
+{
+	if (all->latest.is_valid && tc_equal_padded(tid, all->latest.tid) &&
+	    tc_equal_padded(pid, all->latest.pid) && tc_equal_padded(host, all->latest.host))
+		return all->latest.thread;
+	return threads_look_up(all, pid, tid, host);
+}
+
+static inline struct process *process_of(const struct threads *all, uint32_t thread)
+{
+	return &all->processes[all->threads[thread].process];
+}
+
+uint32_t threads_add_text(struct threads *all, struct tc_str text);
+/* Padded, and valid until the next new text. */
+static inline struct tc_str threads_text(const struct threads *all, uint32_t text)
+{
+	return tc_interned(&all->texts, text);
+}
+
+/* From here on, that thread's pid is of a new process, whose host is not yet known. */
+void threads_reuse_pid(struct threads *all, uint32_t thread);
+/* Likewise for every pid. */
+void threads_next_trace(struct threads *all);
+/* Leaves it empty and usable. */
+void threads_free(struct threads *all);
+
+#endif

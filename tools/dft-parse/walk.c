@@ -1,0 +1,124 @@
+#include "walk.h"
+
+/* No key that matters here is longer. */
+#define LONGEST_KEY 64
+
+void walk_start(struct walk *walk, struct tc_tool *t)
+{
+	*walk = (struct walk){ .tool = t, .text = tc_unread(t->in), .rank = -1 };
+}
+
+int walk_read_up_to(struct walk *walk, size_t offset)
+{
+	if (offset > TC_MAX_LINE)
+		tc_reject(walk->tool, "an event or a line is longer than the limit of 64 MiB");
+	walk->text = tc_peek(walk->tool->in, offset + 1);
+	return offset < walk->text.size ? (uint8_t)walk->text.at[offset] : EOF;
+}
+
+static void discard(struct walk *walk)
+{
+	tc_consume(walk->tool->in, walk->at, 0);
+	walk->text = tc_unread(walk->tool->in);
+	walk->at = 0;
+}
+
+/* From just after the opening quote. False if the line ends first. */
+static bool walk_string(struct walk *walk)
+{
+	for (int c; (c = walk_byte(walk, walk->at)) != EOF && c != '\n';) {
+		const char *const text = walk->text.at;
+
+		if (tc_is_plain((char)c)) {
+			walk->at = (size_t)(tc_skip_plain(text + walk->at, text + walk->text.size) -
+					    text);
+		} else if (c == '\\') {
+			const int escaped = walk_byte(walk, walk->at + 1);
+
+			walk->at += escaped == '"' || escaped == '\\' ? 2 : 1;
+		} else {
+			walk->at++;
+		}
+		if (c == '"')
+			return true;
+		if (walk->discards && walk->at > LONGEST_KEY)
+			discard(walk);
+	}
+	return false;
+}
+
+/* Looks at the value of the key that has just been walked. */
+static int64_t whole_number_ahead(struct walk *walk)
+{
+	size_t at = walk->at;
+	int64_t number = -1;
+	int c;
+
+	while ((c = walk_byte(walk, at)) == ':' || is_blank(c))
+		at++;
+	for (; c >= '0' && c <= '9' && number < INT32_MAX; c = walk_byte(walk, ++at))
+		number = 10 * TC_MAX(number, 0) + (c - '0');
+	return number;
+}
+
+/* True for the key that holds the events. */
+static bool note_key(struct walk *walk, struct tc_str key)
+{
+	if (walk->depth == 2 && walk->in_distributed_info && TC_IS(key, "\"rank\""))
+		walk->rank = whole_number_ahead(walk);
+	if (walk->depth != 1)
+		return false;
+	walk->in_distributed_info = TC_IS(key, "\"distributedInfo\"");
+	if (TC_IS(key, "\"systemTraceEvents\""))
+		walk->unread_section = TC_STR("systemTraceEvents");
+	else if (TC_IS(key, "\"samples\""))
+		walk->unread_section = TC_STR("samples");
+	return TC_IS(key, "\"traceEvents\"");
+}
+
+static bool may_follow(const struct walk *walk, int c)
+{
+	const bool in_array = walk->in_array[walk->depth];
+
+	if (c == '{')
+		return !walk->depth ||
+		       (in_array ? walk->last == '[' || walk->last == ',' : walk->last == ':');
+	if (c == '}' || c == ']')
+		return in_array == (c == ']');
+	return walk->last != '"' || c == ':' || c == ',';
+}
+
+enum ending walk_object(struct walk *walk)
+{
+	bool at_events = false;
+
+	do {
+		if (walk->discards)
+			discard(walk);
+		const size_t start = walk->at;
+		const int c = walk_byte(walk, walk->at);
+
+		if (is_blank(c)) {
+			walk->at++;
+			walk->lines += c == '\n';
+			walk->spread |= c == '\n' || c == '\r';
+			continue;
+		}
+		if (c == EOF || !may_follow(walk, c))
+			return BROKEN;
+		walk->at++;
+		if (c == '[' && at_events && walk->last == ':')
+			return EVENTS_FOLLOW;
+		if (c == '"' && !walk_string(walk))
+			return BROKEN;
+		if (c != ':')
+			at_events = c == '"' && walk->last != ':' &&
+				    note_key(walk, (struct tc_str){ walk->text.at + start,
+								    walk->at - start });
+		walk->depth += (uint32_t)((c == '{' || c == '[') - (c == '}' || c == ']'));
+		if (c == '{' || c == '[')
+			walk->in_array[walk->depth] = c == '[';
+		walk->last = (char)c;
+	} while (walk->depth && walk->depth <= TC_MAX_NESTING);
+	return walk->depth ? TOO_DEEP : CLOSED;
+}
