@@ -97,7 +97,7 @@ struct winsize tc_terminal_size(const struct tc_output *out)
 
 static bool is_within(const char *path, const char *field)
 {
-	return tc_equal((struct tc_str){ path, strcspn(path, ".") }, tc_str_of(field));
+	return tc_equal((struct tc_str){ path, strcspn(path, ".?") }, tc_str_of(field));
 }
 
 const char *tc_output_choose_keys(struct tc_output *out, const char *const *fields,
@@ -107,11 +107,17 @@ const char *tc_output_choose_keys(struct tc_output *out, const char *const *fiel
 	bool reaches_in = false;
 
 	for (size_t k = 0; k < kept->count; k++) {
-		const tc_field field = tc_scanner_want(&out->scanner, tc_str_of(kept->items[k]));
+		struct tc_str name = tc_str_of(kept->items[k]);
+		const bool is_optional = tc_ends(name, TC_STR("?"));
 		size_t i = 0;
 
+		name.size -= is_optional;
 		while (fields[i] && !is_within(kept->items[k], fields[i]))
 			i++;
+		if (!fields[i] && is_optional)
+			continue;
+		const tc_field field = tc_scanner_want(&out->scanner, name);
+
 		if (!fields[i] || !field)
 			return kept->items[k];
 		named |= TC_BIT(i);

@@ -42,6 +42,12 @@ void tc_output_to_table(struct tc_output *out, const char *const *arguments);
 const char *tc_output_choose_keys(struct tc_output *out, const char *const *fields,
 				  const struct tc_list *kept);
 
+/* For a tool that itself leaves out the members of objects that --fields does not name. */
+static inline void tc_output_trust_tool(struct tc_output *out)
+{
+	out->projection = 0;
+}
+
 /* The terminal's size, or zeros. */
 struct winsize tc_terminal_size(const struct tc_output *out);
 

@@ -14,7 +14,7 @@ struct parser {
 	struct writer writer;
 	struct pairs pairs;
 	struct repeats repeats;
-	bool guessed_unit;
+	uint64_t guessed_units;
 };
 
 static inline bool read_time(struct parser *p, const struct tc_record *record, tc_field field,
@@ -78,7 +78,7 @@ static void read_span(struct parser *p, struct event *event, struct thread *thre
 	if (event->is_chrome)
 		classify_chrome_span(event);
 	else
-		repeats_see(&p->repeats, event, tc_file_number(p->tool.in),
+		repeats_see(&p->repeats, event, p->writer.apart ? 0 : tc_file_number(p->tool.in),
 			    event->start + event->dur <= thread->last_time);
 	thread->last_time = TC_MAX(thread->last_time, event->start + event->dur);
 	/* DFTracer and DataCrumbs write no begins. */
@@ -113,7 +113,7 @@ static void read_counter(struct parser *p, struct event *event)
 		}
 		if (time && !read_duration(p, event, time, time == ARG_DUR ? event->count : 1))
 			return;
-		p->guessed_unit |= time == ARG_DURATION && p->dur_unit < 0;
+		p->guessed_units += time == ARG_DURATION && p->dur_unit < 0;
 		event->kind = TC_AGGREGATE;
 	}
 	write_event(&p->writer, event);
@@ -164,6 +164,7 @@ static void read_file(struct parser *p)
 	preview_start_file(&p->preview, wants_labels);
 	reader_start_file(&p->reader, t);
 	metadata_start_file(&p->metadata);
+	writer_start_file(&p->writer);
 	while (reader_next(&p->reader, &record))
 		read_event(p, &record);
 	if (!tc_ok(t))
@@ -178,54 +179,49 @@ static void read_file(struct parser *p)
 			tc_file_name(t->in), late_labels);
 }
 
-static void warn_of_doubts(struct parser *p)
+/* `file` is NULL if the count is of all files. It starts again from 0. */
+static void warn_of(struct tc_tool *t, const char *file, uint64_t *count, const char *what, const char *outcome)
+{
+	if (*count)
+		tc_warn(t, "%s%s%s%" PRIu64 "%s", file ? file : "", file ? ": " : "", what, *count, outcome);
+	*count = 0;
+}
+
+static void warn_of_doubts(struct parser *p, const char *file)
 {
 	struct tc_tool *const t = &p->tool;
-	const struct halves *const halves = &p->pairs.halves;
+	struct halves *const halves = &p->pairs.halves;
 
-	if (p->pairs.too_late)
-		tc_warn(t,
-			"begins and ends out of the order of time, which may be paired wrongly: %" PRIu64
-			"; name the file instead of piping it",
-			p->pairs.too_late);
-	if (p->writer.unresolved)
-		tc_warn(t,
-			"hashes left in args, as no record names them: %" PRIu64
-			"; name the files instead of piping them, and a split trace's in order",
-			p->writer.unresolved);
-	if (p->repeats.count)
-		tc_warn(t,
-			"lines that repeat an earlier one, as forked workers do: at least %" PRIu64
-			"; they were kept, and awk '!seen[$0]++' drops them",
-			p->repeats.count);
-	if (halves->unfinished)
-		tc_warn(t,
-			"begin events without an end: %" PRIu64
-			"; they stop with their caller or their thread, marked \"unfinished\"",
-			halves->unfinished);
-	if (halves->unmatched)
-		tc_warn(t,
-			"end events without a begin: %" PRIu64
-			"; they are events marked \"unmatched\"",
-			halves->unmatched);
-	if (halves->misnamed)
-		tc_warn(t, "end events that closed a begin of another name: %" PRIu64,
-			halves->misnamed);
-	if (p->guessed_unit)
-		tc_warn(t,
-			"args.duration was read as microseconds, but some DataCrumbs versions write nanoseconds; say which with --dur-unit");
+	warn_of(t, file, &p->pairs.too_late, "begins and ends out of the order of time, which may be paired wrongly: ",
+		"; name the file instead of piping it");
+	warn_of(t, file, &p->writer.unresolved, "hashes left in args, as no record names them: ",
+		"; a split trace needs all its files, in order, and not through a pipe");
+	warn_of(t, file, &p->repeats.count, "lines that repeat an earlier one, as forked workers do: at least ",
+		"; they were kept, and awk '!seen[$0]++' drops them");
+	warn_of(t, file, &halves->unfinished, "begin events without an end: ",
+		"; they stop with their caller or their thread, marked \"unfinished\"");
+	warn_of(t, file, &halves->unmatched, "end events without a begin: ", "; they are events marked \"unmatched\"");
+	warn_of(t, file, &halves->misnamed, "end events that closed a begin of another name: ", "");
+	warn_of(t, file, &p->guessed_units, "aggregates whose args.duration was read as microseconds: ",
+		"; some DataCrumbs versions write nanoseconds, so say which with --dur-unit");
 }
 
 static void run(struct parser *p)
 {
-	p->preview.tool = &p->tool;
-	p->writer = (struct writer){ .tool = &p->tool,
-				     .metadata = &p->metadata,
-				     .preview = &p->preview };
+	p->preview.tool = p->writer.tool = &p->tool;
+	p->writer.metadata = &p->metadata;
+	p->writer.preview = &p->preview;
 	p->pairs.halves.writer = &p->writer;
-	while (tc_next_file(&p->tool))
+	writer_init(&p->writer);
+	while (tc_next_file(&p->tool)) {
 		read_file(p);
-	warn_of_doubts(p);
+		if (p->writer.apart) {
+			warn_of_doubts(p, tc_file_name(p->tool.in));
+			metadata_free(&p->metadata);
+			p->repeats = (struct repeats){ 0 };
+		}
+	}
+	warn_of_doubts(p, NULL);
 }
 
 int main(int argc, char **argv)
@@ -234,6 +230,7 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "dur-unit", 0, TC_CHOICE, &p.dur_unit, "ns|us|ms|s",
 		  "the real unit of durations, for files that mislabel it" },
+		{ "apart", 0, TC_FLAG, &p.writer.apart, NULL, "read each file by itself, and add part, its number" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -254,6 +251,6 @@ int main(int argc, char **argv)
 	preview_free(&p.preview);
 	pairs_free(&p.pairs);
 	metadata_free(&p.metadata);
-	calls_free(&p.writer.calls);
+	writer_free(&p.writer);
 	return tc_close(&p.tool);
 }

@@ -13,6 +13,7 @@ enum output_field {
 	OUT_PH,
 	OUT_HOST,
 	OUT_SOURCE,
+	OUT_PART,
 	OUT_RANK,
 	OUT_COMM,
 	OUT_PROCESS,
@@ -26,7 +27,7 @@ enum output_field {
 
 const char *const output_fields[] = {
 	"kind", "name", "cat",	      "pid",	   "tid",  "ts",   "dur",     "count",
-	"id",	"ph",	"host",	      "source",	   "rank", "comm", "process", "file",
+	"id",	"ph",	"host",	      "source", "part",	   "rank", "comm", "process", "file",
 	"op",	"size", "unfinished", "unmatched", "args", NULL,
 };
 
@@ -143,9 +144,17 @@ static inline void find_names(struct writer *writer, const struct event *event, 
 			names->labels[label] = find_label(writer, event->thread, label);
 }
 
+static inline bool is_kept(const struct tc_list *kept, struct tc_str key)
+{
+	for (size_t i = 0; i < kept->count; i++)
+		if (kept->items[i][1] == key.at[1] && tc_equal(tc_str_of(kept->items[i]), key))
+			return true;
+	return !kept->count;
+}
+
 /* The members of `args` are those that follow it, one level down. */
 static inline char *print_arguments(char *to, const struct tc_record *record, uint64_t dropped,
-				    const struct tc_intern *overridden)
+				    const struct tc_list *kept, const struct tc_intern *overridden)
 {
 	/* Copies, since any write to the buffer could otherwise have changed them. */
 	const struct tc_record own = *record;
@@ -159,7 +168,7 @@ static inline char *print_arguments(char *to, const struct tc_record *record, ui
 		const struct tc_str key = { value.at - members[n].key_distance,
 					    members[n].key_size };
 
-		if (overridden && tc_intern_find(overridden, key) != TC_NONE)
+		if (!is_kept(kept, key) || (overridden && tc_intern_find(overridden, key) != TC_NONE))
 			continue;
 		to = TC_PRINT(to, ",");
 		if (key.at + key.size + 1 == value.at)
@@ -170,7 +179,7 @@ static inline char *print_arguments(char *to, const struct tc_record *record, ui
 	return to;
 }
 
-static char *print_both_ends(char *to, const struct event *event, uint64_t dropped)
+static char *print_both_ends(char *to, const struct event *event, uint64_t dropped, const struct tc_list *kept)
 {
 	const struct tc_layout *const layout = event->closing->layout;
 	const uint32_t args = layout->number_of[ARGS];
@@ -179,21 +188,21 @@ static char *print_both_ends(char *to, const struct event *event, uint64_t dropp
 	for (uint32_t n = args + 1; args && n <= layout->count && layout->members[n].depth; n++)
 		if (layout->members[n].depth == 1)
 			tc_intern(&at_end, tc_member_key(event->closing, n));
-	to = print_arguments(to, event->record, dropped, &at_end);
+	to = print_arguments(to, event->record, dropped, kept, &at_end);
 	tc_intern_free(&at_end);
-	return print_arguments(to, event->closing, dropped & UNRELIABLE, NULL);
+	return print_arguments(to, event->closing, dropped & UNRELIABLE, kept, NULL);
 }
 
 static inline char *print_args(char *to, const struct tc_printed *key, const struct event *event,
-			       uint64_t dropped)
+			       uint64_t dropped, const struct tc_list *kept)
 {
 	const struct tc_str args = tc_get(event->record, ARGS);
 
 	if (!key->size || (args.size && *args.at != '{'))
-		return print_member(to, key, args);
+		return kept->count ? to : print_member(to, key, args);
 	char *const inside = tc_print_again(to, key);
-	char *const end = event->closing ? print_both_ends(inside, event, dropped) :
-					   print_arguments(inside, event->record, dropped, NULL);
+	char *const end = event->closing ? print_both_ends(inside, event, dropped, kept) :
+					   print_arguments(inside, event->record, dropped, kept, NULL);
 
 	if (end == inside)
 		return to;
@@ -243,11 +252,13 @@ void write_event(struct writer *writer, const struct event *event)
 			    (event->closing ? event->closing->text.size : 0) + names.host.size +
 			    names.file.size + names.labels[RANK].size +
 			    names.labels[THREAD_NAME].size + names.labels[PROCESS_NAME].size +
-			    tc_file_source(t->in).size;
+			    writer->source.size;
 	char *to = print_call(tc_room(tc_begin(t), room), keys, event);
 
 	to = print_member(to, &keys[OUT_HOST], names.host);
-	to = print_member(to, &keys[OUT_SOURCE], tc_file_source(t->in));
+	if (!writer->apart || !names.host.size || t->source)
+		to = print_member(to, &keys[OUT_SOURCE], tc_content(&writer->source));
+	to = print_member(to, &keys[OUT_PART], tc_content(&writer->part));
 	to = print_identifier(to, &keys[OUT_RANK], names.labels[RANK]);
 	to = print_member(to, &keys[OUT_COMM], names.labels[THREAD_NAME]);
 	to = print_member(to, &keys[OUT_PROCESS], names.labels[PROCESS_NAME]);
@@ -261,6 +272,51 @@ void write_event(struct writer *writer, const struct event *event)
 	if (event->unfinished || event->unmatched)
 		to = print_word(to, &keys[event->unfinished ? OUT_UNFINISHED : OUT_UNMATCHED],
 				TC_STR("true"));
-	tc_commit(&t->out.buf, print_args(to, &keys[OUT_ARGS], event, names.used_up));
+	tc_commit(&t->out.buf, print_args(to, &keys[OUT_ARGS], event, names.used_up, &writer->kept_args));
 	tc_end(t);
+}
+
+/* Choosing among args while they are written is far quicker than cutting the record down after. */
+void writer_init(struct writer *writer)
+{
+	const struct tc_list *const fields = &writer->tool->kept_fields;
+	struct tc_buf key = { 0 };
+	bool is_simple = !tc_list_has(fields, "args") && !tc_list_has(fields, "args?");
+
+	for (size_t i = 0; i < fields->count && is_simple; i++) {
+		const char *const dot = strchr(fields->items[i], '.');
+
+		if (!dot)
+			continue;
+		is_simple = tc_starts(tc_str_of(fields->items[i]), TC_STR("args.")) && !strchr(dot + 1, '.');
+		key.size = 0;
+		tc_put_string(&key, (struct tc_str){ dot + 1, strlen(dot + 1) - tc_ends(tc_str_of(dot), TC_STR("?")) });
+		tc_list_add(&writer->kept_args, tc_content(&key));
+	}
+	if (is_simple)
+		tc_output_trust_tool(&writer->tool->out);
+	else
+		tc_list_free(&writer->kept_args);
+	tc_buf_free(&key);
+}
+
+void writer_start_file(struct writer *writer)
+{
+	const struct tc_tool *const t = writer->tool;
+
+	writer->source.size = writer->part.size = 0;
+	if (writer->apart)
+		tc_put_int(&writer->part, (int64_t)tc_file_number(t->in));
+	if (writer->apart && !t->no_source)
+		tc_put_string(&writer->source, tc_str_of(tc_file_name(t->in)));
+	else
+		tc_put(&writer->source, tc_file_source(t->in));
+}
+
+void writer_free(struct writer *writer)
+{
+	calls_free(&writer->calls);
+	tc_buf_free(&writer->part);
+	tc_buf_free(&writer->source);
+	tc_list_free(&writer->kept_args);
 }

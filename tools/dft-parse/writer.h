@@ -12,11 +12,17 @@ struct writer {
 	struct metadata *metadata;
 	struct preview *preview;
 	struct calls calls;
+	bool apart;	     /* the option of that name */
+	struct tc_buf part, source; /* of the current file, as JSON */
+	struct tc_list kept_args;   /* as JSON keys, if --fields names only some */
 	uint64_t unresolved; /* uses of a hash that had no name */
 };
 
+void writer_init(struct writer *writer);
+void writer_start_file(struct writer *writer);
 /* Whether --fields keeps that label. */
 bool writes_label(const struct writer *writer, enum label label);
 void write_event(struct writer *writer, const struct event *event);
+void writer_free(struct writer *writer);
 
 #endif

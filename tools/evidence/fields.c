@@ -5,6 +5,7 @@ static const char *const names[FIELDS_END] = {
 	[CAT] = "cat",
 	[HOST] = "host",
 	[SOURCE] = "source",
+	[PART] = "part",
 	[PID] = "pid",
 	[TID] = "tid",
 	[CPU] = "cpu",

@@ -10,6 +10,7 @@ enum {
 	CAT,
 	HOST,
 	SOURCE,
+	PART,
 	PID,
 	TID,
 	CPU,

@@ -8,7 +8,7 @@
 /* A thread's further families have no name, and its files' cursors are forgotten. */
 #define MAX_FILES 65536
 
-enum class { READ, WRITE, METADATA, OTHER, CLASSES };
+enum op_class { READ, WRITE, METADATA, OTHER, CLASSES };
 
 struct open_file {
 	word family;
@@ -75,7 +75,8 @@ static struct open_file *find_file(struct io *io, struct table *table,
 	return &io->files[number];
 }
 
-static enum class class_of(struct tc_str op) {
+static enum op_class class_of(struct tc_str op)
+{
 	return TC_IS(op, "\"read\"")	 ? READ :
 	       TC_IS(op, "\"write\"")	 ? WRITE :
 	       TC_IS(op, "\"metadata\"") ? METADATA :
@@ -106,7 +107,7 @@ static void add_call(struct io *io, struct table *table, const struct span *span
 	const struct tc_record *const record = span->record;
 	struct open_file *const file = find_file(io, table, record);
 	const struct tc_str op = file->is_channel ? TC_STR("\"other\"") : tc_get(record, OP);
-	const enum class class = class_of(op);
+	const enum op_class class = class_of(op);
 	const tc_wide own_time = TC_MAX(span->dur - inner->time, 0);
 	struct counted *const counted = &inner->last[class];
 	struct key key = { IO, { word_of(table, op) } };

@@ -8,6 +8,7 @@
 struct thread {
 	struct tc_buf members; /* that name it */
 	word id, process, rank, process_name, ppid;
+	int64_t part; /* threads of different parts only share their ids */
 	struct entry total;
 	struct functions functions;
 	struct steps steps;
@@ -56,11 +57,15 @@ static void end_thread(struct gathering *g)
 static void follow_thread(struct gathering *g, const struct tc_record *record)
 {
 	struct thread *const thread = &g->thread;
+	int64_t part = 0;
 
+	if (tc_has(record, PART))
+		tc_to_int(tc_get(record, PART), &part);
 	g->members.size = 0;
 	put_thread(&g->members, record);
-	if (!thread->id || !tc_equal(tc_content(&g->members), tc_content(&thread->members))) {
+	if (!thread->id || part != thread->part || !tc_equal(tc_content(&g->members), tc_content(&thread->members))) {
 		end_thread(g);
+		thread->part = part;
 		tc_put(&thread->members, tc_content(&g->members));
 		thread->id = object_word(&g->table, &g->members);
 		thread->process = process_word(g, record);

@@ -2,10 +2,7 @@
 
 #include "fields.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define HELD_NOTES ((size_t)1 << 18)
 #define MIN_REPEATS 3
@@ -19,33 +16,12 @@ struct candidate {
 	tc_wide time;
 };
 
-static void fail_to_spill(struct tc_tool *t)
-{
-	tc_fail(t, "cannot keep a long thread's notes in TMPDIR: %s", strerror(errno));
-}
-
-static FILE *open_nameless_file(void)
-{
-	const char *const folder = getenv("TMPDIR");
-	struct tc_buf path = { 0 };
-
-	tc_putf(&path, "%s/tc-evidence.XXXXXX", folder && *folder ? folder : "/tmp");
-	tc_terminated(&path);
-	const int fd = mkostemp(path.at, O_CLOEXEC);
-
-	if (fd >= 0)
-		unlink(path.at);
-	tc_buf_free(&path);
-	return fd < 0 ? NULL : fdopen(fd, "w+");
-}
-
 static void spill(struct tc_tool *t, struct steps *steps)
 {
-	if (!steps->earlier)
-		steps->earlier = open_nameless_file();
-	if (!steps->earlier || fwrite(steps->notes, sizeof(*steps->notes), steps->count,
-				      steps->earlier) != steps->count)
-		fail_to_spill(t);
+	const struct tc_str notes = { (const char *)steps->notes, steps->count * sizeof(*steps->notes) };
+
+	if (!tc_spill_write(&steps->earlier, steps->earlier.size, notes))
+		tc_fail(t, "%s", steps->earlier.failure.at);
 	steps->count = 0;
 }
 
@@ -151,18 +127,19 @@ static void replay_note(struct replay *r, struct note note)
 
 static void replay_notes(struct tc_tool *t, struct steps *steps, struct replay *r)
 {
-	if (steps->earlier) {
-		struct note block[1024];
-		size_t count;
+	struct tc_spill_reader reader = { .end = steps->earlier.size };
+	struct note note;
 
-		if (fseek(steps->earlier, 0, SEEK_SET) != 0)
-			fail_to_spill(t);
-		while ((count = fread(block, sizeof(*block), TC_COUNT(block), steps->earlier)))
-			for (size_t i = 0; i < count; i++)
-				replay_note(r, block[i]);
-		if (ferror(steps->earlier))
-			fail_to_spill(t);
+	while (!tc_spill_ended(&reader) && tc_ok(t)) {
+		if (!tc_spill_refill(&steps->earlier, &reader, HELD_NOTES * sizeof(note)))
+			tc_fail(t, "%s", steps->earlier.failure.at);
+		for (; reader.rest.size >= sizeof(note); reader.rest.size -= sizeof(note)) {
+			memcpy(&note, reader.rest.at, sizeof(note));
+			reader.rest.at += sizeof(note);
+			replay_note(r, note);
+		}
 	}
+	tc_buf_free(&reader.buffer);
 	for (size_t i = 0; i < steps->count; i++)
 		replay_note(r, steps->notes[i]);
 }
@@ -215,8 +192,7 @@ void report_steps(struct tc_tool *t, struct steps *steps, const struct functions
 
 void steps_free(struct steps *steps)
 {
-	if (steps->earlier)
-		fclose(steps->earlier);
+	tc_spill_close(&steps->earlier);
 	free(steps->notes);
 	tc_intern_free(&steps->places);
 	free(steps->candidates);

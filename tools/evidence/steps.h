@@ -6,8 +6,7 @@
 #define STEPS_H
 
 #include "functions.h"
-
-#include <stdio.h>
+#include "spill.h"
 
 struct note {
 	uint32_t function, depth;
@@ -18,7 +17,7 @@ struct note {
 struct steps {
 	struct note *notes;
 	size_t count, capacity;
-	FILE *earlier; /* the notes before those in memory */
+	struct tc_spill earlier; /* the notes before those in memory */
 
 	struct tc_intern places; /* each function and depth at which a span had children */
 	struct candidate *candidates;

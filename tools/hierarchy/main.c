@@ -1,103 +1,23 @@
 /* tc-hierarchy: finds each span's parent. Any order; holds all spans, on disk beyond --memory. */
-#include "merge.h"
+#include "listing.h"
+#include "nesting.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct open_span {
-	struct span span;
-	struct tc_printed id;
+struct hierarchy {
+	struct tc_tool tool;
+	int64_t memory;
+	bool apart;
+	const char *listing_path;
+
+	struct threads threads;
+	struct store store;
+	struct nesting nesting;
+	struct tc_buf part; /* the value of that field, with --apart */
+	uint64_t records;   /* of the current part */
+	struct tc_buf listing;
 };
-
-struct nesting {
-	struct open_span *open; /* outermost first */
-	size_t depth, capacity;
-	uint64_t last_id, crossings;
-	struct tc_printed round_id; /* the last that ended in 0 */
-};
-
-/* The midpoint decides, so a child that clock rounding lets overhang still has its parent. */
-static bool is_parent(const struct span *open, const struct span *span, const struct thread *thread)
-{
-	const tc_wide past_midpoint = 2 * (tc_wide)open->end - span->start - span->end;
-
-	if (past_midpoint)
-		return past_midpoint > 0;
-	return span->end > span->start ? is_outer(open, span, thread) :
-					 open->hints.end_order > span->hints.start_order;
-}
-
-static void close_until_parent(struct nesting *n, const struct span *span,
-			       const struct thread *thread)
-{
-	bool crosses = false;
-
-	if (n->depth && n->open[0].span.thread != span->thread)
-		n->depth = 0;
-	for (; n->depth; n->depth--) {
-		const struct span *const open = &n->open[n->depth - 1].span;
-
-		crosses |= (span->start < open->end) & (open->end < span->end);
-		if (is_parent(open, span, thread))
-			break;
-	}
-	n->crossings += crosses;
-}
-
-/* Nine ids in ten differ from the one before only in the last digit. */
-static void take_id(struct nesting *n, struct tc_printed *id)
-{
-	const uint64_t digit = ++n->last_id % 10;
-
-	if (!digit)
-		tc_set_printed(&n->round_id, tc_print_uint(n->round_id.text, n->last_id));
-	*id = n->round_id;
-	id->text[id->size - 1] = (char)('0' + digit);
-}
-
-static void write_innermost(struct tc_tool *t, const struct nesting *n, const struct packer *packer,
-			    struct tc_str members)
-{
-	const size_t depth = n->depth - 1;
-	struct tc_buf *const out = tc_begin(t);
-
-	unpack(packer, out, members);
-	char *to = tc_room(out, 4 * TC_NUMBER_SIZE);
-
-	to = tc_print_again(TC_PRINT(to, ",\"event_id\":"), &n->open[depth].id);
-	if (depth)
-		to = tc_print_again(TC_PRINT(to, ",\"parent_id\":"), &n->open[depth - 1].id);
-	to = tc_print_again(TC_PRINT(to, ",\"root_id\":"), &n->open[0].id);
-	to = TC_PRINT(to, ",\"depth\":");
-	*to = (char)('0' + depth);
-	tc_commit(out, depth < 10 ? to + 1 : tc_print_uint(to, depth));
-	tc_end(t);
-}
-
-static void write_nested(struct tc_tool *t, struct store *store)
-{
-	struct nesting n = { .round_id = { "0", 1 } };
-	struct merge merge;
-	struct tc_str members;
-
-	merge_init(&merge, store);
-	for (const struct span *span; (span = merge_next(&merge, &members));) {
-		close_until_parent(&n, span, &store->threads->all[span->thread]);
-		TC_GROW(n.open, n.capacity, n.depth + 1);
-		struct open_span *const opened = &n.open[n.depth++];
-
-		opened->span = *span;
-		take_id(&n, &opened->id);
-		write_innermost(t, &n, &store->packer, members);
-	}
-	if (n.crossings)
-		tc_warn(t,
-			"%" PRIu64 " of %" PRIu64
-			" spans cross the end of another on their thread; each went where its midpoint lies",
-			n.crossings, n.last_id);
-	merge_free(&merge);
-	free(n.open);
-}
 
 /* A hint that is no count is ignored. */
 static int32_t count_or(struct tc_str value, int32_t fallback)
@@ -109,9 +29,37 @@ static int32_t count_or(struct tc_str value, int32_t fallback)
 		       fallback;
 }
 
-static void read_spans(struct tc_tool *t, struct store *store)
+static void write_part(struct hierarchy *h)
 {
-	const tc_field depth = tc_want(t, "depth");
+	const uint64_t earlier = h->nesting.last_id;
+	const bool has_part = h->part.size;
+
+	if (!h->records || !tc_ok(&h->tool) || !store_finish(&h->store))
+		return;
+	write_nested(&h->nesting, &h->store);
+	if (h->nesting.crossings)
+		tc_warn(&h->tool,
+			"%s%.*s%s%" PRIu64 " of %" PRIu64
+			" spans cross the end of another on their thread; each went where its midpoint lies",
+			has_part ? "part " : "", TC_SHOW(tc_content(&h->part)), has_part ? ": " : "",
+			h->nesting.crossings, h->nesting.last_id - earlier);
+	if (h->listing_path)
+		list_part(&h->listing, tc_content(&h->part), h->records, &h->threads);
+}
+
+static void start_part(struct hierarchy *h, struct tc_str part)
+{
+	write_part(h);
+	store_clear(&h->store);
+	threads_free(&h->threads);
+	h->records = h->part.size = 0;
+	tc_put(&h->part, part);
+}
+
+static void run(struct hierarchy *h)
+{
+	struct tc_tool *const t = &h->tool;
+	const tc_field depth = tc_want(t, "depth"), part = h->apart ? tc_want(t, "part") : 0;
 	const tc_field start_order = tc_want(t, "start_order"), end_order = tc_want(t, "end_order");
 	const uint64_t hinting = TC_BIT(depth) | TC_BIT(start_order) | TC_BIT(end_order);
 	const uint64_t replaced = TC_BIT(depth) | TC_BIT(tc_want(t, "event_id")) |
@@ -120,7 +68,9 @@ static void read_spans(struct tc_tool *t, struct store *store)
 	bool any_plain = false;
 	int64_t start, end;
 
-	while (tc_next(t, &record)) {
+	for (; tc_next(t, &record); h->records++) {
+		if (part && !tc_equal_padded(tc_get(&record, part), tc_content(&h->part)))
+			start_part(h, tc_get(&record, part));
 		if (tc_kind_of(&record) != TC_SPAN) {
 			any_plain |= !tc_has(&record, TC_KIND);
 			tc_emit(t, &record);
@@ -133,19 +83,24 @@ static void read_spans(struct tc_tool *t, struct store *store)
 					(uint32_t)count_or(tc_get(&record, start_order), 0),
 					(uint32_t)count_or(tc_get(&record, end_order), 0)
 				};
-			store_add(store, &record, replaced, start, end, hints);
+			store_add(&h->store, &record, replaced, start, end, hints);
 		}
 	}
-	if (any_plain && !store->threads->keys.count)
+	write_part(h);
+	if (any_plain && !h->nesting.last_id)
 		tc_warn(t, "found no spans: a span has both ts and dur");
+	if (h->listing_path && tc_ok(t))
+		save_listing(t, h->listing_path, tc_content(&h->listing));
 }
 
 int main(int argc, char **argv)
 {
-	int64_t memory = INT64_C(512) << 20;
+	struct hierarchy h = { .memory = INT64_C(512) << 20 };
 	const struct tc_option options[] = {
-		{ "memory", 'm', TC_SIZE, &memory, "SIZE",
+		{ "memory", 'm', TC_SIZE, &h.memory, "SIZE",
 		  "spill to TMPDIR beyond this (default 512M)" },
+		{ "apart", 0, TC_FLAG, &h.apart, NULL, "nest each part of tc-dft-parse --apart by itself" },
+		{ "threads", 0, TC_TEXT, &h.listing_path, "FILE", "list the threads in FILE" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -157,20 +112,18 @@ int main(int argc, char **argv)
 			"tc-dft-parse x.pfw | tc-hierarchy | tc-selftime | tc-groupby --keys cat,depth",
 		.options = options,
 	};
-	struct tc_tool t;
-	struct threads threads = { 0 };
-	struct store store;
 
-	if (!tc_open(&t, &spec, argc, argv))
-		return tc_close(&t);
-	threads_init(&threads, &t);
-	store_init(&store, &t, &threads, (size_t)memory);
-	read_spans(&t, &store);
-	if (tc_ok(&t) && store_finish(&store))
-		write_nested(&t, &store);
-	const int status = tc_close(&t); /* first, so the next stage need not wait for the rest */
+	if (!tc_open(&h.tool, &spec, argc, argv))
+		return tc_close(&h.tool);
+	threads_init(&h.threads, &h.tool);
+	store_init(&h.store, &h.tool, &h.threads, (size_t)h.memory);
+	run(&h);
+	const int status = tc_close(&h.tool); /* first, so the next stage need not wait for the rest */
 
-	store_free(&store);
-	threads_free(&threads);
+	store_free(&h.store);
+	threads_free(&h.threads);
+	free(h.nesting.open);
+	tc_buf_free(&h.part);
+	tc_buf_free(&h.listing);
 	return status;
 }

@@ -205,7 +205,9 @@ bool store_finish(struct store *store)
 
 	for (size_t i = 0; stale && i < store->run_count && tc_ok(store->tool); i++)
 		sort_again(store, &store->runs[i]);
-	free_working_memory(store);
+	/* The buffers of a merge from the file take its place in the budget. */
+	if (store->spilled_runs)
+		free_working_memory(store);
 	return tc_ok(store->tool);
 }
 
@@ -216,12 +218,22 @@ size_t store_read_size(const struct store *store)
 	return TC_MIN(TC_MAX(share, 2 * KIB), 128 * KIB);
 }
 
-void store_free(struct store *store)
+void store_clear(struct store *store)
 {
-	free_working_memory(store);
 	for (size_t i = 0; i < store->run_count; i++)
 		free_block(&store->runs[i].memory);
+	store->run_count = store->resident = store->spilled_runs = 0;
+	if (packer_memory(&store->packer) > SMALL_BATCH) {
+		packer_free(&store->packer);
+		store->packer = (struct packer){ .limit = store->packer.limit };
+	}
+	tc_spill_close(&store->file);
+}
+
+void store_free(struct store *store)
+{
+	store_clear(store);
+	free_working_memory(store);
 	free(store->runs);
 	packer_free(&store->packer);
-	tc_spill_close(&store->file);
 }

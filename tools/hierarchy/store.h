@@ -52,6 +52,8 @@ size_t store_read_size(const struct store *store);
 struct tc_spill_reader run_reader(const struct run *run);
 /* tc_spill_refill, but a failure stops the tool. */
 bool store_refill(struct store *store, struct tc_spill_reader *reader, size_t size);
+/* Forgets all spans, to take others. */
+void store_clear(struct store *store);
 void store_free(struct store *store);
 
 #endif
