@@ -145,6 +145,8 @@ enum tc_format tc_likely_format(struct tc_str start)
 		return TC_ARCHIVE;
 	if (is_pprof(start))
 		return TC_PPROF;
+	if (HAS(start, "\"ph\":")) /* most files of a job, without the cost of a pattern */
+		return TC_CHROME_JSON;
 	for (enum tc_format format = TC_CHROME_JSON; format < TC_COUNT(formats); format++)
 		if (matches(start, formats[format].pattern))
 			return format;

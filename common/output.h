@@ -48,6 +48,12 @@ static inline void tc_output_trust_tool(struct tc_output *out)
 	out->projection = 0;
 }
 
+/* For a program that is to write the output in this one's place. */
+static inline int tc_output_descriptor(const struct tc_output *out)
+{
+	return out->fd;
+}
+
 /* The terminal's size, or zeros. */
 struct winsize tc_terminal_size(const struct tc_output *out);
 

@@ -183,27 +183,26 @@ test_many_summaries_from_one_pass_equal_a_run_for_each() {
 	tc-dft-parse "$PROJECT/scripts/sample" | tc-hierarchy | tc-selftime >in
 	split -n r/2 in shard.
 	for shard in shard.*; do
-		quietly tc-groupby "$shard" -o "$shard.part" --summary '{"name":"layers","keys":["cat"],"stats":["sum","p50"]}' \
-			--summary '{"name":"io","having":["op","nothing"],"keys":["ts:10ms"],"spread":true,"rates":true,"fractions":1}' \
-			--summary '{"name":"none","keys":["nothing"],"values":["nowhere"]}'
+		quietly tc-groupby "$shard" --summary '{"output":"layers","keys":["cat"],"stats":["sum","p50"]}' \
+			--summary '{"output":"io","having":["op","nothing"],"keys":["ts:10ms"],"spread":true,"rates":true,"fractions":1}' \
+			--summary '{"output":"none","keys":["nothing"],"values":["nowhere"]}'
+		for summary in layers io none; do
+			cat "$summary" >>"$summary.parts"
+		done
 	done
-	tc-groupby --merge --pick layers ./*.part | cmp - <(tc-groupby --keys cat --stats sum,p50 in)
-	tc-where 'has op' in | tc-groupby --keys ts:10ms --spread --rates --fractions >io
-	cat ./*.part | jq -c . | tc-groupby --merge --pick io --partial | tc-groupby --merge | cmp - io
-	has wall_time <io
-	tc-groupby --merge --pick none ./*.part | is "{\"nothing\":null,\"count\":$(wc -l <in)}"
-	fails 1 'choose a summary with --pick' tc-groupby --merge shard.aa.part
-	fails 1 "no summary called 'oi'" tc-groupby --merge --pick oi shard.aa.part
-	sed '$d' shard.aa.part | fails 1 'cut short' tc-groupby --merge --pick layers
+	tc-groupby --merge layers.parts | cmp - <(tc-groupby --keys cat --stats sum,p50 in)
+	tc-where 'has op' in | tc-groupby --keys ts:10ms --spread --rates --fractions >expected
+	jq -c . io.parts | tc-groupby --merge --partial | tc-groupby --merge | cmp - expected
+	has wall_time <expected
+	tc-groupby --merge none.parts | is "{\"nothing\":null,\"count\":$(wc -l <in)}"
 }
 
 test_a_summary_must_be_well_formed() {
-	for summary in cat '{}' '{"name":"a","key":["cat"]}' '{"name":"a","keys":"cat"}' '{"name":"a","rates":"yes"}' '{"name":1}'; do
+	for summary in cat '{}' '{"output":"a","key":["cat"]}' '{"output":"a","keys":"cat"}' '{"output":"a","rates":"yes"}' '{"output":1}'; do
 		fails 2 'summary takes an object' tc-groupby --summary "$summary"
 	done
-	fails 2 "two summaries are called 'a'" tc-groupby --summary '{"name":"a"}' --summary '{"name":"a"}'
-	fails 2 'all its options in its object' tc-groupby --summary '{"name":"a"}' --rates
-	fails 2 'pick goes with --merge' tc-groupby --pick a
+	fails 2 "two summaries would go to 'a'" tc-groupby --summary '{"output":"a"}' --summary '{"output":"a"}'
+	fails 2 'all its options in its object' tc-groupby --summary '{"output":"a"}' --rates
 }
 
 test_values_add_up_past_any_shortcut() {

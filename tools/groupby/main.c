@@ -9,7 +9,6 @@ struct groupby {
 	struct tc_tool tool;
 	struct settings settings;
 	struct tc_list summaries;
-	const char *pick;
 	bool partial, merge;
 };
 
@@ -22,7 +21,7 @@ static void summarise(struct groupby *g)
 	if (summary_init(&summary, t, &g->settings) &&
 	    (!(g->partial || g->merge) || check_partial_plan(&summary))) {
 		if (g->merge)
-			merge_partials(&summary, g->pick, &adopted);
+			merge_partials(&summary, &adopted);
 		else
 			read_records(t, &summary, 1);
 	}
@@ -34,19 +33,19 @@ static void summarise(struct groupby *g)
 	settings_free(&adopted);
 }
 
-/* Reads the one at `position`. It must be valid, and have a name that no earlier one has. */
-static bool read_named_settings(struct groupby *g, struct settings *all, size_t position)
+/* Reads the one at `position`. It must be valid, and have an output of its own. */
+static bool read_summary(struct groupby *g, struct settings *all, size_t position)
 {
 	const char *const json = g->summaries.items[position];
 
-	if (!read_settings(&all[position], tc_str_of(json)) || !all[position].name)
+	if (!read_settings(&all[position], tc_str_of(json)) || !all[position].output)
 		return tc_misuse(
 			&g->tool,
-			"--summary takes an object such as {\"name\":\"io\",\"keys\":[\"op\"],\"rates\":true}, not '%s'",
+			"--summary takes an object such as {\"output\":\"io\",\"keys\":[\"op\"],\"rates\":true}, not '%s'",
 			json);
 	for (size_t i = 0; i < position; i++)
-		if (strcmp(all[i].name, all[position].name) == 0)
-			return tc_misuse(&g->tool, "two summaries are called '%s'", all[i].name);
+		if (strcmp(all[i].output, all[position].output) == 0)
+			return tc_misuse(&g->tool, "two summaries would go to '%s'", all[i].output);
 	return true;
 }
 
@@ -58,14 +57,16 @@ static void summarise_many_ways(struct groupby *g)
 	struct summary *const summaries = tc_zeroed(count, sizeof(*summaries));
 
 	for (size_t i = 0; i < count && tc_ok(t); i++)
-		if (read_named_settings(g, settings, i) &&
+		if (read_summary(g, settings, i) &&
 		    summary_init(&summaries[i], t, &settings[i]))
 			check_partial_plan(&summaries[i]);
 	if (tc_ok(t))
 		read_records(t, summaries, count);
 	for (size_t i = 0; i < count; i++) {
-		if (tc_ok(t))
+		if (tc_ok(t) && tc_output_to_file(&t->out, settings[i].output)) {
 			write_partial(&summaries[i]);
+			tc_output_end_file(&t->out);
+		}
 		summary_free(&summaries[i]);
 		settings_free(&settings[i]);
 	}
@@ -77,10 +78,7 @@ static void run(struct groupby *g)
 {
 	const bool has_settings = any_settings(&g->settings) || g->settings.job_time;
 
-	if (g->pick && (!g->merge || has_settings))
-		tc_misuse(&g->tool,
-			  "--pick goes with --merge, and takes its options from the partials");
-	else if (g->summaries.count && (g->merge || has_settings))
+	if (g->summaries.count && (g->merge || g->tool.output_path || has_settings))
 		tc_misuse(&g->tool,
 			  "--summary reads records, and has all its options in its object");
 	else if (g->summaries.count)
@@ -116,9 +114,7 @@ int main(int argc, char **argv)
 		  "write state for --merge instead of rows" },
 		{ "merge", 0, TC_FLAG, &g.merge, NULL, "read partials instead of records" },
 		{ "summary", 0, TC_REPEATED, &g.summaries, "JSON",
-		  "write a named partial; repeat for many in one pass" },
-		{ "pick", 0, TC_TEXT, &g.pick, "NAME",
-		  "with --merge: read only the partials of this name" },
+		  "write a partial to a file; repeat for many in one pass" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

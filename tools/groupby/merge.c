@@ -5,14 +5,13 @@
 #include <inttypes.h>
 
 /* The fields of a partial's lines, in the order of field_names. */
-enum { KIND = 1, VERSION, ITEMS, OPTIONS, NAME, TOOL, MESSAGE };
+enum { KIND = 1, VERSION, ITEMS, OPTIONS, TOOL, MESSAGE };
 
 static const char *const field_names[] = { "kind",	   "version", "items",	"options",
-					   "options.name", "tool",    "message" };
+					   "tool",    "message" };
 
 struct merge {
 	struct summary *summary;
-	const char *pick;
 	struct settings *adopted;
 	struct tc_scanner
 		scanner;       /* apart from the tool's, whose fields are those of the records */
@@ -20,8 +19,6 @@ struct merge {
 	struct tc_buf text, key;
 
 	bool inside;	   /* between a partial's first line and its last */
-	bool passing_over; /* that partial, as it is not the one to pick */
-	uint64_t headers;  /* of the partials read from this file */
 	struct table_reader tables;
 };
 
@@ -49,17 +46,13 @@ static void read_header(struct merge *m, const struct tc_record *header)
 	else if (number < 1 || !options.size)
 		reject_damaged(t);
 	m->inside = true;
-	m->passing_over = m->pick &&
-			  !tc_equal(tc_to_text(tc_get(header, NAME), &m->text), tc_str_of(m->pick));
-	if (!tc_ok(t) || m->passing_over)
+	if (!tc_ok(t))
 		return;
 	if (!m->options.size)
 		adopt_settings(m, options);
 	if (!tc_equal(options, tc_content(&m->options)))
-		tc_reject(t, "this partial was made with other options: %.*s, not %.600s%s",
-			  (int)TC_MIN(options.size, 600), options.at, tc_terminated(&m->options),
-			  tc_has(header, NAME) && !m->pick ? "; choose a summary with --pick" : "");
-	m->headers++;
+		tc_reject(t, "this partial was made with other options: %.*s, not %.600s",
+			  (int)TC_MIN(options.size, 600), options.at, tc_terminated(&m->options));
 	m->tables.items = 0;
 	m->tables.group_count = 0;
 }
@@ -86,8 +79,6 @@ static void read_line(struct merge *m, struct tc_str line)
 		read_header(m, &record);
 	else if (!m->inside)
 		tc_reject(t, "not a partial; --merge reads what tc-groupby --partial writes");
-	else if (m->passing_over)
-		m->inside = !TC_IS(kind, "partial-end");
 	else if (!TC_IS(kind, "partial-end"))
 		read_table(&m->tables, kind, tc_get(&record, ITEMS));
 	else if (tc_to_int(tc_get(&record, ITEMS), &items) && items == m->tables.items)
@@ -96,22 +87,14 @@ static void read_line(struct merge *m, struct tc_str line)
 		reject_damaged(t);
 }
 
-/* A line of a table that is passed over need not be scanned. */
-static bool is_needless(const struct merge *m, struct tc_str line)
-{
-	return m->inside && m->passing_over && tc_starts(line, TC_STR("{\"kind\":\"partial-")) &&
-	       tc_ends(line, TC_STR("]}"));
-}
-
 static void read_file(struct merge *m)
 {
 	struct tc_tool *const t = m->summary->tool;
 	struct tc_str line;
 	bool empty = true;
 
-	m->headers = 0;
 	while (tc_next_line(t, &line)) {
-		if (!tc_trim(line).size || is_needless(m, line))
+		if (!tc_trim(line).size)
 			continue;
 		empty = false;
 		read_line(m, line);
@@ -119,14 +102,12 @@ static void read_file(struct merge *m)
 	/* Even a partial of no records has lines, so an empty file is what a failure left. */
 	if (m->inside || (empty && t->files.count))
 		cut_short(m);
-	else if (m->pick && !empty && !m->headers)
-		tc_reject(t, "there is no summary called '%s' in this file", m->pick);
 }
 
-void merge_partials(struct summary *s, const char *pick, struct settings *adopted)
+void merge_partials(struct summary *s, struct settings *adopted)
 {
 	struct merge m = {
-		.summary = s, .pick = pick, .adopted = adopted, .tables = { .summary = s }
+		.summary = s, .adopted = adopted, .tables = { .summary = s }
 	};
 
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)

@@ -10,9 +10,9 @@
 bool check_partial_plan(const struct summary *s);
 void write_partial(struct summary *s);
 /*
- * Reads the tool's input as partials, or only those of the name `pick` unless that is NULL. If the
+ * Reads the tool's input as partials. If the
  * summary has no settings of its own, it takes the first partial's, and keeps them in `adopted`.
  */
-void merge_partials(struct summary *s, const char *pick, struct settings *adopted);
+void merge_partials(struct summary *s, struct settings *adopted);
 
 #endif

@@ -34,10 +34,6 @@ void put_settings(struct tc_buf *buf, const struct settings *s)
 		tc_putf(buf, ",\"max_buckets\":%" PRId64, s->max_buckets);
 	if (s->having.count)
 		put_list(buf, ",\"having\":", &s->having);
-	if (s->name) {
-		TC_PUT(buf, ",\"name\":");
-		tc_put_string(buf, tc_str_of(s->name));
-	}
 	tc_put_char(buf, '}');
 }
 
@@ -82,9 +78,9 @@ static bool read_member(struct settings *s, struct tc_str key, struct tc_str val
 		return tc_to_int(value, &s->max_buckets);
 	if (TC_IS(key, "job_time"))
 		return tc_to_int(value, &s->job_time) && s->job_time >= 0;
-	if (!TC_IS(key, "name") || s->name || tc_type_of(value) != TC_STRING)
+	if (!TC_IS(key, "output") || s->output || tc_type_of(value) != TC_STRING)
 		return false;
-	s->name = tc_strdup(tc_to_text(value, scratch));
+	s->output = tc_strdup(tc_to_text(value, scratch));
 	return true;
 }
 
@@ -114,5 +110,5 @@ void settings_free(struct settings *settings)
 	tc_list_free(&settings->stats);
 	tc_list_free(&settings->distinct);
 	tc_list_free(&settings->having);
-	free(settings->name);
+	free(settings->output);
 }

@@ -12,7 +12,7 @@ struct settings {
 	int64_t max_buckets; /* 0 for no limit */
 
 	/* Only a --summary has these. */
-	char *name;
+	char *output;
 	struct tc_list having;
 };
 

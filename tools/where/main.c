@@ -61,7 +61,18 @@ static void warn_of_fields(struct tc_tool *t, const struct expression *e)
 	tc_buf_free(&seen);
 }
 
-static void run(struct tc_tool *t, struct expression *e, bool quiet)
+static void list_fields(struct tc_tool *t, const struct expression *e)
+{
+	t->out.is_ndjson = false;
+	for (tc_field field = TC_KIND; field < TC_MAX_FIELDS; field++) {
+		if (e->fields & TC_BIT(field)) {
+			tc_put(&t->out.buf, tc_field_name(t, field));
+			tc_put_char(&t->out.buf, '\n');
+		}
+	}
+}
+
+static void run(struct tc_tool *t, struct expression *e, bool quiet, bool only_fields)
 {
 	const char *const source = t->operands.items[0];
 	struct tc_record record;
@@ -72,6 +83,10 @@ static void run(struct tc_tool *t, struct expression *e, bool quiet)
 			  count_characters((struct tc_str){ source, e->offset }) + 1,
 			  tc_terminated(&e->problem));
 		point_at(source, source + e->offset);
+		return;
+	}
+	if (only_fields) {
+		list_fields(t, e);
 		return;
 	}
 	for (; tc_next(t, &record); had_input = true) {
@@ -91,9 +106,10 @@ static void run(struct tc_tool *t, struct expression *e, bool quiet)
 
 int main(int argc, char **argv)
 {
-	bool quiet = false;
+	bool quiet = false, only_fields = false;
 	const struct tc_option options[] = {
 		{ "quiet", 'q', TC_FLAG, &quiet, NULL, "do not warn of missing or odd fields" },
+		{ "list-fields", 0, TC_FLAG, &only_fields, NULL, "name the fields that it reads, and stop" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -113,7 +129,7 @@ int main(int argc, char **argv)
 	struct tc_tool tool;
 
 	if (tc_open(&tool, &spec, argc, argv))
-		run(&tool, &expression, quiet);
+		run(&tool, &expression, quiet, only_fields);
 	free_expression(&expression);
 	return tc_close(&tool);
 }

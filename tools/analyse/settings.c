@@ -1,0 +1,154 @@
+#include "settings.h"
+
+#include "machine.h"
+#include "stages.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MIB (INT64_C(1) << 20)
+#define MOST_JOB_MEMORY (512 * MIB)
+#define LEAST_JOB_MEMORY (16 * MIB)
+#define OTHER_STAGES (32 * MIB) /* what a job needs besides tc-hierarchy, with its pipes */
+
+void put_setting_name(struct tc_buf *buf, const struct settings *s, const char *option)
+{
+	if (!s->under_make) {
+		tc_putf(buf, "--%s", option);
+		return;
+	}
+	TC_PUT(buf, "TC_");
+	for (const char *c = option; *c; c++)
+		tc_put_char(buf, (char)(*c == '-' ? '_' : toupper(*c)));
+}
+
+void put_setting(struct tc_buf *buf, const struct settings *s, const char *option,
+		 const char *value)
+{
+	put_setting_name(buf, s, option);
+	if (value)
+		tc_putf(buf, "%c'%s'", s->under_make ? '=' : ' ', value);
+	else if (s->under_make)
+		TC_PUT(buf, "=yes");
+}
+
+static void split_at_blanks(struct tc_list *list)
+{
+	static const char blanks[] = " \t\n";
+	struct tc_list words = { 0 };
+	char *rest;
+
+	for (size_t i = 0; i < list->count; i++)
+		for (char *word = strtok_r(list->items[i], blanks, &rest); word;
+		     word = strtok_r(NULL, blanks, &rest))
+			tc_list_add(&words, tc_str_of(word));
+	tc_list_free(list);
+	*list = words;
+}
+
+static bool refuse(const struct settings *s, struct tc_tool *t, const char *option,
+		   const char *advice)
+{
+	struct tc_buf name = { 0 };
+
+	put_setting_name(&name, s, option);
+	tc_misuse(t, "%s is wrong%s", tc_terminated(&name), advice);
+	tc_buf_free(&name);
+	return false;
+}
+
+/* The tool that takes the setting judges it, on empty input, and says what is wrong. */
+static bool try_setting(const struct settings *s, struct tc_tool *t, const char *option,
+			pipecmd *command)
+{
+	return accepts(command, NULL) || refuse(s, t, option, "");
+}
+
+static bool try_flags(const struct settings *s, struct tc_tool *t, const char *option,
+		      const char *parser, const struct tc_list *flags)
+{
+	return !flags->count || try_setting(s, t, option, with_words(stage(parser, NULL), flags));
+}
+
+static bool read_task(struct settings *s)
+{
+	char *end;
+
+	s->task_index = strtoll(s->task, &end, 10);
+	if (end == s->task || *end != '/')
+		return false;
+	s->task_count = strtoll(end + 1, &end, 10);
+	return !*end && s->task_index >= 0 && s->task_index < s->task_count;
+}
+
+/* Fewer jobs run than were asked for if the budget cannot hold them all. */
+static void share_memory(struct settings *s)
+{
+	const int64_t budget = s->memory ? s->memory : usable_memory() / 2;
+
+	if (!s->jobs)
+		s->jobs = usable_cores();
+	if (s->job_memory && !s->memory)
+		return;
+	const int64_t least = (s->job_memory ? s->job_memory : LEAST_JOB_MEMORY) + OTHER_STAGES;
+
+	s->jobs = TC_MAX(TC_MIN(s->jobs, budget / least), 1);
+	if (!s->job_memory)
+		s->job_memory = TC_MAX(budget / s->jobs - OTHER_STAGES, LEAST_JOB_MEMORY);
+	if (!s->memory)
+		s->job_memory = TC_MIN(s->job_memory, MOST_JOB_MEMORY);
+}
+
+static bool check_modes(struct settings *s, struct tc_tool *t)
+{
+	const int steps = (s->task != NULL) + s->pending + s->merge;
+
+	if (!s->keys.count && (s->values.count || s->stats.count))
+		return tc_misuse(t, "--values and --stats need --keys");
+	if (s->keys.count && (steps || s->force || s->dir || s->title || s->bucket))
+		return tc_misuse(t, "--keys writes one summary, so it takes no option that is "
+				    "about a results folder");
+	if (steps > 1)
+		return tc_misuse(t, "give one of --pending, --task and --merge");
+	return !s->task || read_task(s) ||
+	       tc_misuse(t, "--task takes I/N with I from 0 to N-1, not '%s'", s->task);
+}
+
+const char *const programs[] = { "tc-dft-parse", "tc-ftrace-parse", "tc-stack-parse", "tc-mutrace-bucket",
+	"tc-hierarchy", "tc-selftime", "tc-where", "tc-sched", "tc-groupby", "tc-flametree", "tc-evidence",
+	"tc-flamegraph", "tc-diagnose", "tc-report", "tc-analyse", NULL };
+
+static bool check_programs(struct tc_tool *t)
+{
+	for (const char *const *name = programs; *name && tc_ok(t); name++) {
+		char *const path = tc_own_path(*name);
+
+		if (access(path, X_OK) != 0)
+			tc_fail(t, "%s: %s; install all the tools in one folder", path, strerror(errno));
+		free(path);
+	}
+	return tc_ok(t);
+}
+
+bool settings_complete(struct settings *s, struct tc_tool *t)
+{
+	struct tc_list *const lists[] = { &s->skip, &s->salvage, &s->together, &s->dft_flags,
+					  &s->stack_flags };
+
+	if (!check_modes(s, t))
+		return false;
+	for (size_t i = 0; i < TC_COUNT(lists); i++)
+		split_at_blanks(lists[i]);
+	s->dir = s->dir ? s->dir : "tc-out";
+	if (!*s->dir)
+		return tc_misuse(t, "--dir takes a folder's name");
+	s->bucket = s->bucket ? s->bucket : "100ms";
+	share_memory(s);
+	if (!tc_parse_duration(tc_str_of(s->bucket), &s->bucket_ns) || s->bucket_ns <= 0)
+		return refuse(s, t, "bucket", ": it takes a time such as 100ms or 1m");
+	return check_programs(t) && (!s->where || accepts(stage("tc-where", "--list-fields", "--", s->where, NULL), &s->where_fields) || refuse(s, t, "where", "")) &&
+	       try_flags(s, t, "dft-flags", "tc-dft-parse", &s->dft_flags) &&
+	       try_flags(s, t, "stack-flags", "tc-stack-parse", &s->stack_flags);
+}

@@ -1,0 +1,34 @@
+/* What the command line asked for. */
+#ifndef SETTINGS_H
+#define SETTINGS_H
+
+#include "tc.h"
+
+struct settings {
+	const char *dir, *title, *where, *bucket;
+	struct tc_list skip, salvage, together; /* patterns */
+	struct tc_list dft_flags, stack_flags;
+	struct tc_list keys, values, stats;
+	int64_t jobs, memory, job_memory;
+	bool apart, keep_going, force, quiet, verbose, under_make;
+
+	const char *task;
+	int64_t task_index, task_count;
+	bool pending, merge;
+
+	int64_t bucket_ns;
+	struct tc_list where_fields;
+};
+
+/* Those that a run may start, and this one. The list ends with NULL. */
+extern const char *const programs[];
+
+/* Fills in the defaults, and fails on a setting that is wrong, before a trace is blamed for it. */
+bool settings_complete(struct settings *s, struct tc_tool *t);
+/* How the user spells a setting: --skip, or TC_SKIP under make. */
+void put_setting_name(struct tc_buf *buf, const struct settings *s, const char *option);
+/* The same with a value, ready to be pasted. */
+void put_setting(struct tc_buf *buf, const struct settings *s, const char *option,
+		 const char *value);
+
+#endif

@@ -1,0 +1,42 @@
+/* A shard is some sources that go through one pipeline, and the folder of partial results it makes. */
+#ifndef SHARDS_H
+#define SHARDS_H
+
+#include "job.h"
+
+struct shard {
+	struct source **sources;
+	size_t count, capacity;
+	int64_t size;
+	char *folder;
+	bool is_joined; /* its sources are nested together, as by the main pipeline */
+};
+
+struct shards {
+	struct shard *all;
+	size_t count, capacity;
+};
+
+static inline const struct parser *parser_of(const struct shard *shard)
+{
+	return shard->sources[0]->parser;
+}
+
+/* Whether its records have the field `part`, which is the position of their source from 1. */
+static inline bool has_parts(const struct shard *shard)
+{
+	return parser_of(shard)->shares_pipelines && !shard->sources[0]->together && !shard->is_joined;
+}
+
+struct shard *add_shard(struct shards *shards);
+void add_to_shard(struct shard *shard, struct source *source);
+/* Moves a shard to the end of another list. */
+void move_shard(struct shards *to, struct shard *shard);
+/* Whether the source is for this run to read, which with --task not all are. */
+bool is_in_task(const struct job *job, const struct source *source);
+/* Deals the sources that are to be read: by size into `wanted` shards, if they may share one. */
+void deal(struct shards *shards, struct job *job, size_t wanted);
+void free_shard(struct shard *shard);
+void free_shards(struct shards *shards);
+
+#endif
