@@ -20,7 +20,12 @@
 #   TC_SBATCH       options for sbatch
 #   TC_TASKS        the most tasks in the Slurm array; default 100
 
-TC_HOME := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
+tc_hash := \#
+tc_quote = '$(subst ','\'',$(1))'
+# This file is last in MAKEFILE_LIST, but its path may have blanks: drop words until it is a file.
+TC_HOME := $(shell path=$(call tc_quote,$(MAKEFILE_LIST)); \
+	while [ ! -f "$$path" ] && [ "$$path" != "$${path$(tc_hash)* }" ]; do path=$${path$(tc_hash)* }; done; \
+	CDPATH= cd -- "$$(dirname -- "$$path")" && pwd)
 TC_OUT ?= tc-out
 tc_settings := TC_TRACES TC_OUT TC_TITLE TC_WHERE TC_BUCKET TC_SKIP TC_SALVAGE TC_TOGETHER \
 	TC_APART TC_DFT_FLAGS TC_STACK_FLAGS TC_MEMORY TC_BIN TC_TASKS
@@ -33,9 +38,8 @@ export $(tc_settings)
 
 .PHONY: tc-analysis tc-slurm
 
-# A second make does the work, so the traces can be made by a prerequisite of this target.
 tc-analysis:
-	@MAKE='$(MAKE)' '$(TC_HOME)/analyse'
+	@$(call tc_quote,$(TC_HOME)/analyse)
 
 tc-slurm:
-	@'$(TC_HOME)/slurm' $(TC_SBATCH)
+	@$(call tc_quote,$(TC_HOME)/slurm) $(TC_SBATCH)
