@@ -30,6 +30,8 @@ void put_settings(struct tc_buf *buf, const struct settings *s)
 	/* The rest is left out unless it is set, as it is in the oldest partials. */
 	if (s->spread)
 		TC_PUT(buf, ",\"spread\":1");
+	if (s->lenient)
+		TC_PUT(buf, ",\"lenient\":1");
 	if (s->max_buckets)
 		tc_putf(buf, ",\"max_buckets\":%" PRId64, s->max_buckets);
 	if (s->having.count)
@@ -67,7 +69,7 @@ static bool read_member(struct settings *s, struct tc_str key, struct tc_str val
 		{ "stats", &s->stats, NULL },	{ "distinct", &s->distinct, NULL },
 		{ "having", &s->having, NULL }, { "rates", NULL, &s->rates },
 		{ "fill", NULL, &s->fill },	{ "fractions", NULL, &s->fractions },
-		{ "spread", NULL, &s->spread },
+		{ "spread", NULL, &s->spread }, { "lenient", NULL, &s->lenient },
 	};
 
 	for (size_t i = 0; i < TC_COUNT(members); i++)
@@ -81,6 +83,7 @@ static bool read_member(struct settings *s, struct tc_str key, struct tc_str val
 	if (!TC_IS(key, "output") || s->output || tc_type_of(value) != TC_STRING)
 		return false;
 	s->output = tc_strdup(tc_to_text(value, scratch));
+	s->lenient = true;
 	return true;
 }
 

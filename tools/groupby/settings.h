@@ -12,6 +12,7 @@ struct settings {
 	int64_t max_buckets; /* 0 for no limit */
 
 	/* Only a --summary has these. */
+	bool lenient; /* a field that no record has is no error, now or in a merge */
 	char *output;
 	struct tc_list having;
 };
