@@ -68,21 +68,13 @@ static pipeline *add_measuring(pipeline *stages, const struct shard *shard, cons
 
 	/* A filter leaves gaps in the nesting, so each span must then carry its own path. */
 	add_nesting(stages, shard, s, stage("tc-selftime", "--parent-cat", s->where ? "--stack" : NULL, NULL));
-	if (parser->has_spans) {
+	if (parser->has_spans)
 		*next++ = tree(shard, "span-tree", "not has kind");
-		*next++ = into_file(just(stage("tc-evidence", NULL)), shard->folder, "span-evidence");
-	}
+	*next++ = into_file(just(stage("tc-evidence", NULL)), shard->folder, "span-evidence");
 	if (parser->has_samples)
 		*next++ = tree(shard, "sample-tree", "kind == \"sample\"");
-	if (next > branches + 1) {
-		pipeline_command(stages, fan_out(branches));
-		return stages;
-	}
-	pipeline *const whole = pipeline_join(stages, branches[0]);
-
-	pipeline_free(stages);
-	pipeline_free(branches[0]);
-	return whole;
+	pipeline_command(stages, fan_out(branches));
+	return stages;
 }
 
 static pipeline *scheduling(const struct shard *shard, const struct settings *s)

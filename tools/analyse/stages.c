@@ -189,6 +189,9 @@ static void feed_branches(void *data)
 {
 	const struct branches *const branches = data;
 
+	/* Branches write to files. One that fails would leave an error record on our output. */
+	if (dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) < 0)
+		give_up("/dev/null");
 	fcntl(STDIN_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
 	for (size_t i = 0; i < branches->count; i++) {
 		pipeline_want_in(branches->all[i], -1);
