@@ -57,9 +57,11 @@ static bool read_the_rest(struct analysis *a, struct pool *pool, const char *scr
 	struct shards queue = { 0 };
 
 	if (s->merge && unread)
-		return tc_fail(a->job->tool, "nothing was merged: %zu of %zu traces are unread, first %s",
-			       unread, a->job->count, first->name);
-	deal(&queue, a->job, unread <= FEW_FILES ? unread : (size_t)TC_MAX(LEAST_SHARDS, SHARDS_PER_JOB * s->jobs));
+		return tc_fail(a->job->tool,
+			       "nothing was merged: %zu of %zu traces are unread, first %s", unread,
+			       a->job->count, first->name);
+	deal(&queue, a->job,
+	     unread <= FEW_FILES ? unread : (size_t)TC_MAX(LEAST_SHARDS, SHARDS_PER_JOB * s->jobs));
 	return read_shards(&reading, &queue, &a->done) && job_has_traces(a->job);
 }
 

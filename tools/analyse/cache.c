@@ -35,7 +35,8 @@ static void describe_treatment(struct cache *cache)
 	for (const char *const *name = programs; *name; name++)
 		if (read_file(cache->job->tool, &program, folder, *name))
 			sum = checksum(sum, tc_content(&program));
-	tc_putf(&cache->treatment, "%" PRIx64 " %" PRId64 " %s\n", sum, s->bucket_ns, s->where ? s->where : "");
+	tc_putf(&cache->treatment, "%" PRIx64 " %" PRId64 " %s\n", sum, s->bucket_ns,
+		s->where ? s->where : "");
 	put_words(&cache->treatment, &s->dft_flags);
 	put_words(&cache->treatment, &s->stack_flags);
 	tc_buf_free(&program);
@@ -68,7 +69,8 @@ static bool lock(struct cache *cache)
 	struct tc_tool *const t = cache->job->tool;
 	struct tc_buf path = { 0 };
 
-	cache->lock = open(path_in(&path, cache->folder.at, "lock"), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	cache->lock = open(path_in(&path, cache->folder.at, "lock"), O_WRONLY | O_CREAT | O_CLOEXEC,
+			   0666);
 	bool is_ours = cache->lock >= 0 && flock(cache->lock, LOCK_EX | LOCK_NB) == 0;
 
 	if (!is_ours && errno == EWOULDBLOCK) {
@@ -108,7 +110,9 @@ static void remove_others(const char *folder, const struct tc_intern *kept)
 /* What killed runs and earlier releases left. `logs` is the Slurm script's. */
 static void remove_leftovers(const struct cache *cache)
 {
-	static const char *const own[] = { "shards", "published", "plan", "summary", "lock", "logs" };
+	static const char *const own[] = {
+		"shards", "published", "plan", "summary", "lock", "logs"
+	};
 	struct tc_intern kept = { 0 };
 
 	for (size_t i = 0; i < TC_COUNT(own); i++)
@@ -174,8 +178,8 @@ bool cache_is_current(const struct cache *cache)
 
 	list_published(&results, cache);
 	bool is_current = load_file(&stored, cache->folder.at, "plan") &&
-			  tc_equal(tc_content(&stored), tc_content(&cache->plan)) && results.count &&
-			  exists_in(cache->folder.at, "summary");
+			  tc_equal(tc_content(&stored), tc_content(&cache->plan)) &&
+			  results.count && exists_in(cache->folder.at, "summary");
 
 	for (size_t i = 0; i < results.count; i++)
 		is_current &= exists_in(cache->job->settings->dir, results.items[i]);
@@ -230,7 +234,8 @@ void cache_load(const struct cache *cache, struct shards *done)
 		tc_intern(&stamps, tc_content(&cache->job->sources[i].stamp));
 	list_folder(&ids, cache->shards.at);
 	for (size_t i = 0; i < ids.count; i++) {
-		struct shard shard = { .folder = tc_strdup(tc_str_of(path_in(&folder, cache->shards.at, ids.items[i]))) };
+		struct shard shard = { .folder = tc_strdup(tc_str_of(
+					       path_in(&folder, cache->shards.at, ids.items[i]))) };
 
 		if (load_file(&stamp, shard.folder, "stamp") &&
 		    read_stamp(cache, &stamps, tc_content(&stamp), &shard))
@@ -286,7 +291,7 @@ static void replace_results(const struct cache *cache, const char *results)
 	for (size_t i = 0; i < new.count; i++)
 		tc_putf(&names, "%s\n", new.items[i]);
 	write_file(t, cache->folder.at, "published", tc_content(&names));
-	for (size_t i = 0; i < new.count && tc_ok(t); i++)
+	for (size_t i = 0; i < new.count &&tc_ok(t); i++)
 		move_into(t, path_in(&path, results, new.items[i]), dir, new.items[i]);
 	tc_list_free(&old);
 	tc_list_free(&new);

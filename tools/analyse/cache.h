@@ -15,7 +15,7 @@ struct cache {
 	struct job *job;
 	struct tc_buf folder, shards; /* paths */
 	struct tc_buf treatment;      /* the programs and settings that partials depend on */
-	struct tc_buf plan; /* a checksum of all that the results depend on */
+	struct tc_buf plan;	      /* a checksum of all that the results depend on */
 	int lock;
 };
 

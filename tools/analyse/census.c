@@ -114,7 +114,8 @@ static void see_process(struct counting *c, const struct thread *thread)
 	const struct thread process = { thread->host, thread->pid, TC_STR("any"), thread->source };
 	const size_t earlier = last_with(c, thread->host, &process, true);
 
-	c->census->has_split_process |= thread->host.size && earlier != NOBODY && earlier != thread->source;
+	c->census->has_split_process |=
+		thread->host.size && earlier != NOBODY && earlier != thread->source;
 }
 
 static void count_rows(struct counting *c, struct rows *rows)
@@ -166,7 +167,8 @@ bool take_census(struct census *census, const struct job *job, const struct shar
 
 bool refuse_split(struct census *census, const struct job *job)
 {
-	tc_log_say(&job->tool->log, "%s, so its self times would be wrong", tc_terminated(&census->split));
+	tc_log_say(&job->tool->log, "%s, so its self times would be wrong",
+		   tc_terminated(&census->split));
 	return tc_fail(job->tool, "%s", tc_terminated(&census->advice));
 }
 

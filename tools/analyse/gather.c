@@ -21,7 +21,8 @@ static void gather_shard(struct rows *rows, const struct shard *shard, struct tc
 				shard->folder);
 			return;
 		}
-		struct tc_buf *const to = &rows->by_source[shard->sources[part - 1] - rows->job->sources];
+		struct tc_buf *const to =
+			&rows->by_source[shard->sources[part - 1] - rows->job->sources];
 
 		tc_put(to, line);
 		tc_put_char(to, '\n');

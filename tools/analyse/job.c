@@ -143,7 +143,8 @@ static void recognise_by_content(struct job *job, struct source *source)
 	tc_buf_free(&advice);
 }
 
-/* Opening thousands of files, one after another, would take longer than reading them on all cores. */
+/* Opening thousands of files, one after another, would take longer than reading them on all cores.
+ */
 void job_recognise(struct job *job, struct source *source)
 {
 	if (source->parser || source->left_out)
@@ -230,7 +231,8 @@ static char *common_folder(const struct tc_list *operands)
 /* With --keys, paths stay as they were given, so that `source` is what a parser would write. */
 static void add_operand(struct job *job, const char *given)
 {
-	char *const path = job->settings->keys.count ? tc_strdup(tc_str_of(given)) : absolute(given);
+	char *const path =
+		job->settings->keys.count ? tc_strdup(tc_str_of(given)) : absolute(given);
 	struct stat info;
 
 	if (!path || stat(path, &info) != 0)

@@ -16,7 +16,7 @@ struct source {
 	bool together, salvage;
 
 	const struct parser *parser; /* NULL until it is recognised, and if it is left out */
-	bool is_guessed; /* the parser was chosen by the file's name */
+	bool is_guessed;	     /* the parser was chosen by the file's name */
 	bool left_out;
 	bool done; /* it is in a finished shard */
 	struct tc_list warnings;

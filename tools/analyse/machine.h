@@ -6,7 +6,8 @@
 
 int64_t usable_cores(void);
 int64_t usable_memory(void);
-/* The cores that the cgroups listed in the file `membership` allow, with `mount` for /sys/fs/cgroup. */
+/* The cores that the cgroups listed in the file `membership` allow, with `mount` for
+ * /sys/fs/cgroup. */
 int64_t cgroup_cores(const char *membership, const char *mount);
 int64_t cgroup_memory(const char *membership, const char *mount);
 

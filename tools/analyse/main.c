@@ -1,4 +1,5 @@
-/* tc-analyse: runs the other tools over a whole job, on all cores. Holds a few lines for each file. */
+/* tc-analyse: runs the other tools over a whole job, on all cores. Holds a few lines for each file.
+ */
 #include "analysis.h"
 #include "summary.h"
 
@@ -23,26 +24,37 @@ int main(int argc, char **argv)
 	struct settings s = { 0 };
 	const struct tc_option options[] = {
 		{ "dir", 'd', TC_TEXT, &s.dir, "DIR", "where the results go (default tc-out)" },
-		{ "keys", 'k', TC_LIST, &s.keys, "LIST", "instead, write one summary, as tc-groupby does" },
+		{ "keys", 'k', TC_LIST, &s.keys, "LIST",
+		  "instead, write one summary, as tc-groupby does" },
 		{ "values", 'v', TC_LIST, &s.values, "LIST", "with --keys, as for tc-groupby" },
 		{ "stats", 's', TC_LIST, &s.stats, "LIST", "with --keys, as for tc-groupby" },
-		{ "where", 0, TC_TEXT, &s.where, "EXPR", "count only these records, as for tc-where" },
+		{ "where", 0, TC_TEXT, &s.where, "EXPR",
+		  "count only these records, as for tc-where" },
 		{ "title", 0, TC_TEXT, &s.title, "TEXT", "the page's heading" },
-		{ "bucket", 0, TC_TEXT, &s.bucket, "TIME", "the charts' finest step (default 100ms)" },
+		{ "bucket", 0, TC_TEXT, &s.bucket, "TIME",
+		  "the charts' finest step (default 100ms)" },
 		{ "skip", 0, TC_REPEATED, &s.skip, "PATTERNS", "files to leave out" },
-		{ "salvage", 0, TC_REPEATED, &s.salvage, "PATTERNS", "damaged traces, to read as far as possible" },
-		{ "together", 0, TC_REPEATED, &s.together, "PATTERNS", "each names files that share threads" },
-		{ "apart", 0, TC_FLAG, &s.apart, NULL, "files never share threads, whatever their ids" },
+		{ "salvage", 0, TC_REPEATED, &s.salvage, "PATTERNS",
+		  "damaged traces, to read as far as possible" },
+		{ "together", 0, TC_REPEATED, &s.together, "PATTERNS",
+		  "each names files that share threads" },
+		{ "apart", 0, TC_FLAG, &s.apart, NULL,
+		  "files never share threads, whatever their ids" },
 		{ "dft-flags", 0, TC_REPEATED, &s.dft_flags, "WORDS", "options for tc-dft-parse" },
-		{ "stack-flags", 0, TC_REPEATED, &s.stack_flags, "WORDS", "options for tc-stack-parse" },
-		{ "jobs", 'j', TC_INTEGER, &s.jobs, "N", "pipelines at once (default: one for each core)" },
-		{ "memory", 'm', TC_SIZE, &s.memory, "SIZE", "for all of them (default: half of what there is)" },
+		{ "stack-flags", 0, TC_REPEATED, &s.stack_flags, "WORDS",
+		  "options for tc-stack-parse" },
+		{ "jobs", 'j', TC_INTEGER, &s.jobs, "N",
+		  "pipelines at once (default: one for each core)" },
+		{ "memory", 'm', TC_SIZE, &s.memory, "SIZE",
+		  "for all of them (default: half of what there is)" },
 		{ "job-memory", 0, TC_SIZE, &s.job_memory, "SIZE", "each tc-hierarchy's --memory" },
-		{ "keep-going", 0, TC_FLAG, &s.keep_going, NULL, "after a bad trace, look for others" },
+		{ "keep-going", 0, TC_FLAG, &s.keep_going, NULL,
+		  "after a bad trace, look for others" },
 		{ "force", 0, TC_FLAG, &s.force, NULL, "read all traces, even unchanged ones" },
 		{ "quiet", 'q', TC_FLAG, &s.quiet, NULL, "show no progress and no summary" },
 		{ "verbose", 0, TC_FLAG, &s.verbose, NULL, "name each trace that is read" },
-		{ "pending", 0, TC_FLAG, &s.pending, NULL, "for a job array: count the unread traces" },
+		{ "pending", 0, TC_FLAG, &s.pending, NULL,
+		  "for a job array: count the unread traces" },
 		{ "task", 0, TC_TEXT, &s.task, "I/N", "...read one of N shares of them" },
 		{ "merge", 0, TC_FLAG, &s.merge, NULL, "...make the results once all are read" },
 		{ "under-make", 0, TC_FLAG, &s.under_make, NULL, "name settings as tc.mk does" },
@@ -52,8 +64,9 @@ int main(int argc, char **argv)
 		.name = "tc-analyse",
 		.role = TC_WRITER,
 		.operands = "TRACES",
-		.about = "Analyses a whole job on all cores: says why it was slow, and writes summaries,\n"
-			 "flame graphs and a page. TRACES are files or folders, in any format we read.",
+		.about =
+			"Analyses a whole job on all cores: says why it was slow, and writes summaries,\n"
+			"flame graphs and a page. TRACES are files or folders, in any format we read.",
 		.example = "tc-analyse traces/",
 		.options = options,
 	};

@@ -6,11 +6,14 @@
 
 char *title_of(const struct job *job)
 {
-	char *const path = tc_strdup(tc_str_of(job->operands.count == 1 ? job->operands.items[0] : job->root));
+	char *const path =
+		tc_strdup(tc_str_of(job->operands.count == 1 ? job->operands.items[0] : job->root));
 
 	if (path[1] && tc_ends(tc_str_of(path), TC_STR("/")))
 		path[strlen(path) - 1] = 0;
-	char *const title = printable(job->settings->title ? job->settings->title : path[1] ? strrchr(path, '/') + 1 : path);
+	char *const title = printable(job->settings->title ? job->settings->title :
+				      path[1]		   ? strrchr(path, '/') + 1 :
+							     path);
 
 	free(path);
 	return title;
@@ -84,7 +87,8 @@ static size_t count_files(const struct job *job)
 
 static void put_kernel_traces(struct tc_buf *out, const struct source *source)
 {
-	for (size_t i = 0; !source->left_out && source->parser->has_scheduler && i < source->paths.count; i++) {
+	for (size_t i = 0;
+	     !source->left_out && source->parser->has_scheduler && i < source->paths.count; i++) {
 		TC_PUT(out, "{\"kind\":\"trace\"");
 		put_text(out, "path", source->paths.items[i]);
 		put_text(out, "parser", source->parser->name);

@@ -1,4 +1,5 @@
-/* job.ndjson: what was analysed, and how. The page is headed by it, and findings' commands use it. */
+/* job.ndjson: what was analysed, and how. The page is headed by it, and findings' commands use it.
+ */
 #ifndef MANIFEST_H
 #define MANIFEST_H
 

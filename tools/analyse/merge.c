@@ -27,8 +27,10 @@ static bool check_threads(struct merge *m)
 	if (m->census.split.size)
 		return refuse_split(&m->census, m->job);
 	if (m->census.possible_split.size)
-		add_warning(&m->job->warnings, "%s, which name no host, and was taken for two threads; %s",
-			    tc_terminated(&m->census.possible_split), tc_terminated(&m->census.advice));
+		add_warning(&m->job->warnings,
+			    "%s, which name no host, and was taken for two threads; %s",
+			    tc_terminated(&m->census.possible_split),
+			    tc_terminated(&m->census.advice));
 	return true;
 }
 
@@ -50,15 +52,19 @@ static void merge_evidence(struct merge *m)
 	struct tc_list parts = { 0 };
 	struct tc_buf path = { 0 };
 
-	for (const struct shard *shard = m->shards->all; shard < m->shards->all + m->shards->count; shard++) {
+	for (const struct shard *shard = m->shards->all; shard < m->shards->all + m->shards->count;
+	     shard++) {
 		if (parser_of(shard)->has_spans)
-			tc_list_add(&parts, tc_str_of(path_in(&path, shard->folder, "span-evidence")));
+			tc_list_add(&parts,
+				    tc_str_of(path_in(&path, shard->folder, "span-evidence")));
 		if (parser_of(shard)->has_scheduler)
-			tc_list_add(&parts, tc_str_of(path_in(&path, shard->folder, "scheduler-evidence")));
+			tc_list_add(&parts,
+				    tc_str_of(path_in(&path, shard->folder, "scheduler-evidence")));
 	}
 	pipecmd *const merging = stage("tc-evidence", parts.count ? "--merge" : NULL, NULL);
 
-	pool_run(m->pool, into_file(pipeline_new_commands(concatenation(&parts), merging, NULL), m->folder, "evidence.ndjson"));
+	pool_run(m->pool, into_file(pipeline_new_commands(concatenation(&parts), merging, NULL),
+				    m->folder, "evidence.ndjson"));
 	tc_buf_free(&path);
 }
 
@@ -77,11 +83,13 @@ static void join_processes(struct merge *m)
 		tc_put_members(&out, &rows.record, TC_BIT(rows.part));
 		TC_PUT(&out, "}\n");
 		if (TC_IS(tc_get(&rows.record, kind), "\"sample\""))
-			trees_note_samples(&m->trees, rows.source, tc_unquoted(tc_get(&rows.record, event)),
+			trees_note_samples(&m->trees, rows.source,
+					   tc_unquoted(tc_get(&rows.record, event)),
 					   tc_unquoted(tc_get(&rows.record, unit)));
 	}
 	if (!out.size && m->job->settings->where)
-		add_warning(&m->job->warnings, "no record passes the filter %s", m->job->settings->where);
+		add_warning(&m->job->warnings, "no record passes the filter %s",
+			    m->job->settings->where);
 	write_file(m->job->tool, m->folder, "processes.ndjson", tc_content(&out));
 	rows_free(&rows);
 	tc_buf_free(&out);
@@ -102,9 +110,11 @@ static bool merge_partials(struct merge *m)
 	return pool_finish(m->pool) && write_manifest(m->job, &m->census, m->folder);
 }
 
-static void run_on_results(struct merge *m, const char *program, const char *option, const char *file)
+static void run_on_results(struct merge *m, const char *program, const char *option,
+			   const char *file)
 {
-	pool_run(m->pool, into_file(just(stage(program, option, m->folder, NULL)), m->folder, file));
+	pool_run(m->pool,
+		 into_file(just(stage(program, option, m->folder, NULL)), m->folder, file));
 }
 
 /* Adds a file's text to `summary`, and removes the file. */
@@ -140,7 +150,8 @@ static void present(struct merge *m)
 	free(title);
 }
 
-bool merge_results(struct job *job, struct pool *pool, const struct shards *shards, const char *folder)
+bool merge_results(struct job *job, struct pool *pool, const struct shards *shards,
+		   const char *folder)
 {
 	struct merge m = { .job = job, .pool = pool, .shards = shards, .folder = folder };
 

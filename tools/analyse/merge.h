@@ -6,6 +6,7 @@
 #include "shards.h"
 
 /* Also leaves the file `summary` in `folder`: what a run prints. */
-bool merge_results(struct job *job, struct pool *pool, const struct shards *shards, const char *folder);
+bool merge_results(struct job *job, struct pool *pool, const struct shards *shards,
+		   const char *folder);
 
 #endif

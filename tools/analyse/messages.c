@@ -70,7 +70,9 @@ static struct tc_str mention_of(const struct shard *shard, size_t index, struct 
 	snprintf(part, sizeof(part), "part %zu", index + 1);
 	if (source->together)
 		return (struct tc_str){ line.at, 0 };
-	return mention(line, tc_str_of(tc_starts(line, TC_STR("tc-hierarchy:")) ? part : source->paths.items[0]));
+	return mention(line, tc_str_of(tc_starts(line, TC_STR("tc-hierarchy:")) ?
+					       part :
+					       source->paths.items[0]));
 }
 
 /* The position of the source that a line is about, or the shard's count. */

@@ -18,8 +18,9 @@ enum { DFT, LOCKS, FTRACE, STACKS, PERFETTO };
 
 static const struct parser parsers[] = {
 	[DFT] = { "tc-dft-parse", .shares_pipelines = true, .has_spans = true,
-		  .result_fields = "name,cat,pid,tid,ts,dur,count,host,source,part,rank,process,file,op,size,"
-				   "args.offset,args.fd,args.ret,args.ppid,args.whence",
+		  .result_fields =
+			  "name,cat,pid,tid,ts,dur,count,host,source,part,rank,process,file,op,size,"
+			  "args.offset,args.fd,args.ret,args.ppid,args.whence",
 		  .summary_fields = "host,source,part,pid,tid,ts,dur,count,size" },
 	[LOCKS] = { "tc-mutrace-bucket", .summary_fields = "tid,ts,dur" },
 	[FTRACE] = { "tc-ftrace-parse", .has_spans = true, .has_scheduler = true,
@@ -27,7 +28,7 @@ static const struct parser parsers[] = {
 	[STACKS] = { "tc-stack-parse", .has_samples = true, .summary_fields = "value,unit" },
 	[PERFETTO] = { "tc-perfetto-parse", .has_spans = true, .has_samples = true,
 		       .has_scheduler = true,
-		       .summary_fields = "pid,tid,cpu,ts,dur,size,depth,value,unit" },
+		       .summary_fields = "pid,tid,cpu,ts,dur,depth,value,unit" },
 };
 
 const struct parser *parser_named(const char *name)

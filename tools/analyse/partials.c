@@ -24,7 +24,8 @@ const struct view views[] = {
 
 /* No process is in two shards under one source, so its rows are finished in the shard. */
 static const struct view processes = {
-	"processes", "\"keys\":[\"part\",\"host\",\"pid\",\"kind\",\"unit\",\"event\",\"cat\",\"rank\"]," SUMS,
+	"processes",
+	"\"keys\":[\"part\",\"host\",\"pid\",\"kind\",\"unit\",\"event\",\"cat\",\"rank\"]," SUMS,
 	NULL
 };
 
@@ -40,7 +41,8 @@ static void add_view(pipecmd *groupby, const struct view *view, const struct set
 static pipeline *summaries(const struct shard *shard, const struct settings *s)
 {
 	pipecmd *const groupby = stage("tc-groupby", NULL);
-	pipecmd *const finishing = stage("tc-groupby", "--merge", "processes", "--output=processes", NULL);
+	pipecmd *const finishing =
+		stage("tc-groupby", "--merge", "processes", "--output=processes", NULL);
 
 	for (const struct view *view = views; view->name; view++)
 		add_view(groupby, view, s);
@@ -61,13 +63,15 @@ static pipeline *tree(const struct shard *shard, const char *file, const char *t
 	return into_file(stages, shard->folder, file);
 }
 
-static pipeline *add_measuring(pipeline *stages, const struct shard *shard, const struct settings *s)
+static pipeline *add_measuring(pipeline *stages, const struct shard *shard,
+			       const struct settings *s)
 {
 	const struct parser *const parser = parser_of(shard);
 	pipeline *branches[5] = { summaries(shard, s) }, **next = branches + 1;
 
 	/* A filter leaves gaps in the nesting, so each span must then carry its own path. */
-	add_nesting(stages, shard, s, stage("tc-selftime", "--parent-cat", s->where ? "--stack" : NULL, NULL));
+	add_nesting(stages, shard, s,
+		    stage("tc-selftime", "--parent-cat", s->where ? "--stack" : NULL, NULL));
 	if (parser->has_spans)
 		*next++ = tree(shard, "span-tree", "not has kind");
 	*next++ = into_file(just(stage("tc-evidence", NULL)), shard->folder, "span-evidence");
@@ -89,11 +93,13 @@ static pipeline *scheduling(const struct shard *shard, const struct settings *s)
 pipeline *plan_partials(const struct shard *shard, const struct settings *s)
 {
 	const struct parser *const parser = parser_of(shard);
-	pipeline *const stages = just(parsing(shard, s, s->where ? NULL : parser->result_fields, s->where));
+	pipeline *const stages =
+		just(parsing(shard, s, s->where ? NULL : parser->result_fields, s->where));
 
 	if (!parser->has_scheduler)
 		return add_measuring(stages, shard, s);
-	pipeline *const branches[] = { add_measuring(pipeline_new(), shard, s), scheduling(shard, s), NULL };
+	pipeline *const branches[] = { add_measuring(pipeline_new(), shard, s),
+				       scheduling(shard, s), NULL };
 
 	pipeline_command(stages, fan_out(branches));
 	return stages;

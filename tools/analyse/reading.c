@@ -66,7 +66,7 @@ pipeline *each_shards(const struct shards *shards, const char *file)
 struct progress {
 	const struct reading *reading;
 	struct shards *queue, *done;
-	size_t next;	   /* in the queue */
+	size_t next;	    /* in the queue */
 	struct shards redo; /* these go first */
 	struct shards started;
 	size_t sources, sources_read, bad;

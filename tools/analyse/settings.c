@@ -116,9 +116,23 @@ static bool check_modes(struct settings *s, struct tc_tool *t)
 	       tc_misuse(t, "--task takes I/N with I from 0 to N-1, not '%s'", s->task);
 }
 
-const char *const programs[] = { "tc-dft-parse", "tc-ftrace-parse", "tc-stack-parse", "tc-mutrace-bucket",
-	"tc-hierarchy", "tc-selftime", "tc-where", "tc-sched", "tc-groupby", "tc-flametree", "tc-evidence",
-	"tc-flamegraph", "tc-diagnose", "tc-report", "tc-analyse", NULL };
+const char *const programs[] = { "tc-dft-parse",
+				 "tc-ftrace-parse",
+				 "tc-stack-parse",
+				 "tc-mutrace-bucket",
+				 "tc-perfetto-parse",
+				 "tc-hierarchy",
+				 "tc-selftime",
+				 "tc-where",
+				 "tc-sched",
+				 "tc-groupby",
+				 "tc-flametree",
+				 "tc-evidence",
+				 "tc-flamegraph",
+				 "tc-diagnose",
+				 "tc-report",
+				 "tc-analyse",
+				 NULL };
 
 static bool check_programs(struct tc_tool *t)
 {
@@ -126,7 +140,8 @@ static bool check_programs(struct tc_tool *t)
 		char *const path = tc_own_path(*name);
 
 		if (access(path, X_OK) != 0)
-			tc_fail(t, "%s: %s; install all the tools in one folder", path, strerror(errno));
+			tc_fail(t, "%s: %s; install all the tools in one folder", path,
+				strerror(errno));
 		free(path);
 	}
 	return tc_ok(t);
@@ -148,7 +163,11 @@ bool settings_complete(struct settings *s, struct tc_tool *t)
 	share_memory(s);
 	if (!tc_parse_duration(tc_str_of(s->bucket), &s->bucket_ns) || s->bucket_ns <= 0)
 		return refuse(s, t, "bucket", ": it takes a time such as 100ms or 1m");
-	return check_programs(t) && (!s->where || accepts(stage("tc-where", "--list-fields", "--", s->where, NULL), &s->where_fields) || refuse(s, t, "where", "")) &&
+	return check_programs(t) &&
+	       (!s->where ||
+		accepts(stage("tc-where", "--list-fields", "--", s->where, NULL),
+			&s->where_fields) ||
+		refuse(s, t, "where", "")) &&
 	       try_flags(s, t, "dft-flags", "tc-dft-parse", &s->dft_flags) &&
 	       try_flags(s, t, "stack-flags", "tc-stack-parse", &s->stack_flags);
 }

@@ -27,7 +27,8 @@ void move_shard(struct shards *to, struct shard *shard)
 	*shard = (struct shard){ 0 };
 }
 
-/* In a shard, sources are told apart by their paths in records and messages, which must be plain. */
+/* In a shard, sources are told apart by their paths in records and messages, which must be plain.
+ */
 static bool may_share(const struct source *source)
 {
 	struct tc_buf shown = { 0 };
@@ -85,7 +86,8 @@ static void share_out(struct shards *shards, struct shard *pile, size_t wanted)
 /* Tasks run at different times, so a share must not depend on what is done already. */
 bool is_in_task(const struct job *job, const struct source *source)
 {
-	return !job->settings->task || (source - job->sources) % job->settings->task_count == job->settings->task_index;
+	return !job->settings->task ||
+	       (source - job->sources) % job->settings->task_count == job->settings->task_index;
 }
 
 void deal(struct shards *shards, struct job *job, size_t wanted)

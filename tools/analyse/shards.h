@@ -1,4 +1,5 @@
-/* A shard is some sources that go through one pipeline, and the folder of partial results it makes. */
+/* A shard is some sources that go through one pipeline, and the folder of partial results it makes.
+ */
 #ifndef SHARDS_H
 #define SHARDS_H
 
@@ -25,7 +26,8 @@ static inline const struct parser *parser_of(const struct shard *shard)
 /* Whether its records have the field `part`, which is the position of their source from 1. */
 static inline bool has_parts(const struct shard *shard)
 {
-	return parser_of(shard)->shares_pipelines && !shard->sources[0]->together && !shard->is_joined;
+	return parser_of(shard)->shares_pipelines && !shard->sources[0]->together &&
+	       !shard->is_joined;
 }
 
 struct shard *add_shard(struct shards *shards);

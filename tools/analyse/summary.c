@@ -37,7 +37,8 @@ static void add_named(struct summary *s, const struct tc_list *fields)
 }
 
 /* For --fields, or NULL for all. A name may be one that only a later stage adds, hence the ?. */
-static const char *fields_of(const struct summary *s, const struct parser *parser, struct tc_buf *list)
+static const char *fields_of(const struct summary *s, const struct parser *parser,
+			     struct tc_buf *list)
 {
 	tc_put(list, tc_str_of(parser->summary_fields));
 	if (names(s, "stack") || names(s, "parent_cat"))
@@ -70,8 +71,8 @@ static pipeline *plan_shard(const struct shard *shard, const void *context)
 	const struct summary *const s = context;
 	const struct settings *const settings = s->job->settings;
 	struct tc_buf fields = { 0 };
-	pipeline *const stages = just(parsing(shard, settings, fields_of(s, parser_of(shard), &fields),
-					      names(s, "source")));
+	pipeline *const stages = just(parsing(
+		shard, settings, fields_of(s, parser_of(shard), &fields), names(s, "source")));
 	pipecmd *const selftime = stage("tc-selftime", NULL), *const groupby = grouping(settings);
 
 	tc_buf_free(&fields);
@@ -93,7 +94,8 @@ static bool can_join(const struct job *job, const struct parser *parser)
 	size_t count = 0;
 	bool are_plain = true;
 
-	for (const struct source *source = job->sources; source < job->sources + job->count; source++) {
+	for (const struct source *source = job->sources; source < job->sources + job->count;
+	     source++) {
 		count += source->parser == parser;
 		are_plain &= source->parser != parser || !(source->together || source->salvage);
 	}
@@ -130,7 +132,8 @@ static bool read_in_one_pipeline(struct summary *s)
 	const struct parser *parser = NULL;
 	bool are_alike = !s->job->settings->apart;
 
-	for (struct source *source = s->job->sources; source < s->job->sources + s->job->count; source++) {
+	for (struct source *source = s->job->sources; source < s->job->sources + s->job->count;
+	     source++) {
 		job_recognise(s->job, source);
 		parser = parser ? parser : source->parser;
 		are_alike &= source->left_out || source->parser == parser;
@@ -189,7 +192,8 @@ static void summarise(struct job *job, struct pool *pool)
 	struct summary s = { .job = job };
 	struct tc_buf warnings = { 0 };
 
-	char *const scratch = make_scratch(job->tool, temporary && *temporary ? temporary : "/tmp", "tc-analyse");
+	char *const scratch =
+		make_scratch(job->tool, temporary && *temporary ? temporary : "/tmp", "tc-analyse");
 
 	if (!scratch)
 		return;

@@ -50,7 +50,8 @@ static const char *measure_of_samples(const struct trees *trees, const struct sh
 	return trees->measure_of[shard->sources[0] - trees->job->sources];
 }
 
-static const char *result_name(struct tc_buf *name, const char *prefix, const char *measure, const char *ending)
+static const char *result_name(struct tc_buf *name, const char *prefix, const char *measure,
+			       const char *ending)
 {
 	name->size = 0;
 	tc_putf(name, "%s-%s.%s", prefix, measure, ending);
@@ -58,17 +59,22 @@ static const char *result_name(struct tc_buf *name, const char *prefix, const ch
 }
 
 /* Gives the paths of the shards' trees of that measure. */
-static struct tc_list parts_of(const struct trees *trees, const struct shards *shards, const char *measure)
+static struct tc_list parts_of(const struct trees *trees, const struct shards *shards,
+			       const char *measure)
 {
 	struct tc_list parts = { 0 };
 	struct tc_buf path = { 0 };
 
-	for (const struct shard *shard = shards->all; shard < shards->all + shards->count; shard++) {
+	for (const struct shard *shard = shards->all; shard < shards->all + shards->count;
+	     shard++) {
 		const char *const sampled = measure_of_samples(trees, shard);
 
-		if (sampled && strcmp(measure, sampled) == 0 && has_content(shard->folder, "sample-tree"))
-			tc_list_add(&parts, tc_str_of(path_in(&path, shard->folder, "sample-tree")));
-		if (strcmp(measure, SPANS) == 0 && parser_of(shard)->has_spans && has_content(shard->folder, "span-tree"))
+		if (sampled && strcmp(measure, sampled) == 0 &&
+		    has_content(shard->folder, "sample-tree"))
+			tc_list_add(&parts,
+				    tc_str_of(path_in(&path, shard->folder, "sample-tree")));
+		if (strcmp(measure, SPANS) == 0 && parser_of(shard)->has_spans &&
+		    has_content(shard->folder, "span-tree"))
 			tc_list_add(&parts, tc_str_of(path_in(&path, shard->folder, "span-tree")));
 	}
 	tc_buf_free(&path);
@@ -86,12 +92,14 @@ static void merge_tree(struct trees *trees, struct pool *pool, const struct shar
 	if (!parts.count)
 		return;
 	tc_list_add(&trees->measures, tc_str_of(measure));
-	pool_run(pool, into_file(pipeline_new_commands(concatenation(&parts), stage("tc-flametree", NULL), NULL),
+	pool_run(pool, into_file(pipeline_new_commands(concatenation(&parts),
+						       stage("tc-flametree", NULL), NULL),
 				 folder, result_name(&name, "tree", measure, "ndjson")));
 	tc_buf_free(&name);
 }
 
-void merge_trees(struct trees *trees, struct pool *pool, const struct shards *shards, const char *folder)
+void merge_trees(struct trees *trees, struct pool *pool, const struct shards *shards,
+		 const char *folder)
 {
 	merge_tree(trees, pool, shards, folder, SPANS);
 	for (size_t i = 0; i < trees->job->count; i++)
@@ -105,11 +113,13 @@ void draw_trees(const struct trees *trees, struct pool *pool, const char *title,
 
 	for (size_t i = 0; i < trees->measures.count; i++) {
 		const char *const measure = trees->measures.items[i];
-		const char *const tree = path_in(&path, folder, result_name(&name, "tree", measure, "ndjson"));
+		const char *const tree =
+			path_in(&path, folder, result_name(&name, "tree", measure, "ndjson"));
 		pipecmd *const drawing = stage("tc-flamegraph", tree, NULL);
 
 		pipecmd_argf(drawing, "--title=%s: %s", title, measure);
-		pool_run(pool, into_file(just(drawing), folder, result_name(&name, "flame", measure, "svg")));
+		pool_run(pool, into_file(just(drawing), folder,
+					 result_name(&name, "flame", measure, "svg")));
 		pool_run(pool, into_file(just(stage("tc-flametree", "--top", tree, NULL)), folder,
 					 result_name(&name, "top", measure, "ndjson")));
 	}

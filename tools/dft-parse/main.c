@@ -180,10 +180,12 @@ static void read_file(struct parser *p)
 }
 
 /* `file` is NULL if the count is of all files. It starts again from 0. */
-static void warn_of(struct tc_tool *t, const char *file, uint64_t *count, const char *what, const char *outcome)
+static void warn_of(struct tc_tool *t, const char *file, uint64_t *count, const char *what,
+		    const char *outcome)
 {
 	if (*count)
-		tc_warn(t, "%s%s%s%" PRIu64 "%s", file ? file : "", file ? ": " : "", what, *count, outcome);
+		tc_warn(t, "%s%s%s%" PRIu64 "%s", file ? file : "", file ? ": " : "", what, *count,
+			outcome);
 	*count = 0;
 }
 
@@ -192,17 +194,21 @@ static void warn_of_doubts(struct parser *p, const char *file)
 	struct tc_tool *const t = &p->tool;
 	struct halves *const halves = &p->pairs.halves;
 
-	warn_of(t, file, &p->pairs.too_late, "begins and ends out of the order of time, which may be paired wrongly: ",
+	warn_of(t, file, &p->pairs.too_late,
+		"begins and ends out of the order of time, which may be paired wrongly: ",
 		"; name the file instead of piping it");
 	warn_of(t, file, &p->writer.unresolved, "hashes left in args, as no record names them: ",
 		"; a split trace needs all its files, in order, and not through a pipe");
-	warn_of(t, file, &p->repeats.count, "lines that repeat an earlier one, as forked workers do: at least ",
+	warn_of(t, file, &p->repeats.count,
+		"lines that repeat an earlier one, as forked workers do: at least ",
 		"; they were kept, and awk '!seen[$0]++' drops them");
 	warn_of(t, file, &halves->unfinished, "begin events without an end: ",
 		"; they stop with their caller or their thread, marked \"unfinished\"");
-	warn_of(t, file, &halves->unmatched, "end events without a begin: ", "; they are events marked \"unmatched\"");
+	warn_of(t, file, &halves->unmatched,
+		"end events without a begin: ", "; they are events marked \"unmatched\"");
 	warn_of(t, file, &halves->misnamed, "end events that closed a begin of another name: ", "");
-	warn_of(t, file, &p->guessed_units, "aggregates whose args.duration was read as microseconds: ",
+	warn_of(t, file, &p->guessed_units,
+		"aggregates whose args.duration was read as microseconds: ",
 		"; some DataCrumbs versions write nanoseconds, so say which with --dur-unit");
 }
 
@@ -230,7 +236,8 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "dur-unit", 0, TC_CHOICE, &p.dur_unit, "ns|us|ms|s",
 		  "the real unit of durations, for files that mislabel it" },
-		{ "apart", 0, TC_FLAG, &p.writer.apart, NULL, "read each file by itself, and add part, its number" },
+		{ "apart", 0, TC_FLAG, &p.writer.apart, NULL,
+		  "read each file by itself, and add part, its number" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

@@ -26,9 +26,9 @@ enum output_field {
 };
 
 const char *const output_fields[] = {
-	"kind", "name", "cat",	      "pid",	   "tid",  "ts",   "dur",     "count",
-	"id",	"ph",	"host",	      "source", "part",	   "rank", "comm", "process", "file",
-	"op",	"size", "unfinished", "unmatched", "args", NULL,
+	"kind", "name", "cat",	"pid",	      "tid",	   "ts",   "dur",  "count",
+	"id",	"ph",	"host", "source",     "part",	   "rank", "comm", "process",
+	"file", "op",	"size", "unfinished", "unmatched", "args", NULL,
 };
 
 static const char *const ops[] = {
@@ -168,7 +168,8 @@ static inline char *print_arguments(char *to, const struct tc_record *record, ui
 		const struct tc_str key = { value.at - members[n].key_distance,
 					    members[n].key_size };
 
-		if (!is_kept(kept, key) || (overridden && tc_intern_find(overridden, key) != TC_NONE))
+		if (!is_kept(kept, key) ||
+		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
 			continue;
 		to = TC_PRINT(to, ",");
 		if (key.at + key.size + 1 == value.at)
@@ -179,7 +180,8 @@ static inline char *print_arguments(char *to, const struct tc_record *record, ui
 	return to;
 }
 
-static char *print_both_ends(char *to, const struct event *event, uint64_t dropped, const struct tc_list *kept)
+static char *print_both_ends(char *to, const struct event *event, uint64_t dropped,
+			     const struct tc_list *kept)
 {
 	const struct tc_layout *const layout = event->closing->layout;
 	const uint32_t args = layout->number_of[ARGS];
@@ -201,8 +203,9 @@ static inline char *print_args(char *to, const struct tc_printed *key, const str
 	if (!key->size || (args.size && *args.at != '{'))
 		return kept->count ? to : print_member(to, key, args);
 	char *const inside = tc_print_again(to, key);
-	char *const end = event->closing ? print_both_ends(inside, event, dropped, kept) :
-					   print_arguments(inside, event->record, dropped, kept, NULL);
+	char *const end = event->closing ?
+				  print_both_ends(inside, event, dropped, kept) :
+				  print_arguments(inside, event->record, dropped, kept, NULL);
 
 	if (end == inside)
 		return to;
@@ -272,7 +275,8 @@ void write_event(struct writer *writer, const struct event *event)
 	if (event->unfinished || event->unmatched)
 		to = print_word(to, &keys[event->unfinished ? OUT_UNFINISHED : OUT_UNMATCHED],
 				TC_STR("true"));
-	tc_commit(&t->out.buf, print_args(to, &keys[OUT_ARGS], event, names.used_up, &writer->kept_args));
+	tc_commit(&t->out.buf,
+		  print_args(to, &keys[OUT_ARGS], event, names.used_up, &writer->kept_args));
 	tc_end(t);
 }
 
@@ -288,9 +292,12 @@ void writer_init(struct writer *writer)
 
 		if (!dot)
 			continue;
-		is_simple = tc_starts(tc_str_of(fields->items[i]), TC_STR("args.")) && !strchr(dot + 1, '.');
+		is_simple = tc_starts(tc_str_of(fields->items[i]), TC_STR("args.")) &&
+			    !strchr(dot + 1, '.');
 		key.size = 0;
-		tc_put_string(&key, (struct tc_str){ dot + 1, strlen(dot + 1) - tc_ends(tc_str_of(dot), TC_STR("?")) });
+		tc_put_string(&key,
+			      (struct tc_str){ dot + 1, strlen(dot + 1) - tc_ends(tc_str_of(dot),
+										  TC_STR("?")) });
 		tc_list_add(&writer->kept_args, tc_content(&key));
 	}
 	if (is_simple)

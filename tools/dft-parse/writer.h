@@ -12,10 +12,10 @@ struct writer {
 	struct metadata *metadata;
 	struct preview *preview;
 	struct calls calls;
-	bool apart;	     /* the option of that name */
+	bool apart;		    /* the option of that name */
 	struct tc_buf part, source; /* of the current file, as JSON */
 	struct tc_list kept_args;   /* as JSON keys, if --fields names only some */
-	uint64_t unresolved; /* uses of a hash that had no name */
+	uint64_t unresolved;	    /* uses of a hash that had no name */
 };
 
 void writer_init(struct writer *writer);

@@ -13,14 +13,15 @@ static void fold_into(struct finding *kept, struct finding *folded)
 	folded->rule = NULL;
 }
 
-/* Two I/O rules may count the same calls. The costlier stays, if it has half of the other's time. */
+/* Two I/O rules may count the same calls. The costlier stays, if it has half of the other's time.
+ */
 static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct finding *b)
 {
 	double shared = 0;
 
 	FOR_ROWS(row, d->job.rows[IO])
-		if (a->calls(d, row) && b->calls(d, row))
-			shared += row->time;
+	if (a->calls(d, row) && b->calls(d, row))
+		shared += row->time;
 	if (2 * shared >= TC_MIN(a->cost, b->cost))
 		fold_into(b->cost > a->cost ? b : a, b->cost > a->cost ? a : b);
 }

@@ -13,7 +13,7 @@ static double *traced_times(const struct job *job)
 	double *const traced = tc_zeroed(job->process_count + 1, sizeof(*traced));
 
 	FOR_ROWS(row, job->rows[STATE])
-		(is(row->name, "iowait") ? traced : awake)[row->process] += row->time;
+	(is(row->name, "iowait") ? traced : awake)[row->process] += row->time;
 	for (size_t i = 0; i < job->process_count; i++)
 		traced[i] = TC_MAX(TC_MAX(traced[i], awake[i]), job->processes[i].traced);
 	free(awake);
@@ -26,7 +26,8 @@ static void report(struct diagnosis *d, struct total comm, const double *traced)
 	uint32_t last_process = TC_NONE;
 	double base = 0;
 
-	FOR_ROWS(row, d->job.rows[STATE]) {
+	FOR_ROWS(row, d->job.rows[STATE])
+	{
 		if (!is(row->name, "iowait") || row->comm != comm.key)
 			continue;
 		if (row->caller)
@@ -44,12 +45,12 @@ static void report(struct diagnosis *d, struct total comm, const double *traced)
 	add_text(finding, "comm", shown_name(comm));
 	add_text(finding, "caller", caller.key);
 	finding->because = caller.key ? caller.key : "I/O";
-	finding->headline = format("The thread %s is blocked on I/O for %s, in %s.",
-				   as_name(shown_name(comm)), as_time(comm.time),
-				   counted(comm.count, "wait"));
+	finding->headline =
+		format("The thread %s is blocked on I/O for %s, in %s.", as_name(shown_name(comm)),
+		       as_time(comm.time), counted(comm.count, "wait"));
 	if (caller.key)
-		finding->detail =
-			format("The kernel waits %s in %s.", as_time(caller.time), as_name(caller.key));
+		finding->detail = format("The kernel waits %s in %s.", as_time(caller.time),
+					 as_name(caller.key));
 	finding->advice =
 		"Read the files ahead of time or on another thread, or read less; a cold page cache is the usual cause. tc-blockio shows how fast the disk was.";
 	finding->command = format(
@@ -67,14 +68,16 @@ void check_iowait(struct diagnosis *d)
 	double *const traced = traced_times(&d->job);
 
 	FOR_ROWS(row, d->job.rows[STATE])
-		if (is(row->name, "iowait"))
-			tally_row(&comms, row->comm, row);
+	if (is(row->name, "iowait"))
+		tally_row(&comms, row->comm, row);
 	for (size_t i = 0; i < comms.count; i++)
 		report(d, comms.at[i], traced);
 	if (!d->job.rows[STATE].count)
 		not_checked(d, "the traces have no scheduler events");
 	else if (!comms.count)
-		not_checked(d, "no wait is marked as I/O; that takes sched_blocked_reason or sched_stat_iowait");
+		not_checked(
+			d,
+			"no wait is marked as I/O; that takes sched_blocked_reason or sched_stat_iowait");
 	free_tally(&comms);
 	free(traced);
 }

@@ -19,15 +19,15 @@ struct loader {
 
 /* All the fields that are read. They are asked for first, and then found by name. */
 static const char *const fields[] = {
-	"version",     "rows",	       "count",		"time",		 "usual",
-	"longest",     "start",	       "cat",		"name",		 "op",
-	"order",       "file",	       "step",		"comm",		 "caller",
-	"child",       "cause",	       "size",		"index",	 "example",
-	"several",     "rank",	       "ppid",		"process",	 "of",
-	"of.host",     "of.source",    "of.pid",	"of.tid",	 "thread",
-	"thread.host", "thread.source", "thread.pid",	"thread.tid",	 "thread.cpu",
-	"thread.depth", "host",	       "source",	"pid",		 "self_time_sum",
-	"options",     "paths",	       "where",		"path",		 "parser",
+	"version",	"rows",		 "count",      "time",	     "usual",
+	"longest",	"start",	 "cat",	       "name",	     "op",
+	"order",	"file",		 "step",       "comm",	     "caller",
+	"child",	"cause",	 "size",       "index",	     "example",
+	"several",	"rank",		 "ppid",       "process",    "of",
+	"of.host",	"of.source",	 "of.pid",     "of.tid",     "thread",
+	"thread.host",	"thread.source", "thread.pid", "thread.tid", "thread.cpu",
+	"thread.depth", "host",		 "source",     "pid",	     "self_time_sum",
+	"options",	"paths",	 "where",      "path",	     "parser",
 	"flags",
 };
 

@@ -39,12 +39,13 @@ struct rows {
 	size_t count, capacity;
 };
 
-#define FOR_ROWS(r, rows) for (const struct row *r = (rows).at; (rows).at && r < (rows).at + (rows).count; r++)
+#define FOR_ROWS(r, rows)                                                                          \
+	for (const struct row *r = (rows).at; (rows).at && r < (rows).at + (rows).count; r++)
 
 struct process {
 	const char *host, *source, *pid, *rank, *ppid, *name;
-	const char *test;     /* for tc-where */
-	double traced, start; /* its self time, and when it began */
+	const char *test;		      /* for tc-where */
+	double traced, start;		      /* its self time, and when it began */
 	struct rows layers, functions, roots; /* its share of the job's */
 };
 

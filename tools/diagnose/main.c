@@ -25,7 +25,8 @@ struct request {
 	struct tc_list rules;
 	int32_t format;
 	bool notes, gate;
-	const char *min_share, *metadata_share, *random_share, *straggler_ratio, *step_ratio, *growth;
+	const char *min_share, *metadata_share, *random_share, *straggler_ratio, *step_ratio,
+		*growth;
 };
 
 /* "0.05" or "5%". */
@@ -38,8 +39,8 @@ static double read_number(struct tc_tool *t, const char *option, const char *tex
 	digits.size -= is_percent;
 	if (!tc_parse_scaled(digits, is_percent ? 7 : 9, &billionths) ||
 	    (double)billionths < least * 1e9)
-		tc_misuse(t, "--%s takes a number of %g or more, such as 1.5 or 20%%, not '%s'", option,
-			  least, text);
+		tc_misuse(t, "--%s takes a number of %g or more, such as 1.5 or 20%%, not '%s'",
+			  option, least, text);
 	return (double)billionths / 1e9;
 }
 
@@ -66,7 +67,8 @@ static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 			is_known |= is(names->items[i], rules[rule].name);
 		}
 		if (!is_known)
-			tc_misuse(t, "there is no rule '%s'; the rules are %s", names->items[i], all);
+			tc_misuse(t, "there is no rule '%s'; the rules are %s", names->items[i],
+				  all);
 	}
 }
 
@@ -122,18 +124,21 @@ int main(int argc, char **argv)
 		{ "baseline", 'b', TC_TEXT, &r.baseline, "OLD", "an earlier run's results folder" },
 		{ "rules", 0, TC_LIST, &r.rules, "LIST", "check only these rules" },
 		{ "format", 0, TC_CHOICE, &r.format, "text|ndjson", "default: text on a terminal" },
-		{ "notes", 0, TC_FLAG, &r.notes, NULL, "write what was not checked as records too" },
+		{ "notes", 0, TC_FLAG, &r.notes, NULL,
+		  "write what was not checked as records too" },
 		{ "fail", 0, TC_FLAG, &r.gate, NULL, "exit 3 if there is a finding" },
 		{ "min-share", 0, TC_TEXT, &r.min_share, "N%",
 		  "the least share of traced time for a finding (5%)" },
-		{ "min-cost", 0, TC_DURATION, &d.limits.min_cost, "TIME", "...and the least time (1ms)" },
+		{ "min-cost", 0, TC_DURATION, &d.limits.min_cost, "TIME",
+		  "...and the least time (1ms)" },
 		{ "metadata-share", 0, TC_TEXT, &r.metadata_share, "N%", "of the I/O time (50%)" },
 		{ "min-transfers", 0, TC_INTEGER, &d.limits.min_transfers, "N",
 		  "small-io and random-io need more than this (1000)" },
 		{ "small-size", 0, TC_SIZE, &d.limits.small_size, "SIZE",
 		  "a transfer under this is small (1M)" },
 		{ "random-share", 0, TC_TEXT, &r.random_share, "N%", "of the transfers (20%)" },
-		{ "straggler-ratio", 0, TC_TEXT, &r.straggler_ratio, "N", "to the median peer (1.5)" },
+		{ "straggler-ratio", 0, TC_TEXT, &r.straggler_ratio, "N",
+		  "to the median peer (1.5)" },
 		{ "step-ratio", 0, TC_TEXT, &r.step_ratio, "N", "to the median step (1.3)" },
 		{ "growth", 0, TC_TEXT, &r.growth, "N%", "of a function, for a regression (10%)" },
 		{ 0 },
@@ -142,8 +147,9 @@ int main(int argc, char **argv)
 		.name = "tc-diagnose",
 		.operands = "DIR",
 		.no_files = true,
-		.about = "Says why a job was slow, from the results folder that tc-analyse made: what cost\n"
-			 "the time, what to try, and a command that shows the evidence.",
+		.about =
+			"Says why a job was slow, from the results folder that tc-analyse made: what cost\n"
+			"the time, what to try, and a command that shows the evidence.",
 		.example = "tc-diagnose --baseline last-week tc-out",
 		.options = options,
 	};

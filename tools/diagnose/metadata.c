@@ -13,7 +13,7 @@ static void explain_without_evidence(const struct job *job, struct finding *find
 	struct tally files = { 0 };
 
 	FOR_ROWS(row, job->rows[JOB_FILE])
-		tally_row(&files, row->file, row);
+	tally_row(&files, row->file, row);
 	const struct total file = costliest(&files);
 
 	free_tally(&files);
@@ -21,8 +21,9 @@ static void explain_without_evidence(const struct job *job, struct finding *find
 	if (file.key)
 		finding->detail = format("Of all I/O time, the most goes to %s: %s.",
 					 as_name(shown_name(file)), as_time(file.time));
-	finding->command = format("tc-table --sort self_time_sum --fields cat,op,count,self_time_sum %s",
-				  result_path(job, "io"));
+	finding->command =
+		format("tc-table --sort self_time_sum --fields cat,op,count,self_time_sum %s",
+		       result_path(job, "io"));
 }
 
 void check_metadata(struct diagnosis *d)
@@ -37,9 +38,8 @@ void check_metadata(struct diagnosis *d)
 
 	if (!finding)
 		return;
-	finding->headline =
-		format("Metadata calls take %s, which is %s of the I/O time.",
-		       as_time(metadata.time), as_percent(metadata.time / all.time));
+	finding->headline = format("Metadata calls take %s, which is %s of the I/O time.",
+				   as_time(metadata.time), as_percent(metadata.time / all.time));
 	finding->advice =
 		"Use fewer and larger files, keep them open, and avoid repeated stat calls. "
 		"On a shared file system, let one process look files up for all, or use a local disk.";

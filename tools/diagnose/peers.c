@@ -25,15 +25,15 @@ static void find_workers(const struct job *job, enum role *roles)
 			tc_intern(&traced,
 				  tc_str_of(place_of(&job->processes[i], job->processes[i].pid)));
 	FOR_ROWS(row, job->rows[FORK])
-		if (row->child)
-			tc_intern(&forked,
-				  tc_str_of(place_of(&job->processes[row->process], row->child)));
+	if (row->child)
+		tc_intern(&forked, tc_str_of(place_of(&job->processes[row->process], row->child)));
 	for (size_t i = 0; i < job->process_count; i++) {
 		const struct process *const p = &job->processes[i];
 		const bool is_worker =
 			(p->ppid &&
 			 tc_intern_find(&traced, tc_str_of(place_of(p, p->ppid))) != TC_NONE) ||
-			(p->pid && tc_intern_find(&forked, tc_str_of(place_of(p, p->pid))) != TC_NONE);
+			(p->pid &&
+			 tc_intern_find(&forked, tc_str_of(place_of(p, p->pid))) != TC_NONE);
 
 		roles[i] = is_worker ? WORKER : PLAIN;
 	}
@@ -41,7 +41,8 @@ static void find_workers(const struct job *job, enum role *roles)
 	tc_intern_free(&forked);
 }
 
-/* Workers inherit their parent's rank. It belongs to the one that was not forked, or began first. */
+/* Workers inherit their parent's rank. It belongs to the one that was not forked, or began first.
+ */
 static void find_ranks(const struct job *job, enum role *roles)
 {
 	struct tc_intern ranks = { 0 };
@@ -74,9 +75,11 @@ static double shared_work(struct rows own, struct rows other)
 {
 	double all = 0, shared = 0;
 
-	FOR_ROWS(row, own) {
+	FOR_ROWS(row, own)
+	{
 		all += row->time;
-		FOR_ROWS(match, other) {
+		FOR_ROWS(match, other)
+		{
 			if (match->name == row->name && match->cat == row->cat) {
 				shared += row->time;
 				break;

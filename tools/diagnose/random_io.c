@@ -16,8 +16,8 @@ static bool has_order(const struct diagnosis *d, const struct row *row)
 /* One thread's calls on one file, in order of time, with their offsets. */
 static const char *list_offsets(const struct diagnosis *d, struct calls backward)
 {
-	const struct row *const row = backward.file.key ? backward.file.longest :
-							  backward.name.longest;
+	const struct row *const row =
+		backward.file.key ? backward.file.longest : backward.name.longest;
 	const char *const where =
 		format("%s and %s and (has size or has args.offset)", row ? row->thread : "has op",
 		       where_is("file", row ? row->example : NULL));
@@ -40,10 +40,10 @@ void check_random_io(struct diagnosis *d)
 
 	if (!finding)
 		return;
-	finding->headline =
-		format("%s of the %s (%s) start before the end of the previous one on their file, and take %s.",
-		       as_count(backward.count), counted(all.count, "transfer"),
-		       as_percent(backward.count / all.count), as_time(backward.time));
+	finding->headline = format(
+		"%s of the %s (%s) start before the end of the previous one on their file, and take %s.",
+		as_count(backward.count), counted(all.count, "transfer"),
+		as_percent(backward.count / all.count), as_time(backward.time));
 	finding->advice =
 		"Sort the requests by offset, or lay the data out in the order in which it is used. "
 		"If the same bytes are read again, keep them in memory.";

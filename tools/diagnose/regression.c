@@ -6,7 +6,8 @@ static double sum_functions(const struct job *job, struct tally *functions)
 {
 	double traced = 0;
 
-	FOR_ROWS(row, job->rows[JOB_FUNCTION]) {
+	FOR_ROWS(row, job->rows[JOB_FUNCTION])
+	{
 		tally_row(functions, row->name, row);
 		traced += row->time;
 	}
@@ -19,8 +20,8 @@ static void explain(struct finding *finding, struct total old, struct total new)
 
 	if (old.count == 0) {
 		add_text(finding, "cause", "new");
-		finding->headline = format("%s is new, and takes %s in %s.", name, as_time(new.time),
-					   counted(new.count, "call"));
+		finding->headline = format("%s is new, and takes %s in %s.", name,
+					   as_time(new.time), counted(new.count, "call"));
 		finding->advice = "Find the change that brought it in, unless it was only renamed.";
 		return;
 	}
@@ -34,8 +35,9 @@ static void explain(struct finding *finding, struct total old, struct total new)
 	finding->detail = format("It had %s of %s, and has %s of %s.", counted(old.count, "call"),
 				 as_time(old_mean), as_count(new.count), as_time(new_mean));
 	finding->advice =
-		is_more ? "Look at its callers, and at the size of the input and of the job." :
-			  "Look at changes to the function, to how much each call handles, and to the machine or its storage.";
+		is_more ?
+			"Look at its callers, and at the size of the input and of the job." :
+			"Look at changes to the function, to how much each call handles, and to the machine or its storage.";
 }
 
 void check_regression(struct diagnosis *d)
@@ -50,7 +52,8 @@ void check_regression(struct diagnosis *d)
 	const double new_traced = sum_functions(&d->job, &after);
 
 	if (old_traced == 0 || new_traced == 0)
-		not_checked(d, "one of the runs has no spans; tc-diff compares profiles and totals");
+		not_checked(d,
+			    "one of the runs has no spans; tc-diff compares profiles and totals");
 	for (size_t i = 0; i < after.count; i++) {
 		struct total new = after.at[i];
 		const struct total old = find_total(&before, new.key);

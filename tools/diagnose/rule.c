@@ -43,7 +43,9 @@ void not_checked(struct diagnosis *d, const char *why)
 bool need_evidence(struct diagnosis *d)
 {
 	if (!d->job.has_evidence)
-		not_checked(d, "this folder has no evidence.ndjson; run tc-analyse on the traces again");
+		not_checked(
+			d,
+			"this folder has no evidence.ndjson; run tc-analyse on the traces again");
 	return d->job.has_evidence;
 }
 
@@ -80,8 +82,8 @@ const char *result_path(const struct job *job, const char *name)
 
 const char *process_label(const struct process *process)
 {
-	const char *const label = process->pid ? format("process %s", as_name(process->pid)) :
-						 "the process";
+	const char *const label =
+		process->pid ? format("process %s", as_name(process->pid)) : "the process";
 
 	if (process->rank)
 		return format("rank %s", as_name(process->rank));
@@ -92,10 +94,10 @@ const char *process_label(const struct process *process)
 
 bool is_waiting(const char *name)
 {
-	static const char *const parts[] = { "wait",	  "barrier",	"sleep",     "idle",
+	static const char *const parts[] = { "wait",	  "barrier",	"sleep",      "idle",
 					     "poll",	  "futex",	"synchroniz", "recv",
-					     "allreduce", "all_reduce", "allgather", "all_gather",
-					     "alltoall",  "broadcast",	"nccl",	     "gloo" };
+					     "allreduce", "all_reduce", "allgather",  "all_gather",
+					     "alltoall",  "broadcast",	"nccl",	      "gloo" };
 
 	if (!name)
 		return false;

@@ -33,7 +33,8 @@ static bool find_median(struct series *series)
 		lengths[i] = length_of(series->first[i]);
 	series->median = median_of(lengths, series->first_count);
 	for (size_t i = 0; i < series->first_count; i++)
-		alike += lengths[i] <= series->median * ALIKE && lengths[i] * ALIKE >= series->median;
+		alike += lengths[i] <= series->median * ALIKE &&
+			 lengths[i] * ALIKE >= series->median;
 	return series->median > 0 && 2 * alike > series->first_count;
 }
 
@@ -42,7 +43,8 @@ static double usual_part(const struct job *job, const struct series *series, con
 {
 	double parts[FIRST_STEPS] = { 0 };
 
-	FOR_ROWS(part, job->rows[STEP_PART]) {
+	FOR_ROWS(part, job->rows[STEP_PART])
+	{
 		const struct row *const step =
 			part->index < FIRST_STEPS ? series->first[part->index] : NULL;
 
@@ -57,7 +59,8 @@ static void blame(const struct job *job, const struct series *series, const stru
 {
 	struct tally excess = { 0 };
 
-	FOR_ROWS(part, job->rows[STEP_PART]) {
+	FOR_ROWS(part, job->rows[STEP_PART])
+	{
 		if (part->step != step->step || part->index != step->index)
 			continue;
 		const double usual = usual_part(job, series, part->name) * step->count;
@@ -75,13 +78,14 @@ static void blame(const struct job *job, const struct series *series, const stru
 		return;
 	finding->because = because.key;
 	add_text(finding, "because", shown_name(because));
-	finding->detail = format("%s takes %s of it, against the usual %s.",
-				 as_name(shown_name(because)),
-				 as_time(because.longest->time / step->count),
-				 as_time((because.longest->time - because.time) / step->count));
+	finding->detail =
+		format("%s takes %s of it, against the usual %s.", as_name(shown_name(because)),
+		       as_time(because.longest->time / step->count),
+		       as_time((because.longest->time - because.time) / step->count));
 	if (work.key && work.key != because.key)
-		finding->detail = format("%s That is waiting; of the work, %s grows most, by %s in all.",
-					 finding->detail, as_name(shown_name(work)), as_time(work.time));
+		finding->detail =
+			format("%s That is waiting; of the work, %s grows most, by %s in all.",
+			       finding->detail, as_name(shown_name(work)), as_time(work.time));
 }
 
 static void report(struct diagnosis *d, const struct series *series, const struct row *step)
@@ -94,22 +98,22 @@ static void report(struct diagnosis *d, const struct series *series, const struc
 		return;
 	add_text(finding, "name", name);
 	add_id(finding, "index", format("%" PRId64, step->index));
-	finding->headline =
-		format("Step %" PRId64 " of %s lasts %s%s, %.1f times the median step's %s.",
-		       step->index, as_name(name), as_time(length_of(step)),
-		       step->count > 1 ? format(" on average over %s", counted(step->count, "thread")) :
-					 "",
-		       length_of(step) / series->median, as_time(series->median));
+	finding->headline = format(
+		"Step %" PRId64 " of %s lasts %s%s, %.1f times the median step's %s.", step->index,
+		as_name(name), as_time(length_of(step)),
+		step->count > 1 ? format(" on average over %s", counted(step->count, "thread")) :
+				  "",
+		length_of(step) / series->median, as_time(series->median));
 	blame(&d->job, series, step, finding);
 	finding->advice =
 		step->index == 0 ?
 			"A slow first step is warm-up: cold caches, compiling or lazy set-up. Stage or prefetch the data beforehand, and leave this step out of benchmarks." :
 			"See what else happened then: a checkpoint, an evaluation, larger input, or another job on the node or the file system.";
-	finding->command = summary_command(d,
-					   format("%s and %s", where_named("name", series->name),
-						  step->thread ? step->thread : "has dur"),
-					   "ts,name", "dur",
-					   step->index < 30 ? "--limit 40" : "--sort dur_sum --limit 20");
+	finding->command = summary_command(
+		d,
+		format("%s and %s", where_named("name", series->name),
+		       step->thread ? step->thread : "has dur"),
+		"ts,name", "dur", step->index < 30 ? "--limit 40" : "--sort dur_sum --limit 20");
 }
 
 /* False if the steps are too unlike to compare. */
@@ -119,21 +123,22 @@ static bool check_series(struct diagnosis *d, struct total name)
 	const double ratio = d->limits.step_ratio;
 	struct series series = { .name = name };
 
-	FOR_ROWS(step, job->rows[STEP]) {
+	FOR_ROWS(step, job->rows[STEP])
+	{
 		if (step->step == name.key && step->index < FIRST_STEPS) {
 			series.first[step->index] = step;
 			series.first_count = TC_MAX(series.first_count, (size_t)step->index + 1);
 		}
 	}
 	FOR_ROWS(row, job->rows[STEPS])
-		if (row->step == name.key)
-			series.traced += job->processes[row->process].traced;
+	if (row->step == name.key)
+		series.traced += job->processes[row->process].traced;
 	if (!find_median(&series))
 		return false;
 	FOR_ROWS(step, job->rows[STEP])
-		if (step->step == name.key && length_of(step) >= ratio * series.median &&
-		    step->time >= ratio * step->usual)
-			report(d, &series, step);
+	if (step->step == name.key && length_of(step) >= ratio * series.median &&
+	    step->time >= ratio * step->usual)
+		report(d, &series, step);
 	return true;
 }
 
@@ -149,7 +154,7 @@ void check_slow_step(struct diagnosis *d)
 		return;
 	}
 	FOR_ROWS(step, d->job.rows[STEP])
-		tally_row(&names, step->step, step);
+	tally_row(&names, step->step, step);
 	for (size_t i = 0; i < names.count; i++)
 		is_checked |= check_series(d, names.at[i]);
 	if (!names.count)

@@ -15,7 +15,7 @@ static int64_t usual_size(const struct diagnosis *d, double small_count)
 		double under = 0;
 
 		FOR_ROWS(row, d->job.rows[IO])
-			under += is_transfer(d, row) && row->size < size ? row->count : 0;
+		under += is_transfer(d, row) && row->size < size ? row->count : 0;
 		if (2 * under >= small_count)
 			return size;
 	}

@@ -23,8 +23,8 @@ static double time_in(struct rows rows, const char *cat, const char *name)
 	double time = 0;
 
 	FOR_ROWS(row, rows)
-		if (row->cat == cat && row->name == name)
-			time += row->time;
+	if (row->cat == cat && row->name == name)
+		time += row->time;
 	return time;
 }
 
@@ -33,8 +33,8 @@ static double median_time(const struct peers *peers, bool is_layer, const char *
 			  const char *name)
 {
 	for (size_t i = 0; i < peers->count; i++)
-		peers->values[i] = time_in(is_layer ? peers->at[i]->layers : peers->at[i]->functions,
-					   cat, name);
+		peers->values[i] = time_in(
+			is_layer ? peers->at[i]->layers : peers->at[i]->functions, cat, name);
 	return median_of(peers->values, peers->count);
 }
 
@@ -60,9 +60,10 @@ static struct tally excess_by_function(const struct peers *peers, const struct p
 {
 	struct tally excess = { 0 };
 
-	FOR_ROWS(row, process->functions) {
-		const double median = row->cat == cat ? median_time(peers, false, cat, row->name) :
-							row->time;
+	FOR_ROWS(row, process->functions)
+	{
+		const double median =
+			row->cat == cat ? median_time(peers, false, cat, row->name) : row->time;
 
 		if (row->time > median)
 			tally_row(&excess, row->name, row)->time -= median;
@@ -76,12 +77,13 @@ static const char *show_layer(const struct diagnosis *d, const struct process *p
 	const char *const keys = process->host	 ? (process->pid ? "host,pid" : "host") :
 				 process->source ? (process->pid ? "source,pid" : "source") :
 						   "pid";
-	const char *const where = format("has self_time%s and %s", d->job.has_evidence ? "" : "_sum",
-					 where_is("cat", cat));
+	const char *const where = format("has self_time%s and %s",
+					 d->job.has_evidence ? "" : "_sum", where_is("cat", cat));
 
 	if (!d->job.has_evidence)
-		return format("tc-where %s %s | tc-table --sort self_time_sum --limit 20 --fields %s,count,self_time_sum",
-			      shell_word(where), result_path(&d->job, "processes"), keys);
+		return format(
+			"tc-where %s %s | tc-table --sort self_time_sum --limit 20 --fields %s,count,self_time_sum",
+			shell_word(where), result_path(&d->job, "processes"), keys);
 	return summary_command(d, where, process->rank ? format("rank,%s", keys) : keys,
 			       "self_time", "--sort self_time_sum --limit 20");
 }
@@ -102,16 +104,17 @@ static void explain(struct finding *finding, const struct peers *peers,
 		return;
 	for (size_t i = 0; i < peers->count; i++)
 		FOR_ROWS(row, peers->at[i]->functions)
-			if (row->cat == lag.cat && row->name == because.key)
-				peers->values[callers++] = row->count;
-	const double usual_calls = 2 * callers > peers->count ? median_of(peers->values, callers) : 0;
+	if (row->cat == lag.cat && row->name == because.key)
+		peers->values[callers++] = row->count;
+	const double usual_calls =
+		2 * callers > peers->count ? median_of(peers->values, callers) : 0;
 
 	finding->because = because.key;
 	add_text(finding, "because", shown_name(because));
-	finding->detail = format("%s of the excess is in %s, with %s against the usual %s.",
-				 as_time(TC_MIN(because.time, finding->cost)),
-				 as_name(shown_name(because)), counted(because.count, "call"),
-				 as_count(usual_calls));
+	finding->detail =
+		format("%s of the excess is in %s, with %s against the usual %s.",
+		       as_time(TC_MIN(because.time, finding->cost)), as_name(shown_name(because)),
+		       counted(because.count, "call"), as_count(usual_calls));
 	finding->advice =
 		because.count > 1.2 * usual_calls ?
 			"It makes more calls than its peers: share that work out, or overlap it with other work." :
@@ -153,7 +156,7 @@ static void compare_peers(struct diagnosis *d, const struct peers *peers)
 
 	for (size_t i = 0; i < peers->count; i++)
 		FOR_ROWS(row, peers->at[i]->layers)
-			total_of(&layers, row->cat);
+	total_of(&layers, row->cat);
 	for (size_t layer = 0; layer < layers.count; layer++) {
 		const char *const cat = layers.at[layer].key;
 		const double median = median_time(peers, true, cat, NULL);

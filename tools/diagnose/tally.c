@@ -20,7 +20,8 @@ struct total *tally_row(struct tally *tally, const char *key, const struct row *
 
 	total->count += row->count;
 	total->time += row->time;
-	total->several |= row->several || (total->longest && total->longest->example != row->example);
+	total->several |=
+		row->several || (total->longest && total->longest->example != row->example);
 	if (!total->longest || row->time > total->longest->time)
 		total->longest = row;
 	return total;

@@ -108,7 +108,7 @@ const char *counted(double count, const char *noun)
 	const bool is_one = count > 0 && count < 2;
 
 	return format("%s %s%s", as_count(count), noun,
-		      is_one				      ? "" :
+		      is_one				    ? "" :
 		      tc_ends(tc_str_of(noun), TC_STR("s")) ? "es" :
 							      "s");
 }

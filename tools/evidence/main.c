@@ -63,7 +63,8 @@ static void follow_thread(struct gathering *g, const struct tc_record *record)
 		tc_to_int(tc_get(record, PART), &part);
 	g->members.size = 0;
 	put_thread(&g->members, record);
-	if (!thread->id || part != thread->part || !tc_equal(tc_content(&g->members), tc_content(&thread->members))) {
+	if (!thread->id || part != thread->part ||
+	    !tc_equal(tc_content(&g->members), tc_content(&thread->members))) {
 		end_thread(g);
 		thread->part = part;
 		tc_put(&thread->members, tc_content(&g->members));

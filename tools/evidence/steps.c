@@ -18,7 +18,8 @@ struct candidate {
 
 static void spill(struct tc_tool *t, struct steps *steps)
 {
-	const struct tc_str notes = { (const char *)steps->notes, steps->count * sizeof(*steps->notes) };
+	const struct tc_str notes = { (const char *)steps->notes,
+				      steps->count * sizeof(*steps->notes) };
 
 	if (!tc_spill_write(&steps->earlier, steps->earlier.size, notes))
 		tc_fail(t, "%s", steps->earlier.failure.at);

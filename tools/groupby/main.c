@@ -57,8 +57,7 @@ static void summarise_many_ways(struct groupby *g)
 	struct summary *const summaries = tc_zeroed(count, sizeof(*summaries));
 
 	for (size_t i = 0; i < count && tc_ok(t); i++)
-		if (read_summary(g, settings, i) &&
-		    summary_init(&summaries[i], t, &settings[i]))
+		if (read_summary(g, settings, i) && summary_init(&summaries[i], t, &settings[i]))
 			check_partial_plan(&summaries[i]);
 	if (tc_ok(t))
 		read_records(t, summaries, count);

@@ -7,8 +7,9 @@
 /* The fields of a partial's lines, in the order of field_names. */
 enum { KIND = 1, VERSION, ITEMS, OPTIONS, TOOL, MESSAGE };
 
-static const char *const field_names[] = { "kind",	   "version", "items",	"options",
-					   "tool",    "message" };
+static const char *const field_names[] = {
+	"kind", "version", "items", "options", "tool", "message"
+};
 
 struct merge {
 	struct summary *summary;
@@ -18,7 +19,7 @@ struct merge {
 	struct tc_buf options; /* what every partial must have; empty until known */
 	struct tc_buf text, key;
 
-	bool inside;	   /* between a partial's first line and its last */
+	bool inside; /* between a partial's first line and its last */
 	struct table_reader tables;
 };
 
@@ -106,9 +107,7 @@ static void read_file(struct merge *m)
 
 void merge_partials(struct summary *s, struct settings *adopted)
 {
-	struct merge m = {
-		.summary = s, .adopted = adopted, .tables = { .summary = s }
-	};
+	struct merge m = { .summary = s, .adopted = adopted, .tables = { .summary = s } };
 
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)
 		tc_scanner_want(&m.scanner, tc_str_of(field_names[i]));

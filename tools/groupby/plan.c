@@ -210,8 +210,9 @@ bool plan_make(struct plan *plan, struct tc_tool *t, const struct settings *sett
 	for (size_t i = 0; i < settings->having.count; i++)
 		plan->having |= TC_BIT(tc_want(t, settings->having.items[i]));
 	/* Spans have no kind, so it is no mistake to ask for one. */
-	plan->required =
-		settings->lenient ? 0 : (plan->required | distinct) & ~(TC_BIT(0) | TC_BIT(TC_KIND));
+	plan->required = settings->lenient ?
+				 0 :
+				 (plan->required | distinct) & ~(TC_BIT(0) | TC_BIT(TC_KIND));
 	find_time_key(plan, t);
 	if (settings->max_buckets &&
 	    (settings->max_buckets < 2 || settings->max_buckets > MAX_BUCKETS))

@@ -11,7 +11,8 @@ static void start_row(struct tc_buf *rows, const char *kind, struct tc_str part)
 	tc_put(rows, part);
 }
 
-void list_part(struct tc_buf *rows, struct tc_str part, uint64_t records, const struct threads *threads)
+void list_part(struct tc_buf *rows, struct tc_str part, uint64_t records,
+	       const struct threads *threads)
 {
 	start_row(rows, "part", part);
 	tc_putf(rows, ",\"count\":%" PRIu64 "}\n", records);

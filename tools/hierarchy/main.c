@@ -41,8 +41,8 @@ static void write_part(struct hierarchy *h)
 		tc_warn(&h->tool,
 			"%s%.*s%s%" PRIu64 " of %" PRIu64
 			" spans cross the end of another on their thread; each went where its midpoint lies",
-			has_part ? "part " : "", TC_SHOW(tc_content(&h->part)), has_part ? ": " : "",
-			h->nesting.crossings, h->nesting.last_id - earlier);
+			has_part ? "part " : "", TC_SHOW(tc_content(&h->part)),
+			has_part ? ": " : "", h->nesting.crossings, h->nesting.last_id - earlier);
 	if (h->listing_path)
 		list_part(&h->listing, tc_content(&h->part), h->records, &h->threads);
 }
@@ -99,7 +99,8 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "memory", 'm', TC_SIZE, &h.memory, "SIZE",
 		  "spill to TMPDIR beyond this (default 512M)" },
-		{ "apart", 0, TC_FLAG, &h.apart, NULL, "nest each part of tc-dft-parse --apart by itself" },
+		{ "apart", 0, TC_FLAG, &h.apart, NULL,
+		  "nest each part of tc-dft-parse --apart by itself" },
 		{ "threads", 0, TC_TEXT, &h.listing_path, "FILE", "list the threads in FILE" },
 		{ 0 },
 	};
@@ -118,7 +119,8 @@ int main(int argc, char **argv)
 	threads_init(&h.threads, &h.tool);
 	store_init(&h.store, &h.tool, &h.threads, (size_t)h.memory);
 	run(&h);
-	const int status = tc_close(&h.tool); /* first, so the next stage need not wait for the rest */
+	const int status =
+		tc_close(&h.tool); /* first, so the next stage need not wait for the rest */
 
 	store_free(&h.store);
 	threads_free(&h.threads);

@@ -30,7 +30,9 @@ static uint32_t look_up(struct threads *threads, const struct tc_str *parts, boo
 	threads->latest = tc_intern(&threads->keys, tc_content(&threads->key));
 	TC_GROW(threads->all, threads->capacity, threads->keys.count);
 	if (threads->latest == known)
-		threads->all[known] = (struct thread){ .earliest = INT64_MAX, .latest = INT64_MIN, .has_host = has_host };
+		threads->all[known] = (struct thread){ .earliest = INT64_MAX,
+						       .latest = INT64_MIN,
+						       .has_host = has_host };
 	return threads->latest;
 }
 

@@ -9,7 +9,7 @@
 struct thread {
 	int64_t last_start, last_end; /* of its latest span with a length */
 	int64_t earliest, latest;     /* the first start and the last end of all its spans */
-	int64_t votes;	   /* spans that contain the next, less those that contain the last */
+	int64_t votes; /* spans that contain the next, less those that contain the last */
 	bool has_host;
 	bool sorted_as[2]; /* which answers of outer_comes_first a sort has relied on */
 };

@@ -109,7 +109,8 @@ int main(int argc, char **argv)
 	bool quiet = false, only_fields = false;
 	const struct tc_option options[] = {
 		{ "quiet", 'q', TC_FLAG, &quiet, NULL, "do not warn of missing or odd fields" },
-		{ "list-fields", 0, TC_FLAG, &only_fields, NULL, "name the fields that it reads, and stop" },
+		{ "list-fields", 0, TC_FLAG, &only_fields, NULL,
+		  "name the fields that it reads, and stop" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

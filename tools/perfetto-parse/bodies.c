@@ -1,0 +1,125 @@
+/* A kernel event's fields as the `args` of its record, and as a `body` of key=value pairs. */
+#include "kernel.h"
+
+#include <sys/sysmacros.h>
+
+enum { GENERIC_NAME = 1, GENERIC_FIELD = 2 };
+enum { FIELD_NAME = 1, FIELD_TEXT = 3, FIELD_SIGNED = 4, FIELD_UNSIGNED = 5 };
+
+#define BLOCKED 0x2
+#define OLD_NO_LOAD 0x400
+
+/* The bits above 0x20 have moved over the years. Some 4.14 kernels still have the old ones. */
+static const char *state_letters(uint64_t state, uint32_t version)
+{
+	static const char *const low[] = { "S", "D", "T", "t", "X", "Z" };
+	const bool is_modern = version >= 414 && state <= 0x100;
+
+	if (!is_modern && version >= 402 && state & BLOCKED && state & OLD_NO_LOAD)
+		return "I";
+	for (size_t bit = 0; bit < TC_COUNT(low); bit++)
+		if (state >> bit & 1)
+			return low[bit];
+	if (is_modern)
+		return state & 0x40 ? "P" : state & 0x80 ? "I" : state ? "R+" : "R";
+	if (state & 0x40)
+		return "x";
+	return state & 0x200 ? "P" : state >= 0x400 ? "R+" : state & 0x100 ? "W" : "R";
+}
+
+static void put_key(struct tc_buf *buf, const struct tc_printed *key)
+{
+	tc_commit(buf, tc_print_again(tc_room(buf, sizeof(*key)), key));
+}
+
+static void put_text(struct trace *trace, struct tc_str padded)
+{
+	tc_commit(&trace->body, tc_print_padded(tc_room(&trace->body, padded.size), padded));
+	tc_put_padded_string(&trace->args, padded);
+}
+
+static void put_number(struct trace *trace, uint64_t number, bool is_signed)
+{
+	char *const start = tc_room(&trace->body, TC_NUMBER_SIZE);
+	const char *const end =
+		is_signed ? tc_print_int(start, (int64_t)number) : tc_print_uint(start, number);
+
+	tc_commit(&trace->body, end);
+	tc_commit(&trace->args,
+		  tc_print_padded(tc_room(&trace->args, TC_NUMBER_SIZE), tc_between(start, end)));
+}
+
+static void put_value(struct trace *trace, const struct event *event,
+		      const struct event_field *field)
+{
+	const uint64_t number = field->type == 's' ? 0 : number_in(&event->fields, field->number);
+	const size_t start = trace->body.size;
+
+	switch (field->type) {
+	case 's':
+		put_text(trace, text_in(&event->fields, field->number));
+		return;
+	case 'K':
+		put_text(trace, event->symbol);
+		return;
+	case 'S':
+		tc_put(&trace->body, tc_str_of(state_letters(number, trace->kernel_version)));
+		break;
+	case 'B':
+	case 'F':
+		tc_putf(&trace->body, "%u%c%u", major(number), field->type == 'B' ? ',' : ':',
+			minor(number));
+		break;
+	default:
+		put_number(trace, field->type == 'P' ? number * trace->page_size : number,
+			   field->type == 'd');
+		return;
+	}
+	tc_put_padded_string(&trace->args,
+			     (struct tc_str){ trace->body.at + start, trace->body.size - start });
+}
+
+void describe_fields(struct trace *trace, const struct event *event)
+{
+	const struct event_field *const fields = event->type->fields;
+
+	for (const struct event_field *field = fields; field < fields + event->type->field_count;
+	     field++) {
+		/* A switch has all its fields, so one that is absent is 0. A symbol's key is of no
+		 * use. */
+		if (field->type == 'K' ?
+			    !event->symbol.size :
+			    !has(&event->fields, field->number) && event->id != SCHED_SWITCH)
+			continue;
+		if (trace->body.size)
+			put_key(&trace->body, &field->pair);
+		else
+			tc_put(&trace->body,
+			       (struct tc_str){ field->pair.text + 1, field->pair.size - 1U });
+		put_key(&trace->args, &field->member);
+		put_value(trace, event, field);
+	}
+}
+
+struct tc_str describe_generic(struct trace *trace, const struct event *event)
+{
+	struct repeated list = repeated_in(&event->fields, GENERIC_FIELD);
+
+	for (struct message field; next_message(&list, &field);) {
+		const bool is_signed = has(&field, FIELD_SIGNED);
+
+		tc_put(&trace->body, trace->body.size ? TC_STR(" ") : TC_STR(""));
+		tc_put(&trace->body, text_in(&field, FIELD_NAME));
+		tc_put_char(&trace->body, '=');
+		tc_put_char(&trace->args, ',');
+		tc_put_string(&trace->args, text_in(&field, FIELD_NAME));
+		tc_put_char(&trace->args, ':');
+		if (is_signed || has(&field, FIELD_UNSIGNED))
+			put_number(trace,
+				   number_in(&field, is_signed ? FIELD_SIGNED : FIELD_UNSIGNED),
+				   is_signed);
+		else
+			put_text(trace, text_in(&field, FIELD_TEXT));
+	}
+	return text_in(&event->fields, GENERIC_NAME);
+}

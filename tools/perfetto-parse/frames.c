@@ -1,0 +1,138 @@
+/*
+ * Android's frame timeline: when each frame was due, and when it came. An item holds the event's
+ * kind, its cookie, and for a start the pid and the args.
+ */
+#include "write.h"
+
+enum frame_event {
+	EXPECTED_DISPLAY = 1,
+	ACTUAL_DISPLAY,
+	EXPECTED_SURFACE,
+	ACTUAL_SURFACE,
+	FRAME_END
+};
+enum { COOKIE = 1, TOKEN = 2, DISPLAY_TOKEN = 3, LAYER = 5 };
+
+/* The fields that a display's frames and a surface's have in different places. */
+static const struct layout {
+	uint32_t pid, present, on_time, jank;
+} display = { 3, 4, 5, 7 }, surface = { 4, 6, 7, 9 };
+
+static void put_jank(struct tc_buf *args, uint64_t mask)
+{
+	/* By bit. The lowest means no jank. */
+	static const char *const names[] = { NULL,
+					     "surfaceflinger_scheduling",
+					     "prediction_error",
+					     "display_hal",
+					     "surfaceflinger_cpu_deadline_missed",
+					     "surfaceflinger_gpu_deadline_missed",
+					     "app_deadline_missed",
+					     "buffer_stuffing",
+					     "unknown",
+					     "surfaceflinger_stuffing",
+					     "dropped" };
+	const char *before = ",\"jank\":[";
+
+	for (uint32_t bit = 1; bit < 32; bit++) {
+		if (!(mask >> bit & 1))
+			continue;
+		if (bit < TC_COUNT(names))
+			tc_putf(args, "%s\"%s\"", before, names[bit]);
+		else
+			tc_putf(args, "%s\"type_%u\"", before, 1U << bit);
+		before = ",";
+	}
+	if (!before[1])
+		tc_put_char(args, ']');
+}
+
+static void put_outcome(struct tc_buf *args, const struct message *frame,
+			const struct layout *layout)
+{
+	static const char *const presents[] = { NULL, "on_time", "late", "early", "dropped" };
+	const uint64_t present = number_in(frame, layout->present);
+
+	if (present && present < TC_COUNT(presents))
+		tc_putf(args, ",\"present\":\"%s\"", presents[present]);
+	if (has(frame, layout->on_time))
+		tc_putf(args, ",\"on_time_finish\":%s",
+			number_in(frame, layout->on_time) ? "true" : "false");
+	put_jank(args, number_in(frame, layout->jank));
+}
+
+static void put_start(struct trace *trace, enum frame_event event, const struct message *frame)
+{
+	const struct layout *const layout = event < EXPECTED_SURFACE ? &display : &surface;
+	struct tc_buf *const item = &trace->item;
+
+	put_varint(item, (uint32_t)id_in(frame, layout->pid));
+	TC_PUT(item, ",\"token\":");
+	tc_put_int(item, signed_in(frame, TOKEN));
+	if (layout == &surface) {
+		TC_PUT(item, ",\"display_token\":");
+		tc_put_int(item, signed_in(frame, DISPLAY_TOKEN));
+		TC_PUT(item, ",\"layer\":");
+		tc_put_string(item, text_of(trace, add_text(trace, text_in(frame, LAYER))));
+	}
+	if (event == ACTUAL_DISPLAY || event == ACTUAL_SURFACE)
+		put_outcome(item, frame, layout);
+}
+
+/* Each of an app's layers reports the same expectation. */
+static bool is_repeated(struct trace *trace, const struct message *frame)
+{
+	const int64_t key[] = { id_in(frame, surface.pid), signed_in(frame, TOKEN) };
+	const uint32_t known = trace->expected_frames.count;
+
+	return tc_intern(&trace->expected_frames, TC_BYTES(key)) != known;
+}
+
+void read_frame(struct trace *trace, const struct packet *packet)
+{
+	enum frame_event event = EXPECTED_DISPLAY;
+	struct message frame;
+
+	while (event < FRAME_END && !has(&packet->payload, event))
+		event++;
+	decode_field(&frame, &packet->payload, event);
+	struct tc_buf *const item = start_item(trace, FRAME);
+
+	put_varint(item, event);
+	put_varint(item, number_in(&frame, COOKIE));
+	/* A start without a pid is only there to take its end. */
+	if (event != FRAME_END && !(event == EXPECTED_SURFACE && is_repeated(trace, &frame)))
+		put_start(trace, event, &frame);
+	add_packet_item(trace, packet);
+}
+
+void replay_frame(struct trace *trace, int64_t ts, struct tc_str item)
+{
+	const uint64_t event = take_varint(&item), cookie = take_varint(&item);
+	const bool is_actual = event == ACTUAL_DISPLAY || event == ACTUAL_SURFACE;
+
+	if (event != FRAME_END) {
+		push_begin(&trace->frames, TC_BYTES(cookie),
+			   (struct begin){ .start.ts = ts,
+					   .name = is_actual ? TC_STR("actual_frame") :
+							       TC_STR("expected_frame"),
+					   .details = item });
+		return;
+	}
+	const struct begin *const begin = pop_begin(&trace->frames, TC_BYTES(cookie), TC_STR(""));
+
+	trace->notices.counts[UNPAIRED] += !begin;
+	if (!begin || !begin->details.size)
+		return;
+	struct tc_str args = begin->details;
+	const int64_t pid = (int32_t)take_varint(&args);
+
+	write_record(trace, &(struct record){ .kind = ASYNC,
+					      .name = begin->name,
+					      .cat = TC_STR("frame"),
+					      .start = begin->start,
+					      .end.ts = ts,
+					      .pid = pid,
+					      .cpu = UNKNOWN,
+					      .args = args });
+}

@@ -1,0 +1,29 @@
+/* What the files that replay kernel events share. */
+#ifndef KERNEL_H
+#define KERNEL_H
+
+#include "write.h"
+
+struct event {
+	uint32_t id, cpu;
+	const struct kernel_event *type;
+	int64_t ts;
+	struct task *task;
+	struct tc_str symbol, flags;
+	struct message fields;
+};
+
+/* bodies.c: fill trace->body and trace->args. The second gives the event's name. */
+void describe_fields(struct trace *trace, const struct event *event);
+struct tc_str describe_generic(struct trace *trace, const struct event *event);
+
+/* slices.c */
+void replay_marker(struct trace *trace, const struct event *event);
+void pair_syscall(struct trace *trace, const struct event *event);
+/* Gives up on all that is open, after a loss or at the trace's end. */
+void abandon_slices(struct trace *trace);
+
+/* Writes an event with trace->body and trace->args. */
+void write_event(struct trace *trace, const struct event *event, struct tc_str name);
+
+#endif

@@ -1,0 +1,122 @@
+#include "notices.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { KERNEL_PHASE = 1, KERNEL_CPU = 2, CPU_OVERRUN = 3, CPU_DROPPED = 8 };
+enum { PHASE_START = 1, PHASE_END = 2 };
+enum { STATS_BUFFER = 1, CHUNKS_OVERWRITTEN = 3, CHUNKS_DISCARDED = 18 };
+
+static const char *const wordings[NOTICES] = {
+	[MALFORMED] = "malformed packets",
+	[MISTYPED] = "kernel events with a field of the wrong type, which was taken as 0 or empty",
+	[KERNEL_GAPS] = "gaps in the kernel's events, across which nothing is paired",
+	[KERNEL_OVERRUNS] = "events that the kernel lost (raise buffer_size_kb)",
+	[SEQUENCE_GAPS] = "places where a writer's packets were lost",
+	[LOST_CHUNKS] = "chunks of packets that a full buffer lost (raise size_kb)",
+	[LOST_SAMPLES] = "stack samples that the recorder lost or skipped",
+	[STATELESS] = "packets left out because the names and times that they refer to were lost",
+	[TIMELESS] = "events left out because they have no time on the trace's clock",
+	[TOO_EARLY] = "kernel events left out because not all CPUs were being recorded yet",
+	[UNPAIRED] =
+		"slices, calls or frames that have only one end in the trace, and give no record",
+	[UNFINISHED] = "slices without an end, which are marked \"unfinished\"",
+	[NAMELESS] = "names that the trace refers to but does not have",
+	[OTHER_MACHINES] = "packets from other machines, which are not read",
+};
+
+void tally(struct tally *all, uint32_t number)
+{
+	const uint32_t index = tc_intern(&all->numbers, TC_BYTES(number));
+
+	TC_GROW(all->counts, all->capacity, index + (size_t)1);
+	all->counts[index]++;
+}
+
+static uint64_t sum_in(const struct message *outer, uint32_t field, uint32_t one, uint32_t other)
+{
+	struct repeated list = repeated_in(outer, field);
+	uint64_t sum = 0;
+
+	for (struct message entry; next_message(&list, &entry);)
+		sum += number_in(&entry, one) + number_in(&entry, other);
+	return sum;
+}
+
+void read_kernel_stats(struct notices *notices, const struct message *stats)
+{
+	const uint64_t lost = sum_in(stats, KERNEL_CPU, CPU_OVERRUN, CPU_DROPPED);
+
+	if (number_in(stats, KERNEL_PHASE) == PHASE_START)
+		notices->overruns_at_start = lost;
+	else if (number_in(stats, KERNEL_PHASE) == PHASE_END && lost > notices->overruns_at_start)
+		notices->counts[KERNEL_OVERRUNS] = lost - notices->overruns_at_start;
+}
+
+void read_trace_stats(struct notices *notices, const struct message *stats)
+{
+	notices->counts[LOST_CHUNKS] =
+		sum_in(stats, STATS_BUFFER, CHUNKS_OVERWRITTEN, CHUNKS_DISCARDED);
+}
+
+static const char *packet_name(uint32_t number)
+{
+	static const char *const names[] = {
+		[4] = "inode_file_map",
+		[5] = "chrome_events",
+		[7] = "sys_stats",
+		[9] = "process_stats",
+		[37] = "profile_packet",
+		[38] = "battery",
+		[39] = "android_log",
+		[40] = "power_rails",
+		[47] = "packages_list",
+		[51] = "chrome_metadata",
+		[52] = "gpu_counter_event",
+		[53] = "gpu_render_stage_event",
+		[54] = "streaming_profile_packet",
+		[56] = "heap_graph",
+	};
+
+	return number < TC_COUNT(names) ? names[number] : NULL;
+}
+
+static void tell_tally(struct tc_tool *t, const char *what, const struct tally *all,
+		       bool are_packets)
+{
+	struct tc_buf list = { 0 };
+
+	for (uint32_t i = 0, number; i < all->numbers.count; i++) {
+		memcpy(&number, tc_interned(&all->numbers, i).at, sizeof(number));
+		tc_putf(&list, "%s%" PRIu64 " ", i ? ", " : "", all->counts[i]);
+		if (are_packets && packet_name(number))
+			tc_put(&list, tc_str_of(packet_name(number)));
+		else
+			tc_putf(&list, "of type %" PRIu32, number);
+	}
+	if (list.size)
+		tc_warn(t, "%s: %s: %s", tc_file_name(t->in), what, tc_terminated(&list));
+	tc_buf_free(&list);
+}
+
+void tell_notices(struct tc_tool *t, const struct notices *notices)
+{
+	for (size_t i = 0; i < NOTICES; i++)
+		if (notices->counts[i])
+			tc_warn(t, "%s: %s: %" PRIu64, tc_file_name(t->in), wordings[i],
+				notices->counts[i]);
+	tell_tally(t, "kernel events that are not read", &notices->unknown_events, false);
+	tell_tally(t, "packets that are not read", &notices->unread_packets, true);
+}
+
+static void free_tally(struct tally *all)
+{
+	tc_intern_free(&all->numbers);
+	free(all->counts);
+}
+
+void free_notices(struct notices *notices)
+{
+	free_tally(&notices->unread_packets);
+	free_tally(&notices->unknown_events);
+}

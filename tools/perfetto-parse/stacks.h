@@ -1,0 +1,35 @@
+/* The begins of track events and frames that wait for their ends: a stack for each key. */
+#ifndef STACKS_H
+#define STACKS_H
+
+#include "markers.h"
+
+/* Its texts are padded. */
+struct begin {
+	struct tc_moment start;
+	uint32_t track, cat; /* numbers */
+	struct tc_str name, details;
+	/* Set by push_begin. */
+	uint32_t depth;
+	struct tc_str outermost_name;
+};
+
+/* Starts as { 0 }. Slots are numbered from 1, so that 0 means none. */
+struct stacks {
+	struct tc_intern keys;
+	uint32_t *tops; /* by key */
+	size_t tops_capacity;
+	struct slot *slots;
+	size_t slots_capacity;
+	uint32_t slot_count, free_slot, open_count;
+	uint32_t empty_keys; /* the first so many have nothing open */
+};
+
+void push_begin(struct stacks *stacks, struct tc_str key, struct begin begin);
+/* Takes the newest with that name, or else the newest; NULL if none. Valid until the next push. */
+const struct begin *pop_begin(struct stacks *stacks, struct tc_str key, struct tc_str name);
+/* For the end of the trace: takes them all, one at a time, and inner before outer. */
+const struct begin *pop_any_begin(struct stacks *stacks);
+void free_stacks(struct stacks *stacks);
+
+#endif
