@@ -49,19 +49,18 @@ static void merge_view(struct merge *m, const struct view *view)
 
 static void merge_evidence(struct merge *m)
 {
+	static const char *const files[] = { "span-evidence", "state-evidence", "iowait-evidence" };
 	struct tc_list parts = { 0 };
 	struct tc_buf path = { 0 };
 
 	for (const struct shard *shard = m->shards->all; shard < m->shards->all + m->shards->count;
 	     shard++) {
-		if (parser_of(shard)->has_spans)
-			tc_list_add(&parts,
-				    tc_str_of(path_in(&path, shard->folder, "span-evidence")));
-		if (parser_of(shard)->has_scheduler)
-			tc_list_add(&parts,
-				    tc_str_of(path_in(&path, shard->folder, "scheduler-evidence")));
+		const size_t count = parser_of(shard)->has_scheduler ? TC_COUNT(files) : 1;
+
+		for (size_t i = 0; i < count; i++)
+			tc_list_add(&parts, tc_str_of(path_in(&path, shard->folder, files[i])));
 	}
-	pipecmd *const merging = stage("tc-evidence", parts.count ? "--merge" : NULL, NULL);
+	pipecmd *const merging = stage("tc-evidence", "--merge", NULL);
 
 	pool_run(m->pool, into_file(pipeline_new_commands(concatenation(&parts), merging, NULL),
 				    m->folder, "evidence.ndjson"));

@@ -81,13 +81,14 @@ static pipeline *add_measuring(pipeline *stages, const struct shard *shard,
 	return stages;
 }
 
-static pipeline *scheduling(const struct shard *shard, const struct settings *s)
+static pipeline *scheduling(const struct shard *shard, const struct settings *s, const char *option,
+			    const char *file)
 {
-	pipeline *const stages = just(stage("tc-sched", "--quiet", NULL));
+	pipeline *const stages = just(stage("tc-sched", "--quiet", "--until=wakeup", option, NULL));
 
 	add_filter(stages, s);
 	pipeline_command(stages, stage("tc-evidence", NULL));
-	return into_file(stages, shard->folder, "scheduler-evidence");
+	return into_file(stages, shard->folder, file);
 }
 
 pipeline *plan_partials(const struct shard *shard, const struct settings *s)
@@ -99,7 +100,8 @@ pipeline *plan_partials(const struct shard *shard, const struct settings *s)
 	if (!parser->has_scheduler)
 		return add_measuring(stages, shard, s);
 	pipeline *const branches[] = { add_measuring(pipeline_new(), shard, s),
-				       scheduling(shard, s), NULL };
+				       scheduling(shard, s, NULL, "state-evidence"),
+				       scheduling(shard, s, "--iowait", "iowait-evidence"), NULL };
 
 	pipeline_command(stages, fan_out(branches));
 	return stages;

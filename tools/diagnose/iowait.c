@@ -54,7 +54,7 @@ static void report(struct diagnosis *d, struct total comm, const double *traced)
 	finding->advice =
 		"Read the files ahead of time or on another thread, or read less; a cold page cache is the usual cause. tc-blockio shows how fast the disk was.";
 	finding->command = format(
-		"%s | tc-sched --iowait | tc-where %s | tc-groupby --keys comm,tid%s --stats sum,max | tc-table --sort dur_sum --limit 20",
+		"%s | tc-sched --iowait --until wakeup | tc-where %s | tc-groupby --keys comm,tid%s --stats sum,max | tc-table --sort dur_sum --limit 20",
 		kernel_records_command(d), shell_word(where_named("comm", comm)),
 		caller.key ? ",caller" : "");
 }

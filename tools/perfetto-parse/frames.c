@@ -106,6 +106,27 @@ void read_frame(struct trace *trace, const struct packet *packet)
 	add_packet_item(trace, packet);
 }
 
+static void write_frame(struct trace *trace, const struct begin *begin, int64_t end,
+			bool is_unfinished)
+{
+	struct tc_str args = begin->details;
+
+	if (!args.size)
+		return;
+	const int64_t pid = (int32_t)take_varint(&args);
+
+	trace->notices.counts[UNFINISHED] += is_unfinished;
+	write_record(trace, &(struct record){ .kind = ASYNC,
+					      .name = begin->name,
+					      .cat = TC_STR("frame"),
+					      .start = begin->start,
+					      .end.ts = end,
+					      .pid = pid,
+					      .cpu = UNKNOWN,
+					      .is_unfinished = is_unfinished,
+					      .args = args });
+}
+
 void replay_frame(struct trace *trace, int64_t ts, struct tc_str item)
 {
 	const uint64_t event = take_varint(&item), cookie = take_varint(&item);
@@ -121,18 +142,14 @@ void replay_frame(struct trace *trace, int64_t ts, struct tc_str item)
 	}
 	const struct begin *const begin = pop_begin(&trace->frames, TC_BYTES(cookie), TC_STR(""));
 
-	trace->notices.counts[UNPAIRED] += !begin;
-	if (!begin || !begin->details.size)
-		return;
-	struct tc_str args = begin->details;
-	const int64_t pid = (int32_t)take_varint(&args);
+	if (begin)
+		write_frame(trace, begin, ts, false);
+	else
+		trace->notices.counts[UNPAIRED]++;
+}
 
-	write_record(trace, &(struct record){ .kind = ASYNC,
-					      .name = begin->name,
-					      .cat = TC_STR("frame"),
-					      .start = begin->start,
-					      .end.ts = ts,
-					      .pid = pid,
-					      .cpu = UNKNOWN,
-					      .args = args });
+void end_frames(struct trace *trace, int64_t ts)
+{
+	for (const struct begin *begin; (begin = pop_any_begin(&trace->frames));)
+		write_frame(trace, begin, ts, true);
 }

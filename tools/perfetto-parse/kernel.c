@@ -131,8 +131,7 @@ static void replay_event(struct trace *trace, const struct event *event)
 			describe_fields(trace, event);
 		write_event(trace, event, event->type->name);
 	}
-	if (event->id == SYS_ENTER || event->id == SYS_EXIT)
-		pair_syscall(trace, event);
+	pair_calls(trace, event);
 }
 
 void replay_kernel_item(struct trace *trace, enum item_type type, int64_t ts, struct tc_str item)

@@ -19,7 +19,8 @@ struct tc_str describe_generic(struct trace *trace, const struct event *event);
 
 /* slices.c */
 void replay_marker(struct trace *trace, const struct event *event);
-void pair_syscall(struct trace *trace, const struct event *event);
+/* Does nothing unless the event begins or ends a system call or some work of the kernel's. */
+void pair_calls(struct trace *trace, const struct event *event);
 /* Gives up on all that is open, after a loss or at the trace's end. */
 void abandon_slices(struct trace *trace);
 

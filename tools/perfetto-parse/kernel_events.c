@@ -32,7 +32,7 @@ static const struct {
 	{ SCHED_WAKEUP, "sched_wakeup", WAKE },
 	{ SCHED_WAKING, "sched_waking", WAKE },
 	{ SCHED_WAKEUP_NEW, "sched_wakeup_new", WAKE },
-	{ 18, "sched_blocked_reason", "pid=1d iowait=3u caller=2K" },
+	{ 18, "sched_blocked_reason", "pid=1d iowait=3u io_wait=3u caller=2K" },
 	{ TASK_NEWTASK, "task_newtask", "pid=1d comm=2s clone_flags=3u oom_score_adj=4d" },
 	{ TASK_RENAME, "task_rename", "pid=1d oldcomm=2s newcomm=3s oom_score_adj=4d" },
 	{ 237, "sched_process_exec", "filename=1s pid=2d old_pid=3d" },
@@ -57,8 +57,9 @@ static const struct {
 	{ 547, "block_io_done", BLOCK_IO },
 	{ 97, "mm_filemap_add_to_page_cache", PAGE },
 	{ 98, "mm_filemap_delete_from_page_cache", PAGE },
-	{ 46, "mm_vmscan_direct_reclaim_begin", "order=1d may_writepage=2d gfp_flags=3u" },
-	{ 47, "mm_vmscan_direct_reclaim_end", "nr_reclaimed=1u" },
+	{ RECLAIM_BEGIN, "mm_vmscan_direct_reclaim_begin",
+	  "order=1d may_writepage=2d gfp_flags=3u" },
+	{ RECLAIM_END, "mm_vmscan_direct_reclaim_end", "nr_reclaimed=1u" },
 	{ 313, "rss_stat", "mm_id=4u curr=3u member=1d size=2d" },
 
 	{ 11, "cpu_frequency", "state=1u cpu_id=2u" },
@@ -78,8 +79,8 @@ static const struct {
 	{ 26, "softirq_raise", "vec=1u" },
 	{ 36, "irq_handler_entry", "irq=1d name=2s" },
 	{ 37, "irq_handler_exit", "irq=1d ret=2d" },
-	{ 58, "workqueue_execute_start", "work=1u function=2K" },
-	{ 57, "workqueue_execute_end", "work=1u function=2K" },
+	{ WORK_START, "workqueue_execute_start", "work=1u function=2K" },
+	{ WORK_END, "workqueue_execute_end", "work=1u function=2K" },
 
 	{ 50, "binder_transaction",
 	  "debug_id=1d target_node=2d to_proc=3d to_thread=4d reply=5d code=6u flags=7u" },
@@ -90,8 +91,10 @@ static const struct {
 	{ 414, "dma_fence_init", FENCE },
 	{ 415, "dma_fence_emit", FENCE },
 	{ 416, "dma_fence_signaled", FENCE },
-	{ 417, "dma_fence_wait_start", FENCE },
-	{ 418, "dma_fence_wait_end", FENCE },
+	{ FENCE_WAIT_START, "dma_fence_wait_start", FENCE },
+	{ FENCE_WAIT_END, "dma_fence_wait_end", FENCE },
+	{ FUNCTION_ENTRY, "funcgraph_entry", "depth=1d func=2K" },
+	{ FUNCTION_EXIT, "funcgraph_exit", "depth=2d func=3K" },
 };
 
 static const struct {

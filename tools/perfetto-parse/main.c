@@ -32,7 +32,7 @@ static void replay(struct trace *trace)
 	}
 	end_track_events(trace, ts);
 	abandon_slices(trace);
-	trace->notices.counts[UNPAIRED] += trace->frames.open_count;
+	end_frames(trace, ts);
 }
 
 static bool check_sorters(const struct trace *trace)

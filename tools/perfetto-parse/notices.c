@@ -20,7 +20,7 @@ static const char *const wordings[NOTICES] = {
 	[TOO_EARLY] = "kernel events left out because not all CPUs were being recorded yet",
 	[UNPAIRED] =
 		"slices, calls or frames that have only one end in the trace, and give no record",
-	[UNFINISHED] = "slices without an end, which are marked \"unfinished\"",
+	[UNFINISHED] = "slices and frames without an end, which are marked \"unfinished\"",
 	[NAMELESS] = "names that the trace refers to but does not have",
 	[OTHER_MACHINES] = "packets from other machines, which are not read",
 };

@@ -1,4 +1,4 @@
-/* Pairs markers, by the rule in common/, and system calls. */
+/* Pairs markers, by the rule in common/, system calls, and the kernel's own work. */
 #include "kernel.h"
 
 enum { PRINT_TEXT = 2 };
@@ -23,7 +23,8 @@ void abandon_slices(struct trace *trace)
 	while (trace->tasks.pairing_count) {
 		struct task *const task = trace->tasks.pairing[--trace->tasks.pairing_count];
 
-		*unpaired += task->slices.count;
+		*unpaired += task->slices.count + task->kernel_calls.count;
+		tc_slices_free(&task->kernel_calls);
 		tc_slices_free(&task->slices);
 		task->syscall.is_open = task->is_listed = false;
 	}
@@ -133,7 +134,7 @@ void replay_marker(struct trace *trace, const struct event *event)
 		pair_marker(trace, event, &marker);
 }
 
-void pair_syscall(struct trace *trace, const struct event *event)
+static void pair_syscall(struct trace *trace, const struct event *event)
 {
 	struct task *const task = event->task;
 	struct syscall *const call = &task->syscall;
@@ -163,4 +164,62 @@ void pair_syscall(struct trace *trace, const struct event *event)
 					       .args = tc_content(&trace->args) });
 	}
 	call->is_open = false;
+}
+
+static void begin_kernel_call(struct trace *trace, const struct event *event, struct tc_str name)
+{
+	struct task *const task = event->task;
+
+	list_as_pairing(&trace->tasks, task);
+	task->kernel_calls.latest = task->slices.latest;
+	tc_begin_slice(&task->kernel_calls, &(struct tc_marker){ .name = name }, event->ts,
+		       event->cpu);
+}
+
+static void end_kernel_call(struct trace *trace, const struct event *event)
+{
+	struct task *const task = event->task;
+	struct tc_slice slice;
+
+	task->kernel_calls.latest = task->slices.latest;
+	if (!tc_end_slice(&task->kernel_calls, event->ts, &slice)) {
+		trace->notices.counts[UNPAIRED]++;
+		return;
+	}
+	task->slices.latest = task->kernel_calls.latest;
+	write_record(trace, &(struct record){ .name = slice.name,
+					      .cat = TC_STR("kernel"),
+					      .start = slice.start,
+					      .end = slice.end,
+					      .task = task,
+					      .cpu = slice.cpu });
+}
+
+void pair_calls(struct trace *trace, const struct event *event)
+{
+	switch (event->id) {
+	case SYS_ENTER:
+	case SYS_EXIT:
+		pair_syscall(trace, event);
+		break;
+	case WORK_START:
+	case FUNCTION_ENTRY:
+		begin_kernel_call(trace, event,
+				  event->symbol.size ? event->symbol : TC_STR("[unknown]"));
+		break;
+	case RECLAIM_BEGIN:
+		begin_kernel_call(trace, event, TC_STR("mm_vmscan_direct_reclaim"));
+		break;
+	case FENCE_WAIT_START:
+		begin_kernel_call(trace, event, TC_STR("dma_fence_wait"));
+		break;
+	case WORK_END:
+	case FUNCTION_EXIT:
+	case RECLAIM_END:
+	case FENCE_WAIT_END:
+		end_kernel_call(trace, event);
+		break;
+	default:
+		break;
+	}
 }

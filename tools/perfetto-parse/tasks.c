@@ -145,6 +145,7 @@ void free_tasks(struct tasks *tasks)
 		tc_buf_free(&tasks->all[i]->comm);
 		tc_buf_free(&tasks->all[i]->members);
 		tc_slices_free(&tasks->all[i]->slices);
+		tc_slices_free(&tasks->all[i]->kernel_calls);
 		free(tasks->all[i]);
 	}
 	free((void *)tasks->all);

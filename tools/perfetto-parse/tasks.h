@@ -34,7 +34,7 @@ struct task {
 	bool is_idle;
 	int64_t last_ts; /* of its track events */
 
-	struct tc_slices slices;
+	struct tc_slices slices, kernel_calls; /* both count moments in slices.latest */
 	struct syscall syscall;
 	bool is_listed; /* in `pairing` */
 };

@@ -165,6 +165,7 @@ static void read_reason(struct reader *r, const struct tc_record *record, uint32
 	struct task *const task = named_task(r, record, trace, r->woken_pid, r->woken_comm);
 
 	r->reasons++;
+	r->sched.is_perfetto = tc_has(record, r->io_wait);
 	if (task)
 		explain_wait(&r->sched, task, is_io, tc_get(record, r->caller));
 }
@@ -240,11 +241,13 @@ static void run(struct reader *r)
 
 int main(int argc, char **argv)
 {
-	struct reader r = { 0 };
+	struct reader r = { .sched.until = BY_TRACE };
 	struct sched *const s = &r.sched;
 	const struct tc_option options[] = {
 		{ "iowait", 0, TC_FLAG, &s->iowait_only, NULL,
 		  "write only the intervals blocked on I/O" },
+		{ "until", 0, TC_CHOICE, &s->until, "wakeup|running",
+		  "where those end (default: wakeup in Perfetto traces)" },
 		{ "quiet", 'q', TC_FLAG, &r.quiet, NULL,
 		  "do not warn if the events needed were not traced" },
 		{ 0 },

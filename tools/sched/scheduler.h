@@ -26,6 +26,7 @@ struct task {
 	struct wake waking;
 	struct tc_buf caller;
 	bool waits_for_io;
+	int64_t woken; /* for --iowait: when the wait ended, or UNKNOWN */
 
 	/* A task's pid is learnt when it leaves a CPU, so its first wait for one is held until
 	 * then. */
@@ -33,9 +34,14 @@ struct task {
 	int64_t first_wait_start;
 };
 
+/* Where a wait for I/O ends. */
+enum until { BY_TRACE = -1, WAKEUP, SWITCH_IN };
+
 struct sched {
 	struct tc_tool tool;
 	bool iowait_only;
+	int32_t until;
+	bool is_perfetto; /* the latest mark of a wait was spelt as in its traces */
 	bool has_pids;
 
 	/* One for each host and source, as the members that name them. */

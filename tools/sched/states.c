@@ -140,6 +140,7 @@ void switch_out(struct sched *s, struct task *task, int64_t ts, struct tc_str le
 {
 	if (s->iowait_only) {
 		enter(task, BLOCKED, ts);
+		task->woken = state_after(letters) == RUNNABLE ? ts : UNKNOWN;
 		return;
 	}
 	write_ended(s, task);
@@ -157,8 +158,15 @@ void switch_out(struct sched *s, struct task *task, int64_t ts, struct tc_str le
 	}
 }
 
+static void note_woken(struct task *task, int64_t ts)
+{
+	if (task->woken == UNKNOWN)
+		task->woken = ts;
+}
+
 void start_waking(struct task *task, struct wake wake)
 {
+	note_woken(task, wake.ts);
 	if (task->is_waking && is_waiting(task) && task->waking.ts >= task->since)
 		return;
 	task->is_waking = true;
@@ -171,6 +179,7 @@ void wake_up(struct sched *s, struct task *task, struct wake wake)
 	const int64_t waker_tid = task->is_waking ? task->waking.waker_tid : wake.waker_tid;
 
 	task->is_waking = false;
+	note_woken(task, wake.ts);
 	if (s->iowait_only)
 		return;
 	if (is_waiting(task))
@@ -197,12 +206,22 @@ static void end_wait_for_cpu(struct sched *s, struct task *task, int64_t ts)
 		write_interval(s, task, ts, UNKNOWN);
 }
 
+static void end_wait_for_io(struct sched *s, const struct task *task, int64_t ts)
+{
+	const bool ends_at_wakeup = s->until == BY_TRACE ? s->is_perfetto : s->until == WAKEUP;
+
+	if (!ends_at_wakeup || task->woken == UNKNOWN)
+		write_interval(s, task, ts, UNKNOWN);
+	else if (task->woken > task->since)
+		write_interval(s, task, task->woken, UNKNOWN);
+}
+
 void switch_in(struct sched *s, struct task *task, int64_t ts, int64_t cpu)
 {
 	if (!s->iowait_only)
 		end_wait_for_cpu(s, task, ts);
 	else if (task->waits_for_io && task->state == BLOCKED)
-		write_interval(s, task, ts, UNKNOWN);
+		end_wait_for_io(s, task, ts);
 	enter(task, RUNNING, ts);
 	task->cpu = cpu;
 	task->waits_for_io = false;
