@@ -25,3 +25,14 @@ install_into() {
 	cp -R "$PROJECT/scripts/analysis" "$1/share/tc"
 	ln -s "$BUILD/bin" "$1/bin"
 }
+
+# stand_in TOOL 'SHELL TEXT': TC_BIN, but that tool runs the text first while the file `broken` exists.
+stand_in() {
+	mkdir bin
+	ln -s "$BUILD"/bin/* bin
+	rm "bin/$1" bin/tc-analyse
+	cp "$BUILD/bin/tc-analyse" bin # it runs the tools that are beside it
+	printf '#!/bin/sh\nif [ -e "%s" ]; then %s; fi\nexec "%s" "$@"\n' "$PWD/broken" "$2" "$BUILD/bin/$1" >"bin/$1"
+	chmod +x "bin/$1"
+	TC_BIN=bin
+}

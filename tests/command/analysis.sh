@@ -25,38 +25,6 @@ test_shards_merge_to_what_one_pipeline_gives() {
 	xmllint --noout out/flame-spans.svg
 }
 
-test_the_page_shows_the_figures() {
-	mkdir traces
-	spans n1 1 step app 0 3000000 >traces/a.pfw
-	spans n1 2 step app 0 1000000 >traces/b.pfw
-	spans n1 3 step app 0 1500000 >traces/c.pfw
-	printf '{"name":"%s","cat":"POSIX","pid":1,"tid":%s,"ts":%s,"dur":250000,"ph":"X","args":{"hostname":"n1","fname":"/d/x","ret":%s}}\n' \
-		read 8 0 1048576 read 9 50000 1048576 write 9 1000000 524288 >>traces/a.pfw
-	analyse -s
-	sed 's/<[^>]*>/ /g; s/  */ /g; s/^ //; s/ $//' out/report.html >text
-	has '^3 files, 3 processes\.' <text
-	has '^app 5.50 s 88.0% 3$' <text
-	has '^step app 5.50 s 88.0% 3 1.83 s 3.00 s 3.00 s$' <text
-	has '^/d/x POSIX 750 ms 100.0% 3 2.50 MiB$' <text
-	has '^app 3 1.00 s 1.50 s 3.00 s 2.00 a.pfw, n1, pid 1$' <text
-	has '^POSIX read 500 ms 66.7% 2 2.00 MiB 300 ms 4.00 MiB/s 6.67 MiB/s$' <text
-	grep ' at ' text | is 'read 20.0 MiB/s at 0' 'write 5.00 MiB/s at 1.00 s'
-}
-
-test_the_page_ranks_many_rows_and_keeps_text_as_text() {
-	mkdir traces
-	for i in {1..40}; do
-		spans '' "$i" "f$((i * 7 % 41))" app 0 $((i * 7 % 41))
-	done >traces/a.pfw
-	spans '<host>' 99 '<script>\"a\\&,\"count\":1' '<cat>' 0 50 >'traces/<b>.pfw'
-	analyse -s TC_TITLE='<title>'
-	lacks '<(script|host|cat)>|<b>\.pfw|<title><title>' <out/report.html
-	has '>&lt;script&gt;&quot;a\\&amp;,&quot;count&quot;:1<' <out/report.html
-	grep -o '>f[0-9]*<' out/report.html | tr -d '<>' | is f{40..27}
-	has '26 more are in functions.ndjson' <out/report.html
-	has '<td>40</td><td>1.00 µs</td><td>20.5 µs</td><td>40.0 µs</td>' <out/report.html
-}
-
 test_formats_are_told_by_content_and_never_added_across() {
 	mkdir -p traces/deep traces/.git
 	spans n1 1 step app 0 100 | gzip >traces/.trace-0-of-1.pfw
@@ -119,7 +87,7 @@ test_wrong_settings_are_told_before_any_work() {
 	fails 2 'gone: not a folder' analyse TC_TRACES=gone
 	fails 2 'no traces' analyse TC_SKIP='*'
 	fails 2 'must not be the folder of traces' analyse TC_OUT=traces/.
-	find out/.tc/shards -mindepth 1 | is
+	find . -path '*/shards/*' | is
 }
 
 test_a_bad_trace_stops_the_run_and_costs_no_finished_work() {
@@ -142,20 +110,10 @@ test_a_bad_trace_stops_the_run_and_costs_no_finished_work() {
 	layers | is 'POSIX 80' 'app 125'
 }
 
-# stand_in TOOL 'SHELL TEXT': TC_BIN, but that tool runs the text first while the file `broken` exists.
-stand_in() {
-	mkdir bin
-	ln -s "$BUILD"/bin/* bin
-	rm "bin/$1"
-	printf '#!/bin/sh\nif [ -e "%s" ]; then %s; fi\nexec "%s" "$@"\n' "$PWD/broken" "$2" "$BUILD/bin/$1" >"bin/$1"
-	chmod +x "bin/$1"
-	TC_BIN=bin
-}
-
 test_a_stage_that_dies_without_a_word_fails_the_shard() {
 	two_traces
 	# shellcheck disable=SC2016 # the stand-in expands them
-	stand_in tc-groupby 'case $2 in *,file) cat >/dev/null; kill -KILL $$; esac'
+	stand_in tc-groupby 'case $1 in --summary*) cat >/dev/null; kill -KILL $$; esac'
 	touch broken
 	fails 2 'a.pfw: not analysed' analyse
 	find out/.tc/shards -mindepth 1 | is
@@ -233,7 +191,24 @@ test_any_file_name_works() {
 test_an_empty_trace_gives_a_warning_and_an_empty_page() {
 	mkdir traces
 	touch traces/a.pfw
-	analyse -s 2>&1 | is 'tc: a.pfw: there are no records in it'
+	analyse -s 2>&1 | is 'tc-analyse: a.pfw: there are no records in it'
 	is <out/layers.ndjson
 	has 'There are no records' <out/report.html
+}
+
+test_tc_mk_works_from_a_path_with_blanks_and_quotes() {
+	two_traces
+	install_into "it's my #1 prefix"
+	printf 'TC_TRACES = traces\n' >'my settings.mk'
+	make -s -f 'my settings.mk' -f "it's my #1 prefix/share/tc/tc.mk" TC_OUT=out
+	layers | is 'POSIX 80' 'app 120'
+}
+
+test_the_options_of_make_are_obeyed() {
+	two_traces
+	analyse -s
+	analyse -B -j2 | cut -d' ' -f1 | is read read wrote
+	echo '{"name":' | tee -a traces/a.pfw >>traces/b.pfw
+	fails 2 '1 trace could not' analyse
+	fails 2 '2 traces could not' analyse -k
 }

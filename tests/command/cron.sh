@@ -24,6 +24,7 @@ test_the_crontab_line_works_installed_and_in_a_bare_environment() {
 	fails 3 '^$' env -i sh -c "$line"
 	has 'grew by more than 15%' <stdout
 	has '^POSIX +114 ms +200 ms +\+?86.0 ms' <stdout
+	has '^read +slower calls +86.0 ms' <stdout
 	lacks '^app' <stdout
 }
 
@@ -82,4 +83,35 @@ test_one_run_at_a_time() {
 	mkdir state
 	fails 75 'still using' flock state/lock "$PROJECT/scripts/analysis/nightly" traces state
 	test ! -e state/latest
+}
+
+test_a_profile_that_grew_fails_under_any_view_and_names_its_function() {
+	export TC_COMPARE=functions
+	mkdir traces
+	printf 'main;work 100\nmain;rest 5\n' >traces/p.folded
+	nightly
+	printf 'main;work 10000\nmain;rest 5\n' >traces/p.folded
+	fails 3 '^$' nightly
+	has '^work +100 +10,?000' <stdout
+}
+
+test_an_empty_trace_is_told_until_it_is_accepted() {
+	night 1000
+	spans n1 2 step app 0 1000000 >traces/b.pfw
+	nightly
+	cp -R state/baseline kept
+	: >traces/b.pfw
+	nightly 2>&1 | has '^b.pfw'
+	nightly 2>&1 | has 'some traces are empty'
+	diff -r kept state/baseline
+	nightly --accept 2>&1 | is
+	nightly 2>&1 | is
+}
+
+test_the_state_may_lie_among_the_traces() {
+	night 1000
+	for _ in 1 2 3; do
+		"$PROJECT/scripts/analysis/nightly" traces traces/state 2>&1 | is
+	done
+	is <traces/state/latest/warnings.ndjson
 }

@@ -11,6 +11,7 @@ each_tool() {
 		case $tool in
 		tc-dft-parse) cp "$FIXTURES/pfw/dftracer-hashes.pfw" in ;;
 		tc-ftrace-parse) ftrace_text >in ;;
+		tc-perfetto-parse) cp "$FIXTURES/perfetto/launch.pftrace" in ;;
 		tc-stack-parse) printf 'main;run 5\nmain 1\n' >in ;;
 		tc-mutrace-bucket) printf '7 12000 1798188929772149261 1 0xa 1\n' >in ;;
 		tc-sched | tc-blockio) ftrace_text | tc-ftrace-parse >in ;;
@@ -19,7 +20,7 @@ each_tool() {
 		tc-where) cp spans in && arguments=('dur > 2us') ;;
 		tc-overlap) cp spans in && arguments=(spans) ;;
 		tc-diff) cp summary in && arguments=(summary) ;;
-		tc-sqlite | tc-report) continue ;; # one has no output, the other several inputs
+		tc-sqlite | tc-report | tc-diagnose | tc-analyse) continue ;; # no output, or no stream as input
 		*) cp spans in ;;
 		esac
 		echo "with $tool:" >&2
@@ -50,6 +51,7 @@ test_help_version_misuse_and_a_manual_with_every_option() {
 }
 
 same_from_any_wrapping() {
+	[[ $1 != tc-perfetto-parse ]] || return 0 # its input is no text
 	"$@" in >expected
 	test -s expected
 	for wrap in gzip zstd xz bzip2 'iconv -t UTF-16' 'iconv -t UTF-16LE' 'iconv -t UTF-16BE' 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' 'head -c -1'; do
@@ -96,6 +98,7 @@ passes_failure_on() {
 	fails 1 'because tc-x failed: it broke' "$@" in
 	case $1 in
 	tc-table | tc-flamegraph) is <stdout ;;
+	tc-timeline) lacks 'tc-error|^]' <stdout ;;
 	*) tail -n 1 stdout | is '{"kind":"tc-error","tool":"tc-x","message":"it broke"}' ;;
 	esac
 	sed -i '$s/.*/{"name":"a",}/' in
@@ -107,7 +110,7 @@ test_an_error_record_or_a_bad_line_stops_a_tool() {
 }
 
 gives_nothing_for_nothing() {
-	[[ $1 == tc-diff || $1 == tc-flamegraph ]] || "$@" </dev/null | is
+	[[ $1 == tc-@(diff|flamegraph|timeline) ]] || "$@" </dev/null | is
 }
 
 test_empty_input_gives_empty_output() {

@@ -19,9 +19,9 @@ static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct f
 {
 	double shared = 0;
 
-	FOR_ROWS(row, d->job.rows[IO])
-	if (a->calls(d, row) && b->calls(d, row))
-		shared += row->time;
+	FOR_ROWS (row, d->job.rows[IO])
+		if (a->calls(d, row) && b->calls(d, row))
+			shared += row->time;
 	if (2 * shared >= TC_MIN(a->cost, b->cost))
 		fold_into(b->cost > a->cost ? b : a, b->cost > a->cost ? a : b);
 }
@@ -91,6 +91,7 @@ static int by_share(const void *a, const void *b)
 	const struct finding *const x = a, *const y = b;
 
 	return x->share != y->share ? TC_ORDER(y->share, x->share) :
+	       x->cost != y->cost   ? TC_ORDER(y->cost, x->cost) :
 				      strcmp(x->headline, y->headline);
 }
 

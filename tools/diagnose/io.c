@@ -13,8 +13,7 @@ struct calls sum_calls(const struct diagnosis *d, io_filter *picks)
 	struct calls calls = { 0 };
 	struct tally files = { 0 }, names = { 0 };
 
-	FOR_ROWS(row, d->job.rows[IO])
-	{
+	FOR_ROWS (row, d->job.rows[IO]) {
 		if (picks && !picks(d, row))
 			continue;
 		calls.count += row->count;
@@ -50,8 +49,8 @@ static double traced_time_of_callers(const struct diagnosis *d, io_filter *picks
 	bool *const calls = tc_zeroed(job->process_count + 1, sizeof(*calls));
 	double traced = 0;
 
-	FOR_ROWS(row, job->rows[PROCESS_IO])
-	calls[row->process] |= picks(d, row);
+	FOR_ROWS (row, job->rows[PROCESS_IO])
+		calls[row->process] |= picks(d, row);
 	for (size_t i = 0; i < job->process_count; i++)
 		if (calls[i] || !job->has_evidence)
 			traced += job->processes[i].traced;
@@ -78,9 +77,9 @@ struct finding *add_io_finding(struct diagnosis *d, io_filter *picks, struct cal
 	if (!finding)
 		return NULL;
 	finding->calls = picks;
-	FOR_ROWS(row, d->job.rows[IO])
-	if (row->name && picks(d, row))
-		tally_row(&finding->functions, family_of(row->name), row);
+	FOR_ROWS (row, d->job.rows[IO])
+		if (row->name && picks(d, row))
+			tally_row(&finding->functions, family_of(row->name), row);
 	if (calls.file.key) {
 		add_text(finding, "file", shown_name(calls.file));
 		finding->detail =

@@ -12,8 +12,8 @@ static double *traced_times(const struct job *job)
 	double *const awake = tc_zeroed(job->process_count + 1, sizeof(*awake));
 	double *const traced = tc_zeroed(job->process_count + 1, sizeof(*traced));
 
-	FOR_ROWS(row, job->rows[STATE])
-	(is(row->name, "iowait") ? traced : awake)[row->process] += row->time;
+	FOR_ROWS (row, job->rows[STATE])
+		(is(row->name, "iowait") ? traced : awake)[row->process] += row->time;
 	for (size_t i = 0; i < job->process_count; i++)
 		traced[i] = TC_MAX(TC_MAX(traced[i], awake[i]), job->processes[i].traced);
 	free(awake);
@@ -26,8 +26,7 @@ static void report(struct diagnosis *d, struct total comm, const double *traced)
 	uint32_t last_process = TC_NONE;
 	double base = 0;
 
-	FOR_ROWS(row, d->job.rows[STATE])
-	{
+	FOR_ROWS (row, d->job.rows[STATE]) {
 		if (!is(row->name, "iowait") || row->comm != comm.key)
 			continue;
 		if (row->caller)
@@ -67,9 +66,9 @@ void check_iowait(struct diagnosis *d)
 		return;
 	double *const traced = traced_times(&d->job);
 
-	FOR_ROWS(row, d->job.rows[STATE])
-	if (is(row->name, "iowait"))
-		tally_row(&comms, row->comm, row);
+	FOR_ROWS (row, d->job.rows[STATE])
+		if (is(row->name, "iowait"))
+			tally_row(&comms, row->comm, row);
 	for (size_t i = 0; i < comms.count; i++)
 		report(d, comms.at[i], traced);
 	if (!d->job.rows[STATE].count)

@@ -17,8 +17,7 @@ static void report(struct diagnosis *d, struct rows frames)
 	struct total all = { 0 }, late = { 0 };
 	struct tally causes = { 0 };
 
-	FOR_ROWS(row, frames)
-	{
+	FOR_ROWS (row, frames) {
 		all.count += row->count;
 		all.time += row->time;
 		if (!row->cause)
@@ -44,10 +43,10 @@ static void report(struct diagnosis *d, struct rows frames)
 	add_id(finding, "pid", process->pid);
 	add_text(finding, "cause", cause.key);
 	finding->because = cause.key;
-	finding->headline = format("%s of the %s of %s came late, and took %s.",
-				   as_count(late.count), counted(all.count, "frame"),
-				   process->name ? as_name(process->name) : process_label(process),
-				   as_time(late.time));
+	finding->headline =
+		format("%s had %s, out of %s. Late frames took %s.",
+		       process->name ? as_name(process->name) : process_label(process),
+		       counted(late.count, "late frame"), as_count(all.count), as_time(late.time));
 	finding->detail = format("The costliest cause is %s: %s in %s.", cause.key,
 				 as_time(cause.time), counted(cause.count, "frame"));
 	finding->advice = advice_for(cause.key);

@@ -12,8 +12,8 @@ static void explain_without_evidence(const struct job *job, struct finding *find
 {
 	struct tally files = { 0 };
 
-	FOR_ROWS(row, job->rows[JOB_FILE])
-	tally_row(&files, row->file, row);
+	FOR_ROWS (row, job->rows[JOB_FILE])
+		tally_row(&files, row->file, row);
 	const struct total file = costliest(&files);
 
 	free_tally(&files);

@@ -24,9 +24,10 @@ static void find_workers(const struct job *job, enum role *roles)
 		if (job->processes[i].pid)
 			tc_intern(&traced,
 				  tc_str_of(place_of(&job->processes[i], job->processes[i].pid)));
-	FOR_ROWS(row, job->rows[FORK])
-	if (row->child)
-		tc_intern(&forked, tc_str_of(place_of(&job->processes[row->process], row->child)));
+	FOR_ROWS (row, job->rows[FORK])
+		if (row->child)
+			tc_intern(&forked,
+				  tc_str_of(place_of(&job->processes[row->process], row->child)));
 	for (size_t i = 0; i < job->process_count; i++) {
 		const struct process *const p = &job->processes[i];
 		const bool is_worker =
@@ -75,11 +76,9 @@ static double shared_work(struct rows own, struct rows other)
 {
 	double all = 0, shared = 0;
 
-	FOR_ROWS(row, own)
-	{
+	FOR_ROWS (row, own) {
 		all += row->time;
-		FOR_ROWS(match, other)
-		{
+		FOR_ROWS (match, other) {
 			if (match->name == row->name && match->cat == row->cat) {
 				shared += row->time;
 				break;

@@ -6,8 +6,7 @@ static double sum_functions(const struct job *job, struct tally *functions)
 {
 	double traced = 0;
 
-	FOR_ROWS(row, job->rows[JOB_FUNCTION])
-	{
+	FOR_ROWS (row, job->rows[JOB_FUNCTION]) {
 		tally_row(functions, row->name, row);
 		traced += row->time;
 	}

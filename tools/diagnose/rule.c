@@ -1,5 +1,7 @@
 #include "rule.h"
 
+#define LEAST_SHARE_OF_SYSTEM 0.01
+
 struct finding *add_finding(struct diagnosis *d, double cost, double traced_time)
 {
 	if (cost <= 0 || traced_time <= 0 || cost < (double)d->limits.min_cost ||
@@ -106,4 +108,13 @@ bool is_waiting(const char *name)
 			return true;
 	return !strcasecmp(name, "mpi") || !strcasecmp(name, "comm") ||
 	       (!strncmp(name, "MPI_", 4) && strncmp(name, "MPI_File", 8) != 0);
+}
+
+bool stands_out(const struct job *job, double cost)
+{
+	double traced = 0;
+
+	for (size_t i = 0; job->rows[STATE].count && i < job->process_count; i++)
+		traced += job->processes[i].traced;
+	return cost >= LEAST_SHARE_OF_SYSTEM * traced;
 }

@@ -57,6 +57,9 @@ void check_jank(struct diagnosis *d);
 
 /* A finding to fill in before the next is added; or NULL if it costs too little to be one. */
 struct finding *add_finding(struct diagnosis *d, double cost, double traced_time);
+/* Whether an excess matters in a trace of a whole system, where most processes do next to nothing.
+ */
+bool stands_out(const struct job *job, double cost);
 /* These add a field to its record. NULL adds none. An id is written as a number if it is one. */
 void add_text(struct finding *finding, const char *field, const char *text);
 void add_id(struct finding *finding, const char *field, const char *id);

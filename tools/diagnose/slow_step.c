@@ -43,8 +43,7 @@ static double usual_part(const struct job *job, const struct series *series, con
 {
 	double parts[FIRST_STEPS] = { 0 };
 
-	FOR_ROWS(part, job->rows[STEP_PART])
-	{
+	FOR_ROWS (part, job->rows[STEP_PART]) {
 		const struct row *const step =
 			part->index < FIRST_STEPS ? series->first[part->index] : NULL;
 
@@ -59,8 +58,7 @@ static void blame(const struct job *job, const struct series *series, const stru
 {
 	struct tally excess = { 0 };
 
-	FOR_ROWS(part, job->rows[STEP_PART])
-	{
+	FOR_ROWS (part, job->rows[STEP_PART]) {
 		if (part->step != step->step || part->index != step->index)
 			continue;
 		const double usual = usual_part(job, series, part->name) * step->count;
@@ -90,8 +88,9 @@ static void blame(const struct job *job, const struct series *series, const stru
 
 static void report(struct diagnosis *d, const struct series *series, const struct row *step)
 {
+	const double excess = step->time - series->median * step->count;
 	struct finding *const finding =
-		add_finding(d, step->time - series->median * step->count, series->traced);
+		stands_out(&d->job, excess) ? add_finding(d, excess, series->traced) : NULL;
 	const char *const name = shown_name(series->name);
 
 	if (!finding)
@@ -123,22 +122,21 @@ static bool check_series(struct diagnosis *d, struct total name)
 	const double ratio = d->limits.step_ratio;
 	struct series series = { .name = name };
 
-	FOR_ROWS(step, job->rows[STEP])
-	{
+	FOR_ROWS (step, job->rows[STEP]) {
 		if (step->step == name.key && step->index < FIRST_STEPS) {
 			series.first[step->index] = step;
 			series.first_count = TC_MAX(series.first_count, (size_t)step->index + 1);
 		}
 	}
-	FOR_ROWS(row, job->rows[STEPS])
-	if (row->step == name.key)
-		series.traced += job->processes[row->process].traced;
+	FOR_ROWS (row, job->rows[STEPS])
+		if (row->step == name.key)
+			series.traced += job->processes[row->process].traced;
 	if (!find_median(&series))
 		return false;
-	FOR_ROWS(step, job->rows[STEP])
-	if (step->step == name.key && length_of(step) >= ratio * series.median &&
-	    step->time >= ratio * step->usual)
-		report(d, &series, step);
+	FOR_ROWS (step, job->rows[STEP])
+		if (step->step == name.key && length_of(step) >= ratio * series.median &&
+		    step->time >= ratio * step->usual)
+			report(d, &series, step);
 	return true;
 }
 
@@ -153,8 +151,8 @@ void check_slow_step(struct diagnosis *d)
 		not_checked(d, "--where has left out parts of the steps");
 		return;
 	}
-	FOR_ROWS(step, d->job.rows[STEP])
-	tally_row(&names, step->step, step);
+	FOR_ROWS (step, d->job.rows[STEP])
+		tally_row(&names, step->step, step);
 	for (size_t i = 0; i < names.count; i++)
 		is_checked |= check_series(d, names.at[i]);
 	if (!names.count)

@@ -14,8 +14,8 @@ static int64_t usual_size(const struct diagnosis *d, double small_count)
 	for (int64_t size = 2; size < d->limits.small_size; size *= 2) {
 		double under = 0;
 
-		FOR_ROWS(row, d->job.rows[IO])
-		under += is_transfer(d, row) && row->size < size ? row->count : 0;
+		FOR_ROWS (row, d->job.rows[IO])
+			under += is_transfer(d, row) && row->size < size ? row->count : 0;
 		if (2 * under >= small_count)
 			return size;
 	}

@@ -22,9 +22,9 @@ static double time_in(struct rows rows, const char *cat, const char *name)
 {
 	double time = 0;
 
-	FOR_ROWS(row, rows)
-	if (row->cat == cat && row->name == name)
-		time += row->time;
+	FOR_ROWS (row, rows)
+		if (row->cat == cat && row->name == name)
+			time += row->time;
 	return time;
 }
 
@@ -60,8 +60,7 @@ static struct tally excess_by_function(const struct peers *peers, const struct p
 {
 	struct tally excess = { 0 };
 
-	FOR_ROWS(row, process->functions)
-	{
+	FOR_ROWS (row, process->functions) {
 		const double median =
 			row->cat == cat ? median_time(peers, false, cat, row->name) : row->time;
 
@@ -103,9 +102,9 @@ static void explain(struct finding *finding, const struct peers *peers,
 	if (!because.key)
 		return;
 	for (size_t i = 0; i < peers->count; i++)
-		FOR_ROWS(row, peers->at[i]->functions)
-	if (row->cat == lag.cat && row->name == because.key)
-		peers->values[callers++] = row->count;
+		FOR_ROWS (row, peers->at[i]->functions)
+			if (row->cat == lag.cat && row->name == because.key)
+				peers->values[callers++] = row->count;
 	const double usual_calls =
 		2 * callers > peers->count ? median_of(peers->values, callers) : 0;
 
@@ -126,7 +125,7 @@ static void report(struct diagnosis *d, const struct peers *peers, const struct 
 {
 	const double excess = lag.time - lag.median;
 
-	if (excess < d->limits.min_share * process->traced)
+	if (excess < d->limits.min_share * process->traced || !stands_out(&d->job, excess))
 		return;
 	struct tally functions = excess_by_function(peers, process, lag.cat);
 	/* A process that waits while the others work is early, not late. */
@@ -155,8 +154,8 @@ static void compare_peers(struct diagnosis *d, const struct peers *peers)
 	struct tally layers = { 0 };
 
 	for (size_t i = 0; i < peers->count; i++)
-		FOR_ROWS(row, peers->at[i]->layers)
-	total_of(&layers, row->cat);
+		FOR_ROWS (row, peers->at[i]->layers)
+			total_of(&layers, row->cat);
 	for (size_t layer = 0; layer < layers.count; layer++) {
 		const char *const cat = layers.at[layer].key;
 		const double median = median_time(peers, true, cat, NULL);

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+
+events() {
+	jq -c ".traceEvents[] | select(.ph | test(\"[$1]\"))"
+}
+
+test_tc_dft_parse_reads_it_back_to_the_same_totals() {
+	totals() { tc-hierarchy | tc-selftime | tc-groupby --keys cat,name,depth,op --stats sum; }
+	tc-dft-parse "$PROJECT/scripts/sample" >all
+	tc-timeline all | tc-dft-parse | totals | cmp - <(totals <all)
+	tc-perfetto-parse --only spans "$FIXTURES/perfetto/launch.pftrace" >all
+	tc-timeline all | tc-dft-parse | row kind name ts dur | sort | cmp - <(row kind name ts dur <all | sort)
+}
+
+test_of_spans_that_start_together_the_outer_comes_first() {
+	printf '{"name":"%s","pid":1,"tid":1,"ts":1744611912981173.001,"dur":%s}\n' inner 1 outer 2.5 | tc-timeline >out
+	events X <out | row name dur | is 'outer 2.5' 'inner 1'
+	has '"ts":1744611912981173.001' <out
+}
+
+test_hosts_stay_apart_and_processes_and_threads_have_names() {
+	printf '{"name":"f","host":"%s","rank":%s,"comm":"<w>","pid":1,"tid":1,"ts":0,"dur":5}\n' a 0 b 1 | tc-timeline >out
+	events X <out | row pid | sort -u | wc -l | is 2
+	events M <out | row args.name >names
+	has 'rank 0.* a' <names
+	has 'rank 1.* b' <names
+	has '^<w>' <names
+}
+
+test_a_window_keeps_what_touches_it() {
+	printf '{"name":"%s","pid":1,"tid":1,"ts":%s,"dur":%s}\n' edge 110 10 before 105 4 after 131 1 all 100 50 >in
+	tc-timeline --from +20us --to +30us in | events X | row name | is all edge
+	tc-timeline --from 120us --to 130us <in | events X | row name | is all edge
+	fails 2 'from' tc-timeline --from soon in
+}
+
+test_every_kind_has_a_phase_and_what_has_no_time_is_counted() {
+	printf '%s\n' '{"kind":"async","name":"a","pid":1,"ts":1,"dur":2}' '{"kind":"event","name":"e","pid":1,"tid":1,"ts":4}' \
+		'{"kind":"sample","stack":["x","y"],"value":1,"pid":1,"tid":1,"ts":5}' '{"kind":"node"}' >in
+	tc-timeline in 2>told | events beiX | row ph name ts | is 'b a 1' 'e a 3' 'i e 4' 'i y 5'
+	has '1' <told
+	tail -n 1 in >timeless
+	fails 1 '"?ts' tc-timeline timeless
+}
