@@ -11,7 +11,7 @@ BUILD := build
 CFLAGS ?= -O3 -g -flto=auto
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace perfetto perf folded pprof locks lock-spans expressions partials \
-	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph
+	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph evidence timeline
 
 PACKAGE := tc-tools
 VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)

@@ -60,10 +60,10 @@ static char *follow_links(const char *path)
 char *tc_own_path(const char *name)
 {
 	char *const self = follow_links("/proc/self/exe");
+	const struct tc_str folder = folder_of(self);
 	struct tc_buf path = { 0 };
 
-	tc_put(&path, folder_of(self));
-	tc_put(&path, tc_str_of(name));
+	tc_putf(&path, "%.*s%s", (int)folder.size, folder.at, name);
 	tc_terminated(&path);
 	free(self);
 	return path.at;

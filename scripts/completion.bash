@@ -2,7 +2,7 @@
 # Bash completion for the tc-* tools. Options and their choices come from the tool's own --help.
 _tc_complete() {
 	local tool=$1 word=$2 previous=$3 help argument words=
-	local fields='name cat pid tid ts dur kind host source rank comm file op size depth self_time child_time'
+	local fields='name cat pid tid ts dur kind host source rank process comm file op size depth self_time child_time'
 	help=$("$tool" --help 2>/dev/null) || return
 	argument=$(awk -v option="$previous" '/^ +-/ {
 		split($0, parts, /  +/)

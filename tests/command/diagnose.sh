@@ -25,21 +25,24 @@ test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 }
 
 test_metadata() {
-	findings open=30000 | row rule file cost | is "metadata /in/mesh-#-#.dat $(total '.name == "open" or .name == "close"')"
+	findings open=30000 >found
+	row rule file cost <found | is "metadata /in/mesh-#-#.dat $(total '.name == "open" or .name == "close"')"
 	tc-diagnose out | jq '.share * 1000 | round' | is "$(jq -n "$(total '.name == "open" or .name == "close"') / $(total '.name == "step"') * 1000 | round")"
-	fails 3 '^$' tc-diagnose --fail out
+	fails 3 'not checked' tc-diagnose --fail out
 	tc-diagnose --metadata-share 90% out | is
 	findings open=1500 read=100 | is # most of the I/O, but little of the job
 }
 
 test_small_io() {
-	findings reads=42 bytes=4096 read=500 | row rule cost | is "small-io $(total '.name == "pread"')"
+	findings reads=42 bytes=4096 read=500 >found
+	row rule cost <found | is "small-io $(total '.name == "pread"')"
 	tc-diagnose --small-size 4K out | is
 	findings reads=41 bytes=4096 read=500 | is # 984 transfers
 }
 
 test_random_io_and_one_cause_is_one_finding() {
-	findings reads=50 backward=1 read=500 | row rule cost | is "random-io $(total '.name == "pread" and .args.offset < 50 * 4194304')"
+	findings reads=50 backward=1 read=500 >found
+	row rule cost <found | is "random-io $(total '.name == "pread" and .args.offset < 50 * 4194304')"
 	findings reads=50 backward=1 read=500 bytes=512 | row rule message | has '^small-io .*also shows as random-io'
 	tc-diagnose out | wc -l | is 1
 }

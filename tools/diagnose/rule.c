@@ -7,9 +7,18 @@ struct finding *add_finding(struct diagnosis *d, double cost, double traced_time
 	if (cost <= 0 || traced_time <= 0 || cost < (double)d->limits.min_cost ||
 	    cost / traced_time < d->limits.min_share)
 		return NULL;
+	double all = 0;
+
+	for (size_t i = 0; i < d->job.process_count; i++)
+		all += d->job.processes[i].traced;
 	TC_GROW(d->findings, d->finding_capacity, d->finding_count + 1);
 	d->findings[d->finding_count] = (struct finding){
-		.rule = d->rule, .cost = cost, .share = cost / traced_time, .detail = ""
+		.rule = d->rule,
+		.cost = cost,
+		.share = cost / traced_time,
+		.detail = "",
+		.is_of_all = is(d->rule, "regression") ||
+			     (traced_time > 0.95 * all && traced_time < 1.05 * all),
 	};
 	return &d->findings[d->finding_count++];
 }

@@ -18,6 +18,7 @@ typedef bool io_filter(const struct diagnosis *d, const struct row *row);
 struct finding {
 	const char *rule;
 	double cost, share;
+	bool is_of_all; /* the share is of the whole job's time, near enough */
 	/* Sentences: what was seen, then any detail, and what to try. */
 	const char *headline, *detail, *advice;
 	const char *command;

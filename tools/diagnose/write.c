@@ -99,8 +99,9 @@ void write_text(struct tc_tool *t, const struct diagnosis *d)
 	for (size_t i = 0; i < d->finding_count; i++) {
 		const struct finding *const finding = &d->findings[i];
 
-		tc_putf(out, "%s%zu. %s: %s at stake, %s of the traced time\n", i ? "\n" : "",
-			i + 1, finding->rule, as_time(finding->cost), as_percent(finding->share));
+		tc_putf(out, "%s%zu. %s: %s at stake, %s of %s traced time\n", i ? "\n" : "", i + 1,
+			finding->rule, as_time(finding->cost), as_percent(finding->share),
+			finding->is_of_all ? "the" : "its processes'");
 		put_paragraph(out, INDENT, message_of(finding));
 		put_paragraph(out, INDENT "Try: ", finding->advice);
 		TC_PUT(out, INDENT "See: ");
