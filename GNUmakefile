@@ -8,7 +8,12 @@
 
 PREFIX ?= /usr/local
 BUILD := build
-CFLAGS ?= -O3 -g -flto=auto
+# Whole-program optimisation doubles the time to build, so only the main pipeline's tools get it.
+ifeq ($(origin CFLAGS),undefined)
+CFLAGS := -O2 -g1
+TUNED_TOOLS := dft-parse hierarchy selftime groupby
+endif
+TUNING := -O3 -flto=auto
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace perfetto perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph evidence timeline
@@ -31,7 +36,9 @@ UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 C_FILES := $(wildcard common/*.[ch] tools/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.(!/.*\b(ba)?sh| shellcheck shell=.*)$$' .ci scripts tests)
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+# $(call objects,SOURCES[,FOLDER])
+objects = $(patsubst %.c,$(BUILD)/$(or $(2),obj)/%.o,$(wildcard $(1)))
 COMMON := $(BUILD)/libtc.a
 # All of a tool but its main, for its unit tests.
 parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
@@ -59,7 +66,7 @@ have-check:
 
 $(BUILD)/obj/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE)
 
 $(COMMON): $(call objects,common/*.c)
 	rm -f $@
@@ -68,6 +75,14 @@ $(COMMON): $(call objects,common/*.c)
 $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tuned/%.o: %.c GNUmakefile | have-libraries
+	@mkdir -p $(@D)
+	$(COMPILE) $(TUNING)
+
+$(TUNED_TOOLS:%=$(BUILD)/bin/tc-%): $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c common/*.c,tuned)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(TUNING) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/unit/%: tests/unit/%.c $$(call parts,$$(*D)) $(COMMON) | have-check
 	@mkdir -p $(@D)
@@ -99,7 +114,7 @@ lint: tidy
 	shellcheck -x $(SHELL_FILES)
 	scripts/check-layers
 	! groff -t -man -ww -z $(MANUALS) 2>&1 | grep .
-	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O3 -flto=auto -Werror'
+	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CPPFLAGS=-Werror LDFLAGS=-Werror
 	clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
 
 tidy: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
@@ -144,4 +159,4 @@ deb:
 clean:
 	rm -rf $(BUILD)
 
--include $(SOURCES:%.c=$(BUILD)/obj/%.d) $(UNIT_TESTS:=.d)
+-include $(SOURCES:%.c=$(BUILD)/obj/%.d) $(SOURCES:%.c=$(BUILD)/tuned/%.d) $(UNIT_TESTS:=.d)
