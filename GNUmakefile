@@ -8,12 +8,14 @@
 
 PREFIX ?= /usr/local
 BUILD := build
-# Whole-program optimisation doubles the time to build, so only the main pipeline's tools get it.
+# Whole-program optimisation doubles the time to build, so only the busiest tools get it.
 ifeq ($(origin CFLAGS),undefined)
-CFLAGS := -O2 -g1
-TUNED_TOOLS := dft-parse hierarchy selftime groupby
+CFLAGS := -O2
+TUNED_TOOLS := dft-parse hierarchy selftime groupby ftrace-parse
 endif
 TUNING := -O3 -flto=auto
+# The modules that every record passes through.
+TUNED_COMMON := $(patsubst %,common/%.c,filter input intern number record simd stencil)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace perfetto perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph evidence timeline
@@ -80,7 +82,7 @@ $(BUILD)/tuned/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE) $(TUNING)
 
-$(TUNED_TOOLS:%=$(BUILD)/bin/tc-%): $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c common/*.c,tuned)
+$(TUNED_TOOLS:%=$(BUILD)/bin/tc-%): $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c $(TUNED_COMMON),tuned) $(COMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(TUNING) $(LDFLAGS) -o $@ $^ $(LIBS)
 

@@ -204,3 +204,18 @@ test_output_appended_to_an_input_is_not_read_again() {
 	tc-where dur once in >>in 2>err
 	cat once once once | cmp - in
 }
+
+test_tools_run_as_batch_work_unless_told_otherwise() {
+	local choice
+	for choice in other:BATCH idle:IDLE; do
+		rm -f feed results
+		mkfifo feed results
+		chrt "--${choice%:*}" 0 tc-where 'dur > 0us' <feed >results &
+		exec 3>feed 4<results
+		echo '{"ts":1,"dur":1}' >&3
+		read -r -t 60 _ <&4
+		chrt -p $! | has "SCHED_${choice#*:}"
+		exec 3>&- 4<&-
+		wait $!
+	done
+}
