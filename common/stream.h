@@ -60,7 +60,7 @@ struct tc_str tc_stream_peek(struct tc_stream *stream, size_t size);
 bool tc_stream_wait(const struct tc_stream *stream, int milliseconds);
 
 /* These put decoders on a stream's unread bytes, and give the new top of the stack. */
-struct tc_stream *tc_stream_unpack(struct tc_stream *below); /* as many as its content calls for */
+struct tc_stream *tc_stream_unpack(struct tc_stream *s); /* as many as its content calls for */
 struct tc_stream *tc_stream_inflate_gzip(struct tc_stream *below);
 struct tc_stream *tc_stream_inflate_zlib(struct tc_stream *below);
 struct tc_stream *tc_stream_mend(struct tc_stream *below, tc_mender *mend);

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
 	struct tc_str line;
 
 	tc_open(&t, &spec, argc, argv);
-	for (tc_field field = TC_KIND; field <= TC_DUR; field++) {
+	for (tc_field field = TC_KIND; field <= (tc_field)TC_DUR; field++) {
 		tc_scanner_want(&quick, tc_field_name(&t, field));
 		tc_scanner_want(&general, tc_field_name(&t, field));
 	}

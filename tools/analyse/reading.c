@@ -169,7 +169,7 @@ bool read_shards(const struct reading *reading, struct shards *queue, struct sha
 		p.sources += queue->all[i].count;
 		p.size += queue->all[i].size;
 	}
-	for (start_shards(&p); reading->pool->running; start_shards(&p)) {
+	for (start_shards(&p); p.started.all && reading->pool->running; start_shards(&p)) {
 		show_progress(&p);
 		if (pool_wait(reading->pool, &outcome))
 			end_shard(&p, &p.started.all[outcome.tag], &outcome);

@@ -113,7 +113,8 @@ static uint32_t find_process(struct loader *l, struct tc_str identity, const cha
 	const uint32_t number = tc_intern(&job->process_numbers, identity);
 
 	if (number == job->process_count) {
-		TC_GROW(job->processes, job->process_capacity, ++job->process_count);
+		job->process_count++;
+		TC_GROW(job->processes, job->process_capacity, job->process_count);
 		job->processes[number] = (struct process){
 			.host = text_of(l, format("%shost", prefix)),
 			.source = text_of(l, format("%ssource", prefix)),

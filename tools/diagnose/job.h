@@ -40,7 +40,7 @@ struct rows {
 };
 
 #define FOR_ROWS(r, rows)                                                                          \
-	for (const struct row *r = (rows).at; (rows).at && r < (rows).at + (rows).count; r++)
+	for (const struct row *(r) = (rows).at; (r) && (r) < (rows).at + (rows).count; (r)++)
 
 struct process {
 	const char *host, *source, *pid, *rank, *ppid, *name;

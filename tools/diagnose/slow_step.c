@@ -47,7 +47,8 @@ static double usual_part(const struct job *job, const struct series *series, con
 		const struct row *const step =
 			part->index < FIRST_STEPS ? series->first[part->index] : NULL;
 
-		if (part->name == name && part->step == series->name.key && length_of(step) > 0)
+		if (step && part->name == name && part->step == series->name.key &&
+		    length_of(step) > 0)
 			parts[part->index] = part->time / step->count;
 	}
 	return median_of(parts, series->first_count);

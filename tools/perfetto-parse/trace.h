@@ -110,7 +110,7 @@ void read_sample(struct trace *trace, const struct packet *packet);
 
 /* Replaying. */
 void replay_kernel_item(struct trace *trace, enum item_type type, int64_t ts, struct tc_str item);
-void replay_track_event(struct trace *trace, int64_t ts, struct tc_str item);
+void replay_track_event(struct trace *trace, int64_t ts, struct tc_str rest);
 void end_track_events(struct trace *trace, int64_t ts);
 void replay_frame(struct trace *trace, int64_t ts, struct tc_str item);
 void end_frames(struct trace *trace, int64_t ts);

@@ -39,7 +39,7 @@ static void end_slice(struct trace *trace, const struct begin *begin, int64_t ts
 	record.depth = begin->depth;
 	if (!record.track.size)
 		record.track = begin->outermost_name;
-	if (record.kind == SPAN)
+	if (record.kind == SPAN && record.task)
 		record.end = tc_end_moment(&record.task->slices.latest, begin->start.ts,
 					   is_unfinished ? record.task->last_ts : ts);
 	trace->args.size = 0;
@@ -56,22 +56,22 @@ static void pair(struct trace *trace, const struct track_item *item, const struc
 	const int64_t by_thread[] = { record->pid, record->task ? record->task->tid : 0 },
 		      by_track[] = { item->track };
 	const int64_t by_id[] = { item->id, item->cat, item->is_id_global ? UNKNOWN : record->pid };
-	const struct tc_str key = item->id	       ? TC_BYTES(by_id) :
-				  record->kind == SPAN ? TC_BYTES(by_thread) :
-							 TC_BYTES(by_track);
+	const bool is_span = record->kind == SPAN && record->task;
+	const struct tc_str key = item->id ? TC_BYTES(by_id) :
+				  is_span  ? TC_BYTES(by_thread) :
+					     TC_BYTES(by_track);
 	const struct tc_str name = text_of(trace, item->name);
 
 	if (item->action == BEGIN) {
-		push_begin(
-			&trace->begins, key,
-			(struct begin){
-				.start = record->kind == SPAN ?
-						 tc_start_moment(&record->task->slices.latest, ts) :
-						 (struct tc_moment){ .ts = ts },
-				.track = item->track | (item->id ? BY_ID : 0),
-				.cat = item->cat,
-				.name = name,
-				.details = args });
+		push_begin(&trace->begins, key,
+			   (struct begin){
+				   .start = is_span ? tc_start_moment(&record->task->slices.latest,
+								      ts) :
+						      (struct tc_moment){ .ts = ts },
+				   .track = item->track | (item->id ? BY_ID : 0),
+				   .cat = item->cat,
+				   .name = name,
+				   .details = args });
 		return;
 	}
 	const struct begin *const begin =

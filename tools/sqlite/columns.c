@@ -2,6 +2,7 @@
 
 #include "rows.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -135,10 +136,11 @@ static sqlite3_stmt *prepare_insert(const struct connection *db, const struct co
 	if (!fields->count)
 		return sql_prepare(db, "INSERT INTO records DEFAULT VALUES");
 	for (uint32_t i = 0; i < fields->count; i++) {
+		const uint32_t column = tc_intern_find(&c->fields, tc_interned(fields, i));
+
+		assert(column < c->names.count);
 		tc_put(&sql, i ? TC_STR(",") : TC_STR("INSERT INTO records("));
-		put_quoted_name(
-			&sql,
-			tc_interned(&c->names, tc_intern_find(&c->fields, tc_interned(fields, i))));
+		put_quoted_name(&sql, tc_interned(&c->names, column));
 	}
 	for (uint32_t i = 0; i < fields->count; i++)
 		tc_put(&sql, i ? TC_STR(",?") : TC_STR(") VALUES(?"));

@@ -50,16 +50,16 @@ END_TEST
 
 START_TEST(a_word_is_found_wherever_it_is_whole)
 {
+	const char *const words[] = { "\"rank\"", "_name\"" };
 	char text[SIZE + TC_PAD];
 
 	for (size_t start = 0; start < SIZE; start++) {
 		const char *const expected = start + TC_WORD <= SIZE ? text + start : NULL;
 
 		memset(text, '"', sizeof(text));
-		memcpy(text + start, start % 2 ? "\"rank\"" : "_name\"", TC_WORD);
-		ck_assert_ptr_eq(
-			tc_find_either((struct tc_str){ text, SIZE }, "\"rank\"", "_name\""),
-			expected);
+		memcpy(text + start, words[start % 2], TC_WORD);
+		ck_assert_ptr_eq(tc_find_either((struct tc_str){ text, SIZE }, words[0], words[1]),
+				 expected);
 		ck_assert_ptr_eq(tc_find_either_portable((struct tc_str){ text, SIZE }, "\"rank\"",
 							 "_name\""),
 				 expected);
