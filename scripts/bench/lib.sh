@@ -4,7 +4,7 @@ set -euo pipefail
 PROJECT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 "$PROJECT/scripts/setup" bench
 make -s -C "$PROJECT" -j"$(nproc)"
-export PATH="$PROJECT/build/bin:$PATH" LC_ALL=C
+export PATH="$PROJECT/build/bin:$PATH" BENCH=$PROJECT/scripts/bench LC_ALL=C
 WORK=$(mktemp -d)
 export WORK
 trap 'rm -rf "$WORK"' EXIT
@@ -35,4 +35,23 @@ peak() {
 	log=$(mktemp -p "$WORK")
 	/usr/bin/time -o "$log" -f %M "${@:2}"
 	awk -v label="$1" '{ printf "  %-46s %7.1f MiB\n", label, $1 / 1024 }' "$log" >&2
+}
+
+# Sets $DUCKDB, unless the user has, and $stack_sql, the command that runs stack.sql on $TRACE.
+find_duckdb() {
+	export DUCKDB=${DUCKDB:-$(command -v duckdb || echo "$PROJECT/build/duckdb/bin/duckdb")}
+	# shellcheck disable=SC2016,SC2034 # the callers run it, as shell text
+	stack_sql='"$DUCKDB" -csv <"$BENCH/stack.sql"'
+	[[ ! -x $DUCKDB ]] || return 0
+	command -v micromamba >/dev/null || { echo 'bench: needs duckdb on PATH, or micromamba to install it' >&2 && exit 1; }
+	echo 'bench: installing duckdb-cli from conda-forge into build/duckdb' >&2
+	micromamba create -q -y -p "$PROJECT/build/duckdb" -c conda-forge duckdb-cli >&2
+}
+
+# same_rows PEER OURS: in the columns that the peer has, less the mean and deviation that it rounds otherwise.
+same_rows() {
+	eval "$1" | cut -d, -f1-6 | tr -d '"\r' >"$WORK/peer"
+	eval "$2" | tc-table --format csv --fields "$(head -n 1 "$WORK/peer")" | tr -d '"\r' | diff "$WORK/peer" - >"$WORK/diff" ||
+		{ echo "bench: DuckDB (<) and we (>) differ; see the limits at the top of its query" && head "$WORK/diff" && exit 1; } >&2
+	echo "  the same $(($(wc -l <"$WORK/peer") - 1)) rows"
 }

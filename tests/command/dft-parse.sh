@@ -169,3 +169,9 @@ test_the_parts_of_a_split_trace_share_names_and_ranks() {
 	grep '"write"' "$PFW/dftracer-hashes.pfw" >run/a-10.pfw
 	quietly tc-dft-parse run | row host rank file | is 'n1 3 /d/b'
 }
+
+test_a_field_with_a_question_mark_need_not_be_known() {
+	echo '{"name":"f","ph":"X","pid":1,"tid":1,"ts":0,"dur":9}' >in
+	fails 2 'stack' tc-dft-parse --fields name,stack in
+	tc-dft-parse --fields 'name?,stack?' in | is '{"name":"f"}'
+}

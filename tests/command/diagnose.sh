@@ -105,6 +105,7 @@ test_each_command_runs_as_printed_whatever_the_names() {
 	for settings in open=30000 'reads=50 read=500 bytes=9' 'reads=50 read=500 backward=1' slow_rank=1 slow_step=1; do
 		# shellcheck disable=SC2086 # it holds several words
 		job "$folder" $settings
+	# shellcheck disable=SC2016 # the name must stay as it is
 		sed -i 's/mesh/me'\''sh`touch ran`\\"/; s/"step"/"st'\''ep\\\\"/' "$folder"/*
 		tc-analyse --quiet --dir out "$folder"
 		mkdir -p elsewhere

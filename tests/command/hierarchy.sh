@@ -143,3 +143,12 @@ test_nesting_and_self_time_match_a_slow_reference() {
 		tc-hierarchy timed | tc-selftime | jq -Sc . | cmp - <(jq -Sc . timed)
 	done
 }
+
+test_apart_nests_each_file_by_itself_and_lists_its_threads() {
+	echo '{"name":"outer","ph":"X","pid":1,"tid":2,"ts":0,"dur":9,"args":{"hostname":"h"}}' >a.pfw
+	echo '{"name":"inner","ph":"X","pid":1,"tid":2,"ts":3,"dur":4,"args":{"hostname":"h"}}' >b.pfw
+	tc-dft-parse a.pfw b.pfw | tc-hierarchy | row name depth | is 'outer 0' 'inner 1'
+	tc-dft-parse --apart a.pfw b.pfw | tc-hierarchy --apart --threads threads | row part name depth |
+		is '1 outer 0' '2 inner 0'
+	tc-where 'kind == "thread"' threads | row host pid tid start end | is 'h 1 2 0 9' 'h 1 2 3 7'
+}

@@ -182,3 +182,7 @@ test_nesting_is_bounded_and_length_is_not() {
 	kept "$(printf '!%.0s' {1..50001})x" 1 null | is null
 	kept "$(seq -f 'x=%g' -s '||' 10000)" 0 10000 | is 10000
 }
+
+test_list_fields_names_what_the_expression_reads() {
+	tc-where --list-fields 'has args.epoch and (self_time != dur or name ~ "size")' | sort | is args.epoch dur name self_time
+}

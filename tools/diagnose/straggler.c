@@ -93,10 +93,10 @@ static void explain(struct finding *finding, const struct peers *peers,
 	const struct total because = costliest(&finding->functions);
 	size_t callers = 0;
 
-	finding->headline = format("In %s, %s spends %s; the median of its %s is %s.",
+	finding->headline = format("In %s, %s spends %s; the median of %s is %s.",
 				   lag.cat ? format("the layer %s", as_name(lag.cat)) : "all",
 				   process_label(process), as_time(lag.time),
-				   counted((double)peers->count - 1, "peer"), as_time(lag.median));
+				   counted((double)peers->count, "peer"), as_time(lag.median));
 	finding->advice =
 		"See whether it is given more work than the others, or its node or storage is slower.";
 	if (!because.key)
