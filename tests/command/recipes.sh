@@ -4,7 +4,7 @@
 . "$PROJECT/tests/analysis-lib.sh"
 
 test_the_examples_print_what_is_shown() {
-	ln -s "$PROJECT/scripts" scripts
+	ln -s "$PROJECT/scripts" "$PROJECT/tests" .
 	printed console scripts/README.md | sed -n 's/^[$>] //p' >commands
 	printed console scripts/README.md | grep -v '^[$>] ' >expected
 	bash -eo pipefail commands 2>&1 | diff -u expected - >&2

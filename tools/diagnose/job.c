@@ -199,7 +199,7 @@ static void read_evidence(struct loader *l)
 		describe_process(l, process);
 	for (size_t topic = 0; topic < TC_COUNT(kinds); topic++)
 		if (is(kind, kinds[topic]))
-			read_evidence_row(l, topic, process);
+			read_evidence_row(l, (enum topic)topic, process);
 }
 
 /* A row of one of tc-groupby's summaries, if it is of spans. */

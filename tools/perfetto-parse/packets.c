@@ -51,7 +51,7 @@ struct parts {
 static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
 {
 	decode(&parts->header, TC_STR(""), is_malformed);
-	parts->payload = (struct tc_wire_field){ NO_PAYLOAD };
+	parts->payload = (struct tc_wire_field){ .number = NO_PAYLOAD };
 	parts->is_from_other_machine = false;
 	for (struct tc_wire_field field; next_field(&bytes, &field, is_malformed);) {
 		switch (field.number) {
