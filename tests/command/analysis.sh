@@ -212,3 +212,21 @@ test_the_options_of_make_are_obeyed() {
 	fails 2 '1 trace could not' analyse
 	fails 2 '2 traces could not' analyse -k
 }
+
+# Several clusters need an accounting database, so on-demand/slurm cannot try this.
+test_the_merge_job_follows_the_array_to_its_cluster() {
+	mkdir bin
+	cat >bin/sbatch <<-'END'
+		#!/bin/bash
+		printf '%s\n' "$@" >>"$CALLS"
+		echo '7;west'
+		wrap=${*: -1}
+		SLURM_ARRAY_TASK_ID=0 sh -c "${wrap#--wrap=}"
+	END
+	chmod +x bin/sbatch
+	CALLS=$PWD/calls PATH=$PWD/bin:$PATH analyse tc-slurm TC_TRACES="$PROJECT/scripts/sample" TC_TASKS=1 \
+		TC_SBATCH='--clusters=east,west --quiet'
+	grep -E '^--(clusters|dependency|quiet)' calls |
+		is --clusters=east,west --clusters=east,west --dependency=afterany:7 --clusters=west
+	test -s out/report.html
+}
