@@ -85,6 +85,11 @@ test_iowait_and_jank() {
 	has 'filemap_fault.*10.0 ms' <shown
 }
 
+test_a_frame_that_lost_its_end_costs_nothing() {
+	printf '{"kind":"async","cat":"frame","name":"actual_frame","pid":1,"ts":0,"args":{"jank":["x"]},%s}\n' \
+		'"dur":20' '"dur":9000,"unfinished":true' | tc-evidence | tc-where 'kind == "frame"' | row count time | is '1 20'
+}
+
 test_small_differences_in_a_trace_of_a_whole_system_are_no_findings() {
 	local pid
 	for pid in 1 2 3; do

@@ -18,6 +18,7 @@ static const char *const names[FIELDS_END] = {
 	[FILE_NAME] = "file",
 	[OP] = "op",
 	[SIZE] = "size",
+	[UNFINISHED] = "unfinished",
 	[ARG_FD] = "args.fd",
 	[ARG_RET] = "args.ret",
 	[ARG_OFFSET] = "args.offset",

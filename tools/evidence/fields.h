@@ -23,6 +23,7 @@ enum {
 	FILE_NAME,
 	OP,
 	SIZE,
+	UNFINISHED,
 	ARG_FD,
 	ARG_RET,
 	ARG_OFFSET,

@@ -164,7 +164,9 @@ static void add_async(struct gathering *g, const struct tc_record *record)
 {
 	const struct tc_str cat = tc_get(record, CAT), name = tc_get(record, NAME);
 	const bool is_state = TC_IS(cat, "\"sched\"") && !TC_IS(name, "\"sleeping\"");
-	const bool is_frame = TC_IS(cat, "\"frame\"") && TC_IS(name, "\"actual_frame\"");
+	/* A frame that lost its end seems to last as long as the trace. */
+	const bool is_frame = TC_IS(cat, "\"frame\"") && TC_IS(name, "\"actual_frame\"") &&
+			      !TC_IS(tc_get(record, UNFINISHED), "true");
 	int64_t start, end;
 
 	if (is_state && tc_need_interval(&g->tool, record, &start, &end))
