@@ -94,6 +94,31 @@ START_TEST(nesting_stops_at_its_limit)
 }
 END_TEST
 
+/* Of so many lines, some hash to the stencil's slot, and have every byte within its ranges. */
+START_TEST(a_stencil_refuses_stray_quotes)
+{
+	enum { FIRST = 6, END = 506 };
+	struct tc_record scanned;
+	size_t taken = 0;
+
+	text.size = 0;
+	tc_putf(&text, "{\"a\":\"%0*d\"}\n", END - FIRST, 0);
+	for (size_t i = 0; i < 4; i++)
+		taken += tc_scan(&scanner, (struct tc_str){ text.at, text.size - 1 }, &scanned) &&
+			 tc_scan_line(&scanner, tc_content(&text), &scanned);
+	ck_assert_uint_ge(taken, 2);
+	taken = 0;
+	for (size_t i = FIRST; i < END; i++) {
+		for (size_t j = FIRST; j < i; j++) {
+			text.at[i] = text.at[j] = '"';
+			taken += tc_scan_line(&scanner, tc_content(&text), &scanned);
+			text.at[i] = text.at[j] = '0';
+		}
+	}
+	ck_assert_uint_eq(taken, 0);
+}
+END_TEST
+
 START_TEST(the_fast_scanners_agree_with_the_general_one)
 {
 	static const char *const lines[] = {
@@ -130,4 +155,5 @@ START_TEST(the_fast_scanners_agree_with_the_general_one)
 END_TEST
 
 UNIT_MAIN(fields_are_found_by_path_key_or_escape, invalid_text_is_refused_with_its_place,
-	  nesting_stops_at_its_limit, the_fast_scanners_agree_with_the_general_one)
+	  nesting_stops_at_its_limit, a_stencil_refuses_stray_quotes,
+	  the_fast_scanners_agree_with_the_general_one)
