@@ -5,6 +5,7 @@
  */
 #include "tc.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -41,6 +42,17 @@ static void set_content(int fd, struct tc_str content)
 		abort();
 }
 
+static void leave_at_once(void)
+{
+	_exit(EXIT_FAILURE);
+}
+
+/* A child that cannot start its program calls exit, which libFuzzer would report as a crash. */
+static void prepare_child(void)
+{
+	atexit(leave_at_once);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static int input;
@@ -54,6 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!input) {
 		input = memfd_create("input", 0);
 		dup2(memfd_create("output", 0), STDOUT_FILENO);
+		pthread_atfork(NULL, NULL, prepare_child);
 		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ MAX_OUTPUT, MAX_OUTPUT });
 	}
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", input);
