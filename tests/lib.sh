@@ -51,6 +51,11 @@ on_terminal() {
 	SHELL=bash TERM=xterm NO_COLOR=1 script -qec "stty cols $1 rows 50; set -o pipefail; $2" /dev/null </dev/null | tr -d '\r'
 }
 
+# not_erased: of on_terminal's output, what stays on the screen.
+not_erased() {
+	sed 's/.*\x1b\[K//'
+}
+
 # within_memory MIB COMMAND...: runs it with its address space capped. Sanitizers need all of it.
 within_memory() (
 	[[ ${SANITIZED:-} ]] || ulimit -v $(($1 * 1024))

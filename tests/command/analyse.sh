@@ -27,6 +27,13 @@ test_keys_give_the_bytes_of_the_main_pipeline() {
 	fails 1 "no record has the field 'cta'" tc-analyse --keys cta traces
 }
 
+test_progress_shows_on_a_terminal_and_is_erased() {
+	job traces ranks=3
+	on_terminal 80 'tc-analyse --keys cat traces' >screen
+	has 'read 0 of 3 traces, 0%' <screen
+	not_erased <screen | diff - <(on_terminal 80 'tc-analyse --quiet --keys cat traces') >&2
+}
+
 test_keys_work_on_every_format() {
 	local case
 	for case in 'ftrace ftrace/iowait.txt' 'perfetto perfetto/launch.pftrace' 'stack perf/recorded.perf'; do

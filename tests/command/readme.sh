@@ -5,7 +5,8 @@ test_the_examples_show_what_a_terminal_does() {
 	ln -s "$PROJECT/scripts" "$PROJECT/tests" .
 	printed console README.md >examples
 	sed -n 's/^\$ //p' examples >commands
-	on_terminal 80 'bash -eo pipefail commands' | sed "s,'\?$PROJECT/\(scripts/sample\)'\?,/src/tc/\1," |
+	on_terminal 80 'bash -eo pipefail commands' | not_erased |
+		sed "s,'\?$PROJECT/\(scripts/sample\)'\?,/src/tc/\1," |
 		diff -u <(grep -v '^\$ ' examples) - >&2
 	xmllint --noout sample.svg
 }
