@@ -15,7 +15,7 @@ trap 'rm -rf "$WORK"' EXIT
 race() {
 	local arguments=() round
 	while (($#)); do
-		arguments+=(--command-name "${1//,/;}" "$2")
+		arguments+=(--command-name="${1//,/;}" "$2")
 		shift 2
 	done
 	for ((round = 0; round <= ${RUNS:-7}; round++)); do
