@@ -14,6 +14,8 @@
 #define TC_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TC_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TC_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+/* For hot functions that look too large to inline, but shrink once their arguments are known. */
+#define TC_INLINE static inline __attribute__((always_inline))
 #define TC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TC_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 

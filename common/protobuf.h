@@ -1,8 +1,14 @@
-/* The protobuf wire format. Nothing is allocated, and no length is believed beyond the bytes. */
+/*
+ * The protobuf wire format. Nothing is allocated, and no length is believed beyond the bytes.
+ * It is all inline, so that a reader's loop keeps its fields in registers.
+ */
 #ifndef TC_PROTOBUF_H
 #define TC_PROTOBUF_H
 
 #include "buf.h"
+
+#define TC_LONGEST_VARINT 10
+#define TC_MAX_FIELD_NUMBER ((1 << 29) - 1)
 
 enum tc_wire_type { TC_VARINT = 0, TC_FIXED64 = 1, TC_DELIMITED = 2, TC_FIXED32 = 5 };
 
@@ -13,8 +19,72 @@ struct tc_wire_field {
 	struct tc_str bytes; /* the payload of any type */
 };
 
-/* Each takes one item off the front of `rest`. False at its end, or where it is malformed. */
-bool tc_take_varint(struct tc_str *rest, uint64_t *value);
-bool tc_take_field(struct tc_str *rest, struct tc_wire_field *field);
+TC_INLINE struct tc_str tc_take_bytes(struct tc_str *rest, size_t size)
+{
+	const struct tc_str taken = { rest->at, size };
+
+	*rest = (struct tc_str){ rest->at + size, rest->size - size };
+	return taken;
+}
+
+/* These take one item off the front of `rest`. False at its end, or where it is malformed. */
+TC_INLINE bool tc_take_varint(struct tc_str *rest, uint64_t *value)
+{
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < TC_MIN(rest->size, TC_LONGEST_VARINT); i++) {
+		bits |= (uint64_t)(rest->at[i] & 0x7f) << 7 * i;
+		if (!(rest->at[i] & 0x80)) {
+			tc_take_bytes(rest, i + 1);
+			*value = bits;
+			return true;
+		}
+	}
+	return false;
+}
+
+TC_INLINE bool tc_take_payload(struct tc_str *rest, struct tc_wire_field *field)
+{
+	const char *const start = rest->at;
+	uint64_t size = field->type == TC_FIXED64 ? 8 : 4;
+
+	switch (field->type) {
+	case TC_VARINT:
+		if (!tc_take_varint(rest, &field->value))
+			return false;
+		field->bytes = tc_between(start, rest->at);
+		return true;
+	case TC_DELIMITED:
+		if (!tc_take_varint(rest, &size) || size > rest->size)
+			return false;
+		field->bytes = tc_take_bytes(rest, (size_t)size);
+		return true;
+	case TC_FIXED64:
+	case TC_FIXED32:
+		if (size > rest->size)
+			return false;
+		field->bytes = tc_take_bytes(rest, (size_t)size);
+		while (size--)
+			field->value = field->value << 8 | (uint8_t)start[size];
+		return true;
+	}
+	return false;
+}
+
+TC_INLINE bool tc_take_field(struct tc_str *rest, struct tc_wire_field *field)
+{
+	struct tc_str after = *rest;
+	uint64_t tag;
+
+	if (!tc_take_varint(&after, &tag) || tag >> 3 == 0 || tag >> 3 > TC_MAX_FIELD_NUMBER)
+		return false;
+	field->number = (uint32_t)(tag >> 3);
+	field->type = (enum tc_wire_type)(tag & 7);
+	field->value = 0;
+	if (!tc_take_payload(&after, field))
+		return false;
+	*rest = after;
+	return true;
+}
 
 #endif

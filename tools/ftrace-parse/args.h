@@ -40,7 +40,7 @@ int64_t arg_number(const struct args *args, struct tc_str key, int64_t fallback)
 void put_args(struct tc_buf *buf, const struct args *args);
 
 /* tc_put_padded_string for one who writes through `to`, and needs `room` after it. */
-HOT char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t room)
+TC_INLINE char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t room)
 {
 	if (tc_skip_plain(text.at, end_of(text)) == end_of(text))
 		return TC_PRINT(tc_print_padded(TC_PRINT(to, "\""), text), "\"");

@@ -78,7 +78,7 @@ void free_forms(struct forms *forms)
 	tc_buf_free(&forms->text);
 }
 
-HOT bool take_literal(struct tc_str *rest, struct tc_str literal)
+TC_INLINE bool take_literal(struct tc_str *rest, struct tc_str literal)
 {
 	if (literal.size > rest->size || tc_same_run(rest->at, literal.at) < literal.size)
 		return false;
@@ -86,7 +86,7 @@ HOT bool take_literal(struct tc_str *rest, struct tc_str literal)
 	return true;
 }
 
-HOT bool take_integer(struct tc_str *rest, struct arg *arg)
+TC_INLINE bool take_integer(struct tc_str *rest, struct arg *arg)
 {
 	const char *const start = rest->at;
 	const bool negative = TAKE(rest, "-");
@@ -100,7 +100,7 @@ HOT bool take_integer(struct tc_str *rest, struct arg *arg)
 	return digits.size - 1 < MAX_DIGITS && (!negative || digits.at == start + 1);
 }
 
-HOT bool take_hex_or_decimal(struct tc_str *rest, uint64_t *number)
+TC_INLINE bool take_hex_or_decimal(struct tc_str *rest, uint64_t *number)
 {
 	return tc_starts(*rest, TC_STR("0x")) ? take_hex(rest, number) : take_uint(rest, number);
 }
@@ -150,7 +150,8 @@ static bool take_device(const struct forms *forms, enum arg_type type, struct tc
 	return true;
 }
 
-HOT bool take_value(const struct forms *forms, char type, struct tc_str *rest, struct arg *arg)
+TC_INLINE bool take_value(const struct forms *forms, char type, struct tc_str *rest,
+			  struct arg *arg)
 {
 	switch (type) {
 	case 'x':
@@ -183,8 +184,8 @@ static bool match(const struct forms *forms, const struct step *step, struct tc_
 		  struct arg *arg);
 
 /* Text may hold anything, so it ends at the first place from which the rest of the form fits. */
-HOT bool match_text(const struct forms *forms, const struct step *step, struct tc_str text,
-		    struct arg *arg)
+TC_INLINE bool match_text(const struct forms *forms, const struct step *step, struct tc_str text,
+			  struct arg *arg)
 {
 	const struct tc_str next = step[1].literal;
 	struct tc_str unsearched = step->type == 's' ? first(text, MAX_SHORT_TEXT) : text;

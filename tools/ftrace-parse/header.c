@@ -5,7 +5,7 @@
 #define LATENCY_COMM_COLUMNS 8
 
 /* "(  150)", or "(-----)" for one that is unknown, or nothing. */
-HOT bool take_tgid(struct tc_str *rest, int64_t *pid)
+TC_INLINE bool take_tgid(struct tc_str *rest, int64_t *pid)
 {
 	*pid = UNKNOWN;
 	if (!TAKE(rest, "("))
@@ -21,7 +21,7 @@ HOT bool take_tgid(struct tc_str *rest, int64_t *pid)
 }
 
 /* "[001] d..2.", "[001]", or the latency format's "1d..2.". */
-HOT bool take_cpu_and_flags(struct tc_str *rest, struct header *header)
+TC_INLINE bool take_cpu_and_flags(struct tc_str *rest, struct header *header)
 {
 	const bool bracketed = TAKE(rest, "[");
 
@@ -39,7 +39,7 @@ HOT bool take_cpu_and_flags(struct tc_str *rest, struct header *header)
 }
 
 /* "33.865452:" in seconds, "107741us+:" with a mark for the delay, or "23:" in ticks. */
-HOT bool take_time(struct tc_str *rest, struct header *header)
+TC_INLINE bool take_time(struct tc_str *rest, struct header *header)
 {
 	const size_t digits = tc_digit_run(rest->at);
 	const char unit = (char)(digits < rest->size ? rest->at[digits] : '\0');
@@ -56,7 +56,7 @@ HOT bool take_time(struct tc_str *rest, struct header *header)
 	return TAKE(rest, ":");
 }
 
-HOT bool take_task(struct tc_str *rest, struct header *header)
+TC_INLINE bool take_task(struct tc_str *rest, struct header *header)
 {
 	return TAKE(rest, "-") && take_id(rest, MAX_TID, &header->tid) && take_blanks(rest) &&
 	       take_tgid(rest, &header->pid);

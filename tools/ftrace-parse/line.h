@@ -34,12 +34,12 @@ bool parse_from_time(struct tc_str rest, struct header *header, struct tc_str *t
 /* Whether a line that parse_header refuses starts as an event does. */
 bool is_damaged_event(struct tc_str line);
 /* The name as `struct header` holds it. */
-HOT struct tc_str known_comm(struct tc_str comm)
+TC_INLINE struct tc_str known_comm(struct tc_str comm)
 {
 	return TC_IS(comm, "<...>") || TC_IS(comm, "<unknown>") ? (struct tc_str){ 0 } : comm;
 }
 
-HOT bool take_flags(struct tc_str *rest, struct tc_str *flags)
+TC_INLINE bool take_flags(struct tc_str *rest, struct tc_str *flags)
 {
 	*flags = take_symbol(rest);
 	return flags->size >= MIN_FLAGS && flags->size <= MAX_FLAGS;

@@ -7,9 +7,6 @@
 /* 146 years, so that two times can be added. */
 #define MAX_TIME (INT64_MAX / 2 - 1000000000)
 
-/* These are a few instructions once their arguments are known, and run many times for each line. */
-#define HOT static inline __attribute__((always_inline))
-
 #define BLANKS "                                                                "
 /* A literal that can be read in whole blocks, like text from the input. */
 #define PADDED(literal) ((struct tc_str){ literal BLANKS, sizeof(literal) - 1 })
@@ -51,7 +48,7 @@ static inline bool is_symbol_char(char c)
 	return members[(uint8_t)c / 64] >> (uint8_t)c % 64 & 1;
 }
 
-HOT struct tc_str take_bytes(struct tc_str *rest, size_t count)
+TC_INLINE struct tc_str take_bytes(struct tc_str *rest, size_t count)
 {
 	const struct tc_str taken = { rest->at, count };
 
@@ -59,7 +56,7 @@ HOT struct tc_str take_bytes(struct tc_str *rest, size_t count)
 	return taken;
 }
 
-HOT bool take(struct tc_str *rest, struct tc_str prefix)
+TC_INLINE bool take(struct tc_str *rest, struct tc_str prefix)
 {
 	if (rest->size < prefix.size || memcmp(rest->at, prefix.at, prefix.size) != 0)
 		return false;
@@ -75,7 +72,7 @@ static inline bool take_end(struct tc_str *rest, struct tc_str suffix)
 	return true;
 }
 
-HOT size_t take_blanks(struct tc_str *rest)
+TC_INLINE size_t take_blanks(struct tc_str *rest)
 {
 	const size_t run = rest->at[1] == ' ' ? tc_same_run(rest->at, BLANKS) : 0;
 	size_t count = TC_MIN(run, rest->size);
@@ -85,7 +82,7 @@ HOT size_t take_blanks(struct tc_str *rest)
 	return take_bytes(rest, count).size;
 }
 
-HOT struct tc_str take_until(struct tc_str *rest, char stop)
+TC_INLINE struct tc_str take_until(struct tc_str *rest, char stop)
 {
 	const uint64_t ones = 0x0101010101010101;
 	size_t count = 0;
@@ -103,7 +100,7 @@ HOT struct tc_str take_until(struct tc_str *rest, char stop)
 	return take_bytes(rest, TC_MIN(count, rest->size));
 }
 
-HOT struct tc_str take_symbol(struct tc_str *rest)
+TC_INLINE struct tc_str take_symbol(struct tc_str *rest)
 {
 	size_t count = 0;
 
@@ -113,7 +110,7 @@ HOT struct tc_str take_symbol(struct tc_str *rest)
 }
 
 /* TC_BLOCK digits at most, which is more than any number has. */
-HOT struct tc_str take_digits(struct tc_str *rest)
+TC_INLINE struct tc_str take_digits(struct tc_str *rest)
 {
 	const size_t count = tc_digit_run(rest->at);
 
@@ -132,7 +129,7 @@ static inline bool parse_long_uint(struct tc_str digits, uint64_t *number)
 	return true;
 }
 
-HOT bool parse_uint(struct tc_str digits, uint64_t *number)
+TC_INLINE bool parse_uint(struct tc_str digits, uint64_t *number)
 {
 	if (TC_UNLIKELY(digits.size - 1 >= 8))
 		return parse_long_uint(digits, number);
@@ -140,13 +137,13 @@ HOT bool parse_uint(struct tc_str digits, uint64_t *number)
 	return true;
 }
 
-HOT bool take_uint(struct tc_str *rest, uint64_t *number)
+TC_INLINE bool take_uint(struct tc_str *rest, uint64_t *number)
 {
 	return parse_uint(take_digits(rest), number);
 }
 
 /* A task's or a CPU's number, or a count: up to `most`. */
-HOT bool take_id(struct tc_str *rest, int64_t most, int64_t *id)
+TC_INLINE bool take_id(struct tc_str *rest, int64_t most, int64_t *id)
 {
 	uint64_t number;
 
@@ -157,7 +154,7 @@ HOT bool take_id(struct tc_str *rest, int64_t most, int64_t *id)
 }
 
 /* With or without 0x. */
-HOT bool take_hex(struct tc_str *rest, uint64_t *number)
+TC_INLINE bool take_hex(struct tc_str *rest, uint64_t *number)
 {
 	size_t count = 0;
 
@@ -173,7 +170,7 @@ HOT bool take_hex(struct tc_str *rest, uint64_t *number)
 }
 
 /* Digits, a point and more digits, as a whole number of 10^-scale. The scale is 9 at most. */
-HOT bool take_decimal(struct tc_str *rest, size_t scale, int64_t *number)
+TC_INLINE bool take_decimal(struct tc_str *rest, size_t scale, int64_t *number)
 {
 	static const int64_t tens[] = { 1,	10,	 100,	   1000,      10000,
 					100000, 1000000, 10000000, 100000000, 1000000000 };

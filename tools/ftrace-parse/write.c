@@ -38,14 +38,14 @@ struct writer {
 	size_t room; /* for all of the record's members but args, stack and source */
 };
 
-HOT struct writer begin(struct tc_buf *buf, const struct tc_output *out, size_t text_size)
+TC_INLINE struct writer begin(struct tc_buf *buf, const struct tc_output *out, size_t text_size)
 {
 	const size_t room = FIXED_ROOM + text_size;
 
 	return (struct writer){ out->keys, buf, tc_room(buf, room), room };
 }
 
-HOT bool key(struct writer *w, uint32_t field)
+TC_INLINE bool key(struct writer *w, uint32_t field)
 {
 	const struct tc_printed *const chosen = &w->keys[field];
 	const size_t size = chosen->size;
@@ -55,25 +55,25 @@ HOT bool key(struct writer *w, uint32_t field)
 	return size;
 }
 
-HOT void key_json(struct writer *w, uint32_t field, struct tc_str value)
+TC_INLINE void key_json(struct writer *w, uint32_t field, struct tc_str value)
 {
 	if (key(w, field))
 		w->to = tc_print(w->to, value);
 }
 
-HOT void key_text(struct writer *w, uint32_t field, struct tc_str text)
+TC_INLINE void key_text(struct writer *w, uint32_t field, struct tc_str text)
 {
 	if (text.at && key(w, field))
 		w->to = print_string(w->buf, w->to, text, w->room);
 }
 
-HOT void key_int(struct writer *w, uint32_t field, int64_t number)
+TC_INLINE void key_int(struct writer *w, uint32_t field, int64_t number)
 {
 	if (number != UNKNOWN && key(w, field))
 		w->to = tc_print_int(w->to, number);
 }
 
-HOT void key_time(struct writer *w, uint32_t field, int64_t ns)
+TC_INLINE void key_time(struct writer *w, uint32_t field, int64_t ns)
 {
 	if (ns != UNKNOWN && key(w, field))
 		w->to = tc_print_time(w->to, ns);
@@ -92,7 +92,7 @@ static void put_stack(struct tc_buf *buf, struct tc_str frames)
 	tc_put_char(buf, ']');
 }
 
-HOT void key_origin(struct writer *w, const struct header *header)
+TC_INLINE void key_origin(struct writer *w, const struct header *header)
 {
 	key_text(w, COMM, header->comm);
 	key_int(w, PID, header->pid);
@@ -110,7 +110,7 @@ void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct he
 	tc_commit(buf, w.to);
 }
 
-HOT void key_process(struct parser *p, int64_t pid)
+TC_INLINE void key_process(struct parser *p, int64_t pid)
 {
 	if (p->trace.dump.names.count && listed_name(&p->trace.dump, pid).at)
 		tc_key_string(&p->tool.out, PROCESS, listed_name(&p->trace.dump, pid));

@@ -1,15 +1,5 @@
 #include "message.h"
 
-bool next_field(struct tc_str *rest, struct tc_wire_field *field, bool *is_malformed)
-{
-	if (!rest->size)
-		return false;
-	if (tc_take_field(rest, field))
-		return true;
-	*is_malformed = true;
-	return false;
-}
-
 void decode(struct message *message, struct tc_str bytes, bool *is_malformed)
 {
 	struct tc_wire_field field;

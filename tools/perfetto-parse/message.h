@@ -64,7 +64,15 @@ bool next_number(struct repeated *list, uint64_t *number);
 /* For doubles and fixed64. */
 bool next_bits(struct repeated *list, uint64_t *bits);
 
-bool next_field(struct tc_str *rest, struct tc_wire_field *field, bool *is_malformed);
+TC_INLINE bool next_field(struct tc_str *rest, struct tc_wire_field *field, bool *is_malformed)
+{
+	if (!rest->size)
+		return false;
+	if (tc_take_field(rest, field))
+		return true;
+	*is_malformed = true;
+	return false;
+}
 
 /* For bytes that this program writes for itself, and so need not check. */
 static inline void put_varint(struct tc_buf *buf, uint64_t number)
