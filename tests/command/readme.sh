@@ -13,7 +13,8 @@ test_the_examples_show_what_a_terminal_does() {
 
 test_the_readme_lists_every_tool() {
 	# shellcheck disable=SC2016 # the backquotes are Markdown's
-	sed -n 's/^| `\(tc-[a-z-]*\)`.*/\1/p' "$PROJECT/README.md" | sort | diff - <(ls "$BUILD/bin") >&2
+	sed -n '/^## The tools/,/^## /s/^| `\(tc-[a-z-]*\)`.*/\1/p' "$PROJECT/README.md" |
+		sort | diff - <(ls "$BUILD/bin") >&2
 }
 
 test_quickstart_shows_the_table() {
