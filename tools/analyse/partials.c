@@ -63,21 +63,27 @@ static pipeline *tree(const struct shard *shard, const char *file, const char *t
 	return into_file(stages, shard->folder, file);
 }
 
+static struct branches measures(const struct shard *shard, const struct settings *s)
+{
+	const struct parser *const parser = parser_of(shard);
+	struct branches b = { 1, { summaries(shard, s) } };
+
+	if (parser->has_spans)
+		b.all[b.count++] = tree(shard, "span-tree", "not has kind");
+	b.all[b.count++] =
+		into_file(just(stage("tc-evidence", NULL)), shard->folder, "span-evidence");
+	if (parser->has_samples)
+		b.all[b.count++] = tree(shard, "sample-tree", "kind == \"sample\"");
+	return b;
+}
+
 static pipeline *add_measuring(pipeline *stages, const struct shard *shard,
 			       const struct settings *s)
 {
-	const struct parser *const parser = parser_of(shard);
-	pipeline *branches[5] = { summaries(shard, s) }, **next = branches + 1;
-
 	/* A filter leaves gaps in the nesting, so each span must then carry its own path. */
 	add_nesting(stages, shard, s,
 		    stage("tc-selftime", "--parent-cat", s->where ? "--stack" : NULL, NULL));
-	if (parser->has_spans)
-		*next++ = tree(shard, "span-tree", "not has kind");
-	*next++ = into_file(just(stage("tc-evidence", NULL)), shard->folder, "span-evidence");
-	if (parser->has_samples)
-		*next++ = tree(shard, "sample-tree", "kind == \"sample\"");
-	pipeline_command(stages, fan_out(branches));
+	pipeline_command(stages, fan_out(measures, shard, s));
 	return stages;
 }
 
@@ -91,6 +97,16 @@ static pipeline *scheduling(const struct shard *shard, const struct settings *s,
 	return into_file(stages, shard->folder, file);
 }
 
+static struct branches measures_and_scheduling(const struct shard *shard, const struct settings *s)
+{
+	struct branches b = { 0 };
+
+	b.all[b.count++] = add_measuring(pipeline_new(), shard, s);
+	b.all[b.count++] = scheduling(shard, s, NULL, "state-evidence");
+	b.all[b.count++] = scheduling(shard, s, "--iowait", "iowait-evidence");
+	return b;
+}
+
 pipeline *plan_partials(const struct shard *shard, const struct settings *s)
 {
 	const struct parser *const parser = parser_of(shard);
@@ -99,10 +115,6 @@ pipeline *plan_partials(const struct shard *shard, const struct settings *s)
 
 	if (!parser->has_scheduler)
 		return add_measuring(stages, shard, s);
-	pipeline *const branches[] = { add_measuring(pipeline_new(), shard, s),
-				       scheduling(shard, s, NULL, "state-evidence"),
-				       scheduling(shard, s, "--iowait", "iowait-evidence"), NULL };
-
-	pipeline_command(stages, fan_out(branches));
+	pipeline_command(stages, fan_out(measures_and_scheduling, shard, s));
 	return stages;
 }

@@ -139,9 +139,10 @@ pipecmd *concatenation(struct tc_list *paths)
 	return prepared(pipecmd_new_function("concatenation", concatenate, free_paths, own));
 }
 
-struct branches {
-	size_t count;
-	pipeline *all[];
+struct fan {
+	plan_branches *plan;
+	const struct shard *shard;
+	const struct settings *settings;
 };
 
 static bool move_bytes(int from, int to, ssize_t size)
@@ -187,42 +188,29 @@ static bool copy_input(const struct branches *branches)
 
 static void feed_branches(void *data)
 {
-	const struct branches *const branches = data;
+	const struct fan *const fan = data;
+	const struct branches branches = fan->plan(fan->shard, fan->settings);
 
 	/* Branches write to files. One that fails would leave an error record on our output. */
 	if (dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) < 0)
 		give_up("/dev/null");
 	fcntl(STDIN_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
-	for (size_t i = 0; i < branches->count; i++) {
-		pipeline_want_in(branches->all[i], -1);
-		pipeline_start(branches->all[i]);
+	for (size_t i = 0; i < branches.count; i++) {
+		pipeline_want_in(branches.all[i], -1);
+		pipeline_start(branches.all[i]);
 	}
 	signal(SIGPIPE, SIG_IGN); /* a branch that stopped reading fails below, with its cause */
-	bool ok = copy_input(branches);
+	bool ok = copy_input(&branches);
 
-	for (size_t i = 0; i < branches->count; i++)
-		ok &= succeeded(branches->all[i]);
+	for (size_t i = 0; i < branches.count; i++)
+		ok &= succeeded(branches.all[i]);
 	_exit(ok ? TC_OK : TC_FAILED);
 }
 
-static void free_branches(void *data)
+pipecmd *fan_out(plan_branches *plan, const struct shard *shard, const struct settings *s)
 {
-	struct branches *const branches = data;
+	struct fan *const fan = tc_zeroed(1, sizeof(*fan));
 
-	for (size_t i = 0; i < branches->count; i++)
-		pipeline_free(branches->all[i]);
-	free(branches);
-}
-
-pipecmd *fan_out(pipeline *const *branches)
-{
-	size_t count = 0;
-
-	while (branches[count])
-		count++;
-	struct branches *const own = tc_zeroed(1, sizeof(*own) + count * sizeof(pipeline *));
-
-	own->count = count;
-	memcpy(own->all, branches, count * sizeof(pipeline *));
-	return prepared(pipecmd_new_function("fan-out", feed_branches, free_branches, own));
+	*fan = (struct fan){ plan, shard, s };
+	return prepared(pipecmd_new_function("fan-out", feed_branches, free, fan));
 }
