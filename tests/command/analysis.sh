@@ -230,3 +230,27 @@ test_the_merge_job_follows_the_array_to_its_cluster() {
 		is --clusters=east,west --clusters=east,west --dependency=afterany:7 --clusters=west
 	test -s out/report.html
 }
+
+test_an_interrupted_array_cancels_its_jobs_and_frees_the_results() {
+	mkdir bin
+	cat >bin/sbatch <<-'END'
+		#!/bin/bash
+		[[ " $* " == *' --wait '* ]] || exec echo 7
+		echo 8
+		echo >"$WAITING"
+		exec sleep 60
+	END
+	printf '#!/bin/sh\necho "$@" >>"%s/cancelled"\n' "$PWD" >bin/scancel
+	chmod +x bin/*
+	mkfifo waiting
+	WAITING=$PWD/waiting PATH=$PWD/bin:$PATH TC_TRACES=$PROJECT/scripts/sample TC_OUT=out \
+		"$PROJECT/scripts/analysis/slurm" 2>stderr &
+	local status=0
+	read -r <waiting
+	kill $!
+	wait $! || status=$?
+	echo "$status" | is 1
+	has interrupted <stderr
+	sort cancelled | is 7 8
+	flock -n out/.tc/lock true
+}
