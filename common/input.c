@@ -1,6 +1,8 @@
 #include "input.h"
 
 #include "folders.h"
+#include "intern.h"
+#include "number.h"
 #include "system.h"
 #include "text.h"
 
@@ -30,13 +32,14 @@ struct tc_input {
 	struct stat output; /* as it was before the run wrote to it */
 	struct tc_list paths;
 	size_t opened;
-	uint64_t skipped;
 	int64_t progress_due;
 
 	const char *name;
 	int fd;
 	int64_t start, limit, size; /* `start` is -1 for a live file */
 	struct tc_buf sample, source;
+	uint64_t skipped, dropped;
+	struct tc_intern mended;     /* the kinds of fault that have had their warning */
 	struct pass pass, suspended; /* the second is in use during a preview */
 };
 
@@ -60,11 +63,6 @@ struct tc_input *tc_input_new(struct tc_log *log, const struct tc_input_settings
 
 void tc_input_free(struct tc_input *in)
 {
-	if (in->skipped)
-		tc_log_say(in->log,
-			   "warning: skipped %" PRIu64
-			   " unreadable line%s; --strict makes that an error",
-			   in->skipped, in->skipped == 1 ? "" : "s");
 	tc_input_end_file(in);
 	tc_hide_progress(in->log);
 	tc_list_free(&in->paths);
@@ -167,6 +165,18 @@ bool tc_input_next_file(struct tc_input *in)
 	       tc_wrong_format(in);
 }
 
+static void report_losses(struct tc_input *in)
+{
+	if (in->skipped)
+		tc_log_say(in->log, "warning: %s: skipped %" PRIu64 " unreadable part%s", in->name,
+			   in->skipped, in->skipped == 1 ? "" : "s");
+	if (in->dropped)
+		tc_log_say(in->log, "warning: %s: the tracer dropped %" PRIu64 " event%s", in->name,
+			   in->dropped, in->dropped == 1 ? "" : "s");
+	in->skipped = in->dropped = 0;
+	tc_intern_free(&in->mended);
+}
+
 void tc_input_end_file(struct tc_input *in)
 {
 	if (in->fd < 0)
@@ -174,6 +184,7 @@ void tc_input_end_file(struct tc_input *in)
 	tc_end_preview(in);
 	if (in->pass.skipped && !in->pass.understood)
 		tc_wrong_format(in);
+	report_losses(in);
 	/* Leaves a redirected stdin where it would be after plain reads. */
 	if (in->pass.file && in->start >= 0)
 		lseek(in->fd, in->start + in->pass.file->offset + (int64_t)in->pass.file->buf.size,
@@ -323,15 +334,44 @@ bool tc_input_next_line(struct tc_input *in, struct tc_str *line)
 			   in->pass.line);
 }
 
+/* A binary file has no lines, so its parser gives the place. */
+static void report_at_line(struct tc_input *in, bool is_fatal, const char *what, const char *advice)
+{
+	char line[TC_NUMBER_SIZE] = "";
+
+	if (in->pass.line)
+		snprintf(line, sizeof(line), ":%" PRIu64, in->pass.line);
+	if (is_fatal)
+		tc_log_fail(in->log, "%s%s: %s%s", in->name, line, what, advice);
+	else
+		tc_log_say(in->log, "warning: %s%s: %s", in->name, line, what);
+}
+
 void tc_input_skip(struct tc_input *in, const char *why)
 {
+	const bool is_fatal = !in->settings.salvage || in->settings.strict;
+
 	in->pass.skipped = true;
 	if (in->suspended.stream || ++in->skipped > NAMED_SKIPS)
 		return;
-	if (in->settings.strict)
-		tc_log_fail(in->log, "%s:%" PRIu64 ": %s", in->name, in->pass.line, why);
-	else
-		tc_log_say(in->log, "%s:%" PRIu64 ": %s", in->name, in->pass.line, why);
+	if (is_fatal && !in->pass.understood &&
+	    !is_own_format(in, tc_likely_format(tc_file_sample(in))))
+		tc_wrong_format(in);
+	report_at_line(in, is_fatal, why, in->settings.strict ? "" : "; --salvage keeps the rest");
+}
+
+void tc_input_mend(struct tc_input *in, const char *kind, const char *what)
+{
+	const uint32_t known = in->mended.count;
+
+	if (!in->suspended.stream && tc_intern(&in->mended, tc_str_of(kind)) == known)
+		report_at_line(in, in->settings.strict, what, "");
+}
+
+void tc_note_dropped(struct tc_input *in, uint64_t count)
+{
+	if (!in->suspended.stream && __builtin_add_overflow(in->dropped, count, &in->dropped))
+		in->dropped = UINT64_MAX;
 }
 
 struct tc_str tc_unread(const struct tc_input *in)

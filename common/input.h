@@ -70,8 +70,11 @@ void tc_inflate_rest(struct tc_input *in);
 bool tc_start_preview(struct tc_input *in);
 void tc_end_preview(struct tc_input *in);
 
-/* Gives up on the current line. The first five are named, and --strict makes it a failure. */
+/* For tc_skip and tc_mend. Faults with the same `kind` share one warning. */
 void tc_input_skip(struct tc_input *in, const char *why);
+void tc_input_mend(struct tc_input *in, const char *kind, const char *what);
+/* The tracer says that it dropped events, which is no error. One warning gives the file's total. */
+void tc_note_dropped(struct tc_input *in, uint64_t count);
 void tc_mark_understood(struct tc_input *in);
 bool tc_is_understood(const struct tc_input *in);
 /* Fails because the current file is of another format, and says which tool reads it. */

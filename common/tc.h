@@ -58,8 +58,16 @@ TC_PRINTF(2) bool tc_reject(struct tc_tool *t, const char *format, ...);
 /* A failure caused by the command line. */
 TC_PRINTF(2) bool tc_misuse(struct tc_tool *t, const char *format, ...);
 TC_PRINTF(2) void tc_warn(struct tc_tool *t, const char *format, ...);
-/* A parser gives up on the current line: the first five are named, and --strict makes it fatal. */
+/*
+ * What a parser may lose; tc(7) has the rule. These name the file, and the line if it has lines.
+ * An event cannot be read, or the file is cut: a failure, unless --salvage counts it.
+ */
 TC_PRINTF(2) bool tc_skip(struct tc_tool *t, const char *format, ...);
+/*
+ * A writer's fault was mended, or a broken line was no event. Each format gives one warning for
+ * each file. With --strict it is a failure, and only then is the result false.
+ */
+TC_PRINTF(2) bool tc_mend(struct tc_tool *t, const char *format, ...);
 /* Stops because of a tc-error record. */
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message);
 

@@ -46,6 +46,13 @@ bool tc_skip(struct tc_tool *t, const char *format, ...)
 	return false;
 }
 
+bool tc_mend(struct tc_tool *t, const char *format, ...)
+{
+	TC_FORMAT(text, format);
+	tc_input_mend(t->in, format, text);
+	return tc_ok(t);
+}
+
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message)
 {
 	/* The stage that failed has spoken and the last one will, so those between keep quiet. */
@@ -78,9 +85,10 @@ static void gather_options(struct tc_tool *t, struct command_line *line)
 		{ "source", 0, TC_FLAG, &t->source, NULL,
 		  "add the file's name, even for one file" },
 		{ "no-source", 0, TC_FLAG, &t->no_source, NULL, "never add the file's name" },
-		{ "strict", 0, TC_FLAG, &t->strict, NULL, "fail on a line that cannot be read" },
+		{ "strict", 0, TC_FLAG, &t->strict, NULL,
+		  "fail on a fault, even if it can be mended" },
 		{ "salvage", 0, TC_FLAG, &t->salvage, NULL,
-		  "keep what a cut or corrupt file gives" },
+		  "skip what cannot be read, instead of failing" },
 		{ 0 },
 	};
 	const struct tc_option for_all[] = {

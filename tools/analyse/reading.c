@@ -17,7 +17,8 @@ pipecmd *parsing(const struct shard *shard, const struct settings *s, const char
 	list_parser_flags(&flags, first->parser, s);
 	with_words(command, &flags);
 	tc_list_free(&flags);
-	pipecmd_arg(command, first->salvage ? "--salvage" : "--strict");
+	if (first->salvage)
+		pipecmd_arg(command, "--salvage");
 	/* Where a trace names no host, a source would keep a thread's files apart. */
 	if (first->together)
 		pipecmd_arg(command, "--no-source");
