@@ -81,6 +81,15 @@ test_iowait_runs_from_switch_out_to_switch_in() {
 		quietly tc-sched --iowait | row name cat tid ts dur caller | is 'iowait sched 1 3 6 latest' 'iowait sched 1 13 0 null'
 }
 
+test_all_passes_every_record_on_and_adds_states_and_waits_for_io() {
+	{ events '1 switch 1 D 0' '2 reason 1 1 f' '3 wakeup 1 9' '5 switch 0 R 1' && echo '{"ts":1, "dur":1}'; } >in
+	quietly tc-sched --all in >out
+	grep -v '"cat":"sched"' out | cmp - in
+	grep '"cat":"sched"' out | row name ts dur caller | is 'blocked 1 2 f' 'runnable 3 2 null' 'iowait 1 2 f'
+	echo '{"ts":1,"dur":1}' | quietly tc-sched --all | is '{"ts":1,"dur":1}'
+	fails 2 'leave out --iowait' tc-sched --all --iowait in
+}
+
 test_no_interval_spans_a_loss() {
 	events '1 switch 1 D 2' '2 iowait 1' 'CPU:0 [LOST 1 EVENTS]' '3 switch 2 S 1' '4 switch 1 S 0' >in
 	tc-sched in | row name ts | is 'running 3'

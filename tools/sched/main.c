@@ -9,7 +9,7 @@ struct reader {
 	tc_field name, host, source, process, pid, tid, cpu, flags, body;
 	tc_field prev_comm, prev_pid, prev_state, next_comm, next_pid;
 	tc_field woken_comm, woken_pid, iowait, io_wait, caller;
-	bool quiet;
+	bool quiet, all, only_iowait;
 	uint64_t records, switches, reasons, damaged;
 };
 
@@ -167,7 +167,7 @@ static void read_reason(struct reader *r, const struct tc_record *record, uint32
 	r->reasons++;
 	r->sched.is_perfetto = tc_has(record, r->io_wait);
 	if (task)
-		explain_wait(&r->sched, task, is_io, tc_get(record, r->caller));
+		explain_wait(task, is_io, tc_get(record, r->caller));
 }
 
 static void read_event(struct reader *r, const struct tc_record *record)
@@ -202,17 +202,17 @@ static void warn_of_gaps(struct reader *r)
 {
 	struct sched *const s = &r->sched;
 	struct tc_tool *const t = &s->tool;
-	const bool explains = r->records && !r->quiet;
+	const bool explains = r->records && !r->quiet && !r->all;
 
 	if (explains && !r->switches)
 		tc_warn(t, "no sched_switch events; trace them, and parse without --only spans");
-	else if (explains && s->iowait_only && !r->reasons)
+	else if (explains && r->only_iowait && !r->reasons)
 		tc_warn(t,
 			"nothing marks a wait as I/O: trace sched_blocked_reason, or sched_stat_iowait with kernel.sched_schedstats=1");
 	if (r->damaged)
 		tc_warn(t, "scheduler events that lack fields, and count as losses: %" PRIu64,
 			r->damaged);
-	if (s->contradictions)
+	if (s->contradictions && s->writes_states)
 		tc_warn(t, "intervals left out because a sched_switch is missing: %" PRIu64,
 			s->contradictions);
 	if (s->backwards)
@@ -225,14 +225,22 @@ static void run(struct reader *r)
 	struct tc_tool *const t = &r->sched.tool;
 	struct tc_record record;
 
+	if (r->all && r->only_iowait) {
+		tc_misuse(t, "--all includes the waits for I/O; leave out --iowait");
+		return;
+	}
+	r->sched.writes_states = !r->only_iowait;
+	r->sched.writes_iowait = r->only_iowait || r->all;
+	if (r->all && r->sched.until == BY_TRACE)
+		r->sched.until = WAKEUP;
 	want_fields(r);
 	for (; tc_next(t, &record); r->records++) {
 		const enum tc_kind kind = tc_kind_of(&record);
 
+		if (r->all || kind == TC_UNKNOWN_KIND)
+			tc_emit(t, &record);
 		if (kind == TC_EVENT)
 			read_event(r, &record);
-		else if (kind == TC_UNKNOWN_KIND)
-			tc_emit(t, &record);
 	}
 	for (uint32_t i = 0; i < r->sched.task_keys.count && tc_ok(t); i++)
 		lose_track(&r->sched, &r->sched.tasks[i]);
@@ -244,10 +252,12 @@ int main(int argc, char **argv)
 	struct reader r = { .sched.until = BY_TRACE };
 	struct sched *const s = &r.sched;
 	const struct tc_option options[] = {
-		{ "iowait", 0, TC_FLAG, &s->iowait_only, NULL,
+		{ "iowait", 0, TC_FLAG, &r.only_iowait, NULL,
 		  "write only the intervals blocked on I/O" },
 		{ "until", 0, TC_CHOICE, &s->until, "wakeup|running",
 		  "where those end (default: wakeup in Perfetto traces)" },
+		{ "all", 0, TC_FLAG, &r.all, NULL,
+		  "pass every record on, and add both the states and the waits for I/O" },
 		{ "quiet", 'q', TC_FLAG, &r.quiet, NULL,
 		  "do not warn if the events needed were not traced" },
 		{ 0 },

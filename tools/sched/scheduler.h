@@ -25,8 +25,11 @@ struct task {
 	bool is_waking; /* sched_waking has come, but not yet sched_wakeup */
 	struct wake waking;
 	struct tc_buf caller;
-	bool waits_for_io;
-	int64_t woken; /* for --iowait: when the wait ended, or UNKNOWN */
+
+	/* Its present time off the CPU, which a mark may show to be a wait for I/O. */
+	bool is_off_cpu, waits_for_io;
+	int64_t switched_out, woken; /* `woken` may be UNKNOWN */
+	struct tc_buf io_caller;
 
 	/* A task's pid is learnt when it leaves a CPU, so its first wait for one is held until
 	 * then. */
@@ -39,7 +42,7 @@ enum until { BY_TRACE = -1, WAKEUP, SWITCH_IN };
 
 struct sched {
 	struct tc_tool tool;
-	bool iowait_only;
+	bool writes_states, writes_iowait;
 	int32_t until;
 	bool is_perfetto; /* the latest mark of a wait was spelt as in its traces */
 	bool has_pids;
@@ -69,6 +72,6 @@ void switch_in(struct sched *s, struct task *task, int64_t ts, int64_t cpu);
 void start_waking(struct task *task, struct wake wake);
 void wake_up(struct sched *s, struct task *task, struct wake wake);
 /* `caller` is JSON, or empty. */
-void explain_wait(struct sched *s, struct task *task, bool is_io, struct tc_str caller);
+void explain_wait(struct task *task, bool is_io, struct tc_str caller);
 
 #endif

@@ -26,6 +26,7 @@ void free_tasks(struct sched *s)
 		tc_buf_free(&s->tasks[i].comm);
 		tc_buf_free(&s->tasks[i].process);
 		tc_buf_free(&s->tasks[i].caller);
+		tc_buf_free(&s->tasks[i].io_caller);
 	}
 	free(s->tasks);
 	tc_intern_free(&s->task_keys);
@@ -39,17 +40,51 @@ static void put_id(struct tc_buf *out, struct tc_str key, int64_t id)
 	}
 }
 
-static void put_json(struct tc_buf *out, struct tc_str key, const struct tc_buf *value)
+static void put_json(struct tc_buf *out, struct tc_str key, struct tc_str value)
 {
-	if (value->size) {
+	if (value.size) {
 		tc_put(out, key);
-		tc_put(out, tc_content(value));
+		tc_put(out, value);
 	}
 }
 
 static bool is_waiting(const struct task *task)
 {
 	return task->state == SLEEPING || task->state == BLOCKED;
+}
+
+struct interval {
+	const char *name;
+	int64_t start, end, cpu, waker_tid;
+	struct tc_str caller;
+};
+
+static void write_record(struct sched *s, const struct task *task, struct interval interval)
+{
+	int64_t dur;
+
+	if (interval.end < interval.start ||
+	    __builtin_sub_overflow(interval.end, interval.start, &dur)) {
+		s->backwards++;
+		return;
+	}
+	struct tc_buf *const out = tc_begin(&s->tool);
+
+	TC_PUT(out, ",\"kind\":\"async\",\"name\":\"");
+	tc_put(out, tc_str_of(interval.name));
+	TC_PUT(out, "\",\"cat\":\"sched\",\"ts\":");
+	tc_put_time(out, interval.start);
+	TC_PUT(out, ",\"dur\":");
+	tc_put_time(out, dur);
+	put_json(out, TC_STR(",\"comm\":"), tc_content(&task->comm));
+	put_json(out, TC_STR(",\"process\":"), tc_content(&task->process));
+	put_id(out, TC_STR(",\"pid\":"), task->pid);
+	put_id(out, TC_STR(",\"tid\":"), task->tid);
+	put_id(out, TC_STR(",\"cpu\":"), interval.cpu);
+	put_id(out, TC_STR(",\"waker_tid\":"), interval.waker_tid);
+	put_json(out, TC_STR(",\"caller\":"), interval.caller);
+	tc_put(out, tc_interned(&s->traces, task->trace));
+	tc_end(&s->tool);
 }
 
 /* The task's present state, up to `end`. */
@@ -59,30 +94,17 @@ static void write_interval(struct sched *s, const struct task *task, int64_t end
 					     [RUNNABLE] = "runnable",
 					     [SLEEPING] = "sleeping",
 					     [BLOCKED] = "blocked" };
-	int64_t dur;
+	const struct interval interval = {
+		.name = names[task->state],
+		.start = task->since,
+		.end = end,
+		.cpu = task->state == RUNNING ? task->cpu : UNKNOWN,
+		.waker_tid = waker_tid,
+		.caller = is_waiting(task) ? tc_content(&task->caller) : TC_STR(""),
+	};
 
-	if (end < task->since || __builtin_sub_overflow(end, task->since, &dur)) {
-		s->backwards++;
-		return;
-	}
-	struct tc_buf *const out = tc_begin(&s->tool);
-
-	TC_PUT(out, ",\"kind\":\"async\",\"name\":\"");
-	tc_put(out, tc_str_of(s->iowait_only ? "iowait" : names[task->state]));
-	TC_PUT(out, "\",\"cat\":\"sched\",\"ts\":");
-	tc_put_time(out, task->since);
-	TC_PUT(out, ",\"dur\":");
-	tc_put_time(out, dur);
-	put_json(out, TC_STR(",\"comm\":"), &task->comm);
-	put_json(out, TC_STR(",\"process\":"), &task->process);
-	put_id(out, TC_STR(",\"pid\":"), task->pid);
-	put_id(out, TC_STR(",\"tid\":"), task->tid);
-	put_id(out, TC_STR(",\"cpu\":"), task->state == RUNNING ? task->cpu : UNKNOWN);
-	put_id(out, TC_STR(",\"waker_tid\":"), waker_tid);
-	if (s->iowait_only || is_waiting(task))
-		put_json(out, TC_STR(",\"caller\":"), &task->caller);
-	tc_put(out, tc_interned(&s->traces, task->trace));
-	tc_end(&s->tool);
+	if (s->writes_states)
+		write_record(s, task, interval);
 }
 
 static void enter(struct task *task, enum state state, int64_t ts)
@@ -106,8 +128,7 @@ static void write_first_wait(struct sched *s, struct task *task)
 static void write_ended(struct sched *s, struct task *task)
 {
 	write_first_wait(s, task);
-	if (task->is_waking && is_waiting(task) && task->waking.ts >= task->since &&
-	    !s->iowait_only)
+	if (task->is_waking && is_waiting(task) && task->waking.ts >= task->since)
 		write_interval(s, task, task->waking.ts, task->waking.waker_tid);
 }
 
@@ -115,8 +136,8 @@ void lose_track(struct sched *s, struct task *task)
 {
 	write_ended(s, task);
 	task->state = UNSEEN;
-	task->is_waking = task->waits_for_io = false;
-	task->caller.size = 0;
+	task->is_waking = task->is_off_cpu = task->waits_for_io = false;
+	task->caller.size = task->io_caller.size = 0;
 }
 
 /* A task that exits has no further state. D|N is an idle kernel thread, which is I nowadays. */
@@ -138,11 +159,9 @@ static enum state state_after(struct tc_str letters)
 
 void switch_out(struct sched *s, struct task *task, int64_t ts, struct tc_str letters)
 {
-	if (s->iowait_only) {
-		enter(task, BLOCKED, ts);
-		task->woken = state_after(letters) == RUNNABLE ? ts : UNKNOWN;
-		return;
-	}
+	task->is_off_cpu = true;
+	task->switched_out = ts;
+	task->woken = state_after(letters) == RUNNABLE ? ts : UNKNOWN;
 	write_ended(s, task);
 	task->is_waking &= !is_waiting(task);
 	if (task->state == RUNNING)
@@ -180,8 +199,6 @@ void wake_up(struct sched *s, struct task *task, struct wake wake)
 
 	task->is_waking = false;
 	note_woken(task, wake.ts);
-	if (s->iowait_only)
-		return;
 	if (is_waiting(task))
 		write_interval(s, task, wake.ts, waker_tid);
 	if (is_waiting(task) || task->state == UNSEEN)
@@ -208,31 +225,38 @@ static void end_wait_for_cpu(struct sched *s, struct task *task, int64_t ts)
 
 static void end_wait_for_io(struct sched *s, const struct task *task, int64_t ts)
 {
-	const bool ends_at_wakeup = s->until == BY_TRACE ? s->is_perfetto : s->until == WAKEUP;
+	const bool ends_at_wakeup = (s->until == BY_TRACE ? s->is_perfetto : s->until == WAKEUP) &&
+				    task->woken != UNKNOWN;
 
-	if (!ends_at_wakeup || task->woken == UNKNOWN)
-		write_interval(s, task, ts, UNKNOWN);
-	else if (task->woken > task->since)
-		write_interval(s, task, task->woken, UNKNOWN);
+	if (!ends_at_wakeup || task->woken > task->switched_out)
+		write_record(s, task,
+			     (struct interval){ "iowait", task->switched_out,
+						ends_at_wakeup ? task->woken : ts, UNKNOWN, UNKNOWN,
+						tc_content(&task->io_caller) });
 }
 
 void switch_in(struct sched *s, struct task *task, int64_t ts, int64_t cpu)
 {
-	if (!s->iowait_only)
-		end_wait_for_cpu(s, task, ts);
-	else if (task->waits_for_io && task->state == BLOCKED)
+	end_wait_for_cpu(s, task, ts);
+	if (s->writes_iowait && task->waits_for_io && task->is_off_cpu)
 		end_wait_for_io(s, task, ts);
 	enter(task, RUNNING, ts);
 	task->cpu = cpu;
-	task->waits_for_io = false;
-	task->caller.size = 0;
+	task->is_off_cpu = task->waits_for_io = false;
+	task->caller.size = task->io_caller.size = 0;
 }
 
-void explain_wait(struct sched *s, struct task *task, bool is_io, struct tc_str caller)
+static void replace(struct tc_buf *buf, struct tc_str text)
+{
+	buf->size = 0;
+	tc_put(buf, text);
+}
+
+void explain_wait(struct task *task, bool is_io, struct tc_str caller)
 {
 	task->waits_for_io |= is_io;
-	if (caller.size && (is_io || !s->iowait_only)) {
-		task->caller.size = 0;
-		tc_put(&task->caller, caller);
-	}
+	if (caller.size)
+		replace(&task->caller, caller);
+	if (caller.size && is_io)
+		replace(&task->io_caller, caller);
 }
