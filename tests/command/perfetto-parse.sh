@@ -32,6 +32,22 @@ test_compact_events_get_their_task_and_the_other_tools_read_them() {
 	sqlite3 db "SELECT function_args FROM raw_ftrace_entries WHERE function = 'tracing_mark_write' LIMIT 1" | is 'B|700|bindApplication'
 }
 
+test_flags_are_the_kernels_letters_and_absent_if_not_recorded() {
+	parse '1{ 1{ 2{ 1:1 20{ } } 2{ 1:2 5:0 20{ } } 2{ 1:3 5:45 20{ } } 2{ 1:4 5:144 20{ } } 2{ 1:5 5:73 20{ } }' \
+		'4{ 5=a 1[6] 2[0] 3[7] 4[120] 6[0] 7[7] 8[9] 9[0] 10[120] 11[0] } } }' |
+		row flags | is null ... dNh b.s d.Z null
+}
+
+test_binder_events_have_the_args_that_their_text_gives() {
+	printf ' a-5 [000] 1.0: binder_%s\n' \
+		'transaction: transaction=9 dest_node=8 dest_proc=7 dest_thread=0 reply=0 flags=0x11 code=0x2a' \
+		'transaction_received: transaction=9' \
+		'transaction_alloc_buf: transaction=9 data_size=4 offsets_size=0 extra_buffers_size=0' |
+		tc-ftrace-parse | row name args >expected
+	parse '1{ 1{ 2{ 1:1 50{ 1:9 2:8 3:7 4:0 5:0 6:42 7:17 } } 2{ 1:2 51{ 1:9 } }' \
+		'2{ 1:4 323{ 1:4 2:9 3:0 4:0 } } } }' | row name args | diff expected -
+}
+
 test_slices_frames_and_samples() {
 	tc-perfetto-parse "$LAUNCH" >all
 	tc-where 'not has kind' all | row name ts dur pid tid comm |

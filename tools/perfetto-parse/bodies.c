@@ -1,6 +1,7 @@
 /* A kernel event's fields as the `args` of its record, and as a `body` of key=value pairs. */
 #include "kernel.h"
 
+#include <inttypes.h>
 #include <sys/sysmacros.h>
 
 enum { GENERIC_NAME = 1, GENERIC_FIELD = 2 };
@@ -64,6 +65,9 @@ static void put_value(struct trace *trace, const struct event *event,
 		return;
 	case 'S':
 		tc_put(&trace->body, tc_str_of(state_letters(number, trace->kernel_version)));
+		break;
+	case 'x':
+		tc_putf(&trace->body, "0x%" PRIx64, number);
 		break;
 	case 'B':
 	case 'F':

@@ -1,6 +1,6 @@
 /*
  * Reads bundles, each a stretch of one CPU's kernel events. After the CPU, their items hold:
- *   KERNEL_EVENT  the tid, the event's id, a symbol's text, and the event's own message
+ *   KERNEL_EVENT  the tid, the event's id, the flags plus 1, a symbol's text, and its own message
  *   SWITCH        the state left, and the next task's tid, priority and name
  *   WAKING        the woken task's tid, CPU, priority and name, and the flags plus 1
  *   KERNEL_LOSS   whether it concerns all CPUs
@@ -21,7 +21,7 @@ enum {
 	PREVIOUS_END = 10
 };
 enum { GLOBAL_CLOCK = 2, RAW_CLOCK = 4 };
-enum { EVENT_TIME = 1, EVENT_TID = 2 };
+enum { EVENT_TIME = 1, EVENT_TID = 2, EVENT_FLAGS = 5 };
 enum { SWITCH_TIMES = 1, NAMES = 5, WAKING_TIMES = 7, WAKING_FLAGS = 12 };
 
 #define COLUMNS 4
@@ -90,7 +90,7 @@ static void read_event(const struct bundle *b, struct tc_str bytes)
 {
 	struct trace *const trace = b->trace;
 	struct tc_wire_field payload = { 0 };
-	uint64_t timestamp = UINT64_MAX, tid = 0;
+	uint64_t timestamp = UINT64_MAX, tid = 0, flags = 0;
 
 	for (struct tc_wire_field field; next_field(&bytes, &field, &trace->is_malformed);) {
 		if (field.type == TC_DELIMITED)
@@ -99,6 +99,8 @@ static void read_event(const struct bundle *b, struct tc_str bytes)
 			timestamp = field.value;
 		else if (field.number == EVENT_TID)
 			tid = field.value;
+		else if (field.number == EVENT_FLAGS)
+			flags = field.value + 1;
 	}
 	if (!kernel_event(trace->events, payload.number)) {
 		tally(&trace->notices.unknown_events, payload.number);
@@ -109,6 +111,7 @@ static void read_event(const struct bundle *b, struct tc_str bytes)
 
 	put_varint(item, (uint32_t)tid);
 	put_varint(item, payload.number);
+	put_varint(item, flags);
 	put_varint(item, symbol);
 	tc_put(item, payload.bytes);
 	add_item(trace, at(b, timestamp));

@@ -3,7 +3,15 @@
 
 #define CLONE_THREAD_FLAG 0x10000
 
-enum { IRQS_OFF = 0x01, IN_HARDIRQ = 0x08, IN_SOFTIRQ = 0x10 };
+enum {
+	IRQS_OFF = 0x01,
+	NEEDS_RESCHED = 0x04,
+	IN_HARDIRQ = 0x08,
+	IN_SOFTIRQ = 0x10,
+	PREEMPT_RESCHED = 0x20,
+	IN_NMI = 0x40,
+	SOFTIRQS_OFF = 0x80,
+};
 
 static struct task *task_on(struct trace *trace, const struct event *event, int64_t tid)
 {
@@ -12,16 +20,18 @@ static struct task *task_on(struct trace *trace, const struct event *event, int6
 
 void write_event(struct trace *trace, const struct event *event, struct tc_str name)
 {
-	write_record(trace, &(struct record){ .kind = EVENT_RECORD,
-					      .name = name,
-					      .cat = TC_STR("ftrace"),
-					      .start.ts = event->ts,
-					      .task = event->task,
-					      .pid = UNKNOWN,
-					      .cpu = event->cpu == TC_NONE ? UNKNOWN : event->cpu,
-					      .flags = event->flags,
-					      .body = tc_content(&trace->body),
-					      .args = tc_content(&trace->args) });
+	write_record(trace,
+		     &(struct record){
+			     .kind = EVENT_RECORD,
+			     .name = name,
+			     .cat = TC_STR("ftrace"),
+			     .start.ts = event->ts,
+			     .task = event->task,
+			     .pid = UNKNOWN,
+			     .cpu = event->cpu == TC_NONE ? UNKNOWN : event->cpu,
+			     .flags = { event->flags, event->flags[0] ? sizeof(event->flags) : 0 },
+			     .body = tc_content(&trace->body),
+			     .args = tc_content(&trace->args) });
 }
 
 static struct task *name_task(struct trace *trace, const struct event *event, uint32_t tid_field,
@@ -59,14 +69,22 @@ static void follow_tasks(struct trace *trace, struct event *event)
 	}
 }
 
-/* The first three of the kernel's letters. */
-static struct tc_str flag_letters(uint64_t flags)
+static char letter_for(const char letters[4], uint64_t flags, uint64_t first, uint64_t second)
 {
-	static const char *const letters[] = { "...", "..h", "..s", "..H",
-					       "d..", "d.h", "d.s", "d.H" };
+	return letters[(flags & first ? 1 : 0) + (flags & second ? 2 : 0)];
+}
 
-	return tc_str_of(letters[(flags & IRQS_OFF ? 4 : 0) + (flags & IN_SOFTIRQ ? 2 : 0) +
-				 (flags & IN_HARDIRQ ? 1 : 0)]);
+/* As the kernel prints them. Its further letters are counts that Perfetto does not record. */
+static void take_flags(struct event *event, struct tc_str *item)
+{
+	uint64_t flags = take_varint(item);
+
+	if (!flags--)
+		return;
+	event->flags[0] = letter_for(".dbD", flags, IRQS_OFF, SOFTIRQS_OFF);
+	event->flags[1] = letter_for(".npN", flags, NEEDS_RESCHED, PREEMPT_RESCHED);
+	event->flags[2] =
+		letter_for(flags & IN_NMI ? "zZzZ" : ".hsH", flags, IN_HARDIRQ, IN_SOFTIRQ);
 }
 
 /* A compact event's own task is the one that the CPU's last switch brought in. */
@@ -94,16 +112,14 @@ static void unpack_waking(struct trace *trace, struct event *event, struct tc_st
 	set_number(&event->fields, WOKEN_CPU, take_varint(&item));
 	set_number(&event->fields, WOKEN_PRIO, take_varint(&item));
 	set_text(&event->fields, WOKEN_COMM, text_of(trace, take_varint(&item)));
-	const uint64_t flags = take_varint(&item);
-
-	if (flags)
-		event->flags = flag_letters(flags - 1);
+	take_flags(event, &item);
 }
 
 static void unpack_event(struct trace *trace, struct event *event, struct tc_str item)
 {
 	event->task = task_on(trace, event, (int32_t)take_varint(&item));
 	event->id = (uint32_t)take_varint(&item);
+	take_flags(event, &item);
 	event->symbol = text_of(trace, take_varint(&item));
 	decode(&event->fields, item, &trace->is_malformed);
 }
@@ -141,7 +157,8 @@ void replay_kernel_item(struct trace *trace, enum item_type type, int64_t ts, st
 	event.ts = ts;
 	event.cpu = (uint32_t)take_varint(&item);
 	event.task = NULL;
-	event.symbol = event.flags = TC_STR("");
+	event.symbol = TC_STR("");
+	event.flags[0] = '\0';
 	decode(&event.fields, TC_STR(""), &trace->is_malformed);
 	trace->body.size = trace->args.size = 0;
 	/* The kernel's buffer can hold events from before the recording. */

@@ -9,7 +9,8 @@ struct event {
 	const struct kernel_event *type;
 	int64_t ts;
 	struct task *task;
-	struct tc_str symbol, flags;
+	struct tc_str symbol;
+	char flags[3]; /* starts with a NUL if the trace does not have them */
 	struct message fields;
 };
 

@@ -17,6 +17,7 @@
  *   s  text        d  signed      u  unsigned      K  the key of a kernel symbol
  *   S  a task's state             P  a page index, to be given in bytes
  *   B  a disk's dev_t             F  a file system's dev_t
+ *   x  hex after 0x, which is text in a record
  */
 static const struct {
 	uint32_t id;
@@ -83,11 +84,11 @@ static const struct {
 	{ WORK_END, "workqueue_execute_end", "work=1u function=2K" },
 
 	{ 50, "binder_transaction",
-	  "debug_id=1d target_node=2d to_proc=3d to_thread=4d reply=5d code=6u flags=7u" },
-	{ 51, "binder_transaction_received", "debug_id=1d" },
-	{ 52, "binder_set_priority", "proc=1d thread=2d old_prio=3u new_prio=4u desired_prio=5u" },
+	  "transaction=1d dest_node=2d dest_proc=3d dest_thread=4d reply=5d flags=7x code=6x" },
+	{ 51, "binder_transaction_received", "transaction=1d" },
+	{ 52, "binder_set_priority", "proc=1d thread=2d old=3u new=4u desired=5u" },
 	{ 323, "binder_transaction_alloc_buf",
-	  "debug_id=2d data_size=1u offsets_size=3u extra_buffers_size=4u" },
+	  "transaction=2d data_size=1u offsets_size=3u extra_buffers_size=4u" },
 	{ 414, "dma_fence_init", FENCE },
 	{ 415, "dma_fence_emit", FENCE },
 	{ 416, "dma_fence_signaled", FENCE },
