@@ -15,7 +15,7 @@ TUNED_TOOLS := dft-parse hierarchy selftime groupby ftrace-parse
 endif
 TUNING := -O3 -flto=auto
 # The modules that every record passes through.
-TUNED_COMMON := $(patsubst %,common/%.c,filter input intern number record simd stencil)
+TUNED_COMMON := $(patsubst %,common/%.c,calls filter input intern number record simd stencil)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace perfetto perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph evidence timeline

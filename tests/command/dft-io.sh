@@ -35,6 +35,15 @@ test_hdf5_and_mpi_io_have_an_op_and_no_size() {
 	ops h5p H5Pcreate H5Sclose H5Tcopy H5Tcommitted MPI_Barrier | is null
 }
 
+test_a_split_collective_is_one_transfer() {
+	for name in MPI_File_read_all_{begin,end} PMPI_File_write_at_all_{begin,end}; do call mpi "$name"; done |
+		tc-dft-parse | row op | is read other write other
+}
+
+test_copies_inside_the_kernel_have_a_size() {
+	for name in sendfile splice copy_file_range; do call POSIX "$name" '"ret":9'; done | tc-dft-parse | row op size | is 'write 9' 'read 9' 'read 9'
+}
+
 test_bytes_of_lines_and_characters() {
 	{
 		call STDIO fgets '"num":99,"ret_len":5'

@@ -80,6 +80,12 @@ test_system_calls() {
 			'read syscall 10 2 read null {"fd":1,"ret":-11}' 'syscall_15 syscall 20 1 null null {"ret":0}'
 }
 
+test_a_system_call_has_the_op_that_other_parsers_give_it() {
+	for name in sendfile64 splice fcntl mmap recvfrom futex; do
+		trace "1 1 sys_$name(fd: 3)" "1 2 sys_$name -> 0x10" | spans | row op size file
+	done | is 'write 16 null' 'read 16 null' 'metadata null null' 'other null null' 'read 16 socket:[]' 'null null null'
+}
+
 test_a_write_that_carries_a_marker_gives_no_span() {
 	trace '1 1 sys_write(fd: 3)' '1 2 B|7|a' '1 3 sys_write -> 0x5' '1 4 sys_ioctl(fd: 4)' '1 5 C|7|driver|1' '1 6 sys_ioctl -> 0x0' \
 		'1 7 sys_enter: NR 1 (3)' '1 8 E' '1 9 sys_exit: NR 1 = 1' '1 10 sys_write(fd: 1)' '1 11 sys_write -> 0x5' | spans |

@@ -5,7 +5,8 @@ static bool may_be_io(const struct tc_record *record, struct tc_str cat, struct 
 {
 	return tc_has(record, ARG_FHASH) || tc_has(record, ARG_SIZE_SUM) || TC_IS(cat, "sys") ||
 	       TC_IS(cat, "c") || TC_IS(cat, "libc") || tc_starts(cat, TC_STR("custom")) ||
-	       tc_starts(name, TC_STR("H5")) || tc_starts(name, TC_STR("MPI_File_"));
+	       tc_starts(name, TC_STR("H5")) || tc_starts(name, TC_STR("MPI_File_")) ||
+	       tc_starts(name, TC_STR("PMPI_File_"));
 }
 
 /* A pair may have its result at its end. */
@@ -73,27 +74,27 @@ static int64_t bytes_of_items(const struct event *event)
 }
 
 /* From the call's own arguments and result, as DFTracer records them. */
-static int64_t bytes_by_measure(const struct event *event, enum measure measure)
+static int64_t bytes_moved(const struct event *event, enum tc_moves moves)
 {
 	const struct tc_str result = worst_result(event);
 	/* Any other negative number is a word that getw has read. */
 	const int64_t done = result.size && !TC_IS(result, "-1") ? calls_in(event) : 0;
 	int64_t bytes;
 
-	switch (measure) {
-	case RETURNED:
+	switch (moves) {
+	case TC_MOVES_RESULT:
 		return total(event, ARG_RET, ARG_RET_SUM);
-	case ITEMS:
+	case TC_MOVES_ITEMS:
 		return bytes_of_items(event);
-	case CHARACTER:
+	case TC_MOVES_CHARACTER:
 		return done;
-	case WORD:
+	case TC_MOVES_WORD:
 		return product(done, 4);
-	case LINE_READ:
+	case TC_MOVES_LINE_READ:
 		return total(event, ARG_RET_LEN, ARG_RET_LEN_SUM);
-	case STRING:
+	case TC_MOVES_STRING:
 		return TC_IS(result, "-1") ? 0 : total(event, ARG_STR_LEN, ARG_STR_LEN_SUM);
-	case LINE:
+	case TC_MOVES_LINE:
 		bytes = total(event, ARG_S_LEN, ARG_S_LEN_SUM);
 		return !done || __builtin_add_overflow(bytes, done, &bytes) ? 0 : bytes;
 	default:
@@ -120,7 +121,7 @@ static int64_t bytes_of_other_event(const struct event *event, struct tc_str cat
 	return tc_has(record, ARG_DFT_CNT) ? 0 : positive(argument(event, ARG_SIZE_SUM));
 }
 
-struct io io_of(struct calls *calls, const struct event *event)
+struct io io_of(struct tc_calls *calls, const struct event *event)
 {
 	const struct tc_record *const record = event->record;
 	const struct tc_str cat = tc_unquoted(tc_get(record, CAT));
@@ -130,16 +131,16 @@ struct io io_of(struct calls *calls, const struct event *event)
 	/* Of all events, only DataCrumbs' counters of a file stand for calls. */
 	if (event->kind == TC_EVENT && (event->unmatched || !tc_has(record, ARG_FHASH)))
 		return (struct io){ 0 };
-	const struct call *const call =
-		libc || may_be_io(record, cat, name) ? calls_find(calls, name) : NULL;
+	const struct tc_call *const call =
+		libc || may_be_io(record, cat, name) ? tc_calls_find(calls, name) : NULL;
 
 	if (!call)
-		return libc ? (struct io){ OTHER, 0 } :
-			      (struct io){ NO_OP, bytes_of_other_event(event, cat) };
-	if (call->op != READ && call->op != WRITE)
+		return libc ? (struct io){ TC_OP_OTHER, 0 } :
+			      (struct io){ TC_OP_NONE, bytes_of_other_event(event, cat) };
+	if (call->op != TC_OP_READ && call->op != TC_OP_WRITE)
 		return (struct io){ call->op, 0 };
 	if (!has_counted_bytes(event, libc))
-		return (struct io){ call->op, bytes_by_measure(event, call->measure) };
+		return (struct io){ call->op, bytes_moved(event, call->moves) };
 	/* In a profile of DataCrumbs, `size` is the sum over the interval. */
 	return (struct io){ call->op, positive(argument(event, argument(event, ARG_SIZE_SUM).size ?
 								       ARG_SIZE_SUM :

@@ -6,10 +6,10 @@
 #include "event.h"
 
 struct io {
-	enum op op;
+	enum tc_op op;
 	int64_t size; /* 0 if none or unknown */
 };
 
-struct io io_of(struct calls *calls, const struct event *event);
+struct io io_of(struct tc_calls *calls, const struct event *event);
 
 #endif

@@ -31,11 +31,6 @@ const char *const output_fields[] = {
 	"file", "op",	"size", "unfinished", "unmatched", "args", NULL,
 };
 
-static const char *const ops[] = {
-	[NO_OP] = "",	     [READ] = "\"read\"",	  [WRITE] = "\"write\"",
-	[SYNC] = "\"sync\"", [METADATA] = "\"metadata\"", [OTHER] = "\"other\"",
-};
-
 static const enum output_field label_fields[] = {
 	[RANK] = OUT_RANK, [THREAD_NAME] = OUT_COMM, [PROCESS_NAME] = OUT_PROCESS
 };
@@ -269,7 +264,7 @@ void write_event(struct writer *writer, const struct event *event)
 	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {
 		const struct io io = io_of(&writer->calls, event);
 
-		to = print_word(to, &keys[OUT_OP], tc_str_of(ops[io.op]));
+		to = print_word(to, &keys[OUT_OP], tc_op_json(io.op));
 		to = io.size ? print_number(to, &keys[OUT_SIZE], io.size) : to;
 	}
 	if (event->unfinished || event->unmatched)
@@ -322,7 +317,7 @@ void writer_start_file(struct writer *writer)
 
 void writer_free(struct writer *writer)
 {
-	calls_free(&writer->calls);
+	tc_calls_free(&writer->calls);
 	tc_buf_free(&writer->part);
 	tc_buf_free(&writer->source);
 	tc_list_free(&writer->kept_args);

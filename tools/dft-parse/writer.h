@@ -11,7 +11,7 @@ struct writer {
 	struct tc_tool *tool;
 	struct metadata *metadata;
 	struct preview *preview;
-	struct calls calls;
+	struct tc_calls calls;
 	bool apart;		    /* the option of that name */
 	struct tc_buf part, source; /* of the current file, as JSON */
 	struct tc_list kept_args;   /* as JSON keys, if --fields names only some */

@@ -138,6 +138,7 @@ int main(int argc, char **argv)
 	}
 	free_forms(&p.forms);
 	forget_origins(&p.origins);
+	tc_calls_free(&p.known_calls);
 	tc_buf_free(&p.event.made_text);
 	tc_buf_free(&p.saved_line);
 	return tc_close(&p.tool);

@@ -3,6 +3,7 @@
 #define PARSER_H
 
 #include "body.h"
+#include "calls.h"
 #include "task.h"
 
 /* Where in an atrace or HTML wrapper the next line is. */
@@ -84,6 +85,7 @@ struct parser {
 	bool wants_events, wants_spans;
 	struct forms forms;
 	struct origins origins;
+	struct tc_calls known_calls;
 	struct trace trace;
 	struct event event; /* the current one */
 	struct tc_buf saved_line;
@@ -150,7 +152,8 @@ struct span {
 	struct tc_str comm; /* `at` is NULL if it is unknown */
 	int64_t pid, tid, cpu;
 	struct tc_moment start, end;
-	struct tc_str file, op;
+	struct tc_str file;
+	enum tc_op op;
 	int64_t size;
 	struct tc_str args; /* from put_args */
 };

@@ -4,34 +4,6 @@
 /* What sys_exit gives as the number of a call that replaced the registers, as rt_sigreturn does. */
 #define NO_NUMBER (-1)
 
-static const struct {
-	const char *op, *names; /* each name between blanks */
-} operations[] = {
-	{ "read", " read pread64 readv preadv preadv2 " },
-	{ "write", " write pwrite64 writev pwritev pwritev2 " },
-	{ "sync", " fsync fdatasync sync syncfs sync_file_range sync_file_range2 msync " },
-	{ "metadata",
-	  " open openat openat2 creat close lseek llseek access faccessat faccessat2"
-	  " stat lstat fstat newstat newlstat newfstat newfstatat stat64 lstat64 fstat64"
-	  " fstatat64 statx getdents getdents64 mkdir mkdirat rmdir unlink unlinkat"
-	  " rename renameat renameat2 link linkat symlink symlinkat readlink readlinkat"
-	  " truncate ftruncate truncate64 ftruncate64 statfs fstatfs statfs64 fstatfs64"
-	  " chmod fchmod fchmodat fchmodat2 chown lchown fchown fchownat utimensat " },
-};
-
-static struct tc_str operation_of(struct tc_str name)
-{
-	for (size_t i = 0; name.size && i < TC_COUNT(operations); i++) {
-		const struct tc_str names = tc_str_of(operations[i].names);
-
-		for (const char *at = find(names, name); at;
-		     at = find(tc_between(at + 1, end_of(names)), name))
-			if (at[-1] == ' ' && at[name.size] == ' ')
-				return tc_str_of(operations[i].op);
-	}
-	return TC_STR("");
-}
-
 static struct tc_str name_of(const struct syscall *call)
 {
 	return first(tc_content(&call->text), call->name_size);
@@ -43,7 +15,7 @@ static bool is_write(const struct syscall *call)
 	static const int64_t numbers[] = { 1, 20, 64, 66, 4, 146 };
 
 	if (call->has_name)
-		return TC_IS(operation_of(name_of(call)), "write");
+		return TC_IS(name_of(call), "write") || TC_IS(name_of(call), "writev");
 	for (size_t i = 0; i < TC_COUNT(numbers); i++)
 		if (call->number == numbers[i])
 			return true;
@@ -120,7 +92,6 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 	struct syscall *const call = &task->syscall;
 	const struct arg *const result = find_arg(&event->args, PADDED("ret"));
 	struct args args;
-	const int64_t size = arg_number(&event->args, PADDED("ret"), 0);
 
 	if (!call->has_name && event->syscall.size) {
 		set_syscall_name(call, event->syscall);
@@ -133,22 +104,26 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 	if (result->key.size)
 		add_arg(&args, *result);
 	put_args(&call->text, &args);
-	const struct tc_str op = call->has_name ? operation_of(name_of(call)) : TC_STR("");
+	const struct tc_call *const known = tc_calls_find(&p->known_calls, name_of(call));
 	const struct tc_str details = after(tc_content(&call->text), call->name_size);
+	const bool has_size = known && known->moves == TC_MOVES_RESULT;
+	const bool is_socket = known && known->is_socket;
 
-	write_span(p, &(struct span){ .name = name_of(call),
-				      .cat = PADDED("syscall"),
-				      .comm = name_text(&task->comm),
-				      .pid = task->pid,
-				      .tid = task->tid,
-				      .cpu = call->cpu,
-				      .start = call->start,
-				      .end = tc_end_moment(&task->slices.latest, call->start.ts,
-							   event->header.ts),
-				      .file = first(details, call->file_size),
-				      .op = op,
-				      .size = TC_IS(op, "read") || TC_IS(op, "write") ? size : 0,
-				      .args = after(details, call->file_size) });
+	write_span(p, &(struct span){
+			      .name = name_of(call),
+			      .cat = PADDED("syscall"),
+			      .comm = name_text(&task->comm),
+			      .pid = task->pid,
+			      .tid = task->tid,
+			      .cpu = call->cpu,
+			      .start = call->start,
+			      .end = tc_end_moment(&task->slices.latest, call->start.ts,
+						   event->header.ts),
+			      .file = is_socket ? TC_STR(TC_SOME_SOCKET) :
+						  first(details, call->file_size),
+			      .op = known ? known->op : TC_OP_NONE,
+			      .size = has_size ? arg_number(&event->args, PADDED("ret"), 0) : 0,
+			      .args = after(details, call->file_size) });
 }
 
 void pair_syscall(struct parser *p, const struct event *event)

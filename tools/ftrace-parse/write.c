@@ -173,8 +173,7 @@ void write_span(struct parser *p, const struct span *span)
 		tc_put_orders(&out->buf, span->start, span->end);
 	if (span->file.size)
 		tc_key_string(out, FILE_NAME, span->file);
-	if (span->op.size)
-		tc_key_string(out, OP, span->op);
+	tc_key_json(out, OP, tc_op_json(span->op));
 	if (span->size > 0)
 		tc_key_int(out, SIZE, span->size);
 	if (span->args.size && tc_key(out, ARGS)) {
