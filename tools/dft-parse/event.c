@@ -49,6 +49,9 @@ void event_want_fields(struct tc_scanner *scanner)
 		[ARG_FREQUENCY] = "args.frequency",
 		[ARG_DURATION] = "args.duration",
 		[ARG_AVG_MS] = "args.avg ms",
+		[ARG_DEVICE] = "args.device",
+		[ARG_STREAM] = "args.stream",
+		[ARG_CORRELATION] = "args.correlation",
 	};
 
 	for (size_t field = NAME; field < INPUT_FIELDS; field++)
@@ -73,10 +76,7 @@ bool is_libc_layer(struct tc_str cat)
 
 bool has_tracer_marks(const struct tc_record *record, char phase)
 {
-	const uint64_t marks = TC_BIT(ARG_HHASH) | TC_BIT(ARG_FHASH) | TC_BIT(ARG_P_IDX) |
-			       TC_BIT(ARG_DFT_CNT) | TC_BIT(ARG_SIZE_SUM);
-
-	return record->layout->fields & marks || (phase == 'X' && tc_has(record, ID)) ||
+	return record->layout->fields & TRACER_MARKS || (phase == 'X' && tc_has(record, ID)) ||
 	       (phase == 'C' && tc_has(record, ID) && !tc_has(record, PID)) ||
 	       (tc_has(record, ARG_FREQ) && tc_has(record, ARG_HOSTNAME)) ||
 	       is_libc_layer(tc_unquoted(tc_get(record, CAT)));

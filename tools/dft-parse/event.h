@@ -52,6 +52,9 @@ enum input_field {
 	ARG_FREQUENCY,
 	ARG_DURATION,
 	ARG_AVG_MS,
+	ARG_DEVICE,
+	ARG_STREAM,
+	ARG_CORRELATION,
 	INPUT_FIELDS
 };
 
@@ -60,6 +63,7 @@ enum input_field {
 #define SECONDS 9
 
 #define NEVER INT64_MAX
+#define YEAR (INT64_C(365) * 24 * 3600 * 1000000000)
 
 struct event {
 	const struct tc_record *record;
@@ -81,6 +85,10 @@ struct tc_record event_rescan(struct tc_scanner *scanner, struct tc_str text);
 
 /* Whether DFTracer intercepted the call in the C library. */
 bool is_libc_layer(struct tc_str cat);
+/* Arguments that only DFTracer and DataCrumbs write. */
+#define TRACER_MARKS                                                                               \
+	(TC_BIT(ARG_HHASH) | TC_BIT(ARG_FHASH) | TC_BIT(ARG_P_IDX) | TC_BIT(ARG_DFT_CNT) |         \
+	 TC_BIT(ARG_SIZE_SUM))
 /* Whether an event of a JSON document is from a .pfw trace that was turned into one. */
 bool has_tracer_marks(const struct tc_record *record, char phase);
 

@@ -14,6 +14,7 @@ struct parser {
 	struct writer writer;
 	struct pairs pairs;
 	struct repeats repeats;
+	int64_t base; /* of the current trace's times */
 	uint64_t guessed_units;
 };
 
@@ -52,7 +53,7 @@ static inline bool read_duration(struct parser *p, struct event *event, tc_field
 	return true;
 }
 
-/* Complete events that are no calls: clang's sums by name, and the time that PyTorch recorded. */
+/* clang's sums by name are complete events, but no calls. */
 static void classify_chrome_span(struct event *event)
 {
 	const struct tc_record *const record = event->record;
@@ -61,9 +62,6 @@ static void classify_chrome_span(struct event *event)
 	if (tc_has(record, ARG_AVG_MS) && tc_starts(name, TC_STR("Total ")) &&
 	    tc_to_int(tc_get(record, ARG_COUNT), &event->count) && event->count >= 0)
 		event->kind = TC_AGGREGATE;
-	else if (tc_starts(name, TC_STR("PyTorch Profiler")) &&
-		 TC_IS(tc_get(record, CAT), "\"Trace\""))
-		event->kind = TC_ASYNC;
 }
 
 static void read_span(struct parser *p, struct event *event, struct thread *thread)
@@ -71,7 +69,7 @@ static void read_span(struct parser *p, struct event *event, struct thread *thre
 	const struct tc_record *const record = event->record;
 
 	event->dur = 0;
-	event->as_written = p->metadata.unit == MICROSECONDS && p->dur_unit < 0;
+	event->as_written = p->metadata.unit == MICROSECONDS && p->dur_unit < 0 && !p->base;
 	/* A dur of null, which NaN is mended to, is not one that was left out. */
 	if (record->layout->fields & TC_BIT(DUR) && !read_duration(p, event, DUR, 1))
 		return;
@@ -119,11 +117,23 @@ static void read_counter(struct parser *p, struct event *event)
 	write_event(&p->writer, event);
 }
 
+/* A time since 1970 has had its base added already, by a program that rewrote the trace. */
+static inline bool add_base(struct parser *p, int64_t *time)
+{
+	if (!p->base || (p->base > 30 * YEAR && *time >= p->base))
+		return true;
+	return !__builtin_add_overflow(*time, p->base, time) ||
+	       tc_skip(&p->tool, "with the trace's base time, the event is beyond 292 years");
+}
+
 static void read_event(struct parser *p, const struct tc_record *record)
 {
+	const bool starts_trace = p->reader.at_start;
 	struct event event = metadata_place(&p->metadata, &p->reader, record);
 	struct threads *const threads = &p->metadata.threads;
 
+	if (TC_UNLIKELY(starts_trace))
+		p->base = p->reader.in_wrapper ? preview_base(&p->preview, &p->metadata) : 0;
 	if (!tc_has(record, PH)) {
 		tc_skip(&p->tool, "not a trace event: it has no \"ph\"");
 		return;
@@ -133,7 +143,7 @@ static void read_event(struct parser *p, const struct tc_record *record)
 		metadata_read(&p->metadata, &p->tool, &event);
 		return;
 	}
-	if (!read_time(p, record, TS, p->metadata.unit, &event.start))
+	if (!read_time(p, record, TS, p->metadata.unit, &event.start) || !add_base(p, &event.start))
 		return;
 	struct thread *const thread = &threads->threads[event.thread];
 
@@ -162,6 +172,7 @@ static void read_file(struct parser *p)
 	for (enum label label = 0; label < LABELS; label++)
 		wants_labels |= writes_label(&p->writer, label);
 	preview_start_file(&p->preview, wants_labels);
+	p->base = 0;
 	reader_start_file(&p->reader, t);
 	metadata_start_file(&p->metadata);
 	writer_start_file(&p->writer);
@@ -215,8 +226,8 @@ static void warn_of_doubts(struct parser *p, const char *file)
 static void run(struct parser *p)
 {
 	p->preview.tool = p->writer.tool = &p->tool;
-	p->writer.metadata = &p->metadata;
-	p->writer.preview = &p->preview;
+	p->writer.metadata = p->writer.devices.metadata = &p->metadata;
+	p->writer.preview = p->writer.devices.preview = &p->preview;
 	p->pairs.halves.writer = &p->writer;
 	writer_init(&p->writer);
 	while (tc_next_file(&p->tool)) {

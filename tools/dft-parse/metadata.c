@@ -7,14 +7,15 @@ static void forget_file(struct metadata *metadata)
 {
 	threads_free(&metadata->threads);
 	dictionary_free(&metadata->names_by_tid);
-	free(metadata->trace_ranks);
-	metadata->trace_ranks = NULL;
-	metadata->trace_ranks_capacity = 0;
+	free(metadata->traces);
+	metadata->traces = NULL;
+	metadata->traces_capacity = 0;
 }
 
 void metadata_start_file(struct metadata *metadata)
 {
 	forget_file(metadata);
+	TC_GROW(metadata->traces, metadata->traces_capacity, 1);
 	for (size_t kind = 0; kind < HASH_KINDS; kind++)
 		dictionary_next_file(&metadata->hashes[kind]);
 	memset(metadata->late, 0, sizeof(metadata->late));
@@ -22,12 +23,50 @@ void metadata_start_file(struct metadata *metadata)
 	metadata->version++;
 }
 
-void metadata_start_trace(struct metadata *metadata, const struct reader *reader)
+static void define_trace_rank(struct metadata *metadata, int64_t rank)
 {
-	metadata->unit = MICROSECONDS;
+	struct threads *const all = &metadata->threads;
+
+	metadata->key.size = 0;
+	tc_put_int(&metadata->key, rank);
+	metadata_trace(metadata)->rank = threads_add_text(all, tc_content(&metadata->key));
+	metadata->version++;
+	metadata->has_labels = true;
+	for (uint32_t i = all->process_count; i-- && all->processes[i].trace == all->trace;) {
+		if (all->processes[i].has_events) {
+			metadata->late[RANK]++;
+			break;
+		}
+	}
+}
+
+static void add_envelope(struct metadata *metadata, const struct envelope *part)
+{
+	struct envelope *const whole = &metadata_trace(metadata)->envelope;
+
+	whole->is_kineto |= part->is_kineto;
+	whole->world_size = TC_MAX(whole->world_size, part->world_size);
+	if (part->has_base && !whole->has_base) {
+		whole->base = part->base;
+		whole->has_base = true;
+	}
+	if (part->has_rank)
+		define_trace_rank(metadata, part->rank);
+}
+
+void metadata_follow_reader(struct metadata *metadata, struct reader *reader)
+{
+	if (reader->at_start)
+		metadata->unit = MICROSECONDS;
 	/* Bare arrays in a row may be the pieces of one recording. */
-	if (!reader->is_json || reader->in_wrapper)
+	if (reader->at_start && (!reader->is_json || reader->in_wrapper)) {
 		threads_next_trace(&metadata->threads);
+		TC_GROW(metadata->traces, metadata->traces_capacity,
+			metadata->threads.trace + (size_t)1);
+	}
+	if (reader->has_envelope)
+		add_envelope(metadata, &reader->envelope);
+	reader->at_start = reader->has_envelope = false;
 }
 
 static void set_unit(struct metadata *metadata, struct tc_tool *t, struct tc_str name)
@@ -102,20 +141,6 @@ static void define_rank(struct metadata *metadata, const struct event *event)
 		dictionary_set(&metadata->ranks, host_and_pid(metadata, process), value);
 }
 
-static void define_trace_rank(struct metadata *metadata, struct tc_str value)
-{
-	struct threads *const all = &metadata->threads;
-
-	TC_GROW(metadata->trace_ranks, metadata->trace_ranks_capacity, all->trace + (size_t)1);
-	metadata->trace_ranks[all->trace] = threads_add_text(all, value);
-	for (uint32_t i = all->process_count; i-- && all->processes[i].trace == all->trace;) {
-		if (all->processes[i].has_events) {
-			metadata->late[RANK]++;
-			break;
-		}
-	}
-}
-
 static void define_label(struct metadata *metadata, const struct event *event, enum label label)
 {
 	struct threads *const all = &metadata->threads;
@@ -135,8 +160,6 @@ static void define_label(struct metadata *metadata, const struct event *event, e
 	} else if (label == PROCESS_NAME) {
 		metadata->late[label] += process->has_events && !process->name;
 		process->name = threads_add_text(all, name);
-	} else if (TC_IS(tc_get(record, NAME), TRACE_RANK)) {
-		define_trace_rank(metadata, tc_get(record, ARG_VALUE));
 	} else {
 		define_rank(metadata, event);
 	}
@@ -156,7 +179,7 @@ enum label label_given_by(const struct tc_record *record)
 	const struct tc_str type = tc_get(record, NAME);
 	const struct tc_str name = tc_unquoted(tc_get(record, ARG_NAME));
 
-	if (TC_IS(type, TRACE_RANK) || (TC_IS(type, "\"PR\"") && TC_IS(name, "rank")))
+	if (TC_IS(type, "\"PR\"") && TC_IS(name, "rank"))
 		return tc_has(record, ARG_VALUE) ? RANK : LABELS;
 	if (TC_IS(type, "\"thread_name\"") && name.size && !is_mere_number(record, name))
 		return THREAD_NAME;
@@ -193,9 +216,8 @@ struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum la
 		return own->name ?
 			       threads_text(all, own->name) :
 			       dictionary_get(&metadata->names_by_tid, threads_text(all, own->tid));
-	if (!process->rank && process->trace < metadata->trace_ranks_capacity)
-		return threads_text(all, metadata->trace_ranks[process->trace]);
-	return threads_text(all, process->rank);
+	return threads_text(all,
+			    process->rank ? process->rank : metadata->traces[process->trace].rank);
 }
 
 struct tc_str metadata_inherited_rank(struct metadata *metadata, uint32_t thread)

@@ -10,6 +10,13 @@
 enum hash_kind { HOST_HASH, FILE_HASH, HASH_KINDS };
 enum label { RANK, THREAD_NAME, PROCESS_NAME, LABELS };
 
+/* One of those that were joined in a file. */
+struct trace {
+	struct envelope envelope;
+	uint32_t rank;	     /* the envelope's, as a text */
+	uint32_t first_host; /* its thread plus 1; only a preview notes it */
+};
+
 /* Starts as { 0 }. */
 struct metadata {
 	/* These outlast a file, since only one part of a split trace has each definition. */
@@ -18,8 +25,8 @@ struct metadata {
 
 	struct threads threads;
 	struct dictionary names_by_tid; /* uftrace gives a thread's tid as the pid of its name */
-	uint32_t *trace_ranks;		/* PyTorch gives one rank for a whole trace */
-	size_t trace_ranks_capacity;
+	struct trace *traces;
+	size_t traces_capacity;
 	int32_t unit; /* of ts and dur */
 
 	bool has_labels;       /* in any file so far */
@@ -30,7 +37,13 @@ struct metadata {
 };
 
 void metadata_start_file(struct metadata *metadata);
-void metadata_start_trace(struct metadata *metadata, const struct reader *reader);
+/* Takes note of a trace's start, and of its envelope. */
+void metadata_follow_reader(struct metadata *metadata, struct reader *reader);
+
+static inline struct trace *metadata_trace(const struct metadata *metadata)
+{
+	return &metadata->traces[metadata->threads.trace];
+}
 
 /* Starts on the record that the reader has just given: finds its phase and its thread. */
 static inline struct event metadata_place(struct metadata *metadata, struct reader *reader,
@@ -40,10 +53,8 @@ static inline struct event metadata_place(struct metadata *metadata, struct read
 	const tc_field host =
 		tc_has(record, ARG_HHASH) || event.is_chrome ? ARG_HHASH : ARG_HOSTNAME;
 
-	if (TC_UNLIKELY(reader->at_start)) {
-		metadata_start_trace(metadata, reader);
-		reader->at_start = false;
-	}
+	if (TC_UNLIKELY(reader->at_start | reader->has_envelope))
+		metadata_follow_reader(metadata, reader);
 	event.thread =
 		threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
 			     tc_unquoted(tc_get(record, TID)), tc_unquoted(tc_get(record, host)));

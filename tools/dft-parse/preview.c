@@ -51,6 +51,17 @@ static void note_order(struct preview *preview, const struct event *event)
 	}
 }
 
+static void note_host(struct preview *preview, const struct event *event)
+{
+	struct trace *const trace = metadata_trace(&preview->metadata);
+
+	if (trace->first_host ||
+	    !is_of_host(role_of(&preview->roles, event->record), event->record))
+		return;
+	trace->first_host = event->thread + 1;
+	threads_mark_host(&preview->metadata.threads, event);
+}
+
 static void read_through(struct preview *preview)
 {
 	struct metadata *const metadata = &preview->metadata;
@@ -70,6 +81,8 @@ static void read_through(struct preview *preview)
 			metadata_read(metadata, preview->tool, &event);
 		else
 			note_labels(preview, event.thread);
+		if (event.phase == 'X')
+			note_host(preview, &event);
 		if (is_begin(event.phase) || is_end(event.phase))
 			note_order(preview, &event);
 	}
@@ -185,6 +198,38 @@ struct tc_str preview_hash(struct preview *preview, enum hash_kind kind, struct 
 {
 	read_through(preview);
 	return dictionary_get(&preview->metadata.hashes[kind], hash);
+}
+
+static const struct trace *whole_trace(struct preview *preview, uint32_t number)
+{
+	static const struct trace unknown;
+
+	read_through(preview);
+	return number < preview->metadata.traces_capacity ? &preview->metadata.traces[number] :
+							    &unknown;
+}
+
+int64_t preview_base(struct preview *preview, const struct metadata *current)
+{
+	const struct envelope *const so_far = &metadata_trace(current)->envelope;
+
+	return so_far->has_base ? so_far->base :
+				  whole_trace(preview, current->threads.trace)->envelope.base;
+}
+
+int64_t preview_world_size(struct preview *preview, const struct metadata *current)
+{
+	const int64_t so_far = metadata_trace(current)->envelope.world_size;
+
+	return so_far ? so_far : whole_trace(preview, current->threads.trace)->envelope.world_size;
+}
+
+const struct threads *preview_first_host(struct preview *preview, uint32_t trace, uint32_t *thread)
+{
+	const uint32_t host = whole_trace(preview, trace)->first_host;
+
+	*thread = host - 1;
+	return host ? &preview->metadata.threads : NULL;
 }
 
 bool preview_out_of_order(struct preview *preview, const struct event *event)

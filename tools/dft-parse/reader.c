@@ -3,8 +3,6 @@
 #include "repair.h"
 #include "walk.h"
 
-#include <inttypes.h>
-
 void reader_start_file(struct reader *reader, struct tc_tool *t)
 {
 	if (!reader->scanner.names.count)
@@ -31,7 +29,7 @@ static void skip_damage(struct tc_tool *t)
 	tc_consume(t->in, walk.at, 0);
 }
 
-/* Takes what stands before or after "traceEvents". True if that gives an event. */
+/* Takes what stands before or after "traceEvents". */
 static bool pass_wrapper_part(struct reader *reader, const struct walk *walk, enum ending ending,
 			      struct tc_record *event)
 {
@@ -44,12 +42,10 @@ static bool pass_wrapper_part(struct reader *reader, const struct walk *walk, en
 	if (walk->unread_section.size && !reader->is_quiet)
 		tc_warn(t, "%s: only traceEvents is read, not its section %.*s",
 			tc_file_name(t->in), TC_SHOW(walk->unread_section));
-	if (walk->rank < 0)
-		return false;
+	reader->envelope = walk->envelope;
+	reader->has_envelope = true;
 	reader->repaired.size = 0;
-	tc_putf(&reader->repaired,
-		"{\"ph\":\"M\",\"name\":" TRACE_RANK ",\"args\":{\"value\":%" PRId64 "}}",
-		walk->rank);
+	TC_PUT(&reader->repaired, "{\"ph\":\"M\"}");
 	return tc_scan(&reader->scanner, tc_content(&reader->repaired), event);
 }
 

@@ -2,10 +2,8 @@
 #ifndef READER_H
 #define READER_H
 
+#include "envelope.h"
 #include "event.h"
-
-/* PyTorch's rank is outside its events. The reader gives it as metadata of this name. */
-#define TRACE_RANK "\"distributedInfo\""
 
 /* Starts as { 0 }. */
 struct reader {
@@ -17,6 +15,9 @@ struct reader {
 	bool is_json;	      /* one JSON document, which DFTracer and DataCrumbs do not write */
 	bool at_start; /* of a trace, which cat may have joined to another; the caller clears it */
 	bool in_wrapper; /* inside the array of "traceEvents" */
+	/* What stands before or after that array comes with a blank metadata event. */
+	bool has_envelope; /* the caller clears it */
+	struct envelope envelope;
 };
 
 void reader_start_file(struct reader *reader, struct tc_tool *t);

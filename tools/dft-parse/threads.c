@@ -72,6 +72,14 @@ uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str t
 	return number;
 }
 
+void threads_mark_host(struct threads *all, const struct event *event)
+{
+	struct process *const process = process_of(all, event->thread);
+
+	process->is_host = true;
+	process->written_pid = threads_add_text(all, tc_get(event->record, PID));
+}
+
 void threads_reuse_pid(struct threads *all, uint32_t thread)
 {
 	*process_slot(all, process_of(all, thread)->pid, NO_TEXT) = TC_NONE;

@@ -14,7 +14,9 @@ struct process {
 	uint32_t pid, host; /* the host is its hash, or its name */
 	uint32_t trace;	    /* which of those that were joined in the file */
 	uint32_t rank, name;
+	uint32_t written_pid; /* as JSON, once it has been seen to be a host */
 	bool has_events;
+	bool has_calls, is_host, is_device; /* for devices.c */
 	bool introduced; /* by an HH record, so it does not continue from another file */
 };
 
@@ -66,6 +68,8 @@ static inline struct tc_str threads_text(const struct threads *all, uint32_t tex
 	return tc_interned(&all->texts, text);
 }
 
+/* Notes that the event's process is one that may drive devices. */
+void threads_mark_host(struct threads *all, const struct event *event);
 /* From here on, that thread's pid is of a new process, whose host is not yet known. */
 void threads_reuse_pid(struct threads *all, uint32_t thread);
 /* Likewise for every pid. */

@@ -5,7 +5,7 @@
 
 void walk_start(struct walk *walk, struct tc_tool *t)
 {
-	*walk = (struct walk){ .tool = t, .text = tc_unread(t->in), .rank = -1 };
+	*walk = (struct walk){ .tool = t, .text = tc_unread(t->in) };
 }
 
 int walk_read_up_to(struct walk *walk, size_t offset)
@@ -47,33 +47,57 @@ static bool walk_string(struct walk *walk)
 	return false;
 }
 
-/* Looks at the value of the key that has just been walked. */
-static int64_t whole_number_ahead(struct walk *walk)
+/* Looks at the value of the key that has just been walked: a number, times 10^scale. */
+static bool number_ahead(struct walk *walk, int32_t scale, int64_t *number)
 {
-	size_t at = walk->at;
-	int64_t number = -1;
+	size_t start = walk->at, end;
 	int c;
 
-	while ((c = walk_byte(walk, at)) == ':' || is_blank(c))
-		at++;
-	for (; c >= '0' && c <= '9' && number < INT32_MAX; c = walk_byte(walk, ++at))
-		number = 10 * TC_MAX(number, 0) + (c - '0');
-	return number;
+	while ((c = walk_byte(walk, start)) == ':' || c == '"' || is_blank(c))
+		start++;
+	for (end = start; c > 0 && strchr("0123456789.eE+-", c);)
+		c = walk_byte(walk, ++end);
+	return tc_parse_scaled((struct tc_str){ walk->text.at + start, end - start }, scale,
+			       number);
+}
+
+static void note_inner_key(struct walk *walk, struct tc_str key)
+{
+	struct envelope *const envelope = &walk->envelope;
+
+	if (walk->section == IN_DISTRIBUTED_INFO && TC_IS(key, "\"rank\""))
+		envelope->has_rank = number_ahead(walk, 0, &envelope->rank) && envelope->rank >= 0;
+	else if (walk->section == IN_DISTRIBUTED_INFO && TC_IS(key, "\"world_size\""))
+		number_ahead(walk, 0, &envelope->world_size);
+	else if (walk->section == IN_VIZTRACER_METADATA && TC_IS(key, "\"baseTimeNanoseconds\""))
+		envelope->has_base = number_ahead(walk, 0, &envelope->base);
 }
 
 /* True for the key that holds the events. */
 static bool note_key(struct walk *walk, struct tc_str key)
 {
-	if (walk->depth == 2 && walk->in_distributed_info && TC_IS(key, "\"rank\""))
-		walk->rank = whole_number_ahead(walk);
+	struct envelope *const envelope = &walk->envelope;
+
+	if (walk->depth == 2)
+		note_inner_key(walk, key);
 	if (walk->depth != 1)
 		return false;
-	walk->in_distributed_info = TC_IS(key, "\"distributedInfo\"");
-	if (TC_IS(key, "\"systemTraceEvents\""))
+	walk->section = TC_IS(key, "\"distributedInfo\"")    ? IN_DISTRIBUTED_INFO :
+			TC_IS(key, "\"viztracer_metadata\"") ? IN_VIZTRACER_METADATA :
+							       ELSEWHERE;
+	if (TC_IS(key, "\"traceEvents\""))
+		return true;
+	if (TC_IS(key, "\"baseTimeNanoseconds\""))
+		envelope->has_base = number_ahead(walk, 0, &envelope->base);
+	else if (TC_IS(key, "\"beginningOfTime\""))
+		envelope->has_base = number_ahead(walk, 3, &envelope->base);
+	else if (TC_IS(key, "\"schemaVersion\"") || TC_IS(key, "\"deviceProperties\""))
+		envelope->is_kineto = true;
+	else if (TC_IS(key, "\"systemTraceEvents\""))
 		walk->unread_section = TC_STR("systemTraceEvents");
 	else if (TC_IS(key, "\"samples\""))
 		walk->unread_section = TC_STR("samples");
-	return TC_IS(key, "\"traceEvents\"");
+	return false;
 }
 
 static bool may_follow(const struct walk *walk, int c)

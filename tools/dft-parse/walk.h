@@ -3,7 +3,7 @@
 #ifndef WALK_H
 #define WALK_H
 
-#include "tc.h"
+#include "envelope.h"
 
 enum ending { CLOSED, EVENTS_FOLLOW, BROKEN, TOO_DEEP };
 
@@ -20,8 +20,8 @@ struct walk {
 
 	/* What it saw of an object around "traceEvents". */
 	struct tc_str unread_section;
-	bool in_distributed_info;
-	int64_t rank; /* or -1 */
+	enum { ELSEWHERE, IN_DISTRIBUTED_INFO, IN_VIZTRACER_METADATA } section;
+	struct envelope envelope;
 };
 
 static inline bool is_blank(int c)

@@ -17,6 +17,9 @@ enum output_field {
 	OUT_RANK,
 	OUT_COMM,
 	OUT_PROCESS,
+	OUT_DEVICE,
+	OUT_STREAM,
+	OUT_WORLD_SIZE,
 	OUT_FILE,
 	OUT_OP,
 	OUT_SIZE,
@@ -26,9 +29,10 @@ enum output_field {
 };
 
 const char *const output_fields[] = {
-	"kind", "name", "cat",	"pid",	      "tid",	   "ts",   "dur",  "count",
-	"id",	"ph",	"host", "source",     "part",	   "rank", "comm", "process",
-	"file", "op",	"size", "unfinished", "unmatched", "args", NULL,
+	"kind",	 "name",       "cat",	    "pid",    "tid",	    "ts",   "dur",
+	"count", "id",	       "ph",	    "host",   "source",	    "part", "rank",
+	"comm",	 "process",    "device",    "stream", "world_size", "file", "op",
+	"size",	 "unfinished", "unmatched", "args",   NULL,
 };
 
 static const enum output_field label_fields[] = {
@@ -41,6 +45,7 @@ static const enum output_field label_fields[] = {
 
 /* What the event's fields are written from, found before its room is reserved. */
 struct names {
+	struct placement place;
 	struct tc_str host, file, labels[LABELS];
 	uint64_t used_up; /* a TC_BIT for each argument that is not to be written */
 };
@@ -113,6 +118,9 @@ bool writes_label(const struct writer *writer, enum label label)
 /* What the file has said so far, or will say, or else what an earlier part of the trace said. */
 static struct tc_str find_label(struct writer *writer, uint32_t thread, enum label label)
 {
+	/* A device's host may be yet to come. */
+	if (TC_UNLIKELY(thread >= writer->metadata->threads.thread_keys.count))
+		return preview_label(writer->preview, thread, label);
 	struct tc_str value = metadata_label(writer->metadata, thread, label);
 
 	if (!value.size)
@@ -136,7 +144,9 @@ static inline void find_names(struct writer *writer, const struct event *event, 
 		return;
 	for (enum label label = 0; label < LABELS; label++)
 		if (writes_label(writer, label))
-			names->labels[label] = find_label(writer, event->thread, label);
+			names->labels[label] = find_label(writer, names->place.thread, label);
+	if (names->place.thread != event->thread || names->place.tid.size)
+		names->labels[THREAD_NAME].size = 0;
 }
 
 static inline bool is_kept(const struct tc_list *kept, struct tc_str key)
@@ -208,10 +218,12 @@ static inline char *print_args(char *to, const struct tc_printed *key, const str
 	return TC_PRINT(end, "}");
 }
 
-static inline char *print_call(char *to, const struct tc_printed *keys, const struct event *event)
+static inline char *print_call(char *to, const struct tc_printed *keys, const struct event *event,
+			       const struct placement *place)
 {
 	const struct tc_record record = *event->record;
-	const enum tc_kind kind = event->kind;
+	const enum tc_kind kind =
+		place->is_no_work && event->kind == TC_SPAN ? TC_ASYNC : event->kind;
 	/* Only then are the times those that the record's own fields say. */
 	const tc_field ts = event->as_written ? TS : 0, dur = event->as_written ? DUR : 0;
 
@@ -222,8 +234,10 @@ static inline char *print_call(char *to, const struct tc_printed *keys, const st
 						   TC_STR("\"aggregate\""));
 	to = print_member(to, &keys[OUT_NAME], tc_get(&record, NAME));
 	to = print_member(to, &keys[OUT_CAT], tc_get(&record, CAT));
-	to = print_identifier(to, &keys[OUT_PID], tc_get(&record, PID));
-	to = print_identifier(to, &keys[OUT_TID], tc_get(&record, TID));
+	to = print_identifier(to, &keys[OUT_PID],
+			      place->pid.size ? place->pid : tc_get(&record, PID));
+	to = print_identifier(to, &keys[OUT_TID],
+			      place->tid.size ? place->tid : tc_get(&record, TID));
 	if (keys[OUT_TS].size)
 		to = tc_print_time_from(tc_print_again(to, &keys[OUT_TS]), tc_get(&record, ts),
 					event->start);
@@ -243,15 +257,18 @@ void write_event(struct writer *writer, const struct event *event)
 {
 	struct tc_tool *const t = writer->tool;
 	const struct tc_printed *const keys = t->out.keys;
-	struct names names = { .used_up = event->is_chrome ? 0 : UNRELIABLE };
+	struct names names = { .place.thread = event->thread,
+			       .used_up = event->is_chrome ? 0 : UNRELIABLE };
 
+	if (!(event->record->layout->fields & TRACER_MARKS))
+		devices_place(&writer->devices, event, &names.place);
 	find_names(writer, event, &names);
 	const size_t room = FIXED_ROOM + event->record->text.size +
 			    (event->closing ? event->closing->text.size : 0) + names.host.size +
 			    names.file.size + names.labels[RANK].size +
 			    names.labels[THREAD_NAME].size + names.labels[PROCESS_NAME].size +
-			    writer->source.size;
-	char *to = print_call(tc_room(tc_begin(t), room), keys, event);
+			    writer->source.size + names.place.pid.size + 2 * names.place.tid.size;
+	char *to = print_call(tc_room(tc_begin(t), room), keys, event, &names.place);
 
 	to = print_member(to, &keys[OUT_HOST], names.host);
 	if (!writer->apart || !names.host.size || t->source)
@@ -260,6 +277,12 @@ void write_event(struct writer *writer, const struct event *event)
 	to = print_identifier(to, &keys[OUT_RANK], names.labels[RANK]);
 	to = print_member(to, &keys[OUT_COMM], names.labels[THREAD_NAME]);
 	to = print_member(to, &keys[OUT_PROCESS], names.labels[PROCESS_NAME]);
+	if (names.place.device.size) {
+		to = print_member(to, &keys[OUT_DEVICE], names.place.device);
+		to = print_member(to, &keys[OUT_STREAM], names.place.stream);
+		if (names.place.world_size > 0)
+			to = print_number(to, &keys[OUT_WORLD_SIZE], names.place.world_size);
+	}
 	to = print_member(to, &keys[OUT_FILE], names.file);
 	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {
 		const struct io io = io_of(&writer->calls, event);
@@ -306,6 +329,7 @@ void writer_start_file(struct writer *writer)
 {
 	const struct tc_tool *const t = writer->tool;
 
+	devices_forget(&writer->devices);
 	writer->source.size = writer->part.size = 0;
 	if (writer->apart)
 		tc_put_int(&writer->part, (int64_t)tc_file_number(t->in));
@@ -318,6 +342,7 @@ void writer_start_file(struct writer *writer)
 void writer_free(struct writer *writer)
 {
 	tc_calls_free(&writer->calls);
+	devices_forget(&writer->devices);
 	tc_buf_free(&writer->part);
 	tc_buf_free(&writer->source);
 	tc_list_free(&writer->kept_args);

@@ -2,8 +2,8 @@
 #ifndef WRITER_H
 #define WRITER_H
 
+#include "devices.h"
 #include "io.h"
-#include "preview.h"
 
 extern const char *const output_fields[];
 
@@ -12,6 +12,7 @@ struct writer {
 	struct metadata *metadata;
 	struct preview *preview;
 	struct tc_calls calls;
+	struct devices devices;
 	bool apart;		    /* the option of that name */
 	struct tc_buf part, source; /* of the current file, as JSON */
 	struct tc_list kept_args;   /* as JSON keys, if --fields names only some */

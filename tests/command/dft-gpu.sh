@@ -1,0 +1,112 @@
+# shellcheck shell=bash
+# The traces of PyTorch's profiler: devices, their hosts, and the base of times.
+
+# x CAT NAME PID TID [ARGS]
+x() {
+	printf '{"ph":"X","cat":"%s","name":"%s","pid":%s,"tid":%s,"ts":10,"dur":5,"args":{%s}}\n' "$1" "$2" "$3" "$4" "${5:-}"
+}
+
+# point PHASE NAME PID TID
+point() {
+	printf '{"ph":"%s","name":"%s","pid":%s,"tid":%s,"ts":10}\n' "$@"
+}
+
+# named PID NAME
+named() {
+	printf '{"ph":"M","name":"process_name","pid":%s,"tid":0,"args":{"name":"%s"}}\n' "$@"
+}
+
+# EVENTS | trace [MEMBERS BEFORE] [MEMBERS AFTER]
+trace() {
+	echo "{\"schemaVersion\":1,${1:+$1,}\"traceEvents\":[$(paste -sd,)]${2:+,$2}}"
+}
+
+test_an_activity_belongs_to_the_process_that_drives_it() {
+	{
+		x cpu_op add 900 7
+		x kernel k 0 7 '"device":0,"stream":7'
+		x gpu_memcpy copy 1 7 '"device":1,"stream":7,"bytes":64'
+		x Memset set 0 '"stream 20"'
+		named 900 python
+		named 0 other
+	} | trace '"distributedInfo":{"rank":3,"world_size":8}' >t.json
+	quietly tc-dft-parse t.json | row kind name pid tid device stream rank world_size process | is \
+		'null add 900 7 null null 3 null python' 'null k 900 GPU 0 stream 7 0 7 3 8 python' \
+		'null copy 900 GPU 1 stream 7 1 7 3 8 python' 'null set 900 GPU 0 stream 20 0 20 3 8 python'
+	tc-dft-parse --fields device,stream,args.stream t.json | sed -n '2p;4p' |
+		is '{"device":0,"stream":7,"args":{"stream":7}}' '{"device":0,"stream":20}'
+}
+
+test_the_host_and_the_world_may_come_last_or_never() {
+	{ x kernel k 0 7 && x cuda_runtime launch 900 900 && named 900 python; } |
+		trace '' '"distributedInfo":{"rank":3,"world_size":8}' >t.json
+	quietly tc-dft-parse t.json | row name pid rank world_size process | is 'k 900 3 8 python' 'launch 900 3 null python'
+	x kernel k 2 7 | trace | quietly tc-dft-parse | row pid tid device | is '2 GPU 2 stream 7 2'
+}
+
+test_what_is_no_work_is_no_span_and_no_process() {
+	{
+		x cpu_op add 900 900
+		x python_function frame 0 0
+		point f flow 0 7
+		x gpu_user_annotation step 0 7
+		x cuda_sync wait 0 -1 '"device":0,"stream":-1'
+		x overhead flush -1 0
+		x Trace 'PyTorch Profiler (0)' '"Spans"' '"PyTorch Profiler"'
+		point i start '"Traces"' '"Trace"'
+		point i end '""' '""'
+		point i other 5000 1
+	} | trace | quietly tc-dft-parse | row kind name pid device stream | is \
+		'null add 900 null null' 'null frame 900 null null' 'event flow 900 0 null' 'async step 900 0 null' 'async wait 900 0 null' \
+		'async flush 900 null null' 'async PyTorch Profiler (0) 900 null null' 'event start 900 null null' \
+		'event end 900 null null' 'event other 5000 null null'
+}
+
+test_other_vendors_have_their_own_categories() {
+	{
+		x xpu_runtime launch 900 900 '"device":0,"stream":1'
+		x mtia_ccp_events job 0 1
+		x GCU_MEMCPY copy 0 2
+		x mlu_user_annotation step 0 2
+		x npu_task task 0 3 '"device":0,"stream":"compute"'
+	} | trace | quietly tc-dft-parse | row kind name pid stream |
+		is 'null launch 900 null' 'null job 900 1' 'null copy 900 2' 'async step 900 null' 'null task 900 compute'
+}
+
+test_a_host_may_have_a_device_s_number_as_its_pid() {
+	{ x cpu_op add 1 1 && x kernel k 1 7 && point s out 1 1 && point f in 1 7 && x grad_sync own 1 1; } |
+		trace | tc-dft-parse | row name pid tid |
+		is 'add 1 1' 'k 1 GPU 1 stream 7' 'out 1 1' 'in 1 GPU 1 stream 7' 'own 1 1'
+}
+
+test_ranks_merged_into_one_trace_keep_their_kernels() {
+	for pid in 900 901; do
+		x cpu_op add $pid 1 && x kernel "of $pid" 0 7 '"correlation":1' && x cuda_runtime launch $pid 1 '"correlation":1'
+	done | trace | tc-dft-parse | tc-where 'has stream' | row name pid | is 'of 900 900' 'of 901 901'
+	{
+		x cpu_op add 900 1 && x cpu_op add 901 1
+		x cuda_runtime launch 900 1 '"correlation":1' && x cuda_runtime launch 901 1 '"correlation":2'
+		x kernel 'of 900' 0 7 '"correlation":1' && x kernel 'of 901' 1 7 '"correlation":2'
+	} | trace | tc-dft-parse | tc-where 'has stream' | row name pid | is 'of 900 900' 'of 901 901'
+}
+
+test_another_writer_s_kernel_is_a_call() {
+	echo "[$(x Runtime main 5 5),$(x kernel smooth 6 6),$(x overhead gc 6 6)]" | tc-dft-parse | row kind pid tid |
+		is 'null 5 5' 'null 6 6' 'null 6 6'
+}
+
+test_times_count_from_each_trace_s_base() {
+	x cpu_op a 1 1 | trace '"baseTimeNanoseconds":1750000000000000001' >before.json
+	x cpu_op b 1 1 | trace '' '"baseTimeNanoseconds":1.76e18' >after.json
+	x clang c 1 1 | trace '' '"beginningOfTime":1770000000000000' >clang.json
+	x FEE d 1 1 | trace '' '"viztracer_metadata":{"baseTimeNanoseconds":2000}' >viz.json
+	x cpu_op e 1 1 | trace >none.json
+	sed 's/"ts":10/"ts":1750000000000020/' before.json >added.json
+	set -- before.json after.json clang.json viz.json none.json added.json
+	cat "$@" >joined.json
+	for files in "$*" joined.json; do
+		# shellcheck disable=SC2086 # a list of files
+		quietly tc-dft-parse --fields ts $files | is '{"ts":1750000000000010.001}' '{"ts":1760000000000010}' \
+			'{"ts":1770000000000010}' '{"ts":12}' '{"ts":10}' '{"ts":1750000000000020}'
+	done
+}

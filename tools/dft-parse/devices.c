@@ -1,0 +1,233 @@
+#include "devices.h"
+
+#include <stdlib.h>
+
+#define RECENT_LAUNCHES 4096
+/* A pid from here on is no device's number. */
+#define MAX_DEVICES 64
+
+/* A thread as the trace wrote it, which is really a device's stream. */
+struct row {
+	struct tc_buf device, stream, tid; /* as JSON */
+	uint32_t host, host_count;	   /* its driver, chosen when there were that many hosts */
+};
+
+static struct row *row_of(struct devices *devices, uint32_t thread)
+{
+	TC_GROW(devices->rows, devices->capacity, thread + (size_t)1);
+	return &devices->rows[thread];
+}
+
+static struct launch *launch_of(struct devices *devices, const struct tc_record *record,
+				uint64_t *correlation)
+{
+	if (devices->host_count < 2 ||
+	    !tc_parse_digits(tc_get(record, ARG_CORRELATION), correlation))
+		return NULL;
+	if (!devices->launches)
+		devices->launches = tc_zeroed(RECENT_LAUNCHES, sizeof(*devices->launches));
+	return &devices->launches[*correlation % RECENT_LAUNCHES];
+}
+
+static void note_host(struct devices *devices, const struct event *event, enum role role)
+{
+	const struct process *const process =
+		process_of(&devices->metadata->threads, event->thread);
+	uint64_t correlation;
+
+	if (!process->is_host) {
+		threads_mark_host(&devices->metadata->threads, event);
+		devices->host_count++;
+	}
+	devices->latest_host = event->thread;
+	struct launch *const launch =
+		role == LAUNCH ? launch_of(devices, event->record, &correlation) : NULL;
+
+	if (launch)
+		*launch = (struct launch){ correlation, event->thread, devices->host_count };
+}
+
+/*
+ * Ranks that were merged into one trace may follow one another and use the same devices and
+ * correlations. So what was learnt before the latest host appeared does not count.
+ */
+static uint32_t driver_of(struct devices *devices, const struct event *event)
+{
+	struct row *const row = row_of(devices, event->thread);
+	uint64_t correlation;
+	const struct launch *const launch = launch_of(devices, event->record, &correlation);
+
+	if (launch && launch->correlation == correlation &&
+	    launch->host_count == devices->host_count)
+		row->host = launch->host;
+	else if (row->host_count != devices->host_count)
+		row->host = devices->latest_host;
+	row->host_count = devices->host_count;
+	return row->host;
+}
+
+static void give_to_host(struct devices *devices, const struct event *event,
+			 struct placement *placement)
+{
+	const struct threads *threads = &devices->metadata->threads;
+	uint32_t host;
+
+	if (devices->host_count)
+		host = driver_of(devices, event);
+	else if (!(threads = preview_first_host(devices->preview, devices->trace, &host)))
+		return;
+	placement->thread = host;
+	placement->pid = threads_text(threads, process_of(threads, host)->written_pid);
+}
+
+/* A number without its quotes, or else a string. The "stream 7" of 2021 is 7. */
+static struct tc_str as_number(struct tc_str value)
+{
+	struct tc_str text = tc_unquoted(value);
+
+	if (tc_starts(text, TC_STR("stream ")))
+		text = tc_between(text.at + strlen("stream "), text.at + text.size);
+	return text.size && tc_digit_run(text.at) == text.size &&
+			       (text.size == 1 || *text.at != '0') ?
+		       text :
+		       value;
+}
+
+/* The argument says it best; an event without one is where the last on its row was. */
+static bool update(struct tc_buf *known, struct tc_str argument, struct tc_str identifier)
+{
+	const enum tc_type type = tc_type_of(argument);
+	const bool is_given = type == TC_NUMBER || type == TC_STRING;
+
+	if (known->size && (!is_given || tc_equal_padded(argument, tc_content(known))))
+		return false;
+	const struct tc_str value = as_number(is_given ? argument : identifier);
+
+	known->size = 0;
+	if (tc_type_of(value) == TC_NUMBER || tc_type_of(value) == TC_STRING)
+		tc_put(known, value);
+	else
+		TC_PUT(known, "0");
+	return true;
+}
+
+static void place_on_device(struct devices *devices, const struct event *event, bool is_activity,
+			    struct placement *placement)
+{
+	const struct tc_record *const record = event->record;
+	struct row *const row = row_of(devices, event->thread);
+	const bool moved = update(&row->device, tc_get(record, ARG_DEVICE), tc_get(record, PID));
+
+	if (update(&row->stream, tc_get(record, ARG_STREAM), tc_get(record, TID)) || moved) {
+		row->tid.size = 0;
+		TC_PUT(&row->tid, "\"GPU ");
+		tc_put(&row->tid, tc_unquoted(tc_content(&row->device)));
+		TC_PUT(&row->tid, " stream ");
+		tc_put(&row->tid, tc_unquoted(tc_content(&row->stream)));
+		TC_PUT(&row->tid, "\"");
+	}
+	placement->tid = tc_content(&row->tid);
+	placement->device = tc_content(&row->device);
+	placement->is_no_work = !is_activity;
+	if (is_activity) {
+		placement->stream = tc_content(&row->stream);
+		placement->world_size = preview_world_size(devices->preview, devices->metadata);
+	}
+	process_of(&devices->metadata->threads, event->thread)->is_device = true;
+	give_to_host(devices, event, placement);
+}
+
+/* Flows, instants and counters have no category that tells where they are. */
+static void place_point(struct devices *devices, const struct event *event,
+			struct placement *placement)
+{
+	const struct process *const process =
+		process_of(&devices->metadata->threads, event->thread);
+	const struct tc_str pid = tc_unquoted(tc_get(event->record, PID));
+	uint64_t number;
+
+	if (row_of(devices, event->thread)->tid.size ||
+	    (!process->has_calls &&
+	     (process->is_device ||
+	      (devices->host_count && tc_parse_digits(pid, &number) && number < MAX_DEVICES))))
+		place_on_device(devices, event, false, placement);
+	else if (!process->has_calls &&
+		 (!pid.size || TC_IS(pid, "Traces") || TC_IS(pid, "Spans") || TC_IS(pid, "-1")))
+		give_to_host(devices, event, placement);
+}
+
+/* Other writers may have a category "kernel" or "Runtime" too, so most count only beside these. */
+static bool shows_kineto(enum role role, const struct tc_record *record)
+{
+	const struct tc_str cat = tc_unquoted(tc_get(record, CAT));
+
+	return role == ACTIVITY || TC_IS(cat, "cpu_op") || TC_IS(cat, "gpu_user_annotation") ||
+	       TC_IS(cat, "cuda_sync") || TC_IS(cat, "cuda_runtime") ||
+	       (role == PROFILER_INTERVAL &&
+		tc_starts(tc_get(record, NAME), TC_STR("\"PyTorch Profiler"))) ||
+	       (role == MAYBE_ACTIVITY &&
+		(tc_has(record, ARG_STREAM) || tc_has(record, ARG_CORRELATION) ||
+		 tc_starts(tc_get(record, TID), TC_STR("\"stream "))));
+}
+
+/* A category that is unknown, or that only looks like a vendor's, needs a device to be named. */
+static bool is_plain_call(struct devices *devices, const struct event *event, enum role role)
+{
+	const bool on_host = process_of(&devices->metadata->threads, event->thread)->is_host;
+	const bool has_device = tc_has(event->record, ARG_DEVICE);
+
+	if (role == DEVICE_INTERVAL)
+		return on_host && !has_device && !row_of(devices, event->thread)->tid.size;
+	return !role && (on_host || !has_device || !tc_has(event->record, ARG_STREAM));
+}
+
+static void place_span(struct devices *devices, const struct event *event,
+		       struct placement *placement)
+{
+	const struct tc_record *const record = event->record;
+	struct process *const process = process_of(&devices->metadata->threads, event->thread);
+	const enum role role = role_of(&devices->roles, record);
+
+	devices->is_kineto = devices->is_kineto || (role && shows_kineto(role, record));
+	if (is_of_host(role, record)) {
+		note_host(devices, event, role);
+		process->has_calls = true;
+	} else if (!devices->is_kineto || is_plain_call(devices, event, role)) {
+		process->has_calls = true;
+	} else if (role == HOST_CALL || role == PROFILER_INTERVAL) {
+		placement->is_no_work = role == PROFILER_INTERVAL;
+		give_to_host(devices, event, placement);
+	} else {
+		place_on_device(devices, event, role != DEVICE_INTERVAL, placement);
+	}
+}
+
+void devices_place(struct devices *devices, const struct event *event, struct placement *placement)
+{
+	const uint32_t trace = process_of(&devices->metadata->threads, event->thread)->trace;
+
+	/* A pair that is written late may be of an earlier trace in the file. */
+	if (trace != devices->metadata->threads.trace)
+		return;
+	if (trace != devices->trace) {
+		devices_forget(devices);
+		devices->trace = trace;
+	}
+	devices->is_kineto |= metadata_trace(devices->metadata)->envelope.is_kineto;
+	if (event->kind == TC_SPAN)
+		place_span(devices, event, placement);
+	else if (devices->is_kineto)
+		place_point(devices, event, placement);
+}
+
+void devices_forget(struct devices *devices)
+{
+	for (size_t i = 0; i < devices->capacity; i++) {
+		tc_buf_free(&devices->rows[i].device);
+		tc_buf_free(&devices->rows[i].stream);
+		tc_buf_free(&devices->rows[i].tid);
+	}
+	free(devices->rows);
+	free(devices->launches);
+	*devices = (struct devices){ .metadata = devices->metadata, .preview = devices->preview };
+}

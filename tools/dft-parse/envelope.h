@@ -1,0 +1,16 @@
+/* What the object around "traceEvents" says of them, before them or after. */
+#ifndef ENVELOPE_H
+#define ENVELOPE_H
+
+#include "tc.h"
+
+/* Starts as { 0 }. */
+struct envelope {
+	int64_t base; /* nanoseconds to add to every time */
+	int64_t rank;
+	int64_t world_size; /* 0 if it is not given */
+	bool has_base, has_rank;
+	bool is_kineto; /* written by PyTorch's profiler */
+};
+
+#endif
