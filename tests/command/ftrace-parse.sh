@@ -140,13 +140,38 @@ test_free_text_and_names_may_hold_newlines() {
 		is '["two\nlines",null]' '["free text\nx=1\ny=2",2]' '["comm=a\nb pid=2 prio=1 target_cpu=000","a\nb"]'
 }
 
-test_an_unknown_line_is_named_and_skipped() {
-	printf '%s\n' 'version = 6' 'CPU 3 is empty' 'cpus=8' '' '# note' 'a-1 [000] 1.0: e: x=1' 'junk' \
-		'a-1 [000] 2.0: tracing_mark_write: text' '#a-1 [000] d..2.  3.' 'a-1 [000] 4.0: e: x=2' >trace
+test_a_damaged_event_fails_the_run_unless_it_is_salvaged() {
+	printf '%s\n' 'version = 6' 'CPU 3 is empty' 'cpus=8' '' '# note' 'a-1 [000] 1.0: e: x=1' 'prio=120 target_cpu=001' \
+		'a-1 [000] 2.0: tracing_mark_write: text' '#a-1 [000] d..2.  3.' 'a-1 [000] 4.0: e: x=2' '0] 4.000001: e: lost' >trace
 	printf 'a-1 [000] 5.0: sched_sw' >>trace
-	tc-ftrace-parse trace 2>err | row body | is x=1 text x=2
-	grep -Eo 'trace:[0-9]+' err | is trace:7 trace:9 trace:11
-	fails 1 'trace:7: not a line of ftrace: junk' tc-ftrace-parse --strict trace
+	fails 1 'trace:7: not a line of ftrace: prio=120 target_cpu=001; --salvage' tc-ftrace-parse trace
+	tc-ftrace-parse --salvage trace 2>err | row body | is x=1 text x=2
+	grep -Eo 'trace:[0-9]+' err | is trace:7 trace:9 trace:11 trace:12
+	printf 'a-1 [000] 1.0: e: x=1\n\0\0\0\n' | fails 1 'stdin:2: not a line' tc-ftrace-parse
+}
+
+test_text_that_is_no_event_costs_one_warning() {
+	printf '%s\n' '* daemon not running; starting now at tcp:5037' 'Script started on 2024-05-01 10:00:00.123456 [TERM="xterm"]' \
+		'$ adb shell atrace --buf=9 sched' 'a-1 [000] 1.0: e: x=1' 'adb: device offline' \
+		'a-1 [000] 2.0: tracing_mark_write: B|1|SELECT a' '  WHERE b=1' 'a-1 [000] 3.0: tracing_mark_write: E|1' >trace
+	printf '^C' >>trace
+	tc-ftrace-parse trace 2>err | row name | is e tracing_mark_write tracing_mark_write 'SELECT a'
+	sed 's/.*warning: //' err | is 'trace:1: left out text that is no event: * daemon not running; starting now at tcp:5037'
+	fails 1 'trace:1: left out text' tc-ftrace-parse --strict trace
+	printf 'node1\nnode2\n' | fails 1 'nothing in it can be read' tc-ftrace-parse
+}
+
+test_a_cut_file_is_an_error() {
+	local ending
+	for ending in '     kwor' 'a-1 [00' 'a-1 [000] 2.0:' 'a-1 [000] 2.0: sched_switch:' 'a-1 [000] 2.0: sched_waking: comm=a pid=1' \
+		'a-1 [000] 2.0: sys_read(fd: 4, cou' 'a-1 [000] 2.0: tracing_mark_write: F|1|laun'; do
+		printf 'a-1 [000] 1.0: e: free text\n%s' "$ending" >trace
+		fails 1 'trace:2: .*cut' tc-ftrace-parse trace
+		tc-ftrace-parse --salvage trace 2>/dev/null | row body | is 'free text'
+	done
+	sed '/sys_fsync -> /q' "$TRACES/systrace.html" | fails 1 'its HTML ends inside the trace' tc-ftrace-parse
+	# A kernel with a form of its own does not make a whole line look cut.
+	printf 'a-1 [000] 1.0: sched_waking: pid=1 mine=2\na-1 [000] 2.0: sched_waking: pid=1 mine=2' | quietly tc-ftrace-parse | row ts | is 1000000 2000000
 }
 
 test_losses_are_events() {
@@ -156,7 +181,8 @@ test_losses_are_events() {
 		tc-ftrace-parse --strict 2>err | row name ts cpu args.count |
 		is 'lost 1000000 null 3' 'e 1000000 0 null' 'lost 2000000 1 null' 'e 2000000 1 null' 'lost 2000000 1 441' \
 			'lost 3000000 0 null' 'e 3000000 1 null' 'lost 3000000 0 12' 'lost 3000000 null 1'
-	has 'lost in 6 places \(at least 457 ' <err
+	has 'across the 6 gaps' <err
+	has 'the tracer dropped 457 events' <err
 }
 
 test_crlf_and_a_missing_last_newline_change_nothing() {

@@ -139,6 +139,7 @@ void parse_fields(const struct forms *forms, struct event *event)
 		type_pairs(forms, event->name, &event->args);
 		decode_names(event);
 	}
+	event->is_misshapen = match == FORM_MISMATCH;
 	event->may_continue = match == FORM_MISMATCH ? ends_in_comm(fields) : !has_pairs;
 }
 
@@ -187,6 +188,7 @@ static void parse_any(const struct forms *forms, struct tc_str text, bool is_com
 		parse_marker(text, event);
 	} else if (!parse_function(text, event)) {
 		event->name = PADDED("unknown");
+		event->is_misshapen = true;
 		add_pairs(&event->args, text);
 	}
 }
@@ -212,7 +214,7 @@ void parse_event_text(const struct forms *forms, struct tc_str text, bool is_com
 {
 	event->type = EVENT_PLAIN;
 	event->marker.phase = 0;
-	event->may_continue = false;
+	event->may_continue = event->is_misshapen = false;
 	event->args.count = 0;
 	if (!parse_usual(forms, text, event))
 		parse_any(forms, text, is_comment, event);

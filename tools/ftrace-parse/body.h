@@ -26,6 +26,7 @@ struct event {
 	struct tc_str syscall;	 /* its name; empty if the event gives only its number */
 	struct tc_marker marker; /* its phase is 0 if the event is no atrace marker */
 	bool may_continue;	 /* the lines that follow could be the rest of the body */
+	bool is_misshapen;	 /* it is of no known form, though it should be */
 	struct args args;
 	struct tc_buf made_text; /* for names that are not in the line as such */
 	bool has_64_bits;	 /* an earlier system call of this file had so large a value */

@@ -98,9 +98,11 @@ bool continue_held_event(struct parser *p, struct tc_str line)
 	if (!held->is_held || held->text.size + line.size > limit)
 		return false;
 	const bool is_last = held->is_comment && TAKE_END(&line, " */");
+	/* An event's line starts with its padding. */
+	const bool is_cut_header = tc_line_is_cut(p->tool.in) && tc_starts(line, TC_STR(" "));
 
 	if (line.size) {
-		if (held->is_stack ? !take_frame(&line) : is_damaged_event(line))
+		if (held->is_stack ? !take_frame(&line) : is_damaged_event(line) || is_cut_header)
 			return false;
 		tc_put_char(&held->text, '\n');
 		tc_put(&held->text, line);
@@ -138,13 +140,6 @@ static void read_graph_event(struct parser *p, const struct header *header)
 		pair_call(p, task_of(p, header), &line);
 }
 
-/* The start of an event's name, where the file ends, would pass for a traced function. */
-static bool is_cut(const struct parser *p)
-{
-	return tc_line_is_cut(p->tool.in) && p->event.type == EVENT_FUNCTION &&
-	       !p->event.args.count && p->trace.has_events && !p->trace.has_functions;
-}
-
 void read_event(struct parser *p, const struct header *header, struct tc_str text)
 {
 	struct event *const event = &p->event;
@@ -152,7 +147,7 @@ void read_event(struct parser *p, const struct header *header, struct tc_str tex
 	advance_time(p, header->ts);
 	event->header = *header;
 	parse_event_text(&p->forms, text, false, event);
-	if (!text.size || is_cut(p)) {
+	if (!text.size || is_cut_event(p)) {
 		tc_skip(&p->tool, "the event is cut short");
 		return;
 	}
@@ -164,6 +159,7 @@ void read_event(struct parser *p, const struct header *header, struct tc_str tex
 			"the trace option fields has spoilt the text of this marker; echo 0 > options/fields, and read the trace again");
 		return;
 	}
+	p->trace.has_misshapen_events |= event->is_misshapen;
 	p->trace.has_functions |= event->type == EVENT_FUNCTION;
 	if (event->type == EVENT_GRAPH)
 		read_graph_event(p, header);

@@ -39,7 +39,7 @@ static void read_line(struct parser *p, struct tc_str line)
 	} else if (!read_graph_line(p, line) && !read_note(p, line) && !refuse_line(p, line) &&
 		   !continue_held_event(p, line)) {
 		release_held_event(p);
-		tc_skip(&p->tool, "not a line of ftrace: %.*s", TC_SHOW(tc_trim(line)));
+		read_stray_line(p, line);
 	}
 }
 
@@ -50,12 +50,13 @@ static const char *plural(uint64_t count)
 
 static void warn_of_gaps(struct tc_tool *t, const struct trace *trace)
 {
-	if (trace->losses)
+	if (trace->losses) {
+		tc_note_dropped(t->in, TC_MAX(trace->lost_events, trace->losses));
 		tc_warn(t,
-			"%s: events were lost in %" PRIu64 " place%s (at least %" PRIu64
-			" of them), and nothing is paired across a loss; raise buffer_size_kb, or trace less",
-			tc_file_name(t->in), trace->losses, plural(trace->losses),
-			TC_MAX(trace->lost_events, 1));
+			"%s: nothing is paired across the %" PRIu64
+			" gap%s in the trace; raise buffer_size_kb, or trace less",
+			tc_file_name(t->in), trace->losses, plural(trace->losses));
+	}
 	if (trace->unpaired)
 		tc_warn(t,
 			"%s: no span for %" PRIu64
@@ -82,8 +83,7 @@ static void finish_file(struct parser *p)
 	advance_time(p, UNKNOWN);
 	close_tasks(p);
 	abandon_asyncs(trace);
-	if (trace->is_html && !tc_is_understood(p->tool.in))
-		tc_fail(&p->tool, "%s: this HTML holds no ftrace text", tc_file_name(p->tool.in));
+	check_ending(p);
 	warn_of_gaps(&p->tool, trace);
 	tc_buf_free(&trace->held.text);
 	free(trace->cpus);

@@ -60,6 +60,7 @@ struct trace {
 	enum place place;
 	bool is_html;
 	bool has_events, has_functions, is_graph, lacks_durations;
+	bool has_stray_lines, has_misshapen_events;
 	int64_t tick_ns; /* 0 unless the clock is a counter */
 	bool has_time;
 	int64_t last_ts;
@@ -126,6 +127,12 @@ bool read_note(struct parser *p, struct tc_str line);
 bool refuse_line(struct parser *p, struct tc_str line);
 /* Tells of the time, or UNKNOWN, of the line being read. */
 void advance_time(struct parser *p, int64_t ts);
+
+/* damage.c: what is a loss, and what is not. */
+void read_stray_line(struct parser *p, struct tc_str line);
+/* Whether the file ends in the middle of the current event. */
+bool is_cut_event(const struct parser *p);
+void check_ending(struct parser *p);
 
 /* markers.c, syscalls.c and calls.c: what pairs into spans. */
 void pair_marker(struct parser *p, const struct event *event);
