@@ -1,0 +1,255 @@
+#include "states.h"
+
+#include <stdlib.h>
+
+static void catch_up_on_losses(struct tc_tasks *tasks, struct tc_task *task)
+{
+	if (task->epoch != tasks->epochs[task->trace]) {
+		task->epoch = tasks->epochs[task->trace];
+		tc_lose_track(tasks, task);
+	}
+}
+
+struct tc_task *tc_task_of(struct tc_tasks *tasks, uint32_t trace, int64_t tid)
+{
+	const int64_t key[] = { trace, tid };
+	const uint32_t known = tasks->keys.count, number = tc_intern(&tasks->keys, TC_BYTES(key));
+
+	if (number == known) {
+		TC_GROW(tasks->epochs, tasks->epochs_capacity, trace + (size_t)1);
+		TC_GROW(tasks->items, tasks->capacity, number + (size_t)1);
+		tasks->items[number] = (struct tc_task){
+			.tid = tid, .pid = TC_UNTRACED, .trace = trace, .created = TC_UNTRACED
+		};
+	}
+	catch_up_on_losses(tasks, &tasks->items[number]);
+	return &tasks->items[number];
+}
+
+uint32_t tc_find_task(const struct tc_tasks *tasks, uint32_t trace, int64_t tid)
+{
+	const int64_t key[] = { trace, tid };
+
+	return tc_intern_find(&tasks->keys, TC_BYTES(key));
+}
+
+void tc_tasks_free(struct tc_tasks *tasks)
+{
+	for (uint32_t i = 0; i < tasks->keys.count; i++) {
+		tc_buf_free(&tasks->items[i].comm);
+		tc_buf_free(&tasks->items[i].process);
+		tc_buf_free(&tasks->items[i].caller);
+		tc_buf_free(&tasks->items[i].io_caller);
+	}
+	free(tasks->items);
+	free(tasks->epochs);
+	tc_intern_free(&tasks->keys);
+}
+
+void tc_note_loss(struct tc_tasks *tasks, uint32_t trace)
+{
+	TC_GROW(tasks->epochs, tasks->epochs_capacity, trace + (size_t)1);
+	tasks->epochs[trace]++;
+}
+
+static bool is_waiting(const struct tc_task *task)
+{
+	return task->state == TC_SLEEPING || task->state == TC_BLOCKED;
+}
+
+static struct tc_wake no_wake(int64_t ts)
+{
+	return (struct tc_wake){ .ts = ts, .waker_tid = TC_UNTRACED };
+}
+
+/* The task's present state, up to `end`. */
+static void report(const struct tc_tasks *tasks, const struct tc_task *task, int64_t end,
+		   struct tc_wake wake)
+{
+	const struct tc_stint stint = {
+		.state = task->state,
+		.start = task->since,
+		.end = end,
+		.cpu = task->state == TC_RUNNING ? task->cpu : TC_UNTRACED,
+		.wake = wake,
+		.caller = is_waiting(task) ? tc_content(&task->caller) : TC_STR(""),
+		.is_io = task->state == TC_BLOCKED && task->waits_for_io,
+	};
+
+	if (tasks->on_stint)
+		tasks->on_stint(tasks->context, task, &stint);
+}
+
+static void enter(struct tc_task *task, enum tc_state state, int64_t ts)
+{
+	task->state = state;
+	task->since = ts;
+}
+
+static void report_first_wait(const struct tc_tasks *tasks, struct tc_task *task)
+{
+	if (!task->holds_first_wait)
+		return;
+	const enum tc_state state = task->state;
+	const int64_t since = task->since;
+
+	enter(task, TC_RUNNABLE, task->first_wait_start);
+	report(tasks, task, since, no_wake(since));
+	enter(task, state, since);
+	task->holds_first_wait = false;
+}
+
+static bool is_being_woken(const struct tc_task *task)
+{
+	return task->is_waking && is_waiting(task) && task->waking.ts >= task->since;
+}
+
+/* Reports what was waiting for an event that has not come. */
+static void report_ended(const struct tc_tasks *tasks, struct tc_task *task)
+{
+	report_first_wait(tasks, task);
+	if (is_being_woken(task))
+		report(tasks, task, task->waking.ts, task->waking);
+}
+
+void tc_lose_track(struct tc_tasks *tasks, struct tc_task *task)
+{
+	report_ended(tasks, task);
+	task->state = TC_UNSEEN;
+	task->is_waking = task->is_off_cpu = task->waits_for_io = false;
+	task->caller.size = task->io_caller.size = 0;
+}
+
+void tc_cut_off(struct tc_tasks *tasks, struct tc_task *task, int64_t ts)
+{
+	catch_up_on_losses(tasks, task);
+	report_first_wait(tasks, task);
+	if (is_being_woken(task))
+		tc_wake_up(tasks, task, task->waking);
+	if (task->state != TC_UNSEEN)
+		report(tasks, task, ts, no_wake(ts));
+	tc_lose_track(tasks, task);
+}
+
+static void forget_process(struct tc_task *task)
+{
+	task->pid = TC_UNTRACED;
+	task->process.size = 0;
+}
+
+/* The tid may be that of a task whose exit is not in the trace. */
+void tc_create_task(struct tc_tasks *tasks, struct tc_task *task, struct tc_wake wake)
+{
+	tc_lose_track(tasks, task);
+	forget_process(task);
+	task->created = wake.ts;
+	tc_start_waking(task, wake);
+}
+
+/* A task that exits has no further state. D|N is an idle kernel thread, which is I nowadays. */
+static enum tc_state state_after(struct tc_str letters)
+{
+	switch (letters.size ? letters.at[0] : 'S') {
+	case 'R':
+		return TC_RUNNABLE;
+	case 'D':
+		return memchr(letters.at, 'N', letters.size) ? TC_SLEEPING : TC_BLOCKED;
+	case 'X':
+	case 'Z':
+	case 'x':
+		return TC_UNSEEN;
+	default:
+		return TC_SLEEPING;
+	}
+}
+
+void tc_switch_out(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, struct tc_str letters)
+{
+	report_ended(tasks, task);
+	task->is_waking &= !is_waiting(task);
+	if (task->state == TC_RUNNING)
+		report(tasks, task, ts, no_wake(ts));
+	tasks->contradictions += is_waiting(task);
+	enter(task, state_after(letters), ts);
+	task->caller.size = 0;
+	task->is_off_cpu = true;
+	task->switched_out = ts;
+	task->woken = task->state == TC_RUNNABLE ? ts : TC_UNTRACED;
+	/* Another CPU may start to wake a task that has not yet left its own. */
+	task->is_waking &= is_waiting(task);
+	if (task->state == TC_UNSEEN)
+		forget_process(task);
+}
+
+static void note_woken(struct tc_task *task, int64_t ts)
+{
+	if (task->woken == TC_UNTRACED)
+		task->woken = ts;
+}
+
+void tc_start_waking(struct tc_task *task, struct tc_wake wake)
+{
+	note_woken(task, wake.ts);
+	if (is_being_woken(task))
+		return;
+	task->is_waking = true;
+	task->waking = wake;
+}
+
+void tc_wake_up(struct tc_tasks *tasks, struct tc_task *task, struct tc_wake wake)
+{
+	/* sched_wakeup may be written on the woken task's CPU, by whatever was running there. */
+	if (is_waiting(task))
+		report(tasks, task, wake.ts, task->is_waking ? task->waking : wake);
+	task->is_waking = false;
+	note_woken(task, wake.ts);
+	if (is_waiting(task) || task->state == TC_UNSEEN)
+		enter(task, TC_RUNNABLE, wake.ts);
+}
+
+static void end_wait_for_cpu(struct tc_tasks *tasks, struct tc_task *task, int64_t ts)
+{
+	struct tc_wake wake = task->waking;
+
+	report_first_wait(tasks, task);
+	if (task->is_waking) {
+		wake.ts = is_waiting(task) ? TC_MAX(wake.ts, task->since) : wake.ts;
+		tc_wake_up(tasks, task, wake);
+	}
+	task->holds_first_wait =
+		task->state == TC_RUNNABLE && task->pid == TC_UNTRACED && tasks->has_pids;
+	task->first_wait_start = task->since;
+	/* If no wake-up was traced, the sleep includes the wait for a CPU. */
+	if (task->state == TC_RUNNING)
+		tasks->contradictions++;
+	else if (task->state != TC_UNSEEN && !task->holds_first_wait)
+		report(tasks, task, ts, no_wake(ts));
+}
+
+void tc_switch_in(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, int64_t cpu)
+{
+	end_wait_for_cpu(tasks, task, ts);
+	if (task->waits_for_io && task->is_off_cpu && tasks->on_io_wait)
+		tasks->on_io_wait(tasks->context, task,
+				  &(struct tc_io_wait){ task->switched_out, task->woken, ts,
+							tc_content(&task->io_caller) });
+	enter(task, TC_RUNNING, ts);
+	task->cpu = cpu;
+	task->is_off_cpu = task->waits_for_io = false;
+	task->caller.size = task->io_caller.size = 0;
+}
+
+static void replace(struct tc_buf *buf, struct tc_str text)
+{
+	buf->size = 0;
+	tc_put(buf, text);
+}
+
+void tc_explain_wait(struct tc_task *task, bool is_io, struct tc_str caller)
+{
+	task->waits_for_io |= is_io;
+	if (caller.size)
+		replace(&task->caller, caller);
+	if (caller.size && is_io)
+		replace(&task->io_caller, caller);
+}
