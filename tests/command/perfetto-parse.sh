@@ -10,6 +10,13 @@ parse() {
 	tc-perfetto-parse trace 2>told
 }
 
+# salvage WORD...: the same, of a trace that is refused without --salvage.
+salvage() {
+	protobuf <<<"$*" >trace
+	fails 1 'salvage keeps' tc-perfetto-parse trace
+	tc-perfetto-parse --salvage trace 2>told
+}
+
 # marker NANOSECONDS TID TEXT
 marker() {
 	echo "2{ 1:$1 2:$2 3{ 2=$3 } }"
@@ -89,11 +96,14 @@ test_a_reset_lets_ids_be_used_again_and_a_loss_spoils_them() {
 
 test_clocks() {
 	# A snapshot may come after its events, and kernel events may have a clock of their own.
-	parse '1{ 8:5000 58:1 11{ 9:3 23=realtime } }' '1{ 8:5000 58:2 11{ 9:3 23=unexplained } }' \
+	salvage '1{ 8:5000 58:1 11{ 9:3 23=realtime } }' '1{ 8:5000 58:2 11{ 9:3 23=unexplained } }' \
 		"1{ 1{ 5:2 6:1000 7:21000 $(marker 3000 1 text) } }" '1{ 6{ 1{ 1:1 2:4000 } 1{ 1:6 2:10000 } } }' |
 		row name ts | is 'realtime 11' 'tracing_mark_write 23'
 	has "no time on the trace's clock: 1$" <told
 	parse '1{ 8:5000 58:3 11{ 9:3 23=alone } }' | row ts | is 5
+	# What names no clock is on the primary one, but the recording's start is on the time since boot.
+	parse '1{ 8:1000 11{ 9:3 } } 1{ 6{ 1{ 1:6 2:9000 } 1{ 1:3 2:1000 } 2:3 } } 1{ 8:2000 11{ 9:3 } } 1{ 8:11000 69{ 2:1 } }' \
+		"1{ 1{ $(marker 10500 1 old) $(marker 12000 1 new) } }" | row ts | is 1 2 4
 }
 
 test_task_states_depend_on_the_kernel() {
@@ -108,19 +118,112 @@ test_nothing_is_paired_across_lost_events() {
 	parse "1{ 1{ $(marker 1000 5 'B|5|a') } }" "1{ 1{ 3:1 $(marker 2000 5 E) $(marker 3000 5 'B|5|b') $(marker 4000 5 E) } }" \
 		'1{ 34{ 1:1 2{ 3:10 } } } 1{ 34{ 1:2 2{ 3:14 8:1 } } } 1{ 35{ 1{ 3:6 } } }' |
 		tc-where 'name != "tracing_mark_write"' | row name ts dur | is 'lost 2 null' 'b 3 1'
-	sed 's/.*: //' told | is 1 5 6 2
+	sed 's/.*: //' told | is 5 1 6 2 'the tracer dropped 5 events'
 }
 
 test_events_from_before_all_cpus_were_recorded_are_left_out() {
 	parse "1{ 8:2000 69{ 2:1 } } 1{ 1{ $(marker 1000 5 old) $(marker 3000 5 alone) $(marker 6000 5 kept) } }" \
 		"1{ 1{ 1:1 10:4000 $(marker 5000 6 first) } }" | row body | is first kept
-	has 'being recorded yet: 2$' <told
+	has 'older than the recording: 1$' <told
+	has 'the tracer dropped 1 event$' <told
 }
 
-test_what_is_not_read_is_counted() {
-	parse '1{ 7{ } } 1{ 7{ } } 1{ 900{ } } 1{ 98:1 1{ } } 1{ 1{ 2{ 1:1 143{ } } } }' | is
-	sed 's/.*trace: //' told | is 'packets from other machines, which are not read: 1' \
-		'kernel events that are not read: 1 of type 143' 'packets that are not read: 2 sys_stats, 1 of type 900'
+test_what_is_not_read_is_counted_and_is_an_error_if_there_is_nothing_else() {
+	parse '1{ 7{ } } 1{ 7{ } } 1{ 900{ } } 1{ 1{ 2{ 1:1 143{ } } } } 1{ 8:1 11{ 9:3 23=a } }' | row name | is a
+	sed 's/.*trace: //' told | is 'kernel events that are not read: 1 of type 143' 'packets that are not read: 2 sys_stats, 1 of type 900'
+	salvage '1{ 33{ } } 1{ 37{ } }' | is
+	has 'only packets that are not read: 1 profile_packet' <told
+}
+
+test_one_machine_is_read() {
+	parse '1{ 98:5 8:1 11{ 9:3 23=a } } 1{ 35{ } }' | row name | is a
+	salvage '1{ 8:1 11{ 9:3 23=a } } 1{ 98:5 8:1 11{ 9:3 23=b } }' | row name | is a
+	has 'further machines.*: 1$' <told
+}
+
+test_a_kernel_event_with_a_field_of_another_type_is_lost() {
+	salvage '1{ 1{ 2{ 1:1 13{ 1=text } } 2{ 1:2 13{ 1:7 } } } }' | row args.state | is 7
+}
+
+test_self_describing_kernel_events() {
+	parse '1{ 1{ 2{ 1:1000 2:7 65536{ 1:-1 2=x 70:5 } } 2{ 1:2000 65537{ } } } }' \
+		'1{ 1{ 11{ 1:65536 2{ 1=own 2{ 1=n 3:1 5:3 } 2{ 1=s 3:2 5:9 } 2{ 1=u 3:70 5:4 } } } } }' |
+		row name tid args body | is 'own 7 {"n":-1,"s":"x","u":5} n=-1 s=x u=5'
+	has 'description was lost: 1$' <told
+}
+
+test_a_camera_drivers_markers() {
+	parse '1{ 1{ 2{ 1:1000 2:7 467{ 1=cam 2:66 3:7 4=work } } 2{ 1:2000 2:7 467{ 2:67 3:7 4=n 5:9 } } 2{ 1:3000 2:7 467{ 2:69 3:7 } } } }' |
+		row body dur | is 'B|7|work null' 'C|7|n|9 null' 'E|7 null' 'null 2'
+}
+
+test_process_names() {
+	parse '1{ 2{ 1{ 1:5 3=nginx:~worker } 1{ 1:6 3=my~app 3=-v } 1{ 1:7 2:2 3=kworker/0:1-events } 1{ 1:8 2:2 3=jbd2/sda-8 } } }' \
+		'1{ 60{ 1:1 3{ 1:5 6=own } } } 1{ 60{ 1:2 4{ 1:9 2:10 } } }' \
+		'1{ 11{ 11:2 23=thread_name 6{ 2:77 } 4{ 10=name 6=io } } } 1{ 11{ 11:2 23=process_name 6{ 2:77 } 4{ 10=name 6=gpu } } }' \
+		"1{ 1{ $(for tid in 5 6 7 8 10; do marker 1 $tid x; done) } }" |
+		row process comm | is 'nginx: nginx:' 'my app my app' 'kworker/0:1 kworker/0:1' 'jbd2/sda-8 jbd2/sda-8' 'gpu io'
+}
+
+test_programs_in_containers_get_the_kernels_ids() {
+	parse '1{ 79:500 60{ 1:1 4{ 1:1 2:3 5=a } } } 1{ 79:600 60{ 1:2 4{ 1:1 2:1 5=b } } } 1{ 8:1 11{ 9:3 11:1 } } 1{ 8:2 11{ 9:3 11:2 } }' \
+		'1{ 2{ 1{ 1:500 6[40,1] } 1{ 1:600 6:1 } 2{ 1:501 3:500 4[41,3] } } }' | row pid tid comm | is '500 501 a' '600 600 b'
+}
+
+test_a_thread_id_has_64_bits() {
+	parse '1{ 60{ 1:1 4{ 1:5 2:123145300000768 } } } 1{ 8:1 11{ 9:3 11:1 } }' | row tid | is 123145300000768
+}
+
+test_jank_that_nobody_can_see_is_none() {
+	local mask
+	for mask in 2048 8192 32768 $((8192 + 64)) $((4096 + 16384)); do
+		parse "1{ 8:1 76{ 2{ 1:1 7:$mask } } } 1{ 8:2 76{ 5{ 1:1 } } }" | row args.jank args.unseen_jank
+	done | is 'null ["non_animating"]' 'null ["display_not_on"]' 'null ["display_power_mode_change"]' \
+		'["app_deadline_missed","display_not_on"] null' '["app_resynced_jitter","display_mode_change"] null'
+}
+
+test_a_state_lasts_until_the_next() {
+	parse '1{ 60{ 1:1 2=player } } 1{ 8:1000 11{ 9:5 11:1 23=load } } 1{ 8:3000 11{ 9:5 11:1 23=play } } 1{ 8:7000 11{ 9:5 11:1 } }' \
+		'1{ 8:8000 11{ 9:5 11:1 23=stop } } 1{ 8:9000 11{ 9:3 } }' | tc-where 'has dur' |
+		row kind name track dur unfinished | is 'async load player 2 null' 'async play player 4 null' 'async stop player 1 true'
+}
+
+test_an_incremental_counter_adds_up_within_each_sequence() {
+	parse '1{ 60{ 1:1 8{ 5:1 } } } 1{ 10:1 8:1 11{ 9:4 11:1 30:5 } } 1{ 10:2 8:2 11{ 9:4 11:1 30:100 } } 1{ 10:1 8:3 11{ 9:4 11:1 30:5 } }' \
+		'1{ 10:1 13:1 8:4 11{ 9:4 11:1 44%3fe0000000000000 } } 1{ 10:1 8:5 11{ 9:4 11:1 44%3fe0000000000000 } }' |
+		row args.value | is 5 100 10 0.5 1
+}
+
+test_samples_name_their_event() {
+	parse '1{ 10:1 8:1 59{ 12{ 1{ 2:100 } } } 66{ } } 1{ 10:2 8:2 59{ 12{ 1{ 4:2 } } } 66{ } }' \
+		'1{ 10:3 8:3 59{ 12{ 1{ 3{ 1=sched:sched_switch } } } } 66{ } } 1{ 8:4 66{ } } 1{ 8:5 66{ 17:3 } }' |
+		row event | is cpu-clock page-faults sched:sched_switch null
+	has 'the tracer dropped 3 events' <told
+}
+
+# edges SEQUENCE:MICROSECOND[:NAME]...: begins, and ends without a name, on track 1.
+edges() {
+	local edge sequence us name
+	for edge; do
+		IFS=: read -r sequence us name <<<"$edge"
+		echo "1{ 10:$sequence 8:${us}000 11{ 11:1 9:$((${#name} ? 1 : 2)) ${name:+23=$name} } }"
+	done
+}
+
+test_whole_pairs_keep_their_lengths_and_other_ends_pair_by_time() {
+	lengths() { parse "1{ 60{ 1:1 4{ 1:1 2:1 } } } $(edges "$@")" | row name dur | sort | xargs; }
+	lengths 1:1:a 1:5 1:3:b 1:9 | is 'a 4 b 6'
+	lengths 1:1 1:2:all 1:3:a 1:6 1:4:b 1:9 1:10 | is 'a 3 all 8 b 5'
+	lengths 1:1:a 2:3:b 1:5 2:9 | is 'a 4 b 6'
+	# Two writers that end each other's slices, and one that writes the outer end first.
+	lengths 1:1:a 1:9 2:5 2:6:b | is 'a 4 b 3'
+	lengths 1:1:a 1:2:b 1:10 1:5 | is 'a 9 b 3'
+}
+
+test_writers_that_use_one_uuid_stay_apart() {
+	rank() { echo "1{ 10:$1 13:1 60{ 1:9 3{ 1:$2 } } } 1{ 10:$1 60{ 1:1 5:9 2=copies } }"; }
+	parse "$(rank 1 10 && edges 1:1:a 1:10 && rank 1 20 && edges 1:2:b 1:22)" | row name pid dur depth | is 'a 10 9 0' 'b 20 20 0'
+	parse "$(rank 1 10 && rank 2 20 && edges 1:1:a 2:2:b && rank 1 10 && edges 1:10 2:22)" | row name pid dur depth | is 'a 10 9 0' 'b 20 20 0'
 }
 
 test_a_tid_that_is_used_again_gets_its_new_process() {

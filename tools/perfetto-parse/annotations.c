@@ -198,3 +198,17 @@ void put_annotations(struct trace *trace, struct tc_buf *buf, const struct seque
 {
 	put_all(&(struct writer){ trace, buf, sequence }, event, ANNOTATIONS, 0);
 }
+
+struct tc_str first_annotation(struct trace *trace, const struct sequence *sequence,
+			       const struct message *event)
+{
+	struct repeated list = repeated_in(event, ANNOTATIONS);
+	struct message first;
+
+	if (!next_message(&list, &first))
+		return TC_STR("");
+	if (has(&first, TEXT_ID))
+		return look_up(&trace->sequences, sequence, ANNOTATION_TEXTS,
+			       number_in(&first, TEXT_ID));
+	return text_in(&first, TEXT);
+}

@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <sys/sysmacros.h>
 
-enum { GENERIC_NAME = 1, GENERIC_FIELD = 2 };
-enum { FIELD_NAME = 1, FIELD_TEXT = 3, FIELD_SIGNED = 4, FIELD_UNSIGNED = 5 };
-
 #define BLOCKED 0x2
 #define OLD_NO_LOAD 0x400
 
@@ -33,13 +30,13 @@ static void put_key(struct tc_buf *buf, const struct tc_printed *key)
 	tc_commit(buf, tc_print_again(tc_room(buf, sizeof(*key)), key));
 }
 
-static void put_text(struct trace *trace, struct tc_str padded)
+void put_text_value(struct trace *trace, struct tc_str padded)
 {
 	tc_commit(&trace->body, tc_print_padded(tc_room(&trace->body, padded.size), padded));
 	tc_put_padded_string(&trace->args, padded);
 }
 
-static void put_number(struct trace *trace, uint64_t number, bool is_signed)
+void put_number_value(struct trace *trace, uint64_t number, bool is_signed)
 {
 	char *const start = tc_room(&trace->body, TC_NUMBER_SIZE);
 	const char *const end =
@@ -58,10 +55,10 @@ static void put_value(struct trace *trace, const struct event *event,
 
 	switch (field->type) {
 	case 's':
-		put_text(trace, text_in(&event->fields, field->number));
+		put_text_value(trace, text_in(&event->fields, field->number));
 		return;
 	case 'K':
-		put_text(trace, event->symbol);
+		put_text_value(trace, event->symbol);
 		return;
 	case 'S':
 		tc_put(&trace->body, tc_str_of(state_letters(number, trace->kernel_version)));
@@ -75,8 +72,8 @@ static void put_value(struct trace *trace, const struct event *event,
 			minor(number));
 		break;
 	default:
-		put_number(trace, field->type == 'P' ? number * trace->page_size : number,
-			   field->type == 'd');
+		put_number_value(trace, field->type == 'P' ? number * trace->page_size : number,
+				 field->type == 'd');
 		return;
 	}
 	tc_put_padded_string(&trace->args,
@@ -103,27 +100,4 @@ void describe_fields(struct trace *trace, const struct event *event)
 		put_key(&trace->args, &field->member);
 		put_value(trace, event, field);
 	}
-}
-
-struct tc_str describe_generic(struct trace *trace, const struct event *event)
-{
-	struct repeated list = repeated_in(&event->fields, GENERIC_FIELD);
-
-	for (struct message field; next_message(&list, &field);) {
-		const bool is_signed = has(&field, FIELD_SIGNED);
-
-		tc_put(&trace->body, trace->body.size ? TC_STR(" ") : TC_STR(""));
-		tc_put(&trace->body, text_in(&field, FIELD_NAME));
-		tc_put_char(&trace->body, '=');
-		tc_put_char(&trace->args, ',');
-		tc_put_string(&trace->args, text_in(&field, FIELD_NAME));
-		tc_put_char(&trace->args, ':');
-		if (is_signed || has(&field, FIELD_UNSIGNED))
-			put_number(trace,
-				   number_in(&field, is_signed ? FIELD_SIGNED : FIELD_UNSIGNED),
-				   is_signed);
-		else
-			put_text(trace, text_in(&field, FIELD_TEXT));
-	}
-	return text_in(&event->fields, GENERIC_NAME);
 }

@@ -204,6 +204,7 @@ void read_bundle(struct trace *trace, const struct packet *packet)
 	b.clock = find_clock(&trace->clocks, bundle);
 	decode_field(&b.compact, bundle, COMPACT);
 	note_start(&b, bundle);
+	read_event_descriptors(trace, bundle);
 	if (number_in(bundle, LOST_EVENTS) || packet->sequence->lost_bundles)
 		add_loss(&b, bundle, packet->sequence->lost_bundles);
 	packet->sequence->lost_bundles = false;

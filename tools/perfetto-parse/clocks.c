@@ -6,6 +6,7 @@
 #define LAST_PRIVATE_ID 127
 #define MAX_HOPS 4
 #define NO_ROUTE (MAX_HOPS + 1)
+#define UNNAMED 0 /* the number of UNNAMED_CLOCK, which start_clocks adds first */
 
 enum { SNAPSHOT_CLOCK = 1, SNAPSHOT_TRACE_CLOCK = 2 };
 enum { CLOCK_ID = 1, CLOCK_TIMESTAMP = 2, CLOCK_IS_INCREMENTAL = 3, CLOCK_UNIT = 4 };
@@ -40,6 +41,7 @@ uint32_t clock_of(struct clocks *clocks, uint64_t id, uint32_t sequence)
 
 void start_clocks(struct clocks *clocks)
 {
+	clock_of(clocks, UNNAMED_CLOCK, 0);
 	clocks->trace_clock = clock_of(clocks, BOOTTIME, 0);
 	clocks->all[clocks->trace_clock].hops = 0;
 }
@@ -168,7 +170,7 @@ static const struct link *link_for(const struct clock *clock, int64_t ns)
 
 bool to_trace_time(struct clocks *clocks, struct time time, int64_t *ns)
 {
-	while (time.clock != clocks->trace_clock) {
+	while (time.clock != clocks->trace_clock && time.clock != UNNAMED) {
 		if (time.ns < 0 || !clocks->all[time.clock].link_count)
 			return false;
 		const struct link *const link = link_for(&clocks->all[time.clock], time.ns);
@@ -179,7 +181,7 @@ bool to_trace_time(struct clocks *clocks, struct time time, int64_t *ns)
 	}
 	if (time.ns < 0)
 		return false;
-	clocks->is_chosen = true;
+	clocks->is_chosen |= time.clock != UNNAMED;
 	*ns = time.ns;
 	return true;
 }

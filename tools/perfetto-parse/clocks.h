@@ -5,7 +5,8 @@
 #include "intern.h"
 #include "message.h"
 
-enum { MONOTONIC = 3, MONOTONIC_RAW = 5, BOOTTIME = 6 };
+/* A time that names no clock is on the trace's, whichever that proves to be. */
+enum { UNNAMED_CLOCK = 0, MONOTONIC = 3, MONOTONIC_RAW = 5, BOOTTIME = 6 };
 /* The kernel's own trace clock, which has no id in the format. */
 #define FTRACE_CLOCK UINT64_MAX
 

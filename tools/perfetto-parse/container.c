@@ -84,19 +84,13 @@ static const char *find_packet(struct tc_input *in, struct tc_str *packet, size_
 	return whole.size < *size ? "the trace is cut in the packet that starts here" : NULL;
 }
 
-static void report_damage(struct trace *trace, const char *what, const char *outcome)
+static void report_damage(struct tc_tool *t, const char *what)
 {
-	struct tc_tool *const t = trace->tool;
-
 	if (!tc_consumed(t->in) && tc_certain_format(tc_file_sample(t->in)) != TC_PERFETTO &&
 	    (*tc_unread(t->in).at != PACKET_TAG || tc_likely_format(tc_file_sample(t->in))))
 		tc_wrong_format(t->in);
-	else if (!t->salvage)
-		tc_fail(t, "%s: byte %" PRId64 ": %s; --salvage keeps what can be read",
-			tc_file_name(t->in), tc_consumed(t->in), what);
-	else if (outcome)
-		tc_warn(t, "%s: byte %" PRId64 ": %s; %s", tc_file_name(t->in), tc_consumed(t->in),
-			what, outcome);
+	else
+		tc_skip(t, "byte %" PRId64 ": %s", tc_consumed(t->in), what);
 }
 
 void read_file(struct trace *trace)
@@ -108,15 +102,15 @@ void read_file(struct trace *trace)
 		const char *const damage = find_packet(in, &packet, &size);
 
 		if (damage) {
-			report_damage(trace, damage, "kept the packets before it");
+			report_damage(trace->tool, damage);
 			break;
 		}
 		read_packet(trace, packet, false);
+		if (trace->has_machine)
+			tc_mark_understood(in);
 		if (trace->is_malformed)
-			report_damage(
-				trace, trace->excess ? trace->excess : "a packet is malformed",
-				trace->notices.counts[MALFORMED]++ ? NULL :
-								     "skipped the rest of it");
+			report_damage(trace->tool,
+				      trace->excess ? trace->excess : "a packet is malformed");
 		trace->is_malformed = false;
 		trace->excess = NULL;
 	}

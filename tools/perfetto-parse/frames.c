@@ -12,6 +12,7 @@ enum frame_event {
 	FRAME_END
 };
 enum { COOKIE = 1, TOKEN = 2, DISPLAY_TOKEN = 3, LAYER = 5 };
+enum { NO_JANK = 1, NOT_ANIMATING = 2048, DISPLAY_OFF = 8192, POWER_MODE_CHANGE = 32768 };
 
 /* The fields that a display's frames and a surface's have in different places. */
 static const struct layout {
@@ -20,7 +21,7 @@ static const struct layout {
 
 static void put_jank(struct tc_buf *args, uint64_t mask)
 {
-	/* By bit. The lowest means no jank. */
+	/* By bit. */
 	static const char *const names[] = { NULL,
 					     "surfaceflinger_scheduling",
 					     "prediction_error",
@@ -31,8 +32,16 @@ static void put_jank(struct tc_buf *args, uint64_t mask)
 					     "buffer_stuffing",
 					     "unknown",
 					     "surfaceflinger_stuffing",
-					     "dropped" };
-	const char *before = ",\"jank\":[";
+					     "dropped",
+					     "non_animating",
+					     "app_resynced_jitter",
+					     "display_not_on",
+					     "display_mode_change",
+					     "display_power_mode_change" };
+	const uint64_t causes = mask & ~(uint64_t)NO_JANK;
+	const bool is_unseen =
+		causes == NOT_ANIMATING || causes == DISPLAY_OFF || causes == POWER_MODE_CHANGE;
+	const char *before = is_unseen ? ",\"unseen_jank\":[" : ",\"jank\":[";
 
 	for (uint32_t bit = 1; bit < 32; bit++) {
 		if (!(mask >> bit & 1))

@@ -37,6 +37,7 @@ void add_item(struct trace *trace, struct time time)
 {
 	if (trace->is_malformed)
 		return;
+	trace->has_events = true;
 	/* An item can be far larger than its packet, so the file's size bounds the budget too. */
 	trace->sorter.budget = TC_MIN(trace->memory, LEAST_BUDGET + 4 * (size_t)trace->read_size);
 	if (to_trace_time(&trace->clocks, time, &trace->latest)) {

@@ -20,6 +20,8 @@ static struct task *task_on(struct trace *trace, const struct event *event, int6
 
 void write_event(struct trace *trace, const struct event *event, struct tc_str name)
 {
+	if (trace->is_malformed)
+		return;
 	write_record(trace,
 		     &(struct record){
 			     .kind = EVENT_RECORD,
@@ -140,8 +142,8 @@ static void replay_event(struct trace *trace, const struct event *event)
 {
 	if (event->id == PRINT || event->type->marker) {
 		replay_marker(trace, event);
-	} else if (event->id == GENERIC) {
-		write_event(trace, event, describe_generic(trace, event));
+	} else if (event->id == GENERIC || event->id >= FIRST_DESCRIBED_ID) {
+		replay_generic(trace, event);
 	} else if (trace->wants_events) {
 		if (wants_details(trace))
 			describe_fields(trace, event);
@@ -163,7 +165,7 @@ void replay_kernel_item(struct trace *trace, enum item_type type, int64_t ts, st
 	trace->body.size = trace->args.size = 0;
 	/* The kernel's buffer can hold events from before the recording. */
 	if (ts < trace->tracing_start) {
-		trace->notices.counts[TOO_EARLY] += type != KERNEL_LOSS;
+		trace->notices.counts[BEFORE_START] += type != KERNEL_LOSS;
 		return;
 	}
 	if (type == KERNEL_LOSS) {

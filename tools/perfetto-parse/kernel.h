@@ -14,9 +14,13 @@ struct event {
 	struct message fields;
 };
 
-/* bodies.c: fill trace->body and trace->args. The second gives the event's name. */
+/* bodies.c: these add to both trace->body and trace->args. */
 void describe_fields(struct trace *trace, const struct event *event);
-struct tc_str describe_generic(struct trace *trace, const struct event *event);
+void put_text_value(struct trace *trace, struct tc_str padded);
+void put_number_value(struct trace *trace, uint64_t number, bool is_signed);
+
+/* generic_events.c */
+void replay_generic(struct trace *trace, const struct event *event);
 
 /* slices.c */
 void replay_marker(struct trace *trace, const struct event *event);
@@ -25,7 +29,7 @@ void pair_calls(struct trace *trace, const struct event *event);
 /* Gives up on all that is open, after a loss or at the trace's end. */
 void abandon_slices(struct trace *trace);
 
-/* Writes an event with trace->body and trace->args. */
+/* Writes an event with trace->body and trace->args, unless it proved malformed. */
 void write_event(struct trace *trace, const struct event *event, struct tc_str name);
 
 #endif

@@ -108,7 +108,7 @@ static const struct {
 	{ 348, { .pid = 1, .name = 4, .letter = 5, .value = 6 } },		/* dpu */
 	{ 349, { .pid = 1, .name = 4, .letter = 5, .value = 6 } },		/* g2d */
 	{ 350, { .name = 1, .pid = 2, .letter = 3, .value = 4 } },		/* mali */
-	{ 467, { .pid = 1, .name = 4, .begins = 3, .letter = 6, .value = 7 } }, /* lwis */
+	{ 467, { .letter = 2, .pid = 3, .name = 4, .value = 5 } },		/* lwis */
 	{ 484, { .pid = 1, .name = 2, .begins = 3, .letter = 4, .value = 5 } }, /* samsung */
 };
 

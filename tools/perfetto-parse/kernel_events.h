@@ -2,6 +2,7 @@
 #ifndef KERNEL_EVENTS_H
 #define KERNEL_EVENTS_H
 
+#include "generic_events.h"
 #include "number.h"
 
 #define MAX_EVENT_ID 600
@@ -63,7 +64,9 @@ void free_kernel_events(struct kernel_events *events);
 static inline const struct kernel_event *kernel_event(const struct kernel_events *events,
 						      uint64_t id)
 {
-	return id < MAX_EVENT_ID ? events->by_id[id] : NULL;
+	return id < MAX_EVENT_ID	? events->by_id[id] :
+	       id >= FIRST_DESCRIBED_ID ? events->by_id[GENERIC] :
+					  NULL;
 }
 
 #endif

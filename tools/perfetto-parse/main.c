@@ -14,6 +14,7 @@ static void replay(struct trace *trace)
 	int64_t ts = 0;
 
 	settle_tasks(&trace->tasks);
+	settle_tracks(&trace->tracks, &trace->tasks);
 	if (trace->keeps_old_events || trace->tracing_start == INT64_MAX)
 		trace->tracing_start = 0;
 	while (tc_ok(trace->tool) && sorter_next(&trace->sorter, &ts, &item)) {
@@ -56,12 +57,14 @@ static void free_trace(struct trace *trace)
 	free_clocks(&trace->clocks);
 	free_sequences(&trace->sequences);
 	free_tracks(&trace->tracks);
+	free_generic_events(&trace->generic_events);
 	free_tasks(&trace->tasks);
 	free_notices(&trace->notices);
 	free_stacks(&trace->begins);
 	free_stacks(&trace->frames);
 	sorter_free(&trace->sorter);
 	sorter_free(&trace->waiting);
+	free(trace->pairs.slots);
 	free(trace->cpus);
 }
 
@@ -79,7 +82,7 @@ static void parse_file(struct trace trace)
 	if (check_sorters(&trace))
 		replay(&trace);
 	if (check_sorters(&trace))
-		tell_notices(trace.tool, &trace.notices);
+		tell_notices(trace.tool, &trace.notices, trace.has_events);
 	free_trace(&trace);
 }
 

@@ -8,21 +8,22 @@ enum { PHASE_START = 1, PHASE_END = 2 };
 enum { STATS_BUFFER = 1, CHUNKS_OVERWRITTEN = 3, CHUNKS_DISCARDED = 18 };
 
 static const char *const wordings[NOTICES] = {
-	[MALFORMED] = "malformed packets",
-	[MISTYPED] = "kernel events with a field of the wrong type, which was taken as 0 or empty",
-	[KERNEL_GAPS] = "gaps in the kernel's events, across which nothing is paired",
+	[MISTYPED] = "kernel events whose fields are not those of their kind",
+	[TIMELESS] = "events that have no time on the trace's clock",
+	[OTHER_MACHINES] = "packets of events from further machines, whose clocks are not joined",
 	[KERNEL_OVERRUNS] = "events that the kernel lost (raise buffer_size_kb)",
-	[SEQUENCE_GAPS] = "places where a writer's packets were lost",
-	[LOST_CHUNKS] = "chunks of packets that a full buffer lost (raise size_kb)",
 	[LOST_SAMPLES] = "stack samples that the recorder lost or skipped",
 	[STATELESS] = "packets left out because the names and times that they refer to were lost",
-	[TIMELESS] = "events left out because they have no time on the trace's clock",
-	[TOO_EARLY] = "kernel events left out because not all CPUs were being recorded yet",
+	[UNDESCRIBED] = "kernel events left out because their description was lost",
+	[TOO_EARLY] = "kernel events left out because other CPUs' events of that time were lost",
+	[KERNEL_GAPS] = "gaps in the kernel's events, across which nothing is paired",
+	[SEQUENCE_GAPS] = "places where a writer's packets were lost",
+	[LOST_CHUNKS] = "chunks of packets that a full buffer lost (raise size_kb)",
+	[BEFORE_START] = "kernel events left out because they are older than the recording",
 	[UNPAIRED] =
 		"slices, calls or frames that have only one end in the trace, and give no record",
 	[UNFINISHED] = "slices and frames without an end, which are marked \"unfinished\"",
 	[NAMELESS] = "names that the trace refers to but does not have",
-	[OTHER_MACHINES] = "packets from other machines, which are not read",
 };
 
 void tally(struct tally *all, uint32_t number)
@@ -70,19 +71,20 @@ static const char *packet_name(uint32_t number)
 		[38] = "battery",
 		[39] = "android_log",
 		[40] = "power_rails",
-		[47] = "packages_list",
-		[51] = "chrome_metadata",
 		[52] = "gpu_counter_event",
 		[53] = "gpu_render_stage_event",
 		[54] = "streaming_profile_packet",
 		[56] = "heap_graph",
+		[95] = "etw_events",
+		[117] = "generic_kernel_task_state_event",
+		[135] = "stack_sample",
 	};
 
 	return number < TC_COUNT(names) ? names[number] : NULL;
 }
 
 static void tell_tally(struct tc_tool *t, const char *what, const struct tally *all,
-		       bool are_packets)
+		       bool are_packets, bool has_events)
 {
 	struct tc_buf list = { 0 };
 
@@ -94,19 +96,33 @@ static void tell_tally(struct tc_tool *t, const char *what, const struct tally *
 		else
 			tc_putf(&list, "of type %" PRIu32, number);
 	}
-	if (list.size)
-		tc_warn(t, "%s: %s: %s", tc_file_name(t->in), what, tc_terminated(&list));
+	if (list.size && has_events)
+		tc_warn(t, "%s: %s that are not read: %s", tc_file_name(t->in), what,
+			tc_terminated(&list));
+	else if (list.size)
+		tc_skip(t, "the trace has only %s that are not read: %s", what,
+			tc_terminated(&list));
 	tc_buf_free(&list);
 }
 
-void tell_notices(struct tc_tool *t, const struct notices *notices)
+static void tell(struct tc_tool *t, enum notice notice, uint64_t count)
 {
-	for (size_t i = 0; i < NOTICES; i++)
-		if (notices->counts[i])
-			tc_warn(t, "%s: %s: %" PRIu64, tc_file_name(t->in), wordings[i],
-				notices->counts[i]);
-	tell_tally(t, "kernel events that are not read", &notices->unknown_events, false);
-	tell_tally(t, "packets that are not read", &notices->unread_packets, true);
+	if (notice < FIRST_DROPPED) {
+		tc_skip(t, "%s: %" PRIu64, wordings[notice], count);
+		return;
+	}
+	tc_warn(t, "%s: %s: %" PRIu64, tc_file_name(t->in), wordings[notice], count);
+	if (notice < FIRST_WARNING)
+		tc_note_dropped(t->in, count);
+}
+
+void tell_notices(struct tc_tool *t, const struct notices *notices, bool has_events)
+{
+	for (enum notice notice = 0; notice < NOTICES; notice++)
+		if (notices->counts[notice])
+			tell(t, notice, notices->counts[notice]);
+	tell_tally(t, "kernel events", &notices->unknown_events, false, has_events);
+	tell_tally(t, "packets", &notices->unread_packets, true, has_events);
 }
 
 static void free_tally(struct tally *all)

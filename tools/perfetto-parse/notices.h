@@ -7,21 +7,28 @@
 #include "tc.h"
 
 enum notice {
-	MALFORMED,
+	/* Events that are in the file, but cannot be read. */
 	MISTYPED,
-	KERNEL_GAPS,
+	TIMELESS,
+	OTHER_MACHINES,
+	/* Events that the tracer dropped, or that are of no use without those. */
 	KERNEL_OVERRUNS,
-	SEQUENCE_GAPS,
-	LOST_CHUNKS,
 	LOST_SAMPLES,
 	STATELESS,
-	TIMELESS,
+	UNDESCRIBED,
 	TOO_EARLY,
+	/* The rest only get a warning. */
+	KERNEL_GAPS,
+	SEQUENCE_GAPS,
+	LOST_CHUNKS,
+	BEFORE_START,
 	UNPAIRED,
 	UNFINISHED,
 	NAMELESS,
-	OTHER_MACHINES,
-	NOTICES
+	NOTICES,
+
+	FIRST_DROPPED = KERNEL_OVERRUNS,
+	FIRST_WARNING = KERNEL_GAPS,
 };
 
 /* How many there were of each field number. */
@@ -41,7 +48,8 @@ struct notices {
 void tally(struct tally *all, uint32_t number);
 void read_kernel_stats(struct notices *notices, const struct message *stats);
 void read_trace_stats(struct notices *notices, const struct message *stats);
-void tell_notices(struct tc_tool *t, const struct notices *notices);
+/* Without `has_events`, what is not read was all that the trace held, which is a loss. */
+void tell_notices(struct tc_tool *t, const struct notices *notices, bool has_events);
 void free_notices(struct notices *notices);
 
 #endif

@@ -12,6 +12,8 @@ enum {
 	AFTER_LOSS = 42,
 	CLOCK_ID = 58,
 	DEFAULTS = 59,
+	WRITER_PID = 79,
+	FIRST_ON_SEQUENCE = 87,
 	MACHINE_ID = 98,
 };
 enum { CLEARS_STATE = 1, NEEDS_STATE = 2 };
@@ -29,9 +31,13 @@ enum payload {
 	PROCESS_DESCRIPTOR = 43,
 	THREAD_DESCRIPTOR = 44,
 	SYSTEM_INFO = 45,
+	TRIGGER = 46,
+	PACKAGES = 47,
 	ZLIB_PACKETS = 50,
+	CHROME_METADATA = 51,
 	TRACK_DESCRIPTOR = 60,
 	PERF_SAMPLE = 66,
+	CPU_INFO = 67,
 	SERVICE_EVENT = 69,
 	EXTENSION_DESCRIPTOR = 72,
 	FRAME_EVENT = 76,
@@ -45,14 +51,18 @@ enum { TRACING_STARTED = 2, KEEPS_KERNEL_BUFFER = 8 };
 struct parts {
 	struct message header;
 	struct tc_wire_field payload;
-	bool is_from_other_machine;
+	uint64_t machine;
+	int64_t writer;
+	bool is_first;
 };
 
 static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
 {
 	decode(&parts->header, TC_STR(""), is_malformed);
 	parts->payload = (struct tc_wire_field){ .number = NO_PAYLOAD };
-	parts->is_from_other_machine = false;
+	parts->machine = 0;
+	parts->writer = 0;
+	parts->is_first = false;
 	for (struct tc_wire_field field; next_field(&bytes, &field, is_malformed);) {
 		switch (field.number) {
 		case TIMESTAMP:
@@ -65,11 +75,17 @@ static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
 		case DEFAULTS:
 			set_field(&parts->header, field);
 			break;
+		case WRITER_PID:
+			parts->writer = (int32_t)field.value;
+			break;
+		case FIRST_ON_SEQUENCE:
+			parts->is_first = field.value;
+			break;
 		case MACHINE_ID:
-			parts->is_from_other_machine = field.value;
+			parts->machine = field.value;
 			break;
 		default:
-			/* Any other number, such as the writer's pid, belongs to the header. */
+			/* Any other number, such as the writer's uid, belongs to the header. */
 			if (field.type == TC_DELIMITED)
 				parts->payload = field;
 			else if (field.number <= PROCESS_TREE)
@@ -80,11 +96,14 @@ static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
 
 /* False if the packet needs state that was lost. */
 static bool follow_sequence(struct trace *trace, struct sequence *sequence,
-			    const struct message *header)
+			    const struct parts *parts)
 {
+	const struct message *const header = &parts->header;
 	const uint64_t flags = number_in(header, SEQUENCE_FLAGS);
 	struct message part;
 
+	/* Traces that were joined with cat use the same ids. */
+	sequence->has_packets &= !parts->is_first;
 	/* A sequence's first packet claims a loss too. Then only its state can be missing. */
 	if (number_in(header, AFTER_LOSS)) {
 		trace->notices.counts[SEQUENCE_GAPS] += sequence->has_packets;
@@ -107,10 +126,12 @@ static bool follow_sequence(struct trace *trace, struct sequence *sequence,
 	return true;
 }
 
-static void read_time(struct trace *trace, struct packet *packet, const struct message *header)
+static void read_time(struct trace *trace, struct packet *packet, const struct parts *parts)
 {
-	const uint64_t id = number_in(header, CLOCK_ID) ? number_in(header, CLOCK_ID) :
-							  packet->sequence->clock_id;
+	const struct message *const header = &parts->header;
+	const uint64_t id = number_in(header, CLOCK_ID)		   ? number_in(header, CLOCK_ID) :
+			    parts->payload.number == SERVICE_EVENT ? BOOTTIME :
+								     packet->sequence->clock_id;
 	const uint32_t clock = clock_of(&trace->clocks, id, packet->sequence->number);
 
 	packet->has_time = has(header, TIMESTAMP);
@@ -192,7 +213,14 @@ static void read_message(struct trace *trace, struct packet *packet,
 static bool describes_recording(uint32_t payload)
 {
 	return payload == TRACE_CONFIG || payload == SYNC_MARKER || payload == TRACE_UUID ||
-	       payload == EXTENSION_DESCRIPTOR || payload == UI_STATE;
+	       payload == EXTENSION_DESCRIPTOR || payload == UI_STATE || payload == TRIGGER ||
+	       payload == PACKAGES || payload == CHROME_METADATA || payload == CPU_INFO;
+}
+
+static bool holds_events(uint32_t payload)
+{
+	return payload == BUNDLE || payload == TRACK_EVENT_PACKET || payload == PERF_SAMPLE ||
+	       payload == FRAME_EVENT;
 }
 
 void read_packet(struct trace *trace, struct tc_str bytes, bool is_inflated)
@@ -211,16 +239,20 @@ void read_packet(struct trace *trace, struct tc_str bytes, bool is_inflated)
 			read_compressed(trace, parts.payload.bytes, payload == ZSTD_PACKETS);
 		return;
 	}
-	if (parts.is_from_other_machine) {
-		trace->notices.counts[OTHER_MACHINES]++;
+	if (!trace->has_machine)
+		trace->machine = parts.machine;
+	trace->has_machine = true;
+	if (parts.machine != trace->machine) {
+		trace->notices.counts[OTHER_MACHINES] += holds_events(payload);
 		return;
 	}
+	packet.writer = parts.writer;
 	packet.sequence = sequence_of(&trace->sequences, number_in(&parts.header, SEQUENCE_ID));
-	if (!follow_sequence(trace, packet.sequence, &parts.header)) {
-		trace->notices.counts[STATELESS]++;
+	if (!follow_sequence(trace, packet.sequence, &parts)) {
+		trace->notices.counts[STATELESS] += holds_events(payload);
 		return;
 	}
-	read_time(trace, &packet, &parts.header);
+	read_time(trace, &packet, &parts);
 	if (payload != NO_PAYLOAD && !describes_recording(payload))
 		read_message(trace, &packet, &parts.payload);
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_TRACK_EVENT = 11, DEFAULT_CLOCK = 58 };
+enum { DEFAULT_TRACK_EVENT = 11, DEFAULT_SAMPLE = 12, DEFAULT_CLOCK = 58 };
 enum { ENTRY_ID = 1, ENTRY_TEXT = 2 };
 
 struct key {
@@ -16,8 +16,8 @@ void reset_sequence(struct sequences *sequences, struct sequence *sequence)
 {
 	sequence->generation = sequences->generations++;
 	sequence->lacks_state = false;
-	sequence->clock_id = BOOTTIME;
-	sequence->event_defaults.size = 0;
+	sequence->clock_id = UNNAMED_CLOCK;
+	sequence->event_defaults.size = sequence->sample_defaults.size = 0;
 	sequence->thread_track = TC_NONE;
 }
 
@@ -36,10 +36,10 @@ struct sequence *sequence_of(struct sequences *sequences, uint64_t id)
 
 void read_defaults(struct sequence *sequence, const struct message *defaults)
 {
-	sequence->clock_id =
-		number_in(defaults, DEFAULT_CLOCK) ? number_in(defaults, DEFAULT_CLOCK) : BOOTTIME;
-	sequence->event_defaults.size = 0;
+	sequence->clock_id = number_in(defaults, DEFAULT_CLOCK);
+	sequence->event_defaults.size = sequence->sample_defaults.size = 0;
 	tc_put(&sequence->event_defaults, text_in(defaults, DEFAULT_TRACK_EVENT));
+	tc_put(&sequence->sample_defaults, text_in(defaults, DEFAULT_SAMPLE));
 }
 
 void read_interned(struct sequences *sequences, const struct sequence *sequence,
@@ -79,8 +79,10 @@ struct tc_str look_up(const struct sequences *sequences, const struct sequence *
 
 void free_sequences(struct sequences *sequences)
 {
-	for (uint32_t i = 0; i < sequences->ids.count; i++)
+	for (uint32_t i = 0; i < sequences->ids.count; i++) {
 		tc_buf_free(&sequences->all[i].event_defaults);
+		tc_buf_free(&sequences->all[i].sample_defaults);
+	}
 	free(sequences->all);
 	free(sequences->entry_of);
 	tc_intern_free(&sequences->ids);

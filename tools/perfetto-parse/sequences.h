@@ -27,8 +27,9 @@ struct sequence {
 	bool lost_bundles; /* ...since the last bundle of kernel events */
 
 	uint64_t clock_id;
-	struct tc_buf event_defaults; /* a TrackEventDefaults message */
-	uint32_t thread_track;	      /* from an old writer's ThreadDescriptor, or TC_NONE */
+	struct tc_buf event_defaults;  /* a TrackEventDefaults message */
+	struct tc_buf sample_defaults; /* a PerfSampleDefaults message */
+	uint32_t thread_track;	       /* from an old writer's ThreadDescriptor, or TC_NONE */
 	int64_t thread_time_us;
 };
 

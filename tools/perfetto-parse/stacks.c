@@ -92,6 +92,18 @@ const struct begin *pop_begin(struct stacks *stacks, struct tc_str key, struct t
 	return unlink_slot(stacks, &stacks->tops[stack]);
 }
 
+const struct begin *pop_pair(struct stacks *stacks, struct tc_str key, uint64_t pair)
+{
+	const uint32_t stack = tc_intern_find(&stacks->keys, key);
+
+	if (stack == TC_NONE)
+		return NULL;
+	for (uint32_t *link = &stacks->tops[stack]; *link; link = &stacks->slots[*link].below)
+		if (stacks->slots[*link].begin.pair == pair)
+			return unlink_slot(stacks, link);
+	return NULL;
+}
+
 const struct begin *pop_any_begin(struct stacks *stacks)
 {
 	for (; stacks->empty_keys < stacks->keys.count; stacks->empty_keys++)

@@ -8,6 +8,7 @@
 struct begin {
 	struct tc_moment start;
 	uint32_t track, cat; /* numbers */
+	uint64_t pair;	     /* see pairs.h */
 	struct tc_str name, details;
 	/* Set by push_begin. */
 	uint32_t depth;
@@ -28,6 +29,8 @@ struct stacks {
 void push_begin(struct stacks *stacks, struct tc_str key, struct begin begin);
 /* Takes the newest with that name, or else the newest; NULL if none. Valid until the next push. */
 const struct begin *pop_begin(struct stacks *stacks, struct tc_str key, struct tc_str name);
+/* Takes the one of that pair; NULL if none. */
+const struct begin *pop_pair(struct stacks *stacks, struct tc_str key, uint64_t pair);
 /* For the end of the trace: takes them all, one at a time, and inner before outer. */
 const struct begin *pop_any_begin(struct stacks *stacks);
 void free_stacks(struct stacks *stacks);

@@ -14,41 +14,71 @@ static void add(struct tasks *tasks, struct description description)
 	tasks->descriptions[tasks->description_count++] = description;
 }
 
-void describe_thread(struct tasks *tasks, int64_t ts, int64_t tid, int64_t pid, struct tc_str comm)
+void describe_thread(struct tasks *tasks, int64_t ts, struct ids ids, struct tc_str comm)
 {
-	add(tasks,
-	    (struct description){ tid, ts, pid, name_number(tasks, comm), .process = TC_NONE });
+	add(tasks, (struct description){ ids, ts, name_number(tasks, comm), .process = TC_NONE });
 }
 
-void describe_process(struct tasks *tasks, int64_t ts, int64_t pid, struct tc_str name)
+void describe_process(struct tasks *tasks, int64_t ts, struct ids ids, struct tc_str name,
+		      enum namer namer)
 {
+	ids.tid = ids.pid;
 	add(tasks,
-	    (struct description){ pid, ts, pid, TC_NONE, .process = name_number(tasks, name) });
+	    (struct description){ ids, ts, TC_NONE, name_number(tasks, name), .namer = namer });
 }
 
 void note_birth(struct tasks *tasks, int64_t ts, int64_t tid)
 {
-	add(tasks, (struct description){ tid, ts, UNKNOWN, TC_NONE, TC_NONE, .is_birth = true });
+	add(tasks,
+	    (struct description){ { UNKNOWN, tid, 0 }, ts, TC_NONE, TC_NONE, .is_birth = true });
+}
+
+void note_inner_id(struct tasks *tasks, int64_t pid, int64_t tid, int64_t inner)
+{
+	const int64_t key[] = { pid, inner };
+	const uint32_t number = tc_intern(&tasks->inner_ids, TC_BYTES(key));
+
+	TC_GROW(tasks->outer_ids, tasks->outer_capacity, number + (size_t)1);
+	tasks->outer_ids[number] = tid;
+}
+
+static int64_t outer_id(const struct tasks *tasks, int64_t writer, int64_t inner)
+{
+	const int64_t key[] = { writer, inner };
+	const uint32_t number = tc_intern_find(&tasks->inner_ids, TC_BYTES(key));
+
+	return number == TC_NONE ? inner : tasks->outer_ids[number];
+}
+
+struct ids kernel_ids(const struct tasks *tasks, struct ids ids)
+{
+	if (!ids.writer)
+		return ids;
+	return (struct ids){ outer_id(tasks, ids.writer, ids.pid),
+			     outer_id(tasks, ids.writer, ids.tid), 0 };
 }
 
 static int by_id_and_time(const void *left, const void *right)
 {
 	const struct description *const a = left, *const b = right;
 
-	return a->id != b->id ? TC_ORDER(a->id, b->id) :
-	       a->ts != b->ts ? TC_ORDER(a->ts, b->ts) :
-				TC_ORDER(a->order, b->order);
+	return a->ids.tid != b->ids.tid ? TC_ORDER(a->ids.tid, b->ids.tid) :
+	       a->ts != b->ts		? TC_ORDER(a->ts, b->ts) :
+					  TC_ORDER(a->order, b->order);
 }
 
 /* A process's last name is its real one: an app starts as a copy of the zygote. */
 static void merge(struct description *life, const struct description *later)
 {
-	if (later->pid != UNKNOWN)
-		life->pid = later->pid;
+	if (later->ids.pid != UNKNOWN)
+		life->ids.pid = later->ids.pid;
 	if (later->comm != TC_NONE)
 		life->comm = later->comm;
-	if (later->process != TC_NONE)
+	if (later->process != TC_NONE &&
+	    (life->process == TC_NONE || later->namer >= life->namer)) {
 		life->process = later->process;
+		life->namer = later->namer;
+	}
 }
 
 static struct task *task_by_key(struct tasks *tasks, int64_t key, int64_t tid)
@@ -71,13 +101,17 @@ void settle_tasks(struct tasks *tasks)
 	struct description *const all = tasks->descriptions;
 	size_t lives = 0;
 
-	if (all)
-		qsort(all, tasks->description_count, sizeof(*all), by_id_and_time);
-	for (size_t i = 0; all && i < tasks->description_count; i++) {
-		const bool is_first = !lives || all[lives - 1].id != all[i].id;
+	if (!all)
+		return;
+	for (size_t i = 0; i < tasks->description_count; i++)
+		all[i].ids = kernel_ids(tasks, all[i].ids);
+	qsort(all, tasks->description_count, sizeof(*all), by_id_and_time);
+	for (size_t i = 0; i < tasks->description_count; i++) {
+		const int64_t tid = all[i].ids.tid;
+		const bool is_first = !lives || all[lives - 1].ids.tid != tid;
 
 		if (is_first)
-			task_by_key(tasks, all[i].id, all[i].id)->next_life = (uint32_t)lives;
+			task_by_key(tasks, tid, tid)->next_life = (uint32_t)lives;
 		if (is_first || all[i].is_birth)
 			all[lives++] = all[i];
 		else
@@ -91,9 +125,9 @@ static void start_life(struct tasks *tasks, struct task *task)
 	const struct description *const life = &tasks->descriptions[task->next_life++];
 	const uint32_t comm = life->comm != TC_NONE ? life->comm : life->process;
 
-	if (task->next_life == tasks->description_count || life[1].id != life->id)
+	if (task->next_life == tasks->description_count || life[1].ids.tid != life->ids.tid)
 		task->next_life = TC_NONE;
-	set_pid(task, life->pid);
+	set_pid(task, life->ids.pid);
 	task->process = life->process;
 	if (comm != TC_NONE)
 		set_comm(task, tc_interned(&tasks->names, comm));
@@ -151,6 +185,8 @@ void free_tasks(struct tasks *tasks)
 	free((void *)tasks->all);
 	free((void *)tasks->pairing);
 	free(tasks->descriptions);
+	free(tasks->outer_ids);
+	tc_intern_free(&tasks->inner_ids);
 	tc_intern_free(&tasks->ids);
 	tc_intern_free(&tasks->names);
 }

@@ -10,12 +10,23 @@
 
 #define UNKNOWN TC_NO_PID
 
+/* A thread's or a process's ids, as the process `writer` knows them, or the kernel if that is 0. */
+struct ids {
+	int64_t pid, tid, writer;
+};
+
+#define NO_IDS ((struct ids){ UNKNOWN, UNKNOWN, 0 })
+
+/* Who gave a process's name. The later outranks the earlier. */
+enum namer { BY_PROGRAM, BY_SYSTEM };
+
 /* Names are numbers in `names`, or TC_NONE. */
 struct description {
-	int64_t id, ts;
-	int64_t pid;
+	struct ids ids; /* a process has those of its main thread */
+	int64_t ts;
 	uint32_t comm, process;
 	uint32_t order;
+	enum namer namer;
 	bool is_birth;
 };
 
@@ -44,6 +55,9 @@ struct tasks {
 	struct tc_intern names;
 	struct description *descriptions; /* after settle_tasks, one for each life */
 	size_t description_count, description_capacity;
+	struct tc_intern inner_ids; /* a pid, and a thread's id in that process's namespace */
+	int64_t *outer_ids;
+	size_t outer_capacity;
 	struct tc_intern ids;
 	struct task **all;
 	size_t capacity;
@@ -52,12 +66,16 @@ struct tasks {
 };
 
 /* An empty name says nothing. */
-void describe_thread(struct tasks *tasks, int64_t ts, int64_t tid, int64_t pid, struct tc_str comm);
-void describe_process(struct tasks *tasks, int64_t ts, int64_t pid, struct tc_str name);
+void describe_thread(struct tasks *tasks, int64_t ts, struct ids ids, struct tc_str comm);
+void describe_process(struct tasks *tasks, int64_t ts, struct ids ids, struct tc_str name,
+		      enum namer namer);
 void note_birth(struct tasks *tasks, int64_t ts, int64_t tid);
+/* The thread `tid` of the process `pid` is called `inner` in its pid namespace. */
+void note_inner_id(struct tasks *tasks, int64_t pid, int64_t tid, int64_t inner);
 /* After the last of those, and before any of the following. */
 void settle_tasks(struct tasks *tasks);
 
+struct ids kernel_ids(const struct tasks *tasks, struct ids ids);
 /* Times must not go back from call to call. */
 struct task *task_at(struct tasks *tasks, int64_t tid, int64_t ts);
 /* The idle task is another one on each CPU. */

@@ -7,6 +7,7 @@
 #define TRACE_H
 
 #include "clocks.h"
+#include "generic_events.h"
 #include "kernel_events.h"
 #include "notices.h"
 #include "sequences.h"
@@ -39,6 +40,7 @@ struct trace {
 	struct clocks clocks;
 	struct sequences sequences;
 	struct tracks tracks;
+	struct generic_events generic_events;
 	struct tasks tasks;
 	struct cpu *cpus;
 	size_t cpu_capacity;
@@ -50,6 +52,9 @@ struct trace {
 	bool is_malformed;  /* the current packet */
 	const char *excess; /* the limit that it breaks, if that is why */
 	int64_t latest, read_size;
+	bool has_machine, has_events;
+	uint64_t machine; /* that of the first packet, and the only one that is read */
+	struct pairs pairs;
 	struct tc_buf item;
 	struct tc_scanner json;
 	struct tc_intern expected_frames;
@@ -68,6 +73,7 @@ struct trace {
 
 struct packet {
 	struct sequence *sequence;
+	int64_t writer; /* its pid, or 0 */
 	bool has_time;
 	struct time time;
 	struct message payload;
@@ -100,10 +106,17 @@ void read_file(struct trace *trace);
 void read_packet(struct trace *trace, struct tc_str bytes, bool is_inflated);
 void read_compressed(struct trace *trace, struct tc_str bytes, bool is_zstd);
 void read_bundle(struct trace *trace, const struct packet *packet);
+void read_track_descriptor(struct trace *trace, const struct packet *packet);
+void read_thread_descriptor(struct trace *trace, const struct packet *packet);
+void read_process_descriptor(struct trace *trace, const struct packet *packet);
+void read_process_tree(struct trace *trace, const struct packet *packet);
 void read_track_event(struct trace *trace, struct packet *packet);
 /* A track event's annotations, as members that each follow a comma. */
 void put_annotations(struct trace *trace, struct tc_buf *buf, const struct sequence *sequence,
 		     const struct message *event);
+/* The text of its first annotation. */
+struct tc_str first_annotation(struct trace *trace, const struct sequence *sequence,
+			       const struct message *event);
 void put_double(struct tc_buf *buf, uint64_t bits);
 void read_frame(struct trace *trace, const struct packet *packet);
 void read_sample(struct trace *trace, const struct packet *packet);

@@ -75,22 +75,28 @@ static uint32_t category_of(const struct reader *r)
 	return add_text(r->trace, joined->size ? tc_content(joined) : TC_STR("track_event"));
 }
 
+static uint32_t track_named(const struct reader *r, uint64_t uuid)
+{
+	return track_by_uuid(&r->trace->tracks, uuid, r->packet->sequence->generation);
+}
+
 static uint32_t track_of(const struct reader *r)
 {
-	struct tracks *const tracks = &r->trace->tracks;
 	const struct message *const owner = has(r->event, TRACK_UUID) ? r->event : &r->defaults;
 	const uint32_t thread = r->packet->sequence->thread_track;
 	const uint32_t track = !has(owner, TRACK_UUID) && thread != TC_NONE ?
 				       thread :
-				       track_by_uuid(tracks, number_in(owner, TRACK_UUID));
+				       track_named(r, number_in(owner, TRACK_UUID));
 
 	if (!has(&r->legacy, PID_OVERRIDE) && !has(&r->legacy, TID_OVERRIDE))
 		return track;
-	return track_by_ids(tracks,
-			    has(&r->legacy, PID_OVERRIDE) ? id_in(&r->legacy, PID_OVERRIDE) :
-							    inherited(tracks, track).pid,
-			    has(&r->legacy, TID_OVERRIDE) ? id_in(&r->legacy, TID_OVERRIDE) :
-							    UNKNOWN);
+	struct ids ids = inherited(&r->trace->tracks, track).ids;
+
+	if (has(&r->legacy, PID_OVERRIDE))
+		ids = (struct ids){ id_in(&r->legacy, PID_OVERRIDE), UNKNOWN, 0 };
+	if (has(&r->legacy, TID_OVERRIDE))
+		ids.tid = signed_in(&r->legacy, TID_OVERRIDE);
+	return track_by_ids(&r->trace->tracks, ids);
 }
 
 static void read_async_id(const struct reader *r, struct track_item *item)
@@ -112,10 +118,11 @@ static void read_action(const struct reader *r, struct track_item *item)
 {
 	const uint64_t type = number_in(r->event, TYPE), phase = number_in(&r->legacy, PHASE);
 
-	item->action = type >= BEGIN && type <= COUNT		    ? (enum action)type :
+	item->action = type >= BEGIN && type <= STATE		    ? (enum action)type :
 		       phase == 'B' || phase == 'b' || phase == 'S' ? BEGIN :
 		       phase == 'E' || phase == 'e' || phase == 'F' ? END :
 		       phase == 'X'				    ? COMPLETE :
+		       phase == 'M'				    ? METADATA :
 								      INSTANT;
 	if (phase == 'b' || phase == 'e' || phase == 'S' || phase == 'F')
 		read_async_id(r, item);
@@ -148,26 +155,26 @@ static void read_inner_time(const struct reader *r)
 static void put_counter_value(const struct reader *r, uint32_t number, uint64_t value,
 			      bool is_double)
 {
-	struct track *const track = &r->trace->tracks.all[number];
+	struct tracks *const tracks = &r->trace->tracks;
+	const struct track *const track = &tracks->all[number];
 	struct tc_buf *const item = &r->trace->item;
+	struct sum alone = { 0 };
+	struct sum *const sum = track->is_incremental ?
+					sum_of(tracks, number, r->packet->sequence->generation) :
+					&alone;
 	double real;
 
 	TC_PUT(item, ",\"value\":");
 	if (is_double) {
 		memcpy(&real, &value, sizeof(real));
-		real *= (double)track->multiplier;
+		sum->real += real;
+		real = sum->real * (double)track->multiplier;
 		memcpy(&value, &real, sizeof(real));
 		put_double(item, value);
-		return;
+	} else {
+		sum->whole += value;
+		tc_put_wide(item, (tc_wide)(int64_t)sum->whole * track->multiplier, 0);
 	}
-	if (track->is_incremental) {
-		track->sum =
-			value +
-			(track->generation == r->packet->sequence->generation ? track->sum : 0);
-		track->generation = r->packet->sequence->generation;
-		value = track->sum;
-	}
-	tc_put_wide(item, (tc_wide)(int64_t)value * track->multiplier, 0);
 }
 
 /* Counters that are read along with another event, such as a thread's CPU time. */
@@ -180,13 +187,42 @@ static void read_extra_counters(const struct reader *r, uint32_t cat, bool are_d
 
 	for (uint64_t value, uuid; (are_doubles ? next_bits : next_number)(&values, &value) &&
 				   next_number(&uuids, &uuid);) {
-		const struct track_item item = { COUNT, track_by_uuid(&r->trace->tracks, uuid),
-						 .cat = cat };
+		const struct track_item item = { COUNT, track_named(r, uuid), .cat = cat };
 
 		put_track_item(start_item(r->trace, TRACK_EVENT), &item);
 		put_counter_value(r, item.track, value, are_doubles);
 		add_packet_item(r->trace, r->packet);
 	}
+}
+
+/* Old writers name threads and processes in events, as Chrome's JSON does. */
+static void read_metadata(const struct reader *r, const struct track_item *item)
+{
+	struct trace *const trace = r->trace;
+	const struct tc_str value = text_of(
+		trace, add_text(trace, first_annotation(trace, r->packet->sequence, r->event)));
+	const struct tc_str name = text_of(trace, item->name);
+	const struct ids ids = inherited(&trace->tracks, item->track).ids;
+	const int64_t ts = time_near(trace, r->packet);
+
+	if (TC_IS(name, "thread_name") && ids.tid != UNKNOWN)
+		describe_thread(&trace->tasks, ts, ids, value);
+	else if (TC_IS(name, "process_name") && ids.pid != UNKNOWN)
+		describe_process(&trace->tasks, ts, ids, value, BY_PROGRAM);
+}
+
+static uint64_t pair_of(const struct reader *r, const struct track_item *item)
+{
+	struct trace *const trace = r->trace;
+
+	if ((item->action != BEGIN && item->action != END) || item->id || !r->packet->has_time)
+		return 0;
+	struct edge edge = { r->packet->sequence->number, item->name, r->packet->time.ns };
+
+	/* Until a snapshot explains its clock, a time is compared as it was written. */
+	to_trace_time(&trace->clocks, r->packet->time, &edge.ts);
+	return (item->action == BEGIN ? open_pair : close_pair)(
+		&trace->pairs, &trace->tracks.all[item->track].order, edge);
 }
 
 void read_track_event(struct trace *trace, struct packet *packet)
@@ -203,7 +239,12 @@ void read_track_event(struct trace *trace, struct packet *packet)
 	read_action(&r, &item);
 	item.track = track_of(&r);
 	item.name = name_of(&r);
+	if (item.action == METADATA) {
+		read_metadata(&r, &item);
+		return;
+	}
 	item.cat = category_of(&r);
+	item.pair = pair_of(&r, &item);
 	put_track_item(start_item(trace, TRACK_EVENT), &item);
 	if (item.action == COUNT) {
 		const bool is_double = has(r.event, DOUBLE_VALUE);

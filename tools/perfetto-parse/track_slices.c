@@ -2,26 +2,27 @@
 #include "track_events.h"
 #include "write.h"
 
-/* A begin's `track` has this bit if it is a legacy async's, which is no span wherever it lies. */
-#define BY_ID (UINT32_C(1) << 31)
+/* A begin's `track` has this bit if it is a legacy async's or a state's, even on a thread's track.
+ */
+#define NO_SPAN (UINT32_C(1) << 31)
 
 /* Fills in what the track says. */
 static struct record record_on(struct trace *trace, uint32_t number, int64_t ts)
 {
-	const struct track *const own = &trace->tracks.all[number & ~BY_ID];
-	const struct track track = inherited(&trace->tracks, number & ~BY_ID);
-	const bool is_threads = own->tid != UNKNOWN && !(number & BY_ID);
+	const struct track *const own = &trace->tracks.all[number & ~NO_SPAN];
+	const struct lineage track = inherited(&trace->tracks, number & ~NO_SPAN);
+	const bool is_threads = own->ids.tid != UNKNOWN && !(number & NO_SPAN);
 	struct record record = { .kind = is_threads ? SPAN : ASYNC,
-				 .pid = track.pid,
+				 .pid = track.ids.pid,
 				 .cpu = UNKNOWN,
 				 .depth = UNKNOWN,
 				 .has_track = !is_threads,
-				 .track = text_of(trace, number & BY_ID ? 0 : track.name) };
+				 .track = text_of(trace, number & NO_SPAN ? 0 : track.name) };
 
-	if (track.tid != UNKNOWN) {
-		record.task = task_at(&trace->tasks, track.tid, ts);
-		if (track.pid != UNKNOWN && record.task->pid != track.pid)
-			set_pid(record.task, track.pid);
+	if (track.ids.tid != UNKNOWN) {
+		record.task = task_at(&trace->tasks, track.ids.tid, ts);
+		if (record.pid != UNKNOWN && record.task->pid != record.pid)
+			set_pid(record.task, record.pid);
 	}
 	return record;
 }
@@ -68,14 +69,17 @@ static void pair(struct trace *trace, const struct track_item *item, const struc
 				   .start = is_span ? tc_start_moment(&record->task->slices.latest,
 								      ts) :
 						      (struct tc_moment){ .ts = ts },
-				   .track = item->track | (item->id ? BY_ID : 0),
+				   .track = item->track | (item->id ? NO_SPAN : 0),
 				   .cat = item->cat,
+				   .pair = item->pair,
 				   .name = name,
 				   .details = args });
 		return;
 	}
 	const struct begin *const begin =
-		pop_begin(&trace->begins, key, item->id ? name : TC_STR(""));
+		item->pair && order_holds(&trace->tracks.all[item->track].order) ?
+			pop_pair(&trace->begins, key, item->pair) :
+			pop_begin(&trace->begins, key, is_span ? TC_STR("") : name);
 
 	if (begin)
 		end_slice(trace, begin, ts, args, false);
@@ -83,10 +87,29 @@ static void pair(struct trace *trace, const struct track_item *item, const struc
 		trace->notices.counts[UNPAIRED]++;
 }
 
+/* A state lasts until the next on its track. One without a name only ends the last. */
+static void change_state(struct trace *trace, const struct track_item *item, int64_t ts,
+			 struct tc_str args)
+{
+	const struct tc_str key = TC_BYTES(item->track);
+	const struct begin *const last = pop_begin(&trace->begins, key, TC_STR(""));
+	const bool is_threads = trace->tracks.all[item->track].ids.tid != UNKNOWN;
+
+	if (last)
+		end_slice(trace, last, ts, TC_STR(""), false);
+	if (item->name)
+		push_begin(&trace->begins, key,
+			   (struct begin){ .start.ts = ts,
+					   .track = item->track | (is_threads ? NO_SPAN : 0),
+					   .cat = item->cat,
+					   .name = text_of(trace, item->name),
+					   .details = args });
+}
+
 void replay_track_event(struct trace *trace, int64_t ts, struct tc_str rest)
 {
 	const struct track_item item = take_track_item(&rest);
-	struct record record = record_on(trace, item.track | (item.id ? BY_ID : 0), ts);
+	struct record record = record_on(trace, item.track | (item.id ? NO_SPAN : 0), ts);
 
 	if (record.task)
 		record.task->last_ts = ts;
@@ -94,12 +117,17 @@ void replay_track_event(struct trace *trace, int64_t ts, struct tc_str rest)
 		pair(trace, &item, &record, ts, rest);
 		return;
 	}
+	if (item.action == STATE) {
+		change_state(trace, &item, ts, rest);
+		return;
+	}
 	record.name = item.action == COUNT && record.track.size ? record.track :
 								  text_of(trace, item.name);
 	record.cat = text_of(trace, item.cat);
 	record.start.ts = ts;
 	record.args = rest;
-	record.has_track &= item.action != COUNT;
+	record.is_counter = item.action == COUNT;
+	record.has_track &= !record.is_counter;
 	if (item.action != COMPLETE)
 		record.kind = EVENT_RECORD;
 	if (__builtin_add_overflow(ts, item.dur, &record.end.ts))

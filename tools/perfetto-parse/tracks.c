@@ -1,161 +1,118 @@
-#include "trace.h"
+#include "tracks.h"
 
 #include <stdlib.h>
 
 #define MAX_ANCESTORS 32
 
-enum {
-	UUID = 1,
-	NAME = 2,
-	PROCESS = 3,
-	THREAD = 4,
-	PARENT = 5,
-	COUNTER = 8,
-	STATIC_NAME = 10,
-	ATRACE_NAME = 13
-};
-enum { PID = 1, TID = 2, THREAD_NAME = 5, PROCESS_NAME = 6, THREAD_TIME_US = 6 };
-enum { COUNTER_TYPE = 1, COUNTER_MULTIPLIER = 4, COUNTER_IS_INCREMENTAL = 5 };
-enum { THREAD_TIME = 1, THREAD_INSTRUCTIONS = 2 };
-enum { TREE_PROCESS = 1, TREE_THREAD = 2 };
-enum { TREE_ID = 1, TREE_THREAD_NAME = 2, TREE_COMMAND = 3, TREE_PID = 3 };
-
-static uint32_t track_by_key(struct tracks *tracks, struct tc_str key, int64_t pid, int64_t tid)
+/* Each sort of key has a size of its own. The result is valid until the next call. */
+static uint32_t *entry_for(struct tracks *tracks, struct tc_str key)
 {
 	const uint32_t known = tracks->keys.count, number = tc_intern(&tracks->keys, key);
 
 	if (number == known) {
-		TC_GROW(tracks->all, tracks->capacity, number + (size_t)1);
-		tracks->all[number] =
-			(struct track){ TC_NONE, .pid = pid, .tid = tid, .multiplier = 1 };
+		TC_GROW(tracks->track_of, tracks->key_capacity, number + (size_t)1);
+		tracks->track_of[number] = TC_NONE;
 	}
-	return number;
+	return &tracks->track_of[number];
 }
 
-uint32_t track_by_uuid(struct tracks *tracks, uint64_t uuid)
+static uint32_t track_by_key(struct tracks *tracks, struct tc_str key, struct ids ids)
 {
-	return track_by_key(tracks, TC_BYTES(uuid), UNKNOWN, UNKNOWN);
-}
+	uint32_t *const entry = entry_for(tracks, key);
 
-uint32_t track_by_ids(struct tracks *tracks, int64_t pid, int64_t tid)
-{
-	const int64_t key[] = { pid, tid };
-
-	return track_by_key(tracks, TC_BYTES(key), pid, tid);
-}
-
-struct track inherited(const struct tracks *tracks, uint32_t number)
-{
-	struct track track = tracks->all[number];
-
-	for (uint32_t i = 0; i < MAX_ANCESTORS && track.parent != TC_NONE && track.pid == UNKNOWN;
-	     i++) {
-		const struct track *const parent = &tracks->all[track.parent];
-
-		track.name = track.name ? track.name : parent->name;
-		track.pid = parent->pid;
-		track.tid = parent->tid;
-		track.parent = parent->parent;
+	if (*entry == TC_NONE) {
+		*entry = tracks->count++;
+		TC_GROW(tracks->all, tracks->capacity, tracks->count);
+		tracks->all[*entry] = (struct track){
+			.parent = TC_NONE, .ids = ids, .multiplier = 1, .generation = TC_NONE
+		};
 	}
+	return *entry;
+}
+
+uint32_t track_by_uuid(struct tracks *tracks, uint64_t uuid, uint32_t generation)
+{
+	const uint64_t on_sequence[] = { uuid, generation };
+	const uint32_t own =
+		tracks->has_clash ? tc_intern_find(&tracks->keys, TC_BYTES(on_sequence)) : TC_NONE;
+
+	return own != TC_NONE ? tracks->track_of[own] :
+				track_by_key(tracks, TC_BYTES(uuid), NO_IDS);
+}
+
+uint32_t track_by_ids(struct tracks *tracks, struct ids ids)
+{
+	return track_by_key(tracks, TC_BYTES(ids), ids);
+}
+
+static bool has_other_owner(const struct track *track, uint32_t parent, struct ids ids)
+{
+	if (track->ids.pid != UNKNOWN && ids.pid != UNKNOWN)
+		return track->ids.pid != ids.pid || track->ids.tid != ids.tid;
+	return track->parent != TC_NONE && parent != TC_NONE && track->parent != parent;
+}
+
+struct track *describe_track(struct tracks *tracks, uint64_t uuid, uint32_t generation,
+			     uint32_t parent, struct ids ids)
+{
+	const uint64_t on_sequence[] = { uuid, generation };
+	const uint64_t with_owner[] = { uuid, parent, (uint64_t)ids.pid, (uint64_t)ids.tid };
+	uint32_t number = track_by_uuid(tracks, uuid, generation);
+
+	if (has_other_owner(&tracks->all[number], parent, ids)) {
+		tracks->has_clash = true;
+		number = track_by_key(tracks, TC_BYTES(with_owner), ids);
+	}
+	*entry_for(tracks, TC_BYTES(uuid)) = number;
+	*entry_for(tracks, TC_BYTES(on_sequence)) = number;
+	*entry_for(tracks, TC_BYTES(with_owner)) = number;
+
+	struct track *const track = &tracks->all[number];
+
+	if (parent != TC_NONE)
+		track->parent = parent;
+	if (ids.pid != UNKNOWN)
+		track->ids = ids;
 	return track;
+}
+
+struct sum *sum_of(struct tracks *tracks, uint32_t number, uint32_t generation)
+{
+	struct track *const track = &tracks->all[number];
+	const uint32_t key[] = { number, generation };
+
+	if (track->generation != generation) {
+		track->generation = generation;
+		track->sum = tc_intern(&tracks->sum_keys, TC_BYTES(key));
+		TC_GROW(tracks->sums, tracks->sum_capacity, track->sum + (size_t)1);
+	}
+	return &tracks->sums[track->sum];
+}
+
+void settle_tracks(struct tracks *tracks, const struct tasks *tasks)
+{
+	for (uint32_t i = 0; i < tracks->count; i++)
+		tracks->all[i].ids = kernel_ids(tasks, tracks->all[i].ids);
+}
+
+struct lineage inherited(const struct tracks *tracks, uint32_t number)
+{
+	const struct track *track = &tracks->all[number];
+	uint32_t name = track->name;
+
+	for (uint32_t i = 0;
+	     i < MAX_ANCESTORS && track->parent != TC_NONE && track->ids.pid == UNKNOWN; i++) {
+		track = &tracks->all[track->parent];
+		name = name ? name : track->name;
+	}
+	return (struct lineage){ name, track->ids };
 }
 
 void free_tracks(struct tracks *tracks)
 {
 	tc_intern_free(&tracks->keys);
+	tc_intern_free(&tracks->sum_keys);
 	free(tracks->all);
-}
-
-static struct tc_str name_in(struct trace *trace, const struct message *message, uint32_t field)
-{
-	return text_of(trace, add_text(trace, text_in(message, field)));
-}
-
-static void read_thread(struct trace *trace, const struct packet *packet,
-			const struct message *thread)
-{
-	describe_thread(&trace->tasks, time_near(trace, packet), id_in(thread, TID),
-			id_in(thread, PID), name_in(trace, thread, THREAD_NAME));
-}
-
-static void read_process(struct trace *trace, const struct packet *packet,
-			 const struct message *process)
-{
-	describe_process(&trace->tasks, time_near(trace, packet), id_in(process, PID),
-			 name_in(trace, process, PROCESS_NAME));
-}
-
-static void read_counter(struct trace *trace, struct track *track, const struct message *counter)
-{
-	track->multiplier = TC_MAX(signed_in(counter, COUNTER_MULTIPLIER), 1);
-	track->is_incremental = number_in(counter, COUNTER_IS_INCREMENTAL);
-	if (!track->name && number_in(counter, COUNTER_TYPE) == THREAD_TIME)
-		track->name = add_text(trace, TC_STR("thread_time"));
-	if (!track->name && number_in(counter, COUNTER_TYPE) == THREAD_INSTRUCTIONS)
-		track->name = add_text(trace, TC_STR("thread_instruction_count"));
-}
-
-void read_track_descriptor(struct trace *trace, const struct packet *packet)
-{
-	static const uint32_t names[] = { NAME, STATIC_NAME, ATRACE_NAME };
-	const struct message *const descriptor = &packet->payload;
-	const uint64_t parent_uuid = number_in(descriptor, PARENT);
-	const uint32_t parent = parent_uuid ? track_by_uuid(&trace->tracks, parent_uuid) : TC_NONE;
-	const uint32_t number = track_by_uuid(&trace->tracks, number_in(descriptor, UUID));
-	struct track *const track = &trace->tracks.all[number];
-	struct message part;
-
-	track->parent = parent_uuid ? parent : track->parent;
-	for (size_t i = 0; i < TC_COUNT(names); i++)
-		if (has(descriptor, names[i]))
-			track->name = add_text(trace, text_in(descriptor, names[i]));
-	if (has(descriptor, THREAD)) {
-		decode_field(&part, descriptor, THREAD);
-		track->pid = id_in(&part, PID);
-		track->tid = id_in(&part, TID);
-		read_thread(trace, packet, &part);
-	} else if (has(descriptor, PROCESS)) {
-		decode_field(&part, descriptor, PROCESS);
-		track->pid = id_in(&part, PID);
-		read_process(trace, packet, &part);
-	} else if (has(descriptor, COUNTER)) {
-		decode_field(&part, descriptor, COUNTER);
-		read_counter(trace, track, &part);
-	}
-}
-
-void read_thread_descriptor(struct trace *trace, const struct packet *packet)
-{
-	const struct message *const thread = &packet->payload;
-
-	packet->sequence->thread_track =
-		track_by_ids(&trace->tracks, id_in(thread, PID), id_in(thread, TID));
-	packet->sequence->thread_time_us = signed_in(thread, THREAD_TIME_US);
-	read_thread(trace, packet, thread);
-}
-
-void read_process_descriptor(struct trace *trace, const struct packet *packet)
-{
-	read_process(trace, packet, &packet->payload);
-}
-
-void read_process_tree(struct trace *trace, const struct packet *packet)
-{
-	const int64_t ts = time_near(trace, packet);
-	struct repeated processes = repeated_in(&packet->payload, TREE_PROCESS);
-	struct repeated threads = repeated_in(&packet->payload, TREE_THREAD);
-	struct message entry;
-
-	while (next_message(&processes, &entry)) {
-		struct repeated words = repeated_in(&entry, TREE_COMMAND);
-		struct tc_str program = { 0 };
-
-		next_text(&words, &program);
-		describe_process(&trace->tasks, ts, id_in(&entry, TREE_ID),
-				 text_of(trace, add_text(trace, program)));
-	}
-	while (next_message(&threads, &entry))
-		describe_thread(&trace->tasks, ts, id_in(&entry, TREE_ID),
-				has(&entry, TREE_PID) ? id_in(&entry, TREE_PID) : UNKNOWN,
-				name_in(trace, &entry, TREE_THREAD_NAME));
+	free(tracks->track_of);
+	free(tracks->sums);
 }

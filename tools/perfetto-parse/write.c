@@ -15,18 +15,21 @@ enum {
 	TRACK,
 	DEPTH,
 	IS_UNFINISHED,
+	PHASE,
+	ID,
 	BODY,
 	ARGS,
 	STACK,
 	VALUE,
 	UNIT,
+	EVENT,
 	SOURCE
 };
 
-const char *const output_fields[] = { "kind",	 "name",       "cat",  "ts",   "dur",	"comm",
-				      "process", "pid",	       "tid",  "cpu",  "flags", "track",
-				      "depth",	 "unfinished", "body", "args", "stack", "value",
-				      "unit",	 "source",     NULL };
+const char *const output_fields[] = { "kind",	 "name",       "cat",  "ts",	"dur",	  "comm",
+				      "process", "pid",	       "tid",  "cpu",	"flags",  "track",
+				      "depth",	 "unfinished", "ph",   "id",	"body",	  "args",
+				      "stack",	 "value",      "unit", "event", "source", NULL };
 
 bool wants_details(const struct trace *trace)
 {
@@ -75,6 +78,11 @@ static void key_details(struct tc_output *out, const struct record *record)
 	}
 	if (record->is_unfinished)
 		tc_key_json(out, IS_UNFINISHED, TC_STR("true"));
+	if (record->is_counter)
+		tc_key_json(out, PHASE, TC_STR("\"C\""));
+	/* As in Chrome's JSON, a counter is its process's unless it has an id. */
+	if (record->is_counter && record->task)
+		tc_key_int(out, ID, record->task->tid);
 	key_text(out, FLAGS, record->flags);
 	if (record->body.size && tc_key(out, BODY))
 		tc_put_padded_string(&out->buf, record->body);
@@ -115,7 +123,7 @@ void write_record(struct trace *trace, const struct record *record)
 }
 
 void write_sample(struct trace *trace, struct task *task, int64_t ts, int64_t cpu,
-		  struct tc_str stack)
+		  struct tc_str stack, struct tc_str event)
 {
 	struct tc_output *const out = &trace->tool->out;
 
@@ -124,6 +132,7 @@ void write_sample(struct trace *trace, struct task *task, int64_t ts, int64_t cp
 	tc_key_json(out, STACK, stack);
 	tc_key_int(out, VALUE, 1);
 	tc_key_json(out, UNIT, TC_STR("\"samples\""));
+	key_text(out, EVENT, event);
 	key_task(trace, task, ts);
 	key_id(out, CPU, cpu);
 	tc_key_time(out, TS, ts);
