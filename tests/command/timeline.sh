@@ -15,7 +15,24 @@ test_tc_dft_parse_reads_it_back_to_the_same_totals() {
 test_of_spans_that_start_together_the_outer_comes_first() {
 	printf '{"name":"%s","pid":1,"tid":1,"ts":1744611912981173.001,"dur":%s}\n' inner 1 outer 2.5 | tc-timeline >out
 	events X <out | row name dur | is 'outer 2.5' 'inner 1'
-	has '"ts":1744611912981173.001' <out
+}
+
+test_times_that_perfetto_would_drop_or_round_count_from_a_base() {
+	at() { printf '{"name":",\\"ts\\":1,","pid":1,"tid":1,"ts":%s,"dur":0.5,"args":{"n":1,"ts":7}}\n' "$@" | tc-timeline >out; }
+	at 1744611912981175 1744611912981173.001
+	has '^\{"baseTimeNanoseconds":1744611912981173000,' <out
+	events X <out | row ts args.ts name | is '0.001 7 ,"ts":1,' '2 7 ,"ts":1,'
+	at -5.5 3
+	jq -c '[.baseTimeNanoseconds, (.traceEvents[] | select(.ph == "X") | .ts)]' out | is '[-6000,0.5,9]'
+	at {-3000..3000}
+	events X <out | row ts | cmp - <(seq 0 6000)
+	at 0.001 1744611912981175
+	lacks baseTime <out
+}
+
+test_counters_stay_counters_and_those_of_threads_stay_apart() {
+	tc-perfetto-parse "$FIXTURES/perfetto/program.pftrace" | tc-timeline | events C | row name id args.value |
+		is 'thread_time 41 7' 'memory null 3072' 'thread_time 41 12'
 }
 
 test_hosts_stay_apart_and_processes_and_threads_have_names() {

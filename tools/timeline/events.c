@@ -1,6 +1,5 @@
 #include "events.h"
 
-#define OPENING "{\"traceEvents\":["
 #define SECONDS 9 /* the scale of nanoseconds */
 
 /* What all events of one record have. */
@@ -36,6 +35,7 @@ void start_events(struct events *e, struct tc_tool *t)
 	e->size = tc_want(t, "size");
 	e->stack = tc_want(t, "stack");
 	e->ph = tc_want(t, "ph");
+	e->id = tc_want(t, "id");
 	e->marker_phase = tc_want(t, "args.phase");
 	e->marker_name = tc_want(t, "args.name");
 	e->marker_value = tc_want(t, "args.value");
@@ -52,8 +52,10 @@ static void put_as_string(struct tc_buf *out, struct tc_str value)
 }
 
 /* Leaves the event open for more members. */
-static void start_event(struct tc_buf *out, char phase, const struct head *head, int64_t ts)
+static void start_event(struct events *e, char phase, const struct head *head, int64_t ts)
 {
+	struct tc_buf *const out = &e->document.events;
+
 	TC_PUT(out, ",\n{\"ph\":\"");
 	tc_put_char(out, phase);
 	TC_PUT(out, "\",\"name\":");
@@ -66,8 +68,7 @@ static void start_event(struct tc_buf *out, char phase, const struct head *head,
 	tc_put_int(out, head->place.pid);
 	TC_PUT(out, ",\"tid\":");
 	tc_put_int(out, head->place.tid);
-	TC_PUT(out, ",\"ts\":");
-	tc_put_time(out, ts);
+	put_ts(&e->document, ts);
 }
 
 /* The number of the member of `args` that follows member `n`, or of the first after 0; 0 at the
@@ -93,9 +94,9 @@ static bool has_argument(const struct events *e, const struct tc_record *record,
 }
 
 /* A field as an argument. `file` takes DFTracer's name for it, which tc-dft-parse knows. */
-static void put_field(const struct events *e, const struct tc_record *record, uint32_t n)
+static void put_field(struct events *e, const struct tc_record *record, uint32_t n)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 	const struct tc_str key = record->layout->members[n].field == e->file ?
 					  TC_STR("\"fname\"") :
 					  tc_member_key(record, n);
@@ -107,10 +108,9 @@ static void put_field(const struct events *e, const struct tc_record *record, ui
 }
 
 /* Ends an event with the record's arguments, and its fields that are not `hidden`. */
-static void end_with_arguments(const struct events *e, const struct tc_record *record,
-			       uint64_t hidden)
+static void end_with_arguments(struct events *e, const struct tc_record *record, uint64_t hidden)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 	const size_t before = out->size;
 
 	TC_PUT(out, ",\"args\":");
@@ -140,27 +140,27 @@ static void end_with_arguments(const struct events *e, const struct tc_record *r
 static void write_async(struct events *e, const struct tc_record *record, const struct head *head,
 			struct tc_interval time)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 
-	start_event(out, 'b', head, time.start);
+	start_event(e, 'b', head, time.start);
 	TC_PUT(out, ",\"id\":");
 	tc_put_int(out, ++e->asyncs);
 	end_with_arguments(e, record,
 			   e->shown_elsewhere & ~TC_BIT(e->tracks.tid) & ~TC_BIT(e->tracks.comm));
-	start_event(out, 'e', head, time.end);
+	start_event(e, 'e', head, time.end);
 	TC_PUT(out, ",\"id\":");
 	tc_put_int(out, e->asyncs);
 	tc_put_char(out, '}');
 }
 
 /* Its calls have no place in time, so they become counters, named as DataCrumbs names them. */
-static void write_aggregate(const struct events *e, const struct tc_record *record,
+static void write_aggregate(struct events *e, const struct tc_record *record,
 			    const struct head *head, struct tc_interval time)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 	int64_t number;
 
-	start_event(out, 'C', head, time.start);
+	start_event(e, 'C', head, time.start);
 	TC_PUT(out, ",\"args\":{\"freq\":");
 	tc_put_int(out, tc_to_int(tc_get(record, e->count), &number) ? number : 1);
 	TC_PUT(out, ",\"time\":");
@@ -173,13 +173,18 @@ static void write_aggregate(const struct events *e, const struct tc_record *reco
 }
 
 /* Perfetto refuses a counter's argument that is no number. False if none is one. */
-static bool write_counter(const struct events *e, const struct tc_record *record,
-			  const struct head *head, int64_t ts)
+static bool write_counter(struct events *e, const struct tc_record *record, const struct head *head,
+			  int64_t ts)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 	const size_t before = out->size;
 
-	start_event(out, 'C', head, ts);
+	start_event(e, 'C', head, ts);
+	/* This tells apart a process's counters of one name. */
+	if (tc_has(record, e->id)) {
+		TC_PUT(out, ",\"id\":");
+		put_as_string(out, tc_get(record, e->id));
+	}
 	TC_PUT(out, ",\"args\":");
 	const size_t start = out->size;
 
@@ -204,17 +209,17 @@ static bool is_counter_marker(const struct events *e, const struct tc_record *re
 	       tc_type_of(tc_get(record, e->marker_value)) == TC_NUMBER;
 }
 
-static void write_instant(const struct events *e, const struct tc_record *record, struct head *head,
+static void write_instant(struct events *e, const struct tc_record *record, struct head *head,
 			  int64_t ts)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 	struct tc_str stack = tc_get(record, e->stack), frame;
 
 	if (TC_IS(tc_get(record, e->ph), "\"C\"") && write_counter(e, record, head, ts))
 		return;
 	if (is_counter_marker(e, record)) {
 		head->name = tc_get(record, e->marker_name);
-		start_event(out, 'C', head, ts);
+		start_event(e, 'C', head, ts);
 		TC_PUT(out, ",\"args\":{\"value\":");
 		tc_put(out, tc_get(record, e->marker_value));
 		TC_PUT(out, "}}");
@@ -224,24 +229,20 @@ static void write_instant(const struct events *e, const struct tc_record *record
 	if (!head->name.size && tc_type_of(stack) == TC_ARRAY)
 		while (tc_next_item(&stack, &frame))
 			head->name = frame;
-	start_event(out, 'i', head, ts);
+	start_event(e, 'i', head, ts);
 	TC_PUT(out, ",\"s\":\"t\"");
 	end_with_arguments(e, record, e->shown_elsewhere & ~TC_BIT(TC_DUR));
 }
 
 void write_record(struct events *e, const struct tc_record *record, struct tc_interval time)
 {
-	struct tc_buf *const out = &e->tool->out.buf;
+	struct tc_buf *const out = &e->document.events;
 	const enum tc_kind kind = tc_kind_of(record);
-
-	if (!e->has_started)
-		TC_PUT(out, OPENING);
-	const size_t start = out->size;
 	struct head head = { tc_get(record, e->name), tc_get(record, e->cat),
 			     place_record(&e->tracks, record, out) };
 
 	if (kind == TC_SPAN) {
-		start_event(out, 'X', &head, time.start);
+		start_event(e, 'X', &head, time.start);
 		TC_PUT(out, ",\"dur\":");
 		tc_put_time(out, tc_length(time));
 		end_with_arguments(e, record, e->shown_elsewhere | e->nesting);
@@ -252,16 +253,11 @@ void write_record(struct events *e, const struct tc_record *record, struct tc_in
 	} else {
 		write_instant(e, record, &head, time.start);
 	}
-	/* Every event starts with a comma, which the first must lose. */
-	if (!e->has_started)
-		out->at[start] = ' ';
-	e->has_started = true;
-	tc_flush_if_full(e->tool);
+	spill_if_full(&e->document, e->tool);
 }
 
 void finish_events(struct events *e)
 {
-	if (tc_ok(e->tool))
-		tc_putf(&e->tool->out.buf, "%s\n]}\n", e->has_started ? "" : OPENING);
+	finish_document(&e->document, e->tool);
 	free_tracks(&e->tracks);
 }

@@ -153,7 +153,7 @@ static void report_omissions(struct timeline *tl)
 		tc_fail(t, "no record has a \"ts\", so none has a place on a timeline");
 	else if (tl->untimed)
 		tc_warn(t, "records without a \"ts\", which were left out: %" PRIu64, tl->untimed);
-	if (tl->timed && !tl->events.has_started)
+	if (tl->timed && !tl->events.document.has_times)
 		tc_warn(t,
 			"nothing touches the window; the earliest record is at %.6fs, and a time with + counts from there",
 			(double)tl->earliest / 1e9);
@@ -192,8 +192,8 @@ int main(int argc, char **argv)
 		.name = "tc-timeline",
 		.role = TC_WRITER,
 		.about =
-			"Writes records as a Chrome trace, for Perfetto's UI. Spans wait for the end of\n"
-			"the input, unless they come straight from tc-hierarchy.",
+			"Writes records as a Chrome trace, for Perfetto's UI. It waits for the end of\n"
+			"the input.",
 		.example = "tc-dft-parse job/ | tc-timeline --from +10s --to +12s -o slice.json",
 		.options = options,
 	};
