@@ -37,11 +37,12 @@ test_folded_spacing_and_odd_names() {
 	parse 'thread 1 pool: idle;wait 3' | is 'thread 1 pool: idle|wait 3'
 }
 
-test_a_folded_line_without_a_count_is_skipped() {
-	parse 'a;b 1' 'a;b' 'a;b 1,5' '7' 2>err | is 'a|b 1'
+test_a_folded_line_without_a_count_is_an_error_unless_salvaged() {
+	printf '%s\n' 'a;b 1' 'a;b' 'a;b 1,5' '7' | tc-stack-parse --salvage 2>err | stacks | is 'a|b 1'
 	has 'stdin:2: expected a stack and a count' <err
 	has 'skipped 3 ' <err
-	printf 'a;b 1\na;b\n' | fails 1 'stdin:2: ' tc-stack-parse --strict
+	printf 'a;b 1\na;b\n' | fails 1 'stdin:2: .*--salvage' tc-stack-parse
+	parse 'a;b 1' '#note' '#a;b 2' | is 'a|b 1' '#a|b 2'
 }
 
 test_lines_that_end_in_cr_alone_are_refused() {
@@ -52,8 +53,9 @@ test_lines_that_end_in_cr_alone_are_refused() {
 test_two_counts_are_never_guessed() {
 	tc-stack-parse --column old "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 31' 'main 6'
 	tc-stack-parse --column new "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 56' 'main 2'
-	tc-stack-parse "$FIXTURES/folded/diff.folded" 2>err | stacks | is 'main|read 31 56' 'main 6 2'
-	has 'choose one with --column' <err
+	tc-stack-parse --column only "$FIXTURES/folded/diff.folded" | stacks | is 'main|read 31 56' 'main 6 2'
+	fails 1 'give --column old or new' tc-stack-parse "$FIXTURES/folded/diff.folded"
+	parse 'a;step 1 50' 'a;step 2 40' | is 'a|step 1 50' 'a|step 2 40'
 }
 
 test_perf_names() {
@@ -95,7 +97,31 @@ test_perf_header_layouts() {
 	parse 'a 1 1.5:  401000 f (/x)' 'a 1 1.6: 9  401000 f (/x)' | is 'a|f 1' 'a|f 9'
 	parse 'a 1 U      1.5: 9 cycles:' 'a 1 [002] K 1.5: 8 cycles:' | is 'a 9' 'a 8'
 	echo 'a 1 what 1.5: 9 cycles:' | fails 1 'nothing in it can be read' tc-stack-parse
-	parse 'Last login: 25 Dec 2026' 'run 2 of 3 says: done' 'a 1 1.5: 3 cycles:' '\t1 f (/x)' | is 'a|f 3'
+	printf '%b\n' 'Last login: 25 Dec 2026' 'run 2 of 3 says: done' 'a 1 1.5: 3 cycles:' '\t1 f (/x)' |
+		tc-stack-parse --salvage | stacks | is 'a|f 3'
+}
+
+test_perfs_own_messages_are_no_loss() {
+	printf '%b\n' 'Failed to open /lib/x.so.6, continuing without symbols' 'a 1 1.5: 3 cycles:' '\t1 f (/x)' '' 'Warning:' \
+		'Processed 9 events and lost 1 chunks!' '' 'Check IO/CPU overload!' >in
+	tc-stack-parse in 2>err | stacks | is 'a|f 3'
+	has 'in:1: passed over' <err
+	fails 1 'in:1: ' tc-stack-parse --strict in
+	printf 'a 1 1.5: 3 cycles:\nap' | fails 1 'stdin:2: ' tc-stack-parse
+}
+
+test_no_perf_file_is_left_out_for_its_event() {
+	printf 'a 1 1.5: %s:\n' '1 cycles' >a
+	printf 'a 1 1.5: %s:\n' '2 faults' '4 cycles:u' >b
+	printf 'a 1 1.5: %s:\n' '8 faults' >c
+	tc-stack-parse a b c 2>err | row value unit | is '1 cycles' '4 cycles' '8 faults'
+	has 'left out 1 of 4' <err
+}
+
+test_unlike_samples_of_one_unit_are_not_added() {
+	printf 'a 1 1.5: 5 cpu-clock:\n' >clock
+	tc-stack-parse "$FIXTURES/pprof/cpu.pb" clock | fails 1 "event is 'cpu-clock', but earlier ones have 'cpu'" tc-flametree
+	printf 'a 1 1.5: 5 %s:\n' cycles:u cpu_atom/cycles/ | tc-stack-parse | tc-flametree | row total | is 10
 }
 
 test_perf_reads_one_event() {
@@ -139,19 +165,22 @@ test_the_frame_on_a_header_is_the_instructions() {
 
 test_perf_records_that_are_no_samples() {
 	parse 'a 1 0.000000: PERF_RECORD_COMM: a:1/1' 'a 1 1.1: PERF_RECORD_LOST lost 9' 'a 1 1.5: 3 cycles:' 2>err | is 'a 3'
-	has 'perf lost samples' <err
+	has 'the tracer dropped 9 events' <err
+	parse 'a 1 1.1: PERF_RECORD_LOST' 'a 1 1.5: 3 cycles:' 2>&1 | has 'perf lost samples'
 }
 
 test_a_broken_perf_frame_keeps_its_place() {
-	printf 'a 1 1.5: 3 cycles:\n\t1 f (/x)\n\t?!\n\t3 h (/x)\n\t4 cut (/us' | tc-stack-parse 2>err | stacks | is 'a|[unknown]|h|[unknown]|f 3'
+	printf 'a 1 1.5: 3 cycles:\n\t1 f (/x)\n\t?!\n\t3 h (/x)\n\t4 cut (/us' >in
+	fails 1 'in:3: expected a frame' tc-stack-parse in
+	tc-stack-parse --salvage <in 2>err | stacks | is 'a|[unknown]|h|[unknown]|f 3'
 	has 'stdin:3: expected a frame' <err
 	has 'stdin:5: expected a frame' <err
 }
 
 test_pprof() {
 	gzip <"$FIXTURES/pprof/cpu.pb" | quietly tc-stack-parse | is \
-		'{"kind":"sample","stack":["main","work","inlined"],"value":30000000,"unit":"nanoseconds","args":{"thread":"pool-1","bytes":64}}' \
-		'{"kind":"sample","stack":["main","0x7f00ab"],"value":10000000,"unit":"nanoseconds"}'
+		'{"kind":"sample","stack":["main","work","inlined"],"value":30000000,"unit":"nanoseconds","event":"cpu","args":{"thread":"pool-1","bytes":64}}' \
+		'{"kind":"sample","stack":["main","0x7f00ab"],"value":10000000,"unit":"nanoseconds","event":"cpu"}'
 	tc-stack-parse --sample-type samples "$FIXTURES/pprof/cpu.pb" | row value unit | is '3 count' '1 count'
 	{ cat "$FIXTURES/pprof/cpu.pb" && printf %b "$(number 14 1)"; } | tc-stack-parse | row value | is 3 1
 	fails 1 "no sample type 'x'; the types are: samples, cpu" tc-stack-parse --sample-type x "$FIXTURES/pprof/cpu.pb"

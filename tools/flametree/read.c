@@ -1,4 +1,5 @@
 /* Turns each kind of record into weight on a call path. */
+#include "event.h"
 #include "family.h"
 #include "profile.h"
 #include "spans.h"
@@ -12,9 +13,10 @@ struct reader {
 	struct tc_tool *tool;
 	struct profile *profile;
 	struct nesting nesting;
-	tc_field stack, name, value, unit, self, total, calls;
+	tc_field stack, name, value, unit, event, self, total, calls;
 	tc_field event_id, parent_id, depth, self_time;
 	struct tc_buf scratch, family;
+	struct tc_buf last_event, event_name; /* of the samples, as JSON and as text */
 
 	uint64_t used, aggregates, pathless, unknown, stackless; /* records of each sort */
 	tc_wide magnitude; /* of all weights; so it bounds any sum of them */
@@ -33,6 +35,24 @@ static bool use_unit(struct reader *r, struct tc_str unit)
 		       r->tool,
 		       "this record's unit is '%.*s', but earlier ones have '%.*s'; make a tree for each unit",
 		       TC_SHOW(unit), TC_SHOW(tc_content(known)));
+}
+
+/* One unit can measure different things, such as CPU time and the wait for a lock. */
+static bool use_event(struct reader *r, struct tc_str event)
+{
+	if (!event.size || tc_equal(event, tc_content(&r->last_event)))
+		return true;
+	const struct tc_str name = tc_event_name(tc_to_text(event, &r->scratch));
+
+	if (!r->last_event.size)
+		tc_put(&r->event_name, name);
+	r->last_event.size = 0;
+	tc_put(&r->last_event, event);
+	return tc_equal(name, tc_content(&r->event_name)) ||
+	       tc_reject(
+		       r->tool,
+		       "this sample's event is '%.*s', but earlier ones have '%.*s'; make a tree for each event",
+		       TC_SHOW(name), TC_SHOW(tc_content(&r->event_name)));
 }
 
 static bool need_weight(struct reader *r, const struct tc_record *record, tc_field field,
@@ -124,7 +144,8 @@ static void read_sample(struct reader *r, const struct tc_record *record)
 	tc_wide value = 0;
 
 	if (use_unit(r, tc_to_text(tc_get(record, r->unit), &r->scratch)) &&
-	    need_weight(r, record, r->value, &value) && value)
+	    use_event(r, tc_get(record, r->event)) && need_weight(r, record, r->value, &value) &&
+	    value)
 		add_stack(r, record, value, 0);
 }
 
@@ -254,6 +275,7 @@ bool read_profile(struct tc_tool *t, struct profile *profile)
 	r.name = tc_want(t, "name");
 	r.value = tc_want(t, "value");
 	r.unit = tc_want(t, "unit");
+	r.event = tc_want(t, "event");
 	r.self = tc_want(t, "self");
 	r.total = tc_want(t, "total");
 	r.calls = tc_want(t, "calls");
@@ -267,5 +289,7 @@ bool read_profile(struct tc_tool *t, struct profile *profile)
 		report_omissions(&r);
 	tc_buf_free(&r.scratch);
 	tc_buf_free(&r.family);
+	tc_buf_free(&r.last_event);
+	tc_buf_free(&r.event_name);
 	return tc_ok(t);
 }

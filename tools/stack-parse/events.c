@@ -15,15 +15,25 @@ static bool is_called(struct tc_str event, struct tc_str name, struct tc_str wan
 	       tc_starts(event, (struct tc_str){ wanted.at, wanted.size - 1 });
 }
 
+bool is_current(const struct events *events, struct tc_str event)
+{
+	return tc_equal(tc_event_name(event), tc_content(&events->current));
+}
+
 bool choose_event(struct events *events, struct tc_str event)
 {
 	const struct tc_str name = tc_event_name(event);
-	const uint32_t number = events->seen.count < LISTED_EVENTS ?
-					tc_intern(&events->seen, name) :
-					tc_intern_find(&events->seen, name);
-	const bool chosen =
-		events->wanted ? is_called(event, name, tc_str_of(events->wanted)) : number == 0;
 
+	if (!events->has_current) {
+		events->has_current = true;
+		events->current.size = 0;
+		tc_put(&events->current, name);
+	}
+	const bool chosen = events->wanted ? is_called(event, name, tc_str_of(events->wanted)) :
+					     tc_equal(name, tc_content(&events->current));
+
+	if ((!chosen || !events->kept) && events->seen.count < LISTED_EVENTS)
+		tc_intern(&events->seen, name);
 	++*(chosen ? &events->kept : &events->left_out);
 	return chosen;
 }

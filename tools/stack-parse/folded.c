@@ -75,34 +75,59 @@ static void write_sample(struct parser *p, struct tc_str stack, tc_wide count)
 	end_sample(t);
 }
 
+/* A file looks like a diff while each line ends in two numbers, after a stack of its own. */
+struct likeness {
+	bool is_refuted;
+	uint64_t lines;
+	struct tc_buf last_stack;
+};
+
+static void compare_with_diff(struct likeness *likeness, struct tc_str stack)
+{
+	tc_wide old;
+
+	likeness->is_refuted =
+		!take_count(&stack, &old) ||
+		(likeness->lines && tc_equal(stack, tc_content(&likeness->last_stack)));
+	likeness->lines++;
+	likeness->last_stack.size = 0;
+	tc_put(&likeness->last_stack, stack);
+}
+
+static void read_line(struct parser *p, struct tc_str line, struct likeness *likeness)
+{
+	struct tc_tool *const t = &p->tool;
+	struct tc_str stack;
+	tc_wide count, old;
+
+	if (!split_line(line, &stack, &count)) {
+		if (line.at[0] == '#' && !memchr(line.at, ';', line.size))
+			tc_mend(t, "took a line that starts with # for a comment");
+		else
+			tc_skip(t, "expected a stack and a count, as in 'main;work 12'");
+	} else if (p->column == UNSTATED_COLUMN || p->column == ONLY_COLUMN) {
+		if (!likeness->is_refuted)
+			compare_with_diff(likeness, stack);
+		write_sample(p, stack, count);
+	} else if (take_count(&stack, &old)) {
+		write_sample(p, stack, p->column == OLD_COLUMN ? old : count);
+	} else {
+		tc_skip(t, "--column expects two counts, as in 'main;work 12 15'");
+	}
+}
+
 void read_folded(struct parser *p)
 {
 	struct tc_tool *const t = &p->tool;
-	uint64_t lines = 0, with_two_counts = 0;
-	struct tc_str line, stack;
-	tc_wide count, old;
+	struct likeness likeness = { .is_refuted = p->column != UNSTATED_COLUMN };
 
-	while (tc_next_line(t, &line)) {
-		if (!tc_trim(line).size || is_comment(line))
-			continue;
-		if (!split_line(line, &stack, &count)) {
-			tc_skip(t, "expected a stack and a count, as in 'main;work 12'");
-			continue;
-		}
-		struct tc_str shorter = stack;
-		const bool has_two = take_count(&shorter, &old);
-
-		lines++;
-		with_two_counts += has_two;
-		if (p->column == ONE_COLUMN)
-			write_sample(p, stack, count);
-		else if (has_two)
-			write_sample(p, shorter, p->column == OLD_COLUMN ? old : count);
-		else
-			tc_skip(t, "--column expects two counts, as in 'main;work 12 15'");
-	}
-	if (p->column == ONE_COLUMN && lines > 1 && with_two_counts == lines)
-		tc_warn(t,
-			"%s: every line ends in two numbers; if it is a diff, choose one with --column",
+	for (struct tc_str line; tc_next_line(t, &line);)
+		if (tc_trim(line).size && !is_comment(line))
+			read_line(p, line, &likeness);
+	if (!likeness.is_refuted && likeness.lines > 1)
+		tc_fail(t,
+			"%s: every line ends in two numbers; give --column old or new if it is a diff, "
+			"or --column only if the first is part of a name",
 			tc_file_name(t->in));
+	tc_buf_free(&likeness.last_stack);
 }

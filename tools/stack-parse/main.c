@@ -21,6 +21,7 @@ static void run(struct parser *p, enum format forced)
 	}
 	report_events(t, &p->events);
 	tc_intern_free(&p->events.seen);
+	tc_buf_free(&p->events.current);
 }
 
 int main(int argc, char **argv)
@@ -28,15 +29,15 @@ int main(int argc, char **argv)
 	static const char *const fields[] = { "kind", "stack",	"value", "unit", "event",
 					      "comm", "pid",	"tid",	 "cpu",	 "ts",
 					      "args", "source", NULL };
-	struct parser p = { .unit = "samples", .column = ONE_COLUMN };
+	struct parser p = { .unit = "samples", .column = UNSTATED_COLUMN };
 	int32_t format = UNKNOWN_FORMAT;
 	const struct tc_option options[] = {
 		{ "from", 0, TC_CHOICE, &format, "folded|perf|pprof",
 		  "default: told from each file's content" },
 		{ "unit", 0, TC_TEXT, &p.unit, "NAME",
 		  "folded: what is counted (default samples)" },
-		{ "column", 0, TC_CHOICE, &p.column, "old|new",
-		  "folded: lines have two counts; take this one" },
+		{ "column", 0, TC_CHOICE, &p.column, "old|new|only",
+		  "folded: which of two counts to take, or that there is one" },
 		{ "event", 0, TC_TEXT, &p.events.wanted, "NAME",
 		  "perf: the event to read (default: the first)" },
 		{ "pid", 0, TC_FLAG, &p.naming.pid, NULL, "perf: name the root COMM-PID" },

@@ -7,7 +7,7 @@
 /* What is written, in the order of main.c's list of fields. */
 enum { KIND, STACK, VALUE, UNIT, EVENT, COMM, PID, TID, CPU, TS, ARGS, SOURCE };
 
-enum column { ONE_COLUMN = -1, OLD_COLUMN, NEW_COLUMN };
+enum column { UNSTATED_COLUMN = -1, OLD_COLUMN, NEW_COLUMN, ONLY_COLUMN };
 
 /* What is added to the names from perf. */
 struct naming {

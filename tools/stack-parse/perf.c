@@ -10,7 +10,7 @@ struct reader {
 	struct tc_tool *tool;
 	struct namer namer;
 	bool has_modules, has_call_graphs, lacks_periods; /* as this file's lines have shown */
-	uint64_t losses;
+	bool has_uncounted_loss;
 
 	enum state state;
 	struct header header; /* its text is in `line` */
@@ -101,6 +101,26 @@ static struct tc_str moved(struct tc_str part, const char *from, const char *to)
 	return part.size ? (struct tc_str){ to + (part.at - from), part.size } : TC_STR("");
 }
 
+/* The --show-*-events options print records that are no samples. */
+static bool is_record(const struct header *header, const char *prefix)
+{
+	return tc_starts(header->event.size ? header->event : header->rest, tc_str_of(prefix));
+}
+
+/* Its line ends in the count, as in "PERF_RECORD_LOST lost 9". */
+static void read_loss(struct reader *r, struct tc_str line)
+{
+	const char *const end = line.at + line.size, *digits = end;
+	uint64_t count;
+
+	while (digits > line.at && tc_is_digit(digits[-1]))
+		digits--;
+	if (tc_parse_digits(tc_between(digits, end), &count))
+		tc_note_dropped(r->tool->in, count);
+	else
+		r->has_uncounted_loss = true;
+}
+
 static bool start_sample(struct reader *r, struct tc_str line)
 {
 	struct header h;
@@ -110,11 +130,9 @@ static bool start_sample(struct reader *r, struct tc_str line)
 	finish_sample(r);
 	tc_mark_understood(r->tool->in);
 	r->state = IN_UNWANTED_SAMPLE;
-	/* The --show-*-events options print records that are no samples. */
-	const struct tc_str label = h.event.size ? h.event : h.rest;
-
-	if (tc_starts(label, TC_STR("PERF_RECORD_"))) {
-		r->losses += tc_starts(label, TC_STR("PERF_RECORD_LOST"));
+	if (is_record(&h, "PERF_RECORD_")) {
+		if (is_record(&h, "PERF_RECORD_LOST"))
+			read_loss(r, tc_trim(line));
 		return true;
 	}
 	r->lacks_periods |= h.period == ABSENT;
@@ -144,6 +162,29 @@ static bool is_annotation(struct tc_str line)
 	       line.at[2] != ' ' && (memchr(line.at, ':', line.size) || tc_ends(line, TC_STR("]")));
 }
 
+/* What perf says on stderr, where that was saved too. Without a digit, a line is no sample. */
+static bool is_message(const struct reader *r, struct tc_str line)
+{
+	static const char *const starts[] = { "Warning:", "Processed ", "Failed to open ",
+					      "no symbols found in ", "[ perf record: " };
+
+	for (size_t i = 0; i < TC_COUNT(starts); i++)
+		if (tc_starts(line, tc_str_of(starts[i])))
+			return true;
+	for (size_t i = 0; i < line.size; i++)
+		if (tc_is_digit(line.at[i]))
+			return false;
+	return line.at[0] != '\t' && line.at[0] != ' ' && !tc_line_is_cut(r->tool->in);
+}
+
+static void pass_over(struct reader *r, struct tc_str line, const char *expected)
+{
+	if (is_message(r, line))
+		tc_mend(r->tool, "passed over a line that is no sample: %.*s", TC_SHOW(line));
+	else
+		tc_skip(r->tool, "expected %s", expected);
+}
+
 /* A broken frame keeps its place, or its callees would seem to be called by its caller. */
 static void read_frame(struct reader *r, struct tc_str line)
 {
@@ -157,7 +198,7 @@ static void read_frame(struct reader *r, struct tc_str line)
 	} else if (is_annotation(line)) {
 		return;
 	} else {
-		tc_skip(r->tool, "expected a frame, as in '4005b1 main (/bin/app)'");
+		pass_over(r, line, "a frame, as in '4005b1 main (/bin/app)'");
 		if (line.at[0] != '\t')
 			return;
 		frame = (struct frame){ .address = TC_STR("?"), .symbol = TC_STR("") };
@@ -179,8 +220,25 @@ static void read_line(struct reader *r, struct tc_str line)
 		if (in_sample)
 			read_frame(r, line);
 		else
-			tc_skip(r->tool, "expected a sample, as in 'app 4022 1.5: 1000 cycles:'");
+			pass_over(r, line, "a sample, as in 'app 4022 1.5: 1000 cycles:'");
 	}
+}
+
+/* Looks ahead, so it is false for a pipe. */
+static bool has_current_event(struct parser *p)
+{
+	bool is_found = false;
+	struct header header;
+
+	if (!tc_start_preview(p->tool.in))
+		return false;
+	for (struct tc_str line; !is_found && tc_next_line(&p->tool, &line);)
+		is_found = tc_trim(line).size && line.at[0] != '\t' &&
+			   parse_header(line, true, &header) &&
+			   !is_record(&header, "PERF_RECORD_") &&
+			   is_current(&p->events, header.event);
+	tc_end_preview(p->tool.in);
+	return is_found;
 }
 
 void read_perf(struct parser *p)
@@ -188,10 +246,13 @@ void read_perf(struct parser *p)
 	struct reader r = { .parser = p, .tool = &p->tool, .namer = { .naming = &p->naming } };
 	struct tc_str line;
 
+	/* A file without the event of those before it is read for its own first one. */
+	if (!p->events.wanted && p->events.has_current)
+		p->events.has_current = has_current_event(p);
 	while (tc_next_line(r.tool, &line))
 		read_line(&r, line);
 	finish_sample(&r);
-	if (r.losses)
+	if (r.has_uncounted_loss)
 		tc_warn(r.tool, "%s: perf lost samples while it recorded",
 			tc_file_name(r.tool->in));
 	free(r.starts);

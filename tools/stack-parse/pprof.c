@@ -306,6 +306,8 @@ static bool read_sample(struct profile *p, struct tc_str message)
 		return false;
 	tc_key_int(&t->out, VALUE, (int64_t)p->values.items[p->chosen]);
 	tc_key_string(&t->out, UNIT, text_of(p, p->types.items[2 * p->chosen + 1]));
+	if (p->types.items[2 * p->chosen])
+		tc_key_string(&t->out, EVENT, text_of(p, p->types.items[2 * p->chosen]));
 	if (tc_keeps(&t->out, ARGS) && !put_labels(p, message))
 		return false;
 	end_sample(t);
