@@ -126,22 +126,31 @@ test_random_logs_agree_with_a_plain_reference() {
 	tc-mutrace-bucket --spans log 2>err | jq -c 'select(.unfinished | not)' | row tid object dur | diff spans -
 }
 
-test_bad_lines_are_named_and_skipped() {
+test_bad_lines_are_errors_unless_salvaged() {
 	local line
 	for line in '7 1 1 0xa' '7 1 2 1' '7 1 2 1 0xa' '7 1 2 3 1 0xa 1' '7 1 1 0xa 1 1' '7 1 1 10 1' '7 1 1 0xg 1' '7 1 1 0x 1' \
 		'7 -1 1 0xa 1' '7 1.5 1 0xa 1' '7 9223372036854775808 1 0xa 1' '7 18446744073709551617 1 0xa 1' '7 1 1 0xa 1x'; do
-		printf '%s\n' '7 0 1 0xa 1' "$line" '' '7 2000 1 0xa 2' | tc-mutrace-bucket --format legacy 2>err | is '0 1 0xa 1' '2 1 0xa 2'
+		printf '%s\n' '7 0 1 0xa 1' "$line" '' '7 2000 1 0xa 2' >log
+		fails 1 'log:2: .*--salvage' tc-mutrace-bucket log
+		tc-mutrace-bucket --salvage --format legacy <log 2>err | is '0 1 0xa 1' '2 1 0xa 2'
 		has "stdin:2: .*: $line\$" <err
 		has 'skipped 1 ' <err
 	done
-	printf '7 0 1 0xa 1\n7 1\n' | fails 1 'stdin:2: the line is cut short' tc-mutrace-bucket --strict
+	printf '7 0 1 0xa 1\n7 1\n' | fails 1 'stdin:2: the line is cut short' tc-mutrace-bucket
+}
+
+test_a_comment_costs_only_a_warning() {
+	printf '7 0 1 0xa 1\n# run 2\n' >log
+	tc-mutrace-bucket --format legacy log 2>err | is '0 1 0xa 1'
+	has 'log:2: .*comment' <err
+	fails 1 'log:2: ' tc-mutrace-bucket --strict log
 }
 
 test_no_cut_of_a_last_line_is_misread() {
 	local line size
 	for line in '17 2000 1798188929772149261 3 0x5a 15' '17 2000 2 0x5a 17'; do
 		for ((size = 1; size < ${#line}; size++)); do
-			printf '7 0 1 0xa 1\n%s' "${line:0:size}" | tc-mutrace-bucket --format legacy 2>err | is '0 1 0xa 1'
+			printf '7 0 1 0xa 1\n%s' "${line:0:size}" | tc-mutrace-bucket --salvage --format legacy 2>err | is '0 1 0xa 1'
 			has 'stdin:2: ' <err
 		done
 	done
@@ -160,8 +169,10 @@ test_the_preprocessors_command_line_writes_its_files() {
 	quietly tc-mutrace-bucket --input-dir logs --output-dir new/out | is
 	diff -r new/out "$LOGS/tiny.processed"
 	fails 1 'gone: No such file' tc-mutrace-bucket --input-dir gone
-	calls 1 0 1 | tc-mutrace-bucket --input-dir new 2>err | is
-	has 'new: no \*.log files' <err
+	fails 1 'new: no \*.log files' tc-mutrace-bucket --input-dir new
+	gzip "$(printf '%s\n' logs/thread.*.log | head -n 1)"
+	tc-mutrace-bucket --input-dir logs --output-dir packed
+	diff -r packed "$LOGS/tiny.processed"
 }
 
 test_any_input_name_gets_an_output_name() {
@@ -185,7 +196,7 @@ test_a_log_that_fails_leaves_its_old_output() {
 	mkdir out
 	echo old | tee out/b_p.log >b.log
 	calls 1 0 1 >a.log
-	fails 1 'b.log: nothing in it can be read' tc-mutrace-bucket --output-dir out a.log b.log
+	fails 1 'b.log: nothing in it can be read' tc-mutrace-bucket --salvage --output-dir out a.log b.log
 	is <stdout
 	cat out/* | is '0 1 0xa 1' old
 	calls 1 90000000 1 >b.log

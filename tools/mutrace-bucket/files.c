@@ -17,7 +17,7 @@ static void put_directory(struct tc_buf *path, const char *directory)
 
 static int is_log(const struct dirent *entry)
 {
-	return entry->d_name[0] != '.' && tc_ends(tc_str_of(entry->d_name), TC_STR(".log"));
+	return entry->d_name[0] != '.' && tc_ends(tc_unpacked_name(entry->d_name), TC_STR(".log"));
 }
 
 bool read_logs_in(struct tc_tool *t, const char *directory)
@@ -29,7 +29,7 @@ bool read_logs_in(struct tc_tool *t, const char *directory)
 	if (count < 0)
 		return tc_fail(t, "%s: %s", directory, strerror(errno));
 	if (!count)
-		tc_warn(t, "%s: no *.log files in this directory", directory);
+		tc_fail(t, "%s: no *.log files in this directory", directory);
 	for (int i = 0; i < count; free(entries[i++])) {
 		put_directory(&path, directory);
 		tc_put(&path, tc_str_of(entries[i]->d_name));
@@ -37,7 +37,7 @@ bool read_logs_in(struct tc_tool *t, const char *directory)
 	}
 	free(entries);
 	tc_buf_free(&path);
-	return t->files.count && tc_read_from(t, t->files.items, t->files.count);
+	return tc_ok(t) && tc_read_from(t, t->files.items, t->files.count);
 }
 
 /* A.B.C gives A_B_p.C, A.C gives A_p.C, and A gives A_p.log. */

@@ -94,6 +94,8 @@ static void convert_log(struct bucketer *b)
 		if (!fault) {
 			tc_mark_understood(t->in);
 			convert_line(b, &line);
+		} else if (tc_starts(tc_trim(text), TC_STR("#"))) {
+			tc_mend(t, "took a line that starts with # for a comment");
 		} else if (tc_trim(text).size) {
 			tc_skip(t, "%s: %.*s", fault, TC_SHOW(text));
 		}
