@@ -83,6 +83,18 @@ test_pieces_and_errors() {
 		row sector dur size error | is '8 6 8192 -5' '8 1 null -5'
 }
 
+test_zone_appends_are_writes_that_complete_further_into_their_zone() {
+	requests '1 insert ZAS 4096 8' '2 insert ZAS 4096 8' '3 issue ZAS 4096 8' '4 issue ZAS 4096 8' '5 issue ZA 0 16' '6 issue ZA 0 16' \
+		'7 requeue ZA 0 16' '8 issue ZA 0 16' '10 complete ZAS 4200 8' '11 complete ZA 24 16' '13 complete ZAS 4208 8' '14 complete ZA 40 16' |
+		row op sector size dur queue_time | is 'write 4096 4096 7 2' 'write 0 8192 6 null' 'write 4096 4096 9 2' 'write 0 8192 6 null'
+	is <err
+	requests '1 issue ZR 0 8' '2 complete ZR 0 8' | row op | is other
+}
+
+test_block_events_of_which_none_can_be_read_are_an_error() {
+	echo 't-1 [000] 1.0: block_rq_issue: in some other form' | tc-ftrace-parse | fails 1 'no block event has the fields' tc-blockio
+}
+
 test_what_is_left_out_is_counted() {
 	requests '1 complete R 0 8' '2 issue R 8 8' 'CPU:0 [LOST 1 EVENTS]' '3 complete R 8 8' '9 issue R 16 8' '4 complete R 16 8' '5 issue R 24 8' | is
 	has 'only one end is in the trace: 4$' <err

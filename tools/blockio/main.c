@@ -24,7 +24,7 @@ struct blockio {
 	struct trace *traces;
 	size_t traces_capacity;
 	struct tc_buf key;
-	uint64_t records, issues, unpaired, backwards, damaged, stray_errors;
+	uint64_t records, issues, sound, unpaired, backwards, damaged, stray_errors;
 };
 
 static void put_member(struct tc_buf *buf, struct tc_str key, struct tc_str value)
@@ -60,11 +60,9 @@ static void write_request(struct blockio *b, const struct tc_record *record,
 {
 	static const struct {
 		const char *name, *op;
-	} names[] = { [READ] = { "read", "read" },
-		      [WRITE] = { "write", "write" },
-		      [DISCARD] = { "discard", "other" },
-		      [FLUSH] = { "flush", "sync" },
-		      [OTHER] = { "other", "other" } };
+	} names[] = { [READ] = { "read", "read" },     [WRITE] = { "write", "write" },
+		      [APPEND] = { "write", "write" }, [DISCARD] = { "discard", "other" },
+		      [FLUSH] = { "flush", "sync" },   [OTHER] = { "other", "other" } };
 	const enum operation operation = event->place.operation;
 	struct tc_buf *const out = tc_begin(&b->tool);
 
@@ -189,6 +187,7 @@ static void read_event(struct blockio *b, const struct tc_record *record)
 	b->issues += step == ISSUE;
 	if (!read_fields(b, record, trace, &event))
 		return;
+	b->sound++;
 	set_operation(&event, tc_unquoted(tc_get(record, b->rwbs)));
 	/* A journal write completes a second time with no length, after its flush. */
 	if (!event.sectors && event.place.operation != FLUSH) {
@@ -244,6 +243,8 @@ static void run(struct blockio *b)
 		forget(b, &b->traces[i]);
 	if (b->records && !b->issues && !b->quiet)
 		tc_warn(t, "no block_rq_issue events; trace them, and parse without --only spans");
+	if (b->damaged && !b->sound)
+		tc_fail(t, "no block event has the fields dev, rwbs, sector and nr_sector");
 	if (b->damaged)
 		tc_warn(t, "block events that lack fields, and count as losses: %" PRIu64,
 			b->damaged);

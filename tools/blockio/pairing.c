@@ -11,7 +11,7 @@ enum { FLUSHES_QUEUED, FLUSHES_ISSUED };
 static enum operation operation_of(struct tc_str rwbs)
 {
 	/* An F before the operation asks for a flush first. */
-	const size_t at = rwbs.size > 1 && rwbs.at[0] == 'F' && strchr("RWDFN", rwbs.at[1]);
+	const size_t at = rwbs.size > 1 && rwbs.at[0] == 'F' && strchr("RWDFNZ", rwbs.at[1]);
 
 	switch (rwbs.size ? rwbs.at[at] : 'N') {
 	case 'R':
@@ -22,6 +22,8 @@ static enum operation operation_of(struct tc_str rwbs)
 		return DISCARD;
 	case 'F':
 		return FLUSH;
+	case 'Z':
+		return rwbs.size > at + 1 && rwbs.at[at + 1] == 'A' ? APPEND : OTHER;
 	default:
 		return OTHER;
 	}
@@ -75,8 +77,47 @@ static uint32_t add(struct requests *requests, struct place place)
 	return number;
 }
 
+/*
+ * All appends to a zone name its first sector, so each insert or issue is another request. Those
+ * that are not yet issued wait at the next sector, where no zone starts.
+ */
+static bool is_append(const struct block_event *event)
+{
+	return event->place.operation == APPEND;
+}
+
+static struct place waiting_appends(const struct block_event *event)
+{
+	struct place place = event->place;
+
+	place.sector++;
+	return place;
+}
+
+/* A completion names the sector that the device chose. A zone's size is a power of two. */
+static struct place zone_of(const struct requests *requests, const struct block_event *event)
+{
+	struct place zone = event->place;
+
+	while (zone.sector && !search(requests, zone, ANY_ISSUED, 0))
+		zone.sector &= zone.sector - 1;
+	return zone;
+}
+
+static struct request *add_inserted(struct requests *requests, struct place place,
+				    const struct block_event *event)
+{
+	const uint32_t number = add(requests, place);
+
+	requests->items[number].queued = event->ts;
+	requests->items[number].remaining = event->sectors;
+	return &requests->items[number];
+}
+
 struct request *insert_request(struct requests *requests, const struct block_event *event)
 {
+	if (is_append(event))
+		return add_inserted(requests, waiting_appends(event), event);
 	const struct place place = place_of(event, FLUSHES_QUEUED);
 	/* A request that the device turned away is inserted again. */
 	uint32_t number = search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
@@ -91,20 +132,16 @@ struct request *insert_request(struct requests *requests, const struct block_eve
 		dequeue(requests, place, number);
 		free_request(requests, number);
 	}
-	number = add(requests, place);
-	requests->items[number].queued = event->ts;
-	requests->items[number].remaining = event->sectors;
-	return &requests->items[number];
+	return add_inserted(requests, place, event);
 }
 
-static uint32_t find_issued_flush(struct requests *requests, const struct block_event *event)
+static uint32_t move_oldest(struct requests *requests, struct place queued, struct place issued)
 {
-	const struct place queued = place_of(event, FLUSHES_QUEUED);
 	const uint32_t number = first_at(requests, queued);
 
 	if (number) {
 		dequeue(requests, queued, number);
-		enqueue(requests, place_of(event, FLUSHES_ISSUED), number);
+		enqueue(requests, issued, number);
 	}
 	return number;
 }
@@ -144,11 +181,13 @@ static uint32_t find_inserted(struct requests *requests, const struct block_even
 struct request *issue_request(struct requests *requests, const struct block_event *event)
 {
 	const struct place place = place_of(event, FLUSHES_ISSUED);
-	uint32_t number = is_flush(event) ?
-				  find_issued_flush(requests, event) :
-				  search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
+	uint32_t number;
 
-	if (!number && !is_flush(event))
+	if (is_flush(event))
+		number = move_oldest(requests, place_of(event, FLUSHES_QUEUED), place);
+	else if (is_append(event))
+		number = move_oldest(requests, waiting_appends(event), place);
+	else if (!(number = search(requests, place, SAME_LENGTH_ISSUED, event->sectors)))
 		number = find_inserted(requests, event);
 	if (!number)
 		number = add(requests, place);
@@ -164,26 +203,30 @@ struct request *issue_request(struct requests *requests, const struct block_even
 	return request;
 }
 
-/* Other requests are known again by their sector; a flush would be taken for a new one. */
+/* Other requests are known again by their sector; a flush or an append would seem new. */
 void requeue_request(struct requests *requests, const struct block_event *event)
 {
 	const struct place issued = place_of(event, FLUSHES_ISSUED);
-	uint32_t newest = is_flush(event) ? first_at(requests, issued) : 0;
+	uint32_t newest = is_flush(event) || is_append(event) ? first_at(requests, issued) : 0;
 
 	if (!newest)
 		return;
 	for (size_t i = 0; requests->items[newest].next && i < MAX_SEARCH; i++)
 		newest = requests->items[newest].next;
 	dequeue(requests, issued, newest);
-	enqueue(requests, place_of(event, FLUSHES_QUEUED), newest);
+	if (is_append(event))
+		free_request(requests, newest);
+	else
+		enqueue(requests, place_of(event, FLUSHES_QUEUED), newest);
 }
 
 const struct request *complete_request(struct requests *requests, const struct block_event *event)
 {
-	struct place place = place_of(event, FLUSHES_ISSUED);
+	struct place place =
+		is_append(event) ? zone_of(requests, event) : place_of(event, FLUSHES_ISSUED);
 	uint32_t number = search(requests, place, SAME_LENGTH_ISSUED, event->sectors);
 
-	if (!number)
+	if (!number && !is_append(event))
 		number = search(requests, place, ANY_ISSUED, 0);
 	if (!number)
 		return NULL;

@@ -6,7 +6,7 @@
 
 #define UNKNOWN INT64_MIN
 
-enum operation { READ, WRITE, DISCARD, FLUSH, OTHER };
+enum operation { READ, WRITE, APPEND, DISCARD, FLUSH, OTHER };
 
 /* A key, so it has no padding. */
 struct place {
