@@ -58,8 +58,10 @@ test_the_usual_metric_is_the_best_that_any_row_has() {
 test_a_missing_mean_is_unknown_not_zero() {
 	printf '{"name":"%s","count":1,"dur_mean":%s}\n' a null b 1 >old
 	printf '{"name":"%s","count":1,"dur_mean":%s}\n' a 5 b 1 >new
-	tc-diff --metric dur_mean --fail-above 1% old new 2>err | row name old new delta status | is 'a null 5 null unknown' 'b 1 1 0 same'
-	has 'gate cannot judge.*: 1$' <err
+	tc-diff --metric dur_mean old new | row name old new delta status | is 'a null 5 null unknown' 'b 1 1 0 same'
+	fails 3 '' tc-diff --metric dur_mean --fail-above 1% --only-failing old new
+	row name <stdout | is a
+	fails 3 '' tc-diff --metric dur_mean --fail-below 1% new old
 }
 
 test_big_numbers_stay_exact() {

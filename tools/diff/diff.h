@@ -19,7 +19,7 @@ struct weights {
 struct diff {
 	struct gate gate;
 	tc_wide least_shown; /* on a terminal, lighter nodes are only counted */
-	uint64_t failures, unknowns, not_shown;
+	uint64_t failures, not_shown;
 	struct tc_tool tool;
 
 	bool is_tree, only_failing, keys_were_given;

@@ -166,10 +166,6 @@ static void run(struct diff *diff, struct reading *reading)
 		write_tree(diff);
 	else
 		write_summary(diff);
-	if (has_gate && diff->unknowns)
-		tc_warn(t,
-			"rows that the gate cannot judge, as one side lacks the metric: %" PRIu64,
-			diff->unknowns);
 }
 
 int main(int argc, char **argv)

@@ -41,10 +41,10 @@ static bool is_comparable(const struct diff *diff, const struct row *row)
 	return is_known(diff, row, OLD) && is_known(diff, row, NEW);
 }
 
+/* To the gate an unknown value is 0, so that a row cannot pass by losing its metric. */
 static bool is_failing(const struct diff *diff, const struct row *row)
 {
-	return is_comparable(diff, row) &&
-	       fails_gate(&diff->gate, row->value[OLD], row->value[NEW]);
+	return fails_gate(&diff->gate, row->value[OLD], row->value[NEW]);
 }
 
 bool judge_row(struct diff *diff, const struct row *row)
@@ -52,7 +52,6 @@ bool judge_row(struct diff *diff, const struct row *row)
 	const bool failing = is_failing(diff, row);
 
 	diff->failures += failing;
-	diff->unknowns += !is_comparable(diff, row) && (row->has_value[OLD] || row->has_value[NEW]);
 	return failing || !diff->only_failing;
 }
 
