@@ -3,6 +3,7 @@
 #define ARGS_H
 
 #include "scan.h"
+#include "tc.h"
 
 #define MAX_ARGS 64
 #define MAX_DIGITS 20

@@ -3,6 +3,7 @@
 #define LINE_H
 
 #include "scan.h"
+#include "tc.h"
 
 #define UNKNOWN INT64_MIN
 #define MAX_CPU 9999

@@ -1,8 +1,8 @@
 /* Each take_* removes what it matches from the front of `rest`. All text here is padded. */
-#ifndef SCAN_H
-#define SCAN_H
+#ifndef TC_SCAN_H
+#define TC_SCAN_H
 
-#include "tc.h"
+#include "number.h"
 
 /* 146 years, so that two times can be added. */
 #define MAX_TIME (INT64_MAX / 2 - 1000000000)
