@@ -12,6 +12,7 @@ each_tool() {
 		tc-dft-parse) cp "$FIXTURES/pfw/dftracer-hashes.pfw" in ;;
 		tc-ftrace-parse) ftrace_text >in ;;
 		tc-perfetto-parse) cp "$FIXTURES/perfetto/launch.pftrace" in ;;
+		tc-strace-parse) cp "$FIXTURES/strace/odd.strace" in ;;
 		tc-stack-parse) printf 'main;run 5\nmain 1\n' >in ;;
 		tc-mutrace-bucket) printf '7 12000 1798188929772149261 1 0xa 1\n' >in ;;
 		tc-sched | tc-blockio) ftrace_text | tc-ftrace-parse >in ;;

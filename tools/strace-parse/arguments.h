@@ -1,0 +1,36 @@
+/* A call's arguments, as strace prints them. */
+#ifndef ARGUMENTS_H
+#define ARGUMENTS_H
+
+#include "line.h"
+
+#define WORKING_FOLDER (-100) /* AT_FDCWD */
+
+/* A descriptor, and the file that -y names after it. */
+struct mention {
+	int64_t fd; /* or UNKNOWN */
+	struct tc_str file;
+};
+
+/* Passes over `count` arguments and their commas. */
+void skip_arguments(struct tc_str *rest, size_t count);
+/* Cuts off the last argument, which must hold no comma. */
+struct tc_str cut_last_argument(struct tc_str *args);
+/* The number that starts the text, or UNKNOWN. */
+int64_t number_in(struct tc_str text);
+
+struct mention take_descriptor(struct tc_str *rest);
+/* The file in "<file>", if `rest` starts with one. */
+struct tc_str take_file(struct tc_str *rest);
+/* The inside of a string in quotes. Empty if there is none, as for NULL or an address. */
+struct tc_str take_string(struct tc_str *rest);
+
+/* Whether flags that start the text have this one: by name, or as a bit under -X raw. */
+bool has_flag(struct tc_str text, struct tc_str name, int64_t bit);
+
+/* The bytes that the text stands for. With escapes to undo, they are built in `scratch`. */
+struct tc_str unescaped(struct tc_str text, struct tc_buf *scratch);
+/* A file as -y spells it, from what -y or -yy printed. It may be built in `scratch`. */
+struct tc_str plain_file(struct tc_str file, struct tc_buf *scratch);
+
+#endif

@@ -1,0 +1,401 @@
+#include "files.h"
+
+/* Linux's values on most CPUs, for -X raw. */
+#define APPEND_BIT 02000
+#define CLOEXEC_BIT 02000000
+#define RANGE_CLOEXEC_BIT 4
+#define LONGEST_PATH 4096
+
+static struct tc_str hold(struct tc_buf *buf, struct tc_str text)
+{
+	if (text.at != buf->at) {
+		buf->size = 0;
+		tc_put(buf, text);
+	}
+	return tc_content(buf);
+}
+
+static struct tc_str file_of(struct tc_buf *scratch, const struct descriptors *table,
+			     struct mention mention)
+{
+	if (mention.file.size)
+		return plain_file(mention.file, scratch);
+	if (mention.fd == WORKING_FOLDER)
+		return tc_content(&table->folder);
+	const struct descriptor *const known = find_descriptor(table, mention.fd);
+
+	return known ? name_of(known->file) : mention.file;
+}
+
+static struct tc_str join(struct files *files, struct tc_str folder, struct tc_str path)
+{
+	while (path.size > 2 && TAKE(&path, "./"))
+		continue;
+	if (!folder.size || !path.size || path.at[0] == '/')
+		return path;
+	hold(&files->name, folder);
+	if (!TC_IS(path, ".") && !TC_IS(path, "./")) {
+		if (!tc_ends(folder, TC_STR("/")))
+			tc_put_char(&files->name, '/');
+		tc_put(&files->name, path);
+	}
+	return tc_content(&files->name);
+}
+
+static struct access access_by_descriptor(struct files *files, const struct descriptors *table,
+					  struct mention mention)
+{
+	return (struct access){ mention.fd >= 0 ? mention.fd : UNKNOWN, UNKNOWN,
+				file_of(&files->name, table, mention) };
+}
+
+static struct access access_by_path(struct files *files, struct descriptors *table,
+				    enum subject subject, struct tc_str args)
+{
+	struct mention from = { WORKING_FOLDER, first(args, 0) };
+
+	if (subject == FOLDER_AND_PATH) {
+		from = take_descriptor(&args);
+		skip_arguments(&args, 1);
+	}
+	if (from.fd == WORKING_FOLDER && from.file.size) {
+		hold(&table->folder, unescaped(from.file, &files->folder));
+		from.file.size = 0;
+	}
+	const struct tc_str path = unescaped(take_string(&args), &files->path);
+
+	if (!path.size && from.fd != WORKING_FOLDER)
+		return access_by_descriptor(files, table, from);
+	return (struct access){ UNKNOWN, UNKNOWN,
+				join(files, file_of(&files->folder, table, from), path) };
+}
+
+struct access begin_access(struct files *files, struct descriptors *table,
+			   const struct signature *signature, struct tc_str args)
+{
+	if (!signature->subject)
+		return (struct access){ UNKNOWN, UNKNOWN, first(args, 0) };
+	if (signature->skipped)
+		skip_arguments(&args, signature->skipped);
+	if (signature->subject != DESCRIPTOR)
+		return access_by_path(files, table, signature->subject, args);
+	struct access access = access_by_descriptor(files, table, take_descriptor(&args));
+
+	if (signature->call.is_socket && !access.file.size)
+		access.file = PADDED(TC_SOME_SOCKET);
+	if (signature->call.position == TC_CLOSES) {
+		access.file = hold(&files->name, access.file);
+		close_descriptors(table, access.fd, access.fd);
+	}
+	return access;
+}
+
+/* The loader maps every library, so a log that shows none of that was filtered with -e. */
+static bool may_hide_seeks(const struct files *files)
+{
+	return files->saw_loader && !files->saw_seek_or_map;
+}
+
+static bool has_position(struct tc_str file)
+{
+	return file.size && !TAKE(&file, "pipe:") && !TAKE(&file, "socket:") &&
+	       !TAKE(&file, "anon_inode:") && (!TAKE(&file, "/dev/") || TAKE(&file, "shm/"));
+}
+
+static void follow_open(struct files *files, struct descriptors *table,
+			const struct signature *signature, const struct line *line,
+			struct access *access)
+{
+	struct tc_str remark = line->remark, flags = line->args;
+	const struct tc_str resolved = take_file(&remark);
+
+	if (resolved.size)
+		access->file = plain_file(resolved, &files->name);
+	skip_arguments(&flags, signature->subject == FOLDER_AND_PATH ? 2 : 1);
+	struct open_file *const file =
+		open_descriptor(table, line->result, access->file,
+				has_flag(flags, TC_STR("O_CLOEXEC"), CLOEXEC_BIT));
+
+	file->appends = has_flag(flags, TC_STR("O_APPEND"), APPEND_BIT);
+	file->position = has_position(access->file) ? 0 : UNKNOWN;
+	files->saw_loader |= TC_IS(access->file, "/etc/ld.so.cache");
+	access->fd = line->result;
+}
+
+/* _llseek returns 0, and has the position in its third argument. */
+static void follow_seek(struct descriptors *table, const struct signature *signature,
+			const struct line *line, const struct access *access)
+{
+	const struct descriptor *const known = find_descriptor(table, access->fd);
+	struct tc_str rest = line->args;
+	int64_t position = line->result;
+
+	if (access->fd == UNKNOWN || (access->file.size && !has_position(access->file)))
+		return;
+	if (signature->call.position == TC_SEEKS) {
+		skip_arguments(&rest, 2);
+		position = TAKE(&rest, "[") ? number_in(rest) : UNKNOWN;
+	}
+	(known ? known->file : open_descriptor(table, access->fd, access->file, false))->position =
+		position;
+}
+
+/* Moves a descriptor's position on, and gives what it was. */
+static int64_t advance(const struct descriptors *table, int64_t fd, int64_t size, bool writes)
+{
+	const struct descriptor *const known = find_descriptor(table, fd);
+
+	if (!known || known->file->position < 0)
+		return UNKNOWN;
+	struct open_file *const file = known->file;
+	const int64_t start = writes && file->appends ? UNKNOWN : file->position;
+
+	if (start == UNKNOWN || __builtin_add_overflow(start, size, &file->position))
+		file->position = UNKNOWN;
+	return start;
+}
+
+/* An end of a copy has its offset as [N], or NULL for the descriptor's position. */
+static int64_t offset_of_copy(const struct descriptors *table, struct tc_str *rest, int64_t size,
+			      bool writes)
+{
+	const int64_t fd = take_descriptor(rest).fd;
+
+	skip_arguments(rest, 1);
+	struct tc_str offset = *rest;
+
+	skip_arguments(rest, 1);
+	return TAKE(&offset, "[") ? number_in(offset) : advance(table, fd, size, writes);
+}
+
+static int64_t follow_transfer(const struct files *files, const struct descriptors *table,
+			       const struct signature *signature, const struct line *line,
+			       int64_t fd)
+{
+	const bool writes = signature->call.op == TC_OP_WRITE;
+	struct tc_str args = line->args;
+	int64_t offset;
+
+	if (signature->call.position == TC_HAS_OFFSET) {
+		/* preadv2 and pwritev2 end with flags, and take -1 for the position. */
+		if (tc_ends(line->name, TC_STR("v2")))
+			cut_last_argument(&args);
+		offset = number_in(cut_last_argument(&args));
+		if (offset != -1)
+			return offset;
+	}
+	if (signature->effect == SPLICES) {
+		offset = offset_of_copy(table, &args, line->result, false);
+		offset_of_copy(table, &args, line->result, true);
+	} else {
+		offset = advance(table, fd, line->result, writes);
+	}
+	if (signature->effect == SENDS_FILE) {
+		skip_arguments(&args, 1);
+		offset_of_copy(table, &args, line->result, false);
+	}
+	return may_hide_seeks(files) ? UNKNOWN : offset;
+}
+
+static void follow_control(struct descriptors *table, const struct line *line, int64_t fd)
+{
+	const struct descriptor *const known = find_descriptor(table, fd);
+	struct tc_str command = line->args;
+
+	skip_arguments(&command, 1);
+	if (TAKE(&command, "F_DUPFD"))
+		duplicate_descriptor(table, fd, line->result, TAKE(&command, "_CLOEXEC"));
+	else if (TAKE(&command, "F_SETFD, "))
+		close_on_exec(table, fd, fd, has_flag(command, TC_STR("FD_CLOEXEC"), 1));
+	else if (TC_IS(command, "FIOCLEX") || TC_IS(command, "FIONCLEX"))
+		close_on_exec(table, fd, fd, TC_IS(command, "FIOCLEX"));
+	else if (TAKE(&command, "F_SETFL, ") && known)
+		known->file->appends = has_flag(command, TC_STR("O_APPEND"), APPEND_BIT);
+}
+
+static void follow_close_range(struct descriptors *table, struct tc_str args)
+{
+	const bool is_deferred =
+		has_flag(cut_last_argument(&args), TC_STR("_CLOEXEC"), RANGE_CLOEXEC_BIT);
+	const int64_t least = take_descriptor(&args).fd;
+
+	skip_arguments(&args, 1);
+	const int64_t given = take_descriptor(&args).fd, most = given < 0 ? INT64_MAX : given;
+
+	if (is_deferred)
+		close_on_exec(table, least, most, true);
+	else if (least >= 0)
+		close_descriptors(table, least, most);
+}
+
+/* Without -y the inode is unknown, so pipes and sockets are counted instead: pipe:[#1]. */
+static struct tc_str name_for(struct files *files, enum effect effect, const struct line *line)
+{
+	struct tc_str args = line->args, kind = line->name;
+
+	files->path.size = 0;
+	if (TC_IS(kind, "memfd_create")) {
+		TC_PUT(&files->path, "/memfd:");
+		tc_put(&files->path, unescaped(take_string(&args), &files->folder));
+		return tc_content(&files->path);
+	}
+	if (effect == MAKES_OTHER) {
+		kind = take_until(&kind, '_');
+		kind.size -= kind.size && tc_is_digit(end_of(kind)[-1]);
+		TC_PUT(&files->path, "anon_inode:[");
+		tc_put(&files->path, kind);
+	} else {
+		tc_put(&files->path,
+		       effect == MAKES_PIPE ? TC_STR("pipe:[#") : TC_STR("socket:[#"));
+		tc_put_int(&files->path, ++files->unnamed);
+	}
+	tc_put_char(&files->path, ']');
+	return tc_content(&files->path);
+}
+
+static void follow_creation(struct files *files, struct descriptors *table, enum effect effect,
+			    const struct line *line)
+{
+	const bool closes_on_exec = FIND(line->args, "_CLOEXEC");
+	struct tc_str rest = line->remark;
+	struct mention made[2] = { { line->result, take_file(&rest) }, { UNKNOWN, rest } };
+
+	if (effect == MAKES_PIPE || effect == MAKES_SOCKETS) {
+		rest = line->args;
+		skip_arguments(&rest, effect == MAKES_PIPE ? 0 : 3);
+		TAKE(&rest, "[");
+		made[0] = take_descriptor(&rest);
+		skip_arguments(&rest, 1);
+		made[1] = take_descriptor(&rest);
+	}
+	const struct tc_str unnamed =
+		made[0].file.size ? made[0].file : name_for(files, effect, line);
+
+	for (size_t i = 0; i < TC_COUNT(made) && made[i].fd >= 0; i++)
+		open_descriptor(table, made[i].fd,
+				made[i].file.size ? plain_file(made[i].file, &files->folder) :
+						    unnamed,
+				closes_on_exec);
+}
+
+/* Without -y, only an fstat tells that an inherited descriptor is no file. */
+static void follow_stat(struct files *files, struct descriptors *table, const struct line *line,
+			struct access *access)
+{
+	static const char terminal[] = "rdev=makedev(0x88, ";
+	const char *const device = find(line->args, tc_str_of(terminal));
+
+	if (FIND(line->args, "mode=S_IFIFO")) {
+		access->file = PADDED("pipe:[]");
+	} else if (FIND(line->args, "mode=S_IFSOCK")) {
+		access->file = PADDED(TC_SOME_SOCKET);
+	} else if (device) {
+		const int64_t minor =
+			number_in(tc_between(device + strlen(terminal), end_of(line->args)));
+
+		hold(&files->name, TC_STR("/dev/pts/"));
+		tc_put_int(&files->name, TC_MAX(minor, 0));
+		access->file = tc_content(&files->name);
+	} else {
+		return;
+	}
+	open_descriptor(table, access->fd, access->file, false);
+}
+
+/* Steps up are taken, so that the name of a folder does not grow with each visit. */
+static void change_folder(struct files *files, struct descriptors *table, struct tc_str path)
+{
+	struct tc_buf *const folder = &table->folder;
+	struct tc_str rest = hold(&files->path, path);
+
+	folder->size = 0;
+	if (TAKE(&rest, "/"))
+		tc_put_char(folder, '/');
+	for (; rest.size; TAKE(&rest, "/")) {
+		const struct tc_str step = take_until(&rest, '/');
+
+		if (TC_IS(step, "..") && folder->size && !tc_ends(tc_content(folder), step)) {
+			const char *const slash = memrchr(folder->at, '/', folder->size);
+
+			tc_commit(folder, !slash ? folder->at : slash + (slash == folder->at));
+		} else if (step.size && !TC_IS(step, ".")) {
+			if (folder->size && !TC_IS(tc_content(folder), "/"))
+				tc_put_char(folder, '/');
+			tc_put(folder, step);
+		}
+	}
+	if (folder->size > LONGEST_PATH)
+		folder->size = 0;
+}
+
+static void follow_effect(struct files *files, struct descriptors *table, enum effect effect,
+			  const struct line *line, struct access *access)
+{
+	struct tc_str args = line->args;
+
+	switch (effect) {
+	case CLOSES_RANGE:
+		follow_close_range(table, args);
+		break;
+	case DUPLICATES:
+		access->file = hold(&files->name, access->file);
+		duplicate_descriptor(table, access->fd, line->result,
+				     tc_ends(args, TC_STR("O_CLOEXEC")));
+		break;
+	case CONTROLS:
+		follow_control(table, line, access->fd);
+		break;
+	case MAKES_PIPE:
+	case MAKES_SOCKET:
+	case MAKES_SOCKETS:
+	case MAKES_OTHER:
+		follow_creation(files, table, effect, line);
+		break;
+	case STATS:
+		if (!access->file.size && access->fd != UNKNOWN)
+			follow_stat(files, table, line, access);
+		break;
+	case MAPS:
+		files->saw_seek_or_map = true;
+		break;
+	case CHANGES_FOLDER:
+		access->file = hold(&files->name, access->file);
+		change_folder(files, table, access->file);
+		break;
+	case TELLS_FOLDER:
+		hold(&table->folder, unescaped(take_string(&args), &files->path));
+		break;
+	default:
+		break;
+	}
+}
+
+void end_access(struct files *files, struct descriptors *table, const struct signature *signature,
+		const struct line *line, struct access *access)
+{
+	if (!succeeded(line))
+		return;
+	switch (signature->call.position) {
+	case TC_OPENS:
+		follow_open(files, table, signature, line, access);
+		break;
+	case TC_SEEKS:
+	case TC_SEEKS_TO_RESULT:
+		files->saw_seek_or_map = true;
+		follow_seek(table, signature, line, access);
+		break;
+	case TC_USES_POSITION:
+	case TC_HAS_OFFSET:
+		access->offset = follow_transfer(files, table, signature, line, access->fd);
+		break;
+	default:
+		follow_effect(files, table, signature->effect, line, access);
+	}
+}
+
+void free_files(struct files *files)
+{
+	tc_buf_free(&files->name);
+	tc_buf_free(&files->path);
+	tc_buf_free(&files->folder);
+}

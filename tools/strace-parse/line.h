@@ -1,0 +1,67 @@
+/* The grammar of one line: [WHO] [TIME] [(+ DELTA)] [[NR]] [[IP]] BODY [<SECONDS>]. */
+#ifndef LINE_H
+#define LINE_H
+
+#include "scan.h"
+
+#define UNKNOWN INT64_MIN
+#define SECOND INT64_C(1000000000)
+#define DAY (86400 * SECOND)
+#define MAX_TID 9999999
+
+/* How a line names its thread: not at all, as "12 " in a file, or as "[pid 12] " on stderr. */
+enum who { UNNAMED, BARE, BRACKETED };
+enum clock { NO_CLOCK, SECONDS, TIME_OF_DAY };
+enum body { CALL, RESUMED, SIGNAL, EXIT };
+
+enum ending {
+	RETURNED,
+	DIED,	  /* "= ?": the thread ended within the call */
+	SUSPENDED /* "<unfinished ...>" and the like: a later line may have the rest */
+};
+
+/* How much of a text is a line. */
+enum extent { NOTHING, HEADER_ONLY, NO_ENDING, WHOLE };
+
+/* Its texts keep strace's escapes. */
+struct line {
+	enum who who;
+	int64_t tid;
+	struct tc_str comm;
+
+	enum clock clock;
+	bool looks_relative; /* its seconds are padded, as -r pads them */
+	size_t decimals;
+	int64_t ts;
+
+	enum body body;
+	struct tc_str name;
+	struct tc_str args; /* as far as this line has them; of a signal or an exit, all its text */
+
+	enum ending ending;
+	int64_t result, dur;
+	struct tc_str remark; /* what follows the result */
+	struct tc_str error;
+};
+
+/* Reads as much as it can. What a line lacks is UNKNOWN or empty. */
+enum extent parse_line(struct tc_str text, struct line *line);
+/* Its two halves. The first takes all that comes before the arguments. */
+enum extent take_beginning(struct tc_str *rest, struct line *line);
+bool parse_ending(struct tc_str text, struct line *line);
+
+/* Decimal, 0x hex or 0 octal, with a sign. */
+bool take_number(struct tc_str *rest, int64_t *number);
+
+/* The time at which strace finished the line. */
+static inline int64_t end_of_line(const struct line *line)
+{
+	return line->body == CALL && line->dur != UNKNOWN ? line->ts + line->dur : line->ts;
+}
+
+static inline bool succeeded(const struct line *line)
+{
+	return line->ending == RETURNED && line->result >= 0;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* One file's lines, whole and on one clock, without all else that lands among them. */
+#ifndef READER_H
+#define READER_H
+
+#include "input.h"
+#include "line.h"
+#include "signatures.h"
+
+struct reader {
+	struct tc_input *in;
+	struct tc_log *log;
+	struct signatures *signatures;
+	bool is_of_set; /* -r then counts from a line in some other file */
+
+	/* The form of the first line, which all of strace's own lines share. */
+	bool has_form, is_bare, is_relative, has_durations;
+	enum clock clock;
+	size_t decimals;
+
+	int64_t now; /* when the latest line ended; at first UNKNOWN, or a time on the right day */
+
+	struct tc_buf fragment; /* the start of a line that other text interrupted */
+	uint64_t fragment_line;
+	bool has_fragment, fragment_is_mixed, fragment_may_print;
+	bool in_summary, saw_summary, saw_output;
+
+	/* The threads that "strace: Process N attached" names, while the first one is nameless. */
+	bool lists_attached;
+	struct tc_intern attached;
+	int64_t attached_first; /* before any line, as with -p; or 0 */
+};
+
+/* False at the file's end or after a failure. The line is valid until the next read. */
+bool read_line(struct reader *reader, struct line *line);
+/* Cuts "strace: Process N attached" or the like off the end of a text, and takes note of it. */
+bool cut_notice(struct reader *reader, struct tc_str *text);
+void free_reader(struct reader *reader);
+
+#endif

@@ -1,0 +1,347 @@
+#include "run.h"
+
+#include "ahead.h"
+
+#include <stdlib.h>
+
+#define COMM_SIZE 15
+/* Threads that are silent or dying for this many changes of others will not be heard of again. */
+#define MAX_DORMANCY 1024
+
+static void close_pending(struct run *run, struct pending *pending)
+{
+	run->pending_clones -= pending->is_open && pending->is_clone;
+	pending->is_open = false;
+}
+
+static struct access access_of(const struct pending *pending)
+{
+	return (struct access){ pending->fd, UNKNOWN, tc_content(&pending->file) };
+}
+
+/* Times are cut off, by as much as a second, so a call can seem to start within the one before. */
+static void write_call(struct run *run, struct thread *thread, struct span *span)
+{
+	if (span->ts != UNKNOWN && span->dur != UNKNOWN) {
+		if (span->ts < thread->busy_until &&
+		    thread->busy_until <= span->ts + run->resolution)
+			span->ts = thread->busy_until;
+		thread->busy_until = span->ts + span->dur;
+	}
+	run->has_calls = true;
+	write_span(run->writer, thread, span);
+}
+
+/* A mapping of memory is no I/O, though that of a file is. */
+static enum tc_op op_of(const struct signature *signature, const struct access *access)
+{
+	const bool is_memory = signature->effect == MAPS && access->fd == UNKNOWN;
+
+	return is_memory ? TC_OP_NONE : signature->call.op;
+}
+
+/* restart_syscall(<... resuming interrupted poll ...>). After -p, strace may name a wrong call. */
+static struct tc_str restarted_name(struct tc_str name, struct tc_str args)
+{
+	if (!TAKE(&args, "<... resuming interrupted "))
+		return name;
+	const struct tc_str named = take_symbol(&args);
+	const struct tc_call *const call = tc_call_named(named);
+
+	return call && call->is_wait ? named : name;
+}
+
+/* The thread was in the call at least until `end`, which may be UNKNOWN. */
+static void write_unfinished(struct run *run, struct thread *thread, int64_t end)
+{
+	struct pending *const pending = &thread->pending;
+
+	if (!pending->is_open)
+		return;
+	const struct signature *const signature =
+		signature_of(run->signatures, tc_content(&pending->name));
+	struct span span = { .name = tc_content(&pending->name),
+			     .ts = pending->ts,
+			     .dur = UNKNOWN,
+			     .size = UNKNOWN,
+			     .result = UNKNOWN,
+			     .access = access_of(pending),
+			     .is_unfinished = true };
+
+	span.op = op_of(signature, &span.access);
+	if (signature->effect == RESTARTS)
+		span.name = restarted_name(span.name, tc_content(&pending->args));
+	if (run->has_durations && span.ts != UNKNOWN)
+		span.dur = TC_MAX(end, span.ts) - span.ts;
+	close_pending(run, pending);
+	write_call(run, thread, &span);
+}
+
+void end_thread(struct run *run, struct thread *thread, int64_t end)
+{
+	write_unfinished(run, thread, end);
+	if (run->lone == thread)
+		run->lone = NULL;
+	remove_thread(&run->threads, thread);
+}
+
+static void drop_dormant(struct run *run)
+{
+	struct threads *const threads = &run->threads;
+
+	run->swept = threads->changes;
+	for (size_t i = threads->count; i--;) {
+		struct thread *const thread = threads->all[i].thread;
+
+		if (thread->life != ACTIVE && thread->since + MAX_DORMANCY < threads->changes)
+			end_thread(run, thread, UNKNOWN);
+	}
+}
+
+static int64_t follow_clone(struct run *run, const struct thread *parent, const struct line *line)
+{
+	const int64_t tid = child_of(line);
+	struct thread *const known = tid == UNKNOWN ? NULL : find_thread(&run->threads, tid);
+
+	if (tid == UNKNOWN || known == parent)
+		return UNKNOWN;
+	if (known && known->life == ACTIVE) {
+		if (known->pid == UNKNOWN || known->ppid == UNKNOWN)
+			set_parent(known, parent, line->args);
+		return tid;
+	}
+	if (known)
+		end_thread(run, known, UNKNOWN);
+	add_child(&run->threads, tid, parent, line->args);
+	return tid;
+}
+
+static void follow_exec(struct thread *thread, struct tc_str path)
+{
+	const char *const slash = path.size ? memrchr(path.at, '/', path.size) : NULL;
+	const struct tc_str program = slash ? tc_between(slash + 1, end_of(path)) : path;
+
+	set_name(thread, &thread->process, program);
+	set_name(thread, &thread->comm, first(program, COMM_SIZE));
+	if (thread->pid == UNKNOWN)
+		set_pid(thread, thread->tid);
+}
+
+static void follow_rename(struct run *run, struct thread *thread, struct tc_str args)
+{
+	if (TAKE(&args, "PR_SET_NAME, "))
+		set_name(thread, &thread->comm,
+			 first(unescaped(take_string(&args), &run->scratch), COMM_SIZE));
+}
+
+/* `line` is the whole call. Gives the thread that it has made, or UNKNOWN. */
+static int64_t finish_call(struct run *run, struct thread *thread,
+			   const struct signature *signature, const struct line *line,
+			   struct access access)
+{
+	const enum effect effect = succeeded(line) ? signature->effect : NO_EFFECT;
+	struct span span = { .name = line->name,
+			     .error = signature->effect == RESTORES ? TC_STR("") : line->error,
+			     .ts = line->ts,
+			     .dur = line->dur,
+			     .size = UNKNOWN,
+			     .result = line->result,
+			     .op = op_of(signature, &access),
+			     .access = access };
+
+	end_access(&run->files, thread->descriptors, signature, line, &span.access);
+	if (signature->call.moves == TC_MOVES_RESULT && line->result > 0)
+		span.size = line->result;
+	if (signature->effect == RESTARTS)
+		span.name = restarted_name(line->name, line->args);
+	else if (effect == EXECUTES)
+		follow_exec(thread, access.file);
+	else if (effect == RENAMES_THREAD)
+		follow_rename(run, thread, line->args);
+	write_call(run, thread, &span);
+	if (effect == EXECUTES)
+		thread->descriptors = descriptors_after_exec(thread->descriptors);
+	return effect == CLONES ? follow_clone(run, thread, line) : UNKNOWN;
+}
+
+static void hold(struct tc_buf *buf, struct tc_str text)
+{
+	buf->size = 0;
+	tc_put(buf, text);
+}
+
+static int64_t begin_call(struct run *run, struct thread *thread, const struct line *line)
+{
+	struct pending *const pending = &thread->pending;
+
+	if (TC_UNLIKELY(pending->is_open))
+		write_unfinished(run, thread, UNKNOWN);
+	const struct signature *const signature = signature_of(run->signatures, line->name);
+	const struct access access =
+		begin_access(&run->files, thread->descriptors, signature, line->args);
+
+	if (line->ending == RETURNED)
+		return finish_call(run, thread, signature, line, access);
+	pending->is_open = true;
+	pending->is_clone = signature->effect == CLONES;
+	pending->is_exec = signature->effect == EXECUTES;
+	pending->ts = line->ts;
+	pending->fd = access.fd;
+	hold(&pending->name, line->name);
+	hold(&pending->args, line->args);
+	hold(&pending->file, access.file);
+	run->pending_clones += pending->is_clone;
+	if (line->ending == DIED)
+		set_life(&run->threads, thread, DYING);
+	return UNKNOWN;
+}
+
+static bool is_in(const struct thread *thread, struct tc_str name)
+{
+	return thread->pending.is_open && tc_equal_padded(tc_content(&thread->pending.name), name);
+}
+
+/* An exec by any other thread resumes under the id of the leader. */
+static struct thread *find_caller(const struct run *run, struct thread *thread, struct tc_str name)
+{
+	if (is_in(thread, name))
+		return thread;
+	for (size_t i = 0; i < run->threads.count; i++) {
+		struct thread *const other = run->threads.all[i].thread;
+
+		if (other->pending.is_exec && is_in(other, name) &&
+		    (other->pid == thread->tid || other->tid == run->successor))
+			return other;
+	}
+	return NULL;
+}
+
+static void succeed(struct run *run, struct thread *leader, struct thread *caller)
+{
+	struct descriptors *const old = leader->descriptors;
+
+	write_unfinished(run, leader, caller->busy_until);
+	leader->descriptors = caller->descriptors;
+	caller->descriptors = old;
+	set_pid(leader, leader->tid);
+	set_name(leader, &leader->comm, tc_content(&caller->comm));
+	set_name(leader, &leader->process, tc_content(&caller->process));
+	set_life(&run->threads, leader, ACTIVE);
+	end_thread(run, caller, UNKNOWN);
+}
+
+/* As at the start of a log's tail. The duration tells when the call began. */
+static int64_t follow_second_half(struct run *run, struct reader *reader, struct thread *thread,
+				  struct line *line)
+{
+	static const char message[] =
+		"a call resumes that did not begin in this log, so its file is unknown";
+
+	tc_input_mend(reader->in, message, message);
+	if (line->ts != UNKNOWN && line->dur != UNKNOWN)
+		line->ts -= line->dur;
+	line->args.size = 0;
+	return begin_call(run, thread, line);
+}
+
+static int64_t resume_call(struct run *run, struct reader *reader, struct thread *thread,
+			   struct line *line)
+{
+	struct thread *const caller = find_caller(run, thread, line->name);
+
+	if (!caller)
+		return follow_second_half(run, reader, thread, line);
+	struct pending *const pending = &caller->pending;
+
+	tc_put(&pending->args, line->args);
+	if (line->ending == SUSPENDED)
+		return UNKNOWN;
+	if (line->ending == DIED) {
+		write_unfinished(run, caller, line->ts);
+		set_life(&run->threads, caller, DYING);
+		return UNKNOWN;
+	}
+	line->ts = pending->ts;
+	line->args = tc_content(&pending->args);
+	close_pending(run, pending);
+	if (caller != thread)
+		set_pid(caller, thread->tid);
+	const int64_t child = finish_call(run, caller, signature_of(run->signatures, line->name),
+					  line, access_of(pending));
+
+	if (caller != thread)
+		succeed(run, thread, caller);
+	return child;
+}
+
+static void follow_event(struct run *run, struct thread *thread, const struct line *line)
+{
+	struct tc_str rest = line->args;
+
+	if (line->body == EXIT)
+		write_unfinished(run, thread, line->ts);
+	write_event(run->writer, thread, line);
+	if (TAKE(&rest, "superseded by execve in pid "))
+		run->successor = number_in(rest);
+	else if (line->body == EXIT)
+		end_thread(run, thread, UNKNOWN);
+}
+
+static void follow_comm(struct run *run, struct thread *thread, struct tc_str escaped)
+{
+	const struct tc_str comm = unescaped(escaped, &run->scratch);
+
+	if (tc_equal(comm, tc_content(&thread->comm)))
+		return;
+	set_name(thread, &thread->comm, comm);
+	if (!thread->process.size && thread->tid == thread->pid)
+		set_name(thread, &thread->process, comm);
+}
+
+int64_t follow_line(struct run *run, struct reader *reader, struct line *line)
+{
+	static const int64_t resolutions[] = { SECOND, 1000000, 1000, 1 };
+
+	if (TC_UNLIKELY(run->threads.changes > run->swept + MAX_DORMANCY))
+		drop_dormant(run);
+	struct thread *const thread = owner_of(run, reader, line);
+
+	run->has_durations |= line->dur != UNKNOWN;
+	if (line->ts != UNKNOWN) {
+		run->has_times = true;
+		run->now = end_of_line(line);
+		run->resolution = resolutions[TC_MIN(line->decimals / 3, 3)];
+	}
+	if (line->comm.size)
+		follow_comm(run, thread, line->comm);
+	if (line->body == CALL)
+		return begin_call(run, thread, line);
+	if (line->body == RESUMED)
+		return resume_call(run, reader, thread, line);
+	follow_event(run, thread, line);
+	return UNKNOWN;
+}
+
+void end_run(struct run *run)
+{
+	struct tc_tool *const t = run->writer->tool;
+
+	while (run->threads.count) {
+		struct thread *const thread = run->threads.all[run->threads.count - 1].thread;
+
+		end_thread(run, thread, thread->life == DYING ? UNKNOWN : run->now);
+	}
+	if (run->has_calls && !(run->has_times && run->has_durations))
+		tc_warn(t,
+			"%s: its calls have no %s, so they can only be counted; record with strace -f -ttt -T -y",
+			tc_file_name(t->in),
+			run->has_durations ? "start times" :
+			run->has_times	   ? "durations" :
+					     "times");
+	if (run->common)
+		release_descriptors(run->common);
+	free(run->threads.all);
+	free_files(&run->files);
+	tc_buf_free(&run->kept_line);
+	tc_buf_free(&run->scratch);
+}

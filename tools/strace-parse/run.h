@@ -1,0 +1,37 @@
+/* One run of strace: a log, or the files of an -ff set. */
+#ifndef RUN_H
+#define RUN_H
+
+#include "reader.h"
+#include "write.h"
+
+struct run {
+	const struct writer *writer;
+	struct signatures *signatures;
+	struct threads threads;
+	struct files files;
+
+	struct thread *lone; /* that of the latest line, if that line did not name it */
+	bool has_begun;
+	struct descriptors *common; /* of the threads that strace -p found running; or NULL */
+	size_t pending_clones;
+	int64_t successor; /* the thread that the latest "superseded by execve" named */
+	uint64_t swept;	   /* the value of `threads.changes` when old threads were last dropped */
+
+	bool has_calls, has_times, has_durations;
+	int64_t now, resolution;
+	struct tc_buf kept_line, scratch;
+};
+
+/* run.c: pairs the halves of calls, and follows what they do to threads. */
+/* Gives the thread that the line's call has made, or UNKNOWN. */
+int64_t follow_line(struct run *run, struct reader *reader, struct line *line);
+/* Writes the thread's pending call as one that lasted until `end`, and forgets the thread. */
+void end_thread(struct run *run, struct thread *thread, int64_t end);
+/* Ends all threads, and frees the rest. */
+void end_run(struct run *run);
+
+/* owner.c: the thread that a line is from. It may read ahead, and then moves the line's texts. */
+struct thread *owner_of(struct run *run, struct reader *reader, struct line *line);
+
+#endif

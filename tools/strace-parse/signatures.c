@@ -1,0 +1,109 @@
+#include "signatures.h"
+
+#include "scan.h"
+
+#include <stdlib.h>
+
+#define MAX_REMEMBERED 4096
+
+/* Reads and writes are left out: they all start with a descriptor. */
+static const struct {
+	enum subject subject;
+	uint32_t skipped;
+	enum effect effect;
+	const char *names;
+} table[] = {
+	{ DESCRIPTOR, 0, NO_EFFECT,
+	  "close lseek _llseek fsync fdatasync syncfs sync_file_range sync_file_range2 flock "
+	  "ftruncate fallocate fadvise fadvise64_64 readahead cachestat tee fstatfs fchmod fchown "
+	  "getdents fgetxattr fsetxattr flistxattr fremovexattr connect bind listen shutdown "
+	  "getsockname getpeername getsockopt setsockopt" },
+	{ PATH, 0, NO_EFFECT,
+	  "open creat stat lstat statfs access readlink truncate link unlink rename mkdir rmdir "
+	  "mknod chmod chown lchown utime utimes chroot getxattr lgetxattr setxattr lsetxattr "
+	  "listxattr llistxattr removexattr lremovexattr" },
+	{ PATH, 1, NO_EFFECT, "symlink inotify_add_watch" },
+	{ FOLDER_AND_PATH, 0, NO_EFFECT,
+	  "openat openat2 faccessat faccessat2 readlinkat linkat unlinkat renameat renameat2 "
+	  "mkdirat mknodat fchmodat fchmodat2 fchownat futimesat utimensat name_to_handle_at "
+	  "getxattrat setxattrat listxattrat removexattrat file_getattr file_setattr" },
+	{ FOLDER_AND_PATH, 1, NO_EFFECT, "symlinkat" },
+	{ NO_SUBJECT, 0, CLOSES_RANGE, "close_range" },
+	{ DESCRIPTOR, 0, DUPLICATES, "dup dup2 dup3" },
+	{ DESCRIPTOR, 0, CONTROLS, "fcntl ioctl" },
+	{ NO_SUBJECT, 0, MAKES_PIPE, "pipe pipe2" },
+	{ NO_SUBJECT, 0, MAKES_SOCKET, "socket" },
+	{ DESCRIPTOR, 0, MAKES_SOCKET, "accept accept4" },
+	{ NO_SUBJECT, 0, MAKES_SOCKETS, "socketpair" },
+	{ NO_SUBJECT, 0, MAKES_OTHER,
+	  "eventfd eventfd2 signalfd signalfd4 timerfd_create epoll_create epoll_create1 "
+	  "inotify_init inotify_init1 fanotify_init pidfd_open userfaultfd perf_event_open "
+	  "io_uring_setup memfd_create" },
+	{ DESCRIPTOR, 0, STATS, "fstat" },
+	{ FOLDER_AND_PATH, 0, STATS, "fstatat newfstatat statx" },
+	{ DESCRIPTOR, 4, MAPS, "mmap mmap2" },
+	{ NO_SUBJECT, 0, MAPS, "munmap" },
+	{ DESCRIPTOR, 0, SENDS_FILE, "sendfile" },
+	{ DESCRIPTOR, 0, SPLICES, "splice copy_file_range" },
+	{ PATH, 0, CHANGES_FOLDER, "chdir" },
+	{ DESCRIPTOR, 0, CHANGES_FOLDER, "fchdir" },
+	{ NO_SUBJECT, 0, TELLS_FOLDER, "getcwd" },
+	{ NO_SUBJECT, 0, CLONES, "clone clone2 clone3 fork vfork" },
+	{ PATH, 0, EXECUTES, "execve" },
+	{ FOLDER_AND_PATH, 0, EXECUTES, "execveat" },
+	{ NO_SUBJECT, 0, RENAMES_THREAD, "prctl" },
+	{ NO_SUBJECT, 0, TELLS_TID, "gettid set_tid_address" },
+	{ NO_SUBJECT, 0, RESTARTS, "restart_syscall" },
+	{ NO_SUBJECT, 0, RESTORES, "sigreturn rt_sigreturn" },
+};
+
+/* A 32-bit program calls stat64, chown32 and utimensat_time64. */
+static bool is_listed(struct tc_str name, const char *list)
+{
+	for (size_t size; *list; list += size + (list[size] == ' ')) {
+		struct tc_str suffix = name;
+
+		size = strcspn(list, " ");
+		if (take(&suffix, (struct tc_str){ list, size }) &&
+		    (!suffix.size || TC_IS(suffix, "64") || TC_IS(suffix, "32") ||
+		     TC_IS(suffix, "_time64")))
+			return true;
+	}
+	return false;
+}
+
+static struct signature search(struct tc_str name)
+{
+	const struct tc_call *const call = tc_call_named(name);
+	struct signature signature = { .is_known = call != NULL };
+
+	if (call)
+		signature.call = *call;
+	if (signature.call.op == TC_OP_READ || signature.call.op == TC_OP_WRITE)
+		signature.subject = DESCRIPTOR;
+	for (size_t row = 0; row < TC_COUNT(table); row++)
+		if (is_listed(name, table[row].names))
+			return (struct signature){ table[row].subject, table[row].skipped,
+						   table[row].effect, true, signature.call };
+	return signature;
+}
+
+const struct signature *signature_of(struct signatures *signatures, struct tc_str name)
+{
+	uint32_t number = tc_intern_find(&signatures->names, name);
+
+	if (TC_UNLIKELY(number == TC_NONE)) {
+		if (signatures->names.count == MAX_REMEMBERED)
+			tc_intern_free(&signatures->names);
+		number = tc_intern(&signatures->names, name);
+		TC_GROW(signatures->all, signatures->capacity, signatures->names.count);
+		signatures->all[number] = search(name);
+	}
+	return &signatures->all[number];
+}
+
+void free_signatures(struct signatures *signatures)
+{
+	tc_intern_free(&signatures->names);
+	free(signatures->all);
+}

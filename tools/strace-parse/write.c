@@ -1,0 +1,180 @@
+#include "write.h"
+
+enum field {
+	KIND,
+	NAME,
+	CAT,
+	TS,
+	DUR,
+	PID,
+	TID,
+	COMM,
+	PROCESS,
+	FILE_NAME,
+	OP,
+	SIZE,
+	ERROR,
+	UNFINISHED,
+	BODY,
+	ARGUMENTS,
+	SOURCE
+};
+
+const char *const output_fields[] = { "kind",  "name",	     "cat",	"ts",	"dur",	  "pid",
+				      "tid",   "comm",	     "process", "file", "op",	  "size",
+				      "error", "unfinished", "body",	"args", "source", NULL };
+
+static const char *const arg_names[ARGS] = { "fd", "offset", "ret", "ppid", "status", "signal" };
+
+/* Enough for all of a record's keys and numbers. */
+#define FIXED_ROOM 1024
+
+static bool keeps_arg(const struct tc_list *kept, const char *name)
+{
+	for (size_t i = 0; i < kept->count; i++) {
+		struct tc_str item = tc_str_of(kept->items[i]);
+
+		TAKE_END(&item, "?");
+		if (TC_IS(item, "args") ||
+		    (TAKE(&item, "args.") && tc_equal(item, tc_str_of(name))))
+			return true;
+	}
+	return !kept->count;
+}
+
+/* Choosing among args while they are written is far quicker than cutting the record down after. */
+void init_writer(struct writer *writer, struct tc_tool *tool)
+{
+	*writer = (struct writer){ .tool = tool };
+	for (size_t i = 0; i < ARGS; i++) {
+		struct tc_printed *const key = &writer->arg_keys[i];
+
+		if (keeps_arg(&tool->kept_fields, arg_names[i]))
+			key->size = (uint8_t)snprintf(key->text, sizeof(key->text),
+						      ",\"%s\":", arg_names[i]);
+	}
+	tc_output_trust_tool(&tool->out);
+}
+
+TC_INLINE char *print_int(char *to, const struct tc_printed *key, int64_t number)
+{
+	return key->size && number != UNKNOWN ? tc_print_int(tc_print_again(to, key), number) : to;
+}
+
+TC_INLINE char *print_time(char *to, const struct tc_printed *key, int64_t ns)
+{
+	return key->size && ns != UNKNOWN ? tc_print_time(tc_print_again(to, key), ns) : to;
+}
+
+TC_INLINE char *print_json(char *to, const struct tc_printed *key, struct tc_str value)
+{
+	return key->size && value.size ? tc_print(tc_print_again(to, key), value) : to;
+}
+
+/* A padded word that needs no escapes. */
+TC_INLINE char *print_word(char *to, const struct tc_printed *key, struct tc_str word)
+{
+	if (!key->size || !word.size)
+		return to;
+	return TC_PRINT(tc_print_padded(TC_PRINT(tc_print_again(to, key), "\""), word), "\"");
+}
+
+static void put_text(struct tc_buf *buf, const struct tc_printed *key, struct tc_str text)
+{
+	if (key->size && text.size) {
+		tc_commit(buf, tc_print_again(tc_room(buf, sizeof(*key)), key));
+		tc_put_padded_string(buf, text);
+	}
+}
+
+static struct tc_str members_of(struct thread *thread, const struct tc_printed *keys)
+{
+	struct tc_buf *const buf = &thread->members;
+
+	if (TC_UNLIKELY(!buf->size)) {
+		char *const to = tc_room(buf, 2 * (sizeof(*keys) + TC_NUMBER_SIZE));
+
+		tc_commit(buf, print_int(print_int(to, &keys[PID], thread->pid), &keys[TID],
+					 thread->tid));
+		put_text(buf, &keys[COMM], tc_content(&thread->comm));
+		put_text(buf, &keys[PROCESS], tc_content(&thread->process));
+	}
+	return tc_content(buf);
+}
+
+/* The members of args follow; close_args then makes an object of them, or takes the key back. */
+TC_INLINE char *open_args(char *to, const struct tc_printed *keys)
+{
+	return tc_print_again(to, &keys[ARGUMENTS]);
+}
+
+TC_INLINE char *close_args(char *start, char *to, const struct tc_printed *keys)
+{
+	if (to == start)
+		return start - keys[ARGUMENTS].size;
+	*start = '{';
+	return TC_PRINT(to, "}");
+}
+
+static void end_record(struct tc_tool *t, const char *end)
+{
+	tc_commit(&t->out.buf, end);
+	tc_key_json(&t->out, SOURCE, tc_file_source(t->in));
+	tc_end(t);
+}
+
+void write_span(const struct writer *writer, struct thread *thread, const struct span *span)
+{
+	struct tc_tool *const t = writer->tool;
+	const struct tc_printed *const keys = t->out.keys, *const args = writer->arg_keys;
+	const struct tc_str members = members_of(thread, keys);
+	struct tc_buf *const buf = tc_begin(t);
+	char *to = tc_room(buf, FIXED_ROOM + members.size);
+
+	to = print_word(to, &keys[NAME], span->name);
+	to = print_json(to, &keys[CAT], TC_STR("\"syscall\""));
+	to = print_time(to, &keys[TS], span->ts);
+	to = print_time(to, &keys[DUR], span->dur);
+	tc_commit(buf, tc_print(to, members));
+	put_text(buf, &keys[FILE_NAME], span->access.file);
+
+	to = tc_room(buf, FIXED_ROOM + span->error.size);
+	to = print_json(to, &keys[OP], tc_op_json(span->op));
+	to = print_int(to, &keys[SIZE], span->size);
+	to = print_word(to, &keys[ERROR], span->error);
+	if (span->is_unfinished)
+		to = print_json(to, &keys[UNFINISHED], TC_STR("true"));
+	char *const start = open_args(to, keys);
+
+	to = print_int(start, &args[ARG_FD], span->access.fd);
+	to = print_int(to, &args[ARG_OFFSET], span->access.offset);
+	to = print_int(to, &args[ARG_RET], span->result);
+	to = print_int(to, &args[ARG_PPID], thread->ppid);
+	end_record(t, close_args(start, to, keys));
+}
+
+void write_event(const struct writer *writer, struct thread *thread, const struct line *line)
+{
+	struct tc_tool *const t = writer->tool;
+	const struct tc_printed *const keys = t->out.keys, *const args = writer->arg_keys;
+	const struct tc_str members = members_of(thread, keys);
+	struct tc_buf *const buf = tc_begin(t);
+	struct tc_str rest = after(line->args, TC_MIN(line->name.size, line->args.size));
+	char *to = tc_room(buf, FIXED_ROOM + members.size);
+
+	to = print_json(to, &keys[KIND], TC_STR("\"event\""));
+	to = print_word(to, &keys[NAME], line->name);
+	to = print_word(to, &keys[CAT],
+			line->body == SIGNAL ? PADDED("signal") : PADDED("process"));
+	to = print_time(to, &keys[TS], line->ts);
+	tc_commit(buf, tc_print(to, members));
+	put_text(buf, &keys[BODY], line->args);
+	char *const start = open_args(tc_room(buf, FIXED_ROOM + rest.size), keys);
+
+	to = print_int(start, &args[ARG_PPID], thread->ppid);
+	if (TAKE(&rest, " with "))
+		to = print_int(to, &args[ARG_STATUS], number_in(rest));
+	else if (TAKE(&rest, " by ") && tc_starts(rest, TC_STR("SIG")))
+		to = print_word(to, &args[ARG_SIGNAL], take_symbol(&rest));
+	end_record(t, close_args(start, to, keys));
+}
