@@ -158,6 +158,10 @@ test_no_cut_of_a_last_line_is_misread() {
 	printf '7 0 3 0xa 15' | quietly tc-mutrace-bucket --format legacy | is '0 3 0xa 15'
 }
 
+test_lines_that_end_in_cr_alone_are_refused() {
+	printf '7 0 1 0xa 1\r7 1 1 0xa 2\r' | fails 1 'end in CR alone' tc-mutrace-bucket
+}
+
 test_other_spacing_gives_the_same() {
 	printf '\xef\xbb\xbf  7\t1000  1 0xAb\t1 \r\n \r\n' | quietly tc-mutrace-bucket --format legacy | is '1 1 0xAb 1'
 }

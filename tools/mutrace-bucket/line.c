@@ -89,11 +89,16 @@ static bool take_address(struct tc_str *rest, struct tc_str *address)
 	return size > 2 && size <= LONGEST_ADDRESS && take_word(rest, size);
 }
 
+static const char *fault_at(struct tc_str rest)
+{
+	if (memchr(rest.at, '\r', rest.size))
+		return "the lines end in CR alone; convert them with tr '\\r' '\\n'";
+	return "expected TID THREAD_NS [WALL_NS] TYPE 0xADDRESS EVENT, with whole numbers below 2^63";
+}
+
 const char *parse_line(struct tc_str text, bool unterminated, struct line *line)
 {
 	static const char cut[] = "the line is cut short";
-	static const char unknown[] =
-		"expected TID THREAD_NS [WALL_NS] TYPE 0xADDRESS EVENT, with whole numbers below 2^63";
 	struct tc_str rest = after_blanks(text.at, text.at + text.size);
 	int64_t numbers[MOST_NUMBERS];
 	size_t count = 0;
@@ -102,9 +107,9 @@ const char *parse_line(struct tc_str text, bool unterminated, struct line *line)
 		count++;
 	if (count < MOST_NUMBERS - 1 || !take_address(&rest, &line->address) ||
 	    !take_number(&rest, &line->event))
-		return rest.size ? unknown : cut;
+		return rest.size ? fault_at(rest) : cut;
 	if (rest.size)
-		return unknown;
+		return fault_at(rest);
 	line->tid = numbers[0];
 	line->cpu_time = numbers[1];
 	line->wall_time = count == MOST_NUMBERS ? numbers[2] : NO_WALL_TIME;
