@@ -23,6 +23,8 @@ void reset_sequence(struct sequences *sequences, struct sequence *sequence)
 
 struct sequence *sequence_of(struct sequences *sequences, uint64_t id)
 {
+	if (sequences->last && id == sequences->last_id)
+		return sequences->last;
 	const uint32_t known = sequences->ids.count;
 	const uint32_t number = tc_intern(&sequences->ids, TC_BYTES(id));
 
@@ -31,7 +33,9 @@ struct sequence *sequence_of(struct sequences *sequences, uint64_t id)
 		sequences->all[number].number = number;
 		reset_sequence(sequences, &sequences->all[number]);
 	}
-	return &sequences->all[number];
+	sequences->last_id = id;
+	sequences->last = &sequences->all[number];
+	return sequences->last;
 }
 
 void read_defaults(struct sequence *sequence, const struct message *defaults)

@@ -39,6 +39,8 @@ struct sequences {
 	struct sequence *all;
 	size_t capacity;
 	uint32_t generations;
+	uint64_t last_id; /* a writer's packets come in runs */
+	struct sequence *last;
 
 	struct tc_intern keys, entries;
 	uint32_t *entry_of; /* by key */
