@@ -11,14 +11,14 @@ BUILD := build
 # Whole-program optimisation doubles the time to build, so only the busiest tools get it.
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2
-TUNED_TOOLS := dft-parse hierarchy selftime groupby ftrace-parse strace-parse
+TUNED_TOOLS := dft-parse hierarchy selftime groupby ftrace-parse strace-parse gpu
 endif
 TUNING := -O3 -flto=auto
 # The modules that every record passes through.
 TUNED_COMMON := $(patsubst %,common/%.c,calls filter input intern number record simd stencil)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto perf folded pprof locks lock-spans expressions partials \
-	hierarchy selftime groupby sched blockio overlap diff table flametree flamegraph evidence timeline
+	hierarchy selftime groupby sched gpu blockio overlap diff table flametree flamegraph evidence timeline
 
 PACKAGE := tc-tools
 VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)

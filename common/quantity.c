@@ -43,9 +43,10 @@ static enum tc_quantity own_quantity(struct tc_str *field)
 	static const char *const fields[] = {
 		[TC_HOLDS_COUNT] = "count calls intensity",
 		[TC_HOLDS_TIME] = ("dur self_time child_time parent_time root_time overlap_time "
-				   "exposed_time busy_time wall_time queue_time cpu_time cost"),
+				   "exposed_time busy_time wall_time queue_time cpu_time cost "
+				   "launch_delay"),
 		[TC_HOLDS_INSTANT] = "ts",
-		[TC_HOLDS_BYTES] = "size",
+		[TC_HOLDS_BYTES] = "size message_size",
 		[TC_HOLDS_BYTES_PER_SECOND] = "bandwidth bandwidth_wall",
 		[TC_HOLDS_CALLS_PER_SECOND] = "ops",
 		[TC_HOLDS_FRACTION] = "share",

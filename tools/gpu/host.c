@@ -1,0 +1,214 @@
+/* Nests the host's spans, to find what is around each API call and what each thread does when. */
+#include "trace.h"
+
+#include <stdlib.h>
+
+#define RECENT_OPERATORS 1024
+
+/* An open span, with what it inherits from those around it. */
+struct frame {
+	int64_t end, external_id;
+	int64_t copy_start;
+	uint32_t operator_name, loader, message;
+	uint32_t call; /* the innermost span that tells a user something */
+	enum stall stall;
+	uint8_t collective;
+	bool in_aten, in_item, in_copy;
+};
+
+struct stack {
+	struct frame *frames;
+	size_t depth, capacity;
+	int64_t now;	     /* the thread is accounted for until then */
+	struct doing latest; /* it may yet grow */
+	uint32_t true_thread;
+};
+
+struct host {
+	struct trace *trace;
+	struct stack *stacks; /* by thread */
+	uint32_t item;	      /* the name aten::item */
+	struct place {
+		uint32_t thread;
+		size_t depth;	    /* from 1 */
+	} recent[RECENT_OPERATORS]; /* by their external ids */
+};
+
+static const struct frame outside = { .external_id = NO_ID,
+				      .copy_start = NEVER,
+				      .operator_name = TC_NONE,
+				      .loader = TC_NONE,
+				      .message = TC_NONE,
+				      .call = TC_NONE };
+
+static void keep_latest(struct host *h, const struct stack *stack)
+{
+	if (tc_length(stack->latest.time))
+		pile_add(&h->trace->doings, &stack->latest);
+}
+
+/* The thread's innermost span fills the time until then. */
+static void pass_time(struct host *h, struct stack *stack, int64_t until)
+{
+	struct doing *const latest = &stack->latest;
+
+	if (stack->depth && until > stack->now) {
+		const struct frame *const top = &stack->frames[stack->depth - 1];
+
+		if (latest->time.end != stack->now || latest->call != top->call ||
+		    latest->loader != top->loader || latest->stall || top->stall) {
+			keep_latest(h, stack);
+			latest->time.start = stack->now;
+			latest->call = top->call;
+			latest->loader = top->loader;
+			latest->stall = top->stall;
+			latest->copy_start = top->copy_start;
+		}
+		latest->time.end = until;
+	}
+	stack->now = TC_MAX(stack->now, until);
+}
+
+/* Rounded times make spans cross. As in tc-hierarchy, the midpoint then decides. */
+static void close_frames_before(struct host *h, struct stack *stack, struct tc_interval time)
+{
+	const int64_t middle = time.start + tc_length(time) / 2;
+
+	for (; stack->depth; stack->depth--) {
+		const int64_t end = stack->frames[stack->depth - 1].end;
+
+		if (time.end <= end || middle < end)
+			break;
+		pass_time(h, stack, TC_MIN(end, time.start));
+	}
+	pass_time(h, stack, time.start);
+}
+
+/* In early 2021 an API call had another tid than its operator, and only its id names that. */
+static uint32_t true_thread_of(struct host *h, const struct span *call)
+{
+	const struct thread *const threads = h->trace->threads;
+	const struct place place = h->recent[(uint64_t)call->external_id % RECENT_OPERATORS];
+	const struct stack *const other = &h->stacks[place.thread];
+
+	if (threads[call->thread].has_operators || call->external_id == NO_ID || !place.depth ||
+	    place.depth > other->depth ||
+	    threads[place.thread].process != threads[call->thread].process)
+		return h->stacks[call->thread].true_thread;
+	const struct frame *const frame = &other->frames[place.depth - 1];
+
+	if (frame->external_id != call->external_id || frame->end < call->time.end)
+		return h->stacks[call->thread].true_thread;
+	if (h->trace->traits[call->name].launches_kernel)
+		h->stacks[call->thread].true_thread = place.thread;
+	return place.thread;
+}
+
+/* A call that waits is named for what the user wrote, where the operators around it tell. */
+static void enter_stalling_call(const struct host *h, struct frame *frame, const struct span *call,
+				enum stall stall)
+{
+	frame->call = call->name;
+	frame->stall = stall;
+	if (stall == STALL_ALLOCATOR)
+		return;
+	if (frame->in_item) {
+		frame->call = h->item;
+		frame->stall = STALL_ITEM;
+	} else if (frame->in_copy) {
+		frame->stall = STALL_COPY;
+	} else if (frame->in_aten && stall == STALL_SYNC) {
+		frame->call = frame->operator_name;
+	}
+	if (stall == STALL_COPY)
+		frame->copy_start = call->time.start;
+}
+
+static struct frame frame_of(const struct host *h, const struct span *span, struct frame frame)
+{
+	const struct host_traits *const traits = &h->trace->traits[span->name];
+
+	frame.end = span->time.end;
+	frame.external_id = span->external_id;
+	/* What one of PyTorch's own operators calls is no code of the user's. */
+	if (!frame.in_aten && !frame.stall)
+		frame.call = span->name;
+	if (span->message != TC_NONE)
+		frame.message = span->message;
+	if (traits->collective)
+		frame.collective = traits->collective;
+	if (span->role == DATA_LOADER) {
+		frame.loader = span->name;
+	} else if (span->role == OPERATOR) {
+		frame.operator_name = span->name;
+		frame.in_aten |= traits->is_aten;
+		frame.in_item |= traits->is_item;
+		frame.in_copy = traits->is_copy;
+	} else if (span->role == API_CALL && traits->stall && !frame.stall) {
+		enter_stalling_call(h, &frame, span, traits->stall);
+	}
+	return frame;
+}
+
+static void add_launch(struct trace *trace, const struct span *call, uint32_t thread,
+		       const struct frame *frame)
+{
+	const struct launch launch = {
+		.correlation = call->correlation,
+		.time = call->time,
+		.process = trace->threads[thread].process,
+		.thread = thread,
+		.call = frame->stall ? frame->call : call->name,
+		.operator_name = frame->operator_name,
+		.message = frame->message,
+		.collective = frame->collective,
+		.launches_kernel = trace->traits[call->name].launches_kernel,
+	};
+
+	pile_add(&trace->launches, &launch);
+}
+
+static void enter(struct host *h, const struct span *span)
+{
+	const uint32_t thread = span->role == API_CALL ? true_thread_of(h, span) : span->thread;
+	struct stack *const stack = &h->stacks[thread];
+
+	close_frames_before(h, stack, span->time);
+	TC_GROW(stack->frames, stack->capacity, stack->depth + 1);
+	struct frame *const frame = &stack->frames[stack->depth];
+
+	*frame = frame_of(h, span, stack->depth ? frame[-1] : outside);
+	/* A blocking copy is two calls, of which the second waits for the first. */
+	if (stack->depth++ && frame[-1].in_copy && frame->stall == STALL_COPY)
+		frame[-1].copy_start = frame->copy_start;
+	if (span->role == OPERATOR)
+		h->recent[(uint64_t)span->external_id % RECENT_OPERATORS] =
+			(struct place){ thread, stack->depth };
+	else if (span->role == API_CALL && span->correlation != NO_ID)
+		add_launch(h->trace, span, thread, frame);
+}
+
+void follow_host(struct trace *trace)
+{
+	struct host h = { .trace = trace,
+			  .stacks = tc_zeroed(trace->thread_count, sizeof(*h.stacks)),
+			  .item = quoted_name(trace, TC_STR("aten::item")) };
+
+	for (uint32_t i = 0; i < trace->thread_count; i++)
+		h.stacks[i] = (struct stack){ .now = NEVER,
+					      .latest = { .time = { NEVER, NEVER },
+							  .process = trace->threads[i].process,
+							  .thread = i },
+					      .true_thread = i };
+	pile_sort(&trace->spans);
+	for (const struct span *span; (span = pile_peek(&trace->spans)); pile_pop(&trace->spans))
+		enter(&h, span);
+	for (struct stack *stack = h.stacks; stack < h.stacks + trace->thread_count; stack++) {
+		for (; stack->depth; stack->depth--)
+			pass_time(&h, stack, stack->frames[stack->depth - 1].end);
+		keep_latest(&h, stack);
+		free(stack->frames);
+	}
+	free(h.stacks);
+	pile_clear(&trace->spans);
+}

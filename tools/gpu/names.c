@@ -1,0 +1,171 @@
+#include "names.h"
+
+#include "number.h"
+
+const char *const work_names[] = { "compute", "communication", "memory", "idle" };
+const char *const stall_names[] = { NULL, "item", "pageable-copy", "copy", "allocator", "sync" };
+const char *const collective_names[] = { NULL,	       "all_reduce", "all_gather", "reduce_scatter",
+					 "all_to_all", "barrier",    "broadcast",  "reduce",
+					 "gather",     "scatter",    "send_recv",  "send",
+					 "recv" };
+
+static bool is_upper(char c)
+{
+	return c >= 'A' && c <= 'Z';
+}
+
+static bool is_letter(char c)
+{
+	return is_upper(c) || (c >= 'a' && c <= 'z');
+}
+
+static bool starts_with_words(const char *at, const char *end, const char *words)
+{
+	for (; *words; words++) {
+		if (*words == '_')
+			at += at < end && *at == '_';
+		else if (at < end && (is_upper(*at) ? *at + ('a' - 'A') : *at) == *words)
+			at++;
+		else
+			return false;
+	}
+	return true;
+}
+
+/* "all_reduce" is in ncclAllReduce and in fast_allreduce, but not in small_reduce. */
+static bool has_words(struct tc_str name, const char *words)
+{
+	for (size_t i = 0; i < name.size; i++)
+		if ((name.at[i] | 0x20) == *words &&
+		    (!i || is_upper(name.at[i]) || !is_letter(name.at[i - 1])) &&
+		    starts_with_words(name.at + i, name.at + name.size, words))
+			return true;
+	return false;
+}
+
+static bool has_any_of(struct tc_str name, const char *const *list)
+{
+	while (*list && !has_words(name, *list))
+		list++;
+	return *list;
+}
+
+#define HAS_ANY(name, ...) has_any_of(name, (const char *const[]){ __VA_ARGS__, NULL })
+
+enum role role_of(struct tc_str cat)
+{
+	if (TC_IS(cat, "cpu_op") || TC_IS(cat, "Operator"))
+		return OPERATOR;
+	if (TC_IS(cat, "python_function"))
+		return PYTHON_FRAME;
+	if (TC_IS(cat, "user_annotation"))
+		return ANNOTATION;
+	if (tc_ends(cat, TC_STR("_runtime")) || tc_ends(cat, TC_STR("_driver")) ||
+	    TC_IS(cat, "Runtime"))
+		return API_CALL;
+	return NO_ROLE;
+}
+
+/* The calls of CUDA, HIP, Level Zero and the Unified Runtime are named alike. */
+static enum stall stall_of_call(struct tc_str name)
+{
+	if (HAS_ANY(name, "synchroniz", "event_wait", "queue_finish"))
+		return STALL_SYNC;
+	if (HAS_ANY(name, "memcpy", "memory_copy"))
+		return STALL_COPY;
+	if (HAS_ANY(name, "malloc", "alloc", "free", "host_register", "host_unregister",
+		    "mem_create", "mem_map", "mem_unmap", "mem_release", "mem_set_access"))
+		return STALL_ALLOCATOR;
+	return NO_STALL;
+}
+
+struct host_traits host_traits_of(struct tc_str name)
+{
+	const bool is_collective = name.size > 5 && memcmp(name.at + 1, "ccl:", 4) == 0;
+
+	return (struct host_traits){
+		.is_loader = tc_starts(name, TC_STR("enumerate(DataLoader)")),
+		.is_annotation = is_collective || (name.size && memchr(name.at, '#', name.size)),
+		.is_aten = tc_starts(name, TC_STR("aten::")),
+		.is_item = TC_IS(name, "aten::item") || TC_IS(name, "aten::_local_scalar_dense"),
+		.is_copy = TC_IS(name, "aten::copy_") || TC_IS(name, "aten::to") ||
+			   TC_IS(name, "aten::_to_copy"),
+		.launches_kernel = has_words(name, "launch") && !has_words(name, "host_func"),
+		.stall = (uint8_t)stall_of_call(name),
+		.collective = (uint8_t)(is_collective ? collective_of(name) : NO_COLLECTIVE),
+	};
+}
+
+bool step_number_of(struct tc_str name, int64_t *number)
+{
+	const struct tc_str prefix = TC_STR("ProfilerStep#");
+
+	return tc_starts(name, prefix) &&
+	       tc_parse_scaled(tc_between(name.at + prefix.size, name.at + name.size), 0, number);
+}
+
+bool is_memory_work(struct tc_str cat_or_name)
+{
+	return tc_starts(cat_or_name, TC_STR("Memcpy")) ||
+	       tc_starts(cat_or_name, TC_STR("Memset")) || TC_IS(cat_or_name, "gpu_memcpy") ||
+	       TC_IS(cat_or_name, "gpu_memset");
+}
+
+bool is_communication(struct tc_str kernel)
+{
+	const struct tc_str name = short_kernel_name(kernel);
+
+	/* The compiler names a kernel after its neighbours in the graph, collectives among them. */
+	if (tc_starts(name, TC_STR("triton_")) && has_words(name, "fused"))
+		return false;
+	return HAS_ANY(name, "nccl", "rccl", "hccl", "xccl", "oneccl", "msccl", "nvshmem",
+		       "rocshmem", "dpsk::ep::", "deep_ep::", "cross_device_reduce", "all_reduce",
+		       "all_gather", "reduce_scatter", "all_to_all", "all_2_all");
+}
+
+enum stall stall_of_copy(struct tc_str name)
+{
+	if (has_words(name, "pageable"))
+		return STALL_PAGEABLE_COPY;
+	return HAS_ANY(name, "dtod", "d2d", "ptop") ? NO_STALL : STALL_COPY;
+}
+
+struct tc_str short_kernel_name(struct tc_str kernel)
+{
+	size_t start = tc_starts(kernel, TC_STR("void ")) ? strlen("void ") : 0, end = start;
+
+	/* The parenthesis of "(anonymous namespace)" is first, or follows a colon. */
+	while (end < kernel.size && kernel.at[end] != '<' &&
+	       (kernel.at[end] != '(' || end == start || kernel.at[end - 1] == ':'))
+		end++;
+	return end > start ? (struct tc_str){ kernel.at + start, end - start } : kernel;
+}
+
+enum collective collective_of(struct tc_str name)
+{
+	if (has_words(name, "cross_device_reduce"))
+		return ALL_REDUCE;
+	if (has_words(name, "all_2_all"))
+		return ALL_TO_ALL;
+	for (enum collective collective = ALL_REDUCE; collective <= RECV; collective++)
+		if (has_words(name, collective_names[collective]))
+			return collective;
+	return NO_COLLECTIVE;
+}
+
+int64_t size_of_type(struct tc_str type)
+{
+	static const struct {
+		const char *name;
+		int64_t size;
+	} types[] = {
+		{ "Bool", 1 },	 { "Byte", 1 }, { "Char", 1 },	       { "Half", 2 },
+		{ "Short", 2 },	 { "Int", 4 },	{ "BFloat16", 2 },     { "Float", 4 },
+		{ "Double", 8 }, { "Long", 8 }, { "ComplexFloat", 8 }, { "ComplexDouble", 16 }
+	};
+
+	for (size_t i = 0; i < TC_COUNT(types); i++)
+		if (tc_equal(type, tc_str_of(types[i].name)))
+			return types[i].size;
+	return tc_starts(type, TC_STR("Float8_"));
+}

@@ -1,0 +1,355 @@
+#include "read.h"
+
+#include <stdlib.h>
+
+/* Shorter ones are too many, and explain no gap that matters. */
+#define SHORTEST_PYTHON_FRAME 1000000
+/* Any two times within this of 0 can be subtracted. */
+#define FURTHEST_TIME (INT64_MAX / 2)
+
+/* What has been worked out for a name. */
+struct known_name {
+	bool as_span, as_activity;
+	enum work work;
+};
+
+void reader_open(struct reader *r, const struct tc_list *patterns)
+{
+	static const char *const names[] = {
+		[NAME] = "name",
+		[CAT] = "cat",
+		[PART] = "part",
+		[SOURCE] = "source",
+		[HOST] = "host",
+		[RANK] = "rank",
+		[PID] = "pid",
+		[TID] = "tid",
+		[WORLD_SIZE] = "world_size",
+		[DEVICE] = "device",
+		[STREAM] = "stream",
+		[CORRELATION] = "args.correlation",
+		[EXTERNAL_ID] = "args.External id",
+		[OLD_EXTERNAL_ID] = "args.external id",
+		[COLLECTIVE_NAME] = "args.Collective name",
+		[GROUP_NAME] = "args.Process Group Name",
+		[OLD_GROUP_NAME] = "args.Process Group ID",
+		[GROUP_SIZE] = "args.Group size",
+		[ELEMENTS] = "args.In msg nelems",
+		[ELEMENT_TYPE] = "args.dtype",
+		[FIRST_REPLACED] = "work",
+		"step",
+		"operator",
+		"launch_delay",
+		"collective",
+		"symmetric",
+		"group",
+		"group_size",
+		"order",
+		"message_size",
+	};
+	struct tc_tool *const t = r->trace->tool;
+
+	for (size_t field = NAME; field < TC_COUNT(names); field++) {
+		tc_want(t, names[field]);
+		r->replaced |= field >= FIRST_REPLACED ? TC_BIT(field) : 0;
+	}
+	r->patterns = tc_zeroed(patterns->count, sizeof(struct tc_pattern *));
+	for (; r->pattern_count < patterns->count; r->pattern_count++) {
+		const struct tc_str source = tc_str_of(patterns->items[r->pattern_count]);
+
+		r->patterns[r->pattern_count] = tc_pattern_new(source, false, &r->text);
+		if (!r->patterns[r->pattern_count])
+			tc_misuse(t, "--communication: %s", tc_terminated(&r->text));
+	}
+}
+
+static void forget_file(struct reader *r)
+{
+	tc_intern_free(&r->processes);
+	tc_intern_free(&r->threads);
+	tc_intern_free(&r->devices);
+	free(r->known);
+	r->known = NULL;
+	r->known_capacity = 0;
+}
+
+void reader_close(struct reader *r)
+{
+	for (size_t i = 0; i < r->pattern_count; i++)
+		tc_pattern_free(r->patterns[i]);
+	free(r->patterns);
+	forget_file(r);
+	tc_intern_free(&r->files);
+	free(r->has_activities);
+	tc_buf_free(&r->key);
+	tc_buf_free(&r->text);
+}
+
+static void add_to_key(struct reader *r, struct tc_str value)
+{
+	tc_commit(&r->key, TC_PRINT(tc_print_padded(tc_room(&r->key, value.size + 1), value), ","));
+}
+
+static void enter_file(struct reader *r, const struct tc_record *record,
+		       void (*finish)(void *context), void *context)
+{
+	const size_t input = tc_file_number(r->trace->tool->in);
+	const uint32_t count = r->files.count;
+
+	r->key.size = 0;
+	tc_put(&r->key, TC_BYTES(input));
+	add_to_key(r, tc_get(record, tc_has(record, PART) ? PART : SOURCE));
+	if (count && tc_equal(tc_content(&r->key), tc_interned(&r->files, r->file)))
+		return;
+	finish(context);
+	forget_file(r);
+	r->file = tc_intern(&r->files, tc_content(&r->key));
+	r->has_returned = r->file < count;
+	TC_GROW(r->has_activities, r->files_capacity, r->files.count);
+}
+
+/* Leaves the process's key in `key`. */
+static void make_process_key(struct reader *r, const struct tc_record *record)
+{
+	r->key.size = 0;
+	add_to_key(r, tc_get(record, HOST));
+	add_to_key(r, tc_get(record, RANK));
+	add_to_key(r, tc_get(record, PID));
+}
+
+static uint32_t process_of(struct reader *r, const struct tc_record *record)
+{
+	struct trace *const trace = r->trace;
+
+	make_process_key(r, record);
+	const uint32_t process = tc_intern(&r->processes, tc_content(&r->key));
+
+	if (process == trace->process_count) {
+		TC_GROW(trace->processes, trace->process_capacity, process + (size_t)1);
+		trace->processes[trace->process_count++] =
+			(struct process){ .steps_end = NEVER, .main_thread = TC_NONE };
+	}
+	return process;
+}
+
+static void note_sign(struct trace *trace, uint32_t thread, enum main_sign sign)
+{
+	struct process *const process = &trace->processes[trace->threads[thread].process];
+
+	if (sign > process->main_sign) {
+		process->main_sign = sign;
+		process->main_thread = thread;
+	}
+}
+
+static uint32_t thread_of(struct reader *r, const struct tc_record *record)
+{
+	struct trace *const trace = r->trace;
+	const struct tc_str tid = tc_unquoted(tc_get(record, TID));
+
+	make_process_key(r, record);
+	add_to_key(r, tid);
+	const uint32_t thread = tc_intern(&r->threads, tc_content(&r->key));
+
+	if (thread == trace->thread_count) {
+		TC_GROW(trace->threads, trace->thread_capacity, thread + (size_t)1);
+		trace->threads[trace->thread_count++].process = process_of(r, record);
+		if (tc_equal(tid, tc_unquoted(tc_get(record, PID))))
+			note_sign(trace, thread, HAS_THE_PID);
+	}
+	return thread;
+}
+
+static uint32_t members_of_states(struct reader *r, const struct tc_record *record)
+{
+	static const tc_field copied[] = { PID, HOST, SOURCE, PART, RANK, WORLD_SIZE, DEVICE };
+
+	r->text.size = 0;
+	TC_PUT(&r->text, ",\"cat\":\"gpu-state\"");
+	for (size_t i = 0; i < TC_COUNT(copied); i++) {
+		if (tc_has(record, copied[i])) {
+			tc_put_char(&r->text, ',');
+			tc_put(&r->text,
+			       tc_member_text(record, record->layout->number_of[copied[i]]));
+		}
+	}
+	return tc_intern(&r->trace->names, tc_content(&r->text));
+}
+
+static uint32_t device_of(struct reader *r, const struct tc_record *record)
+{
+	struct trace *const trace = r->trace;
+
+	make_process_key(r, record);
+	add_to_key(r, tc_get(record, DEVICE));
+	const uint32_t device = tc_intern(&r->devices, tc_content(&r->key));
+
+	if (device == trace->device_count) {
+		TC_GROW(trace->devices, trace->device_capacity, device + (size_t)1);
+		trace->devices[device].process = process_of(r, record);
+		trace->devices[trace->device_count++].members = members_of_states(r, record);
+	}
+	return device;
+}
+
+static int64_t number_or(const struct tc_record *record, tc_field field, int64_t otherwise)
+{
+	int64_t number;
+
+	return tc_has(record, field) && tc_to_int(tc_get(record, field), &number) ? number :
+										    otherwise;
+}
+
+static uint32_t name_of(struct reader *r, const struct tc_record *record)
+{
+	const uint32_t name = tc_intern(
+		&r->trace->names, tc_has(record, NAME) ? tc_get(record, NAME) : TC_STR("\"\""));
+
+	TC_GROW(r->known, r->known_capacity, name + (size_t)1);
+	return name;
+}
+
+static uint32_t message_of(struct reader *r, const struct tc_record *record)
+{
+	if (!tc_has(record, COLLECTIVE_NAME))
+		return TC_NONE;
+	const tc_field group = tc_has(record, GROUP_NAME) ? GROUP_NAME : OLD_GROUP_NAME;
+	struct message message = {
+		.group_size = number_or(record, GROUP_SIZE, 0),
+		.group = TC_NONE,
+		.collective = collective_of(tc_get(record, COLLECTIVE_NAME)),
+	};
+
+	if (tc_type_of(tc_get(record, group)) == TC_STRING ||
+	    tc_type_of(tc_get(record, group)) == TC_NUMBER)
+		message.group = quoted_name(r->trace, tc_unquoted(tc_get(record, group)));
+	if (__builtin_mul_overflow(number_or(record, ELEMENTS, 0),
+				   size_of_type(tc_unquoted(tc_get(record, ELEMENT_TYPE))),
+				   &message.size))
+		message.size = 0;
+	return tc_intern(&r->trace->messages, TC_BYTES(message));
+}
+
+static bool need_time(struct reader *r, const struct tc_record *record, struct tc_interval *time)
+{
+	struct tc_tool *const t = r->trace->tool;
+
+	return tc_need_interval(t, record, &time->start, &time->end) &&
+	       ((time->start > -FURTHEST_TIME && time->end < FURTHEST_TIME) ||
+		tc_reject(t, "the span must lie within 146 years of 0"));
+}
+
+static enum work work_of_name(struct reader *r, struct tc_str json)
+{
+	const struct tc_str name = tc_to_text(json, &r->text);
+
+	for (size_t i = 0; i < r->pattern_count; i++) {
+		const enum tc_match match = tc_pattern_match(r->patterns[i], name);
+
+		if (match == TC_GAVE_UP)
+			tc_reject(r->trace->tool, "--communication: " TC_PATTERN_TOO_HARD);
+		if (match == TC_MATCH)
+			return COMMUNICATION;
+	}
+	return is_memory_work(name) ? MEMORY : is_communication(name) ? COMMUNICATION : COMPUTE;
+}
+
+static void read_activity(struct reader *r, const struct tc_record *record, struct tc_interval time)
+{
+	struct trace *const trace = r->trace;
+	struct activity activity = { .correlation = number_or(record, CORRELATION, NO_ID),
+				     .time = time };
+
+	activity.text = texts_keep(&trace->texts, record, r->replaced);
+	activity.device = device_of(r, record);
+	activity.process = trace->devices[activity.device].process;
+	activity.message = message_of(r, record);
+	activity.name = name_of(r, record);
+	struct known_name *const known = &r->known[activity.name];
+
+	if (!known->as_activity)
+		known->work = work_of_name(r, tc_interned(&trace->names, activity.name));
+	known->as_activity = true;
+	activity.work = known->work;
+	if (activity.work == COMPUTE && is_memory_work(tc_unquoted(tc_get(record, CAT))))
+		activity.work = MEMORY;
+	else if (activity.work == COMPUTE && activity.message != TC_NONE)
+		activity.work = COMMUNICATION;
+	pile_add(&trace->activities, &activity);
+}
+
+static void add_step(struct trace *trace, uint32_t thread, struct step step)
+{
+	struct process *const process = &trace->processes[trace->threads[thread].process];
+
+	TC_GROW(process->steps, process->step_capacity, process->step_count + 1);
+	process->steps[process->step_count++] = step;
+	process->steps_end = TC_MAX(process->steps_end, step.time.end);
+	note_sign(trace, thread, MARKS_STEPS);
+}
+
+static void read_span(struct reader *r, const struct tc_record *record, struct tc_interval time,
+		      enum role role)
+{
+	struct trace *const trace = r->trace;
+	const struct tc_str text = tc_unquoted(tc_get(record, NAME));
+	const uint32_t thread = thread_of(r, record);
+	int64_t step;
+
+	if (step_number_of(text, &step)) {
+		add_step(trace, thread, (struct step){ time, step });
+		return;
+	}
+	const uint32_t name = name_of(r, record);
+
+	if (!r->known[name].as_span) {
+		TC_GROW(trace->traits, trace->traits_capacity, name + (size_t)1);
+		trace->traits[name] = host_traits_of(text);
+		r->known[name].as_span = true;
+	}
+	if (trace->traits[name].is_loader) {
+		role = DATA_LOADER;
+		note_sign(trace, thread, LOADS_DATA);
+	} else if (role == OPERATOR && trace->traits[name].is_annotation) {
+		role = ANNOTATION;
+	}
+	trace->threads[thread].has_operators |= role == OPERATOR;
+	const struct span span = {
+		.time = time,
+		.correlation = number_or(record, CORRELATION, NO_ID),
+		.external_id = number_or(
+			record, tc_has(record, EXTERNAL_ID) ? EXTERNAL_ID : OLD_EXTERNAL_ID, NO_ID),
+		.thread = thread,
+		.name = name,
+		.message = message_of(r, record),
+		.role = role,
+		.arrival = r->arrivals++,
+	};
+
+	pile_add(&trace->spans, &span);
+}
+
+void read_record(struct reader *r, const struct tc_record *record, void (*finish)(void *context),
+		 void *context)
+{
+	const bool is_work = is_activity(record);
+	enum role role = role_of(tc_unquoted(tc_get(record, CAT)));
+	struct tc_interval time;
+
+	if (!role && tc_has(record, CORRELATION))
+		role = API_CALL;
+	if (!(is_work || role) || tc_kind_of(record) != TC_SPAN || !need_time(r, record, &time))
+		return;
+	if (!is_work && role == PYTHON_FRAME && tc_length(time) < SHORTEST_PYTHON_FRAME)
+		return;
+	enter_file(r, record, finish, context);
+	r->has_activities[r->file] |= is_work;
+	if (r->has_returned && r->has_activities[r->file])
+		tc_reject(
+			r->trace->tool,
+			"the records of one trace must come together, as tc-dft-parse writes them");
+	else if (is_work)
+		read_activity(r, record, time);
+	else
+		read_span(r, record, time, role);
+}

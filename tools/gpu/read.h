@@ -1,0 +1,66 @@
+/* Takes from records what a trace needs, and tells where one trace file ends. */
+#ifndef READ_H
+#define READ_H
+
+#include "pattern.h"
+#include "trace.h"
+
+/* The fields that are read, and then those that are only replaced. */
+enum field {
+	NAME = TC_DUR + 1,
+	CAT,
+	PART,
+	SOURCE,
+	HOST,
+	RANK,
+	PID,
+	TID,
+	WORLD_SIZE,
+	DEVICE,
+	STREAM,
+	CORRELATION,
+	EXTERNAL_ID,
+	OLD_EXTERNAL_ID,
+	COLLECTIVE_NAME,
+	GROUP_NAME,
+	OLD_GROUP_NAME,
+	GROUP_SIZE,
+	ELEMENTS,
+	ELEMENT_TYPE,
+	FIRST_REPLACED,
+};
+
+/* Starts as { 0 }, but for `trace`. */
+struct reader {
+	struct trace *trace;
+	struct tc_pattern **patterns; /* the user's, for communication kernels */
+	size_t pattern_count;
+	uint64_t replaced; /* a TC_BIT for each field that an activity is given */
+
+	struct tc_intern files; /* all so far */
+	bool *has_activities;	/* of each of them */
+	size_t files_capacity;
+	uint32_t file;
+	bool has_returned; /* to a file that had ended */
+
+	struct tc_intern processes, threads, devices;
+	struct known_name *known;
+	size_t known_capacity;
+	uint32_t arrivals;
+	struct tc_buf key, text;
+};
+
+/* Asks for the fields. A bad pattern fails the run. */
+void reader_open(struct reader *reader, const struct tc_list *patterns);
+void reader_close(struct reader *reader);
+
+static inline bool is_activity(const struct tc_record *record)
+{
+	return tc_has(record, STREAM) && tc_kind_of(record) == TC_SPAN;
+}
+
+/* Calls `finish` first if the record is of another file than the last. */
+void read_record(struct reader *reader, const struct tc_record *record,
+		 void (*finish)(void *context), void *context);
+
+#endif

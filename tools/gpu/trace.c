@@ -1,0 +1,189 @@
+#include "trace.h"
+
+#include <stdlib.h>
+
+/* At most five of the piles and the texts are full at once, and sorting needs room too. */
+#define BUDGET_SHARES 8
+
+/* Returns from a comparison of `a` and `b`, if this member tells them apart. */
+#define BY(member)                                                                                 \
+	do {                                                                                       \
+		if (a->member != b->member)                                                        \
+			return a->member < b->member ? -1 : 1;                                     \
+	} while (0)
+
+static int outer_first(const void *left, const void *right)
+{
+	const struct span *const a = left, *const b = right;
+
+	BY(time.start);
+	if (a->time.end != b->time.end)
+		return a->time.end > b->time.end ? -1 : 1;
+	BY(role);
+	BY(external_id);
+	BY(arrival);
+	return 0;
+}
+
+static int launch_order(const void *left, const void *right)
+{
+	const struct launch *const a = left, *const b = right;
+
+	BY(process);
+	BY(correlation);
+	BY(time.start);
+	BY(time.end);
+	BY(thread);
+	BY(call);
+	BY(launches_kernel);
+	return 0;
+}
+
+static int activity_order(const void *left, const void *right)
+{
+	const struct activity *const a = left, *const b = right;
+
+	BY(process);
+	BY(correlation);
+	BY(time.start);
+	BY(text.offset);
+	return 0;
+}
+
+static int turn_order(const void *left, const void *right)
+{
+	const struct turn *const a = left, *const b = right;
+
+	BY(process);
+	BY(device);
+	BY(time.start);
+	BY(launch.end);
+	BY(launch.start);
+	BY(time.end);
+	BY(work);
+	BY(because);
+	BY(thread);
+	BY(call);
+	return 0;
+}
+
+static int doing_order(const void *left, const void *right)
+{
+	const struct doing *const a = left, *const b = right;
+
+	BY(process);
+	BY(time.start);
+	BY(thread);
+	BY(kind);
+	BY(stall);
+	return 0;
+}
+
+static int step_order(const void *left, const void *right)
+{
+	const struct step *const a = left, *const b = right;
+
+	BY(time.start);
+	BY(time.end);
+	BY(number);
+	return 0;
+}
+
+void trace_init(struct trace *trace, struct tc_tool *tool, size_t budget)
+{
+	const size_t share = budget / BUDGET_SHARES;
+
+	*trace = (struct trace){ .tool = tool, .texts = { .tool = tool, .budget = share } };
+	pile_init(&trace->spans, tool, sizeof(struct span), outer_first, share);
+	pile_init(&trace->launches, tool, sizeof(struct launch), launch_order, share);
+	pile_init(&trace->activities, tool, sizeof(struct activity), activity_order, share);
+	pile_init(&trace->turns, tool, sizeof(struct turn), turn_order, share);
+	pile_init(&trace->doings, tool, sizeof(struct doing), doing_order, share);
+}
+
+void trace_clear(struct trace *trace)
+{
+	for (uint32_t i = 0; i < trace->process_count; i++)
+		free(trace->processes[i].steps);
+	free(trace->processes);
+	free(trace->threads);
+	free(trace->devices);
+	free(trace->traits);
+	trace->processes = NULL;
+	trace->threads = NULL;
+	trace->devices = NULL;
+	trace->traits = NULL;
+	trace->traits_capacity = trace->process_capacity = 0;
+	trace->thread_capacity = trace->device_capacity = 0;
+	trace->process_count = trace->thread_count = trace->device_count = 0;
+	tc_intern_free(&trace->names);
+	tc_intern_free(&trace->messages);
+	pile_clear(&trace->spans);
+	pile_clear(&trace->launches);
+	pile_clear(&trace->activities);
+	pile_clear(&trace->turns);
+	pile_clear(&trace->doings);
+	texts_clear(&trace->texts);
+}
+
+void order_steps(struct trace *trace)
+{
+	for (uint32_t p = 0; p < trace->process_count; p++) {
+		struct step *const steps = trace->processes[p].steps;
+		const size_t count = trace->processes[p].step_count;
+
+		if (count)
+			qsort(steps, count, sizeof(*steps), step_order);
+		for (size_t i = 1; i < count; i++) {
+			/* A step that two threads mark lasts until both are done. */
+			if (steps[i].number == steps[i - 1].number)
+				steps[i].time.end =
+					TC_MAX(steps[i].time.end, steps[i - 1].time.end);
+			steps[i - 1].time.end = TC_MIN(steps[i - 1].time.end, steps[i].time.start);
+		}
+	}
+}
+
+const struct step *step_at(const struct process *process, int64_t time)
+{
+	for (size_t low = 0, high = process->step_count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (time >= process->steps[middle].time.end)
+			low = middle + 1;
+		else if (time < process->steps[middle].time.start)
+			high = middle;
+		else
+			return &process->steps[middle];
+	}
+	return NULL;
+}
+
+uint32_t quoted_name(struct trace *trace, struct tc_str text)
+{
+	struct tc_buf json = { 0 };
+
+	tc_put_char(&json, '"');
+	tc_put(&json, text);
+	tc_put_char(&json, '"');
+	const uint32_t name = tc_intern(&trace->names, tc_content(&json));
+
+	tc_buf_free(&json);
+	return name;
+}
+
+void put_name(struct tc_buf *out, struct tc_str key, const struct trace *trace, uint32_t name)
+{
+	if (name == TC_NONE)
+		return;
+	tc_put(out, key);
+	tc_put(out, tc_interned(&trace->names, name));
+}
+
+void put_word(struct tc_buf *out, struct tc_str key, const char *word)
+{
+	tc_put(out, key);
+	tc_put_char(out, '"');
+	tc_put(out, tc_str_of(word));
+	tc_put_char(out, '"');
+}

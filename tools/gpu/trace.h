@@ -1,0 +1,151 @@
+/*
+ * What is kept of one trace file. Each stage empties some piles and fills others:
+ *
+ *   read.c    records               -> spans, activities, texts
+ *   host.c    spans                 -> launches, doings
+ *   join.c    activities, launches  -> the joined records; turns, more doings
+ *   states.c  turns, doings         -> the states
+ *
+ * A name is a number in `names`, or TC_NONE.
+ */
+#ifndef TRACE_H
+#define TRACE_H
+
+#include "interval.h"
+#include "names.h"
+#include "pile.h"
+#include "texts.h"
+
+#define NO_ID INT64_MIN
+#define NEVER INT64_MIN
+
+/* What the arguments of a collective say. Its number in `messages` stands for it. */
+struct message {
+	int64_t size, group_size; /* or 0 */
+	uint32_t group;		  /* a name */
+	uint32_t collective;	  /* an enum collective */
+};
+
+/* An operator, an annotation, a Python frame or an API call. */
+struct span {
+	struct tc_interval time;
+	int64_t correlation, external_id;
+	uint32_t thread, name, message;
+	uint32_t arrival;
+	enum role role;
+};
+
+/* An API call, and what was around it. */
+struct launch {
+	int64_t correlation;
+	struct tc_interval time;
+	uint32_t process, thread;
+	uint32_t call, operator_name, message;
+	uint8_t collective; /* as the annotation around it has it */
+	bool launches_kernel;
+};
+
+/* A kernel, a copy or a set. */
+struct activity {
+	int64_t correlation;
+	struct tc_interval time;
+	struct text text;
+	uint32_t process, device, name, message;
+	enum work work;
+};
+
+/* An activity's turn on its device. */
+struct turn {
+	struct tc_interval time, launch; /* the launch is { NEVER, NEVER } if it is missing */
+	uint32_t process, device;
+	uint32_t thread, call; /* of the launch */
+	uint32_t because;
+	enum work work;
+};
+
+enum doing_kind {
+	STRETCH,     /* the thread does one thing throughout */
+	KNOWN_COPY,  /* the copy that this call began stalls the host as `stall` says */
+	LOST_KERNEL, /* the kernel that this call launched is not in the trace */
+};
+
+/* What a thread of the host does for a while. */
+struct doing {
+	struct tc_interval time;
+	int64_t copy_start; /* of the call that began the copy which it waits for */
+	uint32_t process, thread;
+	uint32_t call, loader; /* names */
+	enum stall stall;
+	enum doing_kind kind;
+};
+
+struct step {
+	struct tc_interval time;
+	int64_t number;
+};
+
+/* Signs that a thread runs the training loop, the weakest first. */
+enum main_sign { NO_SIGN, LOADS_DATA, HAS_THE_PID, MARKS_STEPS };
+
+struct process {
+	struct step *steps; /* after order_steps, in order and apart */
+	size_t step_count, step_capacity;
+	int64_t steps_end;    /* or NEVER */
+	uint32_t main_thread; /* or TC_NONE */
+	enum main_sign main_sign;
+};
+
+struct thread {
+	uint32_t process;
+	bool has_operators;
+};
+
+struct device {
+	uint32_t process;
+	uint32_t members; /* a name: the members that all its states have */
+};
+
+/* What is missing or odd in all the files so far. */
+struct doubts {
+	uint64_t activities, without_launch, without_time, lost_kernels;
+	uint64_t long_queues; /* gaps before work that was queued already */
+	double long_queue_time;
+};
+
+struct trace {
+	struct tc_tool *tool;
+	struct tc_intern names;	    /* as JSON */
+	struct host_traits *traits; /* of the names of spans */
+	struct tc_intern messages;
+	struct process *processes;
+	struct thread *threads;
+	struct device *devices;
+	size_t traits_capacity, process_capacity, thread_capacity, device_capacity;
+	uint32_t process_count, thread_count, device_count;
+
+	struct pile spans, launches, activities, turns, doings;
+	struct texts texts;
+	struct doubts doubts;
+};
+
+void trace_init(struct trace *trace, struct tc_tool *tool, size_t budget);
+/* Frees all that it holds, and leaves it ready for the next file. */
+void trace_clear(struct trace *trace);
+
+/* Sorts each process's steps, and ends each by the time that the next begins. */
+void order_steps(struct trace *trace);
+/* The step that holds `time`, or NULL. */
+const struct step *step_at(const struct process *process, int64_t time);
+
+/* The number of a name that is plain text, or the inside of a JSON string. */
+uint32_t quoted_name(struct trace *trace, struct tc_str text);
+/* Writes `key` and the name, unless that is TC_NONE. */
+void put_name(struct tc_buf *out, struct tc_str key, const struct trace *trace, uint32_t name);
+/* Writes `key` and a word that needs no escapes, in quotes. */
+void put_word(struct tc_buf *out, struct tc_str key, const char *word);
+
+void follow_host(struct trace *trace);
+void join_activities(struct trace *trace, bool writes_them);
+void write_states(struct trace *trace);
+
+#endif
