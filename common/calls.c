@@ -1,5 +1,7 @@
 #include "calls.h"
 
+#include "family.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -195,6 +197,19 @@ void tc_calls_free(struct tc_calls *calls)
 {
 	tc_intern_free(&calls->names);
 	free(calls->rows);
+}
+
+bool tc_only_waits(const char *name)
+{
+	static const char words[] =
+		"wait waiting await barrier sleep idle poll futex synchronize contention recv nccl gloo "
+		"allreduce all_reduce allgather all_gather alltoall all_to_all";
+	const struct tc_call *const call = name ? tc_call_named(tc_str_of(name)) : NULL;
+
+	if (call || !name)
+		return call && call->is_wait;
+	return tc_has_word(tc_str_of(name), words) || !strcasecmp(name, "mpi") ||
+	       !strcasecmp(name, "comm") || !strcmp(name, "schedule");
 }
 
 struct tc_str tc_op_json(enum tc_op op)

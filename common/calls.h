@@ -56,6 +56,12 @@ struct tc_calls {
 const struct tc_call *tc_calls_find(struct tc_calls *calls, struct tc_str name);
 void tc_calls_free(struct tc_calls *calls);
 
+/*
+ * Whether a function or a layer only waits for a timer or another thread. A name that
+ * is not in the table is told by its words, as cudaStreamSynchronize is. It takes NULL.
+ */
+bool tc_only_waits(const char *name);
+
 /* The field `op` as JSON; empty for TC_OP_NONE. */
 struct tc_str tc_op_json(enum tc_op op);
 

@@ -54,6 +54,18 @@ static bool set_list(struct tc_list *list, const char *rest)
 	return true;
 }
 
+static bool set_ratio(double *ratio, struct tc_str text, double least)
+{
+	const bool is_percent = tc_ends(text, TC_STR("%"));
+	int64_t billionths = 0;
+
+	text.size -= is_percent;
+	if (!tc_parse_scaled(text, is_percent ? 7 : 9, &billionths))
+		return false;
+	*ratio = (double)billionths / 1e9;
+	return *ratio >= least;
+}
+
 /* Gives NULL, or what the value should have been. */
 static const char *set_option(const struct tc_option *option, const char *value)
 {
@@ -77,6 +89,10 @@ static const char *set_option(const struct tc_option *option, const char *value)
 			       "a time such as 250ns, 10us, 5ms or 2s";
 	case TC_SIZE:
 		return tc_parse_size(text, option->target) ? NULL : "a size such as 64M or 2G";
+	case TC_FRACTION:
+		return set_ratio(option->target, text, 0) ? NULL : "a share such as 0.05 or 5%";
+	case TC_FACTOR:
+		return set_ratio(option->target, text, 1) ? NULL : "a number of 1 or more";
 	case TC_CHOICE:
 		return set_choice(option, text) ? NULL : option->argument;
 	case TC_LIST:

@@ -21,14 +21,14 @@ test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 		findings seed=$seed ranks=$((3 + seed % 5)) | is
 	done
 	tc-diagnose --fail --notes out | row rule | is regression iowait jank
-	tc-diagnose --format text out | has 'there is no baseline'
+	tc-diagnose --format text out | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, small-io, random-io.'
 }
 
 test_metadata() {
 	findings open=30000 >found
 	row rule file cost <found | is "metadata /in/mesh-#-#.dat $(total '.name == "open" or .name == "close"')"
 	tc-diagnose out | jq '.share * 1000 | round' | is "$(jq -n "$(total '.name == "open" or .name == "close"') / $(total '.name == "step"') * 1000 | round")"
-	fails 3 'not checked' tc-diagnose --fail out
+	fails 3 '' tc-diagnose --fail out
 	tc-diagnose --metadata-share 90% out | is
 	findings open=1500 read=100 | is # most of the I/O, but little of the job
 }
@@ -90,16 +90,14 @@ test_a_frame_that_lost_its_end_costs_nothing() {
 		'"dur":20' '"dur":9000,"unfinished":true' | tc-evidence | tc-where 'kind == "frame"' | row count time | is '1 20'
 }
 
-test_small_differences_in_a_trace_of_a_whole_system_are_no_findings() {
+test_a_difference_that_is_nothing_to_the_whole_job_is_no_finding() {
 	local pid
 	for pid in 1 2 3; do
 		printf "w-$pid [000] .... 1.%06d: tracing_mark_write: %s\n" 0 "B|$pid|work" $((pid == 3 ? 4000 : 1000)) "E|$pid"
 	done >markers.txt
-	printf 'app-9 [001] .... %s: tracing_mark_write: %s\n' 1.000000 'B|9|run' 2.000000 'E|9' >>markers.txt
 	tc-analyse --quiet --dir out markers.txt
 	tc-diagnose out | row rule pid | is 'straggler 3'
-	printf 'x-%s [002] .... %s: sched_switch: prev_comm=x prev_pid=%s prev_prio=1 prev_state=S ==> next_comm=x next_pid=%s next_prio=1\n' \
-		7 2.100000 7 8 8 2.200000 8 7 >>markers.txt
+	printf 'app-9 [001] .... %s: tracing_mark_write: %s\n' 1.000000 'B|9|run' 2.000000 'E|9' >>markers.txt
 	tc-analyse --quiet --dir out markers.txt
 	tc-diagnose out | is
 }

@@ -23,7 +23,7 @@ test_the_page_shows_the_figures() {
 	has '^app 3 1.00 s 1.50 s 3.00 s 2.00 a.pfw n1, pid 1$' <text
 	has '^at 1.20 s&#10;POSIX: 0.500&#10;app: 2$' <text
 	has 'peak 8.00 MiB/s' <text
-	tc-report --format text out | tr -s ' ' | cut -d' ' -f1-4 |
+	tc-report --format text out | sed -n 1,6p | tr -s ' ' | cut -d' ' -f1-4 |
 		is 'Wall time 3.00 s' 'Processes 3 on 1' 'Traced time 6.25 s' 'I/O 12.0% of the' 'Read 2.00 MiB in' 'Written 512 KiB in'
 }
 

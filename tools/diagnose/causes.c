@@ -1,128 +1,106 @@
-#include "causes.h"
+/* One cause is reported once: each finding that another explains is folded into that one. */
+#include "rule.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 /* If a rule blames one function more often than this, it is one cause in many places. */
-#define MAX_ALIKE 3
+#define MOST_ALIKE 3
+/* A finding quotes no more than about this many bytes of those that are folded into it. */
+#define MOST_DETAILS 1000
 
 /* A finding without a rule has been folded. */
+static bool stands(const struct tc_row *row)
+{
+	return ((struct finding *)row->owner)->rule;
+}
+
 static void fold_into(struct finding *kept, struct finding *folded)
 {
-	kept->detail = format("%s%sIt also shows as %s: %s", kept->detail, *kept->detail ? " " : "",
-			      folded->rule, folded->headline);
+	if (strlen(kept->details) < MOST_DETAILS)
+		add_detail(kept, tc_phrase("It also shows as %s: %s", folded->rule->name,
+					   folded->headline));
 	folded->rule = NULL;
 }
 
-/* Two I/O rules may count the same calls. The costlier stays, if it has half of the other's time.
- */
+/* Two I/O rules may count the same calls. The costlier stays, if it has half the other's time. */
 static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct finding *b)
 {
-	double shared = 0;
+	const struct tc_rows shared =
+		tc_pick(tc_pick(tc_evidence(d->job, "io"), a->calls), b->calls);
 
-	FOR_ROWS (row, d->job.rows[IO])
-		if (a->calls(d, row) && b->calls(d, row))
-			shared += row->time;
-	if (2 * shared >= TC_MIN(a->cost, b->cost))
+	if (2 * tc_sum(shared).time >= fmin(a->cost, b->cost))
 		fold_into(b->cost > a->cost ? b : a, b->cost > a->cost ? a : b);
 }
 
-/* How much of the finding's cost lies in functions in which `other` has a cost too. */
-static double shared_cost(const struct finding *finding, const struct finding *other)
-{
-	double shared = 0;
-
-	for (size_t i = 0; i < finding->functions.count; i++) {
-		const struct total own = finding->functions.at[i];
-
-		shared += TC_MIN(own.time, find_total(&other->functions, own.key).time);
-	}
-	return shared;
-}
-
 /* A finding goes if those of earlier rules account for half of it, function by function. */
-static void fold_by_functions(struct diagnosis *d, struct finding *finding)
+static void fold_by_functions(struct tc_index *claims, struct tc_rows of_one_rule)
 {
-	struct finding *closest = NULL;
-	double explained = 0, most = 0;
+	TC_FOR_ROWS (row, of_one_rule) {
+		struct finding *const finding = row->owner;
+		struct tc_rows explained = { 0 };
 
-	for (struct finding *other = d->findings; other < finding; other++) {
-		if (!other->rule || other->rule == finding->rule || other->calls)
-			continue;
-		const double shared = shared_cost(finding, other);
+		TC_FOR_ROWS (function, finding->functions) {
+			const struct tc_row *const claim = tc_find(claims, function->name, NULL);
 
-		explained += shared;
-		if (shared > most) {
-			most = shared;
-			closest = other;
+			tc_add_copy(&explained, *claim)->time = fmin(claim->time, function->time);
 		}
+		const struct tc_row sum = tc_sum(explained);
+
+		if (sum.owner && 2 * sum.time >= tc_sum(finding->functions).time)
+			fold_into(sum.owner, finding);
 	}
-	if (closest && 2 * explained >= shared_cost(finding, finding))
-		fold_into(closest, finding);
+	TC_FOR_ROWS (row, tc_pick(of_one_rule, stands)) {
+		struct finding *const finding = row->owner;
+
+		TC_FOR_ROWS (function, finding->functions)
+			if (!finding->calls)
+				tc_file(claims, function->name, NULL,
+					tc_copy((struct tc_row){ .time = function->time,
+								 .owner = finding }));
+	}
 }
 
-static bool are_alike(const struct finding *a, const struct finding *b)
+/* The worst of its like stays. */
+static void fold_repeats(const struct tc_row *alike)
 {
-	return a->rule == b->rule && a->because == b->because && !is(a->rule, "regression");
-}
-
-/* The findings are sorted, so the worst of its like stays. */
-static void fold_repeats(struct diagnosis *d, struct finding *worst)
-{
-	struct finding *const end = d->findings + d->finding_count;
-	size_t others = 0;
 	double cost = 0;
 
-	for (const struct finding *other = worst + 1; other < end; other++)
-		others += are_alike(worst, other);
-	if (others < MAX_ALIKE)
-		return;
-	for (struct finding *other = worst + 1; other < end; other++) {
-		if (are_alike(worst, other)) {
-			cost += other->cost;
-			other->rule = NULL;
+	TC_FOR_ROWS (row, alike->parts) {
+		struct finding *const finding = row->owner;
+
+		if (row != alike->longest) {
+			cost += finding->cost;
+			finding->rule = NULL;
 		}
 	}
-	worst->detail = format("%s%sThere are %zu more like it, which cost %s together.",
-			       worst->detail, *worst->detail ? " " : "", others, as_time(cost));
+	add_detail(alike->owner, tc_phrase("There are %zu more like it, which cost %s together.",
+					   alike->parts.count - 1, tc_as_time(cost)));
 }
 
-static int by_share(const void *a, const void *b)
-{
-	const struct finding *const x = a, *const y = b;
-
-	return x->share != y->share ? TC_ORDER(y->share, x->share) :
-	       x->cost != y->cost   ? TC_ORDER(y->cost, x->cost) :
-				      strcmp(x->headline, y->headline);
-}
-
-static void remove_folded(struct diagnosis *d)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < d->finding_count; i++) {
-		if (d->findings[i].rule)
-			d->findings[kept++] = d->findings[i];
-		else
-			free_finding(&d->findings[i]);
-	}
-	d->finding_count = kept;
-}
-
+/* The findings come in the order of the rules, and are left in the order of their shares. */
 void fold_findings(struct diagnosis *d)
 {
-	if (!d->finding_count)
-		return;
-	struct finding *const end = d->findings + d->finding_count;
+	struct tc_index rules = { 0 }, claims = { 0 }, alike = { 0 };
+	struct tc_rows about_io = { 0 };
 
-	for (struct finding *finding = d->findings; finding < end; finding++)
-		fold_by_functions(d, finding);
-	for (struct finding *a = d->findings; a < end; a++)
-		for (struct finding *b = a + 1; a->calls && b < end; b++)
-			if (a->rule && b->rule && b->calls)
-				fold_by_calls(d, a, b);
-	qsort(d->findings, d->finding_count, sizeof(*d->findings), by_share);
-	for (struct finding *finding = d->findings; finding < end; finding++)
-		if (finding->rule)
-			fold_repeats(d, finding);
-	remove_folded(d);
+	TC_FOR_ROWS (row, d->findings)
+		tc_file(&rules, NULL, ((struct finding *)row->owner)->rule, row);
+	TC_FOR_ROWS (rule, rules.sums)
+		fold_by_functions(&claims, rule->parts);
+	TC_FOR_ROWS (row, tc_pick(d->findings, stands)) {
+		struct finding *const finding = row->owner;
+
+		if (finding->because)
+			tc_file(&alike, finding->because, finding->rule, row);
+		if (!finding->calls)
+			continue;
+		TC_FOR_ROWS (earlier, about_io)
+			if (stands(earlier) && stands(row))
+				fold_by_calls(d, earlier->owner, finding);
+		tc_add_row(&about_io, row);
+	}
+	TC_FOR_ROWS (sum, alike.sums)
+		if (sum->parts.count > MOST_ALIKE)
+			fold_repeats(sum);
+	d->findings = tc_ranked(tc_pick(d->findings, stands));
 }

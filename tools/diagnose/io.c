@@ -1,90 +1,66 @@
 #include "io.h"
 
-#include <stdlib.h>
+int64_t min_transfers = 1000;
 
-bool is_transfer(const struct diagnosis *d, const struct row *row)
+bool is_transfer(const struct tc_row *row)
 {
-	(void)d;
-	return row->size > 0;
+	return tc_number(row, "size") > 0;
 }
 
-struct calls sum_calls(const struct diagnosis *d, io_filter *picks)
+static bool is_aggregated(const struct tc_row *row)
 {
-	struct calls calls = { 0 };
-	struct tally files = { 0 }, names = { 0 };
-
-	FOR_ROWS (row, d->job.rows[IO]) {
-		if (picks && !picks(d, row))
-			continue;
-		calls.count += row->count;
-		calls.time += row->time;
-		if (row->file)
-			tally_row(&files, row->file, row);
-		if (row->name)
-			tally_row(&names, row->name, row);
-	}
-	calls.file = costliest(&files);
-	calls.name = costliest(&names);
-	free_tally(&files);
-	free_tally(&names);
-	return calls;
+	return tc_is(tc_text(row, "kind"), "aggregate") && tc_text(row, "op");
 }
 
 bool need_io_calls(struct diagnosis *d)
 {
-	const bool has_calls = d->job.rows[IO].count;
+	const bool has_calls = tc_evidence(d->job, "io").count;
 
-	if (d->job.has_aggregated_io)
+	if (tc_pick(tc_result(d->job, TC_IO), is_aggregated).count)
 		not_checked(d, has_calls ? "for the I/O calls that the traces give only as totals" :
 					   "the traces give I/O calls only as totals");
 	else if (!has_calls)
-		not_checked(d, "the traces have no I/O calls");
+		does_not_apply(d, "the traces have no I/O calls");
 	return has_calls;
 }
 
-/* Without evidence, it is not known which processes make the calls, so all count. */
-static double traced_time_of_callers(const struct diagnosis *d, io_filter *picks)
+struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks)
 {
-	const struct job *const job = &d->job;
-	bool *const calls = tc_zeroed(job->process_count + 1, sizeof(*calls));
-	double traced = 0;
-
-	FOR_ROWS (row, job->rows[PROCESS_IO])
-		calls[row->process] |= picks(d, row);
-	for (size_t i = 0; i < job->process_count; i++)
-		if (calls[i] || !job->has_evidence)
-			traced += job->processes[i].traced;
-	free(calls);
-	return traced;
+	return tc_sum(tc_pick(tc_evidence(d->job, "io"), picks));
 }
 
-/* A short-lived helper, such as a shell, may do nothing but stat files. That is no finding. */
-static bool matters_to_the_job(const struct diagnosis *d, double cost)
+struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks)
 {
-	for (size_t i = 0; i < d->job.process_count; i++)
-		if (cost < d->limits.min_share * d->job.processes[i].traced)
-			return false;
-	return true;
-}
+	const struct tc_row calls = sum_calls(d, picks);
+	const struct tc_rows callers = tc_pick(tc_evidence(d->job, "process-io"), picks);
+	struct finding *const finding = add_finding(
+		d, calls.time, clock_of(d, callers.count ? callers : tc_processes(d->job)));
 
-struct finding *add_io_finding(struct diagnosis *d, io_filter *picks, struct calls calls)
-{
-	struct finding *const finding =
-		matters_to_the_job(d, calls.time) ?
-			add_finding(d, calls.time, traced_time_of_callers(d, picks)) :
-			NULL;
-
-	if (!finding)
-		return NULL;
-	finding->calls = picks;
-	FOR_ROWS (row, d->job.rows[IO])
-		if (row->name && picks(d, row))
-			tally_row(&finding->functions, family_of(row->name), row);
-	if (calls.file.key) {
-		add_text(finding, "file", shown_name(calls.file));
-		finding->detail =
-			format("The most goes to %s: %s in %s.", as_name(shown_name(calls.file)),
-			       as_time(calls.file.time), counted(calls.file.count, "call"));
+	if (finding) {
+		finding->calls = picks;
+		finding->functions = tc_group_families(calls.parts, "name");
 	}
 	return finding;
+}
+
+static bool has_file(const struct tc_row *row)
+{
+	return tc_json(row, "file").size;
+}
+
+/* The summaries alone have the time of each file, but not of each kind of call on it. */
+const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding)
+{
+	const struct tc_rows own = tc_pick(sum_calls(d, finding->calls).parts, has_file);
+	const struct tc_row *const file = tc_longest(tc_group_families(
+		own.count || d->job->has_evidence ? own : tc_spans(d->job, TC_FILES), "file"));
+	const char *const name = tc_real_name(file, "file");
+
+	add_text(finding, "file", name);
+	if (name)
+		add_detail(finding,
+			   tc_phrase("%s most goes to %s: %s in %s.",
+				     own.count ? "The" : "Of all I/O time, the", tc_as_name(name),
+				     tc_as_time(file->time), tc_counted(file->count, "call")));
+	return file;
 }

@@ -4,19 +4,17 @@
 
 #include "rule.h"
 
-/* The calls that a filter picks. */
-struct calls {
-	double count, time;
-	struct total file; /* the costliest family; all zero if no call names a file */
-	struct total name; /* the costliest call */
-};
+/* A pattern of transfers needs more than this many to be one. */
+extern int64_t min_transfers;
 
 /* Reads and writes that moved a known number of bytes. */
-io_filter is_transfer;
-struct calls sum_calls(const struct diagnosis *d, io_filter *picks);
+tc_row_test is_transfer;
 /* Whether the traces have I/O calls, one by one. If not, it says so. */
 bool need_io_calls(struct diagnosis *d);
-/* As add_finding, for the time of those calls. It sets `file`, and a `detail` about it. */
-struct finding *add_io_finding(struct diagnosis *d, io_filter *picks, struct calls calls);
+struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks);
+/* As add_finding, for the time of those calls. */
+struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks);
+/* Sets `file` to the costliest family, adds a detail about it, and gives its sum. */
+const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding);
 
 #endif

@@ -1,82 +1,56 @@
 /* iowait: threads are blocked until a disk answers. Those of one name are judged together. */
 #include "rule.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-/*
- * Kernel traces have few spans, or none. So a process's traced time is at least the time for
- * which its threads were not asleep.
- */
-static double *traced_times(const struct job *job)
+static void report(struct diagnosis *d, const struct tc_row *comm, double awake)
 {
-	double *const awake = tc_zeroed(job->process_count + 1, sizeof(*awake));
-	double *const traced = tc_zeroed(job->process_count + 1, sizeof(*traced));
+	const struct tc_row *const caller = tc_longest(tc_group(comm->parts, "caller"));
+	const char *const name = tc_real_name(comm, "comm");
+	struct clock clock = clock_of(d, comm->parts);
 
-	FOR_ROWS (row, job->rows[STATE])
-		(is(row->name, "iowait") ? traced : awake)[row->process] += row->time;
-	for (size_t i = 0; i < job->process_count; i++)
-		traced[i] = TC_MAX(TC_MAX(traced[i], awake[i]), job->processes[i].traced);
-	free(awake);
-	return traced;
-}
+	/* Kernel traces have few spans, or none, but a thread lasts at least while it is awake. */
+	if (clock.wall < awake)
+		clock = (struct clock){ awake, "the time that its threads were awake",
+					fmax(1 - awake / d->longest_thread, 0) };
+	struct finding *const finding = add_finding(d, comm->time, clock);
 
-static void report(struct diagnosis *d, struct total comm, const double *traced)
-{
-	struct tally callers = { 0 };
-	uint32_t last_process = TC_NONE;
-	double base = 0;
-
-	FOR_ROWS (row, d->job.rows[STATE]) {
-		if (!is(row->name, "iowait") || row->comm != comm.key)
-			continue;
-		if (row->caller)
-			tally_row(&callers, row->caller, row);
-		if (row->process != last_process)
-			base += traced[row->process];
-		last_process = row->process;
-	}
-	const struct total caller = costliest(&callers);
-	struct finding *const finding = add_finding(d, comm.time, base);
-
-	free_tally(&callers);
 	if (!finding)
 		return;
-	add_text(finding, "comm", shown_name(comm));
-	add_text(finding, "caller", caller.key);
-	finding->because = caller.key ? caller.key : "I/O";
+	add_text(finding, "comm", name);
+	add_text(finding, "caller", caller->name);
+	finding->because = caller->name ? caller->name : "I/O";
 	finding->headline =
-		format("The thread %s is blocked on I/O for %s, in %s.", as_name(shown_name(comm)),
-		       as_time(comm.time), counted(comm.count, "wait"));
-	if (caller.key)
-		finding->detail = format("The kernel waits %s in %s.", as_time(caller.time),
-					 as_name(caller.key));
+		tc_phrase("The thread %s is blocked on I/O for %s, in %s.", tc_as_name(name),
+			  tc_as_time(comm->time), tc_counted(comm->count, "wait"));
+	if (caller->name)
+		add_detail(finding, tc_phrase("The kernel waits %s in %s.",
+					      tc_as_time(caller->time), tc_as_name(caller->name)));
 	finding->advice =
 		"Read the files ahead of time or on another thread, or read less; a cold page cache is the usual cause. tc-blockio shows how fast the disk was.";
-	finding->command = format(
+	finding->command = tc_phrase(
 		"%s | tc-sched --iowait --until wakeup | tc-where %s | tc-groupby --keys comm,tid%s --stats sum,max | tc-table --sort dur_sum --limit 20",
-		kernel_records_command(d), shell_word(where_named("comm", comm)),
-		caller.key ? ",caller" : "");
+		parse_command(d->job, KERNEL_PARSERS), tc_shell_word(where_like("comm", name)),
+		caller->name ? ",caller" : "");
 }
 
-void check_iowait(struct diagnosis *d)
+static void check(struct diagnosis *d)
 {
-	struct tally comms = { 0 };
+	const struct tc_rows states = tc_evidence(d->job, "state");
 
-	if (!need_evidence(d))
-		return;
-	double *const traced = traced_times(&d->job);
-
-	FOR_ROWS (row, d->job.rows[STATE])
-		if (is(row->name, "iowait"))
-			tally_row(&comms, row->comm, row);
-	for (size_t i = 0; i < comms.count; i++)
-		report(d, comms.at[i], traced);
-	if (!d->job.rows[STATE].count)
-		not_checked(d, "the traces have no scheduler events");
-	else if (!comms.count)
+	if (!states.count)
+		does_not_apply(d, "the traces have no scheduler events");
+	else if (!tc_having(states, "name", "iowait").count)
 		not_checked(
 			d,
 			"no wait is marked as I/O; that takes sched_blocked_reason or sched_stat_iowait");
-	free_tally(&comms);
-	free(traced);
+	TC_FOR_ROWS (comm, tc_group(states, "comm")) {
+		const struct tc_row waits = tc_sum(tc_having(comm->parts, "name", "iowait"));
+
+		/* A wait for I/O is among the states twice, as the thread is also blocked. */
+		if (waits.count > 0)
+			report(d, &waits, fmax(comm->time - waits.time, waits.time));
+	}
 }
+
+const struct rule iowait_rule = { .name = "iowait", .check = check };

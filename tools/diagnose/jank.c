@@ -1,6 +1,8 @@
 /* jank: a process's frames are late. */
 #include "rule.h"
 
+#include <math.h>
+
 static const char *advice_for(const char *cause)
 {
 	if (strstr(cause, "app_deadline"))
@@ -10,62 +12,57 @@ static const char *advice_for(const char *cause)
 	return "The delay arose in the compositor or the display. See what competes with surfaceflinger for the CPU and the GPU.";
 }
 
-/* `frames` are the rows of one process. */
-static void report(struct diagnosis *d, struct rows frames)
+/* With only a prediction error, the compositor misjudged the display's timing; nobody sees that. */
+static bool is_late(const struct tc_row *frames)
 {
-	const struct process *const process = &d->job.processes[frames.at->process];
-	struct total all = { 0 }, late = { 0 };
-	struct tally causes = { 0 };
+	TC_FOR_ROWS (cause, tc_items(frames, "cause"))
+		if (!tc_is(cause->name, "prediction_error"))
+			return true;
+	return false;
+}
 
-	FOR_ROWS (row, frames) {
-		all.count += row->count;
-		all.time += row->time;
-		if (!row->cause)
-			continue;
-		late.count += row->count;
-		late.time += row->time;
-		for (const char *rest = row->cause; *rest; rest += strspn(rest, ", ")) {
-			const size_t size = strcspn(rest, ",");
-
-			tally_row(&causes, keep((struct tc_str){ rest, size }), row);
-			rest += size;
-		}
-	}
-	const struct total cause = costliest(&causes);
-	/* A trace may have a process's frames and none of its spans. */
+static void report(struct diagnosis *d, const struct tc_row *frames)
+{
+	const struct tc_row late = tc_sum(tc_pick(frames->parts, is_late));
+	const char *const name = tc_text(frames, "process"), *const pid = frames->process->pid;
+	/* Frames overlap, and a trace may have nothing else that tells its length. */
+	const double length = fmax(tc_number(d->job->facts, "wall_time"), frames->time);
 	struct finding *const finding =
-		cause.key ? add_finding(d, late.time, TC_MAX(process->traced, all.time)) : NULL;
+		add_finding(d, late.time, (struct clock){ length, .name = "the trace's length" });
+	struct tc_index causes = { 0 };
 
-	free_tally(&causes);
 	if (!finding)
 		return;
-	add_text(finding, "process", process->name);
-	add_id(finding, "pid", process->pid);
-	add_text(finding, "cause", cause.key);
-	finding->because = cause.key;
-	finding->headline =
-		format("%s had %s, out of %s. Late frames took %s.",
-		       process->name ? as_name(process->name) : process_label(process),
-		       counted(late.count, "late frame"), as_count(all.count), as_time(late.time));
-	finding->detail = format("The costliest cause is %s: %s in %s.", cause.key,
-				 as_time(cause.time), counted(cause.count, "frame"));
-	finding->advice = advice_for(cause.key);
-	finding->command = format(
+	TC_FOR_ROWS (row, late.parts)
+		TC_FOR_ROWS (cause, tc_items(row, "cause"))
+			tc_file(&causes, cause->name, NULL, row);
+	const struct tc_row *const cause = tc_longest(causes.sums);
+
+	add_text(finding, "process", name);
+	add_id(finding, "pid", pid);
+	add_text(finding, "cause", cause->name);
+	finding->because = cause->name;
+	finding->headline = tc_phrase("%s had %s, out of %s. Late frames took %s.",
+				      name ? tc_as_name(name) : process_label(frames->process),
+				      tc_counted(late.count, "late frame"),
+				      tc_as_count(frames->count), tc_as_time(late.time));
+	add_detail(finding,
+		   tc_phrase("The costliest cause is %s: %s in %s.", tc_as_name(cause->name),
+			     tc_as_time(cause->time), tc_counted(cause->count, "frame")));
+	finding->advice = advice_for(tc_as_name(cause->name));
+	finding->command = tc_phrase(
 		"%s | tc-where %s | tc-table --sort dur --limit 20 --fields ts,dur,args.jank",
-		kernel_records_command(d),
-		shell_word(format("name == \"actual_frame\" and has args.jank%s",
-				  process->pid ? format(" and pid == %s", process->pid) : "")));
+		parse_command(d->job, KERNEL_PARSERS),
+		tc_shell_word(tc_phrase("name == \"actual_frame\" and has args.jank and %s",
+					where_id("pid", pid))));
 }
 
-void check_jank(struct diagnosis *d)
+static void check(struct diagnosis *d)
 {
-	const struct rows all = d->job.rows[FRAME];
-
-	if (need_evidence(d) && !all.count)
-		not_checked(d, "the traces have no frames");
-	for (size_t first = 0, end = 0; first < all.count; first = end) {
-		while (end < all.count && all.at[end].process == all.at[first].process)
-			end++;
-		report(d, (struct rows){ .at = all.at + first, .count = end - first });
-	}
+	if (!tc_evidence(d->job, "frame").count)
+		does_not_apply(d, "the traces have no frames");
+	TC_FOR_ROWS (frames, tc_group_processes(tc_evidence(d->job, "frame")))
+		report(d, frames);
 }
+
+const struct rule jank_rule = { .name = "jank", .check = check };

@@ -1,22 +1,10 @@
 /* tc-diagnose: says why a job was slow, from its results folder. Holds the folder's summaries. */
-#include "causes.h"
-#include "write.h"
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "rule.h"
 
 #define GATE_FAILED 3
 
-/* From the most telling to the least: of two findings with one cause, the earlier stays. */
-static const struct {
-	const char *name;
-	void (*check)(struct diagnosis *d);
-} rules[] = {
-	{ "regression", check_regression }, { "straggler", check_straggler },
-	{ "slow-step", check_slow_step },   { "metadata", check_metadata },
-	{ "small-io", check_small_io },	    { "random-io", check_random_io },
-	{ "iowait", check_iowait },	    { "jank", check_jank },
-};
+#define LIST_RULE(name) &name##_rule,
+static const struct rule *const rules[] = { RULES(LIST_RULE) };
 
 enum format { BY_OUTPUT = -1, TEXT, NDJSON };
 
@@ -25,51 +13,31 @@ struct request {
 	struct tc_list rules;
 	int32_t format;
 	bool notes, gate;
-	const char *min_share, *metadata_share, *random_share, *straggler_ratio, *step_ratio,
-		*growth;
 };
-
-/* "0.05" or "5%". */
-static double read_number(struct tc_tool *t, const char *option, const char *text, double least)
-{
-	struct tc_str digits = tc_str_of(text);
-	const bool is_percent = tc_ends(digits, TC_STR("%"));
-	int64_t billionths = 0;
-
-	digits.size -= is_percent;
-	if (!tc_parse_scaled(digits, is_percent ? 7 : 9, &billionths) ||
-	    (double)billionths < least * 1e9)
-		tc_misuse(t, "--%s takes a number of %g or more, such as 1.5 or 20%%, not '%s'",
-			  option, least, text);
-	return (double)billionths / 1e9;
-}
-
-static void read_limits(struct tc_tool *t, const struct request *request, struct limits *limits)
-{
-	limits->min_share = read_number(t, "min-share", request->min_share, 0);
-	limits->metadata_share = read_number(t, "metadata-share", request->metadata_share, 0);
-	limits->random_share = read_number(t, "random-share", request->random_share, 0);
-	limits->straggler_ratio = read_number(t, "straggler-ratio", request->straggler_ratio, 1);
-	limits->step_ratio = read_number(t, "step-ratio", request->step_ratio, 1);
-	limits->growth = read_number(t, "growth", request->growth, 0);
-	if (limits->small_size < 1 || (limits->small_size & (limits->small_size - 1)))
-		tc_misuse(t, "--small-size takes a power of two, such as 64K");
-}
 
 static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 {
 	for (size_t i = 0; i < names->count; i++) {
-		const char *all = NULL;
-		bool is_known = false;
+		struct tc_rows others = { 0 };
 
-		for (size_t rule = 0; rule < TC_COUNT(rules); rule++) {
-			all = all ? format("%s, %s", all, rules[rule].name) : rules[rule].name;
-			is_known |= is(names->items[i], rules[rule].name);
-		}
-		if (!is_known)
+		for (size_t rule = 0; rule < TC_COUNT(rules); rule++)
+			if (!tc_is(names->items[i], rules[rule]->name))
+				tc_add_copy(&others, (struct tc_row){ .name = rules[rule]->name });
+		if (others.count == TC_COUNT(rules))
 			tc_misuse(t, "there is no rule '%s'; the rules are %s", names->items[i],
-				  all);
+				  tc_join(others, ", "));
 	}
+}
+
+static void check_rule(struct diagnosis *d, const struct rule *rule)
+{
+	d->rule = rule;
+	d->note = d->note ? d->note + 1 : d->notes;
+	d->note->rule = rule->name;
+	if (d->job->has_evidence || rule->does_without_evidence)
+		rule->check(d);
+	else
+		not_checked(d, "this folder has no evidence; run tc-analyse on the traces again");
 }
 
 static void run(struct tc_tool *t, const struct request *request, struct diagnosis *d)
@@ -78,70 +46,54 @@ static void run(struct tc_tool *t, const struct request *request, struct diagnos
 		request->format == TEXT || (request->format == BY_OUTPUT && t->out.is_terminal);
 
 	t->out.is_ndjson = !is_text;
-	read_limits(t, request, &d->limits);
 	check_rule_names(t, &request->rules);
-	load_job(t, &d->job, t->operands.items[0]);
-	if (request->baseline)
-		load_baseline(t, &d->baseline, request->baseline);
-	if (!tc_ok(t))
+	if (!tc_job_open(d->job, t, t->operands.items[0]) ||
+	    (d->baseline && !tc_job_open(d->baseline, t, request->baseline)))
 		return;
-	for (size_t i = 0; i < TC_COUNT(rules); i++) {
-		d->rule = rules[i].name;
-		if (!request->rules.count || tc_list_has(&request->rules, d->rule))
-			rules[i].check(d);
-	}
+	d->shown_as = d->shown_as ? d->shown_as : d->job->folder;
+	d->longest_thread = tc_longest(tc_threads(d->job))->time;
+	for (size_t i = 0; i < TC_COUNT(rules); i++)
+		if (!request->rules.count || tc_list_has(&request->rules, rules[i]->name))
+			check_rule(d, rules[i]);
 	fold_findings(d);
-	if (is_text)
+	if (tc_ok(t) && is_text)
 		write_text(t, d);
-	else
+	else if (tc_ok(t))
 		write_records(t, d, request->notes);
 }
 
-static void free_diagnosis(struct diagnosis *d)
+/* The tool's own options, and then the rules'. */
+static const struct tc_option *with_rules(const struct tc_option *own, size_t count)
 {
-	for (size_t i = 0; i < d->finding_count; i++)
-		free_finding(&d->findings[i]);
-	free(d->findings);
-	free(d->notes);
-	free_job(&d->job);
-	free_job(&d->baseline);
-	free_words();
+	struct tc_option *const all =
+		tc_lasting(count + TC_COUNT(rules) * MOST_RULE_OPTIONS + 1, sizeof(*all));
+
+	memcpy(all, own, count * sizeof(*all));
+	for (size_t rule = 0; rule < TC_COUNT(rules); rule++)
+		for (size_t i = 0; i < MOST_RULE_OPTIONS && rules[rule]->options[i].name; i++)
+			all[count++] = rules[rule]->options[i];
+	return all;
 }
 
 int main(int argc, char **argv)
 {
+	struct tc_job job = { 0 }, baseline = { 0 };
+	struct note notes[TC_COUNT(rules) + 1] = { 0 };
 	struct diagnosis d = {
-		.limits = { .min_cost = 1000000, .min_transfers = 1000, .small_size = 1 << 20 },
+		.job = &job, .notes = notes, .min_share = 0.05, .min_cost = 1000000
 	};
-	struct request r = { .format = BY_OUTPUT,
-			     .min_share = "5%",
-			     .metadata_share = "50%",
-			     .random_share = "20%",
-			     .straggler_ratio = "1.5",
-			     .step_ratio = "1.3",
-			     .growth = "10%" };
+	struct request r = { .format = BY_OUTPUT };
 	const struct tc_option options[] = {
 		{ "baseline", 'b', TC_TEXT, &r.baseline, "OLD", "an earlier run's results folder" },
 		{ "rules", 0, TC_LIST, &r.rules, "LIST", "check only these rules" },
 		{ "format", 0, TC_CHOICE, &r.format, "text|ndjson", "default: text on a terminal" },
 		{ "notes", 0, TC_FLAG, &r.notes, NULL,
-		  "write what was not checked as records too" },
+		  "write all that was not checked as records" },
 		{ "fail", 0, TC_FLAG, &r.gate, NULL, "exit 3 if there is a finding" },
-		{ "min-share", 0, TC_TEXT, &r.min_share, "N%",
-		  "the least share of traced time for a finding (5%)" },
-		{ "min-cost", 0, TC_DURATION, &d.limits.min_cost, "TIME",
-		  "...and the least time (1ms)" },
-		{ "metadata-share", 0, TC_TEXT, &r.metadata_share, "N%", "of the I/O time (50%)" },
-		{ "min-transfers", 0, TC_INTEGER, &d.limits.min_transfers, "N",
-		  "small-io and random-io need more than this (1000)" },
-		{ "small-size", 0, TC_SIZE, &d.limits.small_size, "SIZE",
-		  "a transfer under this is small (1M)" },
-		{ "random-share", 0, TC_TEXT, &r.random_share, "N%", "of the transfers (20%)" },
-		{ "straggler-ratio", 0, TC_TEXT, &r.straggler_ratio, "N",
-		  "to the median peer (1.5)" },
-		{ "step-ratio", 0, TC_TEXT, &r.step_ratio, "N", "to the median step (1.3)" },
-		{ "growth", 0, TC_TEXT, &r.growth, "N%", "of a function, for a regression (10%)" },
-		{ 0 },
+		{ "shown-as", 0, TC_TEXT, &d.shown_as, "DIR", "what commands call the folder" },
+		{ "min-share", 0, TC_FRACTION, &d.min_share, "N%",
+		  "the least share of wall time for a finding (5%)" },
+		{ "min-cost", 0, TC_DURATION, &d.min_cost, "TIME", "...and the least time (1ms)" },
 	};
 	const struct tc_spec spec = {
 		.name = "tc-diagnose",
@@ -151,15 +103,17 @@ int main(int argc, char **argv)
 			"Says why a job was slow, from the results folder that tc-analyse made: what cost\n"
 			"the time, what to try, and a command that shows the evidence.",
 		.example = "tc-diagnose --baseline last-week tc-out",
-		.options = options,
+		.options = with_rules(options, TC_COUNT(options)),
 	};
 	struct tc_tool t;
 
-	if (tc_open(&t, &spec, argc, argv))
+	if (tc_open(&t, &spec, argc, argv)) {
+		d.baseline = r.baseline ? &baseline : NULL;
 		run(&t, &r, &d);
+	}
 	/* A failed gate is a result, not an error: the output is whole, and -o keeps it. */
 	const int status = tc_close(&t);
 
-	free_diagnosis(&d);
-	return status == TC_OK && r.gate && d.finding_count ? GATE_FAILED : status;
+	tc_free_words();
+	return status == TC_OK && r.gate && d.findings.count ? GATE_FAILED : status;
 }

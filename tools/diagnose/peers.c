@@ -1,124 +1,122 @@
 #include "peers.h"
 
-#include "words.h"
-
-#include <stdlib.h>
-
 /* How much of a process's time its peer's work must cover. Ranks are known to belong together. */
 #define SHARED_BY_RANKS 0.25
 #define SHARED_BY_OTHERS 0.9
+/* A process is held against the latest leaders that share one of its longest outermost calls. */
+#define TRIED_ROOTS 4
+#define TRIED_LEADERS 4
+/* Processes without ranks are peers if this many of them run at one moment. */
+#define SIDE_BY_SIDE 0.75
+#define LATE 1e15 /* microseconds, and longer than any job */
 
-enum role { RANK, WORKER, PLAIN };
-
-static const char *place_of(const struct process *process, const char *pid)
-{
-	return format("%s %s", pid, process->host ? process->host : "");
-}
+struct search {
+	struct tc_job *job;
+	struct tc_index traced, forked; /* processes, by pid and host */
+	struct tc_index owners;		/* processes, by rank */
+	struct tc_index leaders;	/* the first of each set, by role and outermost call */
+	struct tc_index roots;		/* a leader's outermost call, by process and name */
+};
 
 /* A process is a worker if another one in the traces forked it. */
-static void find_workers(const struct job *job, enum role *roles)
+static bool is_worker(struct search *s, const struct tc_process *p)
 {
-	struct tc_intern traced = { 0 }, forked = { 0 };
-
-	for (size_t i = 0; i < job->process_count; i++)
-		if (job->processes[i].pid)
-			tc_intern(&traced,
-				  tc_str_of(place_of(&job->processes[i], job->processes[i].pid)));
-	FOR_ROWS (row, job->rows[FORK])
-		if (row->child)
-			tc_intern(&forked,
-				  tc_str_of(place_of(&job->processes[row->process], row->child)));
-	for (size_t i = 0; i < job->process_count; i++) {
-		const struct process *const p = &job->processes[i];
-		const bool is_worker =
-			(p->ppid &&
-			 tc_intern_find(&traced, tc_str_of(place_of(p, p->ppid))) != TC_NONE) ||
-			(p->pid &&
-			 tc_intern_find(&forked, tc_str_of(place_of(p, p->pid))) != TC_NONE);
-
-		roles[i] = is_worker ? WORKER : PLAIN;
-	}
-	tc_intern_free(&traced);
-	tc_intern_free(&forked);
+	return (p->ppid && tc_find(&s->traced, p->ppid, p->host)->process) ||
+	       (p->pid && tc_find(&s->forked, p->pid, p->host)->process);
 }
 
-/* Workers inherit their parent's rank. It belongs to the one that was not forked, or began first.
- */
-static void find_ranks(const struct job *job, enum role *roles)
+/* Workers inherit their parent's rank. It belongs to the first of those that were not forked. */
+static void find_owners(struct search *s)
 {
-	struct tc_intern ranks = { 0 };
-	uint32_t *const owners = tc_zeroed(job->process_count + 1, sizeof(*owners));
+	TC_FOR_ROWS (row, tc_processes(s->job))
+		tc_file(&s->traced, row->process->pid, row->process->host, row);
+	TC_FOR_ROWS (fork, tc_evidence(s->job, "fork"))
+		tc_file(&s->forked, tc_text(fork, "child"),
+			fork->process ? fork->process->host : NULL, fork);
+	TC_FOR_ROWS (row, tc_processes(s->job)) {
+		struct tc_row *const claim = tc_copy(*row);
 
-	for (uint32_t i = 0; i < job->process_count; i++) {
-		const struct process *const p = &job->processes[i];
-		const uint32_t known = ranks.count;
-
-		if (!p->rank)
-			continue;
-		uint32_t *const owner = &owners[tc_intern(&ranks, tc_str_of(p->rank))];
-
-		if (ranks.count > known ||
-		    (roles[i] != roles[*owner] ? roles[i] == PLAIN :
-						 p->start < job->processes[*owner].start))
-			*owner = i;
+		claim->time = -row->process->start - (is_worker(s, row->process) ? LATE : 0);
+		tc_file(&s->owners, row->process->rank, NULL, claim);
 	}
-	for (uint32_t i = 0; i < job->process_count; i++)
-		if (job->processes[i].rank)
-			roles[i] = WORKER;
-	for (uint32_t rank = 0; rank < ranks.count; rank++)
-		roles[owners[rank]] = RANK;
-	tc_intern_free(&ranks);
-	free(owners);
 }
 
-/* The share of the time in `own` that is under names, or in layers, that `other` has too. */
-static double shared_work(struct rows own, struct rows other)
+/* NULL for a rank. Other processes are told apart by their names too. */
+static const char *role_of(struct search *s, const struct tc_process *p)
 {
-	double all = 0, shared = 0;
-
-	FOR_ROWS (row, own) {
-		all += row->time;
-		FOR_ROWS (match, other) {
-			if (match->name == row->name && match->cat == row->cat) {
-				shared += row->time;
-				break;
-			}
-		}
-	}
-	return all > 0 ? shared / all : 0;
+	if (p->rank && tc_find(&s->owners, p->rank, NULL)->process == p)
+		return NULL;
+	return tc_phrase("%s %s", p->rank || is_worker(s, p) ? "worker" : "plain",
+			 p->name ? tc_family_of(p->name) : "");
 }
 
-static bool do_the_same_work(const struct job *job, const struct process *a,
-			     const struct process *b, double least)
+/* Each is the sum of a process's outermost calls. */
+static bool do_the_same_work(struct search *s, const struct tc_row *own,
+			     const struct tc_row *leader, double least)
 {
-	const struct rows x = job->has_evidence ? a->roots : a->layers;
-	const struct rows y = job->has_evidence ? b->roots : b->layers;
+	double own_shared = 0, leader_shared = 0;
 
-	return shared_work(x, y) >= least && shared_work(y, x) >= least;
+	TC_FOR_ROWS (root, own->parts) {
+		const struct tc_row *const match = tc_find(&s->roots, root->name, leader->process);
+
+		own_shared += match->process ? root->time : 0;
+		leader_shared += match->time;
+	}
+	return own_shared > 0 && own_shared >= least * own->time &&
+	       leader_shared >= least * leader->time;
 }
 
-uint32_t *find_peers(const struct job *job)
+/* The first process that does the same work, which may be this one. */
+static const struct tc_process *leader_of(struct search *s, const struct tc_process *p)
 {
-	const size_t count = job->process_count;
-	uint32_t *const firsts = tc_zeroed(count + 1, sizeof(*firsts));
-	enum role *const roles = tc_zeroed(count + 1, sizeof(*roles));
-	const char **const names = tc_zeroed(count + 1, sizeof(*names));
+	const struct tc_row *const own = tc_copy(tc_sum(tc_evidence_of(s->job, "root", p)));
+	const char *const role = role_of(s, p);
 
-	find_workers(job, roles);
-	find_ranks(job, roles);
-	for (uint32_t i = 0; i < count; i++) {
-		const struct process *const process = &job->processes[i];
-		const double least = roles[i] == RANK ? SHARED_BY_RANKS : SHARED_BY_OTHERS;
+	TC_FOR_ROWS (root, tc_first(tc_ranked(own->parts), TRIED_ROOTS)) {
+		const struct tc_rows leaders = tc_find(&s->leaders, root->name, role)->parts;
 
-		if (process->name && roles[i] != RANK)
-			names[i] = family_of(process->name);
-		firsts[i] = i;
-		for (uint32_t j = 0; j < i && firsts[i] == i; j++)
-			if (firsts[j] == j && roles[j] == roles[i] && names[j] == names[i] &&
-			    do_the_same_work(job, process, &job->processes[j], least))
-				firsts[i] = j;
+		for (size_t i = leaders.count - TC_MIN(leaders.count, TRIED_LEADERS);
+		     i < leaders.count; i++)
+			if (do_the_same_work(s, own, leaders.at[i],
+					     role ? SHARED_BY_OTHERS : SHARED_BY_RANKS))
+				return leaders.at[i]->process;
 	}
-	free(roles);
-	free((void *)names);
-	return firsts;
+	TC_FOR_ROWS (root, own->parts) {
+		tc_file(&s->leaders, root->name, role, own);
+		tc_file(&s->roots, root->name, p, root);
+	}
+	return p;
+}
+
+/* The compilers of a build do the same work too, but on other files and one after another. */
+static struct tc_rows side_by_side(struct search *s, struct tc_rows alike)
+{
+	struct tc_rows middles = { 0 }, present = { 0 };
+
+	if (!role_of(s, alike.at[0]->process))
+		return alike;
+	TC_FOR_ROWS (row, alike)
+		tc_add_copy(&middles, *row)->time = (row->process->start + row->process->end) / 2;
+	const double moment = tc_ranked(middles).at[alike.count / 2]->time;
+
+	TC_FOR_ROWS (row, alike)
+		if (row->process->start <= moment && moment <= row->process->end)
+			tc_add_row(&present, row);
+	return tc_first(present, (double)present.count >= SIDE_BY_SIDE * (double)alike.count ?
+					 present.count :
+					 1);
+}
+
+struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes)
+{
+	struct search s = { .job = job };
+	struct tc_index sets = { 0 };
+	struct tc_rows peers = { 0 };
+
+	find_owners(&s);
+	TC_FOR_ROWS (row, processes)
+		tc_file(&sets, NULL, leader_of(&s, row->process), row);
+	TC_FOR_ROWS (set, sets.sums)
+		tc_add_copy(&peers, tc_sum(side_by_side(&s, set->parts)));
+	return peers;
 }

@@ -1,10 +1,10 @@
-/* Which processes do the same work, so that their times can be compared. */
+/* Which processes do the same work side by side, so that their times can be compared. */
 #ifndef PEERS_H
 #define PEERS_H
 
-#include "job.h"
+#include "job_results.h"
 
-/* For each process, the number of the first of its peers, which may be itself. Free it. */
-uint32_t *find_peers(const struct job *job);
+/* A sum for each set of peers, whose parts are among those rows of tc_processes. */
+struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes);
 
 #endif

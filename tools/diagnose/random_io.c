@@ -1,51 +1,48 @@
 /* random-io: many transfers go back in their file, which defeats read-ahead and write-behind. */
 #include "io.h"
 
-static bool goes_back(const struct diagnosis *d, const struct row *row)
+static double least_share = 0.2;
+
+static bool goes_back(const struct tc_row *row)
 {
-	(void)d;
-	return is(row->order, "backward");
+	return tc_is(tc_text(row, "order"), "backward");
 }
 
-static bool has_order(const struct diagnosis *d, const struct row *row)
+static void check(struct diagnosis *d)
 {
-	(void)d;
-	return row->order;
-}
-
-/* One thread's calls on one file, in order of time, with their offsets. */
-static const char *list_offsets(const struct diagnosis *d, struct calls backward)
-{
-	const struct row *const row =
-		backward.file.key ? backward.file.longest : backward.name.longest;
-	const char *const where =
-		format("%s and %s and (has size or has args.offset)", row ? row->thread : "has op",
-		       where_is("file", row ? row->example : NULL));
-
-	return summary_command(d, where, "ts,name,args.offset", "size,dur", "--limit 30");
-}
-
-void check_random_io(struct diagnosis *d)
-{
-	if (!need_evidence(d) || !need_io_calls(d))
+	if (!need_io_calls(d))
 		return;
-	const struct calls all = sum_calls(d, is_transfer), backward = sum_calls(d, goes_back);
+	const struct tc_row all = sum_calls(d, is_transfer), backward = sum_calls(d, goes_back);
+	const bool are_many =
+		backward.count > (double)min_transfers && backward.count > least_share * all.count;
+	struct finding *const finding = are_many ? add_io_finding(d, goes_back) : NULL;
 
-	if (sum_calls(d, has_order).count == 0)
-		not_checked(d, "the traces have no offsets");
-	if (backward.count <= (double)d->limits.min_transfers ||
-	    backward.count <= d->limits.random_share * all.count)
-		return;
-	struct finding *const finding = add_io_finding(d, goes_back, backward);
-
+	if (tc_having(all.parts, "order", NULL).count == all.parts.count)
+		(all.count > 0 ? not_checked : does_not_apply)(d, "the traces have no offsets");
 	if (!finding)
 		return;
-	finding->headline = format(
+	finding->headline = tc_phrase(
 		"%s of the %s (%s) start before the end of the previous one on their file, and take %s.",
-		as_count(backward.count), counted(all.count, "transfer"),
-		as_percent(backward.count / all.count), as_time(backward.time));
+		tc_as_count(backward.count), tc_counted(all.count, "transfer"),
+		tc_as_percent(backward.count / all.count), tc_as_time(backward.time));
 	finding->advice =
 		"Sort the requests by offset, or lay the data out in the order in which it is used. "
 		"If the same bytes are read again, keep them in memory.";
-	finding->command = list_offsets(d, backward);
+
+	/* The command lists one thread's calls on one file, with their offsets. */
+	const struct tc_row *const file = blame_file(d, finding);
+	const struct tc_row *const row = file->name ? file : &backward;
+	const char *const where =
+		tc_phrase("%s and %s and (has size or has args.offset)", where_thread(row),
+			  where_is("file", tc_text(row, "example")));
+
+	finding->command =
+		summary_command(d->job, where, "ts,name,args.offset", "size,dur", "--limit 30");
 }
+
+const struct rule random_io_rule = {
+	.name = "random-io",
+	.check = check,
+	.options = { { "random-share", 0, TC_FRACTION, &least_share, "N%",
+		       "of the transfers (20%)" } },
+};

@@ -1,129 +1,92 @@
 #include "rule.h"
 
-#define LEAST_SHARE_OF_SYSTEM 0.01
+#include <math.h>
 
-struct finding *add_finding(struct diagnosis *d, double cost, double traced_time)
+/* For how long at least one of the threads ran. */
+static double time_alive(struct tc_rows threads)
 {
-	if (cost <= 0 || traced_time <= 0 || cost < (double)d->limits.min_cost ||
-	    cost / traced_time < d->limits.min_share)
-		return NULL;
-	double all = 0;
+	double alive = 0, reached = -INFINITY;
 
-	for (size_t i = 0; i < d->job.process_count; i++)
-		all += d->job.processes[i].traced;
-	TC_GROW(d->findings, d->finding_capacity, d->finding_count + 1);
-	d->findings[d->finding_count] = (struct finding){
-		.rule = d->rule,
-		.cost = cost,
-		.share = cost / traced_time,
-		.detail = "",
-		.is_of_all = is(d->rule, "regression") ||
-			     (traced_time > 0.95 * all && traced_time < 1.05 * all),
+	TC_FOR_ROWS (thread, tc_ordered_by(threads, "start")) {
+		const double start = tc_number(thread, "start"), end = start + thread->time;
+
+		alive += fmax(end - fmax(start, reached), 0);
+		reached = fmax(reached, end);
+	}
+	return alive;
+}
+
+struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
+{
+	const struct tc_rows threads = tc_threads_of(d->job, rows);
+	const double stated = tc_total(rows, "wall");
+	/* Rows from older evidence state none. */
+	const bool is_stated = stated > 0 && !tc_having(rows, "wall", NULL).count;
+	const double wall = is_stated ? stated : tc_sum(threads).time;
+	const double alive = fmin(time_alive(threads), wall);
+
+	return (struct clock){
+		.wall = wall,
+		.name = tc_phrase("its %s", tc_wall_time_name(d->job)),
+		.absence = alive < d->longest_thread ? 1 - alive / d->longest_thread : 0,
 	};
-	return &d->findings[d->finding_count++];
+}
+
+/* A short-lived helper, such as a shell, may do nothing but stat files. That is no finding. */
+struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock)
+{
+	if (cost <= 0 || clock.wall <= 0 || cost * 1000 < (double)d->min_cost ||
+	    cost / clock.wall * (1 - clock.absence) < d->min_share)
+		return NULL;
+	struct finding *const finding = tc_lasting(1, sizeof(*finding));
+
+	*finding = (struct finding){ d->rule, cost, clock, .details = "", .fields = "" };
+	tc_add_copy(&d->findings, (struct tc_row){ .time = cost / clock.wall, .owner = finding });
+	return finding;
+}
+
+void add_detail(struct finding *finding, const char *sentence)
+{
+	finding->details = tc_phrase("%s %s", finding->details, sentence);
 }
 
 void add_text(struct finding *finding, const char *field, const char *text)
 {
-	if (text) {
-		tc_putf(&finding->fields, ",\"%s\":", field);
-		tc_put_string(&finding->fields, tc_str_of(text));
-	}
+	struct tc_buf fields = { 0 };
+
+	if (!text)
+		return;
+	tc_putf(&fields, "%s,\"%s\":", finding->fields, field);
+	tc_put_string(&fields, tc_str_of(text));
+	finding->fields = tc_keep_buf(&fields);
 }
 
 void add_id(struct finding *finding, const char *field, const char *id)
 {
-	if (id && *id && !id[strspn(id, "0123456789")] && (*id != '0' || !id[1]))
-		tc_putf(&finding->fields, ",\"%s\":%s", field, id);
+	if (is_whole_number(id))
+		finding->fields = tc_phrase("%s,\"%s\":%s", finding->fields, field, id);
 	else
 		add_text(finding, field, id);
 }
 
-void free_finding(struct finding *finding)
+void does_not_apply(struct diagnosis *d, const char *why)
 {
-	tc_buf_free(&finding->fields);
-	free_tally(&finding->functions);
+	d->note->message = d->note->message ? d->note->message : why;
 }
 
 void not_checked(struct diagnosis *d, const char *why)
 {
-	TC_GROW(d->notes, d->note_capacity, d->note_count + 1);
-	d->notes[d->note_count++] = (struct note){ d->rule, why };
+	*d->note = (struct note){ d->rule->name, why, true };
 }
 
-bool need_evidence(struct diagnosis *d)
-{
-	if (!d->job.has_evidence)
-		not_checked(
-			d,
-			"this folder has no evidence.ndjson; run tc-analyse on the traces again");
-	return d->job.has_evidence;
-}
-
-const char *summary_command(const struct diagnosis *d, const char *where, const char *keys,
-			    const char *values, const char *table)
-{
-	const struct job *const job = &d->job;
-	const char *const test = job->where ? format("(%s) and %s", job->where, where) : where;
-
-	return format("tc-analyse%s --where %s --keys %s --values %s --stats sum%s | tc-table %s",
-		      job->options, shell_word(test), keys, values, job->paths, table);
-}
-
-const char *kernel_records_command(const struct diagnosis *d)
-{
-	const char *command = NULL;
-
-	for (size_t i = 0; i < TC_COUNT(d->job.kernel_traces); i++) {
-		const struct parser_run *const run = &d->job.kernel_traces[i];
-
-		if (!run->parser)
-			continue;
-		const char *const one = format("%s%s%s", run->parser, run->flags, run->paths);
-
-		command = command ? format("{ %s --source && %s --source; }", command, one) : one;
-	}
-	return command ? command : format("tc-perfetto-parse%s", d->job.paths);
-}
-
-const char *result_path(const struct job *job, const char *name)
-{
-	return shell_word(format("%s/%s.ndjson", job->folder, name));
-}
-
-const char *process_label(const struct process *process)
+const char *process_label(const struct tc_process *process)
 {
 	const char *const label =
-		process->pid ? format("process %s", as_name(process->pid)) : "the process";
+		process->pid ? tc_phrase("process %s", tc_as_name(process->pid)) : "the process";
 
 	if (process->rank)
-		return format("rank %s", as_name(process->rank));
+		return tc_phrase("rank %s", tc_as_name(process->rank));
 	if (process->host)
-		return format("%s on %s", label, as_name(process->host));
-	return process->source ? format("%s in %s", label, as_name(process->source)) : label;
-}
-
-bool is_waiting(const char *name)
-{
-	static const char *const parts[] = { "wait",	  "barrier",	"sleep",      "idle",
-					     "poll",	  "futex",	"synchroniz", "recv",
-					     "allreduce", "all_reduce", "allgather",  "all_gather",
-					     "alltoall",  "broadcast",	"nccl",	      "gloo" };
-
-	if (!name)
-		return false;
-	for (size_t i = 0; i < TC_COUNT(parts); i++)
-		if (strcasestr(name, parts[i]))
-			return true;
-	return !strcasecmp(name, "mpi") || !strcasecmp(name, "comm") ||
-	       (!strncmp(name, "MPI_", 4) && strncmp(name, "MPI_File", 8) != 0);
-}
-
-bool stands_out(const struct job *job, double cost)
-{
-	double traced = 0;
-
-	for (size_t i = 0; job->rows[STATE].count && i < job->process_count; i++)
-		traced += job->processes[i].traced;
-	return cost >= LEAST_SHARE_OF_SYSTEM * traced;
+		return tc_phrase("%s on %s", label, tc_as_name(process->host));
+	return process->source ? tc_phrase("%s in %s", label, tc_as_name(process->source)) : label;
 }

@@ -2,86 +2,90 @@
 #ifndef RULE_H
 #define RULE_H
 
-#include "tally.h"
-#include "words.h"
+#include "commands.h"
 
-/* The thresholds. Each is an option. */
-struct limits {
-	double min_share, metadata_share, random_share, straggler_ratio, step_ratio, growth;
-	int64_t min_cost, min_transfers, small_size;
-};
+/* From the most telling to the least: of two findings with one cause, the earlier stays. */
+#define RULES(X)                                                                                   \
+	X(regression)                                                                              \
+	X(straggler)                                                                               \
+	X(slow_step)                                                                               \
+	X(metadata)                                                                                \
+	X(small_io)                                                                                \
+	X(random_io)                                                                               \
+	X(iowait)                                                                                  \
+	X(jank)
+
+#define MOST_RULE_OPTIONS 4
 
 struct diagnosis;
-/* Whether a rule counts the I/O calls of this row. */
-typedef bool io_filter(const struct diagnosis *d, const struct row *row);
+
+struct rule {
+	const char *name;
+	void (*check)(struct diagnosis *d);
+	struct tc_option options[MOST_RULE_OPTIONS];
+	bool does_without_evidence;
+};
+
+#define DECLARE_RULE(name) extern const struct rule name##_rule;
+RULES(DECLARE_RULE)
+
+/* The time that a cost is a share of. */
+struct clock {
+	double wall;
+	const char *name; /* "the threads' wall time" */
+	double absence;	  /* the fraction of the job for which none of those threads ran */
+};
 
 struct finding {
-	const char *rule;
-	double cost, share;
-	bool is_of_all; /* the share is of the whole job's time, near enough */
-	/* Sentences: what was seen, then any detail, and what to try. */
-	const char *headline, *detail, *advice;
-	const char *command;
-	struct tc_buf fields; /* see add_text */
+	const struct rule *rule;
+	double cost;
+	struct clock clock;
+	const char *headline, *details; /* what was seen: a sentence, and add_detail's */
+	const char *advice, *command;
+	const char *fields; /* see add_text */
 
 	/* By these, causes.c sees that two findings have one cause. A rule need not set them. */
-	struct tally functions; /* the cost, by family of function */
-	io_filter *calls;	/* the calls whose time the cost is */
-	const char *because;	/* the function to blame */
+	struct tc_rows functions; /* the cost, in rows that are named by family of function */
+	tc_row_test *calls;	  /* the rows of kind io whose time the cost is */
+	const char *because;	  /* the function to blame */
 };
 
 struct note {
-	const char *rule, *message;
+	const char *rule, *message; /* the message is NULL if the rule was checked */
+	bool applies;		    /* this kind of trace could support the rule */
 };
 
 struct diagnosis {
-	struct job job;
-	struct job baseline; /* its `folder` is NULL if there is none */
-	struct limits limits;
+	struct tc_job *job, *baseline; /* the baseline may be NULL */
+	const char *shown_as;	       /* the job's folder, for commands */
+	double min_share, longest_thread;
+	int64_t min_cost; /* in nanoseconds */
 
-	const char *rule; /* the one that is being checked */
-	struct finding *findings;
-	size_t finding_count, finding_capacity;
-	struct note *notes;
-	size_t note_count, note_capacity;
+	const struct rule *rule;   /* the one that is being checked */
+	struct note *notes, *note; /* for each rule so far, then an empty one; and the latest */
+	struct tc_rows findings;   /* each is owned by its finding, and has its share as its time */
 };
 
-/* The rules. main.c lists them. */
-void check_regression(struct diagnosis *d);
-void check_straggler(struct diagnosis *d);
-void check_slow_step(struct diagnosis *d);
-void check_metadata(struct diagnosis *d);
-void check_small_io(struct diagnosis *d);
-void check_random_io(struct diagnosis *d);
-void check_iowait(struct diagnosis *d);
-void check_jank(struct diagnosis *d);
-
-/* A finding to fill in before the next is added; or NULL if it costs too little to be one. */
-struct finding *add_finding(struct diagnosis *d, double cost, double traced_time);
-/* Whether an excess matters in a trace of a whole system, where most processes do next to nothing.
- */
-bool stands_out(const struct job *job, double cost);
+/* The wall time of the threads that these rows of evidence are of. */
+struct clock clock_of(struct diagnosis *d, struct tc_rows rows);
+/* A finding to fill in; or NULL if it costs too little to be one. */
+struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock);
+void add_detail(struct finding *finding, const char *sentence);
 /* These add a field to its record. NULL adds none. An id is written as a number if it is one. */
 void add_text(struct finding *finding, const char *field, const char *text);
 void add_id(struct finding *finding, const char *field, const char *id);
-void free_finding(struct finding *finding);
 
 /* Says why the rule could not be checked, in a clause such as "the traces have no offsets". */
 void not_checked(struct diagnosis *d, const char *why);
-/* Whether the folder has evidence. If not, it says so. */
-bool need_evidence(struct diagnosis *d);
-
-/* A command that summarises the job's spans; `table` has options for tc-table. */
-const char *summary_command(const struct diagnosis *d, const char *where, const char *keys,
-			    const char *values, const char *table);
-/* A command that writes the records of the job's kernel traces, to go before a pipe. */
-const char *kernel_records_command(const struct diagnosis *d);
-/* One of the folder's files, for a command. */
-const char *result_path(const struct job *job, const char *name);
+/* The same, for a rule that is meant for another kind of trace. Only --notes shows it. */
+void does_not_apply(struct diagnosis *d, const char *why);
 
 /* "rank 3", or "process 812 on node4". */
-const char *process_label(const struct process *process);
-/* Whether a function or a layer, by its name, only waits for other threads or processes. */
-bool is_waiting(const char *name);
+const char *process_label(const struct tc_process *process);
+
+/* What main.c does with the rules' answers. */
+void fold_findings(struct diagnosis *d);
+void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes);
+void write_text(struct tc_tool *t, const struct diagnosis *d);
 
 #endif

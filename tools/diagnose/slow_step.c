@@ -1,165 +1,223 @@
-/* slow-step: one epoch or iteration lasts far longer than the others. */
+/* slow-step: one epoch or iteration lasts far longer than the others, or all do from one on. */
 #include "rule.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
 
-/* tc-evidence gives all of the steps below this index, and only the long ones from it on. */
-#define FIRST_STEPS 1000
 /* Most steps must be within this factor of the median, or they are not the same work again. */
 #define ALIKE 2
+/* A fast start is the norm if it has a tenth of the steps, but no fewer or more than these. */
+#define FEWEST_EARLY 3
+#define MOST_EARLY 100
 
-/* The steps of one name. Lengths are averages over the threads. */
+static double least_ratio = 1.3;
+
+/* The steps of one name. A row may stand for many threads, and for a stretch of steps. */
 struct series {
-	struct total name;
-	const struct row *first[FIRST_STEPS]; /* by index */
-	size_t first_count;
-	double median, traced;
+	const char *name;
+	struct tc_rows steps; /* in order, each with its pace as its time */
+	struct tc_rows parts;
+	struct clock clock;
+	double norm; /* the pace of a normal step */
 };
 
-static double length_of(const struct row *step)
+/* Rows of `steps` that are slow, but for a few. */
+struct run {
+	size_t first, end;
+};
+
+static double first_step(const struct tc_row *row)
 {
-	return step && step->count > 0 ? step->time / step->count : 0;
+	return tc_number(row, "index");
 }
 
-static bool find_median(struct series *series)
+static double last_step(const struct tc_row *row)
 {
-	double lengths[FIRST_STEPS];
+	return first_step(row) + fmax(tc_number(row, "steps"), 1) - 1;
+}
+
+/* Threads may differ in speed, so a step's pace is its time over their own median steps'. */
+static struct tc_rows in_order(struct tc_rows rows)
+{
+	struct tc_rows steps = { 0 };
+
+	TC_FOR_ROWS (row, tc_ordered_by(rows, "index"))
+		if (tc_number(row, "usual") > 0 && row->count > 0)
+			tc_add_copy(&steps, *row)->time = row->time / tc_number(row, "usual");
+	return steps;
+}
+
+/* Moves on to the next run, which goes past a normal step if more than two slow ones follow. */
+static bool next_run(const struct series *s, struct run *run, double norm)
+{
+	size_t i = run->end;
+
+	while (i < s->steps.count && s->steps.at[i]->time < least_ratio * norm)
+		i++;
+	*run = (struct run){ i, i };
+	for (int64_t score = 0, best = 0; i < s->steps.count && score >= 0; i++) {
+		score += s->steps.at[i]->time >= least_ratio * norm ? 1 : -2;
+		run->end = score > best ? i + 1 : run->end;
+		best = TC_MAX(best, score);
+	}
+	return run->first < run->end;
+}
+
+/*
+ * The median, unless the steps start faster and then slow down for long. A short fast start is no
+ * norm: a queue of prefetched input gives one, until it is empty. 0 if the steps are too unlike.
+ */
+static double find_norm(const struct series *s)
+{
+	const size_t early = TC_MIN(TC_MAX(s->steps.count / 10, FEWEST_EARLY), MOST_EARLY);
+	const double start = tc_quantile(tc_first(s->steps, 2 * early - 1), 0.5);
+	const double median = tc_quantile(s->steps, 0.5);
 	size_t alike = 0;
 
-	if (!series->first_count)
-		return false;
-	for (size_t i = 0; i < series->first_count; i++)
-		lengths[i] = length_of(series->first[i]);
-	series->median = median_of(lengths, series->first_count);
-	for (size_t i = 0; i < series->first_count; i++)
-		alike += lengths[i] <= series->median * ALIKE &&
-			 lengths[i] * ALIKE >= series->median;
-	return series->median > 0 && 2 * alike > series->first_count;
+	for (struct run run = { 0 }; start < median && next_run(s, &run, start);)
+		if (run.first >= early && run.end - run.first >= early)
+			return start;
+	TC_FOR_ROWS (step, s->steps)
+		alike += step->time <= median * ALIKE && step->time * ALIKE >= median;
+	return 2 * alike > s->steps.count ? median : 0;
 }
 
-/* A function's self time in the median step, on one thread. */
-static double usual_part(const struct job *job, const struct series *series, const char *name)
-{
-	double parts[FIRST_STEPS] = { 0 };
-
-	FOR_ROWS (part, job->rows[STEP_PART]) {
-		const struct row *const step =
-			part->index < FIRST_STEPS ? series->first[part->index] : NULL;
-
-		if (step && part->name == name && part->step == series->name.key &&
-		    length_of(step) > 0)
-			parts[part->index] = part->time / step->count;
-	}
-	return median_of(parts, series->first_count);
-}
-
-static void blame(const struct job *job, const struct series *series, const struct row *step,
+/* Holds each function's time in the slow steps against its mean in the normal ones. */
+static void blame(struct diagnosis *d, const struct series *s, struct tc_row slow,
 		  struct finding *finding)
 {
-	struct tally excess = { 0 };
+	const double first = first_step(slow.parts.at[0]);
+	const double last = last_step(slow.parts.at[slow.parts.count - 1]);
+	struct tc_index steps = { 0 }, normal = { 0 }, within = { 0 };
+	struct tc_rows excess = { 0 };
 
-	FOR_ROWS (part, job->rows[STEP_PART]) {
-		if (part->step != step->step || part->index != step->index)
-			continue;
-		const double usual = usual_part(job, series, part->name) * step->count;
-
-		if (part->time <= usual)
-			continue;
-		tally_row(&excess, part->name, part)->time -= usual;
-		if (!is_waiting(part->name))
-			tally_row(&finding->functions, part->name, part)->time -= usual;
+	TC_FOR_ROWS (step, s->steps)
+		if (step->time < least_ratio * s->norm)
+			tc_file(&steps, tc_text(step, "index"), tc_text(step, "steps"), step);
+	TC_FOR_ROWS (part, s->parts) {
+		if (first_step(part) >= first && last_step(part) <= last)
+			tc_file(&within, part->name, NULL, part);
+		else if (tc_find(&steps, tc_text(part, "index"), tc_text(part, "steps"))->count > 0)
+			tc_file(&normal, part->name, NULL, part);
 	}
-	const struct total because = costliest(&excess), work = costliest(&finding->functions);
+	const double scale = slow.count / fmax(tc_sum(steps.sums).count, 1);
 
-	free_tally(&excess);
-	if (!because.key)
+	TC_FOR_ROWS (function, within.sums) {
+		struct tc_row *const more = tc_add_copy(&excess, *function);
+
+		more->time -= scale * tc_find(&normal, function->name, NULL)->time;
+		if (more->time > 0 && !tc_waits(d->job, more))
+			tc_add_row(&finding->functions, more);
+	}
+	const struct tc_row *const because = tc_longest(excess), *const work = tc_longest(
+									 finding->functions);
+	const double time = tc_sum(because->parts).time;
+
+	if (because->time <= 0)
 		return;
-	finding->because = because.key;
-	add_text(finding, "because", shown_name(because));
-	finding->detail =
-		format("%s takes %s of it, against the usual %s.", as_name(shown_name(because)),
-		       as_time(because.longest->time / step->count),
-		       as_time((because.longest->time - because.time) / step->count));
-	if (work.key && work.key != because.key)
-		finding->detail =
-			format("%s That is waiting; of the work, %s grows most, by %s in all.",
-			       finding->detail, as_name(shown_name(work)), as_time(work.time));
+	finding->because = because->name;
+	add_text(finding, "because", tc_real_name(because, "name"));
+	add_detail(finding, tc_phrase("%s takes %s of %s, against the usual %s.",
+				      tc_as_name(tc_real_name(because, "name")),
+				      tc_as_time(time / slow.count), first < last ? "each" : "it",
+				      tc_as_time((time - because->time) / slow.count)));
+	if (work->name && work != because)
+		add_detail(finding,
+			   tc_phrase("That is waiting; of the work, %s grows most, by %s in all.",
+				     tc_as_name(tc_real_name(work, "name")),
+				     tc_as_time(work->time)));
 }
 
-static void report(struct diagnosis *d, const struct series *series, const struct row *step)
+static const char *advice_for(double first, double last)
 {
-	const double excess = step->time - series->median * step->count;
-	struct finding *const finding =
-		stands_out(&d->job, excess) ? add_finding(d, excess, series->traced) : NULL;
-	const char *const name = shown_name(series->name);
+	if (first == 0)
+		return "A slow start is warm-up: cold caches, compiling or lazy set-up. Stage or prefetch the data beforehand, and leave the start out of benchmarks.";
+	if (first < last)
+		return "See what changed at the first of them: the input, a cache or memory that filled up, a throttled CPU, or another job on the node or the file system.";
+	return "See what else happened then: a checkpoint, an evaluation, larger input, or another job on the node or the file system.";
+}
+
+static void report(struct diagnosis *d, const struct series *s, struct run run)
+{
+	struct tc_rows steps = { 0 };
+
+	for (size_t i = run.first; i < run.end; i++)
+		tc_add_row(&steps, s->steps.at[i]);
+	const struct tc_row slow = tc_sum(steps);
+	const double time = tc_total(steps, "time"), usual = s->norm * tc_total(steps, "usual");
+	const double first = first_step(steps.at[0]), last = last_step(steps.at[steps.count - 1]);
+	const double threads = round(slow.count / (last - first + 1));
+	struct finding *const finding = add_finding(d, time - usual, s->clock);
 
 	if (!finding)
 		return;
-	add_text(finding, "name", name);
-	add_id(finding, "index", format("%" PRId64, step->index));
-	finding->headline = format(
-		"Step %" PRId64 " of %s lasts %s%s, %.1f times the median step's %s.", step->index,
-		as_name(name), as_time(length_of(step)),
-		step->count > 1 ? format(" on average over %s", counted(step->count, "thread")) :
-				  "",
-		length_of(step) / series->median, as_time(series->median));
-	blame(&d->job, series, step, finding);
-	finding->advice =
-		step->index == 0 ?
-			"A slow first step is warm-up: cold caches, compiling or lazy set-up. Stage or prefetch the data beforehand, and leave this step out of benchmarks." :
-			"See what else happened then: a checkpoint, an evaluation, larger input, or another job on the node or the file system.";
+	add_text(finding, "name", s->name);
+	add_id(finding, "index", tc_phrase("%.0f", first));
+	add_id(finding, "last_index", tc_phrase("%.0f", last));
+	finding->headline = tc_phrase(
+		"%s %s%s, %.1f times the usual %s.",
+		first < last ? tc_phrase("Steps %.0f to %.0f of %s each last", first, last,
+					 tc_as_name(s->name)) :
+			       tc_phrase("Step %.0f of %s lasts", first, tc_as_name(s->name)),
+		tc_as_time(time / slow.count),
+		threads > 1 ? tc_phrase(" on average over %s", tc_counted(threads, "thread")) : "",
+		time / usual, tc_as_time(usual / slow.count));
+	blame(d, s, slow, finding);
+	finding->advice = advice_for(first, last);
 	finding->command = summary_command(
-		d,
-		format("%s and %s", where_named("name", series->name),
-		       step->thread ? step->thread : "has dur"),
-		"ts,name", "dur", step->index < 30 ? "--limit 40" : "--sort dur_sum --limit 20");
+		d->job, tc_phrase("%s and %s", where_like("name", s->name), where_thread(&slow)),
+		"ts,name", "dur",
+		first < last ? tc_phrase("--limit %.0f", first + 20) :
+		first < 30   ? "--limit 40" :
+			       "--sort dur_sum --limit 20");
 }
 
-/* False if the steps are too unlike to compare. */
-static bool check_series(struct diagnosis *d, struct total name)
+/* The host runs ahead of a GPU, so its steps say nothing of a process that drives one. */
+static bool drives_gpu(const struct tc_row *row)
 {
-	const struct job *const job = &d->job;
-	const double ratio = d->limits.step_ratio;
-	struct series series = { .name = name };
-
-	FOR_ROWS (step, job->rows[STEP]) {
-		if (step->step == name.key && step->index < FIRST_STEPS) {
-			series.first[step->index] = step;
-			series.first_count = TC_MAX(series.first_count, (size_t)step->index + 1);
-		}
-	}
-	FOR_ROWS (row, job->rows[STEPS])
-		if (row->step == name.key)
-			series.traced += job->processes[row->process].traced;
-	if (!find_median(&series))
-		return false;
-	FOR_ROWS (step, job->rows[STEP])
-		if (step->step == name.key && length_of(step) >= ratio * series.median &&
-		    step->time >= ratio * step->usual)
-			report(d, &series, step);
-	return true;
+	return row->process && row->process->drives_gpu;
 }
 
-void check_slow_step(struct diagnosis *d)
+static bool has_children(const struct tc_row *layer)
 {
-	struct tally names = { 0 };
-	bool is_checked = false;
+	return tc_number(layer, "child_time_sum") > 0;
+}
 
-	if (!need_evidence(d))
-		return;
-	if (d->job.where) {
+static void check(struct diagnosis *d)
+{
+	const char *why = "no span repeats as a step does";
+	struct tc_index steps = { 0 }, parts = { 0 };
+
+	if (tc_text(d->job->facts, "where")) {
 		not_checked(d, "--where has left out parts of the steps");
 		return;
 	}
-	FOR_ROWS (step, d->job.rows[STEP])
-		tally_row(&names, step->step, step);
-	for (size_t i = 0; i < names.count; i++)
-		is_checked |= check_series(d, names.at[i]);
-	if (!names.count)
-		not_checked(d, "no span repeats as a step does");
-	else if (!is_checked)
-		not_checked(d, format("the calls of %s differ too much to be steps",
-				      as_name(shown_name(costliest(&names)))));
-	free_tally(&names);
+	TC_FOR_ROWS (row, tc_evidence(d->job, "step"))
+		tc_file(&steps, tc_text(row, "step"), NULL, row);
+	TC_FOR_ROWS (row, tc_evidence(d->job, "step-part"))
+		tc_file(&parts, tc_text(row, "step"), NULL, row);
+	TC_FOR_ROWS (all, tc_group(tc_evidence(d->job, "steps"), "step")) {
+		const struct tc_row whole = *tc_find(&steps, all->name, NULL);
+		struct series s = { tc_real_name(&whole, "step"), in_order(whole.parts),
+				    tc_find(&parts, all->name, NULL)->parts,
+				    clock_of(d, all->parts), 0 };
+
+		if (tc_pick(all->parts, drives_gpu).count)
+			why = why ? "the host's steps run ahead of the GPU" : NULL;
+		else if ((s.norm = find_norm(&s)) > 0)
+			why = NULL;
+		else if (why)
+			why = tc_phrase("the calls of %s differ too much to be steps",
+					tc_as_name(s.name));
+		for (struct run run = { 0 }; s.norm > 0 && next_run(&s, &run, s.norm);)
+			report(d, &s, run);
+	}
+	if (why)
+		(tc_pick(tc_spans(d->job, TC_LAYERS), has_children).count ? not_checked :
+									    does_not_apply)(d, why);
 }
+
+const struct rule slow_step_rule = {
+	.name = "slow-step",
+	.check = check,
+	.options = { { "step-ratio", 0, TC_FACTOR, &least_ratio, "N", "to the usual step (1.3)" } },
+};

@@ -1,203 +1,268 @@
-/* straggler: one process spends far longer in a layer than its peers do. */
+/* straggler: some processes work far longer than their peers, which have to wait for them. */
 #include "peers.h"
 #include "rule.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define MIN_PEERS 3
+#define NEAR 1.5 /* peers within this factor of each other keep the same pace */
+#define NAMED 8	 /* the slow processes that a finding names */
 
-struct peers {
-	const struct process **at;
-	size_t count;
-	double *values; /* room for one each */
+static double least_ratio = 1.5;
+/* The layer that stands for a process's time outside all spans. */
+static const char untraced[] = "untraced";
+
+struct peer {
+	double work, waits;	      /* in all layers */
+	const struct tc_row *slow_in; /* the layer whose finding names it */
 };
 
-/* A process's worst layer. */
-struct lag {
-	const char *cat;
-	double time, median;
+/* One set of peers. Each row is owned by its struct peer. */
+struct comparison {
+	struct diagnosis *d;
+	size_t peers;
+	struct tc_index layers, functions; /* by layer: the work of each peer, and its functions' */
+	struct tc_rows work, waits;
+	double usual_work, usual_waits;
 };
 
-static double time_in(struct rows rows, const char *cat, const char *name)
+/* The peers' median, with 0 for those that have no row. If half are slow, it is not. */
+static double usual_time(const struct comparison *c, struct tc_rows rows)
 {
-	double time = 0;
-
-	FOR_ROWS (row, rows)
-		if (row->cat == cat && row->name == name)
-			time += row->time;
-	return time;
+	return c->peers / 2 < rows.count ? tc_ranked(rows).at[c->peers / 2]->time : 0;
 }
 
-/* Of a function; or with NULL for its name and `is_layer`, of a whole layer. */
-static double median_time(const struct peers *peers, bool is_layer, const char *cat,
-			  const char *name)
+static void file_work(struct tc_index *index, const char *cat, struct tc_row row, struct peer *peer,
+		      double time)
 {
-	for (size_t i = 0; i < peers->count; i++)
-		peers->values[i] = time_in(
-			is_layer ? peers->at[i]->layers : peers->at[i]->functions, cat, name);
-	return median_of(peers->values, peers->count);
+	row.owner = peer;
+	row.time = time;
+	tc_file(index, cat, NULL, tc_copy(row));
 }
 
-static double median_traced_time(const struct peers *peers)
+static void add_peer(struct comparison *c, const struct tc_row *row, double usual_start)
 {
-	for (size_t i = 0; i < peers->count; i++)
-		peers->values[i] = peers->at[i]->traced;
-	return median_of(peers->values, peers->count);
-}
+	struct tc_job *const job = c->d->job;
+	const struct tc_process *const p = row->process;
+	/* A rank that is late for its first traced call was at work until then. */
+	const double late = p->rank ? fmax(p->start - usual_start, 0) : 0;
+	struct peer *const peer = tc_lasting(1, sizeof(*peer));
+	struct tc_index waits = { 0 };
 
-/* Where the times are scattered, the median is no norm to fall behind. */
-static bool most_are_near(const struct peers *peers, double median, double ratio)
-{
-	size_t near = 0;
+	/* Among these are the calls that wait on pipes, sockets and file locks. */
+	peer->work = -tc_sum(tc_having(tc_evidence_of(job, "process-io", p), "op", "other")).time;
+	TC_FOR_ROWS (function, tc_evidence_of(job, "function", p))
+		file_work(tc_waits(job, function) ? &waits : &c->functions,
+			  tc_text(function, "cat"), *function, peer, function->time);
+	TC_FOR_ROWS (layer, tc_evidence_of(job, "layer", p)) {
+		const char *const cat = tc_text(layer, "cat");
+		const double work =
+			tc_waits(job, layer) ? 0 : layer->time - tc_find(&waits, cat, NULL)->time;
 
-	for (size_t i = 0; i < peers->count; i++)
-		near += peers->values[i] <= median * ratio && peers->values[i] * ratio >= median;
-	return 2 * near > peers->count;
-}
-
-static struct tally excess_by_function(const struct peers *peers, const struct process *process,
-				       const char *cat)
-{
-	struct tally excess = { 0 };
-
-	FOR_ROWS (row, process->functions) {
-		const double median =
-			row->cat == cat ? median_time(peers, false, cat, row->name) : row->time;
-
-		if (row->time > median)
-			tally_row(&excess, row->name, row)->time -= median;
+		file_work(&c->layers, cat, *layer, peer, work);
+		peer->work += work;
 	}
-	return excess;
+	file_work(&c->layers, untraced, *row, peer, late + tc_sum(p->threads).time - row->time);
+	tc_add_copy(&c->work, *row)->time = peer->work;
+	tc_add_copy(&c->waits, *row)->time = peer->waits = row->time - peer->work;
 }
 
-static const char *show_layer(const struct diagnosis *d, const struct process *process,
-			      const char *cat)
+/* Untraced time may be idle, so it is work only as far as the process waits less than the rest. */
+static double excess_in_all(const struct comparison *c, const char *cat, const struct tc_row *row,
+			    double usual)
 {
-	const char *const keys = process->host	 ? (process->pid ? "host,pid" : "host") :
-				 process->source ? (process->pid ? "source,pid" : "source") :
-						   "pid";
-	const char *const where = format("has self_time%s and %s",
-					 d->job.has_evidence ? "" : "_sum", where_is("cat", cat));
+	const struct peer *const peer = row->owner;
 
-	if (!d->job.has_evidence)
-		return format(
-			"tc-where %s %s | tc-table --sort self_time_sum --limit 20 --fields %s,count,self_time_sum",
-			shell_word(where), result_path(&d->job, "processes"), keys);
-	return summary_command(d, where, process->rank ? format("rank,%s", keys) : keys,
-			       "self_time", "--sort self_time_sum --limit 20");
+	return cat == untraced ? fmin(c->usual_waits - peer->waits, row->time - usual) :
+				 peer->work - c->usual_work;
 }
 
-static void explain(struct finding *finding, const struct peers *peers,
-		    const struct process *process, struct lag lag)
+/* Where the times are scattered, the median is no norm to fall behind, and none is slow. */
+static struct tc_rows find_slow(const struct comparison *c, const struct tc_row *layer,
+				double usual)
 {
-	const struct total because = costliest(&finding->functions);
-	size_t callers = 0;
+	const double near = fmax(least_ratio, NEAR);
+	size_t at_pace = usual > 0 ? 0 : c->peers;
+	struct tc_rows slow = { 0 };
 
-	finding->headline = format("In %s, %s spends %s; the median of %s is %s.",
-				   lag.cat ? format("the layer %s", as_name(lag.cat)) : "all",
-				   process_label(process), as_time(lag.time),
-				   counted((double)peers->count, "peer"), as_time(lag.median));
-	finding->advice =
-		"See whether it is given more work than the others, or its node or storage is slower.";
-	if (!because.key)
+	TC_FOR_ROWS (row, layer->parts) {
+		const struct peer *const peer = row->owner;
+		const double excess = row->time - usual;
+
+		at_pace += row->time < near * usual && row->time * near >= usual;
+		if (row->time >= least_ratio * usual &&
+		    excess > c->d->min_share * tc_number(row, "wall") &&
+		    2 * excess_in_all(c, layer->name, row, usual) >= excess && !peer->slow_in)
+			tc_add_row(&slow, row);
+	}
+	return 2 * at_pace >= c->peers ? slow : (struct tc_rows){ 0 };
+}
+
+/* "ranks 4, 5 and 9 on node2". It adds the fields that name them. */
+static const char *name_processes(struct finding *finding, struct tc_rows slow)
+{
+	const struct tc_process *const worst = tc_longest(slow)->process;
+	const char *host = worst->host;
+	struct tc_rows ids = { 0 };
+
+	add_id(finding, "rank", worst->rank);
+	add_text(finding, host ? "host" : "source", host ? host : worst->source);
+	add_id(finding, "pid", worst->pid);
+	add_id(finding, "processes", tc_phrase("%zu", slow.count));
+	TC_FOR_ROWS (row, slow) {
+		const struct tc_process *const p = row->process;
+		const char *const id = p->rank ? p->rank : p->pid ? p->pid : p->source;
+
+		host = p->host == host ? host : NULL;
+		tc_add_copy(&ids,
+			    (struct tc_row){ tc_as_name(id), .time = id ? -strtod(id, NULL) : 0 });
+	}
+	const char *const place = host ? tc_phrase(" on %s", tc_as_name(host)) : "";
+	const size_t listed = TC_MIN(slow.count - 1, NAMED);
+
+	if (slow.count == 1)
+		return tc_phrase("%s%s spends", process_label(worst), worst->rank ? place : "");
+	ids = tc_ranked(ids);
+	return tc_phrase("%s %s and %s%s each spend", worst->rank ? "ranks" : "processes",
+			 tc_join(tc_first(ids, listed), ", "),
+			 slow.count - listed > 1 ? tc_phrase("%zu more", slow.count - listed) :
+						   ids.at[listed]->name,
+			 place);
+}
+
+static void blame_function(struct comparison *c, struct finding *finding,
+			   const struct tc_row *layer, size_t slow_count)
+{
+	struct tc_rows excess = { 0 };
+
+	TC_FOR_ROWS (function, tc_group(tc_find(&c->functions, layer->name, NULL)->parts, "name")) {
+		const double usual = usual_time(c, function->parts);
+
+		TC_FOR_ROWS (row, function->parts)
+			if (((struct peer *)row->owner)->slow_in == layer && row->time > usual)
+				tc_add_copy(&excess, *row)->time -= usual;
+	}
+	finding->functions = tc_group(excess, "name");
+	const struct tc_row *const because = tc_longest(finding->functions);
+	const struct tc_rows callers =
+		tc_having(tc_find(&c->functions, layer->name, NULL)->parts, "name", because->name);
+	const double calls = because->count / (double)slow_count;
+	const double usual_calls = usual_time(c, tc_weighed_by(callers, "count"));
+
+	if (!because->name)
 		return;
-	for (size_t i = 0; i < peers->count; i++)
-		FOR_ROWS (row, peers->at[i]->functions)
-			if (row->cat == lag.cat && row->name == because.key)
-				peers->values[callers++] = row->count;
-	const double usual_calls =
-		2 * callers > peers->count ? median_of(peers->values, callers) : 0;
-
-	finding->because = because.key;
-	add_text(finding, "because", shown_name(because));
-	finding->detail =
-		format("%s of the excess is in %s, with %s against the usual %s.",
-		       as_time(TC_MIN(because.time, finding->cost)), as_name(shown_name(because)),
-		       counted(because.count, "call"), as_count(usual_calls));
+	finding->because = because->name;
+	add_text(finding, "because", tc_real_name(because, "name"));
+	add_detail(finding, tc_phrase("%s of the excess is in %s, with %s against the usual %s.",
+				      tc_as_time(fmin(because->time, finding->cost)),
+				      tc_as_name(tc_real_name(because, "name")),
+				      tc_counted(calls, "call"), tc_as_count(usual_calls)));
 	finding->advice =
-		because.count > 1.2 * usual_calls ?
+		calls > 1.2 * usual_calls ?
 			"It makes more calls than its peers: share that work out, or overlap it with other work." :
 			"Its calls are slower than its peers': see whether its data is larger, or its node is slow or busy.";
 }
 
-static void report(struct diagnosis *d, const struct peers *peers, const struct process *process,
-		   struct lag lag)
+/* For untraced work it shows the waits, the least first. */
+static const char *show_layer(const struct diagnosis *d, const struct tc_process *p,
+			      const char *cat)
 {
-	const double excess = lag.time - lag.median;
+	const char *const keys = tc_phrase("%s%s%s", p->rank ? "rank," : "",
+					   p->host ? "host" : "source", p->pid ? ",pid" : "");
+	const char *const where = cat == untraced ? "has dur" : where_is("cat", cat);
+	const char *const command =
+		summary_command(d->job, tc_phrase("has self_time and %s", where), keys, "self_time",
+				cat == untraced ? "--sort self_time_sum --reverse --limit 20" :
+						  "--sort self_time_sum --limit 20");
 
-	if (excess < d->limits.min_share * process->traced || !stands_out(&d->job, excess))
-		return;
-	struct tally functions = excess_by_function(peers, process, lag.cat);
-	/* A process that waits while the others work is early, not late. */
-	const bool is_early = (is_waiting(costliest(&functions).key) || is_waiting(lag.cat)) &&
-			      process->traced - median_traced_time(peers) < excess / 2;
-	struct finding *const finding = is_early ? NULL : add_finding(d, excess, process->traced);
-
-	if (!finding) {
-		free_tally(&functions);
-		return;
-	}
-	finding->functions = functions;
-	add_id(finding, "rank", process->rank);
-	add_text(finding, process->host ? "host" : "source",
-		 process->host ? process->host : process->source);
-	add_id(finding, "pid", process->pid);
-	add_text(finding, "cat", lag.cat);
-	explain(finding, peers, process, lag);
-	finding->command = show_layer(d, process, lag.cat);
+	return command ? command : stored_command(d->shown_as, TC_PROCESSES, where, keys);
 }
 
-static void compare_peers(struct diagnosis *d, const struct peers *peers)
+static void check_layer(struct comparison *c, const struct tc_row *layer)
 {
-	const double ratio = d->limits.straggler_ratio;
-	struct lag *const lags = tc_zeroed(peers->count, sizeof(*lags));
-	struct tally layers = { 0 };
+	const double usual = usual_time(c, layer->parts);
+	const struct tc_rows slow = find_slow(c, layer, usual);
+	const double mean = tc_sum(slow).time / (double)TC_MAX(slow.count, 1);
+	double cost = 0;
 
-	for (size_t i = 0; i < peers->count; i++)
-		FOR_ROWS (row, peers->at[i]->layers)
-			total_of(&layers, row->cat);
-	for (size_t layer = 0; layer < layers.count; layer++) {
-		const char *const cat = layers.at[layer].key;
-		const double median = median_time(peers, true, cat, NULL);
+	TC_FOR_ROWS (row, slow)
+		cost += excess_in_all(c, layer->name, row, usual);
+	struct clock clock = clock_of(c->d, slow);
 
-		if (!most_are_near(peers, median, TC_MAX(ratio, 1.5)))
-			continue;
-		for (size_t i = 0; i < peers->count; i++) {
-			const double time = time_in(peers->at[i]->layers, cat, NULL);
+	if (clock.wall < tc_sum(slow).time) /* they began late */
+		clock = (struct clock){ tc_sum(slow).time, clock.name, 0 };
+	struct finding *const finding = add_finding(c->d, cost, clock);
 
-			if (time >= ratio * median && time - median > lags[i].time - lags[i].median)
-				lags[i] = (struct lag){ cat, time, median };
-		}
-	}
-	for (size_t i = 0; i < peers->count; i++)
-		if (lags[i].time > 0)
-			report(d, peers, peers->at[i], lags[i]);
-	free_tally(&layers);
-	free(lags);
+	if (!finding)
+		return;
+	TC_FOR_ROWS (row, slow)
+		((struct peer *)row->owner)->slow_in = layer;
+	finding->headline =
+		tc_phrase("%s, %s %s; the usual among %s is %s.",
+			  layer->name == untraced ? "Outside the traced calls" :
+			  layer->name ? tc_phrase("In the layer %s", tc_as_name(layer->name)) :
+					"In all",
+			  name_processes(finding, slow), tc_as_time(mean),
+			  tc_counted((double)c->peers, "peer"), tc_as_time(usual));
+	if (layer->name == untraced)
+		add_detail(finding, tc_phrase("The others wait meanwhile, for %s each.",
+					      tc_as_time(c->usual_waits)));
+	else
+		add_text(finding, "cat", layer->name);
+	finding->advice =
+		"See whether it is given more work than the others, or its node or storage is slower.";
+	blame_function(c, finding, layer, slow.count);
+	finding->command = show_layer(c->d, tc_longest(slow)->process, layer->name);
 }
 
-void check_straggler(struct diagnosis *d)
+/* The layers go by their excess, so that a slow process is named where it loses the most. */
+static void compare(struct diagnosis *d, struct tc_rows peers)
 {
-	const size_t count = d->job.process_count;
-	uint32_t *const firsts = find_peers(&d->job);
-	struct peers peers = { .at = tc_zeroed(count + 1, sizeof(const struct process *)),
-			       .values = tc_zeroed(count + 1, sizeof(double)) };
+	struct comparison c = { .d = d, .peers = peers.count };
+	struct tc_rows starts = { 0 }, layers = { 0 };
+
+	TC_FOR_ROWS (row, peers)
+		tc_add_copy(&starts, *row)->time = row->process->start;
+	const double usual_start = usual_time(&c, starts);
+
+	TC_FOR_ROWS (row, peers)
+		add_peer(&c, row, usual_start);
+	c.usual_work = usual_time(&c, c.work);
+	c.usual_waits = usual_time(&c, c.waits);
+	TC_FOR_ROWS (layer, c.layers.sums)
+		tc_add_copy(&layers, *layer)->time -=
+			usual_time(&c, layer->parts) * (double)c.peers;
+	TC_FOR_ROWS (layer, tc_ranked(layers))
+		check_layer(&c, layer);
+}
+
+/* The host's time says nothing of a process that drives a GPU, as it runs ahead of the device. */
+static bool is_paced_by_its_host(const struct tc_row *row)
+{
+	return !row->process->drives_gpu;
+}
+
+static void check(struct diagnosis *d)
+{
+	const struct tc_rows all = tc_pick(tc_processes(d->job), is_paced_by_its_host);
 	bool is_checked = false;
 
-	for (size_t first = 0; first < count; first++) {
-		peers.count = 0;
-		for (size_t i = first; firsts[first] == first && i < count; i++)
-			if (firsts[i] == first)
-				peers.at[peers.count++] = &d->job.processes[i];
-		if (peers.count >= MIN_PEERS) {
-			compare_peers(d, &peers);
-			is_checked = true;
-		}
+	TC_FOR_ROWS (peers, find_peers(d->job, all)) {
+		if (peers->parts.count >= MIN_PEERS)
+			compare(d, peers->parts);
+		is_checked |= peers->parts.count >= MIN_PEERS;
 	}
-	if (!is_checked)
-		not_checked(d, count == 1 ? "there is only one process" :
-					    "no three processes do the same work");
-	free(firsts);
-	free((void *)peers.at);
-	free(peers.values);
+	if (all.count < 2)
+		does_not_apply(d, "there are no processes to compare");
+	else if (!is_checked)
+		not_checked(d, "no three processes do the same work side by side");
 }
+
+const struct rule straggler_rule = {
+	.name = "straggler",
+	.check = check,
+	.options = { { "straggler-ratio", 0, TC_FACTOR, &least_ratio, "N",
+		       "to the median peer (1.5)" } },
+	.does_without_evidence = true,
+};

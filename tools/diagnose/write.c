@@ -1,32 +1,24 @@
-#include "write.h"
+/* The findings, and the notes of what was not checked. */
+#include "rule.h"
 
 #include <math.h>
 
 #define WIDTH 80
 #define INDENT "   "
 
-static const char *message_of(const struct finding *finding)
+/* "iowait (no wait is marked as I/O); small-io, random-io (...)", or "" if there is nothing. */
+static const char *unchecked_rules(const struct diagnosis *d)
 {
-	return keep(tc_trim(tc_str_of(format("%s %s", finding->headline, finding->detail))));
-}
+	const char *text = "", *separator = "";
 
-/* "iowait (the traces have no scheduler events); small-io, random-io (...)" */
-static const char *all_notes(const struct diagnosis *d)
-{
-	const char *text = "";
+	for (const struct note *note = d->notes; note->rule; note++) {
+		const bool shares_reason = note->applies && tc_is(note[1].message, note->message);
 
-	for (size_t i = 0; i < d->note_count; i++) {
-		const char *const why = d->notes[i].message, *rules = NULL;
-		size_t first = 0;
-
-		while (!is(d->notes[first].message, why))
-			first++;
-		for (size_t j = i; first == i && j < d->note_count; j++)
-			if (is(d->notes[j].message, why))
-				rules = rules ? format("%s, %s", rules, d->notes[j].rule) :
-						d->notes[j].rule;
-		if (rules)
-			text = format("%s%s%s (%s)", text, *text ? "; " : "", rules, why);
+		if (!note->applies)
+			continue;
+		text = tc_phrase(shares_reason ? "%s%s%s" : "%s%s%s (%s)", text, separator,
+				 note->rule, note->message);
+		separator = shares_reason ? ", " : "; ";
 	}
 	return text;
 }
@@ -37,34 +29,39 @@ static void put_member(struct tc_buf *out, const char *field, const char *text)
 	tc_put_string(out, tc_str_of(text));
 }
 
+/* The notes are records too if `with_notes`; otherwise those that apply go to stderr. */
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes)
 {
-	for (size_t i = 0; i < d->finding_count; i++) {
-		const struct finding *const finding = &d->findings[i];
+	TC_FOR_ROWS (row, d->findings) {
+		const struct finding *const finding = row->owner;
 		struct tc_buf *const out = tc_begin(t);
 
 		put_member(out, "kind", "finding");
-		put_member(out, "rule", finding->rule);
+		put_member(out, "rule", finding->rule->name);
 		TC_PUT(out, ",\"cost\":");
-		tc_put_wide(out, (tc_wide)fmin(round(finding->cost), 1e37), 3);
+		tc_put_wide(out, (tc_wide)fmin(round(finding->cost * 1000), 1e37), 3);
 		TC_PUT(out, ",\"share\":");
-		tc_put_double(out, finding->share);
-		tc_put(out, tc_content(&finding->fields));
-		put_member(out, "message", message_of(finding));
+		tc_put_double(out, row->time);
+		put_member(out, "share_of", finding->clock.name);
+		tc_put(out, tc_str_of(finding->fields));
+		put_member(out, "message", tc_phrase("%s%s", finding->headline, finding->details));
 		put_member(out, "advice", finding->advice);
 		put_member(out, "command", finding->command);
 		tc_end(t);
 	}
-	for (size_t i = 0; with_notes && i < d->note_count; i++) {
+	for (const struct note *note = d->notes; with_notes && note->rule; note++) {
+		if (!note->message)
+			continue;
 		struct tc_buf *const out = tc_begin(t);
 
 		put_member(out, "kind", "unchecked");
-		put_member(out, "rule", d->notes[i].rule);
-		put_member(out, "message", d->notes[i].message);
+		put_member(out, "rule", note->rule);
+		put_member(out, "message", note->message);
+		tc_putf(out, ",\"applies\":%s", note->applies ? "true" : "false");
 		tc_end(t);
 	}
-	if (!with_notes && d->note_count)
-		tc_warn(t, "not checked: %s", all_notes(d));
+	if (!with_notes && *unchecked_rules(d))
+		tc_warn(t, "not checked: %s", unchecked_rules(d));
 }
 
 /* Breaks lines at blanks. The first starts with `first`, and the others with INDENT. */
@@ -93,22 +90,29 @@ static void put_paragraph(struct tc_buf *out, const char *first, const char *tex
 void write_text(struct tc_tool *t, const struct diagnosis *d)
 {
 	struct tc_buf *const out = &t->out.buf;
+	const char *checked = NULL;
 
-	if (!d->finding_count)
-		TC_PUT(out, "No findings.\n");
-	for (size_t i = 0; i < d->finding_count; i++) {
-		const struct finding *const finding = &d->findings[i];
+	for (const struct note *note = d->notes; note->rule; note++)
+		if (!note->message)
+			checked = checked ? tc_phrase("%s, %s", checked, note->rule) : note->rule;
+	if (!d->findings.count)
+		put_paragraph(out, "No findings. ",
+			      checked ? tc_phrase("Nothing stood out among what was checked: %s.",
+						  checked) :
+					"No rule could be checked on these traces.");
+	for (size_t i = 0; i < d->findings.count; i++) {
+		const struct finding *const finding = d->findings.at[i]->owner;
 
-		tc_putf(out, "%s%zu. %s: %s at stake, %s of %s traced time\n", i ? "\n" : "", i + 1,
-			finding->rule, as_time(finding->cost), as_percent(finding->share),
-			finding->is_of_all ? "the" : "its processes'");
-		put_paragraph(out, INDENT, message_of(finding));
+		tc_putf(out, "%s%zu. %s: %s at stake, %s of %s\n", i ? "\n" : "", i + 1,
+			finding->rule->name, tc_as_time(finding->cost),
+			tc_as_percent(d->findings.at[i]->time), finding->clock.name);
+		put_paragraph(out, INDENT, tc_phrase("%s%s", finding->headline, finding->details));
 		put_paragraph(out, INDENT "Try: ", finding->advice);
 		TC_PUT(out, INDENT "See: ");
 		tc_put_printable(out, tc_str_of(finding->command));
 		tc_put_char(out, '\n');
 	}
-	if (d->note_count)
-		put_paragraph(out, d->finding_count ? "\nNot checked: " : "Not checked: ",
-			      format("%s.", all_notes(d)));
+	if (*unchecked_rules(d))
+		put_paragraph(out, d->findings.count ? "\nNot checked: " : "Not checked: ",
+			      tc_phrase("%s.", unchecked_rules(d)));
 }

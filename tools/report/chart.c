@@ -44,34 +44,13 @@ double peak_of(const struct chart *chart)
 	return peak;
 }
 
-static void put_colour(struct page *p, const struct series *series)
-{
-	if (series->colour)
-		tc_put(p->out, tc_str_of(series->colour));
-	else
-		tc_putf(p->out, "c%zu", colour_of(p, series->layer));
-}
-
-static void put_label(struct page *p, const struct series *series)
-{
-	if (series->label)
-		tc_put(p->out, tc_str_of(series->label));
-	else
-		put_name(p, series->layer);
-}
-
 static void put_legend(struct page *p, const struct chart *chart)
 {
 	TC_PUT(p->out, "<p class=\"legend\">");
-	for (size_t i = 0; i < chart->series_count; i++) {
-		if (peak_of_series(&chart->series[i]) == 0)
-			continue;
-		TC_PUT(p->out, "<span><i class=\"key ");
-		put_colour(p, &chart->series[i]);
-		TC_PUT(p->out, "\"></i>");
-		put_label(p, &chart->series[i]);
-		TC_PUT(p->out, "</span> ");
-	}
+	for (const struct series *s = chart->series; s < chart->series + chart->series_count; s++)
+		if (peak_of_series(s) > 0)
+			tc_putf(p->out, "<span><i class=\"key %s\"></i>%s</span> ", s->colour,
+				escaped_name(s->name));
 	TC_PUT(p->out, "</p>\n");
 }
 
@@ -85,15 +64,11 @@ static double put_scale(struct page *p, const struct chart *chart)
 	/* The allowance keeps a sum of rounded parts from adding an empty line. */
 	const int32_t lines = (int32_t)ceil(peak / gap - 1e-3);
 
-	for (int32_t line = 0; line <= lines; line++) {
-		tc_putf(p->out, "<span class=\"y\" style=\"bottom:%.1f%%\"><span>",
-			100.0 * line / lines);
-		if (is_bytes && line)
-			put_number(p, line * gap, chart->measure);
-		else
-			tc_putf(p->out, "%g", line * gap);
-		TC_PUT(p->out, "</span></span>");
-	}
+	for (int32_t line = 0; line <= lines; line++)
+		tc_putf(p->out, "<span class=\"y\" style=\"bottom:%.1f%%\"><span>%s</span></span>",
+			100.0 * line / lines,
+			is_bytes && line ? as_measured(line * gap, chart->measure) :
+					   tc_phrase("%g", line * gap));
 	return lines * gap;
 }
 
@@ -122,9 +97,8 @@ static void put_areas(struct page *p, const struct chart *chart, double top)
 	for (size_t count = chart->series_count; count; count--) {
 		if (peak_of_series(&chart->series[count - 1]) == 0)
 			continue;
-		TC_PUT(p->out, "<path class=\"");
-		put_colour(p, &chart->series[count - 1]);
-		tc_putf(p->out, "\" d=\"M0 %d", HEIGHT);
+		tc_putf(p->out, "<path class=\"%s\" d=\"M0 %d", chart->series[count - 1].colour,
+			HEIGHT);
 		for (size_t step = 0; step < chart->steps; step++)
 			tc_putf(p->out, "V%.0fh1",
 				HEIGHT * (1 - stacked(chart, count, step) / top));
@@ -137,17 +111,12 @@ static void put_tooltips(struct page *p, const struct chart *chart)
 	for (size_t step = 0; step < chart->steps; step++) {
 		if (stacked(chart, chart->series_count, step) == 0)
 			continue;
-		tc_putf(p->out, "<rect x=\"%zu\" width=\"1\" height=\"%d\"><title>at ", step,
-			HEIGHT);
-		put_number(p, (double)step * chart->step, AS_TIME);
-		for (size_t i = chart->series_count; i--;) {
-			if (chart->series[i].values[step] <= 0)
-				continue;
-			TC_PUT(p->out, "&#10;");
-			put_label(p, &chart->series[i]);
-			TC_PUT(p->out, ": ");
-			put_number(p, chart->series[i].values[step], chart->measure);
-		}
+		tc_putf(p->out, "<rect x=\"%zu\" width=\"1\" height=\"%d\"><title>at %s", step,
+			HEIGHT, as_measured((double)step * chart->step, AS(TIME)));
+		for (size_t i = chart->series_count; i--;)
+			if (chart->series[i].values[step] > 0)
+				tc_putf(p->out, "&#10;%s: %s", escaped_name(chart->series[i].name),
+					as_measured(chart->series[i].values[step], chart->measure));
 		TC_PUT(p->out, "</title></rect>\n");
 	}
 }

@@ -7,9 +7,8 @@
 #define MOST_STEPS 250
 
 struct series {
-	const char *label; /* or NULL, to name the layer */
-	uint32_t layer;
-	const char *colour; /* a class of the style sheet; or NULL for the layer's */
+	const char *name;
+	const char *colour; /* a class of the style sheet */
 	double values[MOST_STEPS];
 };
 

@@ -9,19 +9,16 @@
 
 static void put_flame_graph(struct page *p, const char *measure)
 {
-	struct tc_tool *const t = p->results.tool;
+	struct tc_tool *const t = p->job.tool;
 	pipecmd *const command = tc_own_command("tc-flamegraph");
 
 	if (!command) {
 		tc_fail(t, "tc-flamegraph, which draws the trees, is not beside this program");
 		return;
 	}
+	const char *const path = tc_path_of(p->job.folder, TC_TREE, measure);
 
-	p->scratch.size = 0;
-	tc_putf(&p->scratch, "tree-%s", measure);
-	const char *const path = path_of(&p->results, tc_terminated(&p->scratch));
-
-	pipecmd_argf(command, "--max-frames=%zu", MOST_FRAMES / p->trees.count);
+	pipecmd_argf(command, "--max-frames=%zu", MOST_FRAMES / p->measures.count);
 	pipecmd_args(command, "--icicle", "--title", measure, "--", path, NULL);
 	pipeline *const drawing = pipeline_new_commands(command, NULL);
 
@@ -38,10 +35,10 @@ static void put_flame_graph(struct page *p, const char *measure)
 
 void put_flame_graphs(struct page *p)
 {
-	if (!p->trees.count)
+	if (!p->measures.count)
 		return;
 	put_heading(p, "flame", "Flame graph");
 	put_note(p, "Each call path is as wide as its share, with callers above what they call.");
-	for (size_t i = 0; i < p->trees.count && tc_ok(p->results.tool); i++)
-		put_flame_graph(p, p->trees.items[i]);
+	for (size_t i = 0; i < p->measures.count && tc_ok(p->job.tool); i++)
+		put_flame_graph(p, p->measures.items[i]);
 }

@@ -1,86 +1,102 @@
-/* Names, numbers, headings and colours. */
+/* The pieces that the page's parts are written with. */
+#include "markup.h"
 #include "page.h"
 
 #include <math.h>
 
-/* The bytes that a long name keeps at each end. */
-#define NAME_END 80
+#define LABEL_WIDTH 13
+#define RANKED 5
 
-void put_text(struct page *p, uint32_t text)
+bool is_of_kind(const struct tc_row *row, const char *kind)
 {
-	tc_put_markup(p->out, text_of(&p->results, text));
+	return kind ? tc_is(tc_text(row, "kind"), kind) : !tc_json(row, "kind").size;
 }
 
-/* A character has at most three bytes after its first. */
-static const char *start_of_character(const char *at)
+const char *basis_of(const struct tc_row *row)
 {
-	for (int i = 0; i < 3 && (*at & 0xc0) == 0x80; i++)
-		at--;
-	return at;
+	const char *const kind = tc_text(row, "kind"), *const event = tc_text(row, "event");
+
+	if (tc_is(kind, "sample"))
+		return tc_phrase("Samples%s%s, in %s", event ? " of " : "", event ? event : "",
+				 tc_as_name(tc_text(row, "unit")));
+	return !kind			? "Spans" :
+	       tc_is(kind, "async")	? "Intervals outside the call stack" :
+	       tc_is(kind, "aggregate") ? "Aggregated calls" :
+	       tc_is(kind, "event")	? "Events, which take no time" :
+					  kind;
 }
 
-void put_shortened(struct tc_buf *buf, struct tc_str name)
+struct tc_measure measure_of(const struct tc_row *row)
 {
-	const char *const end = name.at + name.size;
+	const char *const unit = tc_text(row, "unit");
 
-	if (name.size <= 2 * NAME_END + 10) {
-		tc_put(buf, name);
+	if (is_of_kind(row, "event"))
+		return AS(COUNT);
+	if (is_of_kind(row, "sample") || tc_json(row, "self").size)
+		return tc_measure_of(TC_HOLDS_UNIT, tc_str_of(unit ? unit : ""), TC_STR(""));
+	return AS(TIME);
+}
+
+const char *as_measured(double number, struct tc_measure measure)
+{
+	struct tc_buf buf = { 0 };
+
+	tc_put_measured(&buf, number, measure);
+	return tc_keep_buf(&buf);
+}
+
+static const char *made_safe(void (*put)(struct tc_buf *, struct tc_str), const char *text)
+{
+	struct tc_buf buf = { 0 };
+
+	put(&buf, tc_str_of(text ? text : ""));
+	return tc_keep_buf(&buf);
+}
+
+const char *escaped(const char *text)
+{
+	return made_safe(tc_put_markup, text);
+}
+
+const char *escaped_name(const char *name)
+{
+	return escaped(tc_as_name(name));
+}
+
+void put_figure(struct page *p, const char *label, const char *value, const char *detail)
+{
+	if (p->is_text)
+		tc_putf(&p->figures, "%-*s%s\n", LABEL_WIDTH, label,
+			made_safe(tc_put_printable,
+				  tc_phrase("%s%s%s", value, *detail ? " " : "", detail)));
+	else
+		tc_putf(&p->figures, "<div><dt>%s</dt><dd><b>%s</b><small>%s</small></dd></div>\n",
+			escaped(label), escaped(value), escaped(detail));
+}
+
+void put_ranking(struct page *p, const char *heading, struct tc_rows rows, double total,
+		 const char *note)
+{
+	void (*const put)(struct tc_buf *, struct tc_str) =
+		p->is_text ? tc_put_printable : tc_put_markup;
+	struct tc_buf *const out = &p->rankings;
+
+	if (tc_longest(rows)->time <= 0)
 		return;
-	}
-	tc_put(buf, tc_between(name.at, start_of_character(name.at + NAME_END)));
-	TC_PUT(buf, "…");
-	tc_put(buf, tc_between(start_of_character(end - NAME_END), end));
-}
-
-void put_name(struct page *p, uint32_t text)
-{
-	p->scratch.size = 0;
-	put_shortened(&p->scratch, text ? text_of(&p->results, text) : TC_STR("(none)"));
-	tc_put_markup(p->out, tc_content(&p->scratch));
-}
-
-void put_number(struct page *p, double number, struct tc_measure measure)
-{
-	if (isnan(number))
-		return;
-	p->scratch.size = 0;
-	tc_put_measured(&p->scratch, number, measure);
-	tc_put_markup(p->out, tc_content(&p->scratch)); /* it may be "<0.1%" */
-}
-
-void put_counted(struct tc_buf *buf, double count, const char *one, const char *many)
-{
-	tc_put_measured(buf, count, AS(COUNT));
-	tc_putf(buf, " %s", count == 1 ? one : many);
-}
-
-void put_basis(struct page *p, const struct row *row)
-{
-	switch (kind_of(&p->results, row)) {
-	case TC_SPAN:
-		TC_PUT(p->out, "Spans");
-		break;
-	case TC_ASYNC:
-		TC_PUT(p->out, "Intervals outside the call stack");
-		break;
-	case TC_AGGREGATE:
-		TC_PUT(p->out, "Aggregated calls");
-		break;
-	case TC_EVENT:
-		TC_PUT(p->out, "Events, which take no time");
-		break;
-	case TC_SAMPLE:
-		TC_PUT(p->out, "Samples");
-		if (row->text[EVENT]) {
-			TC_PUT(p->out, " of ");
-			put_name(p, row->text[EVENT]);
-		}
-		TC_PUT(p->out, ", in ");
-		put_name(p, row->text[UNIT]);
-		break;
-	default:
-		put_name(p, row->text[KIND]);
-	}
+	tc_putf(out, p->is_text ? "\n%s:\n" : "<div><h3>%s</h3><table>\n", made_safe(put, heading));
+	TC_FOR_ROWS (row, tc_first(tc_ranked(rows), RANKED))
+		if (row->time > 0)
+			tc_putf(out,
+				p->is_text ?
+					"%11s %6s  %s\n" :
+					"<tr><td>%s</td><td>%s</td><td class=\"name\">%s</td></tr>\n",
+				as_measured(row->time, measure_of(row)),
+				made_safe(put, total > 0 ? tc_as_percent(row->time / total) : ""),
+				made_safe(put, tc_as_name(row->name)));
+	if (!p->is_text)
+		tc_putf(out, "</table><p class=\"note\">%s</p></div>\n", note ? note : "");
+	else if (note)
+		tc_putf(out, "%s\n", note);
 }
 
 void put_heading(struct page *p, const char *id, const char *heading)
@@ -94,27 +110,38 @@ void put_note(struct page *p, const char *note)
 	tc_putf(p->out, "<p class=\"note\">%s</p>\n", note);
 }
 
-size_t colour_of(const struct page *p, uint32_t layer)
+size_t colour_among(struct tc_rows names, const char *name)
 {
-	for (size_t i = 0; i < p->colour_count; i++)
-		if (p->coloured[i] == layer)
+	for (size_t i = 0; i < TC_MIN(names.count, COLOURS); i++)
+		if (names.at[i]->name == name)
 			return i;
 	return COLOURS;
 }
 
-void choose_colours(struct page *p)
+const char *with_key(size_t colour, const char *name)
 {
-	for (size_t i = 0; i < p->layers.count && p->colour_count < COLOURS; i++) {
-		const struct row *const layer = &p->layers.at[i];
-
-		if (kind_of(&p->results, layer) != TC_EVENT &&
-		    colour_of(p, layer->text[CAT]) == COLOURS)
-			p->coloured[p->colour_count++] = layer->text[CAT];
-	}
+	return tc_phrase("<i class=\"key c%zu\"></i>%s", colour, escaped_name(name));
 }
 
-void put_layer(struct page *p, uint32_t layer)
+const char *stacked_bar(struct tc_rows parts, double total, struct tc_rows names)
 {
-	tc_putf(p->out, "<i class=\"key c%zu\"></i>", colour_of(p, layer));
-	put_name(p, layer);
+	struct tc_buf bar = { 0 };
+
+	TC_FOR_ROWS (part, parts)
+		if (part->time > 0 && total > 0)
+			tc_putf(&bar,
+				"<b class=\"c%zu\" style=\"width:%.1f%%\" title=\"%s: %s\"></b>",
+				colour_among(names, part->name), 100 * fmin(part->time / total, 1),
+				escaped_name(part->name),
+				as_measured(part->time, measure_of(part)));
+	return tc_phrase("<span class=\"bar\">%s</span>", tc_keep_buf(&bar));
+}
+
+const char *legend(struct tc_rows names)
+{
+	struct tc_buf keys = { 0 };
+
+	for (size_t i = 0; i < names.count; i++)
+		tc_putf(&keys, "<span>%s</span> ", with_key(TC_MIN(i, COLOURS), names.at[i]->name));
+	return tc_phrase("<p class=\"legend\">%s</p>\n", tc_keep_buf(&keys));
 }

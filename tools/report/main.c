@@ -1,116 +1,97 @@
-/* tc-report: one HTML page from a results folder. Holds the page, and one result at a time. */
+/* tc-report: one HTML page from a results folder. Holds the page and the folder's summaries. */
 #include "page.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 /* Should a name ever slip through as markup, the browser still fetches nothing. */
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+#define PUT_PART(name) put_##name(p);
 
-static void read_job(struct page *p)
+enum format { AS_HTML, AS_TEXT };
+
+static void choose_colours(struct page *p)
 {
-	struct row row;
+	struct tc_rows layers = { 0 };
 
-	for (size_t i = 0; i < NUMBERS; i++)
-		p->job.number[i] = NAN;
-	if (open_result(&p->results, "job"))
-		while (next_row(&p->results, &row))
-			if (TC_IS(text_of(&p->results, row.text[KIND]), "job"))
-				p->job = row;
+	TC_FOR_ROWS (basis, p->bases)
+		if (!is_of_kind(basis, "event"))
+			TC_FOR_ROWS (layer, tc_ranked(basis->parts))
+				tc_add_row(&layers, layer);
+	p->coloured = tc_first(tc_group(layers, "cat"), COLOURS);
 }
 
-static void put_title(struct page *p, const char *title)
+static const char *scope_of(const struct tc_row *facts)
 {
-	if (!title && p->job.text[TITLE])
-		put_text(p, p->job.text[TITLE]);
-	else
-		tc_put_markup(p->out, tc_str_of(title ? title : "Where the time went"));
+	const char *const where = tc_text(facts, "where");
+
+	if (!tc_text(facts, "files"))
+		return "These results are of an older kind: run tc-analyse on the traces for the wall time, findings and timeline.";
+	return tc_phrase(
+		"%s%s.", tc_counted(tc_number(facts, "files"), "trace file"),
+		where ? tc_phrase("; only the records where <code>%s</code>", escaped(where)) : "");
 }
 
-static void put_scope(struct page *p)
+/* The threads' wall time by layer. What is left of the bar is not traced. */
+static void put_coverage(struct page *p)
 {
-	TC_PUT(p->out, "<p class=\"note\">");
-	if (isnan(p->job.number[FILES]))
-		TC_PUT(p->out,
-		       "These results are of an older kind: run tc-analyse on the traces for the"
-		       " wall time, findings and timeline");
-	else
-		put_counted(p->out, p->job.number[FILES], "trace file", "trace files");
-	if (p->job.text[WHERE]) {
-		TC_PUT(p->out, "; only the records where <code>");
-		put_text(p, p->job.text[WHERE]);
-		TC_PUT(p->out, "</code>");
-	}
-	TC_PUT(p->out, ".</p>\n");
-}
+	const struct tc_rows layers = tc_ranked(tc_group(tc_spans(&p->job, TC_LAYERS), "cat"));
+	struct tc_rows shown = tc_first(layers, COLOURS);
 
-/* The links to the sections stand before them, but are known only once they are written. */
-static void put_sections(struct page *p)
-{
-	struct tc_buf *const out = p->out, sections = { 0 };
-
-	p->out = &sections;
-	put_layers(p);
-	put_functions(p);
-	put_files(p);
-	put_io(p);
-	put_spread(p);
-	put_timelines(p);
-	put_flame_graphs(p);
-	p->out = out;
-	tc_putf(out, "<nav>%s</nav>\n", tc_terminated(&p->links));
-	tc_put(out, tc_content(&sections));
-	tc_buf_free(&sections);
+	if (tc_sum(layers).time <= 0 || !tc_has_wall_times(&p->job))
+		return;
+	put_note(p, "The threads' wall time, by layer. What is left of the bar is not traced.");
+	if (layers.count > COLOURS)
+		tc_add_copy(&shown, (struct tc_row){ "other layers", .time = tc_sum(layers).time -
+									     tc_sum(shown).time });
+	tc_putf(p->out, "%s%s", stacked_bar(shown, tc_wall_time(&p->job), shown), legend(shown));
 }
 
 static void put_page(struct page *p, const char *title)
 {
-	TC_PUT(p->out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-		       "<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
-		       "<meta name=\"viewport\" content=\"width=device-width\">\n<title>");
-	put_title(p, title);
-	tc_putf(p->out, "</title>\n<style>\n%s%s</style>\n</head>\n<body>\n<h1>", style_sheet,
-		chart_style_sheet);
-	put_title(p, title);
-	TC_PUT(p->out, "</h1>\n");
-	put_scope(p);
-	TC_PUT(p->out, "<dl>\n");
-	put_overview(p);
-	TC_PUT(p->out, "</dl>\n");
-	if (!p->layers.count)
+	struct tc_buf *const out = p->out, sections = { 0 };
+
+	title = title ? title : tc_text(p->job.facts, "title");
+	title = escaped(title ? title : "Where the time went");
+	choose_colours(p);
+	tc_putf(out,
+		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+		"<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
+		"<meta name=\"viewport\" content=\"width=device-width\">\n"
+		"<title>%s</title>\n<style>\n%s%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
+		title, style_sheet, chart_style_sheet, title);
+	put_note(p, scope_of(p->job.facts));
+	tc_putf(out, "<dl>\n%s</dl>\n", tc_terminated(&p->figures));
+	if (!p->bases.count)
 		put_note(p, "There are no records.");
 	put_warnings(p);
 	put_findings(p);
-	put_sections(p);
-	TC_PUT(p->out, "</body>\n</html>\n");
+	if (p->rankings.size) {
+		TC_PUT(out, "<h2 id=\"summary\">Where the time went</h2>\n");
+		put_coverage(p);
+		tc_putf(out, "<div class=\"rankings\">\n%s</div>\n", tc_terminated(&p->rankings));
+	}
+	/* The links to the sections stand before them, but are known only once they are written. */
+	p->out = &sections;
+	SECTIONS(PUT_PART)
+	tc_putf(out, "<nav>%s</nav>\n", tc_terminated(&p->links));
+	tc_put(out, tc_content(&sections));
+	TC_PUT(out, "</body>\n</html>\n");
+	tc_buf_free(&sections);
+	p->out = out;
 }
 
-static void run(struct tc_tool *t, const char *title, enum format format)
+static void run(struct page *p, const char *title)
 {
-	const char *const folder = t->operands.items[0];
-	struct page p = { .out = &t->out.buf, .format = format };
-
-	start_results(&p.results, t, folder);
-	list_trees(&p.results, &p.trees);
-	if (!has_result(&p.results, "layers"))
-		tc_fail(t,
-			"%s: there is no layers.ndjson, so it is no results folder; tc-analyse makes one",
-			folder);
-	read_job(&p);
-	p.layers = read_rows(&p.results, "layers");
-	rank_rows(&p.layers);
-	choose_colours(&p);
-	read_processes(&p);
-	if (format == AS_TEXT)
-		put_overview(&p);
+	tc_list_measures(&p->measures, p->job.folder);
+	p->bases = tc_group_by(tc_result(&p->job, TC_LAYERS), basis_of);
+	SUMMARY(PUT_PART)
+	if (p->is_text)
+		tc_putf(p->out, "%s%s", tc_terminated(&p->figures),
+			tc_terminated(&p->rankings) + (p->rankings.size && !p->figures.size));
 	else
-		put_page(&p, title);
-	free(p.layers.at);
-	free(p.processes.at);
-	tc_list_free(&p.trees);
-	tc_buf_free(&p.links);
-	tc_buf_free(&p.scratch);
-	free_results(&p.results);
+		put_page(p, title);
+	tc_list_free(&p->measures);
+	tc_buf_free(&p->figures);
+	tc_buf_free(&p->rankings);
+	tc_buf_free(&p->links);
 }
 
 int main(int argc, char **argv)
@@ -133,8 +114,13 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 	struct tc_tool tool;
+	struct page page = { .out = &tool.out.buf };
 
-	if (tc_open(&tool, &spec, argc, argv))
-		run(&tool, title, (enum format)format);
+	if (tc_open(&tool, &spec, argc, argv) &&
+	    tc_job_open(&page.job, &tool, tool.operands.items[0])) {
+		page.is_text = format == AS_TEXT;
+		run(&page, title);
+	}
+	tc_free_words();
 	return tc_close(&tool);
 }

@@ -1,173 +1,121 @@
-/* The job in a few figures, for the top of the page or for a terminal. */
+/* The job in a few figures. */
 #include "page.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define MOST_TOTALS 4
 #define MOST_OTHER_LAYERS 2
-#define LABEL_WIDTH 13
 
-/* Its parts are plain text. */
-struct figure {
-	struct tc_buf value, detail;
-};
-
-static void finish_figure(struct page *p, const char *label, struct figure *figure)
+/* A counter's reading, or a thread's lock, may name no process. */
+static bool is_of_process(const struct tc_row *row)
 {
-	if (p->format == AS_TEXT) {
-		tc_putf(p->out, "%-*s", LABEL_WIDTH, label);
-		tc_put_printable(p->out, tc_content(&figure->value));
-		if (figure->detail.size)
-			TC_PUT(p->out, " ");
-		tc_put_printable(p->out, tc_content(&figure->detail));
-		TC_PUT(p->out, "\n");
-	} else {
-		tc_putf(p->out, "<div><dt>%s</dt><dd><b>", label);
-		tc_put_markup(p->out, tc_content(&figure->value));
-		TC_PUT(p->out, "</b><small>");
-		tc_put_markup(p->out, tc_content(&figure->detail));
-		TC_PUT(p->out, "</small></dd></div>\n");
-	}
-	tc_buf_free(&figure->value);
-	tc_buf_free(&figure->detail);
-}
-
-static void put_short(struct tc_buf *buf, const struct page *p, uint32_t text)
-{
-	put_shortened(buf, text_of(&p->results, text));
-}
-
-static void put_wall_time(struct page *p)
-{
-	const double us = p->job.number[WALL_TIME], minutes = round(us / 6e7);
-	struct figure figure = { 0 };
-
-	if (isnan(us))
-		return;
-	if (minutes >= 60)
-		tc_putf(&figure.value, "%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
-	else
-		tc_put_measured(&figure.value, us, AS_TIME);
-	TC_PUT(&figure.detail, "from first start to last end");
-	finish_figure(p, "Wall time", &figure);
+	return row->process->pid || !(is_of_kind(row, "event") || is_of_kind(row, "async"));
 }
 
 static void put_processes(struct page *p)
 {
-	struct figure figure = { 0 };
+	const struct tc_rows rows = tc_pick(tc_result(&p->job, TC_PROCESSES), is_of_process);
+	const size_t hosts = tc_group(rows, "host").count - !!tc_having(rows, "host", NULL).count;
 
-	if (!p->process_count)
-		return;
-	tc_put_count(&figure.value, p->process_count);
-	if (p->host_count) {
-		TC_PUT(&figure.detail, "on ");
-		put_counted(&figure.detail, (double)p->host_count, "host", "hosts");
-	}
-	finish_figure(p, "Processes", &figure);
+	if (rows.count)
+		put_figure(p, "Processes", tc_as_count((double)tc_group_processes(rows).count),
+			   hosts ? tc_phrase("on %s", tc_counted((double)hosts, "host")) : "");
 }
 
 /* The total of the layers of one basis, if it says something about the whole job. */
-static bool put_total(struct page *p, const struct row *first)
+static bool put_total(struct page *p, const struct tc_row *basis)
 {
-	const enum tc_kind kind = kind_of(&p->results, first);
-	struct figure figure = { 0 };
+	const char *const total = as_measured(basis->time, measure_of(basis));
+	const char *const event = tc_text(basis, "event"), *const unit = tc_text(basis, "unit");
 
-	if (kind != TC_SPAN && kind != TC_SAMPLE && kind != TC_AGGREGATE)
+	if (is_of_kind(basis, NULL))
+		put_figure(
+			p, "Traced time", total,
+			tc_has_wall_times(&p->job) && basis->time > 0 ?
+				tc_phrase("summed over threads, which covers %s of their wall time",
+					  tc_as_percent(basis->time / tc_wall_time(&p->job))) :
+				"summed over threads");
+	else if (is_of_kind(basis, "aggregate"))
+		put_figure(p, "Aggregated", total, "summed over threads");
+	else if (is_of_kind(basis, "sample"))
+		put_figure(p, "Sampled", total,
+			   event ? tc_phrase("of %s", tc_as_name(event)) :
+			   measure_of(basis).quantity == TC_HOLDS_COUNT ?
+				   tc_phrase("in %s", tc_as_name(unit)) :
+				   "");
+	else
 		return false;
-	tc_put_measured(&figure.value, total_weight(first, end_of_basis(&p->layers, first)),
-			measure_of_weight(&p->results, first));
-	if (kind != TC_SAMPLE) {
-		TC_PUT(&figure.detail, "summed over threads");
-	} else if (first->text[EVENT]) {
-		TC_PUT(&figure.detail, "of ");
-		put_short(&figure.detail, p, first->text[EVENT]);
-	} else if (measure_of_weight(&p->results, first).quantity == TC_HOLDS_COUNT) {
-		TC_PUT(&figure.detail, "in ");
-		put_short(&figure.detail, p, first->text[UNIT]);
-	}
-	finish_figure(p,
-		      kind == TC_SPAN	? "Traced time" :
-		      kind == TC_SAMPLE ? "Sampled" :
-					  "Aggregated",
-		      &figure);
 	return true;
 }
 
-static void put_totals(struct page *p)
+void put_extent(struct page *p)
 {
-	const struct row *const end = p->layers.at + p->layers.count;
-	size_t shown = 0;
+	const double us = tc_number(p->job.facts, "wall_time"), minutes = round(us / 6e7);
+	size_t totals = 0;
 
-	for (const struct row *first = p->layers.at; first < end && shown < MOST_TOTALS;
-	     first = end_of_basis(&p->layers, first))
-		shown += put_total(p, first);
+	if (tc_json(p->job.facts, "wall_time").size)
+		put_figure(p, "Wall time",
+			   minutes < 60 ? tc_as_time(us) :
+					  tc_phrase("%.0f h %.0f min", floor(minutes / 60),
+						    fmod(minutes, 60)),
+			   "from first start to last end");
+	put_processes(p);
+	TC_FOR_ROWS (basis, p->bases)
+		totals += totals < MOST_TOTALS && put_total(p, basis);
 }
 
-/* Both times are self times, so I/O that one layer hands to the next counts once. */
-static void put_io_share(struct page *p, const struct rows *io)
+/* These are self times, so I/O that one layer hands to the next counts once. */
+static void put_io_share(struct page *p)
 {
-	const struct row *const first = p->layers.at;
-	const double total =
-		p->layers.count ? total_weight(first, end_of_basis(&p->layers, first)) : 0;
-	struct figure figure = { 0 };
-	double time = 0;
+	const struct tc_row *const basis = tc_longest(tc_first(p->bases, 1));
+	double time = -tc_sum(tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel)).time;
 
-	if (total <= 0 || measure_of_weight(&p->results, first).quantity != TC_HOLDS_TIME)
+	TC_FOR_ROWS (row, tc_result(&p->job, TC_IO))
+		if (basis_of(row) == basis->name && tc_text(row, "op"))
+			time += row->time;
+	if (time <= 0 || basis->time <= 0 || measure_of(basis).quantity != TC_HOLDS_TIME)
 		return;
-	for (const struct row *row = io->at; row < io->at + io->count; row++)
-		if (row->basis == first->basis && row->text[OP])
-			time += row->weight;
-	if (time == 0)
-		return;
-	tc_put_percent(&figure.value, time / total);
-	tc_putf(&figure.detail, "of the %s time",
-		kind_of(&p->results, first) == TC_SPAN ? "traced" : "summed");
-	finish_figure(p, "I/O", &figure);
-}
-
-static int most_bytes_first(const void *left, const void *right)
-{
-	const struct row *const a = left, *const b = right;
-	const double a_size = fmax(a->number[SIZE_SUM], 0), b_size = fmax(b->number[SIZE_SUM], 0);
-
-	return a_size != b_size ? TC_ORDER(b_size, a_size) : TC_ORDER(a->position, b->position);
+	if (is_of_kind(basis, NULL))
+		put_figure(p, "I/O", tc_as_percent(time / tc_wall_time(&p->job)),
+			   tc_phrase("of the %s", tc_wall_time_name(&p->job)));
+	else
+		put_figure(p, "I/O", tc_as_percent(time / basis->time), "of the summed time");
 }
 
 /* Layers are not added up: the same bytes may pass through several. */
-static void put_bytes(struct page *p, const struct rows *io, const char *op, const char *label)
+static void put_bytes(struct page *p, const char *op, const char *label)
 {
-	struct figure figure = { 0 };
-	size_t layers = 0;
+	const struct tc_rows layers = tc_ranked(
+		tc_weighed_by(tc_having(tc_result(&p->job, TC_IO), "op", op), "size_sum"));
+	const char *detail = NULL;
 
-	for (const struct row *row = io->at;
-	     row < io->at + io->count && layers <= MOST_OTHER_LAYERS; row++) {
-		if (!(row->number[SIZE_SUM] > 0) ||
-		    !tc_equal(text_of(&p->results, row->text[OP]), tc_str_of(op)))
-			continue;
-		if (layers)
-			TC_PUT(&figure.detail, "; ");
-		tc_put_human_size(layers ? &figure.detail : &figure.value, row->number[SIZE_SUM]);
-		tc_putf(&figure.detail, "%sin %s", layers++ ? " " : "",
-			row->text[CAT] ? "" : "no layer");
-		put_short(&figure.detail, p, row->text[CAT]);
-		if (kind_of(&p->results, row) == TC_AGGREGATE)
-			TC_PUT(&figure.detail, " (aggregated)");
-	}
-	if (layers)
-		finish_figure(p, label, &figure);
+	TC_FOR_ROWS (row, tc_first(layers, 1 + MOST_OTHER_LAYERS))
+		if (row->time > 0)
+			detail = tc_phrase(
+				"%sin %s%s",
+				detail ? tc_phrase("%s; %s ", detail, tc_as_size(row->time)) : "",
+				tc_text(row, "cat") ? tc_as_name(tc_text(row, "cat")) : "no layer",
+				is_of_kind(row, "aggregate") ? " (aggregated)" : "");
+	if (detail)
+		put_figure(p, label, tc_as_size(tc_longest(layers)->time), detail);
 }
 
-void put_overview(struct page *p)
+void put_io_figures(struct page *p)
 {
-	struct rows io = read_rows(&p->results, "io");
+	put_io_share(p);
+	put_bytes(p, "read", "Read");
+	put_bytes(p, "write", "Written");
+}
 
-	qsort(io.at, io.count, sizeof(*io.at), most_bytes_first);
-	put_wall_time(p);
-	put_processes(p);
-	put_totals(p);
-	put_io_share(p, &io);
-	put_bytes(p, &io, "read", "Read");
-	put_bytes(p, &io, "write", "Written");
-	free(io.at);
+void put_losses(struct page *p)
+{
+	const double skipped = tc_total(tc_result(&p->job, TC_WARNINGS), "skipped");
+	const double dropped = tc_total(tc_result(&p->job, TC_WARNINGS), "dropped");
+
+	if (skipped > 0)
+		put_figure(p, "Skipped", tc_counted(skipped, "part"),
+			   "that could not be read, so totals may be too low");
+	if (dropped > 0)
+		put_figure(p, "Dropped", tc_counted(dropped, "event"),
+			   "by the tracer, so totals may be too low");
 }

@@ -1,69 +1,76 @@
-/* The page, the small pieces that it is written with, and its sections. */
+/* The page, its parts, and the pieces that they are written with. Texts last: see words.h. */
 #ifndef PAGE_H
 #define PAGE_H
 
-#include "markup.h"
-#include "results.h"
+#include "job_results.h"
+#include "quantity.h"
+
+/* The parts of the summary, which a terminal shows too. They give figures and rankings. */
+#define SUMMARY(X)                                                                                 \
+	X(extent)                                                                                  \
+	X(io_figures)                                                                              \
+	X(losses)                                                                                  \
+	X(most_time)
+
+/* The sections of the page, in order. One that has nothing to show writes nothing. */
+#define SECTIONS(X)                                                                                \
+	X(layers)                                                                                  \
+	X(functions)                                                                               \
+	X(files)                                                                                   \
+	X(io)                                                                                      \
+	X(spread)                                                                                  \
+	X(timelines)                                                                               \
+	X(flame_graphs)
 
 #define SHOWN 15  /* rows of a table, and warnings */
 #define COLOURS 9 /* the heaviest layers have one each; the rest share the next, a grey */
 
-#define AS_TIME ((struct tc_measure){ TC_HOLDS_TIME, 1000 })
-#define AS(what) ((struct tc_measure){ TC_HOLDS_##what, 0 })
-
-enum format { AS_HTML, AS_TEXT };
+#define AS(what)                                                                                   \
+	((struct tc_measure){ TC_HOLDS_##what, TC_HOLDS_##what == TC_HOLDS_TIME ? 1000 : 0 })
 
 struct page {
-	struct tc_buf *out;
-	enum format format;
-	struct results results;
-	struct row job;	       /* from job.ndjson */
-	struct rows layers;    /* ranked */
-	struct rows processes; /* each row's `position` is the number of its process */
-	size_t process_count, host_count;
-	struct tc_list trees;
-	uint32_t coloured[COLOURS]; /* the layers' names */
-	size_t colour_count;
-	struct tc_buf links; /* to the sections so far */
-	struct tc_buf scratch;
+	struct tc_job job;
+	bool is_text;
+	struct tc_buf *out; /* where a section writes, with tc_putf */
+	struct tc_buf figures, rankings, links;
+	struct tc_rows bases;	 /* the layers, by basis_of */
+	struct tc_rows coloured; /* the layers that have a colour, by name */
+	struct tc_list measures; /* of the trees */
 };
 
-/* Plain text: a long name without its middle; "1 file" or "1,024 files". */
-void put_shortened(struct tc_buf *buf, struct tc_str name);
-void put_counted(struct tc_buf *buf, double count, const char *one, const char *many);
+#define DECLARE_PART(name) void put_##name(struct page *p);
+SUMMARY(DECLARE_PART)
+SECTIONS(DECLARE_PART)
+DECLARE_PART(warnings)
+DECLARE_PART(findings)
 
-/* All text from a trace goes through tc_put_markup, which these call. */
-void put_text(struct page *p, uint32_t text);
-/* Shortened, or "(none)". */
-void put_name(struct page *p, uint32_t text);
-/* Nothing for NAN. */
-void put_number(struct page *p, double number, struct tc_measure measure);
-/* "Aggregated calls", "Samples of cycles, in events" */
-void put_basis(struct page *p, const struct row *row);
-/* These two take markup. */
+/* Only rows of one basis may be added or compared: "Spans", "Samples of cycles, in events". */
+const char *basis_of(const struct tc_row *row);
+bool is_of_kind(const struct tc_row *row, const char *kind); /* NULL is a span's */
+/* How to read a row's `time`, which for samples is in their unit. */
+struct tc_measure measure_of(const struct tc_row *row);
+const char *as_measured(double number, struct tc_measure measure);
+
+/* These take plain text. "Wall time", "2.00 s", "from first start to last end". */
+void put_figure(struct page *p, const char *label, const char *value, const char *detail);
+/* The few rows with the most time, by their names, with their shares of `total` unless it is 0. */
+void put_ranking(struct page *p, const char *heading, struct tc_rows rows, double total,
+		 const char *note);
+
+/* All text from a trace goes through one of these to become markup. They take NULL. */
+const char *escaped(const char *text);
+const char *escaped_name(const char *name);
+
+/* The rest take and give markup. */
 void put_heading(struct page *p, const char *id, const char *heading);
 void put_note(struct page *p, const char *note);
-void choose_colours(struct page *p);
-size_t colour_of(const struct page *p, uint32_t layer);
-/* The name after a square of its colour. */
-void put_layer(struct page *p, uint32_t layer);
-
-/* The sections, in the page's order. One that has nothing to show writes nothing. */
-void put_overview(struct page *p);
-void put_warnings(struct page *p);
-void put_findings(struct page *p);
-void put_layers(struct page *p);
-void put_functions(struct page *p);
-void put_files(struct page *p);
-void put_io(struct page *p);
-void put_spread(struct page *p);
-void put_timelines(struct page *p);
-void put_flame_graphs(struct page *p);
-
-/* files.ndjson, with a row for each family in each layer. The caller frees `at`. */
-struct rows read_families(struct page *p);
-/* Reads `processes`, and counts processes and hosts. */
-void read_processes(struct page *p);
+/* A name's place among the rows' names, which is its colour; or COLOURS. */
+size_t colour_among(struct tc_rows names, const char *name);
+/* The name after a square of that colour. */
+const char *with_key(size_t colour, const char *name);
+/* A bar of the parts' times out of `total`, coloured by their names' places among `names`. */
+const char *stacked_bar(struct tc_rows parts, double total, struct tc_rows names);
+const char *legend(struct tc_rows names);
 
 extern const char style_sheet[], chart_style_sheet[];
 

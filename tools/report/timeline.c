@@ -2,256 +2,183 @@
 #include "chart.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define MOST_BANDWIDTH_CHARTS 6
 #define FEW_STEPS 10
 #define MONTH (30 * 86400e6)
 
-enum direction { READ, WRITE, NEITHER, DIRECTIONS };
-
-/* A row of the timeline, of which there may be millions. */
-struct piece {
-	int64_t ts;
-	double dur, size;
-	uint32_t basis, layer, parent_layer;
-	bool has_parent;
-	enum direction direction;
-};
-
-struct timeline {
-	struct piece *pieces;
-	size_t count, capacity;
+struct axis {
 	int64_t first, last; /* the buckets' starts */
 	uint64_t step;	     /* in nanoseconds */
 	bool is_spread;	     /* or else a call counts wholly where it starts */
 };
 
-static void read_pieces(struct page *p, struct timeline *timeline)
+static int64_t start_of(const struct tc_row *row)
 {
-	struct row row;
+	int64_t ts = 0;
 
-	while (next_row(&p->results, &row)) {
-		const struct tc_str op = text_of(&p->results, row.text[OP]);
-		const struct piece piece = {
-			.ts = row.ts,
-			.dur = fmax(row.number[DUR_SUM], 0),
-			.size = fmax(row.number[SIZE_SUM], 0),
-			.basis = row.basis,
-			.layer = row.text[CAT],
-			.parent_layer = row.text[PARENT_CAT],
-			.has_parent = row.has_parent,
-			.direction = TC_IS(op, "read")	? READ :
-				     TC_IS(op, "write") ? WRITE :
-							  NEITHER,
-		};
-
-		/* What has neither, such as an event stamped 0, must not stretch the axis. */
-		if (!row.has_ts || (piece.dur == 0 && piece.size == 0))
-			continue;
-		timeline->first = timeline->count ? TC_MIN(timeline->first, row.ts) : row.ts;
-		timeline->last = timeline->count ? TC_MAX(timeline->last, row.ts) : row.ts;
-		TC_GROW(timeline->pieces, timeline->capacity, timeline->count + 1);
-		timeline->pieces[timeline->count++] = piece;
-	}
+	tc_to_time(tc_json(row, "ts"), &ts);
+	return ts;
 }
 
-static uint64_t since_first(const struct timeline *timeline, int64_t ts)
+/* What has neither time nor bytes, such as an event stamped 0, must not stretch the axis. */
+static bool is_drawn(const struct tc_row *row)
 {
-	return (uint64_t)ts - (uint64_t)timeline->first;
-}
-
-/* The longest bucket that fits the pieces, for results that do not state theirs; 0 for one piece.
- */
-static uint64_t guess_bucket(const struct timeline *timeline)
-{
-	uint64_t bucket = 0;
-
-	for (size_t i = 0; i < timeline->count; i++) {
-		for (uint64_t other = since_first(timeline, timeline->pieces[i].ts); other;) {
-			const uint64_t rest = bucket % other;
-
-			bucket = other;
-			other = rest;
-		}
-	}
-	return bucket;
+	return tc_json(row, "ts").size &&
+	       (tc_number(row, "dur_sum") > 0 || tc_number(row, "size_sum") > 0);
 }
 
 /* A step is a whole number of buckets, or some steps would hold more of them than others. */
-static bool choose_step(const struct page *p, struct timeline *timeline)
+static struct axis choose_axis(struct tc_rows rows, uint64_t bucket, bool is_spread)
 {
-	const double stated = round(p->job.number[BUCKET] * 1000);
-	const uint64_t bucket =
-		stated >= 1 && stated < 0x1p63 ? (uint64_t)stated : guess_bucket(timeline);
+	struct axis axis = { INT64_MAX, INT64_MIN, 0, is_spread };
 
-	if (!timeline->count || !bucket)
-		return false;
-	const uint64_t last = since_first(timeline, timeline->last) / bucket;
-	const uint64_t fewest = last / MOST_STEPS + 1;
+	TC_FOR_ROWS (row, rows) {
+		axis.first = TC_MIN(axis.first, start_of(row));
+		axis.last = TC_MAX(axis.last, start_of(row));
+	}
+	const uint64_t fewest =
+		((uint64_t)axis.last - (uint64_t)axis.first) / bucket / MOST_STEPS + 1;
 
-	timeline->step = bucket * TC_MAX(fewest, (uint64_t)round_up((double)fewest));
-	return true;
+	axis.step = bucket * TC_MAX(fewest, (uint64_t)round_up((double)fewest));
+	return axis;
 }
 
-static size_t step_of(const struct timeline *timeline, int64_t ts)
+static size_t step_of(struct axis axis, int64_t ts)
 {
-	return (size_t)(since_first(timeline, ts) / timeline->step);
+	return (size_t)(((uint64_t)ts - (uint64_t)axis.first) / axis.step);
 }
 
-static void clear_chart(struct chart *chart, const struct timeline *timeline,
-			struct tc_measure measure)
+static void clear_chart(struct chart *chart, struct axis axis, struct tc_measure measure)
 {
-	*chart = (struct chart){ .steps = step_of(timeline, timeline->last) + 1,
-				 .step = (double)timeline->step / 1000,
+	*chart = (struct chart){ .steps = step_of(axis, axis.last) + 1,
+				 .step = (double)axis.step / 1000,
 				 .measure = measure };
 }
 
 static void put_step_note(struct page *p, const struct chart *chart, const char *note)
 {
-	tc_putf(p->out, "<p class=\"note\">%s, in steps of ", note);
-	put_number(p, chart->step, AS_TIME);
-	TC_PUT(p->out, ".");
-	if (chart->steps < FEW_STEPS)
-		TC_PUT(p->out, " For finer steps, give tc-analyse a shorter --bucket.");
-	if (chart->step * (double)(chart->steps - 1) > MONTH)
-		TC_PUT(p->out,
-		       " These traces lie more than a month apart, so they may not share a clock.");
-	TC_PUT(p->out, "</p>\n");
+	put_note(
+		p,
+		tc_phrase(
+			"%s, in steps of %s.%s%s", note, tc_as_time(chart->step),
+			chart->steps < FEW_STEPS ?
+				" For finer steps, give tc-analyse a shorter --bucket." :
+				"",
+			chart->step * (double)(chart->steps - 1) > MONTH ?
+				" These traces lie more than a month apart, so they may not share a clock." :
+				""));
 }
 
 /* A layer's self time in a step is the time of its spans, less that of their children. */
-static void fill_with_time(const struct page *p, const struct timeline *timeline, uint32_t basis,
-			   struct chart *chart)
+static void fill_with_time(struct chart *chart, struct axis axis, struct tc_rows rows,
+			   struct tc_rows layers)
 {
-	clear_chart(chart, timeline, AS(COUNT));
+	clear_chart(chart, axis, AS(COUNT));
 	chart->series_count = COLOURS + 1;
-	for (size_t i = 0; i < p->colour_count; i++)
-		chart->series[i].layer = p->coloured[i];
-	chart->series[COLOURS].label = "other layers";
-	chart->series[COLOURS].colour = "other";
-	for (const struct piece *piece = timeline->pieces;
-	     piece < timeline->pieces + timeline->count; piece++) {
-		const size_t step = step_of(timeline, piece->ts);
-		const double ns = round(piece->dur * 1000); /* whole, so that they cancel exactly */
+	TC_FOR_ROWS (row, rows) {
+		const char *const parent = tc_text(row, "parent_cat");
+		const size_t step = step_of(axis, start_of(row));
+		/* Whole nanoseconds cancel exactly. */
+		const double ns = round(tc_number(row, "dur_sum") * 1000);
 
-		if (piece->basis != basis)
-			continue;
-		chart->series[colour_of(p, piece->layer)].values[step] += ns;
-		if (piece->has_parent)
-			chart->series[colour_of(p, piece->parent_layer)].values[step] -= ns;
+		chart->series[colour_among(layers, tc_text(row, "cat"))].values[step] += ns;
+		if (parent)
+			chart->series[colour_among(layers, *parent ? parent : NULL)].values[step] -=
+				ns;
 	}
-	for (size_t i = 0; i < chart->series_count; i++)
+	for (size_t i = 0; i < chart->series_count; i++) {
+		chart->series[i].name = i < layers.count ? layers.at[i]->name : "other layers";
+		chart->series[i].colour = tc_phrase("c%zu", i);
 		for (size_t step = 0; step < chart->steps; step++)
-			chart->series[i].values[step] /= (double)timeline->step;
+			chart->series[i].values[step] /= (double)axis.step;
+	}
 }
 
-static void put_time_charts(struct page *p, const struct timeline *timeline, struct chart *chart)
+static void put_time_charts(struct page *p, struct axis axis, struct tc_rows rows)
 {
-	const struct row *const end = p->layers.at + p->layers.count;
+	struct chart chart;
 	bool started = false;
 
-	for (const struct row *first = p->layers.at; first < end;
-	     first = end_of_basis(&p->layers, first)) {
-		fill_with_time(p, timeline, first->basis, chart);
-		if (peak_of(chart) == 0)
+	TC_FOR_ROWS (basis, tc_group_by(rows, basis_of)) {
+		fill_with_time(&chart, axis, basis->parts, p->coloured);
+		if (peak_of(&chart) == 0)
 			continue;
 		if (!started) {
 			put_heading(p, "timeline", "Where time goes");
-			put_step_note(p, chart, "How many threads were in each layer's own code");
+			put_step_note(p, &chart, "How many threads were in each layer's own code");
 		}
-		if (kind_of(&p->results, first) != TC_SPAN) {
-			TC_PUT(p->out, "<h3>");
-			put_basis(p, first);
-			TC_PUT(p->out, ": how many at once</h3>\n");
-		}
+		if (!is_of_kind(basis, NULL))
+			tc_putf(p->out, "<h3>%s: how many at once</h3>\n",
+				escaped_name(basis->name));
 		started = true;
-		put_chart(p, chart);
+		put_chart(p, &chart);
 	}
 }
 
-static void fill_with_bytes(const struct timeline *timeline, const struct row *layer,
-			    struct chart *chart)
+static void fill_with_bytes(struct chart *chart, struct axis axis, struct tc_rows rows)
 {
-	static const char *const names[DIRECTIONS] = { "read", "write", "other" };
+	static const char *const ops[] = { "read", "write", "other" };
 
-	clear_chart(chart, timeline, timeline->is_spread ? AS(BYTES_PER_SECOND) : AS(BYTES));
-	const double seconds = timeline->is_spread ? chart->step / 1e6 : 1;
+	clear_chart(chart, axis, axis.is_spread ? AS(BYTES_PER_SECOND) : AS(BYTES));
+	chart->series_count = TC_COUNT(ops);
+	for (size_t i = 0; i < TC_COUNT(ops); i++)
+		chart->series[i].name = chart->series[i].colour = ops[i];
+	TC_FOR_ROWS (row, rows) {
+		const char *const op = tc_text(row, "op");
+		struct series *const series = &chart->series[tc_is(op, ops[0]) ? 0 :
+							     tc_is(op, ops[1]) ? 1 :
+										 2];
 
-	chart->series_count = DIRECTIONS;
-	for (size_t i = 0; i < DIRECTIONS; i++)
-		chart->series[i].label = chart->series[i].colour = names[i];
-	for (const struct piece *piece = timeline->pieces;
-	     piece < timeline->pieces + timeline->count; piece++)
-		if (piece->basis == layer->basis && piece->layer == layer->text[CAT])
-			chart->series[piece->direction].values[step_of(timeline, piece->ts)] +=
-				piece->size / seconds;
-}
-
-/* The layers that moved bytes, the most first. */
-static struct rows moving_layers(const struct page *p)
-{
-	struct rows layers = { 0 };
-
-	for (size_t i = 0; i < p->layers.count; i++) {
-		struct row layer = p->layers.at[i];
-
-		layer.weight = layer.number[SIZE_SUM];
-		if (layer.weight > 0)
-			add_row(&layers, &layer);
+		series->values[step_of(axis, start_of(row))] +=
+			tc_number(row, "size_sum") / (axis.is_spread ? chart->step / 1e6 : 1);
 	}
-	rank_rows(&layers);
-	return layers;
 }
 
 /* Each layer has a chart of its own, since a read can show in several layers on its way down. */
-static void put_bandwidth_charts(struct page *p, const struct timeline *timeline,
-				 struct chart *chart)
+static void put_bandwidth_charts(struct page *p, struct axis axis, struct tc_rows rows)
 {
-	struct rows layers = moving_layers(p);
+	struct tc_index index = { 0 };
+	struct chart chart;
 
-	for (size_t i = 0; i < TC_MIN(layers.count, MOST_BANDWIDTH_CHARTS); i++) {
-		const struct row *const layer = &layers.at[i];
+	TC_FOR_ROWS (row, tc_weighed_by(rows, "size_sum"))
+		if (row->time > 0)
+			tc_file(&index, tc_text(row, "cat"), basis_of(row), row);
+	const struct tc_rows layers = tc_ranked(index.sums);
 
-		fill_with_bytes(timeline, layer, chart);
-		if (i == 0) {
+	TC_FOR_ROWS (layer, tc_first(layers, MOST_BANDWIDTH_CHARTS)) {
+		const char *const kind = tc_text(layer, "kind");
+
+		fill_with_bytes(&chart, axis, layer->parts);
+		if (layer == layers.at[0]) {
 			put_heading(p, "bandwidth", "Bandwidth");
 			put_step_note(
-				p, chart,
-				timeline->is_spread ?
+				p, &chart,
+				axis.is_spread ?
 					"All processes together, with a call's bytes spread over its time" :
 					"The bytes of the calls that started");
 		}
-		TC_PUT(p->out, "<h3>");
-		put_name(p, layer->text[CAT]);
-		if (layer->text[KIND]) {
-			TC_PUT(p->out, " (");
-			put_name(p, layer->text[KIND]);
-			TC_PUT(p->out, ")");
-		}
-		if (timeline->is_spread) {
-			TC_PUT(p->out, ": peak ");
-			put_number(p, peak_of(chart), chart->measure);
-		}
-		TC_PUT(p->out, "</h3>\n");
-		put_chart(p, chart);
+		tc_putf(p->out, "<h3>%s%s%s%s</h3>\n", escaped_name(layer->name),
+			kind ? tc_phrase(" (%s)", escaped_name(kind)) : "",
+			axis.is_spread ? ": peak " : "",
+			axis.is_spread ? as_measured(peak_of(&chart), chart.measure) : "");
+		put_chart(p, &chart);
 	}
 	if (layers.count > MOST_BANDWIDTH_CHARTS)
-		put_note(p, "More layers moved bytes: see io.ndjson.");
-	free(layers.at);
+		put_note(p, "More layers moved bytes: see the table of I/O.");
 }
 
 void put_timelines(struct page *p)
 {
-	struct timeline timeline = { .is_spread = open_result(&p->results, "timeline") };
-	struct chart chart;
+	int64_t bucket;
+	bool is_spread;
+	const struct tc_rows rows = tc_pick(tc_timeline(&p->job, &bucket, &is_spread), is_drawn);
 
-	if (timeline.is_spread || open_result(&p->results, "bandwidth"))
-		read_pieces(p, &timeline);
-	if (choose_step(p, &timeline)) {
-		if (timeline.is_spread)
-			put_time_charts(p, &timeline, &chart);
-		put_bandwidth_charts(p, &timeline, &chart);
-	}
-	free(timeline.pieces);
+	if (!rows.count)
+		return;
+	const struct axis axis = choose_axis(rows, (uint64_t)bucket, is_spread);
+
+	if (axis.is_spread)
+		put_time_charts(p, axis, rows);
+	put_bandwidth_charts(p, axis, rows);
 }

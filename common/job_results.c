@@ -1,0 +1,297 @@
+#include "job_results.h"
+
+#include "calls.h"
+
+#include <errno.h>
+#include <math.h>
+#include <unistd.h>
+
+#define EVIDENCE_VERSION 1
+#define USUAL_BUCKET 100000000 /* in nanoseconds */
+
+const char *tc_path_of(const char *folder, enum tc_result result, const char *measure)
+{
+	struct tc_buf path = { 0 };
+
+	tc_result_path(&path, folder, result, measure);
+	return tc_keep_buf(&path);
+}
+
+/* A file that is there but cannot be read counts, so that reading it says why. */
+static bool exists(const char *path)
+{
+	return access(path, F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
+}
+
+bool tc_has_result(const struct tc_job *job, enum tc_result result)
+{
+	return exists(tc_path_of(job->folder, result, NULL));
+}
+
+static const char *weight_of(enum tc_result result, const struct tc_row *row)
+{
+	if (result >= TC_EVIDENCE)
+		return result == TC_TOP ? "self" : "time";
+	const char *const kind = tc_text(row, "kind");
+
+	return !kind		     ? "self_time_sum" :
+	       tc_is(kind, "sample") ? "value_sum" :
+	       tc_is(kind, "event")  ? "count" :
+				       "dur_sum";
+}
+
+/* A process is a pid on a host; where there is no host, in a file. Evidence calls that `of`. */
+static void find_process(struct tc_job *job, enum tc_result result, struct tc_row *row)
+{
+	const bool is_summary = result == TC_PROCESSES;
+	const char *const place = tc_text(row, !is_summary		 ? "of" :
+					       tc_json(row, "host").size ? "host" :
+									   "source");
+	const char *const pid = is_summary ? tc_text(row, "pid") : NULL;
+
+	row->process = tc_find(&job->by_id, place, pid)->process;
+	if (row->process || (!place && !is_summary))
+		return;
+	const struct tc_row *const ids = is_summary ? row : tc_object(row, "of");
+
+	row->process = tc_lasting(1, sizeof(*row->process));
+	*row->process = (struct tc_process){ tc_text(ids, "host"), tc_text(ids, "source"),
+					     tc_text(ids, "pid"), .start = INFINITY };
+	tc_file(&job->by_id, place, pid, row);
+}
+
+static const struct tc_row *filled(struct tc_job *job, enum tc_result result, struct tc_row *row)
+{
+	row->name = tc_text(row, "name");
+	row->count = tc_number(row, "count");
+	row->time = tc_number(row, weight_of(result, row));
+	find_process(job, result, row);
+	return row;
+}
+
+/* A job has many rows of evidence. Those of each kind are filled in when it is first asked for. */
+static struct tc_rows read_rows(struct tc_job *job, enum tc_result result, const char *measure)
+{
+	const char *const path = tc_path_of(job->folder, result, measure);
+	struct tc_rows rows = { 0 };
+	struct tc_record record;
+
+	if (!tc_ok(job->tool) || !exists(path) || !tc_read_from(job->tool, (char *const *)&path, 1))
+		return rows;
+	while (tc_next(job->tool, &record)) {
+		struct tc_row *const row = tc_row_of(job->tool, path, &record);
+
+		tc_add_row(&rows, result == TC_EVIDENCE ? row : filled(job, result, row));
+	}
+	return rows;
+}
+
+struct tc_rows tc_result(struct tc_job *job, enum tc_result result)
+{
+	if (!job->is_read[result])
+		job->results[result] = read_rows(job, result, NULL);
+	job->is_read[result] = true;
+	return job->results[result];
+}
+
+struct tc_rows tc_top_frames(struct tc_job *job, const char *measure)
+{
+	return read_rows(job, TC_TOP, measure);
+}
+
+struct tc_rows tc_spans(struct tc_job *job, enum tc_result result)
+{
+	return tc_having(tc_result(job, result), "kind", NULL);
+}
+
+struct tc_rows tc_timeline(struct tc_job *job, int64_t *bucket_ns, bool *is_spread)
+{
+	if (!tc_to_time(tc_json(job->facts, "bucket"), bucket_ns) || *bucket_ns <= 0)
+		*bucket_ns = USUAL_BUCKET;
+	*is_spread = tc_has_result(job, TC_TIMELINE);
+	return tc_result(job, *is_spread ? TC_TIMELINE : TC_BANDWIDTH);
+}
+
+static void add_evidence(struct tc_job *job, const char *kind, const struct tc_row *row)
+{
+	tc_file(&job->evidence, kind, NULL, row);
+	if (row->process)
+		tc_file(&job->evidence, kind, row->process, row);
+}
+
+static void read_evidence(struct tc_job *job)
+{
+	const char *const path = tc_path_of(job->folder, TC_EVIDENCE, NULL);
+	double due = 0;
+
+	TC_FOR_ROWS (row, tc_result(job, TC_EVIDENCE)) {
+		const char *const kind = tc_text(row, "kind");
+
+		if (!tc_is(kind, "evidence") && due-- > 0)
+			tc_file(&job->unread, kind, NULL, row);
+		else if (due)
+			break;
+		else if (tc_number(row, "version") == EVIDENCE_VERSION)
+			due = tc_number(row, "rows");
+		else
+			tc_fail(job->tool, "%s: this evidence is from a newer release", path);
+	}
+	if (due)
+		tc_fail(job->tool, "%s: %s", path,
+			due > 0 ? "it is cut short" : "this is not what tc-evidence wrote");
+}
+
+/* A process's layers stand for its outermost calls too. */
+static void make_do_with_summaries(struct tc_job *job)
+{
+	TC_FOR_ROWS (row, tc_spans(job, TC_IO))
+		if (tc_text(row, "op"))
+			add_evidence(job, tc_phrase("io"), row);
+	TC_FOR_ROWS (process, tc_group_processes(tc_spans(job, TC_PROCESSES))) {
+		add_evidence(job, tc_phrase("process"), process);
+		TC_FOR_ROWS (layer, tc_group(process->parts, "cat")) {
+			add_evidence(job, tc_phrase("layer"), layer);
+			add_evidence(job, tc_phrase("root"), layer);
+		}
+	}
+}
+
+static void add_thread(struct tc_job *job, struct tc_row thread, double wall)
+{
+	struct tc_process *const process = thread.process;
+	const char *const tid = tc_text(&thread, "tid");
+
+	thread.time = wall;
+	tc_add_row(&job->threads, tc_add_copy(&process->threads, thread));
+	tc_file(&job->by_tid, tid, process, job->threads.at[job->threads.count - 1]);
+	process->start = fmin(process->start, tc_number(&thread, "start"));
+	process->end = fmax(process->end, tc_number(&thread, "start") + wall);
+	process->drives_gpu |= tid && tc_starts(tc_str_of(tid), TC_STR("GPU "));
+}
+
+static void load_evidence(struct tc_job *job)
+{
+	if (job->is_read[TC_EVIDENCE])
+		return;
+	read_evidence(job);
+	if (!job->has_evidence)
+		make_do_with_summaries(job);
+	TC_FOR_ROWS (thread, tc_evidence(job, "thread"))
+		if (thread->process)
+			add_thread(job, *thread, tc_number(thread, "wall"));
+	job->processes = tc_group_processes(tc_evidence(job, "process"));
+	TC_FOR_ROWS (row, job->processes) {
+		struct tc_process *const p = row->process;
+
+		/* Each of its rows may know something that the others do not. */
+		TC_FOR_ROWS (part, row->parts) {
+			p->rank = p->rank ? p->rank : tc_text(part, "rank");
+			p->ppid = p->ppid ? p->ppid : tc_text(part, "ppid");
+			p->name = p->name ? p->name : tc_text(part, "process");
+		}
+		if (!p->threads.count)
+			add_thread(job, *row, row->time);
+	}
+}
+
+struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
+			      const struct tc_process *process)
+{
+	kind = tc_keep(tc_str_of(kind));
+	load_evidence(job);
+	if (!tc_find(&job->evidence, kind, NULL)->parts.count)
+		TC_FOR_ROWS (row, tc_find(&job->unread, kind, NULL)->parts)
+			add_evidence(job, kind, filled(job, TC_EVIDENCE, (struct tc_row *)row));
+	return tc_find(&job->evidence, kind, process)->parts;
+}
+
+struct tc_rows tc_evidence(struct tc_job *job, const char *kind)
+{
+	return tc_evidence_of(job, kind, NULL);
+}
+
+struct tc_rows tc_processes(struct tc_job *job)
+{
+	load_evidence(job);
+	return job->processes;
+}
+
+struct tc_rows tc_group_processes(struct tc_rows rows)
+{
+	struct tc_index index = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		if (row->process)
+			tc_file(&index, NULL, row->process, row);
+	return index.sums;
+}
+
+struct tc_rows tc_threads(struct tc_job *job)
+{
+	load_evidence(job);
+	return job->threads;
+}
+
+struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows)
+{
+	struct tc_rows threads = { 0 };
+
+	TC_FOR_ROWS (own, tc_group_processes(rows)) {
+		const bool has_tids = tc_json(own, "tid").size;
+
+		TC_FOR_ROWS (row, has_tids ? tc_group(own->parts, "tid") : own->process->threads)
+			tc_add_row(&threads,
+				   has_tids ? tc_find(&job->by_tid, row->name, own->process) : row);
+	}
+	return threads;
+}
+
+double tc_wall_time(struct tc_job *job)
+{
+	return fmax(tc_sum(tc_threads(job)).time, tc_sum(tc_spans(job, TC_FUNCTIONS)).time);
+}
+
+bool tc_has_wall_times(struct tc_job *job)
+{
+	return tc_evidence(job, "thread").count;
+}
+
+const char *tc_wall_time_name(struct tc_job *job)
+{
+	return tc_has_wall_times(job) ? "threads' wall time" : "traced time";
+}
+
+/* Each name is looked up once, and the answer is kept as a count. */
+bool tc_waits(struct tc_job *job, const struct tc_row *row)
+{
+	const char *const cat = tc_text(row, "cat");
+
+	if (!tc_find(&job->waits, row->name, cat)->parts.count)
+		tc_file(&job->waits, row->name, cat,
+			tc_copy((struct tc_row){ .count =
+							 tc_only_waits(tc_real_name(row, "name")) ||
+							 tc_only_waits(cat) }));
+	return tc_find(&job->waits, row->name, cat)->count > 0;
+}
+
+bool tc_waits_on_channel(const struct tc_row *row)
+{
+	if (!row->name || !tc_is(tc_text(row, "op"), "other") || !tc_json(row, "file").size)
+		return false;
+	const struct tc_call *const call = tc_call_named(tc_str_of(row->name));
+
+	return call && (call->op == TC_OP_READ || call->op == TC_OP_WRITE);
+}
+
+bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
+{
+	*job = (struct tc_job){ .tool = t, .folder = folder };
+	if (access(folder, F_OK) != 0)
+		tc_fail(t, "%s: %s", folder, strerror(errno));
+	else if (!tc_has_result(job, TC_LAYERS) && !tc_has_result(job, TC_FUNCTIONS))
+		tc_fail(t, "%s: not a results folder, as there is no %s; tc-analyse makes one",
+			folder, tc_path_of(folder, TC_LAYERS, NULL));
+	job->has_evidence = tc_has_result(job, TC_EVIDENCE);
+	job->facts = tc_longest(tc_having(tc_result(job, TC_JOB), "kind", "job"));
+	return tc_ok(t);
+}

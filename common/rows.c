@@ -1,0 +1,373 @@
+#include "rows.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* A record's text, and where its own members lie. Values are read only when they are asked for. */
+struct tc_cells {
+	struct tc_tool *tool;
+	const char *path, *text;
+	uint32_t line, count;
+	struct cell {
+		struct tc_place key, value;
+	} at[];
+};
+
+struct tc_slot {
+	const void *key;
+	struct tc_row *sum;
+};
+
+static const struct tc_row none;
+
+static struct tc_row *new_row(const struct tc_cells *origin, const struct tc_record *record)
+{
+	const struct tc_layout *const layout = record->layout;
+	struct tc_row *const row = tc_lasting(1, sizeof(*row));
+	struct tc_cells *const cells =
+		tc_lasting(1, sizeof(*cells) + layout->count * sizeof(*cells->at));
+
+	*cells = *origin;
+	cells->text = memcpy(tc_lasting(record->text.size, 1), record->text.at, record->text.size);
+	cells->count = 0;
+	for (uint32_t i = 1; i <= layout->count; i++) {
+		const struct tc_member member = layout->members[i];
+		const struct tc_place value = record->places[i];
+		const struct tc_place key = { value.offset - member.key_distance + 1,
+					      member.key_size - 2 };
+
+		if (!member.depth && cells->text[value.offset] != 'n')
+			cells->at[cells->count++] = (struct cell){ key, value };
+	}
+	row->cells = cells;
+	return row;
+}
+
+struct tc_row *tc_row_of(struct tc_tool *t, const char *path, const struct tc_record *record)
+{
+	const uint32_t line = (uint32_t)tc_line_number(t->in);
+
+	return new_row(&(struct tc_cells){ .tool = t, .path = path, .line = line }, record);
+}
+
+/* A list has room for a power of two, its NULL included. */
+void tc_add_row(struct tc_rows *rows, const struct tc_row *row)
+{
+	const size_t held = rows->count + 1;
+
+	if (!(held & rows->count)) {
+		void *const longer = tc_lasting(2 * held, sizeof(void *));
+
+		rows->at = rows->at ? memcpy(longer, rows->at, held * sizeof(void *)) : longer;
+	}
+	rows->at[rows->count++] = row;
+}
+
+struct tc_row *tc_copy(struct tc_row row)
+{
+	return memcpy(tc_lasting(1, sizeof(row)), &row, sizeof(row));
+}
+
+struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row)
+{
+	struct tc_row *const copy = tc_copy(row);
+
+	tc_add_row(rows, copy);
+	return copy;
+}
+
+struct tc_str tc_json(const struct tc_row *row, const char *field)
+{
+	const struct tc_cells *const cells = row->cells;
+	const struct tc_str wanted = tc_str_of(field);
+
+	for (uint32_t i = 0; cells && i < cells->count; i++) {
+		const struct cell cell = cells->at[i];
+
+		if (cells->text[cell.key.offset] == *field &&
+		    tc_equal((struct tc_str){ cells->text + cell.key.offset, cell.key.size },
+			     wanted))
+			return (struct tc_str){ cells->text + cell.value.offset, cell.value.size };
+	}
+	return TC_STR("");
+}
+
+static const char *text_of(struct tc_str value)
+{
+	struct tc_buf scratch = { 0 };
+	const char *const text = value.size ? tc_keep(tc_to_text(value, &scratch)) : NULL;
+
+	if (scratch.at)
+		tc_buf_free(&scratch);
+	return text;
+}
+
+const char *tc_text(const struct tc_row *row, const char *field)
+{
+	return text_of(tc_json(row, field));
+}
+
+double tc_number(const struct tc_row *row, const char *field)
+{
+	const struct tc_str value = tc_json(row, field);
+	tc_wide billionths = 0;
+	uint64_t whole = 0;
+
+	if (!value.size || tc_parse_digits(value, &whole))
+		return (double)whole;
+	if (!tc_parse_wide(tc_unquoted(value), 9, &billionths))
+		tc_fail(row->cells->tool, "%s:%" PRIu32 ": \"%s\" must be a number, not %.*s",
+			row->cells->path, row->cells->line, field, TC_SHOW(value));
+	return (double)billionths / 1e9;
+}
+
+const struct tc_row *tc_object(const struct tc_row *row, const char *field)
+{
+	const struct tc_str value = tc_json(row, field);
+	struct tc_record record;
+
+	if (tc_type_of(value) != TC_OBJECT || !tc_rescan(row->cells->tool, value, &record))
+		return &none;
+	return new_row(row->cells, &record);
+}
+
+struct tc_rows tc_items(const struct tc_row *row, const char *field)
+{
+	const struct tc_str array = tc_json(row, field);
+	struct tc_str rest = array, item;
+	struct tc_rows items = { 0 };
+
+	while (tc_type_of(array) == TC_ARRAY && tc_next_item(&rest, &item))
+		tc_add_copy(&items, (struct tc_row){ .name = text_of(item) });
+	return items;
+}
+
+struct tc_rows tc_pick(struct tc_rows rows, tc_row_test *passes)
+{
+	struct tc_rows picked = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		if (passes(row))
+			tc_add_row(&picked, row);
+	return picked;
+}
+
+struct tc_rows tc_having(struct tc_rows rows, const char *field, const char *text)
+{
+	const char *const kept = text ? tc_keep(tc_str_of(text)) : NULL;
+	struct tc_rows picked = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		if (tc_text(row, field) == kept)
+			tc_add_row(&picked, row);
+	return picked;
+}
+
+struct tc_rows tc_first(struct tc_rows rows, size_t count)
+{
+	struct tc_rows first = { 0 };
+
+	while (first.count < TC_MIN(count, rows.count))
+		tc_add_row(&first, rows.at[first.count]);
+	return first;
+}
+
+/* Ties go by name, and then by place in the file. */
+static int by_time(const void *left, const void *right)
+{
+	const struct tc_row *const a = *(void *const *)left, *const b = *(void *const *)right;
+
+	if (a->time != b->time)
+		return TC_ORDER(b->time, a->time);
+	if (a->name != b->name)
+		return strcmp(a->name ? a->name : "", b->name ? b->name : "");
+	return TC_ORDER(a->cells ? a->cells->line : 0, b->cells ? b->cells->line : 0);
+}
+
+struct tc_rows tc_ranked(struct tc_rows rows)
+{
+	const struct tc_rows ranked = tc_first(rows, rows.count);
+
+	if (ranked.count)
+		qsort(ranked.at, ranked.count, sizeof(void *), by_time);
+	return ranked;
+}
+
+struct tc_rows tc_weighed_by(struct tc_rows rows, const char *field)
+{
+	struct tc_rows weighed = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		tc_add_copy(&weighed, *row)->time = tc_number(row, field);
+	return weighed;
+}
+
+struct tc_rows tc_ordered_by(struct tc_rows rows, const char *field)
+{
+	struct tc_rows places = { 0 }, ordered = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		tc_add_copy(&places,
+			    (struct tc_row){ .time = -tc_number(row, field), .longest = row });
+	TC_FOR_ROWS (place, tc_ranked(places))
+		tc_add_row(&ordered, place->longest);
+	return ordered;
+}
+
+const struct tc_row *tc_longest(struct tc_rows rows)
+{
+	return rows.count ? tc_sum(rows).longest : &none;
+}
+
+static void add_to_sum(struct tc_row *sum, const struct tc_row *part)
+{
+	sum->count += part->count;
+	sum->time += part->time;
+	if (!sum->longest || part->time > sum->longest->time) {
+		sum->longest = part;
+		sum->process = part->process;
+		sum->owner = part->owner;
+		sum->cells = part->cells;
+	}
+}
+
+struct tc_row tc_sum(struct tc_rows rows)
+{
+	struct tc_row sum = { .parts = rows };
+
+	TC_FOR_ROWS (row, rows)
+		add_to_sum(&sum, row);
+	return sum;
+}
+
+/* The sum's slot, or the free one where it belongs. */
+static struct tc_slot *probe(const struct tc_index *index, const char *name, const void *key)
+{
+	for (uint64_t i = ((uintptr_t)name * 31 + (uintptr_t)key) * 0x9e3779b97f4a7c15 >> 32;;
+	     i++) {
+		struct tc_slot *const slot = &index->slots[i & (index->size - 1)];
+
+		if (!slot->sum || (slot->key == key && slot->sum->name == name))
+			return slot;
+	}
+}
+
+void tc_file(struct tc_index *index, const char *name, const void *key, const struct tc_row *row)
+{
+	const struct tc_index old = *index;
+
+	if (2 * old.sums.count >= old.size) {
+		index->size = TC_MAX(4 * old.size, 4);
+		index->slots = tc_lasting(index->size, sizeof(*index->slots));
+		for (size_t i = 0; i < old.size; i++)
+			if (old.slots[i].sum)
+				*probe(index, old.slots[i].sum->name, old.slots[i].key) =
+					old.slots[i];
+	}
+	struct tc_slot *const slot = probe(index, name, key);
+
+	if (!slot->sum)
+		*slot = (struct tc_slot){ key, tc_add_copy(&index->sums,
+							   (struct tc_row){ .name = name }) };
+	tc_add_row(&slot->sum->parts, row);
+	add_to_sum(slot->sum, row);
+}
+
+const struct tc_row *tc_find(const struct tc_index *index, const char *name, const void *key)
+{
+	const struct tc_row *const sum = index->size ? probe(index, name, key)->sum : NULL;
+
+	return sum ? sum : &none;
+}
+
+struct tc_rows tc_group(struct tc_rows rows, const char *field)
+{
+	struct tc_index index = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		tc_file(&index, tc_text(row, field), NULL, row);
+	return index.sums;
+}
+
+struct tc_rows tc_group_families(struct tc_rows rows, const char *field)
+{
+	struct tc_index index = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		tc_file(&index, tc_family_of(tc_text(row, field)), NULL, row);
+	return index.sums;
+}
+
+struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const struct tc_row *row))
+{
+	struct tc_index index = { 0 };
+
+	TC_FOR_ROWS (row, rows)
+		tc_file(&index, key_of(row), NULL, row);
+	return index.sums;
+}
+
+/* Takes a number, or else one byte, off the start of a name. */
+static struct tc_str take_part(const char **name)
+{
+	const char *const start = *name;
+
+	*name += TC_MAX(strspn(start, "0123456789"), 1);
+	return tc_between(start, *name);
+}
+
+/* /lustre3/img_#.hdf5 is easier to know than /lustre#/img_#.hdf#. */
+static const char *common_name(const char *a, const char *b)
+{
+	struct tc_buf name = { 0 };
+
+	if (!a || !b || a == b)
+		return b;
+	while (*a && *b) {
+		const struct tc_str part = take_part(&a);
+
+		tc_put(&name, tc_equal(part, take_part(&b)) ? part : TC_STR("#"));
+	}
+	return tc_keep_buf(&name);
+}
+
+/* A row of evidence is of a family, with an example. Any other has a real name. */
+const char *tc_real_name(const struct tc_row *row, const char *field)
+{
+	const char *name = NULL;
+
+	TC_FOR_ROWS (part, row->parts)
+		name = common_name(name, tc_real_name(part, field));
+	if (!name && !tc_json(row, "several").size)
+		name = tc_text(row, "example");
+	return name ? name : tc_text(row, field);
+}
+
+double tc_total(struct tc_rows rows, const char *field)
+{
+	double total = 0;
+
+	TC_FOR_ROWS (row, rows)
+		total += tc_number(row, field);
+	return total;
+}
+
+double tc_quantile(struct tc_rows rows, double fraction)
+{
+	const struct tc_rows ranked = tc_ranked(rows);
+	const double place = (1 - fraction) * ((double)rows.count - 1);
+
+	if (!ranked.count)
+		return 0;
+	return (ranked.at[(size_t)floor(place)]->time + ranked.at[(size_t)ceil(place)]->time) / 2;
+}
+
+const char *tc_join(struct tc_rows rows, const char *separator)
+{
+	struct tc_buf all = { 0 };
+
+	for (size_t i = 0; i < rows.count; i++)
+		tc_putf(&all, "%s%s", i ? separator : "", rows.at[i]->name ? rows.at[i]->name : "");
+	return tc_keep_buf(&all);
+}

@@ -1,0 +1,195 @@
+#include "words.h"
+
+#include "family.h"
+#include "intern.h"
+#include "quantity.h"
+#include "text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define FIRST_BLOCK ((size_t)1 << 20)
+#define BLOCK ((size_t)16 << 20)
+#define PAGE 4096
+#define ALIGNMENT 8
+#define NAME_END 80 /* the bytes that a long name keeps at each end */
+
+static struct pool {
+	void **block; /* the latest, which starts with a pointer to the one before */
+	size_t used, size;
+	struct tc_intern numbers;
+	char **copies; /* by number */
+	size_t capacity;
+} pool;
+
+void *tc_lasting(size_t count, size_t size)
+{
+	const size_t needed = (count * size / ALIGNMENT + 1) * ALIGNMENT;
+
+	if (needed > pool.size - pool.used) {
+		void *const earlier = pool.block;
+
+		pool.used = ALIGNMENT;
+		pool.size = ALIGNMENT + TC_MAX(needed, earlier ? BLOCK : FIRST_BLOCK);
+		pool.block = tc_zeroed(pool.size + TC_PAD, 1);
+		/* Faults on small pages would take a third of the time. A refusal costs only that.
+		 */
+		madvise((char *)pool.block - (uintptr_t)pool.block % PAGE, pool.size,
+			MADV_HUGEPAGE);
+		*pool.block = earlier;
+	}
+	pool.used += needed;
+	return (char *)pool.block + pool.used - needed;
+}
+
+const char *tc_keep(struct tc_str text)
+{
+	const uint32_t number = tc_intern(&pool.numbers, text);
+
+	TC_GROW(pool.copies, pool.capacity, number + (size_t)1);
+	if (!pool.copies[number])
+		tc_print(pool.copies[number] = tc_lasting(text.size + 1, 1), text);
+	return pool.copies[number];
+}
+
+const char *tc_keep_buf(struct tc_buf *buf)
+{
+	const char *const text = tc_keep(tc_content(buf));
+
+	tc_buf_free(buf);
+	return text;
+}
+
+const char *tc_phrase(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	const int size = vasprintf(&text, format, arguments);
+
+	va_end(arguments);
+	if (size < 0)
+		tc_out_of_memory();
+	return tc_keep_buf(&(struct tc_buf){ .at = text, .size = (size_t)size });
+}
+
+void tc_free_words(void)
+{
+	for (void *earlier; pool.block; pool.block = earlier) {
+		earlier = *pool.block;
+		free(pool.block);
+	}
+	free(pool.copies);
+	tc_intern_free(&pool.numbers);
+	pool = (struct pool){ 0 };
+}
+
+/* A character has at most three bytes after its first. */
+static const char *start_of_character(const char *at)
+{
+	for (int i = 0; i < 3 && (*at & 0xc0) == 0x80; i++)
+		at--;
+	return at;
+}
+
+const char *tc_as_name(const char *name)
+{
+	const size_t size = name ? strlen(name) : 0;
+
+	if (size <= 2 * NAME_END + 10)
+		return size ? name : "(none)";
+	return tc_phrase("%.*s…%s", (int)(start_of_character(name + NAME_END) - name), name,
+			 start_of_character(name + size - NAME_END));
+}
+
+const char *tc_family_of(const char *name)
+{
+	struct tc_buf buf = { 0 };
+
+	if (!name)
+		return NULL;
+	tc_put_family(&buf, tc_str_of(name));
+	return tc_keep_buf(&buf);
+}
+
+static const char *as_put_by(void (*put)(struct tc_buf *, double), double number)
+{
+	struct tc_buf buf = { 0 };
+
+	put(&buf, number);
+	return tc_keep_buf(&buf);
+}
+
+const char *tc_as_time(double us)
+{
+	return as_put_by(tc_put_human_time, round(us * 1000));
+}
+
+const char *tc_as_size(double bytes)
+{
+	return as_put_by(tc_put_human_size, bytes);
+}
+
+const char *tc_as_percent(double fraction)
+{
+	return as_put_by(tc_put_percent, fraction);
+}
+
+const char *tc_as_count(double count)
+{
+	struct tc_buf buf = { 0 };
+
+	tc_put_count(&buf, (uint64_t)fmin(fmax(count, 0), 1e19));
+	return tc_keep_buf(&buf);
+}
+
+const char *tc_counted(double count, const char *noun)
+{
+	const char *const ending = tc_ends(tc_str_of(noun), TC_STR("s")) ? "es" : "s";
+
+	return tc_phrase("%s %s%s", tc_as_count(count), noun, floor(count) == 1 ? "" : ending);
+}
+
+const char *tc_shell_word(const char *text)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/@";
+	struct tc_buf buf = { 0 };
+
+	if (*text && !text[strspn(text, plain)])
+		return tc_keep(tc_str_of(text));
+	tc_put_printable(&buf, tc_str_of(text));
+	const bool spells_bytes = !tc_is(tc_keep_buf(&buf), text);
+
+	tc_put(&buf, spells_bytes ? TC_STR("$'") : TC_STR("'"));
+	for (const uint8_t *c = (const uint8_t *)text; *c; c++) {
+		if (spells_bytes && (*c < ' ' || *c > '~' || *c == '\\' || *c == '\''))
+			tc_putf(&buf, "\\%03o", *c);
+		else if (*c == '\'')
+			TC_PUT(&buf, "'\\''");
+		else
+			tc_put_char(&buf, (char)*c);
+	}
+	tc_put_char(&buf, '\'');
+	return tc_keep_buf(&buf);
+}
+
+/* A path's bytes that are not UTF-8 were stored as U+FFFD. A wildcard finds them again. */
+static const char *wildcard_word(const char *path)
+{
+	const char *const lost = strstr(path, TC_REPLACEMENT);
+
+	if (!lost)
+		return tc_shell_word(path);
+	return tc_phrase("%s*%s", tc_shell_word(tc_keep(tc_between(path, lost))),
+			 wildcard_word(lost + strlen(TC_REPLACEMENT)));
+}
+
+const char *tc_path_word(const char *path)
+{
+	return tc_phrase("%s%s", *path == '-' ? "./" : "", wildcard_word(path));
+}

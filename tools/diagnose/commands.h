@@ -1,0 +1,33 @@
+/* The commands that show a finding's evidence. They run from where tc-diagnose does. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#include "job_results.h"
+
+/* Tests for tc-where. The field is this text, or is absent if that is NULL. */
+const char *where_is(const char *field, const char *text);
+/* The same for an id, which may be a number. */
+const char *where_id(const char *field, const char *id);
+/* The field is this name, in which # stands for any number. */
+const char *where_like(const char *field, const char *name);
+/* The record is of the thread that has this row's example. */
+const char *where_thread(const struct tc_row *row);
+/* Whether the text, which may be NULL, is one in JSON. */
+bool is_whole_number(const char *text);
+
+/* One of a results folder's files. */
+const char *result_word(const char *folder, enum tc_result result);
+/*
+ * Sums the job's records that pass a test; `table` has options for tc-table.
+ * NULL if the folder does not say where the traces are.
+ */
+const char *summary_command(const struct tc_job *job, const char *where, const char *keys,
+			    const char *values, const char *table);
+/* In its place, a table of the stored rows that pass a test, by self time. */
+const char *stored_command(const char *folder, enum tc_result result, const char *where,
+			   const char *keys);
+/* Parses again those of the job's traces that these parsers read, to go before a pipe. */
+const char *parse_command(struct tc_job *job, const char *parsers);
+#define KERNEL_PARSERS "tc-ftrace-parse tc-perfetto-parse"
+
+#endif

@@ -1,0 +1,93 @@
+#include "table.h"
+
+const char *name_cell(struct cell c)
+{
+	const char *const name = tc_real_name(c.row, c.field);
+
+	return name ? escaped_name(name) : NULL;
+}
+
+const char *layer_cell(struct cell c)
+{
+	const char *const name = tc_text(c.row, c.field);
+
+	return name ? with_key(colour_among(c.page->coloured, name), name) : NULL;
+}
+
+const char *number_cell(struct cell c)
+{
+	const char *const unit = tc_text(c.row, "unit");
+	const double number =
+		c.row->parts.count ? tc_total(c.row->parts, c.field) : tc_number(c.row, c.field);
+
+	if (number == 0 && !tc_json(c.row, c.field).size)
+		return NULL;
+	return escaped(as_measured(number, tc_measure_of(tc_quantity_of(tc_str_of(c.field)),
+							 tc_str_of(unit ? unit : ""), TC_STR(""))));
+}
+
+/* An event's is its count, which has a column of its own. */
+const char *time_cell(struct cell c)
+{
+	return is_of_kind(c.row, "event") ? NULL : as_measured(c.row->time, measure_of(c.row));
+}
+
+const char *share_cell(struct cell c)
+{
+	const bool has_layer = tc_text(c.row, "cat");
+	struct tc_rows part = { 0 };
+
+	if (c.total <= 0)
+		return NULL;
+
+	tc_add_copy(&part, *c.row)->name = has_layer ? tc_text(c.row, "cat") : c.row->name;
+	return tc_phrase("%s%s", stacked_bar(part, c.total, has_layer ? c.page->coloured : part),
+			 escaped(tc_as_percent(c.row->time / c.total)));
+}
+
+const char *parts_cell(struct cell c)
+{
+	return tc_as_count((double)c.row->parts.count);
+}
+
+void put_table(struct page *p, struct tc_rows rows, const struct column *columns, double total)
+{
+	/* Each line grows by a cell for each column. The first has the headings. */
+	struct tc_buf *const lines = tc_lasting(rows.count + 1, sizeof(*lines));
+	const char **const cells = tc_lasting(rows.count, sizeof(*cells));
+
+	for (const struct column *c = columns; c->heading; c++) {
+		const char *const style = c->style ? tc_phrase(" class=\"%s\"", c->style) : "";
+		bool is_used = false;
+
+		for (size_t i = 0; i < rows.count; i++) {
+			cells[i] = c->draw((struct cell){ p, rows.at[i], c->field, total });
+			is_used |= cells[i] != NULL;
+		}
+		if (is_used)
+			tc_putf(&lines[0], "<th%s>%s</th>", style, c->heading);
+		for (size_t i = 0; is_used && i < rows.count; i++)
+			tc_putf(&lines[i + 1], "<td%s>%s</td>", style,
+				cells[i] ? cells[i] :
+				c->style ? "(none)" :
+					   "");
+	}
+	TC_PUT(p->out, "<div class=\"scroll\"><table>\n");
+	for (size_t i = 0; i <= rows.count; i++)
+		tc_putf(p->out, "<tr>%s</tr>\n", tc_keep_buf(&lines[i]));
+	TC_PUT(p->out, "</table></div>\n");
+}
+
+void put_top_rows(struct page *p, struct tc_rows rows, const struct column *columns,
+		  enum tc_result result, const char *measure)
+{
+	const struct tc_rows shown = tc_first(tc_ranked(rows), SHOWN);
+	const double total = tc_sum(rows).time, rest = total - tc_sum(shown).time;
+
+	put_table(p, shown, columns, total);
+	if (shown.count < rows.count)
+		put_note(p, tc_phrase("And %s more, with %s in all: see %s.",
+				      tc_as_count((double)(rows.count - shown.count)),
+				      escaped(tc_as_percent(rest > 0 ? rest / total : 0)),
+				      escaped(tc_path_of("", result, measure) + 1)));
+}

@@ -1,0 +1,35 @@
+/* A table of rows. put_layers in tables.c is a short example. */
+#ifndef TABLE_H
+#define TABLE_H
+
+#include "page.h"
+
+struct cell {
+	const struct page *page;
+	const struct tc_row *row;
+	const char *field;
+	double total; /* the time of all the table's rows */
+};
+
+/* A cell's markup, or NULL if it is empty. A column that is all empty is left out. */
+typedef const char *cell_drawer(struct cell cell);
+
+struct column {
+	const char *heading; /* NULL ends the columns */
+	cell_drawer *draw;
+	const char *field;
+	const char *style; /* "name" or "layer" for text, "share", or NULL for a number */
+};
+
+/* The field as a name, as a layer with its colour, and as a number, which a sum adds up. */
+cell_drawer name_cell, layer_cell, number_cell;
+/* The row's time, and its share of the total with a bar, and how many parts it has. */
+cell_drawer time_cell, share_cell, parts_cell;
+
+/* All of the rows, in their order. */
+void put_table(struct page *p, struct tc_rows rows, const struct column *columns, double total);
+/* The heaviest rows. It names the file that has the rest. */
+void put_top_rows(struct page *p, struct tc_rows rows, const struct column *columns,
+		  enum tc_result result, const char *measure);
+
+#endif
