@@ -18,7 +18,8 @@ TUNING := -O3 -flto=auto
 TUNED_COMMON := $(patsubst %,common/%.c,calls filter input intern number record simd stencil)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto perf folded pprof locks lock-spans expressions partials \
-	hierarchy selftime groupby sched gpu blockio overlap diff table flametree flamegraph evidence timeline
+	hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \
+	flametree flamegraph evidence timeline
 
 PACKAGE := tc-tools
 VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)

@@ -6,7 +6,8 @@
 -- A launch runs from the marker "S|pid|launching: PACKAGE|cookie" to its F. It has a row if it
 -- started a process, and that process's main thread was blocked wholly inside it. An interval runs
 -- from a switch-out to the next switch-in, so it includes the wait for a CPU after the I/O.
--- Nothing is paired across lost events, or from one trace to the next.
+-- Nothing is paired across lost events, or from one trace to the next. If there is no row, a note
+-- on stderr says why. tc-waits accounts for all of a launch's time, whatever its type.
 --
 -- The database is only read. Events are ordered by id, and each step is a scan or an index search.
 
@@ -102,6 +103,7 @@ CROSS JOIN raw_ftrace_entries AS off ON off.id = (
 WHERE NOT EXISTS (SELECT 1 FROM breaks WHERE id > flag_id AND id <= in_id);
 CREATE INDEX temp.blocked_by_tid ON blocked(tid, out_id);
 
+CREATE TEMP TABLE result AS
 SELECT package, launched.tid AS tid, count(*) AS waits,
        round(sum(seconds) * 1000, 3) AS blocked_ms,
        round((end_time - start_time) * 1000, 3) AS launch_ms,
@@ -110,6 +112,16 @@ FROM launched CROSS JOIN blocked
 	ON blocked.tid = launched.tid AND out_id BETWEEN start_id AND end_id AND in_id < end_id
 GROUP BY start_id, launched.tid
 ORDER BY start_id, launched.tid;
+
+SELECT * FROM result ORDER BY rowid;
+
+.once stderr
+SELECT CASE
+	WHEN NOT EXISTS (SELECT 1 FROM launches) THEN 'the trace has no whole "launching:" marker'
+	WHEN NOT EXISTS (SELECT 1 FROM launched) THEN 'no launch is seen to start a process, and only those count'
+	ELSE 'no main thread was blocked on I/O in its launch, or the trace does not mark such waits'
+	END || '; tc-waits accounts for any launch' AS "launch-iowait.sql found nothing"
+WHERE NOT EXISTS (SELECT 1 FROM result);
 
 ROLLBACK TO launch_iowait;
 RELEASE launch_iowait;

@@ -34,6 +34,15 @@ test_nothing_pairs_across_a_loss_or_two_traces() {
 	launches | is "${ROWS[@]}"
 }
 
+test_it_says_why_it_finds_nothing() {
+	local pair
+	for pair in 'launching:=no whole "launching:" marker' 'Start proc=no launch is seen to start a process' 'iowait=no main thread was blocked'; do
+		grep -v "${pair%=*}" "$TRACE" | load --replace
+		launches 2>err | is
+		has "${pair#*=}" <err
+	done
+}
+
 test_it_can_run_twice_in_one_session() {
 	load <"$TRACE"
 	cp "$PROJECT/scripts/launch-iowait.sql" .

@@ -1,0 +1,123 @@
+/* The records. */
+#include "waits.h"
+
+/* A program that never ends its slices would otherwise make every record longer than the last. */
+#define DEEPEST_STACK 128
+
+#define PUT_TEXT(key, id) put_text(out, TC_STR(",\"" key "\":"), text_of(w, id))
+#define PUT_ID(key, id) tc_put_id(out, TC_STR(",\"" key "\":"), (id) ? (id) : TC_UNTRACED)
+
+static const char *const state_names[] = {
+	[UNKNOWN] = "unknown", [RUNNING] = "running", [RUNNABLE] = "runnable", [IO] = "io",
+	[BLOCKED] = "blocked", [SLEEP] = "sleep",     [BINDER] = "binder",     [LOCK] = "lock",
+};
+
+static void put_quoted(struct tc_buf *out, struct tc_str escaped)
+{
+	tc_put_char(out, '"');
+	tc_put(out, escaped);
+	tc_put_char(out, '"');
+}
+
+static void put_text(struct tc_buf *out, struct tc_str key, struct tc_str escaped)
+{
+	if (escaped.size) {
+		tc_put(out, key);
+		put_quoted(out, escaped);
+	}
+}
+
+static void put_stack(struct tc_buf *out, const struct waits *w, uint32_t stack)
+{
+	text_id names[DEEPEST_STACK];
+	size_t count = 0;
+
+	for (; stack && count < DEEPEST_STACK; stack = w->stacks[stack].parent)
+		names[count++] = w->stacks[stack].name;
+	TC_PUT(out, ",\"stack\":[");
+	while (count--) {
+		put_quoted(out, text_of(w, names[count]));
+		if (count)
+			tc_put_char(out, ',');
+	}
+	tc_put_char(out, ']');
+}
+
+static void put_thread(struct tc_buf *out, const struct waits *w, const struct window *window)
+{
+	const struct thread *const thread = find_thread(w, window->trace, window->tid);
+
+	if (window->launch) {
+		PUT_TEXT("process", window->package);
+		PUT_ID("pid", window->tid);
+	} else {
+		PUT_TEXT("process", thread->process);
+		PUT_ID("pid", thread->pid);
+	}
+	PUT_ID("tid", window->tid);
+}
+
+static void put_launch(struct tc_buf *out, const struct window *window)
+{
+	PUT_ID("launch", window->launch);
+	if (window->type)
+		put_text(out, TC_STR(",\"type\":"), tc_str_of(window->type));
+	TC_PUT(out, ",\"launch_ts\":");
+	tc_put_time(out, window->start);
+	TC_PUT(out, ",\"launch_dur\":");
+	tc_put_time(out, window->end - window->start);
+}
+
+/* A lock that ART has not yet inflated gives only its owner's tid. */
+static void put_lock(struct tc_buf *out, const struct waits *w, uint32_t trace,
+		     const struct contention *lock, int64_t ts)
+{
+	const struct thread *const owner = find_thread(w, trace, lock->owner_tid);
+
+	PUT_TEXT("owner", lock->owner ? lock->owner : comm_before(owner, ts + 1));
+	PUT_ID("owner_tid", lock->owner_tid);
+	PUT_TEXT("method", lock->method);
+	PUT_TEXT("blocked_method", lock->blocked_method);
+}
+
+static void put_holder(struct tc_buf *out, const struct waits *w, const struct piece *piece)
+{
+	PUT_TEXT("holder", piece->holder);
+	PUT_ID("holder_tid", piece->holder_tid);
+	put_text(out, TC_STR(",\"holder_state\":"), tc_str_of(state_names[piece->holder_state]));
+	PUT_TEXT("holder_slice", piece->holder_slice);
+}
+
+void write_piece(struct waits *w, const struct window *window, const struct piece *piece,
+		 int64_t start, int64_t end)
+{
+	struct tc_buf *const out = tc_begin(&w->tool);
+
+	TC_PUT(out, ",\"kind\":\"async\"");
+	put_text(out, TC_STR(",\"name\":"), tc_str_of(state_names[piece->state]));
+	TC_PUT(out, ",\"cat\":\"wait\",\"ts\":");
+	tc_put_time(out, start);
+	TC_PUT(out, ",\"dur\":");
+	tc_put_time(out, end - start);
+	PUT_TEXT("comm", piece->comm);
+	put_thread(out, w, window);
+	if (window->launch)
+		put_launch(out, window);
+	PUT_TEXT("slice", w->stacks[piece->stack].name);
+	put_stack(out, w, piece->stack);
+	PUT_TEXT("caller", piece->caller);
+	PUT_TEXT("server", piece->server);
+	PUT_ID("server_pid", piece->server_pid);
+	PUT_TEXT("server_slice", piece->server_slice);
+	if (piece->lock)
+		put_lock(out, w, window->trace, &w->stacks[piece->lock].contention, start);
+	if (piece->holder_tid)
+		put_holder(out, w, piece);
+	if (piece->is_idle)
+		TC_PUT(out, ",\"idle\":true");
+	if (piece->is_before_thread)
+		TC_PUT(out, ",\"before_thread\":true");
+	tc_put(out, tc_interned(&w->scheduler.traces, window->trace));
+	tc_end(&w->tool);
+	w->wrote_blocked |= piece->state == BLOCKED;
+}
