@@ -14,6 +14,7 @@ struct cursor {
 	const char *problem;
 	const char *start;	    /* of the record */
 	struct tc_scanner *scanner; /* where members are listed; NULL inside arrays */
+	uint32_t lines;
 };
 
 static bool refuse(struct cursor *c, const char *problem)
@@ -38,7 +39,7 @@ static bool take(struct cursor *c, char expected)
 static void skip_blanks(struct cursor *c)
 {
 	while (peek(c) == ' ' || peek(c) == '\t' || peek(c) == '\r' || peek(c) == '\n')
-		c->at++;
+		c->lines += *c->at++ == '\n';
 }
 
 static bool take_token(struct cursor *c, char expected)
@@ -117,6 +118,7 @@ static uint32_t add_member(struct tc_scanner *s, struct tc_str key, const char *
 							(uint32_t)key.size, field, (uint8_t)depth };
 	if (field) {
 		s->layout.fields |= TC_BIT(field);
+		s->layout.containers |= *value == '[' || *value == '{' ? TC_BIT(field) : 0;
 		s->layout.number_of[field] = *value == 'n' ? 0 : number;
 	}
 	return number;
@@ -231,7 +233,7 @@ bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *r
 	}
 	if (tc_scan_known(scanner, object, record) && record->text.size == object.size)
 		return true;
-	struct cursor c = { object.at, object.at + object.size, NULL, object.at, scanner };
+	struct cursor c = { object.at, object.at + object.size, NULL, object.at, scanner, 0 };
 
 	scanner->layout = (struct tc_layout){ .members = scanner->layout.members };
 	TC_GROW(scanner->places, scanner->places_capacity, 1);
@@ -244,6 +246,7 @@ bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *r
 	if (c.problem)
 		return false;
 	*record = (struct tc_record){ object, scanner->places, &scanner->layout };
+	scanner->lines = c.lines;
 	scanner->seen |= scanner->layout.fields;
 	tc_learn_shape(scanner, record);
 	return true;

@@ -27,6 +27,7 @@ struct tc_layout {
 	uint32_t count;		   /* members are numbered 1 to count, in the order of the text */
 	struct tc_member *members; /* by number */
 	uint64_t fields;	   /* a TC_BIT for each field that is there, even if null */
+	uint64_t containers;	   /* and for each that is an array or an object */
 	uint32_t number_of[TC_MAX_FIELDS]; /* 0 if absent or null; of two, the later */
 };
 
@@ -48,6 +49,8 @@ struct tc_scanner {
 	struct tc_intern paths; /* the first few of all fields met, for messages */
 	const char *problem;	/* why the last scan failed */
 	size_t offset;		/* and where */
+	bool spans_lines; /* set before the first scan, it lets a shape run over several lines */
+	uint32_t lines;	  /* the newlines within the last record of tc_scan or tc_scan_known */
 
 	struct tc_place *places;
 	size_t places_capacity, members_capacity;
@@ -70,10 +73,10 @@ void tc_scanner_note_seen(struct tc_scanner *scanner, struct tc_str name);
 bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
 /*
  * The hot path alone: whether padded `text` starts with a valid object of a shape that tc_scan has
- * met before. It never reads past a line's end, so `text` may hold many lines.
+ * met before. `text` may hold many lines; without `spans_lines`, the object is within the first.
  */
 bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
-/* Faster still, for an object that a newline within `text` follows at once. */
+/* Faster still, for an object on one line that a newline within `text` follows at once. */
 bool tc_scan_line(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
 void tc_scanner_free(struct tc_scanner *scanner);
 

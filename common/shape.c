@@ -12,16 +12,18 @@
 
 #define MAX_STEPS (64 * TC_SCANNER_MEMORY)
 #define MAX_LAYOUTS (8 * TC_SCANNER_MEMORY)
-#define MAX_SHAPE_STEPS 128
+/* An object takes two steps, so with its arrays a shape stays within TC_MAX_NESTING. */
+#define MAX_SHAPE_STEPS 256
+#define MAX_ARRAY_DEPTH 16
 #define MAX_CHOICES 24
 
 /* What a step does once its literal has matched. */
 enum action {
-	INTEGER, /* reads digits */
-	STRING,	 /* reads a string, whose opening quote ended the literal */
-	VALUE,	 /* reads another number or an array */
-	MARK,	 /* notes a value that began in the literal: '{', true, false or null */
-	CLOSE,	 /* notes where a marked object ends */
+	NUMBER,
+	STRING, /* reads a string, whose opening quote ended the literal */
+	ARRAY,	/* likewise, after its bracket */
+	MARK,	/* notes a value that began in the literal: '{', true, false or null */
+	CLOSE,	/* notes where a marked object ends */
 	FINISH,
 	CONTINUE, /* the literal was too long for one step */
 };
@@ -29,7 +31,7 @@ enum action {
 struct step {
 	char literal[TC_LITERAL];
 	uint8_t size, action, marked_size;
-	uint32_t number;    /* of the member */
+	uint32_t number;    /* of the member; for FINISH, of the newlines in all the literals */
 	struct step *next;  /* after a match */
 	struct step *other; /* to try instead */
 	const struct tc_layout *layout;
@@ -42,44 +44,87 @@ struct tc_shapes {
 	struct tc_layout layouts[MAX_LAYOUTS];
 };
 
-static inline const char *read_integer(const char *at)
+static inline bool is_line_end(char c)
 {
-	const size_t digits = tc_digit_run(at);
+	return c == '\n' || c == '\r';
+}
+
+/* The readers give the end of a value, or NULL. That end may lie beyond `end`. */
+static const char *read_unusual(const char *at, const char *end)
+{
+	return *at == '"' || *at == '-' || tc_is_digit(*at) ? tc_skip_value(tc_between(at, end)) :
+							      NULL;
+}
+
+static inline const char *read_number(const char *start, const char *end)
+{
+	const char *at = start;
+	size_t digits = tc_digit_run(at);
 
 	if (TC_UNLIKELY(digits - 1 >= TC_BLOCK - 1 || (*at == '0') & (digits > 1)))
-		return NULL;
-	return at[digits] == '.' || (at[digits] | 0x20) == 'e' ? NULL : at + digits;
+		return *at == '"' ? NULL : read_unusual(start, end);
+	at += digits;
+	if (*at == '.') {
+		digits = at < end ? tc_digit_run(at + 1) : 0;
+		if (TC_UNLIKELY(digits - 1 >= TC_BLOCK - 1))
+			return read_unusual(start, end);
+		at += 1 + digits;
+	}
+	return TC_UNLIKELY((*at | 0x20) == 'e') ? read_unusual(start, end) : at;
 }
 
-static inline const char *read_string(const char *at, const char *end)
+static inline const char *read_string(const char *quote, const char *end)
 {
+	const char *at = quote + 1;
 	size_t run = tc_plain_run(at);
 
-	while (TC_UNLIKELY(run == TC_BLOCK) && at + run < end) {
-		at += run;
-		run = tc_plain_run(at);
+	if (TC_UNLIKELY(run == TC_BLOCK)) {
+		at = tc_skip_long_plain(at, end);
+		run = 0;
 	}
-	return at[run] == '"' ? at + run + 1 : NULL;
+	return at[run] == '"' ? at + run + 1 : read_unusual(quote, end);
 }
 
-/* The slow values. With braces or line ends inside, an array is left to json.c. */
-static const char *read_other(const char *at, const char *end, bool array)
+static inline const char *skip_blanks(struct tc_scanner *scanner, const char *at, const char *end)
 {
-	const char *after = tc_skip_value(tc_between(at, end));
+	for (;
+	     at < end && (*at == ' ' || *at == '\t' || (is_line_end(*at) && scanner->spans_lines));
+	     at++)
+		scanner->lines += *at == '\n';
+	return at;
+}
 
-	for (const char *c = at + 1; array && after && c < after; c++)
-		if (*c == '\n' || *c == '\r' || *c == '[' || *c == '{')
+static inline const char *read_item(const char *at, const char *end)
+{
+	if (*at == '"')
+		return read_string(at, end);
+	if (*at == 't' || *at == 'f' || *at == 'n')
+		return tc_skip_value(tc_between(at, end));
+	return read_number(at, end);
+}
+
+/* A stack or a tensor's dimensions, say. With an object inside, an array is left to json.c. */
+__attribute__((noinline)) static const char *read_array(struct tc_scanner *scanner, const char *at,
+							const char *end)
+{
+	for (uint32_t depth = 0; at < end; at = skip_blanks(scanner, at + 1, end)) {
+		bool is_empty = false;
+
+		while (!is_empty && at < end && *at == '[' && depth++ < MAX_ARRAY_DEPTH) {
+			at = skip_blanks(scanner, at + 1, end);
+			is_empty = *at == ']';
+		}
+		if (!is_empty && !(at = read_item(at, end)))
 			return NULL;
-	return after;
-}
-
-/* A stack, say: nothing but plain strings. */
-static const char *read_strings(const char *at, const char *end)
-{
-	do
-		at = at[1] == '"' ? read_string(at + 2, end) : NULL;
-	while (at && at < end && *at == ',');
-	return at && at < end && *at == ']' ? at + 1 : NULL;
+		while ((at = skip_blanks(scanner, at, end)) < end && *at == ']') {
+			at++;
+			if (!--depth)
+				return at;
+		}
+		if (at >= end || *at != ',')
+			return NULL;
+	}
+	return NULL;
 }
 
 bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record)
@@ -88,6 +133,7 @@ bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_rec
 	const char *at = text.at, *const end = at + text.size;
 	struct tc_place *const places = scanner->places;
 
+	scanner->lines = 0;
 	while (step) {
 		const char *start = at + step->size, *after = start;
 
@@ -95,24 +141,19 @@ bool tc_scan_known(struct tc_scanner *scanner, struct tc_str text, struct tc_rec
 			step = step->other;
 			continue;
 		}
-		if (step->action == INTEGER) {
-			after = read_integer(start);
-			if (TC_UNLIKELY(!after) && (*start == '-' || tc_is_digit(*start)))
-				after = read_other(start, end, false);
+		if (step->action == NUMBER) {
+			after = read_number(start, end);
 		} else if (step->action == STRING) {
-			after = read_string(start--, end);
-			if (TC_UNLIKELY(!after))
-				after = read_other(start, end, false);
+			after = read_string(--start, end);
 		} else if (step->action == FINISH) {
 			*record = (struct tc_record){ tc_between(text.at, after), places,
 						      step->layout };
+			scanner->lines += step->number;
 			return true;
 		} else if (step->action == CLOSE) {
 			start = text.at + places[step->number].offset;
-		} else if (step->action == VALUE) {
-			after = read_strings(--start, end);
-			if (!after)
-				after = read_other(start, end, true);
+		} else if (step->action == ARRAY) {
+			after = read_array(scanner, --start, end);
 		} else {
 			start -= step->marked_size;
 		}
@@ -133,6 +174,8 @@ struct plan {
 	struct step steps[MAX_SHAPE_STEPS];
 	size_t count;
 	const char *at;
+	uint32_t lines;
+	bool spans_lines;
 };
 
 /* Adds a step whose literal is the text up to `until`. */
@@ -141,8 +184,12 @@ static bool plan_step(struct plan *plan, const char *until, struct step step)
 	for (bool last = false; !last;) {
 		const size_t size = TC_MIN((size_t)(until - plan->at), TC_LITERAL);
 
-		if (plan->count == MAX_SHAPE_STEPS || memchr(plan->at, '\n', size) ||
-		    memchr(plan->at, '\r', size))
+		for (size_t i = 0; i < size; i++) {
+			if (is_line_end(plan->at[i]) && !plan->spans_lines)
+				return false;
+			plan->lines += plan->at[i] == '\n';
+		}
+		if (plan->count == MAX_SHAPE_STEPS)
 			return false;
 		struct step *const added = &plan->steps[plan->count++];
 
@@ -162,10 +209,10 @@ static bool plan_value(struct plan *plan, struct tc_str value, uint32_t number)
 	size_t in_literal = 1;
 
 	if (type == TC_NUMBER) {
-		step.action = INTEGER;
+		step.action = NUMBER;
 		in_literal = 0;
 	} else if (type == TC_STRING || type == TC_ARRAY) {
-		step.action = type == TC_STRING ? STRING : VALUE;
+		step.action = type == TC_STRING ? STRING : ARRAY;
 	} else {
 		step.action = MARK;
 		in_literal = type == TC_OBJECT ? 1 : value.size;
@@ -234,10 +281,12 @@ void tc_learn_shape(struct tc_scanner *scanner, const struct tc_record *record)
 {
 	struct plan plan;
 
-	plan.count = 0;
+	plan.count = plan.lines = 0;
+	plan.spans_lines = scanner->spans_lines;
 	plan.at = record->text.at;
 	if (!plan_record(&plan, record))
 		return;
+	plan.steps[plan.count - 1].number = plan.lines;
 	if (scanner->shapes && (scanner->shapes->step_count + plan.count > MAX_STEPS ||
 				scanner->shapes->layout_count == MAX_LAYOUTS))
 		tc_forget_shapes(scanner);

@@ -65,15 +65,23 @@ uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count)
 	return differing;
 }
 
-static bool is_either(const char *at, const char *one, const char *other)
+static const char *tc_skip_long_plain_portable(const char *at, const char *end)
 {
-	return memcmp(at, one, TC_WORD) == 0 || memcmp(at, other, TC_WORD) == 0;
+	return tc_skip_plain(at, end);
 }
 
-const char *tc_find_either_portable(struct tc_str text, const char *one, const char *other)
+static bool is_any(const char *at, const char *const *words, size_t count)
+{
+	while (count--)
+		if (memcmp(at, words[count], TC_WORD) == 0)
+			return true;
+	return false;
+}
+
+const char *tc_find_any_portable(struct tc_str text, const char *const *words, size_t count)
 {
 	for (size_t i = 0; i + TC_WORD <= text.size; i++)
-		if (is_either(text.at + i, one, other))
+		if (is_any(text.at + i, words, count))
 			return text.at + i;
 	return NULL;
 }
@@ -152,24 +160,50 @@ AVX2 static uint64_t tc_differing_words_avx2(const char *a, const char *b, size_
 	return ~same & UINT64_MAX >> (64 - count);
 }
 
-/* Where a word may start, going by its first, fifth and last bytes. */
-AVX2 static inline __m256i may_start(const char *at, const char *word)
+/* As in tc_not_plain_bits. */
+AVX2 static inline __m256i not_plain(__m256i bytes)
 {
-	return _mm256_cmpeq_epi8(load256(at), _mm256_set1_epi8(word[0])) &
-	       _mm256_cmpeq_epi8(load256(at + 4), _mm256_set1_epi8(word[4])) &
-	       _mm256_cmpeq_epi8(load256(at + TC_WORD - 1), _mm256_set1_epi8(word[TC_WORD - 1]));
+	return _mm256_cmpgt_epi8(_mm256_set1_epi8(0x21), bytes ^ _mm256_set1_epi8(2)) |
+	       _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\'));
 }
 
-AVX2 static const char *tc_find_either_avx2(struct tc_str text, const char *one, const char *other)
+AVX2 static const char *tc_skip_long_plain_avx2(const char *at, const char *end)
 {
-	for (size_t i = 0; i < text.size; i += 32) {
-		uint32_t starts = (uint32_t)_mm256_movemask_epi8(may_start(text.at + i, one) |
-								 may_start(text.at + i, other));
+	for (; at < end; at += TC_WIDE_BLOCK) {
+		const uint64_t stops = bits_of(not_plain(load256(at)), not_plain(load256(at + 32)));
 
-		for (; starts; starts &= starts - 1) {
+		if (stops)
+			return TC_MIN(at + __builtin_ctzll(stops), end);
+	}
+	return end;
+}
+
+/* For each place in a word, a table from a byte's low four bits to the words that may have it. */
+AVX2 static const char *tc_find_any_avx2(struct tc_str text, const char *const *words, size_t count)
+{
+	uint8_t tables[TC_WORD][16] = { { 0 } };
+	__m256i by_place[TC_WORD];
+
+	for (size_t place = 0; place < TC_WORD; place++) {
+		for (size_t word = 0; word < count; word++)
+			tables[place][words[word][place] & 15] |= (uint8_t)(1 << word);
+		by_place[place] =
+			_mm256_broadcastsi128_si256(tc_load128((const char *)tables[place]));
+	}
+	for (size_t i = 0; i < text.size; i += 32) {
+		__m256i possible = _mm256_set1_epi8(-1);
+
+#pragma GCC unroll 6
+		for (size_t place = 0; place < TC_WORD; place++)
+			possible &=
+				_mm256_shuffle_epi8(by_place[place], load256(text.at + i + place));
+		uint32_t starts = ~(uint32_t)_mm256_movemask_epi8(
+			_mm256_cmpeq_epi8(possible, _mm256_setzero_si256()));
+
+		for (; TC_UNLIKELY(starts); starts &= starts - 1) {
 			const size_t start = i + (size_t)__builtin_ctz(starts);
 
-			if (start + TC_WORD <= text.size && is_either(text.at + start, one, other))
+			if (start + TC_WORD <= text.size && is_any(text.at + start, words, count))
 				return text.at + start;
 		}
 	}
@@ -194,7 +228,12 @@ uint64_t tc_differing_words(const char *a, const char *b, size_t count)
 	return BEST(tc_differing_words)(a, b, count);
 }
 
-const char *tc_find_either(struct tc_str text, const char *one, const char *other)
+const char *tc_skip_long_plain(const char *at, const char *end)
 {
-	return BEST(tc_find_either)(text, one, other);
+	return BEST(tc_skip_long_plain)(at, end);
+}
+
+const char *tc_find_any(struct tc_str text, const char *const *words, size_t count)
+{
+	return BEST(tc_find_any)(text, words, count);
 }

@@ -140,10 +140,14 @@ bool tc_within_ranges_portable(const char *at, const uint8_t *ranges, size_t wid
 uint64_t tc_differing_words(const char *a, const char *b, size_t count);
 uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count);
 
-/* Where the first of two words of TC_WORD bytes is in `text`, or NULL. */
+/* tc_skip_plain, for a run that is likely to be long. */
+const char *tc_skip_long_plain(const char *at, const char *end);
+
+/* Where the first of some words is in `text`, or NULL. They have TC_WORD bytes of ASCII each. */
 #define TC_WORD 6
-const char *tc_find_either(struct tc_str text, const char *one, const char *other);
-const char *tc_find_either_portable(struct tc_str text, const char *one, const char *other);
+#define TC_MAX_WORDS 8
+const char *tc_find_any(struct tc_str text, const char *const *words, size_t count);
+const char *tc_find_any_portable(struct tc_str text, const char *const *words, size_t count);
 
 /* tc_equal for padded text, without a call. */
 static inline bool tc_equal_padded(struct tc_str a, struct tc_str b)

@@ -97,7 +97,7 @@ __attribute__((noinline)) static bool scan_and_learn(struct tc_scanner *scanner,
 	const uint8_t tag = (uint8_t)(survey.hash >> 40);
 
 	if (!tc_scan_known(scanner, text, record) || record->text.size == text.size ||
-	    text.at[record->text.size] != '\n')
+	    text.at[record->text.size] != '\n' || scanner->lines)
 		return false;
 	if (!scanner->stencils)
 		scanner->stencils = tc_zeroed(1, sizeof(*scanner->stencils));

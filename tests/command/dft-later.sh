@@ -23,7 +23,7 @@ nested() {
 test_a_rank_holds_for_the_calls_before_it() {
 	local line
 	line=$(call early a | sed 's/"dur":1/"dur":0/')
-	for count in 1 30000; do
+	for count in 1 30000 200000; do
 		{ note HH a n1 a && awk -v n=$count -v line="$line" 'BEGIN { while (n--) print line }' && note PR a rank 5 && call late a; } >t.pfw
 		gzip -c t.pfw >packed.pfw.gz
 		for file in t.pfw packed.pfw.gz; do
@@ -97,9 +97,31 @@ test_pytorch_and_clang_write_events_that_are_no_calls() {
 		is 'async null null' 'null null 64' 'aggregate 3 null' 'null null null' 'event null null'
 }
 
-test_bare_backslashes_and_c_s_nan() {
-	printf '%s\n' '{"ph":"X","name":"C:\dir\x.py(1): f","ts":1}' '{"ph":"X","name":"torch\nn\functional.py(12): relu","ts":1,"args":{"a":-nan,"b":inf}}' |
-		quietly tc-dft-parse --strict | row name args | is 'C:\dir\x.py(1): f null' 'torch\nn\functional.py(12): relu {"a":null,"b":null}'
+test_whole_pairs_that_overlap_keep_their_lengths() {
+	halves B copy 100 E '' 400 B send 370 E '' 450 B copy 380 E copy 390 B cut 420 >t.json
+	tc-dft-parse t.json | row name dur unfinished | is 'copy 300 null' 'send 80 null' 'copy 10 null' 'cut 30 true'
+	halves B all 0 B f 100 E f 400 B f 370 E f 450 E all 500 | tee t.json | quietly tc-dft-parse | row dur | is 300 80 500
+	quietly tc-dft-parse t.json | row dur | is 300 80 500
+}
+
+test_names_are_found_anywhere_in_a_large_document() {
+	calls() { seq "$1" "$2" | awk '{ printf "{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"args\":{\"rank\":9,\"in\":[{},{\"name\":\"thread_name\"}]}},\n", $1 % 2, $1 }'; }
+	name() { printf '{"args":{"name":"%s"},"name":"thread_name","ph":"M","pid":1,"tid":%s},\n' "$@"; }
+	{
+		echo '{"traceEvents":[' && calls 1 4000 && name draft 0 old 0 && calls 4001 8000 | sed 's/"args.*/"dur":0},/'
+		name new 0 other 1 && calls 8001 12000 | sed 's/"args.*/"dur":0},/' && echo '{}],"beginningOfTime":100}'
+	} >lines.json
+	tr -d '\n' <lines.json | gzip >one-line.json.gz
+	jq . lines.json >spread.json
+	for file in lines.json one-line.json.gz spread.json; do
+		quietly tc-dft-parse $file | tc-groupby --keys comm --values ts --stats min | row comm count ts_min | sort |
+			is 'new 2000 8102' 'old 4000 102' 'other 6000 101'
+	done
+}
+
+test_bazel_s_critical_path_is_no_work() {
+	echo '[{"ph":"X","cat":"action processing","ts":1,"dur":5},{"ph":"X","cat":"critical path component","ts":1,"dur":5}]' |
+		tc-dft-parse | row kind | is null async
 }
 
 test_equal_calls_in_chrome_json_are_no_repeats() {

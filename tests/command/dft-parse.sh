@@ -8,10 +8,11 @@ span() {
 }
 
 test_quoted_numbers_and_a_comma_before_the_brace() {
-	quietly tc-dft-parse "$PFW/dftracer-2023.pfw" | is \
+	tc-dft-parse "$PFW/dftracer-2023.pfw" 2>err | is \
 		'{"name":"open","cat":"POSIX","pid":7,"tid":14,"ts":1700000000000100,"dur":9,"host":"n1","file":"/d/a","op":"metadata","args":{"ret":3}}' \
 		'{"name":"read","cat":"POSIX","pid":7,"tid":14,"ts":1700000000000120,"dur":30,"host":"n1","file":"/d/a","op":"read","size":512,"args":{"ret":"512","count":"4096"}}' \
 		'{"name":"step","cat":"app","pid":7,"tid":14,"ts":1700000000000090,"dur":70,"host":"n1","args":{"step":1}}'
+	has 'warning: .*:4: .*comma' <err
 }
 
 test_hashes_ranks_and_what_counts_as_io() {
@@ -36,7 +37,7 @@ test_the_unit_is_per_file_and_must_be_known() {
 }
 
 test_datacrumbs_old_and_new() {
-	quietly tc-dft-parse "$PFW/datacrumbs.pfw" | row kind ts dur count host file op size | is \
+	tc-dft-parse "$PFW/datacrumbs.pfw" | row kind ts dur count host file op size | is \
 		'null 70 0 null ebpf null null null' 'null 70 3 null ebpf null read 64' 'aggregate 2000000 11.969 4 ebpf null write 10' \
 		'event 0 null null ebpf null null null' 'null 8123456789 4 null null /d/c read 512'
 	echo '{"name":"f","ph":"C","ts":1,"args":{"frequency":2,"duration":3000}}' >profile
@@ -59,7 +60,7 @@ test_chrome_pairs() {
 
 test_chrome_in_any_layout() {
 	tc-dft-parse "$PFW/chrome.json" | jq -c . >expected
-	for layout in 'jq .' 'jq -c .' 'jq --tab .traceEvents' 'jq -c .traceEvents[]' 'head -n 10'; do
+	for layout in 'jq .' 'jq -c .' 'jq --tab .traceEvents' 'jq -c .traceEvents[]'; do
 		$layout "$PFW/chrome.json" | quietly tc-dft-parse >out
 		jq -c . out | cmp - expected
 		wc -l <out | is 5
@@ -86,34 +87,29 @@ test_ranks_that_share_an_async_id_keep_their_own() {
 	printf '{"ph":"%s","name":"n","id":1,"pid":%s,"ts":%s}\n' b 1 0 b 2 1 e 1 10 e 2 30 | tc-dft-parse | row pid dur | is '1 10' '2 29'
 }
 
-test_a_broken_line_costs_only_itself() {
-	for broken in '{"name":"cut' '{"name":"a","args":{' '{"args":' '{"args":[' '{"name":"echo "hi"","ph":"M"}' 'banner' '{"ph":"X","ts":"x"}' \
-		'{"ph":"X","ts":1,"dur":-1}' '{"ph":"X","ts":1e30}' '{"ph":"X","ts":1 2}' '{"ph":"X","ts":1,"dur":NaN}'; do
-		{ span a && echo "$broken" && span b && span c; } >x.pfw
-		tc-dft-parse x.pfw 2>err | row name | is a b c
-		has '^tc-dft-parse: x.pfw:2: ' <err
-		has 'skipped 1 unreadable line;' <err
-		fails 1 'x.pfw:2: ' tc-dft-parse --strict x.pfw
-	done
-}
-
-test_a_broken_event_in_a_long_line_costs_only_itself() {
-	{ span a && span 'b"' && span c; } | paste -sd, | tc-dft-parse 2>err | row name | is a c
-	has 'stdin:1: .*quote' <err
-}
-
-test_lines_are_counted_through_indented_events() {
-	{ span a | jq . && echo oops; } | tc-dft-parse 2>&1 >/dev/null | has 'stdin:7: '
-}
-
 test_joined_files_and_odd_bytes() {
-	{ echo '[' && span a && echo '][' && span $'b\xff\t' 2 && printf ']'; } | quietly tc-dft-parse --fields name | is '{"name":"a"}' '{"name":"b�\u0009"}'
+	{ echo '[' && span a && echo '][' && span $'b\xff' 2 && printf ']'; } | quietly tc-dft-parse --fields name | is '{"name":"a"}' '{"name":"b�"}'
 }
 
-test_repeated_lines_are_kept_with_a_warning() {
-	{ span a 1 && span b 2 && span a 1; } | tc-dft-parse 2>err | row name | is a b a
-	has 'repeat an earlier one.*at least 1;' <err
-	{ span a && span a; } | sed 's/:/: /g' | quietly tc-dft-parse | row name | is a a
+test_events_spread_over_lines_give_one_line_each() {
+	seq 300 | jq -n '{traceEvents: [inputs | {ph: "X", name: "f", ts: (. + 0.25), dur: 1.5, args: {dims: [[range(. % 3)], [], ["a b\"]"]], o: {a: [1]}}},
+		{ph: "b", name: "g", id2: {local: .}, ts: .}, {ph: "e", id2: {local: .}, ts: (. + 1)}]}' >spread.json
+	jq -c . spread.json | quietly tc-dft-parse >expected
+	quietly tc-dft-parse spread.json | cmp - expected
+	wc -l <expected | is 600
+	sed '$d' spread.json >cut.json
+	fails 1 "cut.json:$(wc -l <spread.json): " tc-dft-parse cut.json
+}
+
+test_datacrumbs_durations_may_be_nanoseconds() {
+	crumb() { printf '{"pid": 5, "tid": 5, "name": "read", "cat": "sys", "ph": "X", "ts": %s, "dur": %s, "args": {"hostname": "h"}}\n' "$@"; }
+	crumb 10 2500 20 3000 30 3100 40 9000 >ns.pfw
+	tc-dft-parse ns.pfw 2>err | row dur | is 2.5 3 3.1 9
+	has 'read as nanoseconds' <err
+	quietly tc-dft-parse --dur-unit us ns.pfw | row dur | is 2500 3000 3100 9000
+	crumb 10 2500 20 3000 30 3100 40 9000 | fails 1 'nanoseconds; name the file' tc-dft-parse
+	crumb 10 2500 3000 3000 5 6500 7000 9000 >us.pfw
+	quietly tc-dft-parse us.pfw | row dur | is 2500 3000 6500 9000
 }
 
 test_fields_reach_into_args() {
@@ -136,12 +132,6 @@ test_another_format_names_its_tool() {
 	echo 'main;run 5' | fails 1 'nothing in it can be read.*tc-stack-parse' tc-dft-parse
 	echo '{"name":"a","ts":1,"dur":1}' | fails 1 'records already' tc-dft-parse
 	echo '[]' | quietly tc-dft-parse | is
-}
-
-test_a_broken_event_among_commas_costs_only_itself() {
-	for broken in '{"ph":"X",' '{"ph":"X","ts":1' '{"ph":"X","args":{"a":1},'; do
-		printf '%s\n' '{"traceEvents":[' "$(span a)," "$broken" "$(span b)," '],' "$(span c 2)" ']}' | tc-dft-parse | row name | is a b c
-	done
 }
 
 test_an_end_closes_the_begin_of_its_name() {

@@ -9,6 +9,7 @@ static inline bool same_record(const struct tc_record *a, const struct tc_record
 {
 	const struct tc_layout *const x = a->layout, *const y = b->layout;
 	bool same = tc_equal(a->text, b->text) && x->count == y->count && x->fields == y->fields &&
+		    x->containers == y->containers &&
 		    memcmp(x->number_of, y->number_of, sizeof(x->number_of)) == 0;
 
 	for (uint32_t n = 1; same && n <= x->count; n++)
@@ -21,7 +22,8 @@ static inline bool same_record(const struct tc_record *a, const struct tc_record
 
 enum verdict { DISAGREE, BOTH_REFUSE, BY_STENCIL, BY_SHAPE, BY_GENERAL, VERDICTS };
 
-/* `text` is a padded line and its newline. `fast` learns from each line; `general` never does. */
+/* `text` is a padded line, or several if `fast` spans lines, and a newline. `fast` learns from each
+ * line; `general` never does. */
 static inline enum verdict compare_scanners(struct tc_scanner *fast, struct tc_scanner *general,
 					    struct tc_str text)
 {
@@ -32,11 +34,14 @@ static inline enum verdict compare_scanners(struct tc_scanner *fast, struct tc_s
 	tc_forget_shapes(general);
 	const bool valid = tc_scan(general, line, &expected);
 
-	if (tc_scan_line(fast, text, &got))
+	if (!fast->spans_lines && tc_scan_line(fast, text, &got))
 		verdict = got.places == fast->places ? BY_SHAPE : BY_STENCIL;
 	else if (!tc_scan(fast, line, &got))
 		return valid ? DISAGREE : BOTH_REFUSE;
-	return valid && same_record(&expected, &got) ? verdict : DISAGREE;
+	else if (got.layout != &fast->layout)
+		verdict = BY_SHAPE;
+	return valid && same_record(&expected, &got) && fast->lines == general->lines ? verdict :
+											DISAGREE;
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* Holds begins and ends, and gives them back in the order of their times. */
+/* Holds begins and ends, and gives them back in the order of their times. A lane that is whole
+ * pairs in the file's order keeps that order, even if they overlap. */
 #ifndef BACKLOG_H
 #define BACKLOG_H
 
@@ -10,7 +11,7 @@ struct backlog {
 	struct backlog_entry *entries;
 	size_t count, capacity, given;
 	struct tc_intern lanes;
-	size_t *open_by_lane; /* its latest begin that no end has followed, plus 1 */
+	struct backlog_lane *by_lane;
 	size_t lanes_capacity;
 	struct tc_scanner scanner;
 	struct tc_record record;

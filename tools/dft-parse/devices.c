@@ -66,18 +66,25 @@ static uint32_t driver_of(struct devices *devices, const struct event *event)
 	return row->host;
 }
 
-static void give_to_host(struct devices *devices, const struct event *event,
-			 struct placement *placement)
+/* Starts on the event's placement. */
+static struct placement *give_to_host(struct devices *devices, const struct event *event)
 {
 	const struct threads *threads = &devices->metadata->threads;
+	struct placement *const placement = &devices->placement;
 	uint32_t host;
 
 	if (devices->host_count)
 		host = driver_of(devices, event);
-	else if (!(threads = preview_first_host(devices->preview, devices->trace, &host)))
-		return;
-	placement->thread = host;
-	placement->pid = threads_text(threads, process_of(threads, host)->written_pid);
+	else
+		threads = preview_first_host(devices->preview, &host);
+	placement->thread = threads ? host : event->thread;
+	placement->pid = threads ? threads_text(threads, process_of(threads, host)->written_pid) :
+				   tc_get(event->record, PID);
+	placement->tid = tc_get(event->record, TID);
+	placement->device = placement->stream = TC_STR("");
+	placement->world_size = 0;
+	placement->is_no_work = false;
+	return placement;
 }
 
 /* A number without its quotes, or else a string. The "stream 7" of 2021 is 7. */
@@ -111,8 +118,8 @@ static bool update(struct tc_buf *known, struct tc_str argument, struct tc_str i
 	return true;
 }
 
-static void place_on_device(struct devices *devices, const struct event *event, bool is_activity,
-			    struct placement *placement)
+static struct placement *place_on_device(struct devices *devices, const struct event *event,
+					 bool is_activity)
 {
 	const struct tc_record *const record = event->record;
 	struct row *const row = row_of(devices, event->thread);
@@ -126,20 +133,21 @@ static void place_on_device(struct devices *devices, const struct event *event, 
 		tc_put(&row->tid, tc_unquoted(tc_content(&row->stream)));
 		TC_PUT(&row->tid, "\"");
 	}
+	struct placement *const placement = give_to_host(devices, event);
+
 	placement->tid = tc_content(&row->tid);
 	placement->device = tc_content(&row->device);
 	placement->is_no_work = !is_activity;
-	if (is_activity) {
+	if (is_activity && !event->lost_time) {
 		placement->stream = tc_content(&row->stream);
-		placement->world_size = preview_world_size(devices->preview, devices->metadata);
+		placement->world_size = preview_world_size(devices->preview);
 	}
 	process_of(&devices->metadata->threads, event->thread)->is_device = true;
-	give_to_host(devices, event, placement);
+	return placement;
 }
 
 /* Flows, instants and counters have no category that tells where they are. */
-static void place_point(struct devices *devices, const struct event *event,
-			struct placement *placement)
+static struct placement *place_point(struct devices *devices, const struct event *event)
 {
 	const struct process *const process =
 		process_of(&devices->metadata->threads, event->thread);
@@ -150,10 +158,11 @@ static void place_point(struct devices *devices, const struct event *event,
 	    (!process->has_calls &&
 	     (process->is_device ||
 	      (devices->host_count && tc_parse_digits(pid, &number) && number < MAX_DEVICES))))
-		place_on_device(devices, event, false, placement);
-	else if (!process->has_calls &&
-		 (!pid.size || TC_IS(pid, "Traces") || TC_IS(pid, "Spans") || TC_IS(pid, "-1")))
-		give_to_host(devices, event, placement);
+		return place_on_device(devices, event, false);
+	if (!process->has_calls &&
+	    (!pid.size || TC_IS(pid, "Traces") || TC_IS(pid, "Spans") || TC_IS(pid, "-1")))
+		return give_to_host(devices, event);
+	return NULL;
 }
 
 /* Other writers may have a category "kernel" or "Runtime" too, so most count only beside these. */
@@ -181,43 +190,49 @@ static bool is_plain_call(struct devices *devices, const struct event *event, en
 	return !role && (on_host || !has_device || !tc_has(event->record, ARG_STREAM));
 }
 
-static void place_span(struct devices *devices, const struct event *event,
-		       struct placement *placement)
+static struct placement *place_span(struct devices *devices, const struct event *event)
 {
 	const struct tc_record *const record = event->record;
 	struct process *const process = process_of(&devices->metadata->threads, event->thread);
 	const enum role role = role_of(&devices->roles, record);
 
 	devices->is_kineto = devices->is_kineto || (role && shows_kineto(role, record));
-	if (is_of_host(role, record)) {
+	const bool is_host = is_of_host(role, record);
+
+	if (is_host)
 		note_host(devices, event, role);
+	if (is_host || !devices->is_kineto || is_plain_call(devices, event, role)) {
 		process->has_calls = true;
-	} else if (!devices->is_kineto || is_plain_call(devices, event, role)) {
-		process->has_calls = true;
-	} else if (role == HOST_CALL || role == PROFILER_INTERVAL) {
-		placement->is_no_work = role == PROFILER_INTERVAL;
-		give_to_host(devices, event, placement);
-	} else {
-		place_on_device(devices, event, role != DEVICE_INTERVAL, placement);
+		return NULL;
 	}
+	if (role != HOST_CALL && role != PROFILER_INTERVAL)
+		return place_on_device(devices, event, role != DEVICE_INTERVAL);
+	give_to_host(devices, event)->is_no_work = role == PROFILER_INTERVAL;
+	return &devices->placement;
 }
 
-void devices_place(struct devices *devices, const struct event *event, struct placement *placement)
+const struct placement *devices_place(struct devices *devices, const struct event *event)
 {
 	const uint32_t trace = process_of(&devices->metadata->threads, event->thread)->trace;
 
 	/* A pair that is written late may be of an earlier trace in the file. */
 	if (trace != devices->metadata->threads.trace)
-		return;
+		return NULL;
 	if (trace != devices->trace) {
 		devices_forget(devices);
 		devices->trace = trace;
 	}
 	devices->is_kineto |= metadata_trace(devices->metadata)->envelope.is_kineto;
-	if (event->kind == TC_SPAN)
-		place_span(devices, event, placement);
-	else if (devices->is_kineto)
-		place_point(devices, event, placement);
+	if (event->kind == TC_SPAN || (event->lost_time && event->phase == 'X'))
+		return place_span(devices, event);
+	return devices->is_kineto ? place_point(devices, event) : NULL;
+}
+
+bool devices_may_hold(struct devices *devices, const struct event *event)
+{
+	const enum role role = role_of(&devices->roles, event->record);
+
+	return role == ACTIVITY || role == MAYBE_ACTIVITY || role == DEVICE_INTERVAL;
 }
 
 void devices_forget(struct devices *devices)

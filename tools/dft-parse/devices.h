@@ -8,7 +8,7 @@
 #include "kineto.h"
 #include "preview.h"
 
-/* Where an event belongs. Its texts are padded JSON, and empty where the event's own hold. */
+/* Where an event belongs. Its texts are padded JSON, or empty. */
 struct placement {
 	uint32_t thread; /* of the process whose labels it takes */
 	struct tc_str pid, tid, device, stream;
@@ -21,6 +21,7 @@ struct devices {
 	struct metadata *metadata;
 	struct preview *preview;
 	struct roles roles;
+	struct placement placement;
 
 	/* Of the current trace. */
 	uint32_t trace;
@@ -34,8 +35,10 @@ struct devices {
 	size_t capacity;
 };
 
-/* Leaves `placement` as it is for an event that stays where it was written. */
-void devices_place(struct devices *devices, const struct event *event, struct placement *placement);
+/* Valid until the next call; NULL for an event that stays where it was written. */
+const struct placement *devices_place(struct devices *devices, const struct event *event);
+/* Whether the event has a category that is used on devices. */
+bool devices_may_hold(struct devices *devices, const struct event *event);
 /* Leaves it usable for the next file. */
 void devices_forget(struct devices *devices);
 

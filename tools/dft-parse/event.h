@@ -58,12 +58,13 @@ enum input_field {
 	INPUT_FIELDS
 };
 
+extern const char *const input_fields[INPUT_FIELDS];
+
 /* Units, as powers of ten of nanoseconds. */
 #define MICROSECONDS 3
 #define SECONDS 9
 
 #define NEVER INT64_MAX
-#define YEAR (INT64_C(365) * 24 * 3600 * 1000000000)
 
 struct event {
 	const struct tc_record *record;
@@ -76,6 +77,7 @@ struct event {
 	char phase;	    /* as Chrome's letter */
 	bool as_written;    /* start and dur are the record's ts and dur, in microseconds */
 	bool is_chrome;	    /* so its args are the program's own, whatever their names */
+	bool lost_time;	    /* so it has no place in time */
 	bool shows_phase, unfinished, unmatched;
 };
 
@@ -104,16 +106,31 @@ static inline char phase_of(const struct tc_record *record)
 	return (char)(*phase.at >= '1' && *phase.at <= '4' ? "XCCM"[*phase.at - '1'] : *phase.at);
 }
 
-/* An event of which nothing has been read but its phase. */
-static inline struct event event_of(const struct tc_record *record, bool in_json_document)
+/* Reads nothing but the phase. Filling it in place is measurably quicker than returning it. */
+static inline void start_event(struct event *event, const struct tc_record *record,
+			       bool in_json_document)
 {
 	const char phase = phase_of(record);
+	const bool is_chrome = in_json_document && !has_tracer_marks(record, phase);
 
-	return (struct event){ .record = record,
-			       .kind = TC_SPAN,
-			       .dur = -1,
-			       .phase = phase,
-			       .is_chrome = in_json_document && !has_tracer_marks(record, phase) };
+	*event = (struct event){
+		.record = record, .kind = TC_SPAN, .dur = -1, .phase = phase, .is_chrome = is_chrome
+	};
+}
+
+/* The argument that names the event's host, or 0. */
+static inline tc_field host_field_of(const struct event *event)
+{
+	if (tc_has(event->record, ARG_HHASH))
+		return ARG_HHASH;
+	return !event->is_chrome && tc_has(event->record, ARG_HOSTNAME) ? ARG_HOSTNAME : 0;
+}
+
+/* The Python versions of DataCrumbs start their lines with the pid, and write no id. */
+static inline bool is_datacrumbs_python(const struct event *event)
+{
+	return event->record->layout->number_of[PID] == 1 && !event->is_chrome &&
+	       !tc_has(event->record, ID) && host_field_of(event);
 }
 
 static inline bool is_begin(char phase)
@@ -132,10 +149,31 @@ static inline bool is_on_thread(char phase)
 	return phase == 'B' || phase == 'E';
 }
 
-static inline bool parse_time(struct tc_str value, int32_t unit, int64_t *ns)
+/* Padded microseconds with one to three decimals, as PyTorch writes every time. */
+static inline bool parse_decimal_time(struct tc_str value, int64_t *ns)
 {
-	return unit == MICROSECONDS ? tc_to_time(value, ns) :
-				      tc_parse_scaled(tc_unquoted(value), unit, ns);
+	static const uint64_t scales[] = { 0, 100, 10, 1 };
+	const size_t digits = tc_digit_run(value.at), decimals = value.size - digits - 1;
+	uint64_t whole, part;
+
+	if (decimals - 1 >= 3 || value.at[digits] != '.' ||
+	    !tc_parse_digits((struct tc_str){ value.at, digits }, &whole) ||
+	    whole >= INT64_MAX / 1000 || !tc_parse_8_digits(value.at + digits + 1, decimals, &part))
+		return false;
+	*ns = (int64_t)(whole * 1000 + part * scales[decimals]);
+	return true;
+}
+
+TC_INLINE bool parse_time(struct tc_str value, int32_t unit, int64_t *ns)
+{
+	uint64_t whole;
+
+	if (unit == MICROSECONDS && tc_parse_digits(value, &whole) && whole <= INT64_MAX / 1000) {
+		*ns = (int64_t)whole * 1000;
+		return true;
+	}
+	return (unit == MICROSECONDS && parse_decimal_time(value, ns)) ||
+	       tc_parse_scaled(tc_unquoted(value), unit, ns);
 }
 
 #endif

@@ -82,7 +82,7 @@ void halves_write(struct halves *halves, uint32_t number)
 	const uint32_t end = is_end(halves->all[number].phase) ? number : halves->all[number].end;
 
 	if (!end) {
-		halves->unfinished++;
+		halves->unfinished += !halves->all[number].is_settled;
 		write_begin(halves, number, halves_end_time(halves, number), NULL);
 		return;
 	}

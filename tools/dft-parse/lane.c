@@ -92,6 +92,19 @@ void lane_begin(struct lane *lane, struct halves *halves, const struct event *be
 		doubt(lane, halves, number);
 }
 
+void lane_begin_endless(struct lane *lane, struct halves *halves, const struct event *begin)
+{
+	const uint32_t number = halves_keep(halves, begin);
+
+	halves->all[number].is_settled = true;
+	halves_push(halves, &lane->open, number);
+}
+
+bool lane_is_at_rest(const struct lane *lane, const struct halves *halves, int64_t time)
+{
+	return !lane->doubts && (!lane->open || halves->all[lane->open].time <= time);
+}
+
 /* The link to the latest begin in a list that this end may close, or NULL. */
 static uint32_t *find_begin(struct halves *halves, uint32_t *link, struct tc_str name, int64_t time)
 {

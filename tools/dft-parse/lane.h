@@ -20,6 +20,9 @@ struct lane {
 };
 
 void lane_begin(struct lane *lane, struct halves *halves, const struct event *begin);
+void lane_begin_endless(struct lane *lane, struct halves *halves, const struct event *begin);
+/* Whether nothing is in doubt, and all that is open had begun by that time. */
+bool lane_is_at_rest(const struct lane *lane, const struct halves *halves, int64_t time);
 void lane_end(struct lane *lane, struct halves *halves, const struct event *end);
 /* Tells the open begins of a complete event that may be their caller. */
 void lane_see_span(struct lane *lane, struct halves *halves, const struct event *span);

@@ -1,4 +1,5 @@
 /* tc-dft-parse: DFTracer, DataCrumbs and Chrome traces to records. Holds names and open pairs. */
+#include "clock.h"
 #include "pairs.h"
 #include "repeats.h"
 
@@ -7,77 +8,45 @@
 
 struct parser {
 	struct tc_tool tool;
-	int32_t dur_unit; /* the position in --dur-unit's list, or -1 */
+	struct clock clock;
 	struct reader reader;
 	struct metadata metadata;
 	struct preview preview;
 	struct writer writer;
 	struct pairs pairs;
 	struct repeats repeats;
-	int64_t base; /* of the current trace's times */
 	uint64_t guessed_units;
 };
 
-static inline bool read_time(struct parser *p, const struct tc_record *record, tc_field field,
-			     int32_t unit, int64_t *ns)
-{
-	const struct tc_str value = tc_get(record, field);
-
-	if (parse_time(value, unit, ns))
-		return true;
-	const struct tc_str name = tc_scanner_name(&p->reader.scanner, field);
-
-	if (value.size)
-		tc_skip(&p->tool, "\"%.*s\" is %.*s: not a number, or beyond 292 years",
-			TC_SHOW(name), TC_SHOW(value));
-	else
-		tc_skip(&p->tool, "the event has no \"%.*s\"", TC_SHOW(name));
-	return false;
-}
-
-/* Sets event->dur to `calls` times a field. */
-static inline bool read_duration(struct parser *p, struct event *event, tc_field field,
-				 int64_t calls)
-{
-	const int32_t unit = field == ARG_TIME ? SECONDS :
-			     p->dur_unit < 0   ? p->metadata.unit :
-						 3 * p->dur_unit;
-	int64_t end;
-
-	if (!read_time(p, event->record, field, unit, &event->dur))
-		return false;
-	if (event->dur < 0 || __builtin_mul_overflow(event->dur, calls, &event->dur) ||
-	    __builtin_add_overflow(event->start, event->dur, &end))
-		return tc_skip(&p->tool,
-			       "the event's duration is negative, or ends beyond 292 years");
-	return true;
-}
-
-/* clang's sums by name are complete events, but no calls. */
+/* Complete events that are no calls: clang's sums by name, and Bazel's path through its actions. */
 static void classify_chrome_span(struct event *event)
 {
 	const struct tc_record *const record = event->record;
-	const struct tc_str name = tc_unquoted(tc_get(record, NAME));
 
-	if (tc_has(record, ARG_AVG_MS) && tc_starts(name, TC_STR("Total ")) &&
+	if (tc_has(record, ARG_AVG_MS) && tc_starts(tc_get(record, NAME), TC_STR("\"Total ")) &&
 	    tc_to_int(tc_get(record, ARG_COUNT), &event->count) && event->count >= 0)
 		event->kind = TC_AGGREGATE;
+	else if (TC_IS(tc_get(record, CAT), "\"critical path component\""))
+		event->kind = TC_ASYNC;
 }
 
 static void read_span(struct parser *p, struct event *event, struct thread *thread)
 {
-	const struct tc_record *const record = event->record;
-
-	event->dur = 0;
-	event->as_written = p->metadata.unit == MICROSECONDS && p->dur_unit < 0 && !p->base;
-	/* A dur of null, which NaN is mended to, is not one that was left out. */
-	if (record->layout->fields & TC_BIT(DUR) && !read_duration(p, event, DUR, 1))
+	if (!clock_read_span(&p->clock, event))
 		return;
-	if (event->is_chrome)
+	/* Work on a device has no caller to stop with. */
+	if (TC_UNLIKELY(event->dur < 0) && !devices_may_hold(&p->writer.devices, event)) {
+		pairs_add_endless(&p->pairs, event);
+		return;
+	}
+	event->dur = TC_MAX(event->dur, 0);
+	if (event->is_chrome) {
 		classify_chrome_span(event);
-	else
-		repeats_see(&p->repeats, event, p->writer.apart ? 0 : tc_file_number(p->tool.in),
-			    event->start + event->dur <= thread->last_time);
+	} else if (!is_datacrumbs_python(event) && is_repeat(&p->repeats, event)) {
+		tc_mend(&p->tool,
+			"left out lines that repeat earlier ones, as forked workers write them");
+		return;
+	}
 	thread->last_time = TC_MAX(thread->last_time, event->start + event->dur);
 	/* DFTracer and DataCrumbs write no begins. */
 	if (event->kind == TC_SPAN && (event->is_chrome || p->pairs.halves.count))
@@ -109,31 +78,24 @@ static void read_counter(struct parser *p, struct event *event)
 			tc_skip(&p->tool, "its count of calls is not a whole number");
 			return;
 		}
-		if (time && !read_duration(p, event, time, time == ARG_DUR ? event->count : 1))
+		if (time &&
+		    !clock_read_total(&p->clock, event, time, time == ARG_DUR ? event->count : 1))
 			return;
-		p->guessed_units += time == ARG_DURATION && p->dur_unit < 0;
+		p->guessed_units += time == ARG_DURATION && p->clock.dur_unit < 0;
 		event->kind = TC_AGGREGATE;
 	}
 	write_event(&p->writer, event);
 }
 
-/* A time since 1970 has had its base added already, by a program that rewrote the trace. */
-static inline bool add_base(struct parser *p, int64_t *time)
-{
-	if (!p->base || (p->base > 30 * YEAR && *time >= p->base))
-		return true;
-	return !__builtin_add_overflow(*time, p->base, time) ||
-	       tc_skip(&p->tool, "with the trace's base time, the event is beyond 292 years");
-}
-
 static void read_event(struct parser *p, const struct tc_record *record)
 {
 	const bool starts_trace = p->reader.at_start;
-	struct event event = metadata_place(&p->metadata, &p->reader, record);
 	struct threads *const threads = &p->metadata.threads;
+	struct event event;
 
+	metadata_place(&p->metadata, &p->reader, record, &event);
 	if (TC_UNLIKELY(starts_trace))
-		p->base = p->reader.in_wrapper ? preview_base(&p->preview, &p->metadata) : 0;
+		clock_start_trace(&p->clock, p->reader.in_wrapper);
 	if (!tc_has(record, PH)) {
 		tc_skip(&p->tool, "not a trace event: it has no \"ph\"");
 		return;
@@ -143,8 +105,15 @@ static void read_event(struct parser *p, const struct tc_record *record)
 		metadata_read(&p->metadata, &p->tool, &event);
 		return;
 	}
-	if (!read_time(p, record, TS, p->metadata.unit, &event.start) || !add_base(p, &event.start))
+	if (!clock_read_start(&p->clock, &event))
 		return;
+	if (TC_UNLIKELY(event.lost_time)) {
+		tc_mend(&p->tool,
+			"an event whose \"ts\" is 0 has lost its time, and is written without one");
+		event.kind = TC_EVENT;
+		write_event(&p->writer, &event);
+		return;
+	}
 	struct thread *const thread = &threads->threads[event.thread];
 
 	thread->has_events = process_of(threads, event.thread)->has_events = true;
@@ -170,22 +139,27 @@ static void read_file(struct parser *p)
 	uint64_t late_labels = 0;
 
 	for (enum label label = 0; label < LABELS; label++)
-		wants_labels |= writes_label(&p->writer, label);
-	preview_start_file(&p->preview, wants_labels);
-	p->base = 0;
-	reader_start_file(&p->reader, t);
+		wants_labels |= writes_label(t, label);
 	metadata_start_file(&p->metadata);
+	preview_start_file(&p->preview, wants_labels);
+	reader_start_file(&p->reader);
+	clock_start_file(&p->clock);
+	repeats_free(&p->repeats);
 	writer_start_file(&p->writer);
 	while (reader_next(&p->reader, &record))
 		read_event(p, &record);
+	clock_check(&p->clock);
 	if (!tc_ok(t))
 		return;
 	pairs_finish(&p->pairs);
+	if (p->reader.saw_damage && !tc_is_understood(t->in))
+		tc_wrong_format(t->in);
 	for (enum label label = 0; label < LABELS; label++)
-		late_labels += writes_label(&p->writer, label) ? p->metadata.late[label] : 0;
+		late_labels += writes_label(t, label) ? p->metadata.late[label] : 0;
+	late_labels += p->metadata.late_bases;
 	if (late_labels && tc_file_is_live(t->in))
 		tc_warn(t,
-			"%s: ranks or names that came too late for earlier records: %" PRIu64
+			"%s: ranks, names or base times that came too late for earlier records: %" PRIu64
 			"; name the file instead of piping it",
 			tc_file_name(t->in), late_labels);
 }
@@ -208,11 +182,9 @@ static void warn_of_doubts(struct parser *p, const char *file)
 	warn_of(t, file, &p->pairs.too_late,
 		"begins and ends out of the order of time, which may be paired wrongly: ",
 		"; name the file instead of piping it");
-	warn_of(t, file, &p->writer.unresolved, "hashes left in args, as no record names them: ",
+	warn_of(t, file, &p->writer.origins.unresolved,
+		"hashes left in args, as no record names them: ",
 		"; a split trace needs all its files, in order, and not through a pipe");
-	warn_of(t, file, &p->repeats.count,
-		"lines that repeat an earlier one, as forked workers do: at least ",
-		"; they were kept, and awk '!seen[$0]++' drops them");
 	warn_of(t, file, &halves->unfinished, "begin events without an end: ",
 		"; they stop with their caller or their thread, marked \"unfinished\"");
 	warn_of(t, file, &halves->unmatched,
@@ -223,19 +195,21 @@ static void warn_of_doubts(struct parser *p, const char *file)
 		"; some DataCrumbs versions write nanoseconds, so say which with --dur-unit");
 }
 
-static void run(struct parser *p)
+/* `dur_unit` is the position in --dur-unit's list, or -1. */
+static void run(struct parser *p, int32_t dur_unit)
 {
-	p->preview.tool = p->writer.tool = &p->tool;
-	p->writer.metadata = p->writer.devices.metadata = &p->metadata;
-	p->writer.preview = p->writer.devices.preview = &p->preview;
+	reader_init(&p->reader, &p->tool);
+	preview_init(&p->preview, &p->tool, &p->metadata);
+	p->clock.tool = &p->tool;
+	p->clock.given_dur_unit = dur_unit < 0 ? -1 : 3 * dur_unit;
+	p->clock.preview = &p->preview;
 	p->pairs.halves.writer = &p->writer;
-	writer_init(&p->writer);
+	writer_init(&p->writer, &p->metadata, &p->preview);
 	while (tc_next_file(&p->tool)) {
 		read_file(p);
-		if (p->writer.apart) {
+		if (p->writer.origins.apart) {
 			warn_of_doubts(p, tc_file_name(p->tool.in));
 			metadata_free(&p->metadata);
-			p->repeats = (struct repeats){ 0 };
 		}
 	}
 	warn_of_doubts(p, NULL);
@@ -243,11 +217,12 @@ static void run(struct parser *p)
 
 int main(int argc, char **argv)
 {
-	struct parser p = { .dur_unit = -1 };
+	struct parser p = { 0 };
+	int32_t dur_unit = -1;
 	const struct tc_option options[] = {
-		{ "dur-unit", 0, TC_CHOICE, &p.dur_unit, "ns|us|ms|s",
+		{ "dur-unit", 0, TC_CHOICE, &dur_unit, "ns|us|ms|s",
 		  "the real unit of durations, for files that mislabel it" },
-		{ "apart", 0, TC_FLAG, &p.writer.apart, NULL,
+		{ "apart", 0, TC_FLAG, &p.writer.origins.apart, NULL,
 		  "read each file by itself, and add part, its number" },
 		{ 0 },
 	};
@@ -264,10 +239,11 @@ int main(int argc, char **argv)
 	};
 
 	if (tc_open(&p.tool, &spec, argc, argv))
-		run(&p);
+		run(&p, dur_unit);
 	reader_free(&p.reader);
 	preview_free(&p.preview);
 	pairs_free(&p.pairs);
+	repeats_free(&p.repeats);
 	metadata_free(&p.metadata);
 	writer_free(&p.writer);
 	return tc_close(&p.tool);

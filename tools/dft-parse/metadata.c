@@ -19,6 +19,7 @@ void metadata_start_file(struct metadata *metadata)
 	for (size_t kind = 0; kind < HASH_KINDS; kind++)
 		dictionary_next_file(&metadata->hashes[kind]);
 	memset(metadata->late, 0, sizeof(metadata->late));
+	metadata->late_bases = 0;
 	metadata->unit = MICROSECONDS;
 	metadata->version++;
 }
@@ -31,7 +32,6 @@ static void define_trace_rank(struct metadata *metadata, int64_t rank)
 	tc_put_int(&metadata->key, rank);
 	metadata_trace(metadata)->rank = threads_add_text(all, tc_content(&metadata->key));
 	metadata->version++;
-	metadata->has_labels = true;
 	for (uint32_t i = all->process_count; i-- && all->processes[i].trace == all->trace;) {
 		if (all->processes[i].has_events) {
 			metadata->late[RANK]++;
@@ -64,6 +64,9 @@ void metadata_follow_reader(struct metadata *metadata, struct reader *reader)
 		TC_GROW(metadata->traces, metadata->traces_capacity,
 			metadata->threads.trace + (size_t)1);
 	}
+	metadata->late_bases += reader->has_envelope && !reader->at_start &&
+				reader->envelope.base &&
+				!metadata_trace(metadata)->envelope.has_base;
 	if (reader->has_envelope)
 		add_envelope(metadata, &reader->envelope);
 	reader->at_start = reader->has_envelope = false;
@@ -150,7 +153,6 @@ static void define_label(struct metadata *metadata, const struct event *event, e
 	struct process *const process = process_of(all, event->thread);
 
 	metadata->version++;
-	metadata->has_labels = true;
 	if (label == THREAD_NAME) {
 		metadata->late[label] += thread->has_events && !thread->name;
 		thread->name = threads_add_text(all, name);

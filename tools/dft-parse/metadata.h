@@ -13,8 +13,10 @@ enum label { RANK, THREAD_NAME, PROCESS_NAME, LABELS };
 /* One of those that were joined in a file. */
 struct trace {
 	struct envelope envelope;
-	uint32_t rank;	     /* the envelope's, as a text */
-	uint32_t first_host; /* its thread plus 1; only a preview notes it */
+	uint32_t rank; /* the envelope's, as a text */
+	/* Only a preview notes these. */
+	uint32_t first_host; /* its thread plus 1 */
+	int64_t first_time;
 };
 
 /* Starts as { 0 }. */
@@ -29,10 +31,10 @@ struct metadata {
 	size_t traces_capacity;
 	int32_t unit; /* of ts and dur */
 
-	bool has_labels;       /* in any file so far */
 	bool keeps_first_hash; /* rather than its latest definition */
 	uint64_t late[LABELS]; /* how many came after events that they apply to */
-	uint64_t version;      /* changes with any label, and with any host's name */
+	uint64_t late_bases;
+	uint64_t version; /* changes with any label, and with any host's name */
 	struct tc_buf key;
 };
 
@@ -46,19 +48,15 @@ static inline struct trace *metadata_trace(const struct metadata *metadata)
 }
 
 /* Starts on the record that the reader has just given: finds its phase and its thread. */
-static inline struct event metadata_place(struct metadata *metadata, struct reader *reader,
-					  const struct tc_record *record)
+static inline void metadata_place(struct metadata *metadata, struct reader *reader,
+				  const struct tc_record *record, struct event *event)
 {
-	struct event event = event_of(record, reader->is_json);
-	const tc_field host =
-		tc_has(record, ARG_HHASH) || event.is_chrome ? ARG_HHASH : ARG_HOSTNAME;
-
-	if (TC_UNLIKELY(reader->at_start | reader->has_envelope))
+	start_event(event, record, reader->is_json);
+	if (TC_UNLIKELY(reader->at_start || reader->has_envelope))
 		metadata_follow_reader(metadata, reader);
-	event.thread =
-		threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
-			     tc_unquoted(tc_get(record, TID)), tc_unquoted(tc_get(record, host)));
-	return event;
+	event->thread = threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
+				     tc_unquoted(tc_get(record, TID)),
+				     tc_unquoted(tc_get(record, host_field_of(event))));
 }
 
 /* The label that a metadata record gives, or LABELS if it gives none. */

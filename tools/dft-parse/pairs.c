@@ -69,7 +69,10 @@ static void pair(struct pairs *pairs, const struct event *event)
 {
 	struct timed_lane *const timed = lane_of(pairs, event);
 
-	pairs->too_late += timed->is_used && event->start < timed->last_time;
+	/* A whole pair may follow one that ended later. */
+	pairs->too_late += timed->is_used && event->start < timed->last_time &&
+			   !(is_begin(event->phase) &&
+			     lane_is_at_rest(&timed->lane, &pairs->halves, event->start));
 	timed->last_time = event->start;
 	timed->is_used = true;
 	if (is_begin(event->phase))
@@ -112,6 +115,15 @@ void pairs_add(struct pairs *pairs, struct event *event, bool must_wait)
 		backlog_add(&pairs->backlog, event, lane_key(pairs, event));
 	else
 		pair(pairs, event);
+}
+
+void pairs_add_endless(struct pairs *pairs, struct event *span)
+{
+	struct paired_thread *const thread = thread_of(pairs, span);
+
+	span->phase = 'B';
+	span->caller_end = end_of_span_around(thread, span->start);
+	lane_begin_endless(&thread->lane.lane, &pairs->halves, span);
 }
 
 static void pair_backlog(struct pairs *pairs)

@@ -21,6 +21,8 @@ struct pairs {
 
 /* Takes a begin or an end. One that `must_wait` is held until the file's end, and sorted. */
 void pairs_add(struct pairs *pairs, struct event *event, bool must_wait);
+/* Takes a complete event that never ended, and treats it as a begin that no end can close. */
+void pairs_add_endless(struct pairs *pairs, struct event *span);
 /* Notes a complete event, since a call within it that lost its end stops with it. */
 void pairs_see_span(struct pairs *pairs, const struct event *span);
 /* At a file's end: writes all that is left. */

@@ -2,14 +2,15 @@
 
 #include <stdlib.h>
 
-/* A file of up to this size is searched where the main pass will read it, and so unpacked once. */
-#define SMALL_FILE ((size_t)1 << 20)
+/* How far to parse. */
+enum goal { LATE_LABELS = 1, FIRST_TIME = 2, FIRST_HOST = 4, UNIT = 8, EVERYTHING = 16 };
 
 struct foreseen_thread {
 	uint32_t labels[LABELS]; /* numbers in preview.labels, plus 1 */
 	uint64_t version;	 /* of the metadata, when they were last looked for */
 	int64_t last_pair_time;
 	bool has_pairs, out_of_order;
+	bool has_skimmed_labels;
 };
 
 static struct foreseen_thread *foreseen(struct preview *preview, uint32_t thread)
@@ -51,190 +52,210 @@ static void note_order(struct preview *preview, const struct event *event)
 	}
 }
 
-static void note_host(struct preview *preview, const struct event *event)
+static void note_event(struct preview *preview, const struct event *event)
 {
 	struct trace *const trace = metadata_trace(&preview->metadata);
 
-	if (trace->first_host ||
-	    !is_of_host(role_of(&preview->roles, event->record), event->record))
+	if (preview->skim.needs_events)
+		note_labels(preview, event->thread);
+	if (!trace->first_time)
+		parse_time(tc_get(event->record, TS), preview->metadata.unit, &trace->first_time);
+	if (is_begin(event->phase) || is_end(event->phase))
+		note_order(preview, event);
+	if (event->phase != 'X')
 		return;
-	trace->first_host = event->thread + 1;
-	threads_mark_host(&preview->metadata.threads, event);
+	if (is_datacrumbs_python(event))
+		weigh_unit(&preview->unit, event);
+	if (!trace->first_host &&
+	    is_of_host(role_of(&preview->roles, event->record), event->record)) {
+		trace->first_host = event->thread + 1;
+		threads_mark_host(&preview->metadata.threads, event);
+	}
 }
 
-static void read_through(struct preview *preview)
+static uint32_t goals_met(const struct preview *preview)
+{
+	const struct trace *const trace = metadata_trace(&preview->metadata);
+
+	return (tc_consumed(preview->tool->in) >= preview->skim.labels_end ? LATE_LABELS : 0) |
+	       (trace->first_time ? FIRST_TIME : 0) | (trace->first_host ? FIRST_HOST : 0) |
+	       (preview->unit.spans == UNIT_SAMPLE ? UNIT : 0);
+}
+
+static void forget_parsed(struct preview *preview)
+{
+	metadata_free(&preview->metadata);
+	free(preview->threads);
+	preview->threads = NULL;
+	preview->capacity = 0;
+	preview->unit = (struct unit_evidence){ 0 };
+	preview->asyncs_out_of_order = false;
+	preview->last_async_time = INT64_MIN;
+}
+
+static bool start_pass(struct preview *preview)
+{
+	if (!tc_start_preview(preview->tool->in))
+		return false;
+	reader_start_file(&preview->reader);
+	return true;
+}
+
+/* Parses the file from its start, until this goal and the earlier ones are met. */
+static void parse_for(struct preview *preview, enum goal goal)
 {
 	struct metadata *const metadata = &preview->metadata;
 	struct tc_record record;
 
-	if (preview->done || !tc_start_preview(preview->tool->in))
+	/* A file of many traces must not be parsed anew for each. */
+	if (preview->current->threads.trace > 1)
+		goal = EVERYTHING;
+	if (preview->goals & (goal | EVERYTHING) || !start_pass(preview))
 		return;
-	preview->done = true;
-	preview->last_async_time = INT64_MIN;
-	preview->reader.is_quiet = metadata->keeps_first_hash = true;
-	reader_start_file(&preview->reader, preview->tool);
+	preview->goals |= goal;
+	forget_parsed(preview);
+	metadata->keeps_first_hash = true;
 	metadata_start_file(metadata);
-	while (reader_next(&preview->reader, &record)) {
-		const struct event event = metadata_place(metadata, &preview->reader, &record);
+	while ((preview->goals & ~goals_met(preview) ||
+		metadata->threads.trace < preview->current->threads.trace) &&
+	       reader_next(&preview->reader, &record)) {
+		struct event event;
 
+		metadata_place(metadata, &preview->reader, &record, &event);
 		if (event.phase == 'M')
 			metadata_read(metadata, preview->tool, &event);
 		else
-			note_labels(preview, event.thread);
-		if (event.phase == 'X')
-			note_host(preview, &event);
-		if (is_begin(event.phase) || is_end(event.phase))
-			note_order(preview, &event);
+			note_event(preview, &event);
 	}
-	for (uint32_t thread = 0; thread < metadata->threads.thread_keys.count; thread++)
+	for (uint32_t thread = 0;
+	     preview->skim.needs_events && thread < metadata->threads.thread_keys.count; thread++)
 		note_labels(preview, thread);
 	tc_end_preview(preview->tool->in);
 }
 
-/* Only a line that is one whole event can be ruled out. */
-static bool line_may_give_label(struct preview *preview, struct tc_str line)
+static void skim_once(struct preview *preview)
 {
-	struct tc_record record;
-
-	line = tc_trim(line);
-	line.size -= tc_ends(line, TC_STR(","));
-	if (!tc_scan(&preview->reader.scanner, line, &record) || !tc_has(&record, PH))
-		return true;
-	return phase_of(&record) == 'M' && label_given_by(&record) != LABELS;
-}
-
-/* Searches whole lines from `at` on. */
-static bool lines_may_give_label(struct preview *preview, struct tc_str lines, const char *at)
-{
-	const char *const end = lines.at + lines.size;
-
-	while ((at = tc_find_either(tc_between(at, end), "\"rank\"", "_name\""))) {
-		const struct tc_str before = tc_between(lines.at, at);
-
-		if (*at++ == '_' && !tc_ends(before, TC_STR("\"thread")) &&
-		    !tc_ends(before, TC_STR("\"process")))
-			continue;
-		const char *const previous = memrchr(before.at, '\n', before.size);
-		const char *const newline = memchr(at, '\n', (size_t)(end - at));
-
-		at = newline ? newline : end;
-		if (line_may_give_label(preview, tc_between(previous ? previous : lines.at, at)))
-			return true;
-	}
-	return false;
-}
-
-/* Labels before the first "ts" come before every event. `in_header` says that it is yet to come. */
-static bool may_give_late_label(struct preview *preview, struct tc_str lines, bool *in_header)
-{
-	const char *const start = *in_header ? memmem(lines.at, lines.size, "\"ts\"", 4) : lines.at;
-
-	*in_header = !start;
-	return start && lines_may_give_label(preview, lines, start);
-}
-
-static bool file_may_give_late_label(struct preview *preview)
-{
-	struct tc_input *const in = preview->tool->in;
-	bool in_header = true;
-
-	while (tc_read_more(in)) {
-		const struct tc_str text = tc_unread(in);
-		const char *const last = memrchr(text.at, '\n', text.size);
-
-		if (!last && text.size > SMALL_FILE)
-			return true; /* a document on one line is not worth a second way to search
-				      */
-		if (last && may_give_late_label(preview, tc_between(text.at, last), &in_header))
-			return true;
-		tc_consume(in, last ? (size_t)(last + 1 - text.at) : 0, 0);
-	}
-	return may_give_late_label(preview, tc_unread(in), &in_header);
-}
-
-static bool needs_labels_ahead(struct preview *preview)
-{
-	struct tc_input *const in = preview->tool->in;
-	const struct tc_str start = tc_peek_quietly(in, SMALL_FILE);
-	bool in_header = true;
-
-	if (start.size < SMALL_FILE)
-		return may_give_late_label(preview, start, &in_header);
-	tc_start_preview(in);
-	const bool needs = file_may_give_late_label(preview);
-
-	tc_end_preview(in);
-	return needs;
+	if (preview->is_skimmed || !start_pass(preview))
+		return;
+	preview->is_skimmed = true;
+	skim_file(&preview->skim, &preview->reader);
+	tc_end_preview(preview->tool->in);
 }
 
 static void forget_file(struct preview *preview)
 {
-	metadata_free(&preview->metadata);
+	forget_parsed(preview);
+	skim_free(&preview->skim);
 	tc_intern_free(&preview->labels);
-	free(preview->threads);
-	preview->threads = NULL;
-	preview->capacity = 0;
-	preview->done = preview->asyncs_out_of_order = false;
+	preview->goals = 0;
+	preview->is_skimmed = false;
+}
+
+void preview_init(struct preview *preview, struct tc_tool *t, const struct metadata *current)
+{
+	*preview = (struct preview){ .tool = t, .current = current, .reader.is_quiet = true };
+	reader_init(&preview->reader, t);
 }
 
 void preview_start_file(struct preview *preview, bool wants_labels)
 {
 	forget_file(preview);
-	if (!preview->reader.scanner.names.count)
-		event_want_fields(&preview->reader.scanner);
-	if (wants_labels && !tc_file_is_live(preview->tool->in) && needs_labels_ahead(preview))
-		read_through(preview);
+	if (!wants_labels || tc_file_is_live(preview->tool->in) ||
+	    !may_have_late_label(&preview->reader))
+		return;
+	skim_once(preview);
+	if (preview->skim.needs_events && preview->skim.labels_end)
+		parse_for(preview, LATE_LABELS);
 }
 
-struct tc_str preview_label(const struct preview *preview, uint32_t thread, enum label label)
+/* A device's host may be known to this pass alone. Both number their threads alike. */
+static void take_skimmed_labels(struct preview *preview, uint32_t number)
 {
-	const uint32_t number =
-		thread < preview->capacity ? preview->threads[thread].labels[label] : 0;
+	const struct threads *const threads = number < preview->current->threads.thread_keys.count ?
+						      &preview->current->threads :
+						      &preview->metadata.threads;
+	struct foreseen_thread *const thread = foreseen(preview, number);
+
+	thread->has_skimmed_labels = true;
+	for (enum label label = 0; label < LABELS; label++) {
+		const struct tc_str value = skim_label(&preview->skim, threads, number, label);
+
+		if (value.size && !thread->labels[label] &&
+		    (label == RANK || !preview->skim.needs_events))
+			thread->labels[label] = tc_intern(&preview->labels, value) + 1;
+	}
+}
+
+struct tc_str preview_label(struct preview *preview, uint32_t thread, enum label label)
+{
+	if (!preview->is_skimmed)
+		return TC_STR("");
+	if (!foreseen(preview, thread)->has_skimmed_labels)
+		take_skimmed_labels(preview, thread);
+	const uint32_t number = preview->threads[thread].labels[label];
 
 	return number ? tc_interned(&preview->labels, number - 1) : TC_STR("");
 }
 
 struct tc_str preview_hash(struct preview *preview, enum hash_kind kind, struct tc_str hash)
 {
-	read_through(preview);
+	parse_for(preview, EVERYTHING);
 	return dictionary_get(&preview->metadata.hashes[kind], hash);
 }
 
-static const struct trace *whole_trace(struct preview *preview, uint32_t number)
+/* What another pass has found of the current trace. */
+static const struct trace *trace_in(const struct preview *preview, const struct metadata *pass)
 {
 	static const struct trace unknown;
+	const uint32_t number = preview->current->threads.trace;
 
-	read_through(preview);
-	return number < preview->metadata.traces_capacity ? &preview->metadata.traces[number] :
-							    &unknown;
+	return number < pass->traces_capacity ? &pass->traces[number] : &unknown;
 }
 
-int64_t preview_base(struct preview *preview, const struct metadata *current)
+static const struct envelope *whole_envelope(struct preview *preview)
 {
-	const struct envelope *const so_far = &metadata_trace(current)->envelope;
-
-	return so_far->has_base ? so_far->base :
-				  whole_trace(preview, current->threads.trace)->envelope.base;
+	skim_once(preview);
+	return &trace_in(preview, &preview->skim.metadata)->envelope;
 }
 
-int64_t preview_world_size(struct preview *preview, const struct metadata *current)
+int64_t preview_base(struct preview *preview)
 {
-	const int64_t so_far = metadata_trace(current)->envelope.world_size;
+	const struct envelope *const so_far = &metadata_trace(preview->current)->envelope;
 
-	return so_far ? so_far : whole_trace(preview, current->threads.trace)->envelope.world_size;
+	return so_far->has_base ? so_far->base : whole_envelope(preview)->base;
 }
 
-const struct threads *preview_first_host(struct preview *preview, uint32_t trace, uint32_t *thread)
+int64_t preview_world_size(struct preview *preview)
 {
-	const uint32_t host = whole_trace(preview, trace)->first_host;
+	const int64_t so_far = metadata_trace(preview->current)->envelope.world_size;
+
+	return so_far ? so_far : whole_envelope(preview)->world_size;
+}
+
+int64_t preview_first_time(struct preview *preview)
+{
+	parse_for(preview, FIRST_TIME);
+	return trace_in(preview, &preview->metadata)->first_time;
+}
+
+const struct threads *preview_first_host(struct preview *preview, uint32_t *thread)
+{
+	parse_for(preview, FIRST_HOST);
+	const uint32_t host = trace_in(preview, &preview->metadata)->first_host;
 
 	*thread = host - 1;
 	return host ? &preview->metadata.threads : NULL;
 }
 
+bool preview_has_nanoseconds(struct preview *preview)
+{
+	parse_for(preview, UNIT);
+	return shows_nanoseconds(&preview->unit);
+}
+
 bool preview_out_of_order(struct preview *preview, const struct event *event)
 {
-	read_through(preview);
+	parse_for(preview, EVERYTHING);
 	return is_on_thread(event->phase) ? foreseen(preview, event->thread)->out_of_order :
 					    preview->asyncs_out_of_order;
 }

@@ -1,32 +1,40 @@
 #include "reader.h"
 
+#include "damage.h"
 #include "repair.h"
 #include "walk.h"
 
-void reader_start_file(struct reader *reader, struct tc_tool *t)
+/* How far an event is followed past a quote or a line break in a string. */
+#define LONGEST_LOOSE_EVENT ((size_t)1 << 20)
+
+void reader_init(struct reader *reader, struct tc_tool *t)
 {
-	if (!reader->scanner.names.count)
-		event_want_fields(&reader->scanner);
 	reader->tool = t;
-	reader->event_lines = 0;
-	reader->at_start = reader->in_wrapper = reader->is_json = false;
-	tc_consume(t->in, 0, 1);
+	reader->scanner.spans_lines = true;
+	event_want_fields(&reader->scanner);
 }
 
-/* Moves to where an event may start again: the next line, or after "}," within a long one. */
-static void skip_damage(struct tc_tool *t)
+void reader_start_file(struct reader *reader)
 {
-	struct walk walk;
-	int before_last = 0, last = 0;
+	reader->event_lines = 0;
+	reader->at_start = reader->in_wrapper = reader->is_json = reader->saw_damage = false;
+	tc_consume(reader->tool->in, 0, 1);
+}
 
-	walk_start(&walk, t);
-	for (int c; (c = walk_byte(&walk, walk.at)) != EOF && c != '\n'; walk.at++) {
-		if (c == '{' && last == ',' && before_last == '}')
-			break;
-		before_last = is_blank(c) ? before_last : last;
-		last = is_blank(c) ? last : c;
-	}
-	tc_consume(t->in, walk.at, 0);
+static void report_damage(struct reader *reader, const char *kind, const char *why)
+{
+	char text[TC_MAX_MESSAGE];
+
+	snprintf(text, sizeof(text), "%s: %s", kind, why);
+	pass_damage(reader->tool, text);
+	reader->saw_damage = true;
+}
+
+static bool report_cut(struct reader *reader)
+{
+	reader->in_wrapper = false;
+	return tc_skip(reader->tool,
+		       "the trace is cut: the object around its events is never closed");
 }
 
 /* Takes what stands before or after "traceEvents". */
@@ -35,6 +43,8 @@ static bool pass_wrapper_part(struct reader *reader, const struct walk *walk, en
 {
 	struct tc_tool *const t = reader->tool;
 
+	if (walk->is_damaged && ending != BROKEN)
+		tc_mend(t, "what stands around traceEvents is not valid JSON");
 	tc_consume(t->in, walk->at, walk->lines);
 	reader->in_wrapper = ending != CLOSED; /* a stray bracket does not end the events */
 	reader->at_start |= ending == EVENTS_FOLLOW;
@@ -60,57 +70,108 @@ static bool leave_wrapper(struct reader *reader, struct tc_record *event)
 	return pass_wrapper_part(reader, &walk, walk_object(&walk), event);
 }
 
-static bool scan_repaired(struct reader *reader, struct tc_str text, struct tc_record *event)
+/* The writer can put arguments on one line, but no other value. */
+static bool needs_repair(const struct tc_record *event)
 {
-	reader->repaired.size = 0;
-	repair_json(&reader->repaired, text);
-	return tc_scan(&reader->scanner, tc_content(&reader->repaired), event) ||
-	       tc_skip(reader->tool, "not valid JSON: %s", reader->scanner.problem);
+	return (event->layout->containers & ~TC_BIT(ARGS) &&
+		memchr(event->text.at, '\n', event->text.size)) ||
+	       is_bare_path(tc_get(event, NAME));
+}
+
+static bool scan_repaired(struct reader *reader, struct repair *repair, struct tc_str text,
+			  struct tc_record *event)
+{
+	repair_json(repair, &reader->repaired, text);
+	return repair->size && tc_scan(&reader->scanner, tc_content(&reader->repaired), event);
+}
+
+static bool scan_loosely(struct reader *reader, struct repair *repair, struct tc_record *event)
+{
+	struct tc_input *const in = reader->tool->in;
+
+	repair->is_loose = true;
+	for (;;) {
+		const struct tc_str text = { tc_unread(in).at,
+					     TC_MIN(tc_unread(in).size, LONGEST_LOOSE_EVENT) };
+
+		if (scan_repaired(reader, repair, text, event))
+			return tc_has(event, PH);
+		if (!repair->ran_out || text.size == LONGEST_LOOSE_EVENT || !tc_read_more(in))
+			return false;
+	}
+}
+
+static bool take_repaired(struct reader *reader, const struct repair *repair)
+{
+	struct tc_input *const in = reader->tool->in;
+	const char *const text = tc_unread(in).at;
+
+	for (size_t i = 0; i < repair->size; i++)
+		reader->event_lines += text[i] == '\n';
+	tc_consume(in, repair->size, 0);
+	for (enum fault fault = 0; fault < FAULTS; fault++)
+		if (repair->faults >> fault & 1)
+			tc_input_mend(in, fault_messages[fault], fault_messages[fault]);
+	return tc_ok(reader->tool);
+}
+
+static const char *why_broken(const struct walk *walk, enum ending ending)
+{
+	if (ending == TOO_DEEP)
+		return "it is nested deeper than the limit of 256";
+	return walk->lines || walk->last != '"' || walk->at == walk->text.size ?
+		       "the event is cut short" :
+		       "a quote is missing, or is not escaped";
 }
 
 static bool read_unknown_object(struct reader *reader, struct tc_record *event)
 {
 	struct tc_tool *const t = reader->tool;
+	struct repair repair = { 0 };
 	struct walk walk;
 
 	walk_start(&walk, t);
 	const enum ending ending = walk_object(&walk);
 	const struct tc_str text = { walk.text.at, walk.at };
+	const char *why = why_broken(&walk, ending);
 
-	if (ending == EVENTS_FOLLOW)
+	if (ending == EVENTS_FOLLOW) {
+		if (reader->in_wrapper)
+			report_cut(reader);
 		return pass_wrapper_part(reader, &walk, ending, event);
+	}
 	if (ending == CLOSED) {
-		tc_consume(t->in, walk.at, 0);
-		reader->event_lines = walk.lines;
 		if (text.size > TC_MAX_LINE)
 			return tc_reject(t, "an event is longer than the limit of 64 MiB");
-		if (!walk.spread && tc_scan(&reader->scanner, text, event) &&
-		    !is_bare_path(tc_get(event, NAME)))
+		reader->is_json |= walk.spread;
+		if (tc_scan(&reader->scanner, text, event) && !needs_repair(event)) {
+			tc_consume(t->in, text.size, 0);
+			reader->event_lines = walk.lines;
 			return true;
-		const bool found = scan_repaired(reader, text, event);
-
-		reader->is_json |= found && walk.spread;
-		return found;
+		}
+		why = reader->scanner.problem;
+		if (scan_repaired(reader, &repair, text, event))
+			return take_repaired(reader, &repair);
+		why = reader->scanner.problem ? reader->scanner.problem : why;
 	}
-	const bool ran_out = walk.lines || walk.last != '"' || walk.at == walk.text.size;
-
-	tc_skip(t, "not valid JSON: %s",
-		ending == TOO_DEEP ? "it is nested deeper than the limit of 256" :
-		ran_out		   ? "the event is cut short" :
-				     "a string holds a quote that is not escaped");
-	skip_damage(t);
+	if (ending != TOO_DEEP && scan_loosely(reader, &repair, event))
+		return take_repaired(reader, &repair);
+	report_damage(reader, "not valid JSON", why ? why : "it is garbled");
+	reader->in_wrapper &= tc_peek(t->in, 1).size != 0; /* a cut event has told of the cut */
 	return false;
 }
 
-static bool read_object(struct reader *reader, struct tc_record *event)
+static inline bool read_object(struct reader *reader, struct tc_record *event)
 {
 	struct tc_input *const in = reader->tool->in;
 
-	if (tc_scan_known(&reader->scanner, tc_unread(in), event) &&
-	    !is_bare_path(tc_get(event, NAME)))
+	if (tc_scan_known(&reader->scanner, tc_unread(in), event) && !needs_repair(event)) {
 		tc_consume(in, event->text.size, 0);
-	else if (!read_unknown_object(reader, event))
+		reader->event_lines = reader->scanner.lines;
+		reader->is_json |= reader->event_lines != 0;
+	} else if (!read_unknown_object(reader, event)) {
 		return false;
+	}
 	const struct tc_str rest = tc_unread(in);
 
 	reader->is_json |= rest.size && (*rest.at == ',' || (*rest.at == ']' && reader->at_start));
@@ -118,33 +179,50 @@ static bool read_object(struct reader *reader, struct tc_record *event)
 	return event->layout->count || !reader->is_json;
 }
 
+/* Takes blanks and commas, and gives the byte after them; or EOF. */
+static inline int pass_separators(struct reader *reader)
+{
+	struct tc_input *const in = reader->tool->in;
+
+	do {
+		const struct tc_str text = tc_unread(in);
+		uint64_t lines = reader->event_lines;
+		size_t size = 0;
+
+		for (; size < text.size && (is_blank(text.at[size]) || text.at[size] == ',');
+		     size++) {
+			lines += text.at[size] == '\n';
+			reader->is_json |= text.at[size] == ',';
+		}
+		tc_consume(in, size, lines);
+		reader->event_lines = 0;
+		if (size < text.size)
+			return (uint8_t)text.at[size];
+	} while (tc_read_more(in));
+	return EOF;
+}
+
 bool reader_next_slowly(struct reader *reader, struct tc_record *event)
 {
 	struct tc_tool *const t = reader->tool;
 
-	for (struct tc_str text; tc_ok(t) && (text = tc_peek(t->in, 1)).size;) {
-		const char c = *text.at;
-
-		tc_consume(t->in, 0, reader->event_lines);
-		reader->event_lines = 0;
+	for (int c; tc_ok(t) && (c = pass_separators(reader)) != EOF;) {
 		if (c == '{') {
 			if (read_object(reader, event))
 				return true;
-		} else if (is_blank(c) || c == ',' || c == '[' || c == ']') {
-			tc_consume(t->in, 1, c == '\n');
-			reader->is_json |= c == ',';
+		} else if (c == '[' || c == ']') {
+			tc_consume(t->in, 1, 0);
 			reader->at_start |= c == '[';
 			if (c == ']' && reader->in_wrapper && leave_wrapper(reader, event))
 				return true;
-		} else if (c == *TC_BOM &&
+		} else if (c == (uint8_t)*TC_BOM &&
 			   tc_starts(tc_peek(t->in, strlen(TC_BOM)), TC_STR(TC_BOM))) {
 			tc_consume(t->in, strlen(TC_BOM), 0);
 		} else {
-			tc_skip(t, "not an event: expected '{'");
-			skip_damage(t);
+			report_damage(reader, "not an event", "expected '{'");
 		}
 	}
-	return false;
+	return reader->in_wrapper && tc_ok(t) && report_cut(reader);
 }
 
 void reader_free(struct reader *reader)

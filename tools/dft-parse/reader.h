@@ -14,13 +14,15 @@ struct reader {
 	bool is_quiet;	      /* it leaves warnings to another pass */
 	bool is_json;	      /* one JSON document, which DFTracer and DataCrumbs do not write */
 	bool at_start; /* of a trace, which cat may have joined to another; the caller clears it */
+	bool saw_damage;
 	bool in_wrapper; /* inside the array of "traceEvents" */
 	/* What stands before or after that array comes with a blank metadata event. */
 	bool has_envelope; /* the caller clears it */
 	struct envelope envelope;
 };
 
-void reader_start_file(struct reader *reader, struct tc_tool *t);
+void reader_init(struct reader *reader, struct tc_tool *t);
+void reader_start_file(struct reader *reader);
 bool reader_next_slowly(struct reader *reader, struct tc_record *event);
 
 /* The current file's next object; the line number is that of its start. What is broken is skipped.

@@ -61,6 +61,17 @@ static bool number_ahead(struct walk *walk, int32_t scale, int64_t *number)
 			       number);
 }
 
+/* Likewise: whether it is more than an empty array, object or string. */
+static bool has_content_ahead(struct walk *walk)
+{
+	size_t at = walk->at;
+	int c;
+
+	while ((c = walk_byte(walk, at)) == ':' || c == '[' || c == '{' || is_blank(c))
+		at++;
+	return c != ']' && c != '}' && (c != '"' || walk_byte(walk, at + 1) != '"');
+}
+
 static void note_inner_key(struct walk *walk, struct tc_str key)
 {
 	struct envelope *const envelope = &walk->envelope;
@@ -93,9 +104,9 @@ static bool note_key(struct walk *walk, struct tc_str key)
 		envelope->has_base = number_ahead(walk, 3, &envelope->base);
 	else if (TC_IS(key, "\"schemaVersion\"") || TC_IS(key, "\"deviceProperties\""))
 		envelope->is_kineto = true;
-	else if (TC_IS(key, "\"systemTraceEvents\""))
+	else if (TC_IS(key, "\"systemTraceEvents\"") && has_content_ahead(walk))
 		walk->unread_section = TC_STR("systemTraceEvents");
-	else if (TC_IS(key, "\"samples\""))
+	else if (TC_IS(key, "\"samples\"") && has_content_ahead(walk))
 		walk->unread_section = TC_STR("samples");
 	return false;
 }
@@ -110,6 +121,13 @@ static bool may_follow(const struct walk *walk, int c)
 	if (c == '}' || c == ']')
 		return in_array == (c == ']');
 	return walk->last != '"' || c == ':' || c == ',';
+}
+
+/* Around the events nothing is lost to a bad string, as long as the brackets still match. */
+static bool forgive(struct walk *walk, int c)
+{
+	walk->is_damaged = true;
+	return (walk->discards || walk->envelope.is_kineto) && c != '{' && c != '}' && c != ']';
 }
 
 enum ending walk_object(struct walk *walk)
@@ -128,12 +146,12 @@ enum ending walk_object(struct walk *walk)
 			walk->spread |= c == '\n' || c == '\r';
 			continue;
 		}
-		if (c == EOF || !may_follow(walk, c))
+		if (c == EOF || (!may_follow(walk, c) && !forgive(walk, c)))
 			return BROKEN;
 		walk->at++;
 		if (c == '[' && at_events && walk->last == ':')
 			return EVENTS_FOLLOW;
-		if (c == '"' && !walk_string(walk))
+		if (c == '"' && !walk_string(walk) && !forgive(walk, c))
 			return BROKEN;
 		if (c != ':')
 			at_events = c == '"' && walk->last != ':' &&

@@ -2,27 +2,24 @@
 #ifndef WRITER_H
 #define WRITER_H
 
-#include "devices.h"
+#include "arguments.h"
 #include "io.h"
+#include "origin.h"
 
 extern const char *const output_fields[];
 
+/* Starts as { 0 }. */
 struct writer {
 	struct tc_tool *tool;
 	struct metadata *metadata;
-	struct preview *preview;
-	struct tc_calls calls;
 	struct devices devices;
-	bool apart;		    /* the option of that name */
-	struct tc_buf part, source; /* of the current file, as JSON */
-	struct tc_list kept_args;   /* as JSON keys, if --fields names only some */
-	uint64_t unresolved;	    /* uses of a hash that had no name */
+	struct origins origins;
+	struct tc_calls calls;
+	struct kept_arguments kept_args;
 };
 
-void writer_init(struct writer *writer);
+void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview);
 void writer_start_file(struct writer *writer);
-/* Whether --fields keeps that label. */
-bool writes_label(const struct writer *writer, enum label label);
 void write_event(struct writer *writer, const struct event *event);
 void writer_free(struct writer *writer);
 

@@ -119,6 +119,32 @@ START_TEST(a_stencil_refuses_stray_quotes)
 }
 END_TEST
 
+/* Damages the lines at random with those bytes, and counts what the scanners make of them. */
+static void compare_on_mutants(const char *const *lines, size_t count, const char *bytes,
+			       size_t *verdicts)
+{
+	struct tc_scanner general = { 0 };
+	uint64_t seed = 7;
+
+	tc_scanner_want(&scanner, TC_STR("args.ret"));
+	tc_scanner_want(&general, TC_STR("args.ret"));
+	for (size_t i = 0; i < 30000; i++) {
+		text.size = 0;
+		tc_put(&text, tc_str_of(lines[i % count]));
+		for (size_t changes = random_below(&seed, 3); changes; changes--)
+			text.at[random_below(&seed, text.size)] =
+				bytes[random_below(&seed, strlen(bytes) + 1)];
+		text.size -= random_below(&seed, 20) ? 0 : random_below(&seed, text.size);
+		tc_put_char(&text, '\n');
+		verdicts[compare_scanners(&scanner, &general, tc_content(&text))]++;
+		if (verdicts[DISAGREE])
+			ck_abort_msg("they disagree on %s", tc_terminated(&text));
+	}
+	tc_scanner_free(&general);
+}
+
+#define JSON_BYTES "\"\\{}[]:,.-+0019eE ntx/\t\x7f\xc3"
+
 START_TEST(the_fast_scanners_agree_with_the_general_one)
 {
 	static const char *const lines[] = {
@@ -126,34 +152,33 @@ START_TEST(the_fast_scanners_agree_with_the_general_one)
 		"{\"a key of more than sixteen bytes\": true, \"b\": null, \"args\": {}, \"stack\": [\"a\", 1e5]}",
 		"{\"stack\":[\"main\",\"[unknown]\",\"f\"],\"value\":1}",
 		"{\"name\":\"caf\xc3\xa9 \\\"q\\\"\",\"ts\":200000000000000000000000000000000000001,\"args\":{\"x\":{\"y\":1E-7}}}",
+		"{\"dims\":[[1, 2.5], [], [[null, \"a\"]], true],\"ts\":0.125}",
 	};
-	static const char bytes[] = "\"\\{}[]:,.-+0019eE ntx/\t\x7f\xc3";
-	struct tc_scanner general = { 0 };
 	size_t verdicts[VERDICTS] = { 0 };
-	uint64_t seed = 7;
 
-	tc_scanner_want(&scanner, TC_STR("args.ret"));
-	tc_scanner_want(&general, TC_STR("args.ret"));
-	for (size_t i = 0; i < 30000; i++) {
-		text.size = 0;
-		tc_put(&text, tc_str_of(lines[i % TC_COUNT(lines)]));
-		for (size_t changes = random_below(&seed, 3); changes; changes--)
-			text.at[random_below(&seed, text.size)] =
-				bytes[random_below(&seed, sizeof(bytes))];
-		text.size -= random_below(&seed, 20) ? 0 : random_below(&seed, text.size);
-		tc_put_char(&text, '\n');
-		verdicts[compare_scanners(&scanner, &general, tc_content(&text))]++;
-		if (verdicts[DISAGREE])
-			ck_abort_msg("they disagree on %s", tc_terminated(&text));
-	}
+	compare_on_mutants(lines, TC_COUNT(lines), JSON_BYTES, verdicts);
 	/* Agreement proves nothing unless each scanner took its share of the lines. */
 	for (enum verdict verdict = BOTH_REFUSE; verdict < VERDICTS; verdict++)
 		ck_assert_msg(verdicts[verdict] > 1000, "verdict %d: only %zu lines", verdict,
 			      verdicts[verdict]);
-	tc_scanner_free(&general);
 }
 END_TEST
 
-UNIT_MAIN(fields_are_found_by_path_key_or_escape, invalid_text_is_refused_with_its_place,
-	  nesting_stops_at_its_limit, a_stencil_refuses_stray_quotes,
-	  the_fast_scanners_agree_with_the_general_one)
+START_TEST(shapes_over_several_lines_agree_and_count_them)
+{
+	static const char *const objects[] = {
+		"{\n  \"ts\": 12.5,\r\n  \"args\": {\n    \"ret\": [\n [1,\n 2], [ ]\n ]\n  }\n}",
+		"{\"a\":\n[\"x\"\n,\n-1]}",
+	};
+	size_t verdicts[VERDICTS] = { 0 };
+
+	scanner.spans_lines = true;
+	compare_on_mutants(objects, TC_COUNT(objects), JSON_BYTES "\n\n\r", verdicts);
+	ck_assert_uint_gt(verdicts[BY_SHAPE], 1000);
+	ck_assert_uint_gt(verdicts[BOTH_REFUSE], 1000);
+}
+END_TEST
+
+UNIT_MAIN(shapes_over_several_lines_agree_and_count_them, fields_are_found_by_path_key_or_escape,
+	  invalid_text_is_refused_with_its_place, nesting_stops_at_its_limit,
+	  a_stencil_refuses_stray_quotes, the_fast_scanners_agree_with_the_general_one)

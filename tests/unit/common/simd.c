@@ -50,22 +50,34 @@ END_TEST
 
 START_TEST(a_word_is_found_wherever_it_is_whole)
 {
-	const char *const words[] = { "\"rank\"", "_name\"" };
+	const char *const words[] = { "\"rank\"", "d_name", "Events" };
 	char text[SIZE + TC_PAD];
 
 	for (size_t start = 0; start < SIZE; start++) {
 		const char *const expected = start + TC_WORD <= SIZE ? text + start : NULL;
 
 		memset(text, '"', sizeof(text));
-		memcpy(text + start, words[start % 2], TC_WORD);
-		ck_assert_ptr_eq(tc_find_either((struct tc_str){ text, SIZE }, words[0], words[1]),
-				 expected);
-		ck_assert_ptr_eq(tc_find_either_portable((struct tc_str){ text, SIZE }, "\"rank\"",
-							 "_name\""),
+		memcpy(text + start, words[start % 3], TC_WORD);
+		ck_assert_ptr_eq(tc_find_any((struct tc_str){ text, SIZE }, words, 3), expected);
+		ck_assert_ptr_eq(tc_find_any_portable((struct tc_str){ text, SIZE }, words, 3),
 				 expected);
 	}
 }
 END_TEST
 
-UNIT_MAIN(a_word_is_found_wherever_it_is_whole, twins_agree_on_every_byte,
-	  a_survey_stops_at_the_newline)
+START_TEST(a_long_run_stops_where_a_short_one_does)
+{
+	char text[SIZE + TC_PAD];
+
+	for (size_t i = 0; i < 256 * (size_t)SIZE; i++) {
+		memset(text, 'a', sizeof(text));
+		text[i / 256] = (char)i;
+		if (tc_skip_long_plain(text, text + SIZE - 1) !=
+		    tc_skip_plain(text, text + SIZE - 1))
+			ck_abort_msg("byte %zu at %zu", i % 256, i / 256);
+	}
+}
+END_TEST
+
+UNIT_MAIN(a_long_run_stops_where_a_short_one_does, a_word_is_found_wherever_it_is_whole,
+	  twins_agree_on_every_byte, a_survey_stops_at_the_newline)
