@@ -210,6 +210,26 @@ test_a_recorded_trace_is_covered_whole_and_agrees_with_tc_sched() {
 	test "$tid"
 }
 
+test_any_damage_leaves_windows_that_are_covered_exactly() {
+	launch cold a.b 'io 1' 'wait 2' 'lock 3' 'binder 4' 'binder-lock 5' 'runnable 6' | android >whole
+	# 100 traces, each with some lines dropped, doubled, delayed or turned into losses.
+	awk '{ lines[NR] = $0 } END {
+		for (seed = 1; seed <= 100; seed++) {
+			srand(seed); file = "damaged-" seed; late = ""
+			for (i = 1; i <= NR; i++) {
+				dice = lines[i] ~ /launching/ ? 1 : rand()
+				if (dice < 0.03) late = lines[i]
+				else if (dice < 0.06) print late "\n" lines[i] >file
+				else if (dice < 0.09) print lines[i] "\n" lines[i] >file
+				else if (dice < 0.095) print "CPU:" i % 5 " [LOST 1 EVENTS]" >file
+				else print lines[i] >file
+			}
+			close(file)
+		} }' whole
+	tc-ftrace-parse damaged-* 2>/dev/null | tc-waits 2>/dev/null |
+		jq -s 'group_by(.source) | map(select(reduce .[] as $r (1000000; if . == $r.ts and $r.dur > 0 then . + $r.dur else -1 end) == 1071000)) | length' | is 100
+}
+
 test_memory_does_not_grow_between_launches() {
 	{
 		launch cold a.b

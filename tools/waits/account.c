@@ -180,7 +180,7 @@ static struct piece describe(struct moment *m, const struct window *window)
 
 	if (view.stint)
 		piece.comm = view.stint->stint.comm;
-	if (view.state == IO || view.state == BLOCKED)
+	if (view.stint && !is_asleep(&view))
 		piece.caller = view.stint->stint.caller;
 	if (view.state == UNKNOWN)
 		piece.is_before_thread = is_before_thread(m, window);

@@ -16,8 +16,8 @@ enum state { UNKNOWN, RUNNING, RUNNABLE, IO, BLOCKED, SLEEP, BINDER, LOCK };
 struct stint {
 	text_id comm;
 	union {
-		text_id caller;	   /* of IO and BLOCKED */
 		int32_t waker_tid; /* of SLEEP; 0 for an interrupt, or if none was traced */
+		text_id caller;	   /* of any other state; 0 if it has none */
 	};
 	uint32_t waking_time; /* how long before the end the waker began to wake it */
 	uint8_t state;	      /* RUNNING to SLEEP */
