@@ -11,11 +11,11 @@ BUILD := build
 # Whole-program optimisation doubles the time to build, so only the busiest tools get it.
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2
-TUNED_TOOLS := dft-parse hierarchy selftime groupby ftrace-parse strace-parse gpu
+TUNED_TOOLS := dft-parse hierarchy selftime groupby evidence ftrace-parse strace-parse gpu
 endif
 TUNING := -O3 -flto=auto
 # The modules that every record passes through.
-TUNED_COMMON := $(patsubst %,common/%.c,calls filter input intern number record simd stencil)
+TUNED_COMMON := $(patsubst %,common/%.c,calls filter input intern number record simd stencil thread nest/* sums/*)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \
@@ -33,10 +33,10 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/tc-%)
 MANUALS := $(wildcard tools/*/*.1) common/tc.7
-SOURCES := $(wildcard common/*.c tools/*/*.c)
+SOURCES := $(wildcard common/*.c common/*/*.c tools/*/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
-C_FILES := $(wildcard common/*.[ch] tools/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
+C_FILES := $(wildcard common/*.[ch] common/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.(!/.*\b(ba)?sh| shellcheck shell=.*)$$' .ci scripts tests)
 
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -71,7 +71,7 @@ $(BUILD)/obj/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(COMMON): $(call objects,common/*.c)
+$(COMMON): $(call objects,common/*.c common/*/*.c)
 	rm -f $@
 	$(AR) rcs $@ $^
 

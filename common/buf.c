@@ -37,6 +37,18 @@ static bool is_blank(char c)
 	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
+bool tc_next_piece(struct tc_str *rest, char separator, struct tc_str *piece)
+{
+	if (!rest->size)
+		return false;
+	const char *const end = rest->at + rest->size;
+	const char *const found = memchr(rest->at, separator, rest->size);
+
+	*piece = tc_between(rest->at, found ? found : end);
+	*rest = tc_between(found ? found + 1 : end, end);
+	return true;
+}
+
 struct tc_str tc_trim(struct tc_str text)
 {
 	for (; text.size && is_blank(text.at[0]); text.size--)

@@ -62,6 +62,9 @@ int tc_compare(struct tc_str a, struct tc_str b);
 /* Without the blanks, tabs and line ends around it. */
 struct tc_str tc_trim(struct tc_str text);
 
+/* Takes the text up to the next `separator` off `rest`. False if nothing is left. */
+bool tc_next_piece(struct tc_str *rest, char separator, struct tc_str *piece);
+
 /* When memory runs out, the process calls this function and exits with status 1. */
 void tc_on_no_memory(void (*report)(void *context), void *context);
 _Noreturn void tc_out_of_memory(void);

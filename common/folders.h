@@ -1,21 +1,36 @@
-/* Which files are meant by the files and folders on a command line. */
+/* Which files are meant by the files and folders on a command line. sift.h picks the traces. */
 #ifndef TC_FOLDERS_H
 #define TC_FOLDERS_H
 
+#include "format.h"
 #include "log.h"
 
-/* Whether to leave out a file or subfolder; `inside` is its path from the folder that was named. */
-typedef bool tc_file_filter(const char *path, const char *inside, void *context);
+#include <sys/stat.h>
 
-/*
- * Adds the paths to `files`, with each folder's traces in its place, as tc(7) describes.
- * `leave_out` may be NULL.
- */
-void tc_list_traces(struct tc_list *files, char *const *paths, size_t count, struct tc_log *log,
-		    tc_file_filter *leave_out, void *context);
-/* Appends up to `size` bytes of a regular file, unpacked. False if it is damaged before that. */
-bool tc_put_file_start(struct tc_buf *buf, const char *path, size_t size);
-/* The path less an ending such as .gz. */
-struct tc_str tc_unpacked_name(const char *path);
+struct tc_file {
+	char *path;
+	struct stat info;      /* all zero if there is no such file */
+	bool was_named;	       /* and not found in a folder */
+	bool is_among_results; /* it lies in a results folder, or below one */
+	enum tc_format format; /* once the files are sifted */
+};
+
+/* Starts as { 0 }, but for the first four. Only `log` is needed. */
+struct tc_files {
+	struct tc_log *log;
+	/* Whether to pass over a file or subfolder; `inside` is its path from the named folder. */
+	bool (*skips)(const char *path, const char *inside, void *context);
+	/* In place of a warning that a file is left out. */
+	void (*tell)(const char *path, const char *why, void *context);
+	void *context;
+
+	struct tc_file *all;
+	size_t count, capacity;
+};
+
+/* Lists each file once, with a folder's in its place, as tc(7) describes. */
+void tc_find_files(struct tc_files *files, char *const *paths, size_t count);
+TC_PRINTF(3) void tc_leave_out(struct tc_files *files, const char *path, const char *format, ...);
+void tc_files_free(struct tc_files *files);
 
 #endif

@@ -1,54 +1,14 @@
 #include "format.h"
 
+#include "number.h"
+
+#include <fnmatch.h>
 #include <regex.h>
 #include <stdlib.h>
 
 #define PPROF_START 32
 #define TAR_MAGIC_AT 257
 #define HAS(text, literal) (memmem((text).at, (text).size, literal, sizeof(literal) - 1) != NULL)
-
-#define READ_BY(what, tool) tool, "it looks like " what ", which " tool " reads"
-
-static const struct {
-	const char *parser, *advice, *pattern;
-} formats[] = {
-	[TC_PERFETTO] = { READ_BY("a Perfetto trace", "tc-perfetto-parse"), NULL },
-	[TC_TRACE_DAT] = { NULL,
-			   "it is trace-cmd's binary format: run trace-cmd report FILE | tc-ftrace-parse",
-			   NULL },
-	[TC_PERF_DATA] = { NULL,
-			   "it is perf's binary format: run perf script -i FILE | tc-stack-parse",
-			   NULL },
-	[TC_DARSHAN] = { NULL,
-			 "it is a Darshan log, which holds counters and no calls: read it with darshan-parser, or trace the job with DFTracer",
-			 NULL },
-	[TC_CPUPROFILE] = { NULL,
-			    "it is a V8 .cpuprofile: convert it to pprof or folded stacks for tc-stack-parse, or open it in Chrome's DevTools",
-			    NULL },
-	[TC_ARCHIVE] = { NULL, "it is an archive of files: unpack it first", NULL },
-	[TC_PPROF] = { READ_BY("a pprof profile", "tc-stack-parse"), NULL },
-	[TC_CHROME_JSON] = { READ_BY("a DFTracer or Chrome trace", "tc-dft-parse"),
-			     "\"ph\" *:|\"traceEvents\"|\"schemaVersion\"" },
-	[TC_RECORDS] = { NULL,
-			 "it looks like records already, which tc-hierarchy, tc-groupby and tc-table read",
-			 "^\\{\".*\\}\r?$" },
-	[TC_FTRACE_TEXT] = { READ_BY("an ftrace or systrace trace", "tc-ftrace-parse"),
-			     "^# tracer:|^TRACE:|^<!DOCTYPE|^<html|^cpus=|-[0-9]+ .*\\[[0-9]{3}\\] .*[0-9]: |\\| +[^ ]+\\(\\)" },
-	[TC_LOCK_LOG] = { READ_BY("a lock log", "tc-mutrace-bucket"),
-			  "^([0-9]+ ){3,4}(0x[0-9a-f]+|\\(nil\\)) [0-9]+" },
-	[TC_STACK_TEXT] = { READ_BY("sampled stacks", "tc-stack-parse"),
-			    ";.* [0-9.]+\r?$|^[ \t]+[0-9a-f]+ .*\\(.*\\)|^# ========" },
-};
-
-const char *tc_parser_of(enum tc_format format)
-{
-	return formats[format].parser;
-}
-
-const char *tc_advice_on(enum tc_format format)
-{
-	return formats[format].advice;
-}
 
 static bool has_at(struct tc_str text, size_t offset, struct tc_str magic)
 {
@@ -65,23 +25,30 @@ static bool has_control_bytes(struct tc_str text)
 	return false;
 }
 
+/* Its lowest 32 bits. */
+static uint32_t take_varint(struct tc_str text, size_t *at)
+{
+	uint32_t number = 0;
+	uint8_t byte = 0x80;
+
+	for (size_t shift = 0; byte & 0x80 && *at < text.size; shift += 7) {
+		byte = (uint8_t)text.at[(*at)++];
+		number |= shift < 32 ? (uint32_t)(byte & 0x7f) << shift : 0;
+	}
+	return number;
+}
+
 /* A Perfetto trace is a run of packets, each the byte 0x0a, a size and a protobuf message. */
 static bool is_perfetto(struct tc_str text)
 {
 	size_t at = 0, packets = 0;
 
 	for (; at < text.size && packets < 3; packets++) {
-		size_t size = 0;
-		uint8_t byte = 0x80;
-
 		if (text.at[at++] != '\n')
 			return false;
-		for (size_t shift = 0; byte & 0x80 && at < text.size && shift < 32; shift += 7) {
-			byte = (uint8_t)text.at[at++];
-			size |= (size_t)(byte & 0x7f) << shift;
-		}
-		/* pprof starts the same way, but its messages begin with a number in field 1 or 2.
-		 */
+		const uint32_t size = take_varint(text, &at);
+
+		/* pprof starts alike, but its messages begin with a number in field 1 or 2. */
 		if (size && at < text.size && (text.at[at] == 0x08 || text.at[at] == 0x10))
 			return false;
 		at += size;
@@ -90,14 +57,22 @@ static bool is_perfetto(struct tc_str text)
 	       has_control_bytes(text);
 }
 
-/* A profile starts with the tag of one of its fields, and soon has a byte that text does not. */
+/* A profile is a run of fields with these tags, and soon has a byte that text does not. */
 static bool is_pprof(struct tc_str text)
 {
 	static const char tags[] =
 		"\x0a\x12\x1a\x22\x2a\x32\x38\x40\x48\x50\x5a\x60\x68\x6a\x70\x78";
+	size_t at = 0;
 
-	return text.size && memchr(tags, text.at[0], sizeof(tags) - 1) &&
-	       has_control_bytes((struct tc_str){ text.at, TC_MIN(text.size, PPROF_START) });
+	for (size_t fields = 0; at < text.size && fields < 4; fields++) {
+		const char tag = text.at[at++];
+		const uint32_t number = take_varint(text, &at);
+
+		if (!memchr(tags, tag, sizeof(tags) - 1))
+			return false;
+		at += tag & 2 ? number : 0;
+	}
+	return has_control_bytes((struct tc_str){ text.at, TC_MIN(text.size, PPROF_START) });
 }
 
 static bool is_cpuprofile(struct tc_str text)
@@ -106,49 +81,262 @@ static bool is_cpuprofile(struct tc_str text)
 	       HAS(text, "\"nodes\"") && !HAS(text, "\"traceEvents\"") && !HAS(text, "\"args\"");
 }
 
+static bool is_trace_dat(struct tc_str text)
+{
+	return tc_starts(text, TC_STR("\x17\x08\x44tracing"));
+}
+
+static bool is_perf_data(struct tc_str text)
+{
+	return tc_starts(text, TC_STR("PERFILE2"));
+}
+
+/* After its version comes the number 6567223, in either byte order. */
+static bool is_darshan(struct tc_str text)
+{
+	return has_at(text, 8, TC_STR("75d\0\0\0\0\0")) || has_at(text, 8, TC_STR("\0\0\0\0\0d57"));
+}
+
+static bool is_tar(struct tc_str text)
+{
+	return has_at(text, TAR_MAGIC_AT, TC_STR("ustar"));
+}
+
+static bool is_zip(struct tc_str text)
+{
+	return tc_starts(text, TC_STR("PK\3\4"));
+}
+
+/* Of our own records, only those with a kind can have a phase. */
+static bool is_records(struct tc_str text)
+{
+	const char *const newline = memchr(text.at, '\n', text.size);
+
+	return newline && tc_starts(text, TC_STR("{\"")) &&
+	       tc_ends(tc_trim(tc_between(text.at, newline)), TC_STR("}")) &&
+	       !HAS(text, "\"traceEvents\"") &&
+	       (!HAS(text, "\"ph\"") || HAS(text, "\n{\"kind\":\"") ||
+		tc_starts(text, TC_STR("{\"kind\":\"")));
+}
+
+static bool is_timeline(struct tc_str text)
+{
+	return HAS(text, "\"writer\":\"tc-timeline\"");
+}
+
+/* Notes and pages may quote an event. A later part of a trace may start in the middle of one. */
+static bool is_chrome_json(struct tc_str text)
+{
+	const struct tc_str start = tc_trim(text);
+	const bool is_json = tc_starts(start, TC_STR("{")) || tc_starts(start, TC_STR("[")) ||
+			     (HAS(text, "\n{\"") && !strchr("<#", *start.at));
+
+	return is_json && (HAS(text, "\"ph\"") || HAS(text, "\"traceEvents\""));
+}
+
+static bool is_dftracer(struct tc_str text)
+{
+	return is_chrome_json(text) && !HAS(text, "\"traceEvents\"") &&
+	       (HAS(text, "\"hhash\"") || HAS(text, "\"hostname\"") || HAS(text, "\"dftracer\""));
+}
+
+/* Whether the line is a stack, a blank and a number. */
+static bool is_counted(struct tc_str line, bool *has_callers)
+{
+	size_t size = line.size;
+	tc_wide count;
+
+	while (size && line.at[size - 1] != ' ' && line.at[size - 1] != '\t')
+		size--;
+	const struct tc_str stack = tc_trim((struct tc_str){ line.at, size });
+	struct tc_str number = tc_between(line.at + size, line.at + line.size);
+	const char *const semicolon = memchr(stack.at, ';', stack.size);
+
+	number.size -= tc_ends(number, TC_STR("."));
+	if (!stack.size || strchr(":=", stack.at[stack.size - 1]) ||
+	    !tc_parse_wide(number, 0, &count))
+		return false;
+	*has_callers |= semicolon && semicolon[1] != ' ';
+	return true;
+}
+
+/* Any text whose lines end in numbers would pass for folded stacks, so one must have a caller. */
+static bool is_folded(struct tc_str text)
+{
+	const bool is_all = text.size < TC_SAMPLE_SIZE;
+	size_t lines = 0, counted = 0;
+	bool has_callers = false;
+	struct tc_str line = text;
+
+	while (tc_next_piece(&text, '\n', &line) && (text.size || is_all)) {
+		if (tc_trim(line).size && line.at[0] != '#') {
+			lines++;
+			counted += is_counted(tc_trim(line), &has_callers);
+		}
+	}
+	if (!lines) /* one stack may be longer than the sample */
+		return !is_all && !has_control_bytes(line) && memchr(line.at, ';', line.size) &&
+		       !strchr("#<{[", line.at[0]);
+	return has_callers && 2 * counted >= lines;
+}
+
+#define READ_BY(what, parser) "it looks like " what ", which " parser " reads"
+#define ARCHIVE "it is an archive of files: unpack it first"
+#define KERNEL_FILTERS                                                                             \
+	{                                                                                          \
+		"tc-sched", "--all"                                                                \
+	}
+
+/* The first that fits is the one. */
+static const struct tc_format_plan plans[] = {
+	[TC_TRACE_DAT] = { "it is trace-cmd's binary format: run trace-cmd report FILE | tc-ftrace-parse",
+			   .fits = is_trace_dat },
+	[TC_PERF_DATA] = { "it is perf's binary format: run perf script -i FILE | tc-stack-parse",
+			   .fits = is_perf_data },
+	[TC_DARSHAN] = { "it is a Darshan log, which holds counters and no calls: read it with darshan-parser, or trace the job with DFTracer",
+			 .fits = is_darshan },
+	[TC_PERFETTO] = { READ_BY("a Perfetto trace", "tc-perfetto-parse"),
+			  { { "tc-perfetto-parse", .takes_memory = true }, KERNEL_FILTERS },
+			  .fits = is_perfetto,
+			  .names = "*.@(pftrace|perfetto-trace)" },
+	[TC_CPUPROFILE] = { "it is a V8 .cpuprofile: convert it to pprof or folded stacks for tc-stack-parse, or open it in Chrome's DevTools",
+			    .fits = is_cpuprofile },
+	[TC_TAR] = { ARCHIVE, .fits = is_tar },
+	[TC_ZIP] = { ARCHIVE, .fits = is_zip },
+	[TC_PPROF] = { READ_BY("a pprof profile", "tc-stack-parse"),
+		       { { "tc-stack-parse" } },
+		       .fits = is_pprof,
+		       .names = "*.pprof" },
+	[TC_RECORDS] = { "it looks like records already, which tc-hierarchy, tc-groupby and tc-table read",
+			 .fits = is_records },
+	[TC_TIMELINE_JSON] = { READ_BY("a timeline from tc-timeline", "tc-dft-parse"),
+			       { { "tc-dft-parse" } },
+			       .has_parts = true,
+			       .fits = is_timeline },
+	[TC_DFTRACER] = { READ_BY("a DFTracer trace", "tc-dft-parse"),
+			  { { "tc-dft-parse" } },
+			  .has_parts = true,
+			  .fits = is_dftracer,
+			  .names = "*.pfw" },
+	[TC_CHROME_JSON] = { READ_BY("a DFTracer or Chrome trace", "tc-dft-parse"),
+			     { { "tc-dft-parse" },
+			       { "tc-gpu", "--all", .takes_memory = true, .lists_fields = true } },
+			     .has_parts = true,
+			     .fits = is_chrome_json,
+			     .opening = "{",
+			     .later = "\"traceEvents\"",
+			     .names = "*.pt.trace.json" },
+	[TC_FTRACE_TEXT] = { READ_BY("an ftrace or systrace trace", "tc-ftrace-parse"),
+			     { { "tc-ftrace-parse" }, KERNEL_FILTERS },
+			     .first_line =
+				     "^(# tracer:|TRACE:|capturing trace|cpus=[0-9]+\r?$|version = [0-9]\r?$|CPU [0-9]+ is empty)",
+			     .lines =
+				     "-[0-9]+ .*(\\[[0-9]{3}\\]| [0-9]+[.dDX][^ ]{3,}) .*[0-9](us.)?: |\\| +([^ ]+\\(\\)|\\})|^ => |^CPU:[0-9]+ \\[LOST",
+			     .opening = "<",
+			     .later = "class=\"trace-data\"|linuxPerfData = \"",
+			     .names = "*.@(ftrace|systrace|atrace|ctrace)" },
+	[TC_LOCK_LOG] = { READ_BY("a lock log", "tc-mutrace-bucket"),
+			  { { "tc-mutrace-bucket", "--spans" } },
+			  .lines = "^([0-9]+ ){3,4}(0x[0-9a-f]+|\\(nil\\)) [0-9]+" },
+	[TC_STACK_TEXT] = { READ_BY("sampled stacks", "tc-stack-parse"),
+			    { { "tc-stack-parse" } },
+			    .fits = is_folded,
+			    .first_line = "^# ========\r?$",
+			    .lines =
+				    "^(\t *[0-9a-f]+ |[ \t]*[0-9a-f]{4,} [^=]* \\([^ ]*\\)\r?$)|^ *[^ ].* [0-9]+(/[0-9]+)? +(\\[[0-9]+\\] +)?[0-9]+\\.[0-9]{6,}: ",
+			    .names = "*.@(folded|collapsed)?(.txt)" },
+	{ READ_BY("a log of strace", "tc-strace-parse"),
+	  { { "tc-strace-parse" } },
+	  .comes_in_sets = true,
+	  .first_line = "^strace: Process [0-9]+ attached",
+	  .lines =
+		  "^(\\[pid +[0-9]+(<.*>)?\\] |[0-9]+(<.*>)? +)? *([0-9:.]+ )?(\\(\\+ *[0-9.]+\\) )?(\\[[ 0-9a-f?]+\\] )*"
+		  "([a-z_][a-z0-9_]*\\(.*(\\) += (-?[0-9]|\\?)|<unfinished \\.\\.\\.>)|<\\.\\.\\. [a-z0-9_]+ resumed>|--- SIG|\\+\\+\\+ (exited|killed))|^ > .*\\[0x[0-9a-f]+\\]",
+	  .names = "*.strace" },
+};
+
+const struct tc_format_plan *tc_format_plan(enum tc_format format)
+{
+	return format < TC_COUNT(plans) ? &plans[format] : NULL;
+}
+
+static bool matches(const regex_t *pattern, struct tc_str line)
+{
+	char *const copy = tc_strdup(line);
+	const bool found = regexec(pattern, copy, 0, NULL, 0) == 0;
+
+	free(copy);
+	return found;
+}
+
+/* Whether the first line matches; or with `by_vote`, that or half of them, comments aside. */
+static bool lines_match(struct tc_str text, const char *source, bool by_vote)
+{
+	size_t lines = 0, matched = 0;
+	regex_t pattern;
+
+	if (!source || regcomp(&pattern, source, REG_EXTENDED | REG_NOSUB))
+		return false;
+	for (struct tc_str line; tc_next_piece(&text, '\n', &line);) {
+		if (!tc_trim(line).size || (by_vote && line.at[0] == '#'))
+			continue;
+		matched += matches(&pattern, line);
+		if (++lines == 1 && (matched || !by_vote))
+			break;
+	}
+	regfree(&pattern);
+	return matched && 2 * matched >= lines;
+}
+
 enum tc_format tc_certain_format(struct tc_str start)
 {
 	start.size = TC_MIN(start.size, TC_SAMPLE_SIZE);
-	if (tc_starts(start, TC_STR("\x17\x08\x44tracing")))
-		return TC_TRACE_DAT;
-	if (tc_starts(start, TC_STR("PERFILE2")))
-		return TC_PERF_DATA;
-	/* After its version comes the number 6567223, in either byte order. */
-	if (has_at(start, 8, TC_STR("75d\0\0\0\0\0")) || has_at(start, 8, TC_STR("\0\0\0\0\0d57")))
-		return TC_DARSHAN;
-	return is_perfetto(start)   ? TC_PERFETTO :
-	       is_cpuprofile(start) ? TC_CPUPROFILE :
-				      TC_OTHER_FORMAT;
-}
-
-static bool matches(struct tc_str text, const char *source)
-{
-	regmatch_t range = { 0, (regoff_t)text.size };
-	regex_t pattern;
-
-	if (regcomp(&pattern, source, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
-		return false;
-	char *const copy = tc_strdup(text);
-	const bool found = regexec(&pattern, copy, 1, &range, REG_STARTEND) == 0;
-
-	free(copy);
-	regfree(&pattern);
-	return found;
+	for (enum tc_format format = TC_TRACE_DAT; start.size && format < TC_TAR; format++)
+		if (plans[format].fits(start))
+			return format;
+	return TC_OTHER_FORMAT;
 }
 
 enum tc_format tc_likely_format(struct tc_str start)
 {
 	start.size = TC_MIN(start.size, TC_SAMPLE_SIZE);
-	if (!start.size || tc_certain_format(start))
-		return tc_certain_format(start);
-	if (tc_starts(start, TC_STR("PK\3\4")) || has_at(start, TAR_MAGIC_AT, TC_STR("ustar")))
-		return TC_ARCHIVE;
-	if (is_pprof(start))
-		return TC_PPROF;
-	if (HAS(start, "\"ph\":")) /* most files of a job, without the cost of a pattern */
-		return TC_CHROME_JSON;
-	for (enum tc_format format = TC_CHROME_JSON; format < TC_COUNT(formats); format++)
-		if (matches(start, formats[format].pattern))
+	for (enum tc_format format = TC_TRACE_DAT; start.size && format < TC_COUNT(plans);
+	     format++) {
+		const struct tc_format_plan *const plan = &plans[format];
+
+		if ((plan->fits && plan->fits(start)) ||
+		    lines_match(start, plan->first_line, false) ||
+		    lines_match(start, plan->lines, true))
+			return format;
+	}
+	return TC_OTHER_FORMAT;
+}
+
+struct tc_str tc_unpacked_name(const char *path)
+{
+	static const char *const endings[] = { ".gz", ".zst", ".xz", ".bz2" };
+	struct tc_str name = tc_str_of(path);
+
+	for (size_t i = 0; i < TC_COUNT(endings); i++)
+		if (tc_ends(name, tc_str_of(endings[i])))
+			name.size -= strlen(endings[i]);
+	return name;
+}
+
+bool tc_is_named(const char *path, const char *pattern)
+{
+	const char *const slash = strrchr(path, '/');
+	char *const name = tc_strdup(tc_unpacked_name(slash ? slash + 1 : path));
+	const bool fits = fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+
+	free(name);
+	return fits;
+}
+
+enum tc_format tc_format_by_name(const char *path)
+{
+	for (enum tc_format format = 0; format < TC_COUNT(plans); format++)
+		if (plans[format].names && tc_is_named(path, plans[format].names))
 			return format;
 	return TC_OTHER_FORMAT;
 }

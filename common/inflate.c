@@ -9,14 +9,28 @@ struct inflater {
 	bool in_header;
 };
 
+/* Tapes, and tools that write whole blocks, leave zeros after a member. */
+static bool skip_padding(struct tc_stream *s)
+{
+	const int64_t start = s->offset + (int64_t)s->used;
+
+	for (struct tc_str next; (next = tc_stream_peek(s, 1)).size && !*next.at;)
+		for (size_t i = 0; i < next.size && !next.at[i]; i++)
+			s->used++;
+	return s->offset + (int64_t)s->used > start;
+}
+
 /* A gzip file is any number of members, one after another. */
 static void start_member(struct tc_stream *s)
 {
+	const bool is_padded = skip_padding(s->below);
 	const struct tc_str next = tc_stream_peek(s->below, strlen(TC_GZIP_MAGIC));
 	struct inflater *const inflater = s->state;
 
 	if (!tc_starts(next, TC_STR(TC_GZIP_MAGIC)) && !TC_IS(next, "\x1f")) {
-		tc_stream_end(s, next.size ? TC_TRAILING_BYTES : TC_INTACT);
+		tc_stream_end(s, next.size ? TC_TRAILING_BYTES :
+				 is_padded ? TC_TRAILING_ZEROS :
+					     TC_INTACT);
 		return;
 	}
 	isal_inflate_init(&inflater->z);

@@ -1,8 +1,8 @@
 #include "input.h"
 
-#include "folders.h"
 #include "intern.h"
 #include "number.h"
+#include "sift.h"
 #include "system.h"
 #include "text.h"
 
@@ -71,6 +71,22 @@ void tc_input_free(struct tc_input *in)
 	free(in);
 }
 
+static void list_traces(struct tc_input *in, char *const *paths, size_t count)
+{
+	struct tc_files files = { .log = in->log };
+
+	tc_find_files(&files, paths, count);
+	if (!files.count)
+		tc_log_say(in->log, "warning: %s: no trace files in this directory", paths[0]);
+	/* A parser is the best judge of one file, and can say what is wrong with it. */
+	else if ((files.count > 1 || !files.all->was_named) && !tc_sift(&files, true))
+		tc_log_fail(in->log, "%s: there are no traces in it", paths[0]);
+	tc_protect_traces(&files, in->settings.output_path);
+	for (size_t i = 0; i < files.count; i++)
+		tc_list_add(&in->paths, tc_str_of(files.all[i].path));
+	tc_files_free(&files);
+}
+
 bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)
 {
 	tc_input_end_file(in);
@@ -79,8 +95,8 @@ bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)
 	tc_list_free(&in->paths);
 	if (!count)
 		tc_list_add(&in->paths, TC_STR("-"));
-	if (in->settings.is_parser)
-		tc_list_traces(&in->paths, paths, count, in->log, NULL, NULL);
+	else if (in->settings.is_parser)
+		list_traces(in, paths, count);
 	for (size_t i = 0; i < count && !in->settings.is_parser; i++)
 		tc_list_add(&in->paths, tc_str_of(paths[i]));
 	return !in->log->stopped;
@@ -168,10 +184,10 @@ bool tc_input_next_file(struct tc_input *in)
 static void report_losses(struct tc_input *in)
 {
 	if (in->skipped)
-		tc_log_say(in->log, "warning: %s: skipped %" PRIu64 " unreadable part%s", in->name,
-			   in->skipped, in->skipped == 1 ? "" : "s");
+		tc_log_say(in->log, "warning: %s: " TC_SKIPPED "%" PRIu64 " unreadable part%s",
+			   in->name, in->skipped, in->skipped == 1 ? "" : "s");
 	if (in->dropped)
-		tc_log_say(in->log, "warning: %s: the tracer dropped %" PRIu64 " event%s", in->name,
+		tc_log_say(in->log, "warning: %s: " TC_DROPPED "%" PRIu64 " event%s", in->name,
 			   in->dropped, in->dropped == 1 ? "" : "s");
 	in->skipped = in->dropped = 0;
 	tc_intern_free(&in->mended);
@@ -214,6 +230,19 @@ void tc_end_preview(struct tc_input *in)
 	in->suspended.stream = NULL;
 }
 
+static const char *fault_of(const struct tc_stream *s)
+{
+	return s->damage == TC_CORRUPT ? "is cut or corrupt" :
+					 "is followed by other bytes, or by a damaged member";
+}
+
+static void report_salvage(struct tc_input *in, const struct tc_stream *s)
+{
+	tc_log_say(in->log, "warning: %s: the %s data %s; kept what came out", in->name,
+		   s->encoding, fault_of(s));
+	in->skipped++;
+}
+
 /* From the bottom up, since damage there is the cause of any above it. */
 static void report_damage(struct tc_input *in, const struct tc_stream *s)
 {
@@ -230,19 +259,12 @@ static void report_damage(struct tc_input *in, const struct tc_stream *s)
 			log,
 			"%s: reading %s data needs the program %s, which is not on PATH or was killed",
 			in->name, s->encoding, s->program);
-	else if (s->damage == TC_TRAILING_BYTES && in->settings.strict)
-		tc_log_fail(log, "%s: other bytes, or a damaged member, follow the gzip data",
-			    in->name);
-	else if (s->damage == TC_TRAILING_BYTES)
-		tc_log_say(
-			log,
-			"warning: %s: ignored the bytes that follow the gzip data; it may be damaged",
-			in->name);
-	else if (s->damage == TC_CORRUPT && in->settings.salvage)
-		tc_log_say(log, "warning: %s: the %s data is cut or corrupt; kept what came out",
-			   in->name, s->encoding);
-	else if (s->damage == TC_CORRUPT)
-		tc_log_fail(log, "%s: the %s data is cut or corrupt%s", in->name, s->encoding,
+	else if (s->damage == TC_TRAILING_ZEROS)
+		tc_input_mend(in, "zeros", "the gzip data ends here, and only zeros follow");
+	else if (s->damage && in->settings.salvage)
+		report_salvage(in, s);
+	else if (s->damage)
+		tc_log_fail(log, "%s: the %s data %s%s", in->name, s->encoding, fault_of(s),
 			    in->settings.is_parser ? "; --salvage keeps what can be read" : "");
 }
 
@@ -292,6 +314,10 @@ bool tc_read_more(struct tc_input *in)
 	}
 	show_progress(in);
 	in->pass.ended = tc_unread(in).size == held;
+	if (in->pass.ended && tc_file_is_live(in) && tc_pipe_is_marked(in->fd))
+		tc_log_fail(in->log,
+			    "%s: it ends too soon, because an earlier stage was killed or failed",
+			    in->name);
 	if (in->pass.ended && !in->suspended.stream)
 		report_damage(in, s);
 	return !in->pass.ended && !in->log->stopped;

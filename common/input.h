@@ -8,12 +8,17 @@
 
 #define TC_MAX_LINE ((size_t)64 << 20)
 
+/* How the warnings start that count a file's losses. tc-analyse reads the numbers. */
+#define TC_SKIPPED "skipped "
+#define TC_DROPPED "the tracer dropped "
+
 struct tc_input;
 
 struct tc_input_settings {
 	bool is_parser; /* it takes folders, and refuses files that are certainly another tool's */
 	bool strict, salvage, source, no_source; /* the options of those names */
 	bool shows_progress;
+	const char *output_path; /* of -o, or NULL */
 	int output_fd; /* if this file is also an input, what the run adds to it is not read */
 	/* Called before a wait for input, and again with `is_idle` if the wait goes on. Or NULL. */
 	void (*on_wait)(void *context, bool is_idle);

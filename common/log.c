@@ -36,10 +36,7 @@ static void write_line(struct tc_log *log, const char *text, bool is_progress)
 void tc_log_say(struct tc_log *log, const char *format, ...)
 {
 	TC_FORMAT(text, format);
-	if (log->kept)
-		tc_putf(log->kept, "%s\n", text);
-	else
-		write_line(log, text, false);
+	write_line(log, text, false);
 }
 
 bool tc_log_fail(struct tc_log *log, const char *format, ...)

@@ -26,7 +26,6 @@ struct tc_log {
 	struct tc_buf failed_tool, failure; /* for the tc-error record */
 	struct tc_buf line;
 	bool shows_progress;
-	struct tc_buf *kept; /* if set, tc_log_say adds its lines to this instead of stderr */
 };
 
 void tc_log_init(struct tc_log *log, const char *tool);

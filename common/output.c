@@ -48,6 +48,12 @@ void tc_output_init(struct tc_output *out, struct tc_log *log, bool is_ndjson)
 	use_descriptor(out, STDOUT_FILENO);
 }
 
+void tc_output_start(struct tc_output *out)
+{
+	out->has_marked = out->is_pipe && tc_mark_pipe(out->fd);
+	out->marked_fd = out->fd;
+}
+
 bool tc_output_to_file(struct tc_output *out, const char *path)
 {
 	if (!tc_replacement_open(&out->file, path))
@@ -189,6 +195,9 @@ void tc_output_close(struct tc_output *out)
 	if (out->log->status != TC_OK)
 		end_with_error(out);
 	tc_output_flush(out);
+	/* An error record tells of a failure by itself, and better. */
+	if (out->has_marked && (out->log->status == TC_OK || (out->is_ndjson && !out->broken)))
+		tc_unmark_pipe(out->marked_fd);
 	if (out->table) {
 		pipeline_wait_all(out->table, &statuses, &count);
 		if (statuses[0])

@@ -19,9 +19,9 @@ struct tc_output {
 
 	/* The rest is output.c's own. */
 	struct tc_log *log;
-	int fd;
-	bool broken;
-	const char *path; /* of `file`, while that is open */
+	int fd, marked_fd;
+	bool broken, has_marked; /* see tc_mark_pipe */
+	const char *path;	 /* of `file`, while that is open */
 	struct tc_replacement file;
 	pipeline *table;
 	uint64_t projection; /* the fields to keep, if --fields reaches into an object */
@@ -31,6 +31,8 @@ struct tc_output {
 
 /* Starts on stdout. */
 void tc_output_init(struct tc_output *out, struct tc_log *log, bool is_ndjson);
+/* Once it is known where the output goes. */
+void tc_output_start(struct tc_output *out);
 /* Ends a failed run's records with a tc-error, and writes out what is left. */
 void tc_output_close(struct tc_output *out);
 /* Writes to `path` until tc_output_end_file, which puts it in place unless the run has failed. */

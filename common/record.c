@@ -41,6 +41,13 @@ void tc_put_members(struct tc_buf *buf, const struct tc_record *record, uint64_t
 	}
 }
 
+void tc_put_key(struct tc_buf *buf, const char *key)
+{
+	TC_PUT(buf, ",\"");
+	tc_put(buf, tc_str_of(key));
+	TC_PUT(buf, "\":");
+}
+
 void tc_enclose(struct tc_buf *buf, size_t start)
 {
 	if (buf->size == start)

@@ -74,6 +74,8 @@ static inline char *tc_print_time_from(char *to, struct tc_str value, int64_t ns
 	return tc_print_time(to, ns);
 }
 
+/* Starts a member whose key needs no escapes; its value must follow. */
+void tc_put_key(struct tc_buf *buf, const char *key);
 /* Turns the members written since `start` into an object. */
 void tc_enclose(struct tc_buf *buf, size_t start);
 /* A record's members, but for the top-level fields whose TC_BIT is in `dropped`. */

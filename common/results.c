@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const struct {
 	const char *start, *ending;
@@ -52,6 +53,17 @@ enum tc_result tc_result_named(const char *name)
 			break;
 	}
 	return result;
+}
+
+bool tc_has_tree(const char *folder, const char *name)
+{
+	char *const measure = tc_strdup(tc_between(strchr(name, '-') + 1, strchr(name, '.')));
+	struct tc_buf path = { 0 };
+	const bool has = access(tc_result_path(&path, folder, TC_TREE, measure), F_OK) == 0;
+
+	free(measure);
+	tc_buf_free(&path);
+	return has;
 }
 
 static int is_tree(const struct dirent *entry)

@@ -42,6 +42,8 @@ const char *tc_partial_path(struct tc_buf *buf, const char *folder, enum tc_resu
 			    const char *measure);
 /* The result that a file of this name would be, or TC_RESULTS. */
 enum tc_result tc_result_named(const char *name);
+/* For the name of a tree, or of what is made from one: whether the folder has that tree. */
+bool tc_has_tree(const char *folder, const char *name);
 /* Adds, in order, each measure that has a tree or its partial in the folder and is not listed. */
 void tc_list_measures(struct tc_list *measures, const char *folder);
 

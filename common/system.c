@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -33,6 +35,38 @@ bool tc_write_all(int fd, struct tc_str bytes)
 void tc_widen_pipe(int fd)
 {
 	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
+}
+
+/* The mark is a bit of the mode that means nothing for a pipe. A named one would keep it for good.
+ */
+static bool is_nameless_pipe(int fd, struct stat *info)
+{
+	struct statfs system;
+
+	return fstatfs(fd, &system) == 0 && system.f_type == PIPEFS_MAGIC && fstat(fd, info) == 0;
+}
+
+bool tc_mark_pipe(int fd)
+{
+	struct stat info;
+
+	return is_nameless_pipe(fd, &info) && !(info.st_mode & S_ISVTX) &&
+	       fchmod(fd, info.st_mode | S_ISVTX) == 0;
+}
+
+void tc_unmark_pipe(int fd)
+{
+	struct stat info;
+
+	if (fstat(fd, &info) == 0)
+		fchmod(fd, info.st_mode & ~(mode_t)S_ISVTX);
+}
+
+bool tc_pipe_is_marked(int fd)
+{
+	struct stat info;
+
+	return is_nameless_pipe(fd, &info) && info.st_mode & S_ISVTX;
 }
 
 /* With its slash. */

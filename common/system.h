@@ -10,6 +10,14 @@ bool tc_write_all(int fd, struct tc_str bytes);
 /* Stages then switch less often. A refusal only costs speed. */
 void tc_widen_pipe(int fd);
 
+/*
+ * A writer marks its pipe until it ends well, so that the reader can tell a killed one from one
+ * that finished. The first is false if the pipe cannot be marked, or another writer has marked it.
+ */
+bool tc_mark_pipe(int fd);
+void tc_unmark_pipe(int fd);
+bool tc_pipe_is_marked(int fd);
+
 /* Where another of our tools is: in the folder that this one runs from. Free it. */
 char *tc_own_path(const char *name);
 /* A command for that tool, or NULL if it is not there. */

@@ -2,7 +2,6 @@
 #ifndef TC_H
 #define TC_H
 
-#include "folders.h"
 #include "input.h"
 #include "options.h"
 #include "output.h"

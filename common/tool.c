@@ -208,6 +208,7 @@ bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **arg
 	if (read_command_line(t, argv + (argc > 0)) && choose_keys(t) && t->output_path &&
 	    strcmp(t->output_path, "-") != 0)
 		tc_output_to_file(&t->out, t->output_path);
+	tc_output_start(&t->out);
 	const struct tc_input_settings settings = {
 		.is_parser = spec->role == TC_PARSER,
 		.strict = t->strict,
@@ -215,6 +216,7 @@ bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **arg
 		.source = t->source,
 		.no_source = t->no_source,
 		.shows_progress = isatty(STDERR_FILENO) && !t->out.is_terminal,
+		.output_path = t->output_path,
 		.output_fd = t->out.fd,
 		.on_wait = flush_while_waiting,
 		.context = &t->out,

@@ -224,7 +224,7 @@ test_a_stored_partial_of_version_1_opens() {
 
 test_a_partial_that_cannot_be_trusted_is_refused() {
 	each dur 1 2 | tc-groupby --partial >good
-	sed 's/"version":1/"version":2/' good | fails 1 'version 2, newer' tc-groupby --merge
+	sed 's/"version":2/"version":3/' good | fails 1 'version 3, newer' tc-groupby --merge
 	sed '$d' good | fails 1 'cut short' tc-groupby --merge
 	sed '$d' good | cat - good | fails 1 'cut short' tc-groupby --merge
 	head -c -9 good | fails 1 'cut short' tc-groupby --merge

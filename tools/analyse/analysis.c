@@ -1,17 +1,19 @@
 #include "analysis.h"
 
-#include "cache.h"
+#include "chain.h"
 #include "disk.h"
 #include "merge.h"
-#include "partials.h"
+#include "messages.h"
+#include "publish.h"
 #include "reading.h"
+#include "results.h"
 #include "warnings.h"
 
 #include <stdlib.h>
 
 /*
- * A shard costs a dozen processes, but is read again whole when one of its files changes. So a few
- * files get one each, and many share enough of them to keep every core busy to the end.
+ * A shard costs some processes and its share of the merge, but is read again whole when one of its
+ * files changes. So a few files get one each, and many share enough to keep every core busy.
  */
 #define FEW_FILES 64
 #define LEAST_SHARDS 32
@@ -20,12 +22,22 @@
 struct analysis {
 	struct job *job;
 	struct cache cache;
+	struct chain chain;
 	struct shards done;
 };
 
 static pipeline *plan_shard(const struct shard *shard, const void *context)
 {
-	return plan_partials(shard, ((const struct analysis *)context)->job->settings);
+	const struct chain *const chain = &((const struct analysis *)context)->chain;
+	pipecmd *const evidence = stage("tc-evidence", "--partials", shard->folder, "--bucket",
+					chain->settings->bucket, NULL);
+
+	for (size_t i = 0; i < (has_parts(shard) ? shard->count : 1); i++)
+		pipecmd_args(evidence, "--part-name", shard->sources[i]->name, NULL);
+	pipeline *const stages = plan_chain(chain, shard, evidence);
+
+	pipeline_want_outfile(stages, "/dev/null"); /* it would only get an error record */
+	return stages;
 }
 
 static bool keep_shard(struct shard *shard, const void *context)
@@ -33,55 +45,70 @@ static bool keep_shard(struct shard *shard, const void *context)
 	return cache_keep(&((const struct analysis *)context)->cache, shard);
 }
 
-/* Those that are traces and are in no finished shard. `first` gets the first of them. */
-static size_t count_unread(struct job *job, const struct source **first)
+/* A filter leaves gaps in the nesting, so each span must then carry its own path. */
+static bool prepare_chain(struct analysis *a)
+{
+	const struct settings *const s = a->job->settings;
+	struct chain *const chain = &a->chain;
+
+	*chain = (struct chain){ .settings = s, .needs_hierarchy = s->where };
+	tc_list_add(&chain->selftime_options, TC_STR("--stack"));
+	tc_list_add(&chain->selftime_options, TC_STR("--parent-cat"));
+	for (size_t i = 0; i < s->where_fields.count; i++)
+		tc_list_add(&chain->fields, tc_str_of(s->where_fields.items[i]));
+	chain->needs_source = tc_list_has(&s->where_fields, "source");
+	learn_filters(chain, a->job);
+	return learn_fields(chain, stage("tc-evidence", "--apart", "--partials=.", NULL)) ||
+	       tc_fail(a->job->tool, "tc-evidence cannot be run");
+}
+
+/* Those that are in no finished shard. `first` gets the first of them. */
+static size_t count_unread(const struct job *job, const struct source **first)
 {
 	size_t count = 0;
 
-	for (struct source *source = job->sources; source < job->sources + job->count; source++) {
-		if (!source->done && is_in_task(job, source)) {
-			job_recognise(job, source);
-			if (!source->left_out && !count++)
-				*first = source;
-		}
-	}
+	FOR_SOURCES (source, job)
+		if (!source->done && is_in_task(job, source) && !count++)
+			*first = source;
 	return count;
 }
 
-static bool read_the_rest(struct analysis *a, struct pool *pool, const char *scratch)
+static void make_results(struct analysis *a, const struct reading *reading)
 {
-	const struct settings *const s = a->job->settings;
-	const struct reading reading = { a->job, pool, scratch, plan_shard, keep_shard, a };
-	const struct source *first = NULL;
-	const size_t unread = count_unread(a->job, &first);
-	struct shards queue = { 0 };
+	struct tc_buf results = { 0 }, summary = { 0 };
+	struct census census;
 
-	if (s->merge && unread)
-		return tc_fail(a->job->tool,
-			       "nothing was merged: %zu of %zu traces are unread, first %s", unread,
-			       a->job->count, first->name);
-	deal(&queue, a->job,
-	     unread <= FEW_FILES ? unread : (size_t)TC_MAX(LEAST_SHARDS, SHARDS_PER_JOB * s->jobs));
-	return read_shards(&reading, &queue, &a->done) && job_has_traces(a->job);
+	if (join_sources(reading, &a->done, &census) && load_messages(a->job, &a->done) &&
+	    make_folder(a->job->tool, path_in(&results, reading->scratch, "results")) &&
+	    merge_results(a->job, reading->pool, &a->done, &census, results.at, &summary) &&
+	    publish(&a->cache, results.at, tc_content(&summary)))
+		cache_remove_others(&a->cache, &a->done);
+	tc_buf_free(&results);
+	tc_buf_free(&summary);
 }
 
-static bool update(struct analysis *a)
+static bool update(struct analysis *a, size_t unread)
 {
+	const struct settings *const s = a->job->settings;
 	struct tc_tool *const t = a->job->tool;
-	struct tc_buf results = { 0 };
+	const size_t many = (size_t)TC_MAX(LEAST_SHARDS, SHARDS_PER_JOB * s->jobs);
 	struct pool pool;
 
-	pool_open(&pool, t, (size_t)a->job->settings->jobs);
+	pool_open(&pool, t, (size_t)s->jobs);
 	char *const scratch = make_scratch(t, a->cache.folder.at, "scratch");
+	const struct reading reading = { a->job,
+					 &pool,
+					 scratch,
+					 plan_shard,
+					 keep_shard,
+					 a,
+					 unread <= FEW_FILES ? FEW_FILES : many };
 
-	if (scratch && read_the_rest(a, &pool, scratch) && !a->job->settings->task &&
-	    make_folder(t, path_in(&results, scratch, "results")) &&
-	    merge_results(a->job, &pool, &a->done, results.at))
-		cache_publish(&a->cache, results.at, &a->done);
+	if (scratch && prepare_chain(a) && read_sources(&reading, &a->done) && !s->task)
+		make_results(a, &reading);
 	if (scratch)
 		remove_tree(scratch);
 	free(scratch);
-	tc_buf_free(&results);
 	pool_close(&pool);
 	return tc_ok(t);
 }
@@ -91,16 +118,18 @@ static void tell(struct analysis *a, bool is_new)
 	const struct settings *const s = a->job->settings;
 	struct tc_tool *const t = a->job->tool;
 	struct tc_buf text = { 0 }, path = { 0 };
-	char *const page = realpath(path_in(&path, s->dir, "report.html"), NULL);
+	char *const page = realpath(tc_result_path(&path, s->dir, TC_PAGE, NULL), NULL);
 
-	if ((is_new || !s->quiet) && read_file(t, &text, s->dir, "warnings.ndjson"))
-		show_warnings(t, tc_content(&text), path_in(&path, s->dir, "warnings.ndjson"));
+	if ((is_new || !s->quiet) &&
+	    load_path(&text, tc_result_path(&path, s->dir, TC_WARNINGS, NULL)))
+		show_warnings(t, tc_content(&text), path.at);
 	if (is_new && s->verbose && page)
 		tc_putf(&t->out.buf, "wrote %s\n", page);
 	if (!s->quiet && read_file(t, &text, a->cache.folder.at, "summary")) {
 		tc_put(&t->out.buf, tc_content(&text));
 		TC_PUT(&t->out.buf, "The page: ");
-		tc_put_printable(&t->out.buf, tc_str_of(path_in(&path, s->dir, "report.html")));
+		tc_put_printable(&t->out.buf,
+				 tc_str_of(tc_result_path(&path, s->dir, TC_PAGE, NULL)));
 		tc_put_char(&t->out.buf, '\n');
 	}
 	free(page);
@@ -111,15 +140,26 @@ static void tell(struct analysis *a, bool is_new)
 static void run_step(struct analysis *a)
 {
 	const struct settings *const s = a->job->settings;
-	const bool is_current = !s->force && cache_is_current(&a->cache);
-	const struct source *first;
+	const struct source *first = NULL;
 
-	if (!is_current && !s->force)
+	if (!s->force && results_are_current(&a->cache)) {
+		if (!s->pending && !s->task)
+			tell(a, false);
+		return;
+	}
+	if (!may_publish(&a->cache) || !job_recognise(a->job))
+		return;
+	if (!s->force)
 		cache_load(&a->cache, &a->done);
-	if (s->pending && !is_current)
-		tc_putf(&a->job->tool->out.buf, "%zu\n", count_unread(a->job, &first));
-	else if (!s->pending && (is_current || update(a)) && !s->task)
-		tell(a, !is_current);
+	const size_t unread = count_unread(a->job, &first);
+
+	if (s->pending)
+		tc_putf(&a->job->tool->out.buf, "%zu\n", unread);
+	else if (s->merge && first)
+		tc_fail(a->job->tool, "nothing was merged: %zu of %zu traces are unread, first %s",
+			unread, a->job->count, first->name);
+	else if (update(a, unread) && !s->task)
+		tell(a, true);
 }
 
 void analyse(struct job *job)
@@ -129,5 +169,6 @@ void analyse(struct job *job)
 	if (cache_open(&a.cache, job))
 		run_step(&a);
 	cache_close(&a.cache);
+	chain_free(&a.chain);
 	free_shards(&a.done);
 }

@@ -1,21 +1,17 @@
 #include "cache.h"
 
 #include "disk.h"
+#include "results.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <isa-l/crc64.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#define STAMP_FILE "stamp"
 #define ID_SIZE sizeof("0123456789abcdef")
-
-static uint64_t checksum(uint64_t so_far, struct tc_str bytes)
-{
-	return crc64_ecma_refl(so_far, (const unsigned char *)bytes.at, bytes.size);
-}
 
 static void put_words(struct tc_buf *buf, const struct tc_list *words)
 {
@@ -25,43 +21,51 @@ static void put_words(struct tc_buf *buf, const struct tc_list *words)
 }
 
 /* Programs count by their content, since a node may have its own copy of the same build. */
-static void describe_treatment(struct cache *cache)
+static uint64_t sum_of_treatment(const struct settings *s)
 {
-	const struct settings *const s = cache->job->settings;
 	char *const folder = tc_own_path("");
-	struct tc_buf program = { 0 };
+	struct tc_buf text = { 0 };
 	uint64_t sum = 0;
 
-	for (const char *const *name = programs; *name; name++)
-		if (read_file(cache->job->tool, &program, folder, *name))
-			sum = checksum(sum, tc_content(&program));
-	tc_putf(&cache->treatment, "%" PRIx64 " %" PRId64 " %s\n", sum, s->bucket_ns,
-		s->where ? s->where : "");
-	put_words(&cache->treatment, &s->dft_flags);
-	put_words(&cache->treatment, &s->stack_flags);
-	tc_buf_free(&program);
+	for (size_t i = 0; i < s->programs.count; i++)
+		sum = add_checksum(sum, folder, s->programs.items[i]);
+	tc_putf(&text, "%" PRId64 " %d %s\n", s->bucket_ns, s->apart, s->where ? s->where : "");
+	put_words(&text, &s->dft_flags);
+	put_words(&text, &s->stack_flags);
+	sum = checksum(sum, tc_content(&text));
+	tc_buf_free(&text);
 	free(folder);
+	return sum;
 }
 
-static void describe_plan(struct cache *cache)
+static uint64_t sum_of_plan(const struct job *job, uint64_t sum)
 {
-	struct tc_buf *const plan = &cache->plan;
-	const struct job *const job = cache->job;
 	const struct settings *const s = job->settings;
+	char *const directory = getcwd(NULL, 0);
+	struct tc_buf text = { 0 };
+	struct tc_list baseline = { 0 };
 
-	tc_put(plan, tc_content(&cache->treatment));
-	tc_putf(plan, "%d %d %s\n", s->apart, s->under_make, s->title ? s->title : "");
-	put_words(plan, &job->operands);
-	put_words(plan, &s->skip);
-	put_words(plan, &s->salvage);
-	put_words(plan, &s->together);
-	put_words(plan, &job->warnings);
-	uint64_t sum = checksum(0, tc_content(plan));
-
-	for (size_t i = 0; i < job->count; i++)
-		sum = checksum(sum, tc_content(&job->sources[i].stamp));
-	plan->size = 0;
-	tc_putf(plan, "%016" PRIx64 "\n", sum);
+	tc_putf(&text, "%d %s\n%s\n", s->under_make, s->title ? s->title : "",
+		directory ? directory : "");
+	put_words(&text, &job->operands);
+	put_words(&text, &s->skip);
+	put_words(&text, &s->salvage);
+	put_words(&text, &s->together);
+	tc_put(&text, tc_content(&job->warnings.bytes));
+	for (size_t i = 0; i < job->files.count; i++)
+		put_file_stamp(&text, &job->files.all[i]);
+	if (s->baseline) {
+		tc_putf(&text, "%s\n%s\n", s->baseline, s->dir);
+		list_folder(&baseline, s->baseline);
+	}
+	for (size_t i = 0; i < baseline.count; i++)
+		if (tc_result_named(baseline.items[i]) != TC_RESULTS)
+			sum = add_checksum(sum, s->baseline, baseline.items[i]);
+	sum = checksum(sum, tc_content(&text));
+	tc_list_free(&baseline);
+	tc_buf_free(&text);
+	free(directory);
+	return sum;
 }
 
 static bool lock(struct cache *cache)
@@ -83,51 +87,25 @@ static bool lock(struct cache *cache)
 	return is_ours;
 }
 
-/* The stamp goes first, so that a shard that is half removed is never taken for a whole one. */
-static void remove_shard(const char *folder)
-{
-	struct tc_buf stamp = { 0 };
-
-	unlink(path_in(&stamp, folder, "stamp"));
-	remove_tree(folder);
-	tc_buf_free(&stamp);
-}
-
-/* Removes all that is in the folder but for the names in `kept`. */
-static void remove_others(const char *folder, const struct tc_intern *kept)
+/* What killed runs left. */
+static void remove_scratch(const struct cache *cache)
 {
 	struct tc_list names = { 0 };
 	struct tc_buf path = { 0 };
 
-	list_folder(&names, folder);
+	list_folder(&names, cache->folder.at);
 	for (size_t i = 0; i < names.count; i++)
-		if (tc_intern_find(kept, tc_str_of(names.items[i])) == TC_NONE)
-			remove_shard(path_in(&path, folder, names.items[i]));
+		if (tc_starts(tc_str_of(names.items[i]), TC_STR("scratch.")))
+			remove_tree(path_in(&path, cache->folder.at, names.items[i]));
 	tc_list_free(&names);
 	tc_buf_free(&path);
 }
 
-/* What killed runs and earlier releases left. `logs` is the Slurm script's. */
-static void remove_leftovers(const struct cache *cache)
+static bool is_same_file(const char *a, const char *b)
 {
-	static const char *const own[] = {
-		"shards", "published", "plan", "summary", "lock", "logs"
-	};
-	struct tc_intern kept = { 0 };
+	struct stat x, y;
 
-	for (size_t i = 0; i < TC_COUNT(own); i++)
-		tc_intern(&kept, tc_str_of(own[i]));
-	remove_others(cache->folder.at, &kept);
-	tc_intern_free(&kept);
-}
-
-static bool is_folder_of_traces(const struct job *job)
-{
-	char *const dir = realpath(job->settings->dir, NULL);
-	const bool is_same = dir && tc_list_has(&job->operands, dir);
-
-	free(dir);
-	return is_same;
+	return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 bool cache_open(struct cache *cache, struct job *job)
@@ -135,18 +113,22 @@ bool cache_open(struct cache *cache, struct job *job)
 	const struct settings *const s = job->settings;
 
 	*cache = (struct cache){ .job = job, .lock = -1 };
-	if (is_folder_of_traces(job))
-		return tc_misuse(job->tool, "%s must not be the folder of traces itself",
-				 s->under_make ? "TC_OUT" : "--dir");
+	for (size_t i = 0; i < job->operands.count; i++)
+		if (is_same_file(s->dir, job->operands.items[i]))
+			return tc_misuse(job->tool, "%s must not be the folder of traces itself",
+					 s->under_make ? "TC_OUT" : "--dir");
+	if (s->baseline && is_same_file(s->dir, s->baseline))
+		return tc_misuse(job->tool,
+				 "the results would replace the baseline; choose another --dir");
 	/* Paths in here become arguments, which must not look like options. */
-	tc_putf(&cache->folder, "%s%s/.tc", *s->dir == '-' ? "./" : "", s->dir);
+	tc_putf(&cache->folder, "%s%s/" TC_CACHE, *s->dir == '-' ? "./" : "", s->dir);
 	tc_terminated(&cache->folder);
 	if (!make_folder(job->tool, path_in(&cache->shards, cache->folder.at, "shards")))
 		return false;
-	describe_treatment(cache);
-	describe_plan(cache);
+	cache->treatment = sum_of_treatment(s);
+	cache->plan = sum_of_plan(job, cache->treatment);
 	if (!s->task && !s->pending && (s->merge || lock(cache)))
-		remove_leftovers(cache);
+		remove_scratch(cache);
 	return tc_ok(job->tool);
 }
 
@@ -156,43 +138,25 @@ void cache_close(struct cache *cache)
 		close(cache->lock);
 	tc_buf_free(&cache->folder);
 	tc_buf_free(&cache->shards);
-	tc_buf_free(&cache->treatment);
-	tc_buf_free(&cache->plan);
 }
 
-static void list_published(struct tc_list *names, const struct cache *cache)
+/* A stamp is the joining and each source's stamp, with a zero after each; and then the seal. */
+static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char *folder)
 {
-	struct tc_buf text = { 0 };
+	uint64_t sum = checksum(cache->treatment, tc_content(stamp));
+	struct tc_list names = { 0 };
 
-	load_file(&text, cache->folder.at, "published");
-	for (struct tc_str rest = tc_content(&text), name; next_piece(&rest, '\n', &name);)
-		if (name.size && !memchr(name.at, '/', name.size))
-			tc_list_add(names, name);
-	tc_buf_free(&text);
+	list_folder(&names, folder);
+	for (size_t i = 0; i < names.count; i++)
+		if (strcmp(names.items[i], STAMP_FILE) != 0)
+			sum = add_checksum(sum, folder, names.items[i]);
+	tc_put(stamp, TC_BYTES(sum));
+	tc_list_free(&names);
 }
 
-bool cache_is_current(const struct cache *cache)
+static void put_sources(struct tc_buf *stamp, const struct shard *shard)
 {
-	struct tc_buf stored = { 0 };
-	struct tc_list results = { 0 };
-
-	list_published(&results, cache);
-	bool is_current = load_file(&stored, cache->folder.at, "plan") &&
-			  tc_equal(tc_content(&stored), tc_content(&cache->plan)) &&
-			  results.count && exists_in(cache->folder.at, "summary");
-
-	for (size_t i = 0; i < results.count; i++)
-		is_current &= exists_in(cache->job->settings->dir, results.items[i]);
-	tc_list_free(&results);
-	tc_buf_free(&stored);
-	return is_current;
-}
-
-/* A stamp is the treatment, the parser's name and each source's stamp, with a zero after each. */
-static void put_stamp(struct tc_buf *stamp, const struct cache *cache, const struct shard *shard)
-{
-	tc_put(stamp, tc_content(&cache->treatment));
-	tc_putf(stamp, "%c%s%c", 0, parser_of(shard)->name, 0);
+	tc_putf(stamp, "%d%c", shard->joining, 0);
 	for (size_t i = 0; i < shard->count; i++) {
 		tc_put(stamp, tc_content(&shard->sources[i]->stamp));
 		tc_put_char(stamp, 0);
@@ -203,25 +167,27 @@ static void put_stamp(struct tc_buf *stamp, const struct cache *cache, const str
 static bool read_stamp(const struct cache *cache, const struct tc_intern *stamps,
 		       struct tc_str stamp, struct shard *shard)
 {
-	struct tc_str treatment, name, piece;
+	struct tc_str rest = { stamp.at, stamp.size - TC_MIN(stamp.size, sizeof(uint64_t)) }, piece;
+	struct tc_buf expected = { 0 };
 
-	if (!tc_ends(stamp, TC_STR("\0")) || !next_piece(&stamp, 0, &treatment) ||
-	    !tc_equal(treatment, tc_content(&cache->treatment)) || !next_piece(&stamp, 0, &name))
+	if (!tc_next_piece(&rest, 0, &piece) || piece.size != 1)
 		return false;
-	const struct parser *const parser = parser_named(name.at);
-
-	while (parser && next_piece(&stamp, 0, &piece)) {
+	shard->joining = (enum joining)(*piece.at - '0');
+	while (tc_next_piece(&rest, 0, &piece)) {
 		const uint32_t number = tc_intern_find(stamps, piece);
 
 		if (number == TC_NONE || cache->job->sources[number].done)
 			return false;
 		add_to_shard(shard, &cache->job->sources[number]);
 	}
-	for (size_t i = 0; i < shard->count; i++) {
-		shard->sources[i]->parser = parser;
+	put_sources(&expected, shard);
+	put_seal(&expected, cache, shard->folder);
+	const bool is_whole = tc_equal(tc_content(&expected), stamp);
+
+	for (size_t i = 0; is_whole && i < shard->count; i++)
 		shard->sources[i]->done = true;
-	}
-	return shard->count;
+	tc_buf_free(&expected);
+	return is_whole;
 }
 
 void cache_load(const struct cache *cache, struct shards *done)
@@ -237,7 +203,7 @@ void cache_load(const struct cache *cache, struct shards *done)
 		struct shard shard = { .folder = tc_strdup(tc_str_of(
 					       path_in(&folder, cache->shards.at, ids.items[i]))) };
 
-		if (load_file(&stamp, shard.folder, "stamp") &&
+		if (load_file(&stamp, shard.folder, STAMP_FILE) &&
 		    read_stamp(cache, &stamps, tc_content(&stamp), &shard))
 			move_shard(done, &shard);
 		free_shard(&shard);
@@ -254,10 +220,11 @@ bool cache_keep(const struct cache *cache, struct shard *shard)
 	struct tc_buf stamp = { 0 }, folder = { 0 };
 	char id[ID_SIZE];
 
-	put_stamp(&stamp, cache, shard);
-	snprintf(id, sizeof(id), "%016" PRIx64, checksum(0, tc_content(&stamp)));
-	remove_shard(path_in(&folder, cache->shards.at, id));
-	if (write_file(t, shard->folder, "stamp", tc_content(&stamp)))
+	put_sources(&stamp, shard);
+	snprintf(id, sizeof(id), "%016" PRIx64, checksum(cache->treatment, tc_content(&stamp)));
+	put_seal(&stamp, cache, shard->folder);
+	remove_tree(path_in(&folder, cache->shards.at, id));
+	if (write_file(t, shard->folder, STAMP_FILE, tc_content(&stamp)))
 		move_into(t, shard->folder, cache->shards.at, id);
 	free(shard->folder);
 	shard->folder = folder.at;
@@ -265,50 +232,20 @@ bool cache_keep(const struct cache *cache, struct shard *shard)
 	return tc_ok(t);
 }
 
-static void remove_stale_shards(const struct cache *cache, const struct shards *shards)
+void cache_remove_others(const struct cache *cache, const struct shards *shards)
 {
 	struct tc_intern kept = { 0 };
-
-	for (size_t i = 0; i < shards->count; i++)
-		tc_intern(&kept, tc_str_of(strrchr(shards->all[i].folder, '/') + 1));
-	remove_others(cache->shards.at, &kept);
-	tc_intern_free(&kept);
-}
-
-/* Only what an earlier merge wrote is removed, as DIR may hold other files. */
-static void replace_results(const struct cache *cache, const char *results)
-{
-	struct tc_tool *const t = cache->job->tool;
-	const char *const dir = cache->job->settings->dir;
-	struct tc_list old = { 0 }, new = { 0 };
-	struct tc_buf path = { 0 }, names = { 0 };
-
-	list_published(&old, cache);
-	list_folder(&new, results);
-	for (size_t i = 0; i < old.count; i++)
-		if (!tc_list_has(&new, old.items[i]))
-			unlink(path_in(&path, dir, old.items[i]));
-	for (size_t i = 0; i < new.count; i++)
-		tc_putf(&names, "%s\n", new.items[i]);
-	write_file(t, cache->folder.at, "published", tc_content(&names));
-	for (size_t i = 0; i < new.count &&tc_ok(t); i++)
-		move_into(t, path_in(&path, results, new.items[i]), dir, new.items[i]);
-	tc_list_free(&old);
-	tc_list_free(&new);
-	tc_buf_free(&path);
-	tc_buf_free(&names);
-}
-
-bool cache_publish(const struct cache *cache, const char *results, const struct shards *shards)
-{
-	struct tc_tool *const t = cache->job->tool;
+	struct tc_list ids = { 0 };
 	struct tc_buf path = { 0 };
 
-	unlink(path_in(&path, cache->folder.at, "plan"));
-	if (move_into(t, path_in(&path, results, "summary"), cache->folder.at, "summary"))
-		replace_results(cache, results);
-	if (tc_ok(t) && write_file(t, cache->folder.at, "plan", tc_content(&cache->plan)))
-		remove_stale_shards(cache, shards);
+	FOR_SHARDS (shard, shards)
+		tc_intern(&kept, tc_str_of(shard->folder));
+	list_folder(&ids, cache->shards.at);
+	for (size_t i = 0; i < ids.count; i++)
+		if (tc_intern_find(&kept, tc_str_of(path_in(&path, cache->shards.at,
+							    ids.items[i]))) == TC_NONE)
+			remove_tree(path.at);
+	tc_intern_free(&kept);
+	tc_list_free(&ids);
 	tc_buf_free(&path);
-	return tc_ok(t);
 }

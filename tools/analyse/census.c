@@ -1,180 +1,231 @@
 #include "census.h"
 
-#include "gather.h"
+#include "chain.h"
+#include "disk.h"
+#include "warnings.h"
 
 #include <stdlib.h>
 
-#define NOBODY SIZE_MAX
+/* A file that was rotated because it was full has at least so many spans. */
+#define FULL_PART 16
+
+/* One source's share of a thread. Its ids are numbers in `counting.ids`. */
+struct thread {
+	size_t source;
+	uint32_t process; /* its host and pid; TC_NONE without a host */
+	uint32_t ids;	  /* its parser, pid and tid */
+	int64_t count, start, first_end, end;
+};
+
+struct member {
+	size_t leader; /* an earlier source of its set, or itself */
+	bool has_records, has_host, has_grown;
+	size_t join; /* a leader's position among the joins, plus 1 */
+};
 
 struct counting {
 	struct census *census;
-	const struct job *job;
-	struct tc_intern threads;
-	size_t *last_source, capacity; /* by a thread's number */
-	size_t *leader;		       /* by source: an earlier one that it shares a thread with */
+	struct job *job;
+	struct member *members; /* by source */
+	struct thread *threads;
+	size_t count, capacity;
+	struct tc_intern ids;
+	struct tc_scanner scanner;
+	struct tc_record row;
 	struct tc_buf key;
 };
 
-struct thread {
-	struct tc_str host, pid, tid;
-	size_t source;
-};
+enum { KIND = 1, PART, COUNT, HOST, PID, TID, START, FIRST_END, END };
 
-/* The last source with these ids on this host. It makes the thread's source that one if `claim`. */
-static size_t last_with(struct counting *c, struct tc_str host, const struct thread *thread,
-			bool claim)
+static const char *const field_names[] = { "kind", "part",  "count",	 "host", "pid",
+					   "tid",  "start", "first_end", "end" };
+
+static uint32_t number_of(struct counting *c, const char *scope, tc_field one, tc_field other)
 {
-	const uint32_t known = c->threads.count;
-
 	c->key.size = 0;
-	tc_putf(&c->key, "%.*s\n%.*s\n%.*s", (int)host.size, host.size ? host.at : "",
-		TC_SHOW(thread->pid), TC_SHOW(thread->tid));
-	const uint32_t number = tc_intern(&c->threads, tc_content(&c->key));
+	tc_putf(&c->key, "%s\n", scope);
+	tc_put(&c->key, tc_get(&c->row, one));
+	tc_put_char(&c->key, '\n');
+	tc_put(&c->key, tc_get(&c->row, other));
+	return tc_intern(&c->ids, tc_content(&c->key));
+}
 
-	TC_GROW(c->last_source, c->capacity, c->threads.count);
-	const size_t last = number == known ? NOBODY : c->last_source[number];
+static void read_thread(struct counting *c, size_t source)
+{
+	const struct tc_record *const row = &c->row;
+	const enum tc_format format = c->job->sources[source].format;
+	struct thread thread = { source, TC_NONE, number_of(c, tc_parser_of(format), PID, TID),
+				 0,	 0,	  0,
+				 0 };
 
-	c->last_source[number] = claim ? thread->source : last;
-	return last;
+	tc_to_int(tc_get(row, COUNT), &thread.count);
+	tc_to_time(tc_get(row, START), &thread.start);
+	tc_to_time(tc_get(row, FIRST_END), &thread.first_end);
+	tc_to_time(tc_get(row, END), &thread.end);
+	c->census->start = TC_MIN(c->census->start, thread.start);
+	c->census->end = TC_MAX(c->census->end, thread.end);
+	if (!tc_format_plan(format)->has_parts || !(tc_has(row, PID) || tc_has(row, TID)))
+		return;
+	if (tc_has(row, HOST))
+		thread.process = number_of(c, "", HOST, tc_has(row, PID) ? PID : TID);
+	c->members[source].has_host |= tc_has(row, HOST);
+	TC_GROW(c->threads, c->capacity, c->count + 1);
+	c->threads[c->count++] = thread;
+}
+
+static void read_shard(struct counting *c, const struct shard *shard, struct tc_str text)
+{
+	const size_t first = (size_t)(shard->sources[0] - c->job->sources);
+
+	for (size_t i = 0; i < shard->count; i++) {
+		const size_t source = (size_t)(shard->sources[i] - c->job->sources);
+
+		c->members[source] = (struct member){ shard->joining ? first : source,
+						      .has_records = shard->joining };
+	}
+	for (struct tc_str line; tc_next_piece(&text, '\n', &line);) {
+		int64_t part = 1;
+
+		if (!tc_scan(&c->scanner, line, &c->row) ||
+		    (has_parts(shard) && !tc_to_int(tc_get(&c->row, PART), &part)) || part < 1 ||
+		    part > (int64_t)shard->count) {
+			tc_fail(c->job->tool, "%s is damaged; run again", shard->folder);
+			return;
+		}
+		const size_t source = (size_t)(shard->sources[part - 1] - c->job->sources);
+
+		c->members[source].has_records = true;
+		if (TC_IS(tc_get(&c->row, KIND), "\"thread\""))
+			read_thread(c, source);
+	}
 }
 
 static size_t leader_of(const struct counting *c, size_t source)
 {
-	while (c->leader[source] != source)
-		source = c->leader[source] = c->leader[c->leader[source]];
+	while (c->members[source].leader != source)
+		source = c->members[source].leader = c->members[c->members[source].leader].leader;
 	return source;
 }
 
-static void describe(struct tc_buf *text, const struct job *job, const struct thread *thread,
-		     size_t earlier)
+static void join(struct counting *c, const struct thread *one, const struct thread *other)
 {
-	tc_putf(text, "thread %.*s", TC_SHOW(thread->tid.size ? thread->tid : thread->pid));
-	if (thread->pid.size)
-		tc_putf(text, " of process %.*s", TC_SHOW(thread->pid));
-	if (thread->host.size)
-		tc_putf(text, " on %.*s", TC_SHOW(tc_unquoted(thread->host)));
-	tc_putf(text, " is in both %s and %s", job->sources[earlier].name,
-		job->sources[thread->source].name);
-}
+	const size_t a = leader_of(c, one->source), b = leader_of(c, other->source);
 
-static void join(struct counting *c, size_t earlier, const struct thread *thread,
-		 struct tc_buf *example)
-{
-	if (earlier == NOBODY || earlier == thread->source)
+	if (a == b)
 		return;
-	const size_t a = leader_of(c, earlier), b = leader_of(c, thread->source);
-
-	c->leader[TC_MAX(a, b)] = TC_MIN(a, b);
-	if (!example->size)
-		describe(example, c->job, thread, earlier);
+	c->members[TC_MAX(a, b)].leader = TC_MIN(a, b);
+	c->members[TC_MIN(a, b)].has_grown = true;
+	c->members[TC_MIN(a, b)].has_host |= c->members[TC_MAX(a, b)].has_host;
 }
 
-/* A later part of a split trace may lack the record that names its host, and so matches any. */
-static void see_thread(struct counting *c, const struct thread *thread)
+/* A later part may lack the line that names its host, and then goes on from the last with its ids.
+ */
+static void join_by_hosts(struct counting *c, struct thread *last)
 {
-	const struct tc_str any_host = TC_STR("*"), no_host = TC_STR("");
-	struct census *const census = c->census;
+	for (const struct thread *thread = c->threads; thread < c->threads + c->count; thread++) {
+		const bool has_host = thread->process != TC_NONE;
+		const struct thread *const earlier =
+			&last[has_host ? thread->process : thread->ids];
 
-	if (thread->host.size) {
-		join(c, last_with(c, thread->host, thread, true), thread, &census->split);
-		join(c, last_with(c, no_host, thread, false), thread, &census->split);
-		last_with(c, any_host, thread, true);
-	} else {
-		join(c, last_with(c, any_host, thread, false), thread, &census->split);
-		join(c, last_with(c, no_host, thread, true), thread, &census->possible_split);
+		if (earlier->count)
+			join(c, earlier, thread);
+		if (has_host)
+			last[thread->process] = last[thread->ids] = *thread;
 	}
 }
 
-static void advise(const struct counting *c)
+static void doubt(struct counting *c, const struct source *a, const struct source *b)
 {
-	const struct job *const job = c->job;
-	struct tc_buf *const others = tc_zeroed(job->count, sizeof(*others));
-	struct tc_buf *const advice = &c->census->advice;
-	struct tc_buf sets = { 0 };
+	struct tc_buf set = { 0 }, advice = { 0 };
 
-	for (size_t i = 0; i < job->count; i++)
-		if (leader_of(c, i) != i)
-			tc_putf(&others[leader_of(c, i)], "|%s", job->sources[i].pattern);
-	for (size_t i = 0; i < job->count; i++) {
-		if (others[i].size)
-			tc_putf(&sets, "%s%s%s", sets.size ? " " : "", job->sources[i].pattern,
-				tc_terminated(&others[i]));
-		tc_buf_free(&others[i]);
+	tc_putf(&set, "%s|%s", a->pattern, b->pattern);
+	put_setting(&advice, c->job->settings, "together", tc_terminated(&set));
+	add_warning(
+		c->job, a->name,
+		"a thread has the same ids in %s, but no host says that they are one; if they are, add %s",
+		b->name, tc_terminated(&advice));
+	tc_buf_free(&set);
+	tc_buf_free(&advice);
+}
+
+/*
+ * Without hosts, equal ids prove nothing. But calls are written when they end, so a rotated file
+ * has only calls that end after all of the one before, and some of them began before its end.
+ */
+static void join_by_times(struct counting *c, struct thread *later)
+{
+	for (size_t i = c->count; i--;) {
+		const struct thread *const thread = &c->threads[i];
+		struct thread *const next = &later[thread->ids];
+		const bool goes_on = next->count && next->source != thread->source &&
+				     thread->end <= next->first_end && next->start < thread->end;
+		const int64_t start = TC_MIN(thread->start, next->start);
+
+		if (thread->process != TC_NONE)
+			continue;
+		if (goes_on && thread->count >= FULL_PART)
+			join(c, thread, next);
+		else if (goes_on && next->start < thread->start)
+			doubt(c, &c->job->sources[thread->source], &c->job->sources[next->source]);
+		*next = *thread;
+		next->start = goes_on ? start : thread->start;
 	}
-	TC_PUT(advice, "to read such files together, add ");
-	put_setting(advice, job->settings, "together", tc_terminated(&sets));
-	TC_PUT(advice, "; if the threads only share their ids, add ");
-	put_setting(advice, job->settings, "apart", NULL);
-	tc_buf_free(&sets);
-	free(others);
 }
 
-static void see_process(struct counting *c, const struct thread *thread)
+static int by_source(const void *a, const void *b)
 {
-	const struct thread process = { thread->host, thread->pid, TC_STR("any"), thread->source };
-	const size_t earlier = last_with(c, thread->host, &process, true);
+	const struct thread *const x = a, *const y = b;
 
-	c->census->has_split_process |=
-		thread->host.size && earlier != NOBODY && earlier != thread->source;
+	return x->source != y->source ? TC_ORDER(x->source, y->source) :
+					TC_ORDER(x->start, y->start);
 }
 
-static void count_rows(struct counting *c, struct rows *rows)
+static void find_joins(struct counting *c)
 {
-	const tc_field host = rows_want(rows, "host"), pid = rows_want(rows, "pid");
-	const tc_field tid = rows_want(rows, "tid");
-	const tc_field start = rows_want(rows, "start"), end = rows_want(rows, "end");
-	const struct tc_record *const row = &rows->record;
-	int64_t from, to;
+	struct thread *const by_ids = tc_zeroed(c->ids.count, sizeof(*by_ids));
+	struct shards *const joins = &c->census->joins;
 
-	while (rows_next(rows)) {
-		const struct thread thread = { tc_get(row, host), tc_unquoted(tc_get(row, pid)),
-					       tc_unquoted(tc_get(row, tid)), rows->source };
+	qsort(c->threads, c->count, sizeof(*c->threads), by_source);
+	join_by_hosts(c, by_ids);
+	memset(by_ids, 0, c->ids.count * sizeof(*by_ids));
+	join_by_times(c, by_ids);
+	free(by_ids);
+	for (size_t i = 0; i < c->job->count; i++) {
+		struct member *const leader = &c->members[leader_of(c, i)];
 
-		if (tc_to_time(tc_get(row, start), &from) && tc_to_time(tc_get(row, end), &to)) {
-			c->census->start = TC_MIN(c->census->start, from);
-			c->census->end = TC_MAX(c->census->end, to);
+		if (!leader->has_grown)
+			continue;
+		if (!leader->join) {
+			add_shard(joins)->joining =
+				leader->has_host ? JOINED : JOINED_WITHOUT_HOSTS;
+			leader->join = joins->count;
 		}
-		if ((thread.pid.size || thread.tid.size) && !c->job->settings->apart) {
-			see_thread(c, &thread);
-			see_process(c, &thread);
-		}
+		add_to_shard(&joins->all[leader->join - 1], &c->job->sources[i]);
 	}
-	for (size_t i = 0; i < c->job->count; i++)
-		if (!c->job->sources[i].left_out && !rows->by_source[i].size)
-			add_warning(&c->job->sources[i].warnings, "there are no records in it");
 }
 
-bool take_census(struct census *census, const struct job *job, const struct shards *shards)
+bool take_census(struct census *census, struct job *job, const struct shards *shards)
 {
 	struct counting c = { .census = census, .job = job };
-	struct rows rows;
+	struct tc_buf text = { 0 };
 
 	*census = (struct census){ .start = INT64_MAX, .end = INT64_MIN };
-	c.leader = tc_zeroed(job->count, sizeof(*c.leader));
+	c.members = tc_zeroed(job->count, sizeof(*c.members));
+	for (size_t i = 0; i < TC_COUNT(field_names); i++)
+		tc_scanner_want(&c.scanner, tc_str_of(field_names[i]));
+	FOR_SHARDS (shard, shards)
+		if (read_file(job->tool, &text, shard->folder, THREADS_FILE))
+			read_shard(&c, shard, tc_content(&text));
 	for (size_t i = 0; i < job->count; i++)
-		c.leader[i] = i;
-	if (rows_gather(&rows, job, shards, "threads"))
-		count_rows(&c, &rows);
-	if (census->split.size || census->possible_split.size)
-		advise(&c);
-	rows_free(&rows);
-	free(c.leader);
-	free(c.last_source);
-	tc_intern_free(&c.threads);
+		if (!c.members[i].has_records)
+			add_warning(job, job->sources[i].name, "there are no records in it");
+	if (tc_ok(job->tool) && c.count && !job->settings->apart)
+		find_joins(&c);
+	free(c.members);
+	free(c.threads);
+	tc_intern_free(&c.ids);
+	tc_scanner_free(&c.scanner);
 	tc_buf_free(&c.key);
+	tc_buf_free(&text);
 	return tc_ok(job->tool);
-}
-
-bool refuse_split(struct census *census, const struct job *job)
-{
-	tc_log_say(&job->tool->log, "%s, so its self times would be wrong",
-		   tc_terminated(&census->split));
-	return tc_fail(job->tool, "%s", tc_terminated(&census->advice));
-}
-
-void census_free(struct census *census)
-{
-	tc_buf_free(&census->split);
-	tc_buf_free(&census->possible_split);
-	tc_buf_free(&census->advice);
 }

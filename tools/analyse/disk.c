@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <isa-l/crc64.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -19,23 +20,14 @@ const char *path_in(struct tc_buf *buf, const char *folder, const char *name)
 	return tc_terminated(buf);
 }
 
-static int open_in(const char *folder, const char *name, int flags)
-{
-	struct tc_buf path = { 0 };
-	const int fd = open(path_in(&path, folder, name), flags | O_CLOEXEC, 0666);
-
-	tc_buf_free(&path);
-	return fd;
-}
-
 static bool fail_on(struct tc_tool *t, const char *folder, const char *name)
 {
 	return tc_fail(t, "%s/%s: %s", folder, name, strerror(errno));
 }
 
-bool load_file(struct tc_buf *content, const char *folder, const char *name)
+bool load_path(struct tc_buf *content, const char *path)
 {
-	const int fd = open_in(folder, name, O_RDONLY);
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t size;
 
 	content->size = 0;
@@ -47,37 +39,57 @@ bool load_file(struct tc_buf *content, const char *folder, const char *name)
 	return size == 0;
 }
 
+bool load_file(struct tc_buf *content, const char *folder, const char *name)
+{
+	struct tc_buf path = { 0 };
+	const bool is_loaded = load_path(content, path_in(&path, folder, name));
+
+	tc_buf_free(&path);
+	return is_loaded;
+}
+
 bool read_file(struct tc_tool *t, struct tc_buf *content, const char *folder, const char *name)
 {
 	return load_file(content, folder, name) || fail_on(t, folder, name);
 }
 
-bool write_file(struct tc_tool *t, const char *folder, const char *name, struct tc_str content)
+bool write_path(struct tc_tool *t, const char *path, struct tc_str content)
 {
-	const int fd = open_in(folder, name, O_WRONLY | O_CREAT | O_TRUNC);
+	const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	const bool written = fd >= 0 && tc_write_all(fd, content);
 
-	return (fd >= 0 && close(fd) == 0 && written) || fail_on(t, folder, name);
+	return (fd >= 0 && close(fd) == 0 && written) ||
+	       tc_fail(t, "%s: %s", path, strerror(errno));
 }
 
-bool exists_in(const char *folder, const char *name)
+bool write_file(struct tc_tool *t, const char *folder, const char *name, struct tc_str content)
 {
 	struct tc_buf path = { 0 };
-	const bool exists = access(path_in(&path, folder, name), F_OK) == 0;
 
+	write_path(t, path_in(&path, folder, name), content);
 	tc_buf_free(&path);
-	return exists;
+	return tc_ok(t);
 }
 
-/* A file that is missing counts, so that reading it fails with its name. */
-bool has_content(const char *folder, const char *name)
+uint64_t checksum(uint64_t so_far, struct tc_str bytes)
 {
-	struct tc_buf path = { 0 };
-	struct stat info;
-	const bool is_empty = stat(path_in(&path, folder, name), &info) == 0 && !info.st_size;
+	return crc64_ecma_refl(so_far, (const unsigned char *)bytes.at, bytes.size);
+}
 
+uint64_t add_checksum(uint64_t so_far, const char *folder, const char *name)
+{
+	static char block[READ_SIZE];
+	struct tc_buf path = { 0 };
+	const int fd = open(path_in(&path, folder, name), O_RDONLY | O_CLOEXEC);
+	ssize_t size = -1;
+
+	so_far = checksum(so_far, tc_str_of(name));
+	while (fd >= 0 && (size = read(fd, block, sizeof(block))) > 0)
+		so_far = checksum(so_far, (struct tc_str){ block, (size_t)size });
+	if (fd >= 0)
+		close(fd);
 	tc_buf_free(&path);
-	return !is_empty;
+	return checksum(so_far, TC_BYTES(size));
 }
 
 bool move_into(struct tc_tool *t, const char *path, const char *folder, const char *name)
@@ -137,16 +149,4 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
 void remove_tree(const char *path)
 {
 	nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
-bool next_piece(struct tc_str *rest, char separator, struct tc_str *piece)
-{
-	if (!rest->size)
-		return false;
-	const char *const end = rest->at + rest->size;
-	const char *const found = memchr(rest->at, separator, rest->size);
-
-	*piece = tc_between(rest->at, found ? found : end);
-	*rest = tc_between(found ? found + 1 : end, end);
-	return true;
 }

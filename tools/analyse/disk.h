@@ -7,11 +7,14 @@
 /* "folder/name", built in `buf`. */
 const char *path_in(struct tc_buf *buf, const char *folder, const char *name);
 /* False, with errno set, if it cannot be read. */
+bool load_path(struct tc_buf *content, const char *path);
 bool load_file(struct tc_buf *content, const char *folder, const char *name);
 bool read_file(struct tc_tool *t, struct tc_buf *content, const char *folder, const char *name);
 bool write_file(struct tc_tool *t, const char *folder, const char *name, struct tc_str content);
-bool exists_in(const char *folder, const char *name);
-bool has_content(const char *folder, const char *name);
+bool write_path(struct tc_tool *t, const char *path, struct tc_str content);
+uint64_t checksum(uint64_t so_far, struct tc_str bytes);
+/* Of a file's name and content. One that is missing differs from one that is empty. */
+uint64_t add_checksum(uint64_t so_far, const char *folder, const char *name);
 bool move_into(struct tc_tool *t, const char *path, const char *folder, const char *name);
 /* Makes the folders above it too. */
 bool make_folder(struct tc_tool *t, const char *path);
@@ -20,7 +23,5 @@ char *make_scratch(struct tc_tool *t, const char *parent, const char *prefix);
 /* The names in a folder, sorted, less those that start with a dot. */
 void list_folder(struct tc_list *names, const char *folder);
 void remove_tree(const char *path);
-/* Takes the text up to the next `separator` off `rest`. False if nothing is left. */
-bool next_piece(struct tc_str *rest, char separator, struct tc_str *piece);
 
 #endif

@@ -1,21 +1,13 @@
 #include "job.h"
 
-#include "disk.h"
-#include "folders.h"
+#include "sift.h"
+#include "warnings.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-
-void add_warning(struct tc_list *warnings, const char *format, ...)
-{
-	TC_FORMAT(text, format);
-	if (!tc_list_has(warnings, text))
-		tc_list_add(warnings, tc_str_of(text));
-}
 
 static const char *within_root(const struct job *job, const char *path)
 {
@@ -69,114 +61,95 @@ static char *pattern_for(const char *name)
 	return pattern;
 }
 
-static struct source *new_source(struct job *job, const char *name, const char *set)
+/* The sets so far, by their patterns. */
+struct sets {
+	struct tc_intern patterns;
+	size_t *sources, capacity;
+	struct tc_buf pattern;
+};
+
+/* The pattern of the set that a file is in, or NULL. */
+static const char *set_of(const struct job *job, struct sets *sets, const struct tc_file *file)
 {
+	const char *const name = within_root(job, file->path);
+	const char *const given = last_match(&job->settings->together, name);
+	const struct tc_str unpacked = tc_unpacked_name(name);
+	size_t stem = unpacked.size;
+
+	while (stem && tc_is_digit(name[stem - 1]))
+		stem--;
+	if (given || !tc_format_plan(file->format)->comes_in_sets || !stem ||
+	    stem == unpacked.size || name[stem - 1] != '.')
+		return given;
+	sets->pattern.size = 0;
+	tc_putf(&sets->pattern, "%.*s*", (int)stem, name);
+	return tc_terminated(&sets->pattern);
+}
+
+static struct source *source_for(struct job *job, struct sets *sets, const struct tc_file *file)
+{
+	const char *const name = within_root(job, file->path), *const set = set_of(job, sets, file);
+
+	if (set) {
+		const uint32_t known = sets->patterns.count;
+		const uint32_t number = tc_intern(&sets->patterns, tc_str_of(set));
+
+		if (number < known)
+			return &job->sources[sets->sources[number]];
+		TC_GROW(sets->sources, sets->capacity, number + (size_t)1);
+		sets->sources[number] = job->count;
+	}
 	TC_GROW(job->sources, job->capacity, job->count + 1);
 	job->sources[job->count] =
 		(struct source){ .name = printable(set ? set : name),
 				 .pattern = set ? tc_strdup(tc_str_of(set)) : pattern_for(name),
-				 .together = set != NULL };
+				 .is_set = set != NULL };
 	return &job->sources[job->count++];
 }
 
-static struct source *source_for(struct job *job, const char *name, const char *set)
+/* The change time tells of a replacement that kept the size and the modification time. */
+void put_file_stamp(struct tc_buf *stamp, const struct tc_file *file)
 {
-	if (!set)
-		return new_source(job, name, NULL);
-	const uint32_t known = job->patterns.count;
-	const uint32_t number = tc_intern(&job->patterns, tc_str_of(set));
+	const struct stat *const info = &file->info;
 
-	if (number < known)
-		return &job->sources[job->set_of[number]];
-	TC_GROW(job->set_of, job->sets_capacity, number + 1);
-	job->set_of[number] = job->count;
-	return new_source(job, name, set);
+	tc_putf(stamp, "%" PRId64 " %" PRId64 ".%ld %" PRId64 ".%ld %s\n", (int64_t)info->st_size,
+		(int64_t)info->st_mtim.tv_sec, info->st_mtim.tv_nsec, (int64_t)info->st_ctim.tv_sec,
+		info->st_ctim.tv_nsec, file->path);
 }
 
-static bool looks_damaged(const struct source *source)
+/* An empty file fits any set, so the first that has content gives the format. */
+static void add_file(struct job *job, struct sets *sets, const struct tc_file *file)
 {
-	return source->salvage || is_named_as_trace(source->paths.items[0]);
+	struct source *const source = source_for(job, sets, file);
+
+	if (!source->size)
+		source->format = file->format;
+	tc_list_add(&source->paths, tc_str_of(file->path));
+	source->size += file->info.st_size;
+	source->salvage |=
+		last_match(&job->settings->salvage, within_root(job, file->path)) != NULL;
+	tc_putf(&source->stamp, "%d %s ", source->salvage, source->name);
+	put_file_stamp(&source->stamp, file);
 }
 
-/* A file that is no trace stays out of a set, and so is judged as a source of its own. */
-static void add_file(struct job *job, const char *path)
+bool job_recognise(struct job *job)
 {
-	const char *const name = within_root(job, path);
-	const char *const set = last_match(&job->settings->together, name);
-	const struct verdict verdict = set ? recognise(path) : (struct verdict){ 0 };
-	struct source *const source = source_for(job, name, verdict.parser ? set : NULL);
-	struct stat info;
+	struct sets sets = { 0 };
 
-	if (stat(path, &info) != 0)
-		tc_fail(job->tool, "%s: %s", path, strerror(errno));
-	else if (!S_ISREG(info.st_mode))
-		tc_fail(job->tool, "%s: only files and folders can be analysed, not a pipe", path);
-	if (!tc_ok(job->tool))
-		return;
-	if (!source->parser && !verdict.is_empty)
-		source->parser = verdict.parser;
-	tc_list_add(&source->paths, tc_str_of(path));
-	source->size += info.st_size;
-	source->salvage |= last_match(&job->settings->salvage, name) != NULL;
-	/* The change time tells of a replacement that kept the size and the modification time. */
-	tc_putf(&source->stamp, "%" PRId64 " %" PRId64 ".%ld %" PRId64 ".%ld %d %s %s\n",
-		(int64_t)info.st_size, (int64_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
-		(int64_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec, source->salvage, source->name,
-		path);
+	if (!tc_sift(&job->files, false)) {
+		show_job_warnings(job);
+		tc_fail(job->tool, "%s: there are no traces in it", job->operands.items[0]);
+	}
+	tc_protect_traces(&job->files, job->tool->output_path);
+	for (size_t i = 0; i < job->files.count; i++)
+		add_file(job, &sets, &job->files.all[i]);
+	tc_intern_free(&sets.patterns);
+	free(sets.sources);
+	tc_buf_free(&sets.pattern);
+	return tc_ok(job->tool);
 }
 
-static void recognise_by_content(struct job *job, struct source *source)
-{
-	const struct verdict verdict = recognise(source->paths.items[0]);
-	struct tc_buf advice = { 0 };
-
-	source->parser = verdict.parser;
-	if (!source->parser && looks_damaged(source))
-		source->parser = parser_named("tc-dft-parse"); /* which fails, and says why */
-	source->left_out = !source->parser;
-	put_setting(&advice, job->settings, "skip", source->pattern);
-	if (source->left_out)
-		add_warning(&source->warnings, "left out: %s", verdict.remark);
-	else if (verdict.parser && verdict.remark)
-		add_warning(&source->warnings, "%s; if it is no profile, add %s", verdict.remark,
-			    tc_terminated(&advice));
-	tc_buf_free(&advice);
-}
-
-/* Opening thousands of files, one after another, would take longer than reading them on all cores.
- */
-void job_recognise(struct job *job, struct source *source)
-{
-	if (source->parser || source->left_out)
-		return;
-	source->parser = source->salvage ? NULL : parser_by_name(source->paths.items[0]);
-	source->is_guessed = source->parser;
-	if (!source->parser)
-		recognise_by_content(job, source);
-}
-
-bool job_correct_guess(struct job *job, struct source *source)
-{
-	const struct parser *const guess = source->parser;
-
-	if (source->is_guessed)
-		recognise_by_content(job, source);
-	source->is_guessed = false;
-	return source->parser != guess;
-}
-
-bool job_has_traces(const struct job *job)
-{
-	for (size_t i = 0; i < job->count; i++)
-		if (!job->sources[i].left_out)
-			return true;
-	for (size_t i = 0; i < TC_MIN(job->count, SHOWN_WARNINGS); i++)
-		tc_warn(job->tool, "%s: %s", job->sources[i].name,
-			job->sources[i].warnings.items[0]);
-	return tc_fail(job->tool, "%s: there are no traces in it", job->tool->operands.items[0]);
-}
-
-static bool is_left_out(const char *path, const char *inside, void *context)
+static bool is_skipped(const char *path, const char *inside, void *context)
 {
 	const struct job *const job = context;
 
@@ -184,27 +157,19 @@ static bool is_left_out(const char *path, const char *inside, void *context)
 	       last_match(&job->settings->skip, inside);
 }
 
+static void note_left_out(const char *path, const char *why, void *context)
+{
+	char *const name = printable(within_root(context, path));
+
+	add_warning(context, name, "left out: %s", why);
+	free(name);
+}
+
 static bool is_folder(const char *path)
 {
 	struct stat info;
 
 	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-}
-
-/* A folder is resolved. A file is not, so that a link keeps its own name. */
-static char *absolute(const char *path)
-{
-	const char *const slash = strrchr(path, '/');
-	char *const folder = tc_strdup(slash ? tc_between(path, slash + 1) : TC_STR("."));
-	char *const real = realpath(is_folder(path) ? path : folder, NULL);
-	struct tc_buf whole = { 0 };
-
-	free(folder);
-	if (!real || is_folder(path))
-		return real;
-	path_in(&whole, real[1] ? real : "", slash ? slash + 1 : path);
-	free(real);
-	return whole.at;
 }
 
 /* The deepest folder that holds all the operands. */
@@ -228,78 +193,40 @@ static char *common_folder(const struct tc_list *operands)
 	return root.at;
 }
 
-/* With --keys, paths stay as they were given, so that `source` is what a parser would write. */
-static void add_operand(struct job *job, const char *given)
-{
-	char *const path =
-		job->settings->keys.count ? tc_strdup(tc_str_of(given)) : absolute(given);
-	struct stat info;
-
-	if (!path || stat(path, &info) != 0)
-		tc_fail(job->tool, "%s: %s", given, strerror(errno));
-	else
-		tc_list_add(&job->operands, tc_str_of(path));
-	free(path);
-}
-
-static void list_files(struct job *job, struct tc_list *files)
-{
-	struct tc_log *const log = &job->tool->log;
-	struct tc_buf said = { 0 };
-
-	log->kept = &said;
-	tc_list_traces(files, job->operands.items, job->operands.count, log, is_left_out, job);
-	log->kept = NULL;
-	for (struct tc_str rest = tc_content(&said), line; next_piece(&rest, '\n', &line);) {
-		const char *const start = memmem(line.at, line.size, "warning: ", 9);
-
-		if (start)
-			tc_list_add(&job->warnings, tc_between(start + 9, line.at + line.size));
-		else
-			fprintf(stderr, "%.*s\n", (int)line.size, line.at);
-	}
-	tc_buf_free(&said);
-}
-
 bool job_find(struct job *job, struct tc_tool *t, const struct settings *s)
 {
-	struct tc_list files = { 0 };
-	struct tc_intern named = { 0 };
+	struct stat info;
 
-	*job = (struct job){ .tool = t, .settings = s };
-	add_operand(job, t->operands.items[0]);
+	*job = (struct job){ t, s, .files = { &t->log, is_skipped, note_left_out, job } };
+	tc_list_add(&job->operands, tc_str_of(t->operands.items[0]));
 	for (size_t i = 0; i < t->files.count; i++)
-		add_operand(job, t->files.items[i]);
+		tc_list_add(&job->operands, tc_str_of(t->files.items[i]));
 	job->root = common_folder(&job->operands);
-	if (tc_ok(t))
-		list_files(job, &files);
-	for (size_t i = 0; i < files.count && tc_ok(t); i++) {
-		const uint32_t seen = named.count;
+	tc_find_files(&job->files, job->operands.items, job->operands.count);
+	for (size_t i = 0; i < job->files.count; i++) {
+		const char *const path = job->files.all[i].path;
 
-		if (tc_intern(&named, tc_str_of(files.items[i])) == seen)
-			add_file(job, files.items[i]);
-		else
-			add_warning(&job->warnings, "%s is named twice, and was read once",
-				    files.items[i]);
+		if (!S_ISREG(job->files.all[i].info.st_mode))
+			return tc_fail(
+				t, "%s: %s", path,
+				stat(path, &info) != 0 ?
+					strerror(errno) :
+					"only files and folders can be analysed, not a pipe");
 	}
-	tc_intern_free(&named);
-	tc_list_free(&files);
-	return tc_ok(t) && job_has_traces(job);
+	return tc_ok(t);
 }
 
 void job_free(struct job *job)
 {
-	for (struct source *source = job->sources; job->count--; source++) {
+	FOR_SOURCES (source, job) {
 		free(source->name);
 		free(source->pattern);
 		tc_list_free(&source->paths);
-		tc_list_free(&source->warnings);
 		tc_buf_free(&source->stamp);
 	}
 	free(job->sources);
-	free(job->set_of);
 	free(job->root);
-	tc_intern_free(&job->patterns);
+	tc_files_free(&job->files);
 	tc_list_free(&job->operands);
-	tc_list_free(&job->warnings);
+	tc_intern_free(&job->warnings);
 }

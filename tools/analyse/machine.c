@@ -49,8 +49,16 @@ static int64_t cores_in(const char *folder)
 
 static int64_t memory_in(const char *folder)
 {
-	return TC_MIN(read_limit(folder, "memory.max", false),
-		      read_limit(folder, "memory.limit_in_bytes", false));
+	/* Above memory.high a process is not killed, but is slowed to a crawl. */
+	static const char *const files[] = { "memory.max", "memory.high", "memory.limit_in_bytes" };
+	int64_t least = UNLIMITED;
+
+	for (size_t i = 0; i < TC_COUNT(files); i++) {
+		const int64_t limit = read_limit(folder, files[i], false);
+
+		least = TC_MIN(least, limit);
+	}
+	return least;
 }
 
 /* A line of `membership` is ID:CONTROLLERS:PATH. The limits of a cgroup's ancestors hold too. */
@@ -107,10 +115,24 @@ int64_t usable_cores(void)
 	return TC_MIN(affinity, TC_MIN(slurm, cgroup));
 }
 
+/* Slurm counts MiB, and 0 is all there is. It may enforce them by polling, with no cgroup. */
+int64_t slurm_memory(void)
+{
+	const int64_t per_node = limit_in(getenv("SLURM_MEM_PER_NODE"));
+	const int64_t per_cpu = limit_in(getenv("SLURM_MEM_PER_CPU"));
+	const int64_t cpus = limit_in(getenv("SLURM_CPUS_ON_NODE"));
+	int64_t mib, bytes;
+
+	if (__builtin_mul_overflow(per_cpu, cpus == UNLIMITED ? 1 : cpus, &mib) || mib > per_node)
+		mib = per_node;
+	return __builtin_mul_overflow(mib, 1 << 20, &bytes) ? UNLIMITED : bytes;
+}
+
 int64_t usable_memory(void)
 {
 	const int64_t physical = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 	const int64_t cgroup = cgroup_memory(MEMBERSHIP, MOUNT);
+	const int64_t slurm = slurm_memory();
 
-	return TC_MIN(physical, cgroup);
+	return TC_MIN(physical, TC_MIN(cgroup, slurm));
 }

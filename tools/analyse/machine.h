@@ -10,5 +10,6 @@ int64_t usable_memory(void);
  * /sys/fs/cgroup. */
 int64_t cgroup_cores(const char *membership, const char *mount);
 int64_t cgroup_memory(const char *membership, const char *mount);
+int64_t slurm_memory(void);
 
 #endif

@@ -1,5 +1,4 @@
-/* tc-analyse: runs the other tools over a whole job, on all cores. Holds a few lines for each file.
- */
+/* tc-analyse: runs the other tools over a whole job, on all cores. Holds a little for each file. */
 #include "analysis.h"
 #include "summary.h"
 
@@ -24,6 +23,8 @@ int main(int argc, char **argv)
 	struct settings s = { 0 };
 	const struct tc_option options[] = {
 		{ "dir", 'd', TC_TEXT, &s.dir, "DIR", "where the results go (default tc-out)" },
+		{ "baseline", 'b', TC_TEXT, &s.baseline, "OLD",
+		  "also say what grew since the results in OLD" },
 		{ "keys", 'k', TC_LIST, &s.keys, "LIST",
 		  "instead, write one summary, as tc-groupby does" },
 		{ "values", 'v', TC_LIST, &s.values, "LIST", "with --keys, as for tc-groupby" },
@@ -47,7 +48,8 @@ int main(int argc, char **argv)
 		  "pipelines at once (default: one for each core)" },
 		{ "memory", 'm', TC_SIZE, &s.memory, "SIZE",
 		  "for all of them (default: half of what there is)" },
-		{ "job-memory", 0, TC_SIZE, &s.job_memory, "SIZE", "each tc-hierarchy's --memory" },
+		{ "job-memory", 0, TC_SIZE, &s.job_memory, "SIZE",
+		  "for the sorting in each pipeline" },
 		{ "keep-going", 0, TC_FLAG, &s.keep_going, NULL,
 		  "after a bad trace, look for others" },
 		{ "force", 0, TC_FLAG, &s.force, NULL, "read all traces, even unchanged ones" },
@@ -75,5 +77,6 @@ int main(int argc, char **argv)
 	if (tc_open(&tool, &spec, argc, argv))
 		run(&tool, &s);
 	tc_list_free(&s.where_fields);
+	tc_list_free(&s.programs);
 	return tc_close(&tool);
 }

@@ -3,26 +3,30 @@
 #include "disk.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 char *title_of(const struct job *job)
 {
-	char *const path =
-		tc_strdup(tc_str_of(job->operands.count == 1 ? job->operands.items[0] : job->root));
+	const char *const path = job->operands.count == 1 ? job->operands.items[0] : job->root;
+	struct tc_str name = { 0 };
 
-	if (path[1] && tc_ends(tc_str_of(path), TC_STR("/")))
-		path[strlen(path) - 1] = 0;
-	char *const title = printable(job->settings->title ? job->settings->title :
-				      path[1]		   ? strrchr(path, '/') + 1 :
-							     path);
+	if (job->settings->title)
+		return printable(job->settings->title);
+	for (struct tc_str rest = tc_str_of(path), part; tc_next_piece(&rest, '/', &part);)
+		name = part.size && !TC_IS(part, ".") ? part : name;
+	char *const last = name.size && !TC_IS(name, "..") ? tc_strdup(name) : NULL;
+	char *const title = last ? printable(last) : NULL;
 
-	free(path);
+	free(last);
 	return title;
 }
 
 static void put_text(struct tc_buf *out, const char *key, const char *text)
 {
-	tc_putf(out, ",\"%s\":", key);
-	tc_put_string(out, tc_str_of(text));
+	if (text) {
+		tc_put_key(out, key);
+		tc_put_string(out, tc_str_of(text));
+	}
 }
 
 static void put_array(struct tc_buf *out, const char *key, const struct tc_list *items)
@@ -60,7 +64,7 @@ static void put_options(struct tc_buf *out, const struct settings *s)
 }
 
 /* A long job's timeline has wider buckets than were asked for. */
-static int64_t bucket_of_timeline(const struct job *job, const char *folder)
+static int64_t bucket_of_timeline(const struct job *job, const char *timeline)
 {
 	struct tc_tool *const t = job->tool;
 	const tc_field width = tc_want(t, "bucket_time");
@@ -68,57 +72,48 @@ static int64_t bucket_of_timeline(const struct job *job, const char *folder)
 	struct tc_buf text = { 0 };
 	struct tc_record row;
 
-	read_file(t, &text, folder, "timeline.ndjson");
-	for (struct tc_str rest = tc_content(&text), line; next_piece(&rest, '\n', &line);)
+	load_path(&text, timeline);
+	for (struct tc_str rest = tc_content(&text), line; tc_next_piece(&rest, '\n', &line);)
 		if (tc_rescan(t, line, &row) && tc_to_time(tc_get(&row, width), &bucket))
 			break;
 	tc_buf_free(&text);
 	return bucket;
 }
 
-static size_t count_files(const struct job *job)
+/* The commands of findings run such a trace's parser and filters themselves. */
+static void put_traces(struct tc_buf *out, const struct source *source)
 {
-	size_t count = 0;
+	const struct tc_stage *const stages = tc_format_plan(source->format)->stages;
 
-	for (size_t i = 0; i < job->count; i++)
-		count += job->sources[i].left_out ? 0 : job->sources[i].paths.count;
-	return count;
-}
-
-static void put_kernel_traces(struct tc_buf *out, const struct source *source)
-{
-	for (size_t i = 0;
-	     !source->left_out && source->parser->has_scheduler && i < source->paths.count; i++) {
+	for (size_t i = 0; stages[1].program && i < source->paths.count; i++) {
 		TC_PUT(out, "{\"kind\":\"trace\"");
 		put_text(out, "path", source->paths.items[i]);
-		put_text(out, "parser", source->parser->name);
+		put_text(out, "parser", stages[0].program);
 		tc_putf(out, ",\"flags\":[%s]}\n", source->salvage ? "\"--salvage\"" : "");
 	}
 }
 
-bool write_manifest(const struct job *job, const struct census *census, const char *folder)
+void put_manifest(struct tc_buf *out, const struct job *job, const struct census *census,
+		  const char *timeline)
 {
-	char *const title = title_of(job);
-	struct tc_buf out = { 0 };
+	char *const title = title_of(job), *const directory = getcwd(NULL, 0);
 
-	TC_PUT(&out, "{\"kind\":\"job\"");
-	put_text(&out, "title", title);
-	if (job->settings->where)
-		put_text(&out, "where", job->settings->where);
-	tc_putf(&out, ",\"files\":%zu", count_files(job));
+	TC_PUT(out, "{\"kind\":\"job\"");
+	put_text(out, "title", title);
+	put_text(out, "where", job->settings->where);
+	tc_putf(out, ",\"files\":%zu", job->files.count);
 	if (census->start <= census->end) {
-		TC_PUT(&out, ",\"wall_time\":");
-		tc_put_wide(&out, (tc_wide)census->end - census->start, 3);
+		tc_put_key(out, "wall_time");
+		tc_put_wide(out, (tc_wide)census->end - census->start, 3);
 	}
-	TC_PUT(&out, ",\"bucket\":");
-	tc_put_time(&out, bucket_of_timeline(job, folder));
-	put_options(&out, job->settings);
-	put_array(&out, "paths", &job->operands);
-	TC_PUT(&out, "}\n");
-	for (size_t i = 0; i < job->count; i++)
-		put_kernel_traces(&out, &job->sources[i]);
-	write_file(job->tool, folder, "job.ndjson", tc_content(&out));
-	tc_buf_free(&out);
+	tc_put_key(out, "bucket");
+	tc_put_time(out, bucket_of_timeline(job, timeline));
+	put_options(out, job->settings);
+	put_array(out, "paths", &job->operands);
+	put_text(out, "directory", directory);
+	TC_PUT(out, "}\n");
+	FOR_SOURCES (source, job)
+		put_traces(out, source);
 	free(title);
-	return tc_ok(job->tool);
+	free(directory);
 }

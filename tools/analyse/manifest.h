@@ -1,13 +1,13 @@
-/* job.ndjson: what was analysed, and how. The page is headed by it, and findings' commands use it.
- */
+/* job.ndjson: what the job is, and how to read its traces again. */
 #ifndef MANIFEST_H
 #define MANIFEST_H
 
 #include "census.h"
 
-/* --title, or the name of the traces' folder. The caller frees it. */
+/* `timeline` is the path of that result. */
+void put_manifest(struct tc_buf *out, const struct job *job, const struct census *census,
+		  const char *timeline);
+/* NULL if the user typed nothing that names the job. The caller frees it. */
 char *title_of(const struct job *job);
-/* `folder` must hold timeline.ndjson already. */
-bool write_manifest(const struct job *job, const struct census *census, const char *folder);
 
 #endif

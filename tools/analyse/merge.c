@@ -1,11 +1,9 @@
 #include "merge.h"
 
+#include "chain.h"
 #include "disk.h"
 #include "manifest.h"
-#include "messages.h"
-#include "partials.h"
-#include "reading.h"
-#include "trees.h"
+#include "results.h"
 #include "warnings.h"
 
 #include <stdlib.h>
@@ -16,104 +14,91 @@ struct merge {
 	struct pool *pool;
 	const struct shards *shards;
 	const char *folder;
-	struct census census;
-	struct trees trees;
+	struct tc_list measures;
+	struct tc_buf path;
 };
 
-static bool check_threads(struct merge *m)
+static const char *path_of(struct merge *m, enum tc_result result, const char *measure)
 {
-	if (!take_census(&m->census, m->job, m->shards))
-		return false;
-	if (m->census.split.size)
-		return refuse_split(&m->census, m->job);
-	if (m->census.possible_split.size)
-		add_warning(&m->job->warnings,
-			    "%s, which name no host, and was taken for two threads; %s",
-			    tc_terminated(&m->census.possible_split),
-			    tc_terminated(&m->census.advice));
-	return true;
+	return tc_result_path(&m->path, m->folder, result, measure);
 }
 
-static void merge_view(struct merge *m, const struct view *view)
+static void make(struct merge *m, pipeline *stages, enum tc_result result, const char *measure)
 {
-	pipeline *const stages = each_shards(m->shards, view->name);
-	struct tc_buf name = { 0 };
-
-	pipeline_command(stages, stage("tc-groupby", "--merge", NULL));
-	if (view->rows)
-		pipeline_command(stages, stage("tc-where", "--quiet", view->rows, NULL));
-	tc_putf(&name, "%s.ndjson", view->name);
-	pool_run(m->pool, into_file(stages, m->folder, tc_terminated(&name)));
-	tc_buf_free(&name);
+	pool_run(m->pool, into_file(stages, path_of(m, result, measure)));
 }
 
-static void merge_evidence(struct merge *m)
+/* Not every shard has a tree of every measure. */
+static pipeline *partials(struct merge *m, enum tc_result result, const char *measure,
+			  pipecmd *merger)
 {
-	static const char *const files[] = { "span-evidence", "state-evidence", "iowait-evidence" };
-	struct tc_list parts = { 0 };
-	struct tc_buf path = { 0 };
+	struct tc_list paths = { 0 };
 
-	for (const struct shard *shard = m->shards->all; shard < m->shards->all + m->shards->count;
-	     shard++) {
-		const size_t count = parser_of(shard)->has_scheduler ? TC_COUNT(files) : 1;
+	FOR_SHARDS (shard, m->shards)
+		if (tc_partial_path(&m->path, shard->folder, result, measure) &&
+		    (!measure || access(m->path.at, F_OK) == 0))
+			tc_list_add(&paths, tc_content(&m->path));
+	return merging(&paths, merger);
+}
 
-		for (size_t i = 0; i < count; i++)
-			tc_list_add(&parts, tc_str_of(path_in(&path, shard->folder, files[i])));
+static void merge_partials(struct merge *m)
+{
+	make(m, partials(m, TC_EVIDENCE, NULL, stage("tc-evidence", "--merge", NULL)), TC_EVIDENCE,
+	     NULL);
+	for (enum tc_result result = 0; result < TC_SUMMARIES; result++) {
+		pipeline *const stages =
+			partials(m, result, NULL, stage("tc-groupby", "--merge", NULL));
+
+		if (result == TC_BANDWIDTH)
+			pipeline_command(stages,
+					 stage("tc-where", "--quiet", "has size_sum", NULL));
+		make(m, stages, result, NULL);
 	}
-	pipecmd *const merging = stage("tc-evidence", "--merge", NULL);
-
-	pool_run(m->pool, into_file(pipeline_new_commands(concatenation(&parts), merging, NULL),
-				    m->folder, "evidence.ndjson"));
-	tc_buf_free(&path);
+	FOR_SHARDS (shard, m->shards)
+		tc_list_measures(&m->measures, shard->folder);
+	for (size_t i = 0; i < m->measures.count; i++)
+		make(m, partials(m, TC_TREE, m->measures.items[i], stage("tc-flametree", NULL)),
+		     TC_TREE, m->measures.items[i]);
 }
 
-/* Each row gets its source's name in place of its part. */
-static void join_processes(struct merge *m)
+static bool describe_job(struct merge *m, const struct census *census)
 {
-	struct tc_buf out = { 0 };
-	struct rows rows;
-	const bool has_rows = rows_gather(&rows, m->job, m->shards, "processes");
-	const tc_field kind = rows_want(&rows, "kind");
-	const tc_field event = rows_want(&rows, "event"), unit = rows_want(&rows, "unit");
+	const char *const where = m->job->settings->where;
+	struct tc_buf text = { 0 };
 
-	while (has_rows && rows_next(&rows)) {
-		TC_PUT(&out, "{\"source\":");
-		tc_put_string(&out, tc_str_of(m->job->sources[rows.source].name));
-		tc_put_members(&out, &rows.record, TC_BIT(rows.part));
-		TC_PUT(&out, "}\n");
-		if (TC_IS(tc_get(&rows.record, kind), "\"sample\""))
-			trees_note_samples(&m->trees, rows.source,
-					   tc_unquoted(tc_get(&rows.record, event)),
-					   tc_unquoted(tc_get(&rows.record, unit)));
-	}
-	if (!out.size && m->job->settings->where)
-		add_warning(&m->job->warnings, "no record passes the filter %s",
-			    m->job->settings->where);
-	write_file(m->job->tool, m->folder, "processes.ndjson", tc_content(&out));
-	rows_free(&rows);
-	tc_buf_free(&out);
+	if (where && load_path(&text, path_of(m, TC_LAYERS, NULL)) && !text.size)
+		add_warning(m->job, "", "no record passes the filter %s", where);
+	text.size = 0;
+	put_warnings(&text, m->job);
+	write_path(m->job->tool, path_of(m, TC_WARNINGS, NULL), tc_content(&text));
+	text.size = 0;
+	put_manifest(&text, m->job, census, path_of(m, TC_TIMELINE, NULL));
+	write_path(m->job->tool, path_of(m, TC_JOB, NULL), tc_content(&text));
+	tc_buf_free(&text);
+	return tc_ok(m->job->tool);
 }
 
-static bool merge_partials(struct merge *m)
+static void draw_tree(struct merge *m, const char *measure)
 {
-	struct tc_buf warnings = { 0 };
+	char *const title = title_of(m->job);
+	pipecmd *const drawing = stage("tc-flamegraph", path_of(m, TC_TREE, measure), NULL);
+	pipecmd *const ranking = stage("tc-flametree", "--top", m->path.at, NULL);
 
-	merge_evidence(m);
-	join_processes(m);
-	for (const struct view *view = views; view->name; view++)
-		merge_view(m, view);
-	merge_trees(&m->trees, m->pool, m->shards, m->folder);
-	put_warnings(&warnings, m->job);
-	write_file(m->job->tool, m->folder, "warnings.ndjson", tc_content(&warnings));
-	tc_buf_free(&warnings);
-	return pool_finish(m->pool) && write_manifest(m->job, &m->census, m->folder);
+	pipecmd_argf(drawing, "--title=%s%s%s", title ? title : "", title ? ": " : "", measure);
+	make(m, just(drawing), TC_FLAME, measure);
+	make(m, just(ranking), TC_TOP, measure);
+	free(title);
 }
 
-static void run_on_results(struct merge *m, const char *program, const char *option,
-			   const char *file)
+static pipeline *diagnosing(const struct merge *m, const char *option)
 {
-	pool_run(m->pool,
-		 into_file(just(stage(program, option, m->folder, NULL)), m->folder, file));
+	const struct settings *const s = m->job->settings;
+	pipecmd *const command =
+		stage("tc-diagnose", option, m->folder, "--shown-as", s->dir, NULL);
+
+	if (s->baseline)
+		pipecmd_args(command, "--baseline", s->baseline, NULL);
+	return just(command);
 }
 
 /* Adds a file's text to `summary`, and removes the file. */
@@ -129,35 +114,32 @@ static void take_text(struct merge *m, struct tc_buf *summary, const char *file)
 	tc_buf_free(&text);
 }
 
-static void present(struct merge *m)
+static void present(struct merge *m, struct tc_buf *summary)
 {
-	char *const title = title_of(m->job);
-	struct tc_buf summary = { 0 };
-
-	run_on_results(m, "tc-diagnose", "--notes", "findings.ndjson");
-	run_on_results(m, "tc-diagnose", "--format=text", "findings.txt");
-	draw_trees(&m->trees, m->pool, title, m->folder);
+	make(m, diagnosing(m, "--notes"), TC_FINDINGS, NULL);
+	pool_run(m->pool, into_file(diagnosing(m, "--format=text"),
+				    path_in(&m->path, m->folder, "findings")));
+	for (size_t i = 0; i < m->measures.count; i++)
+		draw_tree(m, m->measures.items[i]);
 	pool_finish(m->pool);
-	run_on_results(m, "tc-report", "--format=html", "report.html");
-	run_on_results(m, "tc-report", "--format=text", "figures.txt");
+	make(m, just(stage("tc-report", m->folder, NULL)), TC_PAGE, NULL);
+	pool_run(m->pool, into_file(just(stage("tc-report", "--format=text", m->folder, NULL)),
+				    path_in(&m->path, m->folder, "figures")));
 	if (pool_finish(m->pool)) {
-		take_text(m, &summary, "figures.txt");
-		take_text(m, &summary, "findings.txt");
-		write_file(m->job->tool, m->folder, "summary", tc_content(&summary));
+		take_text(m, summary, "figures");
+		take_text(m, summary, "findings");
 	}
-	tc_buf_free(&summary);
-	free(title);
 }
 
 bool merge_results(struct job *job, struct pool *pool, const struct shards *shards,
-		   const char *folder)
+		   const struct census *census, const char *folder, struct tc_buf *summary)
 {
 	struct merge m = { .job = job, .pool = pool, .shards = shards, .folder = folder };
 
-	trees_init(&m.trees, job);
-	if (load_messages(job, shards) && check_threads(&m) && merge_partials(&m))
-		present(&m);
-	trees_free(&m.trees);
-	census_free(&m.census);
+	merge_partials(&m);
+	if (pool_finish(pool) && describe_job(&m, census))
+		present(&m, summary);
+	tc_list_free(&m.measures);
+	tc_buf_free(&m.path);
 	return tc_ok(job->tool);
 }

@@ -2,11 +2,11 @@
 #ifndef MERGE_H
 #define MERGE_H
 
+#include "census.h"
 #include "pool.h"
-#include "shards.h"
 
-/* Also leaves the file `summary` in `folder`: what a run prints. */
+/* Writes the files into `folder`, and what a run prints into `summary`. */
 bool merge_results(struct job *job, struct pool *pool, const struct shards *shards,
-		   const char *folder);
+		   const struct census *census, const char *folder, struct tc_buf *summary);
 
 #endif

@@ -1,9 +1,11 @@
 #include "messages.h"
 
 #include "disk.h"
+#include "warnings.h"
 
 #include <stdlib.h>
 
+#define MESSAGES_FILE "messages"
 #define WARNING ": warning: "
 
 static const char *find(struct tc_str line, const char *text)
@@ -11,24 +13,16 @@ static const char *find(struct tc_str line, const char *text)
 	return memmem(line.at, line.size, text, strlen(text));
 }
 
-/* These say nothing about a trace, or what tc-hierarchy has said with the trace's name. */
+/* These only repeat what an earlier stage has said. */
 static bool is_needless(struct tc_str line)
 {
-	static const char *const starts[] = {
-		"tc-selftime" WARNING "spans cross",
-		"tc-flametree" WARNING "left out aggregates",
-		"tc-flametree" WARNING "the tree is empty",
-	};
-
-	for (size_t i = 0; i < TC_COUNT(starts); i++)
-		if (tc_starts(line, tc_str_of(starts[i])))
-			return true;
-	return !line.size || find(line, ": no result, because tc-");
+	return !line.size || tc_starts(line, TC_STR("tc-selftime" WARNING "spans cross")) ||
+	       find(line, ": no result, because tc-");
 }
 
 static bool next_message(struct tc_str *rest, struct tc_str *line)
 {
-	while (next_piece(rest, '\n', line))
+	while (tc_next_piece(rest, '\n', line))
 		if (!is_needless(*line))
 			return true;
 	return false;
@@ -47,90 +41,82 @@ void show_messages(struct tc_str messages)
 	tc_intern_free(&shown);
 }
 
-static struct tc_str mention(struct tc_str line, struct tc_str name)
+/* The "NAME:" in "TOOL: warning: NAME: TEXT" or "TOOL: warning: NAME:LINE: TEXT"; or nothing. */
+static struct tc_str mention(struct tc_str line, const char *name)
 {
 	const char *const warning = find(line, WARNING);
+	const struct tc_str text =
+		tc_between(warning ? warning + strlen(WARNING) : line.at, line.at + line.size);
+	const size_t size = strlen(name);
 
-	if (!warning)
-		return (struct tc_str){ line.at, 0 };
-	const struct tc_str text = tc_between(warning + strlen(WARNING), line.at + line.size);
-	const bool is_there =
-		tc_starts(text, name) &&
-		tc_starts(tc_between(text.at + name.size, text.at + text.size), TC_STR(": "));
-
-	return (struct tc_str){ text.at, is_there ? name.size + 2 : 0 };
+	return (struct tc_str){ text.at, warning && tc_starts(text, tc_str_of(name)) &&
+							 text.size > size && text.at[size] == ':' ?
+						 size + 1 :
+						 0 };
 }
 
-/* The "NAME: " in "TOOL: warning: NAME: TEXT", if that is the source's path or its "part N". */
-static struct tc_str mention_of(const struct shard *shard, size_t index, struct tc_str line)
+/* The source that a line is about, or NULL. A parser names its path, and later stages its part. */
+static const struct source *subject_of(const struct shard *shard, struct tc_str line,
+				       struct tc_str *name)
 {
-	const struct source *const source = shard->sources[index];
-	char part[32];
+	for (size_t i = 0; i < shard->count && !shard->sources[i]->is_set; i++) {
+		char part[32];
 
-	snprintf(part, sizeof(part), "part %zu", index + 1);
-	if (source->together)
-		return (struct tc_str){ line.at, 0 };
-	return mention(line, tc_str_of(tc_starts(line, TC_STR("tc-hierarchy:")) ?
-					       part :
-					       source->paths.items[0]));
-}
-
-/* The position of the source that a line is about, or the shard's count. */
-static size_t subject_of(const struct shard *shard, struct tc_str line)
-{
-	size_t index = 0;
-
-	while (shard->count > 1 && index < shard->count && !mention_of(shard, index, line).size)
-		index++;
-	return index;
+		snprintf(part, sizeof(part), "part %zu", i + 1);
+		*name = mention(line, shard->sources[i]->paths.items[0]);
+		*name = name->size ? *name : mention(line, part);
+		if (name->size)
+			return shard->sources[i];
+	}
+	*name = (struct tc_str){ line.at, 0 };
+	return shard->count == 1 || shard->joining ? shard->sources[0] : NULL;
 }
 
 bool can_assign_messages(const struct shard *shard, struct tc_str messages)
 {
-	for (struct tc_str line; next_message(&messages, &line);)
-		if (subject_of(shard, line) == shard->count)
+	for (struct tc_str line, name; next_message(&messages, &line);)
+		if (!subject_of(shard, line, &name))
 			return false;
 	return true;
 }
 
 bool save_messages(struct tc_tool *t, const struct shard *shard, struct tc_str messages)
 {
-	const struct tc_list *const remarks = &shard->sources[0]->warnings;
-	struct tc_buf all = { 0 };
-
-	for (size_t i = 0; shard->count == 1 && i < remarks->count; i++)
-		tc_putf(&all, "%s\n", remarks->items[i]);
-	tc_put(&all, messages);
-	write_file(t, shard->folder, "messages", tc_content(&all));
-	tc_buf_free(&all);
-	return tc_ok(t);
+	return write_file(t, shard->folder, MESSAGES_FILE, messages);
 }
 
 static void assign_message(struct job *job, const struct shard *shard, struct tc_str line)
 {
-	const size_t index = subject_of(shard, line);
+	struct tc_str name;
+	const struct source *const source = subject_of(shard, line, &name);
+	const struct tc_str text = tc_between(name.at + name.size, line.at + line.size);
 
-	if (index == shard->count) {
-		add_warning(&job->warnings, "%.*s", (int)line.size, line.at);
-		return;
-	}
-	const struct tc_str name = mention_of(shard, index, line);
-	const struct tc_str after = tc_between(name.at + name.size, line.at + line.size);
-
-	add_warning(&shard->sources[index]->warnings, "%.*s%.*s", (int)(name.at - line.at), line.at,
-		    (int)after.size, after.at);
+	add_warning(job, source ? source->name : "", "%s%.*s",
+		    name.size && text.size && tc_is_digit(*text.at) ? "line " : "",
+		    (int)tc_trim(text).size, tc_trim(text).at);
 }
 
 bool load_messages(struct job *job, const struct shards *shards)
 {
 	struct tc_buf text = { 0 };
 
-	for (size_t i = 0; i < shards->count; i++) {
-		if (!read_file(job->tool, &text, shards->all[i].folder, "messages"))
-			break;
-		for (struct tc_str rest = tc_content(&text), line; next_message(&rest, &line);)
-			assign_message(job, &shards->all[i], line);
-	}
+	FOR_SHARDS (shard, shards)
+		if (read_file(job->tool, &text, shard->folder, MESSAGES_FILE))
+			for (struct tc_str rest = tc_content(&text), line;
+			     next_message(&rest, &line);)
+				assign_message(job, shard, line);
 	tc_buf_free(&text);
 	return tc_ok(job->tool);
+}
+
+bool any_message_has(const struct shards *shards, const char *words)
+{
+	struct tc_buf text = { 0 };
+	bool is_found = false;
+
+	FOR_SHARDS (shard, shards)
+		is_found |= load_file(&text, shard->folder, MESSAGES_FILE) &&
+			    find(tc_content(&text), words);
+	tc_buf_free(&text);
+	return is_found;
 }

@@ -12,5 +12,6 @@ bool can_assign_messages(const struct shard *shard, struct tc_str messages);
 bool save_messages(struct tc_tool *t, const struct shard *shard, struct tc_str messages);
 /* Makes each stored message a warning of its source. */
 bool load_messages(struct job *job, const struct shards *shards);
+bool any_message_has(const struct shards *shards, const char *words);
 
 #endif

@@ -2,67 +2,11 @@
 
 #include "disk.h"
 #include "messages.h"
+#include "nest/walk.h"
+#include "warnings.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-pipecmd *parsing(const struct shard *shard, const struct settings *s, const char *fields,
-		 bool with_source)
-{
-	const struct source *const first = shard->sources[0];
-	pipecmd *const command = stage(first->parser->name, NULL);
-	struct tc_list flags = { 0 };
-
-	list_parser_flags(&flags, first->parser, s);
-	with_words(command, &flags);
-	tc_list_free(&flags);
-	if (first->salvage)
-		pipecmd_arg(command, "--salvage");
-	/* Where a trace names no host, a source would keep a thread's files apart. */
-	if (first->together)
-		pipecmd_arg(command, "--no-source");
-	else if (with_source || !has_parts(shard))
-		pipecmd_arg(command, "--source");
-	if (has_parts(shard))
-		pipecmd_arg(command, "--apart");
-	if (fields)
-		pipecmd_args(command, "--fields", fields, NULL);
-	pipecmd_arg(command, "--");
-	for (size_t i = 0; i < shard->count; i++)
-		with_words(command, &shard->sources[i]->paths);
-	return command;
-}
-
-void add_filter(pipeline *stages, const struct settings *s)
-{
-	if (s->where)
-		pipeline_command(stages, stage("tc-where", "--quiet", "--", s->where, NULL));
-}
-
-void add_nesting(pipeline *stages, const struct shard *shard, const struct settings *s,
-		 pipecmd *selftime)
-{
-	pipecmd *const hierarchy = stage("tc-hierarchy", NULL);
-
-	pipecmd_argf(hierarchy, "--memory=%" PRId64, s->job_memory);
-	pipecmd_argf(hierarchy, "--threads=%s/threads", shard->folder);
-	if (has_parts(shard))
-		pipecmd_arg(hierarchy, "--apart");
-	pipeline_commands(stages, hierarchy, selftime, NULL);
-	add_filter(stages, s);
-}
-
-pipeline *each_shards(const struct shards *shards, const char *file)
-{
-	struct tc_list paths = { 0 };
-	struct tc_buf path = { 0 };
-
-	for (size_t i = 0; i < shards->count; i++)
-		tc_list_add(&paths, tc_str_of(path_in(&path, shards->all[i].folder, file)));
-	tc_buf_free(&path);
-	return just(concatenation(&paths));
-}
 
 struct progress {
 	const struct reading *reading;
@@ -140,22 +84,33 @@ static void accept_shard(struct progress *p, struct shard *shard, struct tc_str 
 	move_shard(p->done, shard);
 }
 
+/* Their earlier shards stand. */
+static void leave_apart(struct job *job, const struct shard *shard)
+{
+	add_warning(job, shard->sources[1]->name,
+		    "it has the ids of %s, but their calls cross, so they were taken for two runs",
+		    shard->sources[0]->name);
+}
+
 /* If a shard fails, or warns without saying of which source, its sources are read one by one. */
 static void end_shard(struct progress *p, struct shard *shard, const struct outcome *outcome)
 {
+	const struct tc_str messages = outcome->messages;
+
 	tc_hide_progress(&p->reading->job->tool->log);
-	if (outcome->ok && (shard->is_joined || can_assign_messages(shard, outcome->messages))) {
-		accept_shard(p, shard, outcome->messages);
-	} else if (shard->is_joined) {
-		show_messages(outcome->messages);
+	if (outcome->ok && (shard->joining || can_assign_messages(shard, messages))) {
+		accept_shard(p, shard, messages);
+	} else if (shard->joining == JOINED && messages.size &&
+		   memmem(messages.at, messages.size, TC_TWO_RUNS, strlen(TC_TWO_RUNS))) {
+		leave_apart(p->reading->job, shard);
+	} else if (shard->joining) {
+		show_messages(messages);
 		p->bad++;
 	} else if (shard->count > 1) {
 		for (size_t i = shard->count; i--;)
 			add_to_shard(add_shard(&p->redo), shard->sources[i]);
-	} else if (job_correct_guess(p->reading->job, shard->sources[0])) {
-		add_to_shard(add_shard(&p->redo), shard->sources[0]);
 	} else {
-		blame(p->reading->job, shard->sources[0], outcome->messages);
+		blame(p->reading->job, shard->sources[0], messages);
 		p->bad++;
 	}
 }
@@ -183,4 +138,42 @@ bool read_shards(const struct reading *reading, struct shards *queue, struct sha
 		tc_fail(t, "%zu trace%s could not be analysed%s", p.bad, p.bad == 1 ? "" : "s",
 			reading->keep ? "; the finished shards are kept" : "");
 	return tc_ok(t);
+}
+
+bool read_sources(const struct reading *reading, struct shards *done)
+{
+	struct shards queue = { 0 };
+
+	deal(&queue, reading->job, reading->shard_count);
+	return read_shards(reading, &queue, done);
+}
+
+/* Drops the shards that have a source which is done already, and marks the others' sources done. */
+static void keep_untouched(struct shards *from, struct shards *to)
+{
+	FOR_SHARDS (shard, from) {
+		bool is_touched = false;
+
+		for (size_t i = 0; i < shard->count; i++)
+			is_touched |= shard->sources[i]->done;
+		for (size_t i = 0; i < shard->count && !is_touched; i++)
+			shard->sources[i]->done = true;
+		if (!is_touched)
+			move_shard(to, shard);
+	}
+	free_shards(from);
+}
+
+bool join_sources(const struct reading *reading, struct shards *done, struct census *census)
+{
+	struct shards earlier = *done;
+
+	if (!take_census(census, reading->job, done) || !census->joins.count)
+		return tc_ok(reading->job->tool);
+	*done = (struct shards){ 0 };
+	FOR_SOURCES (source, reading->job)
+		source->done = false;
+	read_shards(reading, &census->joins, done);
+	keep_untouched(&earlier, done);
+	return tc_ok(reading->job->tool) && read_sources(reading, done);
 }

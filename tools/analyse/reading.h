@@ -2,8 +2,8 @@
 #ifndef READING_H
 #define READING_H
 
+#include "census.h"
 #include "pool.h"
-#include "shards.h"
 
 struct reading {
 	struct job *job;
@@ -14,19 +14,14 @@ struct reading {
 	/* Called for a shard whose folder is complete, or NULL. */
 	bool (*keep)(struct shard *shard, const void *context);
 	const void *context;
+	size_t shard_count; /* that the sources should be dealt to */
 };
 
 /* Uses up `queue`, and adds the finished shards to `done`. */
 bool read_shards(const struct reading *reading, struct shards *queue, struct shards *done);
-
-/* The start of a shard's pipeline: its parser. `fields` may be NULL. */
-pipecmd *parsing(const struct shard *shard, const struct settings *s, const char *fields,
-		 bool with_source);
-/* Adds tc-hierarchy, which leaves the file `threads`, and then tc-selftime with the filter. */
-void add_nesting(pipeline *stages, const struct shard *shard, const struct settings *s,
-		 pipecmd *selftime);
-/* The start of a merge: the file of that name from every shard. */
-pipeline *each_shards(const struct shards *shards, const char *file);
-void add_filter(pipeline *stages, const struct settings *s);
+/* The same for the sources that are not done. */
+bool read_sources(const struct reading *reading, struct shards *done);
+/* Once all are done: reads those that are parts of one trace again, together. */
+bool join_sources(const struct reading *reading, struct shards *done, struct census *census);
 
 #endif

@@ -11,7 +11,7 @@
 #define MIB (INT64_C(1) << 20)
 #define MOST_JOB_MEMORY (512 * MIB)
 #define LEAST_JOB_MEMORY (16 * MIB)
-#define OTHER_STAGES (32 * MIB) /* what a job needs besides tc-hierarchy, with its pipes */
+#define OTHER_STAGES (32 * MIB) /* what a job needs besides its sorting, with its pipes */
 
 void put_setting_name(struct tc_buf *buf, const struct settings *s, const char *option)
 {
@@ -107,7 +107,7 @@ static bool check_modes(struct settings *s, struct tc_tool *t)
 
 	if (!s->keys.count && (s->values.count || s->stats.count))
 		return tc_misuse(t, "--values and --stats need --keys");
-	if (s->keys.count && (steps || s->force || s->dir || s->title || s->bucket))
+	if (s->keys.count && (steps || s->force || s->dir || s->title || s->bucket || s->baseline))
 		return tc_misuse(t, "--keys writes one summary, so it takes no option that is "
 				    "about a results folder");
 	if (steps > 1)
@@ -116,34 +116,30 @@ static bool check_modes(struct settings *s, struct tc_tool *t)
 	       tc_misuse(t, "--task takes I/N with I from 0 to N-1, not '%s'", s->task);
 }
 
-const char *const programs[] = { "tc-dft-parse",
-				 "tc-ftrace-parse",
-				 "tc-stack-parse",
-				 "tc-mutrace-bucket",
-				 "tc-perfetto-parse",
-				 "tc-hierarchy",
-				 "tc-selftime",
-				 "tc-where",
-				 "tc-sched",
-				 "tc-groupby",
-				 "tc-flametree",
-				 "tc-evidence",
-				 "tc-flamegraph",
-				 "tc-diagnose",
-				 "tc-report",
-				 "tc-analyse",
-				 NULL };
-
-static bool check_programs(struct tc_tool *t)
+static void add_program(struct settings *s, struct tc_tool *t, const char *name)
 {
-	for (const char *const *name = programs; *name && tc_ok(t); name++) {
-		char *const path = tc_own_path(*name);
+	if (!name || tc_list_has(&s->programs, name))
+		return;
+	char *const path = tc_own_path(name);
 
-		if (access(path, X_OK) != 0)
-			tc_fail(t, "%s: %s; install all the tools in one folder", path,
-				strerror(errno));
-		free(path);
-	}
+	tc_list_add(&s->programs, tc_str_of(name));
+	if (access(path, X_OK) != 0)
+		tc_fail(t, "%s: %s; install all the tools in one folder", path, strerror(errno));
+	free(path);
+}
+
+static bool check_programs(struct settings *s, struct tc_tool *t)
+{
+	static const char *const others[] = { "tc-hierarchy",  "tc-selftime",  "tc-where",
+					      "tc-groupby",    "tc-flametree", "tc-evidence",
+					      "tc-flamegraph", "tc-diagnose",  "tc-report",
+					      "tc-analyse" };
+
+	for (enum tc_format format = 0; tc_format_plan(format); format++)
+		for (size_t i = 0; i < TC_MAX_STAGES; i++)
+			add_program(s, t, tc_format_plan(format)->stages[i].program);
+	for (size_t i = 0; i < TC_COUNT(others); i++)
+		add_program(s, t, others[i]);
 	return tc_ok(t);
 }
 
@@ -163,7 +159,7 @@ bool settings_complete(struct settings *s, struct tc_tool *t)
 	share_memory(s);
 	if (!tc_parse_duration(tc_str_of(s->bucket), &s->bucket_ns) || s->bucket_ns <= 0)
 		return refuse(s, t, "bucket", ": it takes a time such as 100ms or 1m");
-	return check_programs(t) &&
+	return check_programs(s, t) &&
 	       (!s->where ||
 		accepts(stage("tc-where", "--list-fields", "--", s->where, NULL),
 			&s->where_fields) ||

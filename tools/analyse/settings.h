@@ -5,7 +5,7 @@
 #include "tc.h"
 
 struct settings {
-	const char *dir, *title, *where, *bucket;
+	const char *dir, *title, *where, *bucket, *baseline;
 	struct tc_list skip, salvage, together; /* patterns */
 	struct tc_list dft_flags, stack_flags;
 	struct tc_list keys, values, stats;
@@ -18,10 +18,8 @@ struct settings {
 
 	int64_t bucket_ns;
 	struct tc_list where_fields;
+	struct tc_list programs; /* those that a run may start, and this one */
 };
-
-/* Those that a run may start, and this one. The list ends with NULL. */
-extern const char *const programs[];
 
 /* Fills in the defaults, and fails on a setting that is wrong, before a trace is blamed for it. */
 bool settings_complete(struct settings *s, struct tc_tool *t);

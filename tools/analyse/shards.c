@@ -38,7 +38,7 @@ static bool may_share(const struct source *source)
 	const bool is_plain = tc_equal(tc_content(&shown), path);
 
 	tc_buf_free(&shown);
-	return is_plain && source->parser->shares_pipelines && !source->together &&
+	return is_plain && tc_format_plan(source->format)->has_parts && !source->is_set &&
 	       !source->salvage;
 }
 
@@ -93,24 +93,21 @@ bool is_in_task(const struct job *job, const struct source *source)
 void deal(struct shards *shards, struct job *job, size_t wanted)
 {
 	const struct settings *const s = job->settings;
-	struct shard pile = { 0 };
 
-	for (size_t i = 0; i < job->count; i++) {
-		struct source *const source = &job->sources[i];
+	for (enum tc_format format = 0; tc_format_plan(format); format++) {
+		struct shard pile = { 0 };
 
-		if (source->done || !is_in_task(job, source))
-			continue;
-		job_recognise(job, source);
-		if (!source->left_out)
-			add_to_shard(may_share(source) ? &pile : add_shard(shards), source);
+		FOR_SOURCES (source, job)
+			if (source->format == format && !source->done && is_in_task(job, source))
+				add_to_shard(may_share(source) ? &pile : add_shard(shards), source);
+		if (pile.count)
+			share_out(shards, &pile, wanted);
+		free_shard(&pile);
 	}
-	if (pile.count)
-		share_out(shards, &pile, wanted);
 	/* Large ones first, so that the run does not end with one core at work on one of them. */
 	if (shards->count)
 		qsort(shards->all, shards->count, sizeof(*shards->all),
 		      s->jobs > 1 ? larger_shard_first : earlier_shard_first);
-	free_shard(&pile);
 }
 
 void free_shard(struct shard *shard)

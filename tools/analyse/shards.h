@@ -5,12 +5,20 @@
 
 #include "job.h"
 
+/* Whether the sources are nested together, as the main pipeline would. */
+enum joining {
+	APART,
+	JOINED,		      /* unless they prove to be two runs */
+	JOINED_WITHOUT_HOSTS, /* which the main pipeline would keep apart */
+	JOINED_FOR_GOOD,
+};
+
 struct shard {
 	struct source **sources;
 	size_t count, capacity;
 	int64_t size;
 	char *folder;
-	bool is_joined; /* its sources are nested together, as by the main pipeline */
+	enum joining joining;
 };
 
 struct shards {
@@ -18,16 +26,19 @@ struct shards {
 	size_t count, capacity;
 };
 
-static inline const struct parser *parser_of(const struct shard *shard)
+#define FOR_SHARDS(shard, shards)                                                                  \
+	for (struct shard * (shard) = (shards)->all; (shard) < (shards)->all + (shards)->count;    \
+	     (shard)++)
+
+static inline const struct tc_format_plan *plan_of(const struct shard *shard)
 {
-	return shard->sources[0]->parser;
+	return tc_format_plan(shard->sources[0]->format);
 }
 
 /* Whether its records have the field `part`, which is the position of their source from 1. */
 static inline bool has_parts(const struct shard *shard)
 {
-	return parser_of(shard)->shares_pipelines && !shard->sources[0]->together &&
-	       !shard->is_joined;
+	return plan_of(shard)->has_parts && !shard->sources[0]->is_set && !shard->joining;
 }
 
 struct shard *add_shard(struct shards *shards);

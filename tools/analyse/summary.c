@@ -1,6 +1,6 @@
 #include "summary.h"
 
-#include "census.h"
+#include "chain.h"
 #include "disk.h"
 #include "messages.h"
 #include "reading.h"
@@ -9,55 +9,60 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-#define MOST_NAMED_FIELDS 32 /* with more, a parser is asked for all */
+#define PARTIAL_FILE "partial"
 
 struct summary {
 	struct job *job;
-	struct reading reading;
+	struct chain chain;
 	struct shards done;
-	struct tc_list named; /* the fields that the options name */
-	bool goes_by_ids;     /* of spans, which only one pipeline can give out */
+	bool goes_by_ids; /* of spans, which only one pipeline can give out */
 };
 
-static bool names(const struct summary *s, const char *field)
+static pipecmd *grouping(const char *program, const struct settings *settings)
 {
-	return tc_list_has(&s->named, field);
-}
-
-static void add_named(struct summary *s, const struct tc_list *fields)
-{
-	for (size_t i = 0; i < fields->count; i++) {
-		const char *const field = fields->items[i];
-
-		/* A key may end in a way to group it, as ts:1s does. */
-		tc_list_add(&s->named, tc_str_of(field));
-		if (strchr(field, ':'))
-			tc_list_add(&s->named, (struct tc_str){ field, strcspn(field, ":") });
-	}
-}
-
-/* For --fields, or NULL for all. A name may be one that only a later stage adds, hence the ?. */
-static const char *fields_of(const struct summary *s, const struct parser *parser,
-			     struct tc_buf *list)
-{
-	tc_put(list, tc_str_of(parser->summary_fields));
-	if (names(s, "stack") || names(s, "parent_cat"))
-		TC_PUT(list, ",name?,cat?");
-	for (size_t i = 0; i < s->named.count; i++) {
-		if (strchr(s->named.items[i], ',') || i == MOST_NAMED_FIELDS)
-			return NULL;
-		tc_putf(list, ",%s?", s->named.items[i]);
-	}
-	return tc_terminated(list);
-}
-
-static pipecmd *grouping(const struct settings *settings)
-{
-	pipecmd *const command = stage("tc-groupby", NULL);
+	pipecmd *const command = stage(program, NULL);
 
 	with_each(command, "--keys", &settings->keys);
 	with_each(command, "--values", &settings->values);
 	return with_each(command, "--stats", &settings->stats);
+}
+
+/* A key may end in a way to group it, as ts:1s does. */
+static void add_named(struct tc_list *named, const struct tc_list *fields)
+{
+	for (size_t i = 0; i < fields->count; i++) {
+		tc_list_add(named, tc_str_of(fields->items[i]));
+		tc_list_add(named,
+			    (struct tc_str){ fields->items[i], strcspn(fields->items[i], ":") });
+	}
+}
+
+/* tc-evidence nests and sums in one step, which is faster, but it refuses some keys and values. */
+static void prepare_chain(struct summary *s)
+{
+	const struct settings *const settings = s->job->settings;
+	struct chain *const chain = &s->chain;
+	struct tc_list *const named = &chain->fields;
+	pipecmd *const trial = grouping("tc-evidence", settings);
+
+	chain->settings = settings;
+	add_named(named, &settings->keys);
+	add_named(named, &settings->values);
+	add_named(named, &settings->where_fields);
+	chain->needs_source = tc_list_has(named, "source");
+	s->goes_by_ids = tc_list_has(named, "event_id") || tc_list_has(named, "parent_id") ||
+			 tc_list_has(named, "root_id");
+	if (tc_list_has(named, "parent_cat"))
+		tc_list_add(&chain->selftime_options, TC_STR("--parent-cat"));
+	if (tc_list_has(named, "stack")) {
+		tc_list_add(&chain->selftime_options, TC_STR("--stack"));
+		tc_list_add(named, TC_STR("name"));
+	}
+	tc_list_add(named, TC_STR("part"));
+	pipecmd_discard_err(trial, true);
+	chain->needs_hierarchy = !learn_fields(chain, trial) || settings->where;
+	if (chain->needs_hierarchy)
+		learn_fields(chain, stage("tc-evidence", "--keys=kind", NULL));
 }
 
 static pipeline *into_output(pipeline *stages, const struct tc_tool *t)
@@ -69,161 +74,102 @@ static pipeline *into_output(pipeline *stages, const struct tc_tool *t)
 static pipeline *plan_shard(const struct shard *shard, const void *context)
 {
 	const struct summary *const s = context;
-	const struct settings *const settings = s->job->settings;
-	struct tc_buf fields = { 0 };
-	pipeline *const stages = just(parsing(
-		shard, settings, fields_of(s, parser_of(shard), &fields), names(s, "source")));
-	pipecmd *const selftime = stage("tc-selftime", NULL), *const groupby = grouping(settings);
+	pipecmd *const reducer =
+		grouping(s->chain.needs_hierarchy ? "tc-groupby" : "tc-evidence", s->job->settings);
+	pipeline *const stages = plan_chain(&s->chain, shard, reducer);
 
-	tc_buf_free(&fields);
-	if (names(s, "stack"))
-		pipecmd_arg(selftime, "--stack");
-	if (names(s, "parent_cat"))
-		pipecmd_arg(selftime, "--parent-cat");
-	add_nesting(stages, shard, settings, selftime);
-	pipeline_command(stages, groupby);
 	if (s->goes_by_ids)
 		return into_output(stages, s->job->tool);
-	pipecmd_arg(groupby, "--partial");
-	return into_file(stages, shard->folder, "partial");
+	if (s->chain.needs_hierarchy)
+		pipecmd_arg(reducer, "--partial");
+	pipecmd_argf(reducer, "--output=%s/" PARTIAL_FILE, shard->folder);
+	return stages;
 }
 
-/* Whether one run of the parser can take all of the sources that need it, just as they are. */
-static bool can_join(const struct job *job, const struct parser *parser)
+/* Whether one run of one parser can take all of the sources, just as they are. */
+static bool can_join_all(const struct job *job)
 {
-	size_t count = 0;
-	bool are_plain = true;
+	bool can = !job->settings->apart;
 
-	for (const struct source *source = job->sources; source < job->sources + job->count;
-	     source++) {
-		count += source->parser == parser;
-		are_plain &= source->parser != parser || !(source->together || source->salvage);
-	}
-	return are_plain || count == 1;
+	FOR_SOURCES (source, job)
+		can &= strcmp(tc_parser_of(source->format), tc_parser_of(job->sources->format)) ==
+			       0 &&
+		       (job->count == 1 || !(source->is_set || source->salvage));
+	return can;
 }
 
-/* Reads all of the parser's sources as the main pipeline does, in place of their earlier shards. */
-static bool read_joined(struct summary *s, const struct parser *parser)
+/* As the main pipeline does. */
+static bool read_in_one_pipeline(struct summary *s, const struct reading *reading)
 {
-	struct shards queue = { 0 }, others = { 0 };
-	struct shard *const joined = add_shard(&queue);
+	struct shards queue = { 0 };
 
-	for (size_t i = 0; i < s->done.count; i++) {
-		if (parser_of(&s->done.all[i]) == parser)
-			remove_tree(s->done.all[i].folder);
-		else
-			move_shard(&others, &s->done.all[i]);
-	}
-	free_shards(&s->done);
-	s->done = others;
-	joined->is_joined = true;
-	for (size_t i = 0; i < s->job->count; i++) {
-		if (s->job->sources[i].parser == parser) {
-			tc_list_free(&s->job->sources[i].warnings);
-			add_to_shard(joined, &s->job->sources[i]);
-		}
-	}
-	return read_shards(&s->reading, &queue, &s->done) &&
-	       load_messages(s->job, &(struct shards){ s->done.all + s->done.count - 1, 1, 1 });
-}
-
-static bool read_in_one_pipeline(struct summary *s)
-{
-	const struct parser *parser = NULL;
-	bool are_alike = !s->job->settings->apart;
-
-	for (struct source *source = s->job->sources; source < s->job->sources + s->job->count;
-	     source++) {
-		job_recognise(s->job, source);
-		parser = parser ? parser : source->parser;
-		are_alike &= source->left_out || source->parser == parser;
-	}
-	if (!job_has_traces(s->job))
-		return false;
-	if (!are_alike || !can_join(s->job, parser))
+	if (!can_join_all(s->job))
 		return tc_fail(s->job->tool, "the ids of spans need traces of one format, "
 					     "without --together, --apart or --salvage");
-	return read_joined(s, parser);
+	free_shards(&s->done);
+	add_shard(&queue)->joining = JOINED_FOR_GOOD;
+	FOR_SOURCES (source, s->job)
+		add_to_shard(queue.all, source);
+	return read_shards(reading, &queue, &s->done);
 }
 
-/* A later file of a split trace uses names, and a rank, that only an earlier one gives. */
-static bool needs_other_files(const struct summary *s, const struct census *census)
+/* A forked process may use names that only its parent's file defines. */
+static bool read_in_shards(struct summary *s, const struct reading *reading)
 {
-	for (size_t i = 0; i < s->job->count; i++)
-		for (size_t n = 0; n < s->job->sources[i].warnings.count; n++)
-			if (strstr(s->job->sources[i].warnings.items[n], "hashes left in args"))
-				return s->job->count > 1;
-	return census->has_split_process && names(s, "rank");
+	struct census census;
+
+	if (!read_sources(reading, &s->done) || !join_sources(reading, &s->done, &census))
+		return false;
+	return s->job->count == 1 || !can_join_all(s->job) ||
+	       !any_message_has(&s->done, "hashes left in args") ||
+	       read_in_one_pipeline(s, reading);
 }
 
-static bool read_in_shards(struct summary *s)
+static void merge_partials(struct summary *s, struct pool *pool)
 {
-	const struct settings *const settings = s->job->settings;
-	const struct parser *const parser = parser_named("tc-dft-parse");
-	struct shards queue = { 0 };
-	struct census census = { 0 };
+	struct tc_list paths = { 0 };
+	struct tc_buf path = { 0 };
 
-	deal(&queue, s->job, (size_t)settings->jobs);
-	if (read_shards(&s->reading, &queue, &s->done) && job_has_traces(s->job) &&
-	    load_messages(s->job, &s->done) && take_census(&census, s->job, &s->done) &&
-	    !settings->apart && (census.split.size || needs_other_files(s, &census))) {
-		if (can_join(s->job, parser))
-			read_joined(s, parser);
-		else if (census.split.size)
-			refuse_split(&census, s->job);
-	}
-	census_free(&census);
-	return tc_ok(s->job->tool);
+	FOR_SHARDS (shard, &s->done)
+		tc_list_add(&paths, tc_str_of(path_in(&path, shard->folder, PARTIAL_FILE)));
+	pool_run(pool,
+		 into_output(merging(&paths, stage("tc-groupby", "--merge", NULL)), s->job->tool));
+	pool_finish(pool);
+	tc_buf_free(&path);
 }
 
-static void merge_partials(struct summary *s)
+static void summarise(struct job *job, struct pool *pool, const char *scratch)
 {
-	pipeline *const stages = each_shards(&s->done, "partial");
-
-	pipeline_command(stages, stage("tc-groupby", "--merge", NULL));
-	pool_run(s->reading.pool, into_output(stages, s->job->tool));
-	pool_finish(s->reading.pool);
-}
-
-static void summarise(struct job *job, struct pool *pool)
-{
-	const struct settings *const settings = job->settings;
-	const char *const temporary = getenv("TMPDIR");
 	struct summary s = { .job = job };
-	struct tc_buf warnings = { 0 };
+	const struct reading reading = { job, pool, scratch, plan_shard, NULL, &s, pool->size };
 
-	char *const scratch =
-		make_scratch(job->tool, temporary && *temporary ? temporary : "/tmp", "tc-analyse");
-
-	if (!scratch)
-		return;
-	add_named(&s, &settings->keys);
-	add_named(&s, &settings->values);
-	add_named(&s, &settings->where_fields);
-	s.goes_by_ids = names(&s, "event_id") || names(&s, "parent_id") || names(&s, "root_id");
-	s.reading = (struct reading){ job, pool, scratch, plan_shard, NULL, &s };
-	if (s.goes_by_ids ? read_in_one_pipeline(&s) : read_in_shards(&s)) {
-		put_warnings(&warnings, job);
-		show_warnings(job->tool, tc_content(&warnings), NULL);
-	}
+	prepare_chain(&s);
+	if ((s.goes_by_ids ? read_in_one_pipeline : read_in_shards)(&s, &reading) &&
+	    load_messages(job, &s.done))
+		show_job_warnings(job);
 	if (tc_ok(job->tool) && !s.goes_by_ids)
-		merge_partials(&s);
-	remove_tree(scratch);
-	free(scratch);
+		merge_partials(&s, pool);
+	chain_free(&s.chain);
 	free_shards(&s.done);
-	tc_list_free(&s.named);
-	tc_buf_free(&warnings);
 }
 
 void write_summary(struct job *job)
 {
+	const char *const temporary = getenv("TMPDIR");
 	struct pool pool;
 
-	if (!accepts(grouping(job->settings), NULL)) {
+	if (!accepts(grouping("tc-groupby", job->settings), NULL))
 		tc_misuse(job->tool, "--keys, --values or --stats is wrong");
+	if (!tc_ok(job->tool) || !job_recognise(job))
 		return;
-	}
 	pool_open(&pool, job->tool, (size_t)job->settings->jobs);
-	summarise(job, &pool);
+	char *const scratch =
+		make_scratch(job->tool, temporary && *temporary ? temporary : "/tmp", "tc-analyse");
+
+	if (scratch) {
+		summarise(job, &pool, scratch);
+		remove_tree(scratch);
+	}
+	free(scratch);
 	pool_close(&pool);
 }

@@ -1,33 +1,55 @@
 #include "warnings.h"
 
-#include "disk.h"
-
 #include <stdlib.h>
 
-static int by_text(const void *a, const void *b)
+#define SHOWN_WARNINGS 5
+
+void add_warning(struct job *job, const char *source, const char *format, ...)
 {
-	return strcmp(*(char *const *)a, *(char *const *)b);
+	TC_FORMAT(message, format);
+	struct tc_buf text = { 0 };
+
+	tc_putf(&text, "%s\n%s%c", source, message, 0);
+	tc_intern(&job->warnings, tc_content(&text));
+	tc_buf_free(&text);
 }
 
-static void put_list(struct tc_buf *records, const char *source, const struct tc_list *warnings)
+static int by_version(const void *a, const void *b)
 {
-	/* The stages ran side by side, so their messages came in any order. */
-	if (warnings->count)
-		qsort((void *)warnings->items, warnings->count, sizeof(*warnings->items), by_text);
-	for (size_t i = 0; i < warnings->count; i++) {
-		TC_PUT(records, "{\"source\":");
-		tc_put_string(records, tc_str_of(source));
-		TC_PUT(records, ",\"message\":");
-		tc_put_string(records, tc_str_of(warnings->items[i]));
-		TC_PUT(records, "}\n");
-	}
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* The number after these words, where they start the message or follow a file's name. */
+static void put_count(struct tc_buf *records, const char *message, const char *words,
+		      const char *field)
+{
+	const char *const found = strstr(message, words);
+
+	if (found && (found == message || (found > message + 1 && found[-2] == ':')) &&
+	    tc_is_digit(found[strlen(words)]))
+		tc_putf(records, ",\"%s\":%llu", field, strtoull(found + strlen(words), NULL, 10));
+}
+
+/* Shards end in any order, so their messages are sorted. */
 void put_warnings(struct tc_buf *records, const struct job *job)
 {
-	put_list(records, "", &job->warnings);
-	for (size_t i = 0; i < job->count; i++)
-		put_list(records, job->sources[i].name, &job->sources[i].warnings);
+	const char **const sorted = tc_zeroed(job->warnings.count, sizeof(*sorted));
+
+	for (uint32_t i = 0; i < job->warnings.count; i++)
+		sorted[i] = tc_interned(&job->warnings, i).at;
+	qsort((void *)sorted, job->warnings.count, sizeof(*sorted), by_version);
+	for (uint32_t i = 0; i < job->warnings.count; i++) {
+		const char *const message = strchr(sorted[i], '\n') + 1;
+
+		TC_PUT(records, "{\"source\":");
+		tc_put_string(records, tc_between(sorted[i], message - 1));
+		tc_put_key(records, "message");
+		tc_put_string(records, tc_str_of(message));
+		put_count(records, message, TC_SKIPPED, "skipped");
+		put_count(records, message, TC_DROPPED, "dropped");
+		TC_PUT(records, "}\n");
+	}
+	free((void *)sorted);
 }
 
 void show_warnings(struct tc_tool *t, struct tc_str records, const char *file)
@@ -37,7 +59,7 @@ void show_warnings(struct tc_tool *t, struct tc_str records, const char *file)
 	struct tc_record record;
 	size_t count = 0;
 
-	for (struct tc_str line; next_piece(&records, '\n', &line);) {
+	for (struct tc_str line; tc_next_piece(&records, '\n', &line);) {
 		if (count++ >= SHOWN_WARNINGS || !tc_rescan(t, line, &record))
 			continue;
 		const struct tc_str name = tc_to_text(tc_get(&record, source), &scratch[0]);
@@ -51,4 +73,13 @@ void show_warnings(struct tc_tool *t, struct tc_str records, const char *file)
 			   file ? " are in " : "", file ? file : "");
 	tc_buf_free(&scratch[0]);
 	tc_buf_free(&scratch[1]);
+}
+
+void show_job_warnings(const struct job *job)
+{
+	struct tc_buf records = { 0 };
+
+	put_warnings(&records, job);
+	show_warnings(job->tool, tc_content(&records), NULL);
+	tc_buf_free(&records);
 }

@@ -1,72 +1,59 @@
 #include "cursor.h"
 
-#include "fields.h"
-
 #include <stdio.h>
 
-static bool contains(struct tc_str text, const char *part)
-{
-	return memmem(text.at, text.size, part, strlen(part)) != NULL;
-}
-
-static bool get_int(const struct tc_record *record, tc_field field, int64_t *number)
-{
-	return tc_has(record, field) && tc_to_int(tc_get(record, field), number);
-}
-
 /* lseek returns the new position. For fseek it has to be worked out. */
-static bool find_target(struct cursor *cursor, const struct tc_record *record, struct tc_str name)
+static bool seek(struct cursor *cursor, const struct call *call)
 {
-	int64_t offset, whence;
-
-	if (contains(name, "lseek") && get_int(record, ARG_RET, &cursor->position))
-		return true;
-	if (!get_int(record, ARG_OFFSET, &offset) || !get_int(record, ARG_WHENCE, &whence))
-		return false;
-	if (whence == SEEK_SET)
+	if (call->effect == TC_REWINDS) {
 		cursor->position = 0;
-	else if (whence != SEEK_CUR || !cursor->has_position)
+		return true;
+	}
+	if (call->effect == TC_SEEKS_TO_RESULT && call->result != NOT_GIVEN) {
+		cursor->position = call->result;
+		return true;
+	}
+	if (call->whence == SEEK_SET)
+		cursor->position = 0;
+	else if (call->whence != SEEK_CUR || !cursor->has_position)
 		return false;
-	return !__builtin_add_overflow(cursor->position, offset, &cursor->position);
+	return call->offset != NOT_GIVEN &&
+	       !__builtin_add_overflow(cursor->position, call->offset, &cursor->position);
 }
 
-void follow_metadata(struct cursor *cursor, const struct tc_record *record)
+void follow_metadata(struct cursor *cursor, const struct call *call)
 {
-	const struct tc_str name = tc_unquoted(tc_get(record, NAME));
-
-	if (contains(name, "open") || contains(name, "creat")) {
+	switch (call->effect) {
+	case TC_OPENS:
 		*cursor = (struct cursor){ .saw_open = true, .has_position = true };
-	} else if (contains(name, "close")) {
+		break;
+	case TC_CLOSES:
 		*cursor = (struct cursor){ 0 };
-	} else if (contains(name, "seek") || contains(name, "rewind")) {
-		cursor->has_position = find_target(cursor, record, name) && cursor->position >= 0;
+		break;
+	case TC_SEEKS:
+	case TC_SEEKS_TO_RESULT:
+	case TC_REWINDS:
+		cursor->has_position = seek(cursor, call) && cursor->position >= 0;
 		cursor->saw_seek = true;
+		break;
+	default:
+		break;
 	}
 }
 
-/* pread and its like neither use the position nor move it. */
-static bool uses_position(const struct tc_record *record)
+enum order follow_transfer(struct cursor *cursor, const struct call *call, int64_t size)
 {
-	const struct tc_str name = tc_unquoted(tc_get(record, NAME));
-
-	return !contains(name, "pread") && !contains(name, "pwrite");
-}
-
-enum order follow_transfer(struct cursor *cursor, const struct tc_record *record, int64_t size)
-{
-	int64_t start, fd = 0;
-	const bool has_offset = get_int(record, ARG_OFFSET, &start) && start >= 0;
+	const bool has_offset = call->offset >= 0, uses_position = call->effect != TC_HAS_OFFSET;
 
 	/* Another descriptor is another open file, though the name is the same. */
-	if (get_int(record, ARG_FD, &fd) && cursor->has_end && fd != cursor->fd)
+	if (call->fd != NOT_GIVEN && cursor->has_end && call->fd != cursor->fd)
 		*cursor = (struct cursor){ 0 };
-	cursor->fd = fd;
-	if (!has_offset && !(cursor->has_position && uses_position(record))) {
+	cursor->fd = call->fd;
+	if (!has_offset && !(cursor->has_position && uses_position)) {
 		cursor->has_end = false;
 		return ORDER_UNKNOWN;
 	}
-	if (!has_offset)
-		start = cursor->position;
+	const int64_t start = has_offset ? call->offset : cursor->position;
 	/* If another thread opens the file, a return to its start may be a new open. */
 	const bool goes_back =
 		cursor->has_end && start < cursor->end_of_last && (start || cursor->saw_open);

@@ -2,7 +2,7 @@
 #ifndef CURSOR_H
 #define CURSOR_H
 
-#include "tc.h"
+#include "calls.h"
 
 enum order { ORDER_UNKNOWN, FORWARD, BACKWARD, ORDERS };
 
@@ -13,9 +13,17 @@ struct cursor {
 	int64_t position, end_of_last, fd;
 };
 
+#define NOT_GIVEN INT64_MIN
+
+/* What the trace says of a call. Any number may be NOT_GIVEN. */
+struct call {
+	enum tc_position effect;
+	int64_t fd, result, offset, whence;
+};
+
 /* Follows an open, a close or a seek. Other calls change nothing. */
-void follow_metadata(struct cursor *cursor, const struct tc_record *record);
+void follow_metadata(struct cursor *cursor, const struct call *call);
 /* Follows a read or a write, and says where it starts against the end of the one before. */
-enum order follow_transfer(struct cursor *cursor, const struct tc_record *record, int64_t size);
+enum order follow_transfer(struct cursor *cursor, const struct call *call, int64_t size);
 
 #endif

@@ -1,103 +1,115 @@
-#include "functions.h"
-
-#include "fields.h"
+/* What each process spends its time in: its layers, heaviest functions and outermost calls. */
+#include "topic.h"
 
 #include <stdlib.h>
 
-#define CACHED_NAMES 65536
 /* Of each thread. A function that makes a process slow is among its heaviest. */
 #define REPORTED 32
 
-static uint32_t add_name(struct functions *functions, struct table *table, struct tc_str cat,
-			 struct tc_str name)
+enum { LAYERS, FUNCTIONS, ROOTS };
+
+static const struct table_plan tables[] = {
+	[LAYERS] = { "layer", { "of", "cat" } },
+	[FUNCTIONS] = { "function", { "of", "cat", "name" } },
+	[ROOTS] = { "root", { "of", "name" } },
+	{ 0 },
+};
+
+struct total {
+	uint32_t function;
+	bool is_root;
+	int64_t calls;
+	tc_wide self_time, root_time;
+};
+
+struct state {
+	struct total *totals; /* by the thread's functions */
+	size_t capacity;
+};
+
+static void add_span(struct pass *p, const struct item *span)
 {
-	const word key[2] = { word_of(table, cat), family_word(table, name) };
-	const uint32_t count = functions->numbers.count;
-	const uint32_t number = tc_intern(&functions->numbers, TC_BYTES(key));
+	struct state *const s = p->state;
 
-	TC_GROW(functions->all, functions->capacity, number + (size_t)1);
-	struct function *const function = &functions->all[number];
+	TC_GROW(s->totals, s->capacity, span->function + (size_t)1);
+	struct total *const total = &s->totals[span->function];
 
-	if (number == count)
-		*function = (struct function){ .cat = key[0],
-					       .family = key[1],
-					       .example = word_of(table, name) };
-	else if (!tc_equal(name, text_of(table, function->example)))
-		function->several = true;
-	return number;
-}
-
-uint32_t find_function(struct functions *functions, struct table *table,
-		       const struct tc_record *record)
-{
-	const struct tc_str cat = tc_get(record, CAT), name = tc_get(record, NAME);
-	char *to = tc_room(&functions->name, cat.size + name.size + 1);
-
-	to = tc_print_padded(TC_PRINT(tc_print_padded(to, cat), ","), name);
-	if (functions->names.count == CACHED_NAMES)
-		tc_intern_free(&functions->names);
-	const uint32_t count = functions->names.count;
-	const uint32_t cached = tc_intern(&functions->names, tc_between(functions->name.at, to));
-
-	if (cached == count) {
-		TC_GROW(functions->number_of_name, functions->names_capacity, cached + (size_t)1);
-		functions->number_of_name[cached] = add_name(functions, table, cat, name);
+	total->function = span->function;
+	total->calls++;
+	total->self_time += span->self_time;
+	if (!span->depth) {
+		total->is_root = true;
+		total->root_time += tc_length(span->time);
 	}
-	return functions->number_of_name[cached];
 }
 
-struct entry function_entry(const struct table *table, const struct function *function,
-			    tc_wide count, tc_wide time)
-{
-	return (struct entry){ .count = count,
-			       .time = time,
-			       .example = text_of(table, function->example),
-			       .several = function->several };
-}
-
+/* Functions are numbered in the order of the thread's spans, so ties fall alike in any shard. */
 static int by_self_time(const void *a, const void *b)
 {
-	const struct function *const x = a, *const y = b;
+	const struct total *const x = a, *const y = b;
 
-	return TC_ORDER(y->self_time, x->self_time);
+	return x->self_time != y->self_time ? TC_ORDER(y->self_time, x->self_time) :
+					      TC_ORDER(x->function, y->function);
 }
 
 static int by_root_time(const void *a, const void *b)
 {
-	const struct function *const x = a, *const y = b;
+	const struct total *const x = a, *const y = b;
 
-	return x->is_root != y->is_root ? y->is_root - x->is_root :
-					  TC_ORDER(y->root_time, x->root_time);
+	return x->is_root != y->is_root	    ? y->is_root - x->is_root :
+	       x->root_time != y->root_time ? TC_ORDER(y->root_time, x->root_time) :
+					      TC_ORDER(x->function, y->function);
 }
 
-/* The functions start in the order of the thread's spans, so ties fall alike in any shard. */
-void report_functions(struct functions *functions, struct table *table, word process)
+static void add_layers(struct pass *p, const struct total *totals)
 {
-	const size_t count = functions->numbers.count;
+	const struct thread *const thread = p->thread;
+	struct tc_intern seen = { 0 };
 
-	qsort(functions->all, count, sizeof(*functions->all), by_self_time);
-	for (size_t i = 0; i < count; i++) {
-		const struct function *const f = &functions->all[i];
-		const struct entry named = function_entry(table, f, f->calls, f->self_time);
+	for (uint32_t i = 0; i < thread->function_count; i++) {
+		const word cat = thread->functions[i].cat;
+		const uint32_t known = seen.count;
+		const bool is_new = tc_intern(&seen, TC_BYTES(cat)) == known;
 
-		table_add(table, &(struct key){ LAYER, { process, f->cat } },
-			  &(struct entry){ .count = f->calls, .time = f->self_time });
-		if (i < REPORTED)
-			table_add(table, &(struct key){ FUNCTION, { process, f->cat, f->family } },
-				  &named);
+		table_add(&p->tables[LAYERS], KEY(thread->process, cat),
+			  &(struct entry){ .count = totals[i].calls,
+					   .time = totals[i].self_time,
+					   .wall = is_new ? wall_time(thread) : 0 });
 	}
-	qsort(functions->all, count, sizeof(*functions->all), by_root_time);
-	for (size_t i = 0; i < TC_MIN(count, REPORTED) && functions->all[i].is_root; i++)
-		table_add(table, &(struct key){ ROOT, { process, functions->all[i].family } },
-			  &(struct entry){ .count = 1, .time = functions->all[i].root_time });
+	tc_intern_free(&seen);
 }
 
-void functions_free(struct functions *functions)
+static void end_thread(struct pass *p)
 {
-	free(functions->all);
-	tc_intern_free(&functions->numbers);
-	tc_intern_free(&functions->names);
-	free(functions->number_of_name);
-	tc_buf_free(&functions->name);
-	*functions = (struct functions){ 0 };
+	const struct thread *const thread = p->thread;
+	struct total *const totals = ((struct state *)p->state)->totals;
+	const size_t count = thread->function_count, shown = TC_MIN(count, REPORTED);
+
+	add_layers(p, totals);
+	qsort(totals, count, sizeof(*totals), by_self_time);
+	for (const struct total *total = totals; total < totals + shown; total++) {
+		const struct function *const f = &thread->functions[total->function];
+
+		table_add(&p->tables[FUNCTIONS], KEY(thread->process, f->cat, f->family),
+			  &(struct entry){ total->calls, total->self_time, .example = f->example });
+	}
+	qsort(totals, count, sizeof(*totals), by_root_time);
+	for (const struct total *total = totals; total < totals + shown && total->is_root; total++)
+		table_add(&p->tables[ROOTS],
+			  KEY(thread->process, thread->functions[total->function].family),
+			  &(struct entry){ .count = 1, .time = total->root_time });
+	memset(totals, 0, count * sizeof(*totals));
 }
+
+static void finish(struct pass *p)
+{
+	free(((struct state *)p->state)->totals);
+}
+
+const struct topic functions_topic = {
+	.tables = tables,
+	.state_size = sizeof(struct state),
+	.span = add_span,
+	.end_thread = end_thread,
+	.finish = finish,
+};

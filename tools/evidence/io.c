@@ -1,17 +1,32 @@
-#include "io.h"
-
-#include "family.h"
-#include "fields.h"
+/* I/O calls by size and order. A call that hands its work to an inner one counts once. */
+#include "cursor.h"
+#include "topic.h"
 
 #include <stdlib.h>
 
-/* A thread's further families have no name, and its files' cursors are forgotten. */
-#define MAX_FILES 65536
+#define MAX_FILES 65536 /* beyond these, a thread's cursors are forgotten */
+#define SIZE_BINS 63
+
+enum { FILE_NAME = OWN_FIELDS, OP, SIZE, FD, RET, OFFSET, WHENCE };
+
+static const struct field_plan fields[] = {
+	[FILE_NAME] = { "file", AS_WORD },	 [OP] = { "op", AS_WORD },
+	[SIZE] = { "size", AS_NUMBER },		 [FD] = { "args.fd", AS_NUMBER },
+	[RET] = { "args.ret", AS_NUMBER },	 [OFFSET] = { "args.offset", AS_NUMBER },
+	[WHENCE] = { "args.whence", AS_NUMBER }, { 0 },
+};
+
+enum { BY_FILE, BY_THREAD };
+
+static const struct table_plan tables[] = {
+	[BY_FILE] = { "io", { "op", "size", "order", "name", "file" } },
+	[BY_THREAD] = { "process-io", { "op", "size", "order", "of", "tid" } },
+	{ 0 },
+};
 
 enum op_class { READ, WRITE, METADATA, OTHER, CLASSES };
 
 struct open_file {
-	word family;
 	bool is_channel;
 	struct cursor cursor;
 };
@@ -19,15 +34,39 @@ struct open_file {
 /* The rows that a call went to. */
 struct counted {
 	bool is_known;
-	uint32_t by_file, by_process;
+	uint32_t by_file, by_thread;
 };
 
+/* The I/O within an open span. */
 struct inner_io {
-	uint32_t depth; /* of the spans that hold it */
-	int64_t start;
+	bool any;
 	tc_wide time;
 	struct counted last[CLASSES];
 };
+
+struct state {
+	word ops[CLASSES], orders[ORDERS], sizes[SIZE_BINS];
+	struct tc_calls calls;
+	struct inner_io *inner; /* by depth */
+	size_t inner_capacity;
+	struct tc_intern file_numbers;
+	struct open_file *files;
+	size_t files_capacity;
+};
+
+static void start(struct pass *p)
+{
+	struct state *const s = p->state;
+
+	s->ops[READ] = word_of(p->words, tc_op_json(TC_OP_READ));
+	s->ops[WRITE] = word_of(p->words, tc_op_json(TC_OP_WRITE));
+	s->ops[METADATA] = word_of(p->words, tc_op_json(TC_OP_METADATA));
+	s->ops[OTHER] = word_of(p->words, tc_op_json(TC_OP_OTHER));
+	s->orders[FORWARD] = string_word(p->words, TC_STR("forward"));
+	s->orders[BACKWARD] = string_word(p->words, TC_STR("backward"));
+	for (size_t bin = 0; bin < SIZE_BINS; bin++)
+		s->sizes[bin] = number_word(p->words, INT64_C(1) << bin);
+}
 
 /* A read from a pipe, a socket or a terminal lasts until someone writes, whatever its size. */
 static bool is_channel(struct tc_str file)
@@ -41,144 +80,134 @@ static bool is_channel(struct tc_str file)
 	return false;
 }
 
-static word file_family(struct io *io, struct table *table, struct tc_str file)
+static int64_t number_in(const struct pass *p, const struct item *span, size_t field)
 {
-	io->key.size = 0;
-	tc_put_family(&io->key, file);
-	if (io->families.count < MAX_FILES)
-		tc_intern(&io->families, tc_content(&io->key));
-	else if (tc_intern_find(&io->families, tc_content(&io->key)) == TC_NONE)
-		return 0;
-	return family_word(table, file);
+	int64_t number;
+
+	return get_number(p, span, field, &number) ? number : NOT_GIVEN;
+}
+
+static struct call read_call(struct pass *p, const struct item *span)
+{
+	struct state *const s = p->state;
+	const struct tc_call *const known =
+		tc_calls_find(&s->calls, tc_unquoted(get_json(p, span, NAME)));
+
+	return (struct call){ known ? known->position : TC_IGNORES_POSITION, number_in(p, span, FD),
+			      number_in(p, span, RET), number_in(p, span, OFFSET),
+			      number_in(p, span, WHENCE) };
 }
 
 /* Without a name, a file goes by its descriptor, which is what open returned. */
-static struct open_file *find_file(struct io *io, struct table *table,
-				   const struct tc_record *record)
+static struct open_file *find_file(struct pass *p, const struct item *span, const struct call *call)
 {
-	const struct tc_str file = tc_get(record, FILE_NAME);
+	struct state *const s = p->state;
+	const word name = get_word(p, span, FILE_NAME);
+	const int64_t key[] = { (int64_t)((uint64_t)get_word(p, span, CAT) << 32 | name),
+				name		      ? 0 :
+				call->fd != NOT_GIVEN ? call->fd :
+							call->result };
 
-	io->key.size = 0;
-	tc_put(&io->key, tc_get(record, CAT));
-	tc_put(&io->key,
-	       file.size ? file : tc_get(record, tc_has(record, ARG_FD) ? ARG_FD : ARG_RET));
-	if (io->file_numbers.count == MAX_FILES)
-		tc_intern_free(&io->file_numbers);
-	const uint32_t count = io->file_numbers.count;
-	const uint32_t number = tc_intern(&io->file_numbers, tc_content(&io->key));
+	if (s->file_numbers.count == MAX_FILES)
+		tc_intern_free(&s->file_numbers);
+	const uint32_t count = s->file_numbers.count;
+	const uint32_t number = tc_intern(&s->file_numbers, TC_BYTES(key));
 
 	if (number == count) {
-		TC_GROW(io->files, io->files_capacity, number + (size_t)1);
-		io->files[number] = (struct open_file){ .family = file_family(io, table, file),
-							.is_channel = is_channel(file) };
+		TC_GROW(s->files, s->files_capacity, number + (size_t)1);
+		s->files[number] =
+			(struct open_file){ .is_channel = is_channel(text_of(p->words, name)) };
 	}
-	return &io->files[number];
+	return &s->files[number];
 }
 
-static enum op_class class_of(struct tc_str op)
+static void add_call(struct pass *p, const struct item *span, struct inner_io *inner)
 {
-	return TC_IS(op, "\"read\"")	 ? READ :
-	       TC_IS(op, "\"write\"")	 ? WRITE :
-	       TC_IS(op, "\"metadata\"") ? METADATA :
-					   OTHER;
-}
+	const struct state *const s = p->state;
+	const struct call call = read_call(p, span);
+	struct open_file *const file = find_file(p, span, &call);
+	const word op = file->is_channel ? s->ops[OTHER] : get_word(p, span, OP);
+	const word path = get_word(p, span, FILE_NAME);
+	const int64_t bytes = number_in(p, span, SIZE);
+	struct entry entry = { .time = TC_MAX(tc_length(span->time) - inner->time, 0) };
+	enum op_class class = READ;
+	word size = 0, order = 0;
 
-/* The power of two that the size reaches. */
-static word size_word(struct io *io, struct table *table, int64_t size)
-{
-	const int bin = 63 - __builtin_clzll((uint64_t)size);
-
-	if (!io->sizes[bin])
-		io->sizes[bin] = number_word(table, INT64_C(1) << bin);
-	return io->sizes[bin];
-}
-
-static word order_word(struct io *io, struct table *table, enum order order)
-{
-	if (order != ORDER_UNKNOWN && !io->orders[order])
-		io->orders[order] = word_of(table, order == FORWARD ? TC_STR("\"forward\"") :
-								      TC_STR("\"backward\""));
-	return io->orders[order];
-}
-
-static void add_call(struct io *io, struct table *table, const struct span *span,
-		     struct inner_io *inner)
-{
-	const struct tc_record *const record = span->record;
-	struct open_file *const file = find_file(io, table, record);
-	const struct tc_str op = file->is_channel ? TC_STR("\"other\"") : tc_get(record, OP);
-	const enum op_class class = class_of(op);
-	const tc_wide own_time = TC_MAX(span->dur - inner->time, 0);
-	struct counted *const counted = &inner->last[class];
-	struct key key = { IO, { word_of(table, op) } };
-	int64_t size;
-
+	while (class < OTHER && s->ops[class] != op)
+		class ++;
 	if (class == METADATA) {
-		follow_metadata(&file->cursor, record);
-	} else if (class != OTHER && tc_to_int(tc_get(record, SIZE), &size) && size > 0) {
-		key.words[1] = size_word(io, table, size);
-		if (tc_has(record, FILE_NAME) || tc_has(record, ARG_FD))
-			key.words[2] =
-				order_word(io, table, follow_transfer(&file->cursor, record, size));
+		follow_metadata(&file->cursor, &call);
+	} else if (class != OTHER && bytes > 0) {
+		size = s->sizes[63 - __builtin_clzll((uint64_t)bytes)];
+		if (path || call.fd != NOT_GIVEN)
+			order = s->orders[follow_transfer(&file->cursor, &call, bytes)];
 	}
-	inner->time += own_time;
+	struct counted *const counted = &inner->last[class];
+
+	inner->any = true;
+	inner->time += entry.time;
 	if (counted->is_known) {
-		table->rows[counted->by_file].time += own_time;
-		table->rows[counted->by_process].time += own_time;
+		table_add_to(&p->tables[BY_FILE], counted->by_file, &entry);
+		table_add_to(&p->tables[BY_THREAD], counted->by_thread, &entry);
 		return;
 	}
-	struct entry entry = { .count = 1, .time = own_time };
-	const struct key by_process = {
-		PROCESS_IO, { key.words[0], key.words[1], key.words[2], span->process }
-	};
-
+	entry.count = 1;
 	counted->is_known = true;
-	counted->by_process = table_add(table, &by_process, &entry);
-	key.words[3] = word_of(table, tc_get(record, NAME));
-	key.words[4] = file->family;
-	entry.example = file->family ? tc_get(record, FILE_NAME) : TC_STR("");
-	entry.thread = span->thread;
-	entry.longest = own_time;
-	counted->by_file = table_add(table, &key, &entry);
+	counted->by_thread =
+		table_add(&p->tables[BY_THREAD],
+			  KEY(op, size, order, p->thread->process, p->thread->tid), &entry);
+	entry.example = (struct example){ path, p->thread->id, entry.time, false };
+	counted->by_file = table_add(
+		&p->tables[BY_FILE],
+		KEY(op, size, order, get_word(p, span, NAME), family_of(p->words, path)), &entry);
 }
 
 static void join(struct inner_io *sum, const struct inner_io *later)
 {
+	sum->any = true;
 	sum->time += later->time;
 	for (size_t i = 0; i < CLASSES; i++)
 		if (later->last[i].is_known)
 			sum->last[i] = later->last[i];
 }
 
-void add_io(struct io *io, struct table *table, const struct span *span)
+static void add_span(struct pass *p, const struct item *span)
 {
-	const bool is_call = tc_has(span->record, OP);
+	struct state *const s = p->state;
 
-	if (!is_call && (!io->inner_count || io->inner[io->inner_count - 1].depth <= span->depth))
+	TC_GROW(s->inner, s->inner_capacity, span->depth + (size_t)1);
+	struct inner_io *const within = &s->inner[span->depth];
+
+	if (get_word(p, span, OP))
+		add_call(p, span, within);
+	if (!within->any)
 		return;
-	struct inner_io within = { .depth = span->depth, .start = span->start };
-
-	/* What began earlier lay in a span that a filter has left out. */
-	for (; io->inner_count && io->inner[io->inner_count - 1].depth > span->depth;
-	     io->inner_count--)
-		if (io->inner[io->inner_count - 1].start >= span->start)
-			join(&within, &io->inner[io->inner_count - 1]);
-	if (is_call)
-		add_call(io, table, span, &within);
-	if (io->inner_count && io->inner[io->inner_count - 1].depth == span->depth) {
-		join(&io->inner[io->inner_count - 1], &within);
-	} else {
-		TC_GROW(io->inner, io->inner_capacity, io->inner_count + 1);
-		io->inner[io->inner_count++] = within;
-	}
+	if (span->depth)
+		join(within - 1, within);
+	*within = (struct inner_io){ 0 };
 }
 
-void io_free(struct io *io)
+static void end_thread(struct pass *p)
 {
-	free(io->inner);
-	tc_intern_free(&io->file_numbers);
-	free(io->files);
-	tc_intern_free(&io->families);
-	tc_buf_free(&io->key);
-	*io = (struct io){ 0 };
+	tc_intern_free(&((struct state *)p->state)->file_numbers);
 }
+
+static void finish(struct pass *p)
+{
+	struct state *const s = p->state;
+
+	tc_calls_free(&s->calls);
+	free(s->inner);
+	tc_intern_free(&s->file_numbers);
+	free(s->files);
+}
+
+const struct topic io_topic = {
+	.fields = fields,
+	.tables = tables,
+	.state_size = sizeof(struct state),
+	.start = start,
+	.span = add_span,
+	.end_thread = end_thread,
+	.finish = finish,
+};

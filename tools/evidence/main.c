@@ -1,220 +1,137 @@
-/* tc-evidence: sums up what tc-diagnose needs. Holds the sums, and one thread's state. */
-#include "fields.h"
-#include "format.h"
-#include "io.h"
-#include "steps.h"
+/* tc-evidence: sums up a trace for a whole analysis. Any order; holds the spans, and the sums. */
+#include "reading.h"
+#include "results.h"
+#include "rows.h"
 
-/* The thread whose spans are being read. */
-struct thread {
-	struct tc_buf members; /* that name it */
-	word id, process, rank, process_name, ppid;
-	int64_t part; /* threads of different parts only share their ids */
-	struct entry total;
-	struct functions functions;
-	struct steps steps;
-	struct io io;
-};
+#include <stdlib.h>
 
-struct gathering {
+#define LIST_TOPIC(name) &name##_topic,
+static const struct topic *const topics[] = { TOPICS(LIST_TOPIC) };
+
+struct evidence {
 	struct tc_tool tool;
-	struct table table;
-	struct thread thread;
-	struct tc_buf members;
+	struct options options;
+	struct tc_nest_settings nesting;
+	bool merge, list_fields;
+
+	struct words words;
+	struct table *tables; /* those of every topic */
+	size_t table_count, capacity, first_table[TOPIC_COUNT];
 };
 
-static word process_word(struct gathering *g, const struct tc_record *record)
+static void make_tables(struct evidence *e)
 {
-	g->members.size = 0;
-	put_process(&g->members, record);
-	return object_word(&g->table, &g->members);
-}
-
-static word field_word(struct gathering *g, const struct tc_record *record, tc_field field)
-{
-	return word_of(&g->table, tc_get(record, field));
-}
-
-static void end_thread(struct gathering *g)
-{
-	struct thread *const thread = &g->thread;
-	const struct key key = {
-		PROCESS, { thread->process, thread->rank, thread->process_name, thread->ppid }
-	};
-
-	if (thread->total.count && tc_ok(&g->tool)) {
-		table_add(&g->table, &key, &thread->total);
-		report_steps(&g->tool, &thread->steps, &thread->functions, &g->table,
-			     thread->process, tc_content(&thread->members));
-		report_functions(&thread->functions, &g->table, thread->process);
+	for (size_t i = 0; i < TOPIC_COUNT; i++) {
+		e->first_table[i] = e->table_count;
+		for (const struct table_plan *plan = topics[i]->tables; plan && plan->kind;
+		     plan++) {
+			TC_GROW(e->tables, e->capacity, e->table_count + 1);
+			table_init(&e->tables[e->table_count++], plan, &e->tool, &e->words);
+		}
 	}
-	tc_buf_free(&thread->members);
-	functions_free(&thread->functions);
-	steps_free(&thread->steps);
-	io_free(&thread->io);
-	*thread = (struct thread){ 0 };
 }
 
-static void follow_thread(struct gathering *g, const struct tc_record *record)
+static void list_fields(struct tc_tool *t)
 {
-	struct thread *const thread = &g->thread;
-	int64_t part = 0;
-
-	if (tc_has(record, PART))
-		tc_to_int(tc_get(record, PART), &part);
-	g->members.size = 0;
-	put_thread(&g->members, record);
-	if (!thread->id || part != thread->part ||
-	    !tc_equal(tc_content(&g->members), tc_content(&thread->members))) {
-		end_thread(g);
-		thread->part = part;
-		tc_put(&thread->members, tc_content(&g->members));
-		thread->id = object_word(&g->table, &g->members);
-		thread->process = process_word(g, record);
+	t->out.is_ndjson = false;
+	for (uint32_t i = 0; i < t->scanner.names.count; i++) {
+		tc_put(&t->out.buf, tc_field_name(t, (tc_field)(i + 1)));
+		tc_put_char(&t->out.buf, '\n');
 	}
-	if (!thread->rank && tc_has(record, RANK))
-		thread->rank = field_word(g, record, RANK);
-	if (!thread->process_name && tc_has(record, PROCESS_NAME))
-		thread->process_name = field_word(g, record, PROCESS_NAME);
-	if (!thread->ppid && tc_has(record, ARG_PPID))
-		thread->ppid = field_word(g, record, ARG_PPID);
 }
 
-static void add_fork(struct gathering *g, const struct tc_record *record)
+static bool is_wanted(const struct options *options, const struct topic *topic)
 {
-	int64_t child;
-
-	if (tc_to_int(tc_get(record, ARG_RET), &child) && child > 0)
-		table_add(
-			&g->table,
-			&(struct key){ FORK, { g->thread.process, number_word(&g->table, child) } },
-			&(struct entry){ .count = 1 });
+	if (options->summary.keys.count)
+		return topic == &summaries_topic;
+	return options->partials || !topic->is_partial;
 }
 
-static bool read_span(struct tc_tool *t, struct span *span, int64_t *self_time)
+static void read_trace(struct evidence *e)
 {
-	const struct tc_record *const record = span->record;
-	int64_t end, depth;
+	struct reading reading;
 
-	if (!tc_has(record, SELF_TIME))
-		return tc_reject(t, "this span has no \"self_time\"; run tc-selftime first");
-	if (!tc_need_interval(t, record, &span->start, &end) ||
-	    !tc_need_time(t, record, SELF_TIME, self_time) ||
-	    !tc_need_int(t, record, DEPTH, &depth))
-		return false;
-	if (*self_time < 0 || depth < 0 || depth > UINT32_MAX)
-		return tc_reject_field(t, record, *self_time < 0 ? SELF_TIME : DEPTH, "0 or more");
-	span->dur = end - span->start;
-	span->depth = (uint32_t)depth;
-	return true;
-}
-
-static void add_span(struct gathering *g, const struct tc_record *record)
-{
-	struct thread *const thread = &g->thread;
-	struct span span = { .record = record };
-	int64_t self_time = 0;
-
-	if (!read_span(&g->tool, &span, &self_time))
-		return;
-	follow_thread(g, record);
-	span.process = thread->process;
-	span.thread = thread->id;
-	if (!thread->total.count++ || span.start < thread->total.start)
-		thread->total.start = span.start;
-	thread->total.has_start = true;
-	thread->total.time += self_time;
-
-	const uint32_t number = find_function(&thread->functions, &g->table, record);
-	struct function *const function = &thread->functions.all[number];
-
-	function->calls++;
-	function->self_time += self_time;
-	if (!span.depth) {
-		function->is_root = true;
-		function->root_time += span.dur;
+	reading_init(&reading, &e->tool, &e->options, &e->words, e->nesting);
+	for (size_t i = 0; i < TOPIC_COUNT; i++)
+		if (is_wanted(&e->options, topics[i]))
+			start_topic(&reading, topics[i], e->tables + e->first_table[i]);
+	if (e->list_fields && tc_ok(&e->tool)) {
+		list_fields(&e->tool);
+		e->tool.log.stopped = true; /* as after --help */
 	}
-	note_span(&g->tool, &thread->steps, (struct note){ number, span.depth, self_time },
-		  span.dur);
-	add_io(&thread->io, &g->table, &span);
-	if (TC_IS(tc_get(record, NAME), "\"fork\""))
-		add_fork(g, record);
+	read_input(&reading);
+	reading_finish(&reading);
 }
 
-static void add_state(struct gathering *g, const struct tc_record *record, int64_t dur)
+static void write_evidence(struct evidence *e)
 {
-	const struct key key = { STATE,
-				 { process_word(g, record), field_word(g, record, NAME),
-				   family_word(&g->table, tc_get(record, COMM)),
-				   field_word(g, record, CALLER) } };
+	const char *const folder = e->options.partials;
+	struct tc_tool *const t = &e->tool;
+	struct tc_buf path = { 0 };
 
-	table_add(&g->table, &key,
-		  &(struct entry){ .count = 1, .time = dur, .example = tc_get(record, COMM) });
-}
-
-static void add_frame(struct gathering *g, const struct tc_record *record, int64_t dur)
-{
-	const struct key key = { FRAME,
-				 { process_word(g, record), field_word(g, record, PROCESS_NAME),
-				   field_word(g, record, ARG_JANK) } };
-
-	table_add(&g->table, &key, &(struct entry){ .count = 1, .time = dur });
-}
-
-static void add_async(struct gathering *g, const struct tc_record *record)
-{
-	const struct tc_str cat = tc_get(record, CAT), name = tc_get(record, NAME);
-	const bool is_state = TC_IS(cat, "\"sched\"") && !TC_IS(name, "\"sleeping\"");
-	/* A frame that lost its end seems to last as long as the trace. */
-	const bool is_frame = TC_IS(cat, "\"frame\"") && TC_IS(name, "\"actual_frame\"") &&
-			      !TC_IS(tc_get(record, UNFINISHED), "true");
-	int64_t start, end;
-
-	if (is_state && tc_need_interval(&g->tool, record, &start, &end))
-		add_state(g, record, end - start);
-	else if (is_frame && tc_need_interval(&g->tool, record, &start, &end))
-		add_frame(g, record, end - start);
-}
-
-static void gather(struct gathering *g)
-{
-	struct tc_record record;
-
-	want_fields(&g->tool);
-	while (tc_next(&g->tool, &record)) {
-		const enum tc_kind kind = tc_kind_of(&record);
-
-		if (kind == TC_SPAN)
-			add_span(g, &record);
-		else if (kind == TC_ASYNC)
-			add_async(g, &record);
+	if (!folder) {
+		write_rows(t, e->tables, e->table_count);
+	} else if (tc_output_to_file(&t->out, tc_partial_path(&path, folder, TC_EVIDENCE, NULL))) {
+		write_rows(t, e->tables, e->table_count);
+		tc_output_end_file(&t->out);
 	}
-	end_thread(g);
+	tc_buf_free(&path);
+}
+
+static void run(struct evidence *e)
+{
+	const struct options *const options = &e->options;
+
+	if ((options->partials != NULL) + (options->summary.keys.count > 0) + e->merge > 1)
+		tc_misuse(&e->tool, "give only one of --partials, --keys and --merge");
+	if (options->partials && e->tool.output_path)
+		tc_misuse(&e->tool, "--partials writes into its folder, so it takes no --output");
+	if (tc_any_settings(&options->summary) && !options->summary.keys.count)
+		tc_misuse(&e->tool, "--values and --stats need --keys");
+	make_tables(e);
+	if (e->merge)
+		read_rows(&e->tool, &e->words, e->tables, e->table_count);
+	else
+		read_trace(e);
+	if (tc_ok(&e->tool))
+		write_evidence(e);
+	for (size_t i = 0; i < e->table_count; i++)
+		table_free(&e->tables[i]);
+	free(e->tables);
+	words_free(&e->words);
 }
 
 int main(int argc, char **argv)
 {
-	struct gathering g = { 0 };
-	bool merge = false;
+	struct evidence e = { .options.bucket = 100000000, .nesting.memory = TC_NEST_MEMORY };
+	struct options *const o = &e.options;
 	const struct tc_option options[] = {
-		{ "merge", 0, TC_FLAG, &merge, NULL, "read evidence instead of records" },
+		{ "merge", 0, TC_FLAG, &e.merge, NULL, "read evidence instead of records" },
+		{ "partials", 0, TC_TEXT, &o->partials, "DIR",
+		  "write it into DIR, with summaries and call trees" },
+		{ "bucket", 0, TC_DURATION, &o->bucket, "TIME",
+		  "...with steps of this time (default 100ms)" },
+		{ "part-name", 0, TC_REPEATED, &o->part_names, "NAME",
+		  "...and this source for the next part's processes" },
+		{ "keys", 'k', TC_LIST, &o->summary.keys, "LIST",
+		  "instead, write one partial for tc-groupby --merge" },
+		{ "values", 'v', TC_LIST, &o->summary.values, "LIST", "...of these fields" },
+		{ "stats", 's', TC_LIST, &o->summary.stats, "LIST", "...with these statistics" },
+		{ "list-fields", 0, TC_FLAG, &e.list_fields, NULL,
+		  "print the fields that it would read, and stop" },
+		TC_NEST_OPTIONS(e.nesting),
 		{ 0 },
 	};
 	const struct tc_spec spec = {
 		.name = "tc-evidence",
 		.about =
-			"Sums up what tc-diagnose needs to know of spans, scheduler states and frames.\n"
+			"Nests a trace's spans, and sums up all that a whole analysis needs of it.\n"
 			"tc-analyse runs it. It waits for the end of the input.",
-		.example = "tc-dft-parse x.pfw | tc-hierarchy | tc-selftime | tc-evidence",
+		.example = "tc-dft-parse x.pfw | tc-evidence",
 		.options = options,
 	};
 
-	if (tc_open(&g.tool, &spec, argc, argv) && merge)
-		merge_evidence(&g.tool, &g.table);
-	else if (tc_ok(&g.tool))
-		gather(&g);
-	if (tc_ok(&g.tool))
-		write_evidence(&g.tool, &g.table);
-	table_free(&g.table);
-	tc_buf_free(&g.members);
-	return tc_close(&g.tool);
+	if (tc_open(&e.tool, &spec, argc, argv))
+		run(&e);
+	return tc_close(&e.tool);
 }

@@ -1,6 +1,9 @@
-#include "steps.h"
-
-#include "fields.h"
+/*
+ * Each thread's steps. Which span is the step is known only at the thread's end, so each span
+ * leaves a short note, and the notes are then read again. Most of a long thread's go to a file.
+ */
+#include "spill.h"
+#include "topic.h"
 
 #include <stdlib.h>
 
@@ -10,10 +13,35 @@
 #define FIRST_STEPS 1000
 #define PERCENT 100
 
+enum { STEPS, STEP, STEP_PART };
+
+static const struct table_plan tables[] = {
+	[STEPS] = { "steps", { "step", "of" } },
+	[STEP] = { "step", { "step", "index" } },
+	[STEP_PART] = { "step-part", { "step", "index", "name" } },
+	{ 0 },
+};
+
+struct note {
+	uint32_t function, depth;
+	int64_t self_time;
+};
+
 struct candidate {
 	uint32_t function, depth;
 	int64_t count;
 	tc_wide time;
+};
+
+struct steps {
+	struct note *notes;
+	size_t count, capacity;
+	struct tc_spill earlier; /* the notes before those in memory */
+
+	struct tc_intern places; /* each function and depth at which a span had children */
+	struct candidate *candidates;
+	size_t candidates_capacity;
+	tc_wide traced;
 };
 
 static void spill(struct tc_tool *t, struct steps *steps)
@@ -26,10 +54,14 @@ static void spill(struct tc_tool *t, struct steps *steps)
 	steps->count = 0;
 }
 
-void note_span(struct tc_tool *t, struct steps *steps, struct note note, int64_t dur)
+static void note_span(struct pass *p, const struct item *span)
 {
+	struct steps *const steps = p->state;
+	const struct note note = { span->function, span->depth, span->self_time };
+	const int64_t dur = tc_length(span->time);
+
 	if (steps->count == HELD_NOTES)
-		spill(t, steps);
+		spill(p->tool, steps);
 	TC_GROW(steps->notes, steps->capacity, steps->count + 1);
 	steps->notes[steps->count++] = note;
 	steps->traced += note.self_time;
@@ -64,8 +96,7 @@ static const struct candidate *choose_step(const struct steps *steps)
 
 /* The second reading of the notes. */
 struct replay {
-	struct table *table;
-	const struct functions *functions;
+	struct pass *pass;
 	const struct candidate *step;
 	tc_wide traced;
 	word thread;
@@ -83,24 +114,22 @@ struct replay {
 
 static void report_step(struct replay *r)
 {
-	const struct function *const step = &r->functions->all[r->step->function];
-	const word index = number_word(r->table, r->index);
-	struct entry entry = function_entry(r->table, step, 1, r->total);
+	const struct pass *const p = r->pass;
+	const struct function *const step = &p->thread->functions[r->step->function];
+	const word index = number_word(p->words, r->index);
+	struct entry entry = { .count = 1, .time = r->total, .example = step->example };
 
-	entry.thread = r->thread;
-	entry.longest = r->total;
+	entry.example.thread = r->thread;
+	entry.example.longest = r->total;
 	TC_GROW(r->rows, r->rows_capacity, r->row_count + 1);
-	r->rows[r->row_count++] =
-		table_add(r->table, &(struct key){ STEP, { step->family, index } }, &entry);
+	r->rows[r->row_count++] = table_add(&p->tables[STEP], KEY(step->family, index), &entry);
 	for (size_t i = 0; i < r->touched_count; i++) {
-		const struct function *const part = &r->functions->all[r->touched[i]];
+		const struct function *const part = &p->thread->functions[r->touched[i]];
+		const tc_wide time = r->self_times[r->touched[i]];
 
-		if (r->self_times[r->touched[i]] * PERCENT < r->total)
-			continue;
-		entry = function_entry(r->table, part, 1, r->self_times[r->touched[i]]);
-		table_add(r->table,
-			  &(struct key){ STEP_PART, { step->family, index, part->family } },
-			  &entry);
+		if (time * PERCENT >= r->total)
+			table_add(&p->tables[STEP_PART], KEY(step->family, index, part->family),
+				  &(struct entry){ 1, time, .example = part->example });
 	}
 }
 
@@ -156,46 +185,73 @@ static void report_usual_length(struct replay *r)
 	const size_t count = (size_t)TC_MIN(r->index, FIRST_STEPS);
 
 	qsort(r->first_lengths, count, sizeof(*r->first_lengths), by_length);
-	for (size_t i = 0; i < r->row_count; i++)
-		r->table->rows[r->rows[i]].usual +=
-			(r->first_lengths[(count - 1) / 2] + r->first_lengths[count / 2]) / 2;
-}
-
-void report_steps(struct tc_tool *t, struct steps *steps, const struct functions *functions,
-		  struct table *table, word process, struct tc_str thread)
-{
-	const struct candidate *const step = choose_step(steps);
-	struct tc_buf members = { 0 };
-
-	if (!step)
-		return;
-	tc_put(&members, thread);
-	tc_putf(&members, ",\"depth\":%u", step->depth);
-	struct replay r = {
-		.table = table,
-		.functions = functions,
-		.step = step,
-		.traced = steps->traced,
-		.thread = object_word(table, &members),
-		.self_times = tc_zeroed(functions->numbers.count, sizeof(*r.self_times)),
-		.touched = tc_zeroed(functions->numbers.count, sizeof(*r.touched)),
+	const struct entry median = {
+		.usual = (r->first_lengths[(count - 1) / 2] + r->first_lengths[count / 2]) / 2
 	};
 
-	replay_notes(t, steps, &r);
-	report_usual_length(&r);
-	table_add(table, &(struct key){ STEPS, { functions->all[step->function].family, process } },
-		  &(struct entry){ .count = r.index, .time = r.all_steps });
+	for (size_t i = 0; i < r->row_count; i++)
+		table_add_to(&r->pass->tables[STEP], r->rows[i], &median);
+}
+
+/* The thread's members, and the step's depth. */
+static word place_of(struct pass *p, const struct candidate *step)
+{
+	const struct tc_str thread = text_of(p->words, p->thread->id);
+	struct tc_buf members = { 0 };
+
+	tc_putf(&members, "%s%.*s,\"depth\":%u", thread.size > 2 ? "," : "", (int)thread.size - 2,
+		thread.at + 1, step->depth);
+	return object_word(p->words, &members);
+}
+
+static void report_steps(struct pass *p, const struct candidate *step)
+{
+	const struct thread *const thread = p->thread;
+	struct steps *const steps = p->state;
+	struct replay r = {
+		.pass = p,
+		.step = step,
+		.traced = steps->traced,
+		.thread = place_of(p, step),
+		.self_times = tc_zeroed(thread->function_count, sizeof(*r.self_times)),
+		.touched = tc_zeroed(thread->function_count, sizeof(*r.touched)),
+	};
+
+	replay_notes(p->tool, steps, &r);
+	if (tc_ok(p->tool))
+		report_usual_length(&r);
+	table_add(&p->tables[STEPS], KEY(thread->functions[step->function].family, thread->process),
+		  &(struct entry){
+			  .count = r.index, .time = r.all_steps, .wall = wall_time(thread) });
 	free(r.self_times);
 	free(r.touched);
 	free(r.rows);
-	tc_buf_free(&members);
 }
 
-void steps_free(struct steps *steps)
+static void forget(struct pass *p)
 {
+	struct steps *const steps = p->state;
+
 	tc_spill_close(&steps->earlier);
 	free(steps->notes);
 	tc_intern_free(&steps->places);
 	free(steps->candidates);
 	*steps = (struct steps){ 0 };
 }
+
+static void end_thread(struct pass *p)
+{
+	const struct candidate *const step = choose_step(p->state);
+
+	if (step)
+		report_steps(p, step);
+	forget(p);
+}
+
+const struct topic steps_topic = {
+	.tables = tables,
+	.state_size = sizeof(struct steps),
+	.span = note_span,
+	.end_thread = end_thread,
+	.finish = forget,
+};

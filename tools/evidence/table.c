@@ -1,95 +1,104 @@
 #include "table.h"
 
-#include "family.h"
-
 #include <stdlib.h>
 
-word word_of(struct table *table, struct tc_str json)
+enum { TIME, USUAL, WALL, START, COLUMNS };
+
+void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
+		const struct words *words)
 {
-	return json.size ? tc_intern(&table->words, json) + 1 : 0;
-}
-
-word number_word(struct table *table, int64_t number)
-{
-	table->json.size = 0;
-	tc_put_int(&table->json, number);
-	return word_of(table, tc_content(&table->json));
-}
-
-word family_word(struct table *table, struct tc_str json)
-{
-	if (!json.size)
-		return 0;
-	table->family.size = table->json.size = 0;
-	tc_put_family(&table->family, tc_to_text(json, &table->text));
-	tc_put_string(&table->json, tc_content(&table->family));
-	return word_of(table, tc_content(&table->json));
-}
-
-struct tc_str text_of(const struct table *table, word value)
-{
-	return value ? tc_interned(&table->words, value - 1) : TC_STR("");
-}
-
-/* Ties are broken by the text, so that the order of the input does not matter. */
-static bool is_better_example(const struct table *table, const struct row *row,
-			      const struct entry *entry)
-{
-	if (entry->longest != row->longest)
-		return entry->longest > row->longest;
-	const int order = tc_compare(entry->example, text_of(table, row->example));
-
-	if (order || entry->thread == row->thread)
-		return order < 0;
-	return tc_compare(text_of(table, entry->thread), text_of(table, row->thread)) < 0;
-}
-
-static void add_example(struct table *table, struct row *row, const struct entry *entry)
-{
-	const bool is_first = !row->example && !row->thread;
-
-	row->several = row->several || entry->several ||
-		       (!is_first && !tc_equal(entry->example, text_of(table, row->example)));
-	if (is_first || is_better_example(table, row, entry)) {
-		row->example = word_of(table, entry->example);
-		row->thread = entry->thread;
-		row->longest = entry->longest;
-	}
-}
-
-uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry)
-{
-	const uint32_t number = tc_intern(&table->keys, TC_BYTES(*key));
-
-	TC_GROW(table->rows, table->capacity, number + (size_t)1);
-	struct row *const row = &table->rows[number];
-
-	row->count += entry->count;
-	row->time += entry->time;
-	row->usual += entry->usual;
-	if (entry->has_start && (!row->has_start || entry->start < row->start)) {
-		row->has_start = true;
-		row->start = entry->start;
-	}
-	if (entry->example.size || entry->thread)
-		add_example(table, row, entry);
-	return number;
-}
-
-struct key key_of(const struct table *table, uint32_t row)
-{
-	struct key key;
-
-	memcpy(&key, tc_interned(&table->keys, row).at, sizeof(key));
-	return key;
+	*table = (struct table){ .plan = plan, .words = words, .sums.tool = t };
+	while (table->key_count < MAX_KEYS && plan->keys[table->key_count])
+		table->key_count++;
+	for (size_t i = 0; i < COLUMNS; i++)
+		table->sums.columns[i].grain = TC_NANOSECOND;
 }
 
 void table_free(struct table *table)
 {
-	tc_intern_free(&table->words);
-	tc_intern_free(&table->keys);
-	free(table->rows);
-	tc_buf_free(&table->text);
-	tc_buf_free(&table->family);
-	tc_buf_free(&table->json);
+	tc_sums_free(&table->sums);
+	free(table->examples);
+}
+
+/* Ties are broken by the text, so that the order of the input does not matter. */
+static bool is_better(const struct words *words, const struct example *a, const struct example *b)
+{
+	if (a->longest != b->longest)
+		return a->longest > b->longest;
+	if (a->name != b->name)
+		return tc_compare(text_of(words, a->name), text_of(words, b->name)) < 0;
+	return a->thread != b->thread &&
+	       tc_compare(text_of(words, a->thread), text_of(words, b->thread)) < 0;
+}
+
+static void add_example(struct table *table, uint32_t row, const struct example *more)
+{
+	TC_GROW(table->examples, table->capacity, row + (size_t)1);
+	struct example *const kept = &table->examples[row];
+	const bool is_first = !kept->name && !kept->thread;
+	const bool several =
+		kept->several || more->several || (!is_first && kept->name != more->name);
+
+	if (is_first || is_better(table->words, more, kept))
+		*kept = *more;
+	kept->several = several;
+}
+
+static inline void add_time(struct table *table, uint32_t row, uint32_t column, tc_wide ns)
+{
+	if ((tc_uwide)ns < TC_TALLY_VALUE_LIMIT) {
+		tc_sums_tally(&table->sums, row, column, (uint64_t)ns);
+		return;
+	}
+	const struct tc_moments one = tc_moments_of(ns * TC_NANOSECOND);
+
+	tc_sums_add_moments(&table->sums, row, column, &one);
+}
+
+void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
+{
+	tc_sums_add_group(&table->sums, row, (struct tc_group){ .count = entry->count });
+	add_time(table, row, TIME, entry->time);
+	if (entry->usual)
+		add_time(table, row, USUAL, entry->usual);
+	if (entry->wall)
+		add_time(table, row, WALL, entry->wall);
+	if (entry->has_start)
+		add_time(table, row, START, entry->start);
+	if (entry->example.name || entry->example.thread)
+		add_example(table, row, &entry->example);
+}
+
+uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry)
+{
+	const uint32_t row =
+		tc_sums_group(&table->sums, (struct tc_str){ (const char *)key,
+							     table->key_count * sizeof(word) });
+
+	table_add_to(table, row, entry);
+	return row;
+}
+
+struct key key_of(const struct table *table, uint32_t row)
+{
+	struct key key = { 0 };
+
+	tc_print((char *)&key, tc_interned(&table->sums.keys, row));
+	return key;
+}
+
+struct entry sum_of(const struct table *table, uint32_t row)
+{
+	const struct tc_sums *const sums = &table->sums;
+	const struct tc_moments start = tc_sums_moments(sums, row, START);
+
+	return (struct entry){
+		.count = sums->groups[row].count,
+		.time = tc_sums_moments(sums, row, TIME).sum / TC_NANOSECOND,
+		.usual = tc_sums_moments(sums, row, USUAL).sum / TC_NANOSECOND,
+		.wall = tc_sums_moments(sums, row, WALL).sum / TC_NANOSECOND,
+		.has_start = start.any,
+		.start = (int64_t)(start.min / TC_NANOSECOND),
+		.example = row < table->capacity ? table->examples[row] : (struct example){ 0 },
+	};
 }

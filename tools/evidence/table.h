@@ -1,71 +1,58 @@
-/* The evidence: rows that add up in any order, so that shards can be merged. */
+/* The rows of one kind of evidence: keyed sums, each with an example of what it sums. */
 #ifndef TABLE_H
 #define TABLE_H
 
-#include "tc.h"
+#include "sums/sums.h"
+#include "words.h"
 
-/* A JSON value, by its number in the table. 0 is no value. */
-typedef uint32_t word;
+#define MAX_KEYS 10
 
-/* What a row is about. format.c names the keys of each. */
-enum topic {
-	PROCESS,
-	FORK,
-	LAYER,
-	FUNCTION,
-	ROOT,
-	IO,
-	PROCESS_IO,
-	STEPS,
-	STEP,
-	STEP_PART,
-	STATE,
-	FRAME,
-	TOPICS,
-};
-
-#define MAX_KEYS 5
-
+/* Keys that are left out of KEY are 0. */
 struct key {
-	uint32_t topic;
 	word words[MAX_KEYS];
 };
 
-/* Something to add to a row. Only `count` and `time` are needed. */
+#define KEY(...) (&(struct key){ { __VA_ARGS__ } })
+
+struct table_plan {
+	const char *kind, *keys[MAX_KEYS];
+};
+
+/* A real name from the family that is in a row's key. A row keeps that of its longest entry. */
+struct example {
+	word name;
+	word thread; /* where to see it */
+	tc_wide longest;
+	bool several; /* the family has other names too */
+};
+
+/* Something to add to a row, or a row's sum. Times are in nanoseconds, and none is negative. */
 struct entry {
-	tc_wide count, time, usual;
+	int64_t count;
+	tc_wide time, usual, wall;
 	bool has_start;
-	int64_t start;
-	struct tc_str example; /* a real name from the family in the key, as JSON */
-	bool several;	       /* the family has other names too */
-	word thread;	       /* where to see the example */
-	tc_wide longest;       /* the example's time: a row keeps the longest */
+	int64_t start; /* a row keeps the earliest */
+	struct example example;
 };
 
-struct row {
-	tc_wide count, time, usual, longest;
-	int64_t start;
-	word example, thread;
-	bool has_start, several;
-};
-
-/* Starts as { 0 }. */
 struct table {
-	struct tc_intern words, keys;
-	struct row *rows; /* by the key's number */
+	const struct table_plan *plan;
+	const struct words *words;
+	size_t key_count;
+	struct tc_sums sums;
+	struct example *examples; /* by row */
 	size_t capacity;
-	struct tc_buf text, family, json;
 };
 
-word word_of(struct table *table, struct tc_str json);
-word number_word(struct table *table, int64_t number);
-/* The family of a name that is given as JSON. */
-word family_word(struct table *table, struct tc_str json);
-struct tc_str text_of(const struct table *table, word value);
-
-/* Gives the row's number. */
-uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry);
-struct key key_of(const struct table *table, uint32_t row);
+void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
+		const struct words *words);
 void table_free(struct table *table);
+
+/* Gives the row's number, by which more can be added. */
+uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry);
+void table_add_to(struct table *table, uint32_t row, const struct entry *entry);
+
+struct key key_of(const struct table *table, uint32_t row);
+struct entry sum_of(const struct table *table, uint32_t row);
 
 #endif

@@ -1,9 +1,9 @@
 #ifndef FILL_H
 #define FILL_H
 
-#include "summary.h"
+#include "sums/summary.h"
 
 /* Gives each combination of the other keys a group in every bucket from the first to the last. */
-bool fill_buckets(struct summary *s);
+bool fill_buckets(struct tc_summary *s);
 
 #endif

@@ -16,7 +16,7 @@ struct shortcut {
 	uint32_t group;
 };
 
-void finder_init(struct finder *finder, struct summary *summary)
+void finder_init(struct finder *finder, struct tc_summary *summary)
 {
 	*finder = (struct finder){ .summary = summary };
 	finder->shortcuts = tc_zeroed((size_t)1 << SHORTCUT_BITS, sizeof(*finder->shortcuts));
@@ -29,13 +29,12 @@ void finder_free(struct finder *finder)
 		tc_buf_free(&finder->coarse[i].original);
 	}
 	free(finder->shortcuts);
-	free(finder->next_buckets);
 	tc_buf_free(&finder->key);
 	tc_buf_free(&finder->text);
 }
 
 static bool set_bucket(struct coarse_value *coarse, struct tc_tool *t,
-		       const struct tc_record *record, const struct key *key)
+		       const struct tc_record *record, const struct tc_key_plan *key)
 {
 	int64_t time;
 
@@ -44,7 +43,7 @@ static bool set_bucket(struct coarse_value *coarse, struct tc_tool *t,
 	if (coarse->json.size && time >= coarse->bucket &&
 	    (tc_wide)time - coarse->bucket < key->bucket_width)
 		return true;
-	const tc_wide start = bucket_start(time, key->bucket_width);
+	const tc_wide start = tc_bucket_start(time, key->bucket_width);
 
 	if (start <= INT64_MIN)
 		return tc_reject_field(t, record, key->field,
@@ -67,10 +66,10 @@ static bool set_bin(struct coarse_value *coarse, struct tc_tool *t, const struct
 	if (tc_parse_digits(value, &whole))
 		thousandths = (tc_wide)whole * 1000;
 	else if (!tc_parse_wide(tc_unquoted(value), 3, &thousandths))
-		bin = bin_named(value);
-	if (bin == BINS)
+		bin = tc_bin_named(value);
+	if (bin == TC_BINS)
 		return tc_reject_field(t, record, field, "a number");
-	for (; bin < BINS - 1 && thousandths > edge; edge *= 4)
+	for (; bin < TC_BINS - 1 && thousandths > edge; edge *= 4)
 		bin++;
 	coarse->json.size = 0;
 	tc_put_int(&coarse->json, bin);
@@ -89,8 +88,8 @@ static struct tc_str folder_of(struct tc_str path)
 	return path.size ? path : TC_STR(".");
 }
 
-static void set_name(struct finder *finder, struct coarse_value *coarse, const struct key *key,
-		     struct tc_str value)
+static void set_name(struct finder *finder, struct coarse_value *coarse,
+		     const struct tc_key_plan *key, struct tc_str value)
 {
 	struct tc_buf *const name = &finder->key;
 
@@ -113,8 +112,8 @@ static void set_name(struct finder *finder, struct coarse_value *coarse, const s
 static struct tc_str coarsen(struct finder *finder, const struct tc_record *record,
 			     uint32_t position, int64_t calls)
 {
-	const struct plan *const plan = &finder->summary->plan;
-	const struct key *const key = &plan->keys[position];
+	const struct tc_plan *const plan = &finder->summary->plan;
+	const struct tc_key_plan *const key = &plan->keys[position];
 	struct coarse_value *const coarse = &finder->coarse[position];
 	struct tc_tool *const t = finder->summary->tool;
 	bool valid = true;
@@ -160,16 +159,16 @@ static uint32_t find_by_key(struct finder *finder, const struct tc_str *values, 
 {
 	finder->key.size = 0;
 	for (uint32_t i = 0; i < count; i++) {
-		put_canonical(&finder->key, values[i]);
+		tc_put_canonical(&finder->key, values[i]);
 		tc_put_char(&finder->key, '\n');
 	}
-	return summary_group(finder->summary, tc_content(&finder->key));
+	return tc_sums_group(&finder->summary->sums, tc_content(&finder->key));
 }
 
 uint32_t find_group(struct finder *finder, const struct tc_record *record, int64_t calls)
 {
 	static const char padded_null[4 + TC_PAD] = "null";
-	const struct summary *const s = finder->summary;
+	const struct tc_summary *const s = finder->summary;
 	const uint32_t count = s->plan.key_count;
 	struct tc_str values[TC_MAX_FIELDS];
 	uint64_t hash = 0;
@@ -192,19 +191,7 @@ uint32_t find_group(struct finder *finder, const struct tc_record *record, int64
 	const uint32_t check = (uint32_t)(hash >> 20) | 1;
 
 	if (shortcut->check != check ||
-	    !is_key_of(tc_interned(&s->keys, shortcut->group), values, count))
+	    !is_key_of(tc_interned(&s->sums.keys, shortcut->group), values, count))
 		*shortcut = (struct shortcut){ check, find_by_key(finder, values, count) };
 	return shortcut->group;
-}
-
-uint32_t find_next_bucket(struct finder *finder, uint32_t group, int64_t start)
-{
-	struct summary *const s = finder->summary;
-
-	TC_GROW(finder->next_buckets, finder->next_capacity, group + (size_t)1);
-	if (!finder->next_buckets[group]) {
-		move_to_bucket(&finder->key, tc_interned(&s->keys, group), s->plan.time_key, start);
-		finder->next_buckets[group] = summary_group(s, tc_content(&finder->key)) + 1;
-	}
-	return finder->next_buckets[group] - 1;
 }

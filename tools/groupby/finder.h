@@ -2,7 +2,7 @@
 #ifndef FINDER_H
 #define FINDER_H
 
-#include "summary.h"
+#include "sums/summary.h"
 
 /* A key's value made coarser. It is kept, since the next record mostly has the same. */
 struct coarse_value {
@@ -12,21 +12,16 @@ struct coarse_value {
 };
 
 struct finder {
-	struct summary *summary;
+	struct tc_summary *summary;
 	struct coarse_value coarse[TC_MAX_FIELDS]; /* by the key's position */
 	struct shortcut *shortcuts;
-	uint32_t
-		*next_buckets; /* by group: that of the next bucket plus 1, or 0 if not known yet */
-	size_t next_capacity;
 	struct tc_buf key, text;
 };
 
-void finder_init(struct finder *finder, struct summary *summary);
+void finder_init(struct finder *finder, struct tc_summary *summary);
 void finder_free(struct finder *finder);
 
 /* TC_NONE if the record is rejected. `calls` is negative unless it is an aggregate. */
 uint32_t find_group(struct finder *finder, const struct tc_record *record, int64_t calls);
-/* The group like `group`, but for being in the next bucket of time, which begins at `start`. */
-uint32_t find_next_bucket(struct finder *finder, uint32_t group, int64_t start);
 
 #endif

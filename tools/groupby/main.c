@@ -1,13 +1,14 @@
 /* tc-groupby: a row of statistics for each group of records. Any order; holds the groups. */
-#include "partial.h"
+#include "merge.h"
 #include "records.h"
 #include "rows.h"
+#include "sums/partial.h"
 
 #include <stdlib.h>
 
 struct groupby {
 	struct tc_tool tool;
-	struct settings settings;
+	struct tc_settings settings;
 	struct tc_list summaries;
 	bool partial, merge;
 };
@@ -15,30 +16,30 @@ struct groupby {
 static void summarise(struct groupby *g)
 {
 	struct tc_tool *const t = &g->tool;
-	struct settings adopted = { 0 };
-	struct summary summary;
+	struct tc_settings adopted = { 0 };
+	struct tc_summary summary;
 
-	if (summary_init(&summary, t, &g->settings) &&
-	    (!(g->partial || g->merge) || check_partial_plan(&summary))) {
+	if (tc_summary_init(&summary, t, &g->settings) &&
+	    (!(g->partial || g->merge) || tc_check_partial_plan(&summary))) {
 		if (g->merge)
 			merge_partials(&summary, &adopted);
 		else
 			read_records(t, &summary, 1);
 	}
 	if (tc_ok(t) && g->partial)
-		write_partial(&summary);
+		tc_write_partial(&summary);
 	else if (tc_ok(t))
 		write_rows(&summary);
-	summary_free(&summary);
-	settings_free(&adopted);
+	tc_summary_free(&summary);
+	tc_settings_free(&adopted);
 }
 
 /* Reads the one at `position`. It must be valid, and have an output of its own. */
-static bool read_summary(struct groupby *g, struct settings *all, size_t position)
+static bool read_summary(struct groupby *g, struct tc_settings *all, size_t position)
 {
 	const char *const json = g->summaries.items[position];
 
-	if (!read_settings(&all[position], tc_str_of(json)) || !all[position].output)
+	if (!tc_read_settings(&all[position], tc_str_of(json)) || !all[position].output)
 		return tc_misuse(
 			&g->tool,
 			"--summary takes an object such as {\"output\":\"io\",\"keys\":[\"op\"],\"rates\":true}, not '%s'",
@@ -53,21 +54,21 @@ static void summarise_many_ways(struct groupby *g)
 {
 	struct tc_tool *const t = &g->tool;
 	const size_t count = g->summaries.count;
-	struct settings *const settings = tc_zeroed(count, sizeof(*settings));
-	struct summary *const summaries = tc_zeroed(count, sizeof(*summaries));
+	struct tc_settings *const settings = tc_zeroed(count, sizeof(*settings));
+	struct tc_summary *const summaries = tc_zeroed(count, sizeof(*summaries));
 
 	for (size_t i = 0; i < count && tc_ok(t); i++)
-		if (read_summary(g, settings, i) && summary_init(&summaries[i], t, &settings[i]))
-			check_partial_plan(&summaries[i]);
+		if (read_summary(g, settings, i) && tc_summary_init(&summaries[i], t, &settings[i]))
+			tc_check_partial_plan(&summaries[i]);
 	if (tc_ok(t))
 		read_records(t, summaries, count);
 	for (size_t i = 0; i < count; i++) {
 		if (tc_ok(t) && tc_output_to_file(&t->out, settings[i].output)) {
-			write_partial(&summaries[i]);
+			tc_write_partial(&summaries[i]);
 			tc_output_end_file(&t->out);
 		}
-		summary_free(&summaries[i]);
-		settings_free(&settings[i]);
+		tc_summary_free(&summaries[i]);
+		tc_settings_free(&settings[i]);
 	}
 	free(summaries);
 	free(settings);
@@ -75,7 +76,7 @@ static void summarise_many_ways(struct groupby *g)
 
 static void run(struct groupby *g)
 {
-	const bool has_settings = any_settings(&g->settings) || g->settings.job_time;
+	const bool has_settings = tc_any_settings(&g->settings) || g->settings.job_time;
 
 	if (g->summaries.count && (g->merge || g->tool.output_path || has_settings))
 		tc_misuse(&g->tool,

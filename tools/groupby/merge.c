@@ -1,5 +1,6 @@
-/* Reads partials line by line: checks that they are whole and alike, and hands on their tables. */
-#include "partial.h"
+#include "merge.h"
+
+#include "sums/partial.h"
 #include "tables.h"
 
 #include <inttypes.h>
@@ -12,8 +13,8 @@ static const char *const field_names[] = {
 };
 
 struct merge {
-	struct summary *summary;
-	struct settings *adopted;
+	struct tc_summary *summary;
+	struct tc_settings *adopted;
 	struct tc_scanner
 		scanner;       /* apart from the tool's, whose fields are those of the records */
 	struct tc_buf options; /* what every partial must have; empty until known */
@@ -25,12 +26,12 @@ struct merge {
 
 static void adopt_settings(struct merge *m, struct tc_str options)
 {
-	if (!read_settings(m->adopted, options)) {
+	if (!tc_read_settings(m->adopted, options)) {
 		reject_damaged(m->summary->tool);
 		return;
 	}
-	put_settings(&m->options, m->adopted);
-	plan_make(&m->summary->plan, m->summary->tool, m->adopted);
+	tc_put_settings(&m->options, m->adopted);
+	tc_summary_init(m->summary, m->summary->tool, m->adopted);
 }
 
 static void read_header(struct merge *m, const struct tc_record *header)
@@ -39,11 +40,11 @@ static void read_header(struct merge *m, const struct tc_record *header)
 	const struct tc_str version = tc_get(header, VERSION), options = tc_get(header, OPTIONS);
 	int64_t number = 0;
 
-	if (tc_to_int(version, &number) && number > PARTIAL_VERSION)
+	if (tc_to_int(version, &number) && number > TC_PARTIAL_VERSION)
 		tc_reject(t,
 			  "this partial is of version %" PRId64
 			  ", newer than this program's %d; upgrade tc-groupby",
-			  number, PARTIAL_VERSION);
+			  number, TC_PARTIAL_VERSION);
 	else if (number < 1 || !options.size)
 		reject_damaged(t);
 	m->inside = true;
@@ -105,14 +106,14 @@ static void read_file(struct merge *m)
 		cut_short(m);
 }
 
-void merge_partials(struct summary *s, struct settings *adopted)
+void merge_partials(struct tc_summary *s, struct tc_settings *adopted)
 {
 	struct merge m = { .summary = s, .adopted = adopted, .tables = { .summary = s } };
 
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)
 		tc_scanner_want(&m.scanner, tc_str_of(field_names[i]));
-	if (any_settings(s->plan.settings))
-		put_settings(&m.options, s->plan.settings);
+	if (tc_any_settings(s->plan.settings))
+		tc_put_settings(&m.options, s->plan.settings);
 	while (tc_next_file(s->tool))
 		read_file(&m);
 	tc_scanner_free(&m.scanner);

@@ -13,7 +13,7 @@ struct activity {
 };
 
 struct rows {
-	struct summary *summary;
+	struct tc_summary *summary;
 	uint32_t filled_from; /* the groups from this one on are empty buckets */
 	uint32_t dur, self_time, child_time, size, parent_time, root_time; /* columns, or TC_NONE */
 	bool by_parent, by_root;
@@ -21,13 +21,13 @@ struct rows {
 	struct activity *activities; /* by group */
 	uint32_t *distinct_counts;   /* by group, then position */
 	struct tc_buf *out, name, scratch[2];
-	uint32_t group;			       /* whose row is being written */
-	struct moments moments[TC_MAX_FIELDS]; /* its values, by column */
+	uint32_t group;				  /* whose row is being written */
+	struct tc_moments moments[TC_MAX_FIELDS]; /* its values, by column */
 };
 
-static const struct moments *moments_in(const struct rows *r, uint32_t column)
+static const struct tc_moments *moments_in(const struct rows *r, uint32_t column)
 {
-	static const struct moments none;
+	static const struct tc_moments none;
 
 	return column == TC_NONE ? &none : &r->moments[column];
 }
@@ -39,7 +39,7 @@ static void put_name(struct rows *r, struct tc_str field, const char *suffix)
 	tc_put(&r->name, field);
 	tc_put(&r->name, *suffix ? TC_STR("_") : TC_STR(""));
 	tc_put(&r->name, tc_str_of(suffix));
-	if (plan_has_key(&r->summary->plan, r->summary->tool, tc_terminated(&r->name)))
+	if (tc_plan_has_key(&r->summary->plan, r->summary->tool, tc_terminated(&r->name)))
 		tc_misuse(r->summary->tool, "'%s' would be both a key and a result", r->name.at);
 	tc_put_char(r->out, ',');
 	tc_put_padded_string(r->out, tc_content(&r->name));
@@ -48,59 +48,64 @@ static void put_name(struct rows *r, struct tc_str field, const char *suffix)
 
 static void put_keys(struct rows *r)
 {
-	const struct plan *const plan = &r->summary->plan;
-	struct tc_str key = tc_interned(&r->summary->keys, r->group);
+	const struct tc_plan *const plan = &r->summary->plan;
+	struct tc_str key = tc_interned(&r->summary->sums.keys, r->group);
 	int64_t bin;
 
 	for (uint32_t i = 0; i < plan->key_count; i++) {
-		const struct tc_str part = take_key_part(&key);
+		const struct tc_str part = tc_take_key_part(&key);
 
 		tc_put_char(r->out, ',');
 		tc_put_padded_string(r->out, tc_field_name(r->summary->tool, plan->keys[i].field));
 		tc_put_char(r->out, ':');
-		if (plan->keys[i].binned && tc_to_int(part, &bin) && bin >= 0 && bin < BINS)
-			tc_put_string(r->out, tc_str_of(bin_names[bin]));
+		if (plan->keys[i].binned && tc_to_int(part, &bin) && bin >= 0 && bin < TC_BINS)
+			tc_put_string(r->out, tc_str_of(tc_bin_names[bin]));
 		else
 			tc_put(r->out, part);
 	}
 }
 
 /* How finely a mean or deviation of about this size is given. */
-static int64_t step_for(const struct column *column, double size)
+static int64_t step_for(const struct tc_column *column, double size)
 {
-	return column->is_time ? NANOSECOND : fabs(size) >= (double)ONE ? ONE / 1000000 : 1;
+	return column->is_time		    ? TC_NANOSECOND :
+	       fabs(size) >= (double)TC_ONE ? TC_ONE / 1000000 :
+					      1;
 }
 
-static tc_wide percentile(const struct rows *r, uint32_t column, const struct moments *m,
+static tc_wide percentile(const struct rows *r, uint32_t column, const struct tc_moments *m,
 			  int64_t millionths)
 {
 	const int64_t rank = (int64_t)(((tc_wide)m->weight * millionths + 999999) / 1000000);
 
-	return rank == m->weight ? m->max :
-				   histogram_value(&r->summary->histogram, r->group, column, rank);
+	return rank == m->weight ?
+		       m->max :
+		       tc_histogram_value(&r->summary->histogram, r->group, column, rank);
 }
 
 /* False if it is unknown. */
-static bool compute(const struct rows *r, uint32_t position, const struct statistic *stat,
+static bool compute(const struct rows *r, uint32_t position, const struct tc_statistic *stat,
 		    tc_wide *result)
 {
-	const struct column *const column = &r->summary->plan.columns[position];
-	const struct moments *const m = moments_in(r, position);
+	const struct tc_column *const column = &r->summary->plan.columns[position];
+	const struct tc_moments *const m = moments_in(r, position);
 
-	*result = stat->type == MIN ? m->min : stat->type == MAX ? m->max : m->sum;
-	if (stat->type == SUM)
-		return m->any ||
-		       (r->group >= r->filled_from && summary_has_column(r->summary, position));
-	if (m->weight < (stat->type == STD ? 2 : 1) || (m->aggregated && stat->type != MEAN))
+	*result = stat->type == TC_STAT_MIN ? m->min : stat->type == TC_STAT_MAX ? m->max : m->sum;
+	if (stat->type == TC_STAT_SUM)
+		return m->any || (r->group >= r->filled_from &&
+				  tc_sums_has_column(&r->summary->sums, position));
+	if (m->weight < (stat->type == TC_STAT_STD ? 2 : 1) ||
+	    (m->aggregated && stat->type != TC_STAT_MEAN))
 		return false;
-	if (stat->type == MEAN) {
-		*result = divide_rounded(m->sum, m->weight,
-					 step_for(column, (double)m->sum / (double)m->weight));
-	} else if (stat->type == STD) {
-		const double deviation = fmin(moments_deviation(m), 2 * (double)VALUE_LIMIT);
+	if (stat->type == TC_STAT_MEAN) {
+		*result = tc_divide_rounded(m->sum, m->weight,
+					    step_for(column, (double)m->sum / (double)m->weight));
+	} else if (stat->type == TC_STAT_STD) {
+		const double deviation = fmin(tc_moments_deviation(m), 2 * (double)TC_VALUE_LIMIT);
 
-		*result = divide_rounded((tc_wide)round(deviation), 1, step_for(column, deviation));
-	} else if (stat->type == PERCENTILE) {
+		*result = tc_divide_rounded((tc_wide)round(deviation), 1,
+					    step_for(column, deviation));
+	} else if (stat->type == TC_STAT_PERCENTILE) {
 		*result = percentile(r, position, m, stat->millionths);
 	}
 	return true;
@@ -108,7 +113,7 @@ static bool compute(const struct rows *r, uint32_t position, const struct statis
 
 static void put_stats(struct rows *r)
 {
-	const struct plan *const plan = &r->summary->plan;
+	const struct tc_plan *const plan = &r->summary->plan;
 	tc_wide result;
 
 	for (uint32_t i = 0; i < plan->column_count; i++) {
@@ -117,7 +122,7 @@ static void put_stats(struct rows *r)
 				continue;
 			put_name(r, tc_field_name(r->summary->tool, plan->columns[i].field),
 				 plan->stats[j].name);
-			tc_put_wide(r->out, result, DECIMALS);
+			tc_put_wide(r->out, result, TC_DECIMALS);
 		}
 	}
 	for (uint32_t i = 0; i < plan->distinct_count; i++) {
@@ -129,15 +134,15 @@ static void put_stats(struct rows *r)
 /* NAN if no record had the field. */
 static double sum_of(const struct rows *r, uint32_t column)
 {
-	const struct moments *const m = moments_in(r, column);
+	const struct tc_moments *const m = moments_in(r, column);
 
-	return m->any ? (double)m->sum / (double)ONE : (double)NAN;
+	return m->any ? (double)m->sum / (double)TC_ONE : (double)NAN;
 }
 
 /* For a time that all the group's records share; 0 if none has it. */
 static double shared_time(const struct rows *r, uint32_t column)
 {
-	return (double)moments_in(r, column)->max / (double)ONE;
+	return (double)moments_in(r, column)->max / (double)TC_ONE;
 }
 
 static void put_ratio(struct rows *r, const char *name, const char *suffix, double part,
@@ -151,7 +156,7 @@ static void put_ratio(struct rows *r, const char *name, const char *suffix, doub
 
 static void put_rates(struct rows *r)
 {
-	const struct group *const group = &r->summary->groups[r->group];
+	const struct tc_group *const group = &r->summary->sums.groups[r->group];
 	const double bytes = sum_of(r, r->size), microseconds = sum_of(r, r->dur);
 	const struct activity *const activity = &r->activities[r->group];
 
@@ -187,7 +192,7 @@ static void put_fractions(struct rows *r)
 	/* Under a null parent_id, a group can hold many roots. */
 	if ((r->by_parent || r->by_root) && moments_in(r, r->root_time)->any &&
 	    (r->by_root || moments_in(r, r->parent_time)->any ||
-	     r->summary->groups[r->group].count == 1)) {
+	     r->summary->sums.groups[r->group].count == 1)) {
 		put_shares(r, "frac_root", r->root_time);
 		put_ratio(r, "root_time", "frac_job", shared_time(r, r->root_time), job);
 	}
@@ -195,14 +200,14 @@ static void put_fractions(struct rows *r)
 
 static void write_row(struct rows *r)
 {
-	const struct settings *const settings = r->summary->plan.settings;
+	const struct tc_settings *const settings = r->summary->plan.settings;
 
 	for (uint32_t i = 0; i < r->summary->plan.column_count; i++)
-		r->moments[i] = summary_moments(r->summary, r->group, i);
+		r->moments[i] = tc_sums_moments(&r->summary->sums, r->group, i);
 	r->out = tc_begin(r->summary->tool);
 	put_keys(r);
 	TC_PUT(r->out, ",\"count\":");
-	tc_put_int(r->out, r->summary->groups[r->group].count);
+	tc_put_int(r->out, r->summary->sums.groups[r->group].count);
 	if (settings->max_buckets) {
 		put_name(r, TC_STR("bucket_time"), "");
 		tc_put_time(r->out, r->summary->plan.keys[r->summary->plan.time_key].bucket_width);
@@ -218,24 +223,24 @@ static void write_row(struct rows *r)
 
 static void prepare(struct rows *r)
 {
-	struct summary *const s = r->summary;
-	const struct plan *const plan = &s->plan;
+	struct tc_summary *const s = r->summary;
+	const struct tc_plan *const plan = &s->plan;
 
-	r->dur = plan_column(plan, s->tool, "dur");
-	r->self_time = plan_column(plan, s->tool, "self_time");
-	r->child_time = plan_column(plan, s->tool, "child_time");
-	r->size = plan_column(plan, s->tool, "size");
-	r->parent_time = plan_column(plan, s->tool, "parent_time");
-	r->root_time = plan_column(plan, s->tool, "root_time");
-	r->by_parent = plan_has_key(plan, s->tool, "parent_id");
-	r->by_root = plan_has_key(plan, s->tool, "root_id");
+	r->dur = tc_plan_column(plan, s->tool, "dur");
+	r->self_time = tc_plan_column(plan, s->tool, "self_time");
+	r->child_time = tc_plan_column(plan, s->tool, "child_time");
+	r->size = tc_plan_column(plan, s->tool, "size");
+	r->parent_time = tc_plan_column(plan, s->tool, "parent_time");
+	r->root_time = tc_plan_column(plan, s->tool, "root_time");
+	r->by_parent = tc_plan_has_key(plan, s->tool, "parent_id");
+	r->by_root = tc_plan_has_key(plan, s->tool, "root_id");
 	r->job_time = plan->settings->job_time ? plan->settings->job_time :
 						 TC_MAX((tc_wide)s->job.last - s->job.first, 0);
-	histogram_sort(&s->histogram);
-	busy_unite(&s->busy);
-	r->activities = tc_zeroed(s->keys.count, sizeof(*r->activities));
+	tc_histogram_sort(&s->histogram);
+	tc_busy_unite(&s->busy);
+	r->activities = tc_zeroed(s->sums.keys.count, sizeof(*r->activities));
 	for (size_t i = 0; i < s->busy.count; i++) {
-		const struct interval *const piece = &s->busy.intervals[i];
+		const struct tc_piece *const piece = &s->busy.intervals[i];
 		struct activity *const activity = &r->activities[piece->group];
 
 		activity->busy_time += (uint64_t)piece->end - (uint64_t)piece->start;
@@ -244,24 +249,24 @@ static void prepare(struct rows *r)
 		activity->any = true;
 	}
 	r->distinct_counts =
-		tc_zeroed((size_t)s->keys.count * plan->distinct_count, sizeof(uint32_t));
+		tc_zeroed((size_t)s->sums.keys.count * plan->distinct_count, sizeof(uint32_t));
 	for (uint32_t i = 0; i < s->distinct_values.count; i++) {
-		const struct distinct_value entry = summary_distinct(s, i);
+		const struct tc_distinct_value entry = tc_summary_distinct(s, i);
 
 		r->distinct_counts[(size_t)entry.group * plan->distinct_count + entry.position]++;
 	}
 }
 
-static bool check_input(const struct summary *s)
+static bool check_input(const struct tc_summary *s)
 {
 	bool mixed = false;
 
 	for (tc_field field = 1; field < TC_MAX_FIELDS; field++)
 		if (s->plan.required & TC_BIT(field) && !tc_saw(s->tool, field))
 			return tc_fail_unseen(s->tool, field);
-	for (uint32_t group = 0; group < s->keys.count; group++)
-		mixed |= (s->groups[group].kinds & (s->groups[group].kinds - 1)) != 0;
-	if (mixed && plan_column(&s->plan, s->tool, "dur") != TC_NONE)
+	for (uint32_t group = 0; group < s->sums.keys.count; group++)
+		mixed |= (s->sums.groups[group].kinds & (s->sums.groups[group].kinds - 1)) != 0;
+	if (mixed && tc_plan_column(&s->plan, s->tool, "dur") != TC_NONE)
 		tc_warn(s->tool,
 			"dur is added across kinds of record, which may count time twice; add kind to --keys, or choose one with tc-where");
 	return true;
@@ -270,13 +275,13 @@ static bool check_input(const struct summary *s)
 /* On a terminal: heaviest first, unless the keys have an order of their own. */
 static void show_as_table(struct rows *r)
 {
-	const struct summary *const s = r->summary;
-	const struct plan *const plan = &s->plan;
+	const struct tc_summary *const s = r->summary;
+	const struct tc_plan *const plan = &s->plan;
 	const char *arguments[] = { "--sort", "count", NULL };
 	uint32_t best = TC_NONE;
 
 	for (uint32_t i = 0; i < plan->column_count; i++)
-		if (plan->columns[i].shown && summary_has_column(s, i) &&
+		if (plan->columns[i].shown && tc_sums_has_column(&s->sums, i) &&
 		    (best == TC_NONE || i == r->self_time))
 			best = i;
 	if (best != TC_NONE &&
@@ -295,24 +300,25 @@ static int by_key(const void *a, const void *b, void *rows)
 {
 	struct rows *const r = rows;
 
-	return compare_keys(tc_interned(&r->summary->keys, *(const uint32_t *)a),
-			    tc_interned(&r->summary->keys, *(const uint32_t *)b), r->scratch);
+	return tc_compare_keys(tc_interned(&r->summary->sums.keys, *(const uint32_t *)a),
+			       tc_interned(&r->summary->sums.keys, *(const uint32_t *)b),
+			       r->scratch);
 }
 
-void write_rows(struct summary *s)
+void write_rows(struct tc_summary *s)
 {
-	struct rows r = { .summary = s, .filled_from = s->keys.count };
+	struct rows r = { .summary = s, .filled_from = s->sums.keys.count };
 
-	if (!s->keys.count || !check_input(s) || (s->plan.settings->fill && !fill_buckets(s)))
+	if (!s->sums.keys.count || !check_input(s) || (s->plan.settings->fill && !fill_buckets(s)))
 		return;
-	uint32_t *const order = tc_zeroed(s->keys.count, sizeof(*order));
+	uint32_t *const order = tc_zeroed(s->sums.keys.count, sizeof(*order));
 
-	for (uint32_t group = 0; group < s->keys.count; group++)
+	for (uint32_t group = 0; group < s->sums.keys.count; group++)
 		order[group] = group;
-	qsort_r(order, s->keys.count, sizeof(*order), by_key, &r);
+	qsort_r(order, s->sums.keys.count, sizeof(*order), by_key, &r);
 	prepare(&r);
 	show_as_table(&r);
-	for (uint32_t i = 0; i < s->keys.count && tc_ok(s->tool); i++) {
+	for (uint32_t i = 0; i < s->sums.keys.count && tc_ok(s->tool); i++) {
 		r.group = order[i];
 		write_row(&r);
 	}

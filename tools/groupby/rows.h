@@ -1,9 +1,9 @@
 #ifndef ROWS_H
 #define ROWS_H
 
-#include "summary.h"
+#include "sums/summary.h"
 
 /* Checks that the input had the fields named, then writes a row for each group. */
-void write_rows(struct summary *s);
+void write_rows(struct tc_summary *s);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tables.h"
 
-#include "widen.h"
+#include "sums/widen.h"
 
 #include <stdlib.h>
 
@@ -29,11 +29,11 @@ static bool parse_number(struct tc_str text, int32_t scale, tc_wide *number)
 	    (leading && !tc_parse_digits((struct tc_str){ text.at, leading }, &high)) ||
 	    !tc_parse_digits((struct tc_str){ text.at + leading, text.size - leading }, &low))
 		return tc_parse_wide(text, scale, number);
-	*number = ((tc_wide)high * 10000000000000000 + low) * (scale ? ONE : 1);
+	*number = ((tc_wide)high * 10000000000000000 + low) * (scale ? TC_ONE : 1);
 	return true;
 }
 
-/* `scale` is 0 or DECIMALS. */
+/* `scale` is 0 or TC_DECIMALS. */
 static tc_wide take_number(struct table_reader *r, int32_t scale, tc_wide least, tc_wide most)
 {
 	tc_wide number;
@@ -56,7 +56,7 @@ static int64_t take_from(struct table_reader *r, int64_t least)
 
 static tc_wide take_value(struct table_reader *r)
 {
-	return take_number(r, DECIMALS, -VALUE_LIMIT, VALUE_LIMIT);
+	return take_number(r, TC_DECIMALS, -TC_VALUE_LIMIT, TC_VALUE_LIMIT);
 }
 
 static tc_uwide take_128_bits(struct table_reader *r)
@@ -92,7 +92,7 @@ static void read_field(struct table_reader *r)
 
 static void read_group(struct table_reader *r)
 {
-	struct group group = { .count = take_from(r, 0) };
+	struct tc_group group = { .count = take_from(r, 0) };
 
 	group.kinds = take_below(r, UINT32_MAX);
 	group.untimed = take_below(r, 2);
@@ -102,35 +102,47 @@ static void read_group(struct table_reader *r)
 		tc_put_char(&r->key, '\n');
 	}
 	TC_GROW(r->groups, r->group_capacity, r->group_count + 1);
-	r->groups[r->group_count] = (r->summary->plan.settings->max_buckets ?
-					     widened_group :
-					     summary_group)(r->summary, tc_content(&r->key));
-	summary_add_group(r->summary, r->groups[r->group_count++], group);
+	r->groups[r->group_count] = r->summary->plan.settings->max_buckets ?
+					    tc_widened_group(r->summary, tc_content(&r->key)) :
+					    tc_sums_group(&r->summary->sums, tc_content(&r->key));
+	tc_sums_add_group(&r->summary->sums, r->groups[r->group_count++], group);
 }
 
 static void read_moments(struct table_reader *r)
 {
 	const uint32_t group = take_group(r);
 	const uint32_t column = take_below(r, r->summary->plan.column_count);
-	struct moments moments = { .aggregated = take_below(r, 2) };
+	struct tc_moments moments = { .aggregated = take_below(r, 2) };
 
 	moments.weight = take_from(r, 0);
-	moments.sum = take_number(r, DECIMALS, -SUM_LIMIT, SUM_LIMIT);
+	moments.sum = take_number(r, TC_DECIMALS, -TC_SUM_LIMIT, TC_SUM_LIMIT);
 	moments.min = take_value(r);
 	moments.max = take_value(r);
 	moments.squares.low = take_128_bits(r);
 	moments.squares.high = take_128_bits(r);
-	summary_add_moments(r->summary, group, column, &moments);
+	tc_sums_add_moments(&r->summary->sums, group, column, &moments);
+}
+
+static void read_sum(struct table_reader *r)
+{
+	const uint32_t group = take_group(r);
+	const uint32_t column = take_below(r, r->summary->plan.column_count);
+	const struct tc_moments sum = { .sum = take_number(r, TC_DECIMALS, -TC_SUM_LIMIT,
+							   TC_SUM_LIMIT) };
+
+	if (!r->summary->plan.only_sums)
+		reject_damaged(r->summary->tool);
+	tc_sums_add_moments(&r->summary->sums, group, column, &sum);
 }
 
 static void read_bucket(struct table_reader *r)
 {
-	struct bucket bucket = { .group = take_group(r) };
+	struct tc_bucket bucket = { .group = take_group(r) };
 
 	bucket.column = take_below(r, r->summary->plan.column_count);
 	bucket.count = take_from(r, 1);
 	bucket.least = take_value(r);
-	if (!histogram_add(&r->summary->histogram, bucket))
+	if (!tc_histogram_add(&r->summary->histogram, bucket))
 		reject_damaged(r->summary->tool);
 }
 
@@ -142,23 +154,62 @@ static void read_distinct(struct table_reader *r)
 	r->key.size = 0;
 	tc_put(&r->key, take_json(r));
 	tc_terminated(&r->key);
-	summary_add_distinct(r->summary, group, position, tc_content(&r->key));
+	tc_summary_add_distinct(r->summary, group, position, tc_content(&r->key));
+}
+
+static void read_measure(struct table_reader *r)
+{
+	const uint32_t group = take_group(r);
+	const struct tc_str measure = take_text(r);
+
+	if (tc_ok(r->summary->tool))
+		tc_summary_set_measure(r->summary, group, measure);
 }
 
 static void read_busy(struct table_reader *r)
 {
-	struct interval interval = { .group = take_group(r) };
+	struct tc_piece interval = { .group = take_group(r) };
 
 	interval.start = take_from(r, INT64_MIN);
 	interval.end = take_from(r, interval.start);
-	busy_add(&r->summary->busy, interval);
+	tc_busy_add(&r->summary->busy, interval);
+}
+
+/* Takes a number and its blank off padded `steps`, and moves `time` on by that much. */
+static bool take_step(struct tc_str *steps, int64_t *time)
+{
+	const struct tc_str digits = { steps->at, TC_MIN(tc_digit_run(steps->at), steps->size) };
+	tc_wide step;
+
+	if (digits.size == steps->size || digits.at[digits.size] != ' ')
+		return false;
+	*steps = tc_between(digits.at + digits.size + 1, steps->at + steps->size);
+	return parse_number(digits, 0, &step) && !__builtin_add_overflow(*time, step, time);
+}
+
+static void read_run(struct table_reader *r)
+{
+	struct tc_piece piece = { .group = take_group(r) };
+
+	piece.end = take_from(r, INT64_MIN);
+	struct tc_str steps = take_text(r);
+
+	while (steps.size && tc_ok(r->summary->tool)) {
+		const bool has_gap = take_step(&steps, &piece.end);
+
+		piece.start = piece.end;
+		if (has_gap && take_step(&steps, &piece.end))
+			tc_busy_add(&r->summary->busy, piece);
+		else
+			reject_damaged(r->summary->tool);
+	}
 }
 
 static void read_job(struct table_reader *r)
 {
 	const int64_t start = take_from(r, INT64_MIN), end = take_from(r, start);
 
-	extend(&r->summary->job, start, end);
+	tc_extend(&r->summary->job, start, end);
 }
 
 /* It must come before the groups, since it may number ours afresh. */
@@ -169,7 +220,7 @@ static void read_extent(struct table_reader *r)
 	if (r->group_count || !r->summary->plan.settings->max_buckets)
 		reject_damaged(r->summary->tool);
 	else
-		widen_to_fit(r->summary, first, last);
+		tc_widen_to_fit(r->summary, first, last);
 }
 
 void read_table(struct table_reader *r, struct tc_str kind, struct tc_str items)
@@ -181,7 +232,9 @@ void read_table(struct table_reader *r, struct tc_str kind, struct tc_str items)
 		{ "partial-fields", read_field },      { "partial-groups", read_group },
 		{ "partial-moments", read_moments },   { "partial-buckets", read_bucket },
 		{ "partial-distinct", read_distinct }, { "partial-busy", read_busy },
-		{ "partial-job", read_job },	       { "partial-extent", read_extent },
+		{ "partial-sums", read_sum },	       { "partial-measures", read_measure },
+		{ "partial-runs", read_run },	       { "partial-job", read_job },
+		{ "partial-extent", read_extent },
 	};
 	size_t i = 0;
 

@@ -2,11 +2,11 @@
 #ifndef TABLES_H
 #define TABLES_H
 
-#include "summary.h"
+#include "sums/summary.h"
 
 /* Starts as { 0 }, but for the summary. Each partial starts `items` and `group_count` at 0. */
 struct table_reader {
-	struct summary *summary;
+	struct tc_summary *summary;
 	int64_t items;
 	uint32_t *groups; /* ours, by the partial's numbers */
 	size_t group_count, group_capacity;

@@ -1,109 +1,95 @@
 /* tc-hierarchy: finds each span's parent. Any order; holds all spans, on disk beyond --memory. */
-#include "listing.h"
-#include "nesting.h"
+#include "nest/nest.h"
+#include "pack.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
+
+#define MIB ((size_t)1 << 20)
 
 struct hierarchy {
 	struct tc_tool tool;
-	int64_t memory;
-	bool apart;
-	const char *listing_path;
+	struct tc_nest nest;
+	struct packer packer;
 
-	struct threads threads;
-	struct store store;
-	struct nesting nesting;
-	struct tc_buf part; /* the value of that field, with --apart */
-	uint64_t records;   /* of the current part */
-	struct tc_buf listing;
+	struct tc_printed *ids; /* of the open spans, by depth */
+	size_t capacity;
+	uint64_t last_id;
+	struct tc_printed round_id; /* the last that ended in 0 */
 };
 
-/* A hint that is no count is ignored. */
-static int32_t count_or(struct tc_str value, int32_t fallback)
+/* Nine ids in ten differ from the one before only in the last digit. */
+static void take_id(struct hierarchy *h, struct tc_printed *id)
 {
-	int64_t count;
+	const uint64_t digit = ++h->last_id % 10;
 
-	return value.size && tc_to_int(value, &count) && count >= 0 ?
-		       (int32_t)TC_MIN(count, INT32_MAX) :
-		       fallback;
+	if (!digit)
+		tc_set_printed(&h->round_id, tc_print_uint(h->round_id.text, h->last_id));
+	*id = h->round_id;
+	id->text[id->size - 1] = (char)('0' + digit);
 }
 
-static void write_part(struct hierarchy *h)
+static void write_span(void *context, const struct tc_nested *span)
 {
-	const uint64_t earlier = h->nesting.last_id;
-	const bool has_part = h->part.size;
+	struct hierarchy *const h = context;
+	struct tc_buf *const out = tc_begin(&h->tool);
+	const size_t depth = span->depth;
 
-	if (!h->records || !tc_ok(&h->tool) || !store_finish(&h->store))
-		return;
-	write_nested(&h->nesting, &h->store);
-	if (h->nesting.crossings)
-		tc_warn(&h->tool,
-			"%s%.*s%s%" PRIu64 " of %" PRIu64
-			" spans cross the end of another on their thread; each went where its midpoint lies",
-			has_part ? "part " : "", TC_SHOW(tc_content(&h->part)),
-			has_part ? ": " : "", h->nesting.crossings, h->nesting.last_id - earlier);
-	if (h->listing_path)
-		list_part(&h->listing, tc_content(&h->part), h->records, &h->threads);
+	TC_GROW(h->ids, h->capacity, depth + 1);
+	take_id(h, &h->ids[depth]);
+	unpack(&h->packer, out, span->payload);
+	char *to = tc_room(out, 4 * TC_NUMBER_SIZE);
+
+	to = tc_print_again(TC_PRINT(to, ",\"event_id\":"), &h->ids[depth]);
+	if (depth)
+		to = tc_print_again(TC_PRINT(to, ",\"parent_id\":"), &h->ids[depth - 1]);
+	to = tc_print_again(TC_PRINT(to, ",\"root_id\":"), &h->ids[0]);
+	to = TC_PRINT(to, ",\"depth\":");
+	*to = (char)('0' + depth);
+	tc_commit(out, depth < 10 ? to + 1 : tc_print_uint(to, depth));
+	tc_end(&h->tool);
 }
 
-static void start_part(struct hierarchy *h, struct tc_str part)
+/* A few models are worth keeping, since the next part is likely to fit them. */
+static void end_part(void *context)
 {
-	write_part(h);
-	store_clear(&h->store);
-	threads_free(&h->threads);
-	h->records = h->part.size = 0;
-	tc_put(&h->part, part);
+	struct hierarchy *const h = context;
+
+	if (packer_memory(&h->packer) > 2 * MIB)
+		packer_free(&h->packer);
 }
 
 static void run(struct hierarchy *h)
 {
 	struct tc_tool *const t = &h->tool;
-	const tc_field depth = tc_want(t, "depth"), part = h->apart ? tc_want(t, "part") : 0;
-	const tc_field start_order = tc_want(t, "start_order"), end_order = tc_want(t, "end_order");
-	const uint64_t hinting = TC_BIT(depth) | TC_BIT(start_order) | TC_BIT(end_order);
-	const uint64_t replaced = TC_BIT(depth) | TC_BIT(tc_want(t, "event_id")) |
+	const uint64_t replaced = TC_BIT(tc_want(t, "depth")) | TC_BIT(tc_want(t, "event_id")) |
 				  TC_BIT(tc_want(t, "parent_id")) | TC_BIT(tc_want(t, "root_id"));
 	struct tc_record record;
+	struct tc_interval time;
 	bool any_plain = false;
-	int64_t start, end;
 
-	for (; tc_next(t, &record); h->records++) {
-		if (part && !tc_equal_padded(tc_get(&record, part), tc_content(&h->part)))
-			start_part(h, tc_get(&record, part));
+	while (tc_next(t, &record)) {
+		tc_nest_see(&h->nest, &record);
 		if (tc_kind_of(&record) != TC_SPAN) {
 			any_plain |= !tc_has(&record, TC_KIND);
 			tc_emit(t, &record);
-		} else if (tc_need_interval(t, &record, &start, &end)) {
-			struct hints hints = { .depth = NO_DEPTH };
-
-			if (record.layout->fields & hinting)
-				hints = (struct hints){
-					count_or(tc_get(&record, depth), NO_DEPTH),
-					(uint32_t)count_or(tc_get(&record, start_order), 0),
-					(uint32_t)count_or(tc_get(&record, end_order), 0)
-				};
-			store_add(&h->store, &record, replaced, start, end, hints);
+		} else if (tc_need_interval(t, &record, &time.start, &time.end)) {
+			pack(&h->packer, tc_nest_payload(&h->nest), &record, replaced);
+			h->nest.store.tool_memory = packer_memory(&h->packer);
+			tc_nest_add(&h->nest, &record, time);
 		}
 	}
-	write_part(h);
-	if (any_plain && !h->nesting.last_id)
+	tc_nest_finish(&h->nest);
+	if (any_plain && !h->last_id)
 		tc_warn(t, "found no spans: a span has both ts and dur");
-	if (h->listing_path && tc_ok(t))
-		save_listing(t, h->listing_path, tc_content(&h->listing));
 }
 
 int main(int argc, char **argv)
 {
-	struct hierarchy h = { .memory = INT64_C(512) << 20 };
-	const struct tc_option options[] = {
-		{ "memory", 'm', TC_SIZE, &h.memory, "SIZE",
-		  "spill to TMPDIR beyond this (default 512M)" },
-		{ "apart", 0, TC_FLAG, &h.apart, NULL,
-		  "nest each part of tc-dft-parse --apart by itself" },
-		{ "threads", 0, TC_TEXT, &h.listing_path, "FILE", "list the threads in FILE" },
-		{ 0 },
+	struct hierarchy h = { .round_id = { "0", 1 } };
+	struct tc_nest_settings settings = {
+		.memory = TC_NEST_MEMORY, .visit = write_span, .end_part = end_part, .context = &h
 	};
+	const struct tc_option options[] = { TC_NEST_OPTIONS(settings), { 0 } };
 	const struct tc_spec spec = {
 		.name = "tc-hierarchy",
 		.about =
@@ -116,16 +102,14 @@ int main(int argc, char **argv)
 
 	if (!tc_open(&h.tool, &spec, argc, argv))
 		return tc_close(&h.tool);
-	threads_init(&h.threads, &h.tool);
-	store_init(&h.store, &h.tool, &h.threads, (size_t)h.memory);
+	tc_nest_init(&h.nest, &h.tool, &settings);
+	h.packer.limit = TC_MIN((size_t)settings.memory / 8, 1024 * MIB);
 	run(&h);
-	const int status =
-		tc_close(&h.tool); /* first, so the next stage need not wait for the rest */
+	/* First, so that the next stage need not wait for the rest. */
+	const int status = tc_close(&h.tool);
 
-	store_free(&h.store);
-	threads_free(&h.threads);
-	free(h.nesting.open);
-	tc_buf_free(&h.part);
-	tc_buf_free(&h.listing);
+	tc_nest_free(&h.nest);
+	packer_free(&h.packer);
+	free(h.ids);
 	return status;
 }

@@ -161,4 +161,5 @@ void packer_free(struct packer *packer)
 	free(packer->layouts);
 	tc_buf_free(&packer->models);
 	tc_buf_free(&packer->members);
+	*packer = (struct packer){ .limit = packer->limit };
 }

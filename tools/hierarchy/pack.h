@@ -22,6 +22,7 @@ void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *reco
 /* Appends those members as they were. `packed` is padded. */
 void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed);
 size_t packer_memory(const struct packer *packer);
+/* Leaves it empty and usable. */
 void packer_free(struct packer *packer);
 
 #endif

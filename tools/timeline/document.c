@@ -109,7 +109,7 @@ void finish_document(struct document *document, struct tc_tool *t)
 	const tc_wide base = base_of(document);
 
 	if (tc_ok(t)) {
-		tc_put_char(out, '{');
+		TC_PUT(out, "{\"otherData\":{\"writer\":\"tc-timeline\"},");
 		if (base) {
 			TC_PUT(out, "\"baseTimeNanoseconds\":");
 			tc_put_wide(out, base, 0);

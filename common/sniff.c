@@ -1,0 +1,117 @@
+#include "sniff.h"
+
+#include "stream.h"
+#include "text.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define LONGEST_SIGN 64 /* of the texts in a format's `later` */
+
+struct reader {
+	int fd;
+	struct tc_stream *stream;
+};
+
+/* A file that cannot be opened is a stream that cannot be read. */
+static struct reader open_reader(const char *path)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct tc_stream *const stream = tc_stream_unpack(tc_stream_open(fd, 0, INT64_MAX));
+
+	if (tc_starts(tc_stream_peek(stream, strlen(TC_BOM)), TC_STR(TC_BOM)))
+		stream->used += strlen(TC_BOM);
+	return (struct reader){ fd, stream };
+}
+
+static void close_reader(struct reader reader)
+{
+	tc_stream_close(reader.stream);
+	if (reader.fd >= 0)
+		close(reader.fd);
+}
+
+static void keep_start(struct tc_start *start, struct tc_stream *stream, size_t size)
+{
+	const struct tc_str text = tc_stream_peek(stream, size + 1);
+
+	start->text.size = 0;
+	tc_put(&start->text, (struct tc_str){ text.at, TC_MIN(text.size, size) });
+	start->is_all = text.size <= size;
+	start->is_damaged = stream->damage != TC_INTACT;
+}
+
+void tc_read_start(struct tc_start *start, const char *path, size_t size)
+{
+	const struct reader reader = open_reader(path);
+
+	keep_start(start, reader.stream, size);
+	close_reader(reader);
+}
+
+static bool holds_any(struct tc_stream *stream, const char *signs)
+{
+	for (;;) {
+		const struct tc_str text = tc_stream_peek(stream, TC_BLOCK_SIZE);
+
+		for (struct tc_str rest = tc_str_of(signs), sign; tc_next_piece(&rest, '|', &sign);)
+			if (memmem(text.at, text.size, sign.at, sign.size))
+				return true;
+		if (stream->ended)
+			return false;
+		stream->used += text.size - LONGEST_SIGN;
+	}
+}
+
+static enum tc_format look_further(struct tc_stream *stream)
+{
+	const struct tc_str start = tc_trim(tc_stream_unread(stream));
+	const struct tc_format_plan *plan;
+
+	for (enum tc_format format = 0; (plan = tc_format_plan(format)); format++)
+		if (plan->opening && tc_starts(start, tc_str_of(plan->opening)))
+			return holds_any(stream, plan->later) ? format : TC_OTHER_FORMAT;
+	return TC_OTHER_FORMAT;
+}
+
+enum tc_format tc_sniff(const char *path, struct tc_start *start)
+{
+	const struct reader reader = open_reader(path);
+	enum tc_format format = tc_likely_format(tc_stream_peek(reader.stream, TC_SAMPLE_SIZE));
+
+	if (start)
+		keep_start(start, reader.stream, TC_SAMPLE_SIZE);
+	if (!format || format == TC_RECORDS || format == TC_CHROME_JSON) {
+		const enum tc_format named = tc_format_by_name(path);
+
+		if (named == TC_DFTRACER || (named && format != TC_CHROME_JSON))
+			format = named;
+	}
+	if (!format)
+		format = look_further(reader.stream);
+	close_reader(reader);
+	return format;
+}
+
+struct tc_difference tc_compare_files(const char *a, const char *b)
+{
+	const struct reader one = open_reader(a), other = open_reader(b);
+	struct tc_difference difference = { 0 };
+
+	while (!difference.order && !difference.is_at_end) {
+		const struct tc_str x = tc_stream_peek(one.stream, 1);
+		const struct tc_str y = tc_stream_peek(other.stream, 1);
+		const size_t size = TC_MIN(x.size, y.size);
+
+		difference.is_at_end = !size;
+		difference.order = size ? memcmp(x.at, y.at, size) : TC_ORDER(x.size, y.size);
+		for (size_t i = 0; size && difference.order && x.at[i] == y.at[i]; i++)
+			difference.common++;
+		difference.common += difference.order ? 0 : (int64_t)size;
+		one.stream->used += size;
+		other.stream->used += size;
+	}
+	close_reader(one);
+	close_reader(other);
+	return difference;
+}

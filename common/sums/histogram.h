@@ -1,0 +1,33 @@
+/*
+ * Percentiles for all groups and columns. Buckets are fixed and less than 1% wide. Only those in
+ * use exist, and each stands for its least value, so a percentile is a value that occurred.
+ */
+#ifndef TC_HISTOGRAM_H
+#define TC_HISTOGRAM_H
+
+#include "moments.h"
+
+struct tc_bucket {
+	tc_wide least;
+	int64_t count;
+	uint32_t group, column;
+};
+
+/* Starts as { 0 }. */
+struct tc_histogram {
+	struct tc_bucket *buckets;
+	size_t count, capacity;
+	struct tc_histogram_slot *slots; /* a hash table that finds them, at most half full */
+	size_t slot_count;
+};
+
+/* False if a count overflows. */
+bool tc_histogram_add(struct tc_histogram *histogram, struct tc_bucket more);
+/* After the last tc_histogram_add, and before tc_histogram_value. */
+void tc_histogram_sort(struct tc_histogram *histogram);
+/* Near the value of that rank, counted from 1. */
+tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group, uint32_t column,
+			   int64_t rank);
+void tc_histogram_free(struct tc_histogram *histogram);
+
+#endif

@@ -1,0 +1,142 @@
+#include "chain.h"
+
+#include <inttypes.h>
+
+#define FOR_STAGES(stage, plan)                                                                    \
+	for (const struct tc_stage *(stage) = (plan)->stages;                                      \
+	     (stage) < (plan)->stages + TC_MAX_STAGES && (stage)->program; (stage)++)
+
+bool learn_fields(struct chain *chain, pipecmd *command)
+{
+	pipecmd_arg(command, "--list-fields");
+	return accepts(command, &chain->fields);
+}
+
+void learn_filters(struct chain *chain, const struct job *job)
+{
+	struct tc_list asked = { 0 };
+
+	chain->has_filters = true;
+	FOR_SOURCES (source, job) {
+		FOR_STAGES (filter, tc_format_plan(source->format)) {
+			if (!filter->lists_fields || tc_list_has(&asked, filter->program))
+				continue;
+			tc_list_add(&asked, tc_str_of(filter->program));
+			learn_fields(chain, stage(filter->program, NULL));
+		}
+	}
+	tc_list_free(&asked);
+}
+
+/* A name may be one that only a later stage adds, hence the ?. With too many, all are written. */
+static void choose_fields(pipecmd *parser, const struct chain *chain,
+			  const struct tc_format_plan *plan)
+{
+	struct tc_intern names = { 0 };
+	struct tc_buf list = { 0 };
+	bool can_choose = true;
+
+	FOR_STAGES (filter, plan)
+		can_choose &= filter == plan->stages || filter->lists_fields || !chain->has_filters;
+	for (size_t i = 0; i < chain->fields.count; i++) {
+		const char *const name = chain->fields.items[i];
+		const uint32_t known = names.count;
+
+		can_choose &= !strchr(name, ',');
+		if (tc_intern(&names, tc_str_of(name)) == known)
+			tc_putf(&list, "%s%s?", known ? "," : "", name);
+	}
+	if (can_choose && names.count < TC_MAX_FIELDS - 1)
+		pipecmd_args(parser, "--fields", tc_terminated(&list), NULL);
+	tc_intern_free(&names);
+	tc_buf_free(&list);
+}
+
+static void direct_parser(pipecmd *parser, const struct chain *chain, const struct shard *shard)
+{
+	const struct settings *const s = chain->settings;
+	const char *const program = tc_parser_of(shard->sources[0]->format);
+	bool salvage = false;
+
+	if (strcmp(program, "tc-dft-parse") == 0)
+		with_words(parser, &s->dft_flags);
+	if (strcmp(program, "tc-stack-parse") == 0)
+		with_words(parser, &s->stack_flags);
+	for (size_t i = 0; i < shard->count; i++)
+		salvage |= shard->sources[i]->salvage;
+	if (salvage)
+		pipecmd_arg(parser, "--salvage");
+	/* Where a trace names no host, a source would keep a thread's files apart. */
+	if (shard->sources[0]->is_set || shard->joining == JOINED_WITHOUT_HOSTS)
+		pipecmd_arg(parser, "--no-source");
+	else if (chain->needs_source || !has_parts(shard))
+		pipecmd_arg(parser, "--source");
+	if (has_parts(shard))
+		pipecmd_arg(parser, "--apart");
+	choose_fields(parser, chain, plan_of(shard));
+	pipecmd_arg(parser, "--");
+	for (size_t i = 0; i < shard->count; i++)
+		with_words(parser, &shard->sources[i]->paths);
+}
+
+static pipecmd *with_nesting(pipecmd *command, const struct shard *shard, int64_t memory)
+{
+	pipecmd_argf(command, "--memory=%" PRId64, memory);
+	if (has_parts(shard))
+		pipecmd_arg(command, "--apart");
+	return command;
+}
+
+static bool is_used(const struct chain *chain, const struct shard *shard,
+		    const struct tc_stage *step)
+{
+	return step == plan_of(shard)->stages || chain->has_filters;
+}
+
+/* The stages that hold the whole trace share a job's memory equally. */
+static int64_t memory_of_each(const struct chain *chain, const struct shard *shard)
+{
+	int64_t holders = 1 + (chain->needs_hierarchy && chain->has_filters);
+
+	FOR_STAGES (step, plan_of(shard))
+		holders += step->takes_memory && is_used(chain, shard, step);
+	return chain->settings->job_memory / holders;
+}
+
+pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipecmd *reducer)
+{
+	const int64_t memory = memory_of_each(chain, shard);
+	pipecmd *const nester = chain->needs_hierarchy ? stage("tc-hierarchy", NULL) : reducer;
+	pipeline *const stages = pipeline_new();
+
+	FOR_STAGES (step, plan_of(shard)) {
+		if (!is_used(chain, shard, step))
+			break;
+		pipeline_command(stages, stage(step->program, step->option, NULL));
+		if (step->takes_memory)
+			pipecmd_argf(last_of(stages), "--memory=%" PRId64, memory);
+	}
+	direct_parser(pipeline_get_command(stages, 0), chain, shard);
+	pipeline_command(stages, with_nesting(nester, shard, memory));
+	pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
+	if (!chain->needs_hierarchy)
+		return stages;
+	pipeline_command(stages, with_words(stage("tc-selftime", NULL), &chain->selftime_options));
+	if (chain->settings->where)
+		pipeline_command(stages,
+				 stage("tc-where", "--quiet", "--", chain->settings->where, NULL));
+	pipeline_command(stages,
+			 chain->has_filters ? with_nesting(reducer, shard, memory) : reducer);
+	return stages;
+}
+
+void chain_free(struct chain *chain)
+{
+	tc_list_free(&chain->selftime_options);
+	tc_list_free(&chain->fields);
+}
+
+pipeline *merging(struct tc_list *paths, pipecmd *merger)
+{
+	return pipeline_new_commands(concatenation(paths), merger, NULL);
+}

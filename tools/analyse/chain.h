@@ -1,0 +1,32 @@
+/* The stages that a shard goes through: its parser, its format's filters, and a reducer. */
+#ifndef CHAIN_H
+#define CHAIN_H
+
+#include "shards.h"
+#include "stages.h"
+
+#define THREADS_FILE "threads"
+
+/* What a run wants of every shard. Starts as { 0 }, but for the settings. */
+struct chain {
+	const struct settings *settings;
+	bool has_filters; /* those of the format */
+	/* If tc-evidence cannot do the nesting, tc-hierarchy does, and tc-selftime has these. */
+	bool needs_hierarchy;
+	struct tc_list selftime_options;
+	struct tc_list fields; /* all that the stages after the parser read */
+	bool needs_source;
+};
+
+/* Adds the fields that a stage says it reads. False if it refuses its options. */
+bool learn_fields(struct chain *chain, pipecmd *command);
+/* The same for the filters that the job's formats have. */
+void learn_filters(struct chain *chain, const struct job *job);
+/* `reducer` is tc-evidence, unless tc-hierarchy nests. Whichever nests leaves THREADS_FILE. */
+pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipecmd *reducer);
+void chain_free(struct chain *chain);
+
+/* The start of a merge: the files of these paths, which it takes over, and then `merger`. */
+pipeline *merging(struct tc_list *paths, pipecmd *merger);
+
+#endif

@@ -1,0 +1,11 @@
+/* What is kept of a span while it waits to be nested: a tag and a value for each field. */
+#ifndef PAYLOAD_H
+#define PAYLOAD_H
+
+#include "reading.h"
+
+void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record);
+/* Sets the span's words and numbers. */
+void read_payload(struct item *span, struct tc_str payload);
+
+#endif

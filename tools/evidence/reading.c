@@ -1,0 +1,265 @@
+#include "reading.h"
+
+#include "payload.h"
+
+#include <stdlib.h>
+
+#define FOR_TOPICS(a, r)                                                                           \
+	for (struct active_topic * (a) = (r)->topics; (a) < (r)->topics + (r)->topic_count; (a)++)
+
+struct open_span {
+	struct item item;
+	struct tc_parent parent;
+};
+
+static inline bool takes(const struct active_topic *a, enum tc_kind kind)
+{
+	return kind == TC_SPAN || a->topic->takes_tracks;
+}
+
+/* A span that tc-selftime has seen keeps its self time, since a filter may have taken children. */
+static void close_until(struct reading *r, size_t depth)
+{
+	while (r->depth > depth) {
+		struct open_span *const open = &r->open[--r->depth];
+		struct item *const span = &open->item;
+
+		span->self_time = span->has_number & TC_BIT(r->self_time) ?
+					  span->numbers[r->self_time] :
+					  open->parent.self_time;
+		FOR_TOPICS (a, r)
+			if (a->topic->span && takes(a, span->kind))
+				a->topic->span(&a->pass, span);
+	}
+}
+
+static void end_thread(struct reading *r)
+{
+	if (!r->depth)
+		return;
+	const enum tc_kind kind = r->open[0].item.kind;
+
+	close_until(r, 0);
+	FOR_TOPICS (a, r)
+		if (a->topic->end_thread && takes(a, kind) && tc_ok(r->tool))
+			a->topic->end_thread(&a->pass);
+	tc_intern_free(&r->function_numbers);
+	r->thread.function_count = 0;
+}
+
+static void start_thread(struct reading *r, const struct tc_nested *first)
+{
+	const struct tc_threads *const threads = &r->nest.threads;
+	struct tc_buf members = { 0 };
+
+	end_thread(r);
+	r->thread_number = first->thread;
+	tc_put_thread(&members, threads, first->thread);
+	r->thread.id = object_word(r->words, &members);
+	tc_put_process(&members, threads, first->thread);
+	r->thread.process = object_word(r->words, &members);
+	r->thread.tid = word_of(r->words, tc_thread_part(threads, first->thread, TC_TID));
+	r->thread.extent = first->time;
+}
+
+static uint32_t find_function(struct reading *r, word cat, word name)
+{
+	struct thread *const thread = &r->thread;
+	const word key[] = { cat, family_of(r->words, name) };
+	const uint32_t number = tc_intern(&r->function_numbers, TC_BYTES(key));
+
+	if (number == thread->function_count) {
+		TC_GROW(thread->functions, r->function_capacity, number + (size_t)1);
+		thread->functions[thread->function_count++] =
+			(struct function){ cat, key[1], { .name = name } };
+	}
+	thread->functions[number].example.several |= name != thread->functions[number].example.name;
+	return number;
+}
+
+static void open_span(void *context, const struct tc_nested *nested)
+{
+	struct reading *const r = context;
+
+	if (!r->depth || nested->thread != r->thread_number)
+		start_thread(r, nested);
+	close_until(r, nested->depth);
+	TC_GROW(r->open, r->open_capacity, r->depth + 1);
+	struct open_span *const open = &r->open[r->depth++];
+	struct item *const span = &open->item;
+
+	read_payload(span, nested->payload);
+	span->kind = span->words[TC_KIND] ? TC_ASYNC : TC_SPAN;
+	span->time = nested->time;
+	span->depth = (uint32_t)nested->depth;
+	span->function = r->name ? find_function(r, span->words[r->cat], span->words[r->name]) : 0;
+	span->parent_cat = span->words[r->parent_cat];
+	open->parent = tc_childless(span->time);
+	r->thread.extent.end = TC_MAX(r->thread.extent.end, span->time.end);
+	if (span->depth) {
+		const word cat = open[-1].item.words[r->cat];
+
+		tc_add_child(&open[-1].parent, span->time);
+		if (!span->parent_cat)
+			span->parent_cat = cat ? cat : word_of(r->words, TC_STR("\"\""));
+	}
+	FOR_TOPICS (a, r)
+		if (a->topic->enter && takes(a, span->kind))
+			a->topic->enter(&a->pass, span);
+}
+
+static void end_part(void *context)
+{
+	struct reading *const r = context;
+
+	end_thread(r);
+	FOR_TOPICS (a, r)
+		if (a->topic->end_part && tc_ok(r->tool))
+			a->topic->end_part(&a->pass);
+	r->part_name = 0;
+}
+
+static void keep_to_nest(struct reading *r, const struct tc_record *record)
+{
+	struct tc_interval time;
+	int64_t self_time = 0;
+
+	if (!tc_need_interval(r->tool, record, &time.start, &time.end) ||
+	    (tc_has(record, r->self_time) &&
+	     !tc_need_time(r->tool, record, r->self_time, &self_time)))
+		return;
+	if (self_time < 0)
+		tc_reject_field(r->tool, record, r->self_time, "0 or more");
+	put_payload(r, tc_nest_payload(&r->nest), record);
+	tc_nest_add(&r->nest, record, time);
+}
+
+static void hand_out(struct reading *r, const struct tc_record *record, enum tc_kind kind)
+{
+	r->record.kind = kind;
+	r->record.record = record;
+	FOR_TOPICS (a, r)
+		if (a->topic->record && a->topic->record(&a->pass, &r->record))
+			return;
+	if (kind == TC_ASYNC && tc_has(record, r->nest.threads.fields[TC_TRACK]))
+		keep_to_nest(r, record);
+}
+
+void read_input(struct reading *r)
+{
+	struct tc_record record;
+
+	while (tc_next(r->tool, &record)) {
+		const enum tc_kind kind = tc_kind_of(&record);
+
+		tc_nest_see(&r->nest, &record);
+		r->has_spans |= kind == TC_SPAN;
+		if (kind == TC_SPAN)
+			keep_to_nest(r, &record);
+		else
+			hand_out(r, &record, kind);
+	}
+	tc_nest_finish(&r->nest);
+}
+
+static tc_field want(struct reading *r, const char *name, enum field_type type)
+{
+	const tc_field field = tc_want(r->tool, name);
+
+	r->as_word |= type == AS_WORD ? TC_BIT(field) : 0;
+	r->as_number |= type == AS_NUMBER ? TC_BIT(field) : 0;
+	return field;
+}
+
+void reading_init(struct reading *r, struct tc_tool *t, const struct options *options,
+		  struct words *words, struct tc_nest_settings settings)
+{
+	*r = (struct reading){ .tool = t, .options = options, .words = words };
+	settings.visit = open_span;
+	settings.end_part = end_part;
+	settings.context = r;
+	tc_nest_init(&r->nest, t, &settings);
+	tc_threads_want(&r->record_threads, &t->scanner);
+	want(r, "kind", AS_WORD);
+	r->name = options->summary.keys.count ? 0 : want(r, "name", AS_WORD);
+	r->cat = want(r, "cat", AS_WORD);
+	r->parent_cat = want(r, "parent_cat", AS_WORD);
+	r->self_time = want(r, "self_time", AS_NUMBER);
+}
+
+void add_field(struct pass *p, size_t index, const struct field_plan *field)
+{
+	p->fields[index] = want(p->reading, field->name, field->type);
+}
+
+void start_topic(struct reading *r, const struct topic *topic, struct table *tables)
+{
+	struct active_topic *const a = &r->topics[r->topic_count++];
+
+	a->topic = topic;
+	a->pass = (struct pass){ .tool = r->tool,
+				 .options = r->options,
+				 .words = r->words,
+				 .thread = &r->thread,
+				 .state = tc_zeroed(1, topic->state_size),
+				 .tables = tables,
+				 .fields = { [NAME] = r->name, [CAT] = r->cat },
+				 .reading = r };
+	for (size_t i = OWN_FIELDS; topic->fields && topic->fields[i].name; i++)
+		add_field(&a->pass, i, &topic->fields[i]);
+	if (topic->start)
+		topic->start(&a->pass);
+}
+
+void reading_finish(struct reading *r)
+{
+	static const char *const added[] = { "depth", "child_time", "self_time", "parent_cat" };
+
+	for (size_t i = 0; r->has_spans && i < TC_COUNT(added); i++)
+		tc_note_seen(r->tool, tc_str_of(added[i]));
+	FOR_TOPICS (a, r) {
+		if (a->topic->finish)
+			a->topic->finish(&a->pass);
+		free(a->pass.state);
+	}
+	tc_nest_free(&r->nest);
+	free(r->open);
+	free(r->thread.functions);
+	tc_intern_free(&r->function_numbers);
+	tc_threads_free(&r->record_threads);
+	free(r->processes);
+}
+
+bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time)
+{
+	return tc_need_interval(p->tool, record->record, &time->start, &time->end);
+}
+
+word process_of(const struct pass *p, const struct item *record)
+{
+	struct reading *const r = p->reading;
+	const uint32_t thread = tc_thread_of(&r->record_threads, record->record);
+	struct tc_buf members = { 0 };
+
+	TC_GROW(r->processes, r->process_capacity, thread + (size_t)1);
+	if (!r->processes[thread]) {
+		tc_put_process(&members, &r->record_threads, thread);
+		r->processes[thread] = object_word(r->words, &members);
+	}
+	return r->processes[thread];
+}
+
+word part_name(const struct pass *p)
+{
+	struct reading *const r = p->reading;
+	const struct tc_list *const names = &r->options->part_names;
+	int64_t part = 1;
+
+	if (r->part_name || !names->count)
+		return r->part_name;
+	if (r->nest.part.size)
+		tc_to_int(tc_content(&r->nest.part), &part);
+	if (part >= 1 && part <= (int64_t)names->count)
+		r->part_name = string_word(r->words, tc_str_of(names->items[part - 1]));
+	return r->part_name;
+}

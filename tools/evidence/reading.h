@@ -1,0 +1,52 @@
+/* The one pass over the input: nests its spans, and hands every record to the topics. */
+#ifndef READING_H
+#define READING_H
+
+#include "nest/nest.h"
+#include "topic.h"
+
+#define COUNT_TOPIC(name) name##_position,
+enum { TOPICS(COUNT_TOPIC) TOPIC_COUNT };
+
+struct active_topic {
+	const struct topic *topic;
+	struct pass pass;
+};
+
+struct reading {
+	struct tc_tool *tool;
+	const struct options *options;
+	struct words *words;
+	struct active_topic topics[TOPIC_COUNT];
+	size_t topic_count;
+
+	tc_field name, cat, self_time, parent_cat;
+	uint64_t as_word, as_number; /* the fields that spans keep */
+	word latest[TC_MAX_FIELDS];  /* by field, since the next record often has the same */
+
+	struct tc_nest nest;
+	struct open_span *open; /* outermost first */
+	size_t depth, open_capacity;
+	struct thread thread;
+	uint32_t thread_number;
+	bool has_spans;
+	struct tc_intern function_numbers;
+	size_t function_capacity;
+
+	struct tc_threads record_threads; /* of the other records */
+	word *processes;		  /* by their number; 0 if not known yet */
+	size_t process_capacity;
+	word part_name;
+	struct item record;
+};
+
+/* `settings` has the nesting's options. */
+void reading_init(struct reading *r, struct tc_tool *t, const struct options *options,
+		  struct words *words, struct tc_nest_settings settings);
+/* `tables` are the topic's own. */
+void start_topic(struct reading *r, const struct topic *topic, struct table *tables);
+void read_input(struct reading *r);
+/* Finishes the topics, and frees all. */
+void reading_finish(struct reading *r);
+
+#endif

@@ -1,0 +1,191 @@
+#include "rows.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define VERSION 1
+/* In nanoseconds: far above any real sum, and small enough to be a column's value. */
+#define MAX_SUM ((tc_wide)1 << 94)
+
+/* By each key's text; the shorter goes first, which puts numbers in order. */
+static int compare_rows(const void *a, const void *b, void *context)
+{
+	const struct table *const table = context;
+	const struct key x = key_of(table, *(const uint32_t *)a);
+	const struct key y = key_of(table, *(const uint32_t *)b);
+
+	for (size_t i = 0; i < table->key_count; i++) {
+		if (x.words[i] == y.words[i])
+			continue;
+		const struct tc_str p = text_of(table->words, x.words[i]);
+		const struct tc_str q = text_of(table->words, y.words[i]);
+
+		return p.size != q.size ? TC_ORDER(p.size, q.size) : tc_compare(p, q);
+	}
+	return 0;
+}
+
+static void put_word(struct tc_buf *out, const struct table *table, const char *name, word value)
+{
+	if (value) {
+		tc_put_key(out, name);
+		tc_put(out, text_of(table->words, value));
+	}
+}
+
+static void put_time(struct tc_buf *out, const char *name, tc_wide ns, bool is_known)
+{
+	if (is_known) {
+		tc_put_key(out, name);
+		tc_put_wide(out, ns, 3);
+	}
+}
+
+static void write_row(struct tc_tool *t, const struct table *table, uint32_t row)
+{
+	const struct key key = key_of(table, row);
+	const struct entry sum = sum_of(table, row);
+	struct tc_buf *const out = tc_begin(t);
+
+	tc_put_key(out, "kind");
+	tc_put_string(out, tc_str_of(table->plan->kind));
+	for (size_t i = 0; i < table->key_count; i++)
+		put_word(out, table, table->plan->keys[i], key.words[i]);
+	tc_put_key(out, "count");
+	tc_put_int(out, sum.count);
+	put_time(out, "time", sum.time, true);
+	put_time(out, "usual", sum.usual, sum.usual);
+	put_time(out, "wall", sum.wall, sum.wall);
+	put_time(out, "start", sum.start, sum.has_start);
+	put_word(out, table, "example", sum.example.name);
+	put_word(out, table, "thread", sum.example.thread);
+	put_time(out, "longest", sum.example.longest, sum.example.longest);
+	if (sum.example.several)
+		TC_PUT(out, ",\"several\":true");
+	tc_end(t);
+}
+
+static void write_table(struct tc_tool *t, const struct table *table)
+{
+	const uint32_t count = table->sums.keys.count;
+	uint32_t *const order = tc_zeroed(count, sizeof(*order));
+
+	for (uint32_t i = 0; i < count; i++)
+		order[i] = i;
+	qsort_r(order, count, sizeof(*order), compare_rows, (void *)table);
+	for (uint32_t i = 0; i < count; i++)
+		write_row(t, table, order[i]);
+	free(order);
+}
+
+void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
+{
+	uint64_t rows = 0;
+
+	for (size_t i = 0; i < count; i++)
+		rows += tables[i].sums.keys.count;
+	if (!rows)
+		return;
+	tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64, VERSION,
+		rows);
+	tc_end(t);
+	for (size_t i = 0; i < count; i++)
+		write_table(t, &tables[i]);
+}
+
+struct reader {
+	struct tc_tool *tool;
+	struct words *words;
+	struct tc_record record;
+	tc_field version, rows, count, time, usual, wall, start, example, thread, longest, several;
+	int64_t rows_due; /* of those that the last header announced */
+};
+
+static bool read_header(struct reader *r)
+{
+	int64_t version;
+
+	if (r->rows_due)
+		return tc_reject(r->tool, "the evidence before this line is cut short");
+	if (!tc_need_int(r->tool, &r->record, r->version, &version))
+		return false;
+	if (version != VERSION)
+		return tc_reject(r->tool, "this evidence is from a newer tc-evidence");
+	return tc_need_int(r->tool, &r->record, r->rows, &r->rows_due);
+}
+
+/* An absent sum is 0. */
+static tc_wide read_sum(struct reader *r, tc_field field)
+{
+	const struct tc_str value = tc_get(&r->record, field);
+	const bool is_count = field == r->count;
+	tc_wide sum = 0;
+
+	if (!value.size || (tc_parse_wide(value, is_count ? 0 : 3, &sum) && sum >= 0 &&
+			    sum < (is_count ? INT64_MAX : MAX_SUM)))
+		return sum;
+	tc_reject_field(r->tool, &r->record, field, "a number, 0 or more");
+	return 0;
+}
+
+static word read_word(struct reader *r, tc_field field)
+{
+	return word_of(r->words, tc_get(&r->record, field));
+}
+
+static void read_row(struct reader *r, struct table *table, const tc_field *keys)
+{
+	struct key key = { 0 };
+	struct entry entry = {
+		.count = (int64_t)read_sum(r, r->count),
+		.time = read_sum(r, r->time),
+		.usual = read_sum(r, r->usual),
+		.wall = read_sum(r, r->wall),
+		.has_start = tc_has(&r->record, r->start),
+		.example = { read_word(r, r->example), read_word(r, r->thread),
+			     read_sum(r, r->longest), tc_has(&r->record, r->several) },
+	};
+
+	for (size_t i = 0; i < table->key_count; i++)
+		key.words[i] = read_word(r, keys[i]);
+	if (!entry.has_start || tc_need_time(r->tool, &r->record, r->start, &entry.start))
+		table_add(table, &key, &entry);
+}
+
+void read_rows(struct tc_tool *t, struct words *words, struct table *tables, size_t count)
+{
+	struct reader r = { .tool = t, .words = words };
+	tc_field(*const keys)[MAX_KEYS] = tc_zeroed(count, sizeof(*keys));
+
+	r.version = tc_want(t, "version");
+	r.rows = tc_want(t, "rows");
+	r.count = tc_want(t, "count");
+	r.time = tc_want(t, "time");
+	r.usual = tc_want(t, "usual");
+	r.wall = tc_want(t, "wall");
+	r.start = tc_want(t, "start");
+	r.example = tc_want(t, "example");
+	r.thread = tc_want(t, "thread");
+	r.longest = tc_want(t, "longest");
+	r.several = tc_want(t, "several");
+	for (size_t table = 0; table < count; table++)
+		for (size_t i = 0; i < tables[table].key_count; i++)
+			keys[table][i] = tc_want(t, tables[table].plan->keys[i]);
+
+	while (tc_next(t, &r.record)) {
+		const struct tc_str kind = tc_unquoted(tc_get(&r.record, TC_KIND));
+		size_t table = 0;
+
+		while (table < count && !tc_equal(kind, tc_str_of(tables[table].plan->kind)))
+			table++;
+		if (TC_IS(kind, "evidence"))
+			read_header(&r);
+		else if (table < count && r.rows_due-- > 0)
+			read_row(&r, &tables[table], keys[table]);
+		else
+			tc_reject(t, "--merge reads what tc-evidence wrote, and this is not");
+	}
+	if (r.rows_due)
+		tc_fail(t, "the last evidence is cut short");
+	free(keys);
+}

@@ -1,0 +1,144 @@
+/* A topic is one thing to learn from a trace. frames.c is a short example; topics.h lists them. */
+#ifndef TOPIC_H
+#define TOPIC_H
+
+#include "interval.h"
+#include "sums/settings.h"
+#include "table.h"
+#include "topics.h"
+
+/* A span waits to be nested, and keeps only the fields that are asked for as one of the first two.
+ */
+enum field_type {
+	AS_WORD,
+	AS_NUMBER,   /* a whole one; any other value counts as missing */
+	NOT_OF_SPANS /* only other records have it */
+};
+
+struct field_plan {
+	const char *name;
+	enum field_type type;
+};
+
+/* Every topic has these fields. Its own follow. */
+enum { NAME, CAT, OWN_FIELDS };
+
+/* A span that has been nested, or any other record. Read its fields with get_word and the like. */
+struct item {
+	enum tc_kind kind;
+	const struct tc_record *record; /* NULL for a span, which alone has the rest */
+
+	struct tc_interval time;
+	int64_t self_time;
+	uint32_t depth;
+	uint32_t function; /* its position among the thread's */
+	word parent_cat;   /* 0 for a root */
+
+	word words[TC_MAX_FIELDS];
+	uint64_t has_number;
+	int64_t numbers[TC_MAX_FIELDS];
+};
+
+/* A layer and a family of names. */
+struct function {
+	word cat, family;
+	struct example example;
+};
+
+/* The thread whose spans are coming. */
+struct thread {
+	word id, process; /* objects whose members tell it, or its process, from all others */
+	word tid;
+	struct tc_interval extent; /* of its spans so far */
+	struct function *functions;
+	uint32_t function_count;
+};
+
+/* From its first start to its last end. */
+static inline tc_wide wall_time(const struct thread *thread)
+{
+	return (tc_wide)thread->extent.end - thread->extent.start;
+}
+
+struct options {
+	const char *partials; /* the folder for them, or NULL if they are not wanted */
+	int64_t bucket;
+	struct tc_list part_names;
+	struct tc_settings summary; /* if it has keys, it is all that is wanted */
+};
+
+/* What a topic's callbacks are given. */
+struct pass {
+	struct tc_tool *tool;
+	const struct options *options;
+	struct words *words;
+	const struct thread *thread;
+
+	void *state;	      /* the topic's own; it starts as zeros */
+	struct table *tables; /* in the order of its plans */
+	tc_field fields[TC_MAX_FIELDS];
+	struct reading *reading;
+};
+
+/* Every member may be left out. Spans come thread by thread; other records at once, in between. */
+struct topic {
+	const struct field_plan *fields; /* from OWN_FIELDS on, until one without a name */
+	const struct table_plan *tables; /* until one without a kind */
+	size_t state_size;
+	bool is_partial;   /* it writes into the folder of partials, and rests if there is none */
+	bool takes_tracks; /* slices on a named track come as spans too, but of kind TC_ASYNC */
+
+	void (*start)(struct pass *p);
+	/* True keeps it from later topics: it is what a filter worked out, and not in the trace. */
+	bool (*record)(struct pass *p, const struct item *record);
+	void (*enter)(struct pass *p, const struct item *span); /* before its children */
+	void (*span)(struct pass *p, const struct item *span);	/* after them, with its self time */
+	void (*end_thread)(struct pass *p);
+	void (*end_part)(struct pass *p); /* of a file, with --apart; else of the input */
+	void (*finish)(struct pass *p);	  /* also after a failure, to free the state */
+};
+
+#define DECLARE_TOPIC(name) extern const struct topic name##_topic;
+TOPICS(DECLARE_TOPIC)
+
+/* For `start`: asks for a field that is not in the plan, as the topic's field number `index`. */
+void add_field(struct pass *p, size_t index, const struct field_plan *field);
+
+word record_word(struct reading *r, const struct tc_record *record, tc_field field);
+
+/* 0 if it is missing. */
+static inline word get_word(const struct pass *p, const struct item *item, size_t index)
+{
+	return item->record ? record_word(p->reading, item->record, p->fields[index]) :
+			      item->words[p->fields[index]];
+}
+
+/* As JSON; empty if it is missing. Valid until the next new word. */
+static inline struct tc_str get_json(const struct pass *p, const struct item *item, size_t index)
+{
+	return item->record ? tc_get(item->record, p->fields[index]) :
+			      text_of(p->words, item->words[p->fields[index]]);
+}
+
+static inline bool get_number(const struct pass *p, const struct item *item, size_t index,
+			      int64_t *number)
+{
+	const tc_field field = p->fields[index];
+
+	if (item->record)
+		return tc_has(item->record, field) &&
+		       tc_to_int(tc_get(item->record, field), number);
+	*number = item->numbers[field];
+	return item->has_number & TC_BIT(field);
+}
+
+/* Whether the field is this text, which needs no escapes. */
+#define FIELD_IS(p, item, index, text) TC_IS(get_json(p, item, index), "\"" text "\"")
+
+/* For other records than spans. The first rejects one that has no interval. */
+bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time);
+word process_of(const struct pass *p, const struct item *record);
+/* What --part-name calls the current part; 0 without that option. */
+word part_name(const struct pass *p);
+
+#endif

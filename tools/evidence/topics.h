@@ -1,0 +1,15 @@
+/* All the topics. NAME_topic is in NAME.c. A record goes to each in turn, until one keeps it. */
+#ifndef TOPICS_H
+#define TOPICS_H
+
+#define TOPICS(X)                                                                                  \
+	X(processes)                                                                               \
+	X(functions)                                                                               \
+	X(io)                                                                                      \
+	X(steps)                                                                                   \
+	X(states)                                                                                  \
+	X(frames)                                                                                  \
+	X(tree)                                                                                    \
+	X(summaries)
+
+#endif
