@@ -117,7 +117,7 @@ test_the_program_s_output_is_no_lost_event() {
 
 test_a_damaged_or_cut_line_is_a_lost_event() {
 	local good='7 1.000000 sync() = 0 <0.000001>' damage
-	for damage in '7 1.000001 read(3, "a' '7 1.000001 read(3, "a", 99) = 1' '7 1.000001 re' '7 1.0' '"a", 1) = 1 <0.000001>' '01:00:00 sync() = 0 <0.000001>'; do
+	for damage in '7 1.000001 read(3, "a' '7 1.000001 read(3, "a", 99) = 1' '7 1.000001 re' '7 1.0' '77x' '"a", 1) = 1 <0.000001>' '01:00:00 sync() = 0 <0.000001>'; do
 		printf '%s\n' "$good" "$damage" "$good" >log
 		fails 1 'log:[23]: .*--salvage keeps the rest' tc-strace-parse log
 		tc-strace-parse --salvage log 2>messages | row name | is sync sync
@@ -134,6 +134,7 @@ test_other_files_are_refused() {
 	fails 1 'notes: nothing in it can be read' tc-strace-parse notes
 	fails 1 'tc-dft-parse' tc-strace-parse "$FIXTURES/pfw/dftracer-hashes.pfw"
 	fails 1 'tc-ftrace-parse' tc-strace-parse "$FIXTURES/ftrace/syscalls.txt"
+	tr '\n' '\r' <"$LOGS/stderr.strace" | fails 1 'CR alone' tc-strace-parse
 	sed -n '/^% time/,$p' "$LOGS/waits.strace" >table
 	fails 1 'only the table of strace -c' tc-strace-parse table
 }

@@ -32,7 +32,7 @@ test_an_id_may_be_used_again() {
 }
 
 test_on_stderr_the_first_thread_has_its_id_from_the_start() {
-	quietly tc-strace-parse "$FIXTURES/strace/stderr.strace" | row pid tid args.ppid | sort -u | is '8612 8612 null' '8614 8614 8612' '8615 8615 8612'
+	head -c -1 "$FIXTURES/strace/stderr.strace" | quietly tc-strace-parse | row pid tid args.ppid | sort -u | is '8612 8612 null' '8614 8614 8612' '8615 8615 8612'
 	parse 'sync() = 0' 'set_tid_address(0x1) = 7' | row tid | is 7 7
 	parse 'vfork( <unfinished ...>' '[pid 8] sync() = 0' '[pid 7] <... vfork resumed>) = 8' '[pid 7] +++ exited with 0 +++' 'syncfs(1) = 0' |
 		row name tid | is 'sync 8' 'vfork 7' 'exited 7' 'syncfs 8'

@@ -12,6 +12,7 @@ struct search {
 	struct tc_input *in;
 	size_t offset, limit;
 	int64_t deadline;
+	bool is_at_end;
 };
 
 static int64_t now_ms(void)
@@ -25,33 +26,37 @@ static int64_t now_ms(void)
 static bool read_on(struct search *search)
 {
 	const size_t size = tc_unread(search->in).size;
-
-	if (!tc_file_is_live(search->in))
-		return tc_peek_quietly(search->in, size + 1).size > size;
 	const int64_t left = search->deadline - now_ms();
 
-	return tc_input_comes_within(search->in, (int)TC_MAX(left, 0)) && tc_read_more(search->in);
+	if (!tc_file_is_live(search->in))
+		search->is_at_end = tc_peek_quietly(search->in, size + 1).size == size;
+	else if (tc_input_comes_within(search->in, (int)TC_MAX(left, 0)))
+		search->is_at_end = !tc_read_more(search->in);
+	else
+		return false;
+	return true;
 }
 
-/* The next whole line that holds `word`. */
+/* The next line that holds `word`. */
 static bool next_with(struct search *search, struct tc_str word, struct tc_str *text)
 {
 	while (search->offset < search->limit) {
-		struct tc_str rest =
+		const struct tc_str rest =
 			after(first(tc_unread(search->in), search->limit), search->offset);
 		const char *const hit = find(rest, word);
-		const char *const end =
-			hit ? memchr(hit, '\n', (size_t)(end_of(rest) - hit)) : NULL;
 		const char *const before =
 			memrchr(rest.at, '\n', hit ? (size_t)(hit - rest.at) : rest.size);
-		const char *const start = before ? before + 1 : rest.at;
+		struct tc_str tail = tc_between(before ? before + 1 : rest.at, end_of(rest));
 
-		search->offset += (size_t)((end ? end + 1 : start) - rest.at);
-		if (end) {
-			*text = tc_trim(tc_between(start, end));
+		search->offset += rest.size - tail.size;
+		*text = take_until(&tail, '\n');
+		if (hit && (tail.size || search->is_at_end)) {
+			search->offset += text->size;
+			*text = tc_trim(*text);
 			return true;
 		}
-		if (tc_unread(search->in).size >= search->limit || !read_on(search))
+		if (search->is_at_end || tc_unread(search->in).size >= search->limit ||
+		    !read_on(search))
 			break;
 	}
 	return false;
@@ -96,7 +101,7 @@ static bool search_birth(struct reader *reader, struct search search, int64_t ti
 bool find_birth(struct reader *reader, int64_t tid, bool is_due, struct line *birth)
 {
 	const struct search search = { reader->in, 0, is_due ? FAR : NEAR,
-				       is_due ? now_ms() + PATIENCE_MS : 0 };
+				       is_due ? now_ms() + PATIENCE_MS : 0, false };
 
 	return search_birth(reader, search, tid, birth);
 }
@@ -117,7 +122,7 @@ static bool tells_own_id(struct reader *reader, const struct line *line)
 
 int64_t find_first_tid(struct reader *reader, const struct line *line)
 {
-	struct search search = { reader->in, 0, NEAR, now_ms() + PATIENCE_MS };
+	struct search search = { reader->in, 0, NEAR, now_ms() + PATIENCE_MS, false };
 	struct tc_str text;
 	struct line later;
 

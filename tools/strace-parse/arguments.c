@@ -62,6 +62,7 @@ void skip_arguments(struct tc_str *rest, size_t count)
 {
 	size_t depth = 0;
 
+	count -= count && TAKE(rest, ",");
 	while (count && rest->size) {
 		const char c = rest->at[0];
 
@@ -78,6 +79,14 @@ void skip_arguments(struct tc_str *rest, size_t count)
 	}
 	while (TAKE(rest, " "))
 		continue;
+}
+
+void skip_plain_arguments(struct tc_str *rest, size_t count)
+{
+	for (; count; count--) {
+		take_until(rest, ',');
+		TAKE(rest, ", ");
+	}
 }
 
 struct tc_str cut_last_argument(struct tc_str *args)
@@ -137,7 +146,7 @@ static char take_escape(struct tc_str *rest)
 
 struct tc_str unescaped(struct tc_str text, struct tc_buf *scratch)
 {
-	if (!text.size || !memchr(text.at, '\\', text.size))
+	if (!text.size || tc_skip_plain(text.at, end_of(text)) == end_of(text))
 		return text;
 	scratch->size = 0;
 	for (;;) {

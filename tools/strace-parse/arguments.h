@@ -14,6 +14,8 @@ struct mention {
 
 /* Passes over `count` arguments and their commas. */
 void skip_arguments(struct tc_str *rest, size_t count);
+/* The same, quicker, for arguments that hold no comma. */
+void skip_plain_arguments(struct tc_str *rest, size_t count);
 /* Cuts off the last argument, which must hold no comma. */
 struct tc_str cut_last_argument(struct tc_str *args);
 /* The number that starts the text, or UNKNOWN. */

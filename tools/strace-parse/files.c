@@ -59,7 +59,8 @@ static struct access access_by_path(struct files *files, struct descriptors *tab
 		skip_arguments(&args, 1);
 	}
 	if (from.fd == WORKING_FOLDER && from.file.size) {
-		hold(&table->folder, unescaped(from.file, &files->folder));
+		if (!tc_equal_padded(from.file, tc_content(&table->folder)))
+			hold(&table->folder, unescaped(from.file, &files->folder));
 		from.file.size = 0;
 	}
 	const struct tc_str path = unescaped(take_string(&args), &files->path);
@@ -75,7 +76,9 @@ struct access begin_access(struct files *files, struct descriptors *table,
 {
 	if (!signature->subject)
 		return (struct access){ UNKNOWN, UNKNOWN, first(args, 0) };
-	if (signature->skipped)
+	if (signature->effect == MAPS)
+		skip_plain_arguments(&args, signature->skipped);
+	else if (signature->skipped)
 		skip_arguments(&args, signature->skipped);
 	if (signature->subject != DESCRIPTOR)
 		return access_by_path(files, table, signature->subject, args);

@@ -2,12 +2,14 @@
 
 #define LONGEST_NAME 63
 #define LONGEST_COMM (4 * 64)
+#define ONES UINT64_C(0x0101010101010101)
+#define MICRO_DIGITS 6
 #define TID_WIDTH 5
 #define RELATIVE_WIDTH 6
 /* A year, so that a time and a duration can be added. */
 #define MAX_DURATION (366 * DAY)
 
-bool take_number(struct tc_str *rest, int64_t *number)
+bool take_any_number(struct tc_str *rest, int64_t *number)
 {
 	const bool is_negative = TAKE(rest, "-");
 	uint64_t magnitude = 0;
@@ -92,19 +94,38 @@ static void skip_columns(struct tc_str *rest)
 	}
 }
 
-/* "???" is a call whose number strace could not get. */
-static bool take_name(struct tc_str *rest, struct line *line)
+/* The top bit of each byte that lies in the range. The bytes must be below 128. */
+TC_INLINE uint64_t bytes_within(uint64_t word, uint8_t least, uint8_t most)
 {
-	struct tc_str window = first(*rest, LONGEST_NAME);
+	return (word + ONES * (0x80U - least)) & ~(word + ONES * (0x7fU - most));
+}
 
+/* How many letters, digits and underscores start the text, counted eight at a time. */
+TC_INLINE size_t name_run(const char *at, size_t most)
+{
+	for (size_t count = 0; count < most; count += 8) {
+		const uint64_t word = tc_load64(at + count), low = word & ONES * 0x7f;
+		const uint64_t members = bytes_within(low | ONES * 0x20, 'a', 'z') |
+					 bytes_within(low, '0', '9') | bytes_within(low, '_', '_');
+		const uint64_t others = (~members | word) & ONES * 0x80;
+
+		if (others)
+			return TC_MIN(count + (size_t)__builtin_ctzll(others) / 8, most);
+	}
+	return most;
+}
+
+/* "???" is a call whose number strace could not get. */
+TC_INLINE bool take_name(struct tc_str *rest, struct line *line)
+{
 	if (is_letter(rest->at[0]))
-		line->name = take_bytes(rest, take_symbol(&window).size);
+		line->name = take_bytes(rest, name_run(rest->at, TC_MIN(rest->size, LONGEST_NAME)));
 	else
-		line->name = take_bytes(rest, TAKE(&window, "???") ? strlen("???") : 0);
+		line->name = take_bytes(rest, tc_starts(*rest, TC_STR("???")) ? strlen("???") : 0);
 	return line->name.size;
 }
 
-static bool take_body(struct tc_str *rest, struct line *line)
+TC_INLINE bool take_body(struct tc_str *rest, struct line *line)
 {
 	line->body = CALL;
 	if (take_name(rest, line))
@@ -123,16 +144,20 @@ static bool take_body(struct tc_str *rest, struct line *line)
 		TC_IS(line->name, "superseded"));
 }
 
-enum extent take_beginning(struct tc_str *rest, struct line *line)
+TC_INLINE void clear(struct line *line, struct tc_str text)
 {
 	line->who = UNNAMED;
 	line->clock = NO_CLOCK;
 	line->tid = line->ts = line->result = line->dur = UNKNOWN;
-	line->comm = line->name = line->remark = line->error = first(*rest, 0);
+	line->comm = line->name = line->remark = line->error = first(text, 0);
 	line->decimals = 0;
 	line->looks_relative = false;
 	line->ending = RETURNED;
+}
 
+enum extent take_beginning(struct tc_str *rest, struct line *line)
+{
+	clear(line, *rest);
 	size_t padding = take_blanks(rest);
 	const size_t of_who = take_who(rest, line);
 
@@ -155,11 +180,16 @@ static int64_t cut_duration(struct tc_str *text)
 {
 	static const size_t usual = sizeof(" <0.000012>") - 1;
 	const char *const end = end_of(*text);
-	const char *open = text->size >= usual ? end - usual + 1 : NULL;
+	uint64_t micros;
 	int64_t dur;
 
-	if (!open || open[0] != '<' || open[2] != '.')
-		open = memrchr(text->at, '<', text->size);
+	if (text->size >= usual && !memcmp(end - usual, " <0.", 4) &&
+	    tc_parse_8_digits(end - 1 - MICRO_DIGITS, MICRO_DIGITS, &micros)) {
+		text->size -= usual;
+		return (int64_t)micros * 1000;
+	}
+	const char *const open = memrchr(text->at, '<', text->size);
+
 	if (!open || open == text->at || open[-1] != ' ')
 		return UNKNOWN;
 	struct tc_str seconds = tc_between(open + 1, end - 1);
@@ -242,6 +272,14 @@ bool parse_ending(struct tc_str text, struct line *line)
 		line->ending = SUSPENDED;
 		return true;
 	}
+	/* The usual result is one digit. */
+	if (text.size > strlen(") = ") && tc_is_digit(end_of(text)[-1]) &&
+	    tc_ends(first(text, text.size - 1), TC_STR(") = "))) {
+		line->result = end_of(text)[-1] - '0';
+		line->args = first(text, text.size - strlen(") = 0"));
+		line->ending = RETURNED;
+		return true;
+	}
 	for (const char *sign = end_of(text);
 	     (sign = memrchr(text.at, '=', (size_t)(sign - text.at)));) {
 		const char *close = sign;
@@ -263,4 +301,56 @@ enum extent parse_line(struct tc_str text, struct line *line)
 	const enum extent extent = take_beginning(&text, line);
 
 	return extent == NO_ENDING && parse_ending(text, line) ? WHOLE : extent;
+}
+
+/* "7817  1798597256." and then "954055 ". */
+TC_INLINE bool take_same_head(const struct head *head, struct tc_str *rest, struct line *line)
+{
+	const struct tc_str known = { head->text, head->size };
+	uint64_t micros;
+
+	if (!known.size || rest->size <= known.size + MICRO_DIGITS ||
+	    !tc_equal_padded(first(*rest, known.size), known) ||
+	    !tc_parse_8_digits(rest->at + known.size, MICRO_DIGITS, &micros) ||
+	    rest->at[known.size + MICRO_DIGITS] != ' ')
+		return false;
+	clear(line, *rest);
+	line->who = head->who;
+	line->tid = head->tid;
+	line->clock = head->clock;
+	line->decimals = MICRO_DIGITS;
+	line->ts = head->seconds + (int64_t)micros * 1000;
+	take_bytes(rest, known.size + MICRO_DIGITS + 1);
+	return true;
+}
+
+static void remember_head(struct head *head, struct tc_str text, const struct line *line)
+{
+	struct tc_str window = first(text, sizeof(head->text));
+	const size_t size = take_until(&window, '.').size + 1;
+
+	if (line->decimals != MICRO_DIGITS || line->comm.size || line->looks_relative ||
+	    !window.size)
+		return;
+	*head = (struct head){ .size = size,
+			       .who = line->who,
+			       .clock = line->clock,
+			       .tid = line->tid,
+			       .seconds = line->ts - line->ts % SECOND };
+	memcpy(head->text, text.at, sizeof(head->text));
+}
+
+enum extent parse_next_line(struct head heads[1 << HEAD_BITS], struct tc_str text,
+			    struct line *line)
+{
+	struct head *const head = &heads[tc_load64(text.at) * SCRAMBLE >> (64 - HEAD_BITS)];
+	struct tc_str rest = text;
+
+	if (take_same_head(head, &rest, line) && take_body(&rest, line))
+		return parse_ending(rest, line) ? WHOLE : NO_ENDING;
+	const enum extent extent = parse_line(text, line);
+
+	if (extent == WHOLE)
+		remember_head(head, text, line);
+	return extent;
 }

@@ -120,11 +120,11 @@ static struct thread *add_newcomer(struct run *run, struct reader *reader, struc
 
 struct thread *owner_of(struct run *run, struct reader *reader, struct line *line)
 {
-	struct thread *thread = run->lone;
+	struct thread *thread = run->latest;
 
-	if (line->tid != UNKNOWN)
+	if (line->tid != UNKNOWN && (!thread || thread->tid != line->tid))
 		thread = find_thread(&run->threads, line->tid);
-	else if (!thread)
+	else if (line->tid == UNKNOWN && (!thread || run->latest_was_named))
 		thread = find_lone(run, line);
 	/* Its id has been given to another. */
 	if (thread && thread->life == DYING && line->body == CALL && line->tid != UNKNOWN) {
@@ -135,6 +135,7 @@ struct thread *owner_of(struct run *run, struct reader *reader, struct line *lin
 		thread = add_newcomer(run, reader, line);
 	if (TC_UNLIKELY(thread->life == SILENT || (thread->life == DYING && line->body == CALL)))
 		set_life(&run->threads, thread, ACTIVE);
-	run->lone = line->tid == UNKNOWN ? thread : NULL;
+	run->latest = thread;
+	run->latest_was_named = line->tid != UNKNOWN;
 	return thread;
 }

@@ -107,7 +107,7 @@ static void start_fragment(struct reader *reader, struct tc_str text, const stru
 static void lose_fragment(struct reader *reader)
 {
 	reader->has_fragment = false;
-	lose(reader, "the call on line %" PRIu64 " is cut short: %.*s", reader->fragment_line,
+	lose(reader, "line %" PRIu64 " is cut short: %.*s", reader->fragment_line,
 	     TC_SHOW(tc_content(&reader->fragment)));
 }
 
@@ -171,10 +171,10 @@ static void judge_stray_text(struct reader *reader, struct tc_str text)
 	else if (is_ending(reader, text, &line) &&
 		 (line.dur != UNKNOWN || line.ending == SUSPENDED || text.at[0] == ')'))
 		lose(reader, "the start of this call is missing: %.*s", TC_SHOW(text));
-	else if (tc_line_is_cut(reader->in) && reader->has_form &&
-		 (reader->is_bare || reader->clock) &&
-		 tc_digit_run(text.at) >= TC_MIN(text.size, 2))
-		lose(reader, "the file is cut within a line: %.*s", TC_SHOW(text));
+	else if (reader->has_form && tc_digit_run(text.at) >= TC_MIN(text.size, 2) &&
+		 (reader->is_bare || (reader->clock && tc_line_is_cut(reader->in))))
+		lose(reader, "the line is cut or damaged within its thread or its time: %.*s",
+		     TC_SHOW(text));
 	else
 		note_output(reader);
 }
@@ -274,13 +274,20 @@ bool read_line(struct reader *reader, struct line *line)
 
 	while (tc_input_next_line(reader->in, &text)) {
 		const bool is_clean = !reader->has_fragment &&
-				      extent_of(reader, text, line) == WHOLE &&
+				      parse_next_line(reader->heads, text, line) == WHOLE &&
+				      !lacks_duration(reader, line) &&
 				      has_header_of_log(reader, line);
 
 		if (!is_clean && !mend(reader, text, line))
 			continue;
-		if (TC_UNLIKELY(!reader->has_form))
+		if (TC_UNLIKELY(!reader->has_form)) {
+			if (tc_line_is_cut(reader->in) && memchr(text.at, '\r', text.size))
+				return tc_log_fail(
+					reader->log,
+					"%s: its lines end in CR alone; tr '\\r' '\\n' mends that",
+					tc_file_name(reader->in));
 			learn_form(reader, line);
+		}
 		reader->has_durations |= line->dur != UNKNOWN;
 		reader->in_summary = false;
 		if (set_time(reader, line))

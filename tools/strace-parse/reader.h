@@ -12,6 +12,8 @@ struct reader {
 	struct signatures *signatures;
 	bool is_of_set; /* -r then counts from a line in some other file */
 
+	struct head heads[1 << HEAD_BITS];
+
 	/* The form of the first line, which all of strace's own lines share. */
 	bool has_form, is_bare, is_relative, has_durations;
 	enum clock clock;

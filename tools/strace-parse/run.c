@@ -22,9 +22,11 @@ static struct access access_of(const struct pending *pending)
 /* Times are cut off, by as much as a second, so a call can seem to start within the one before. */
 static void write_call(struct run *run, struct thread *thread, struct span *span)
 {
+	static const int64_t resolutions[] = { SECOND, 1000000, 1000, 1 };
+
 	if (span->ts != UNKNOWN && span->dur != UNKNOWN) {
 		if (span->ts < thread->busy_until &&
-		    thread->busy_until <= span->ts + run->resolution)
+		    thread->busy_until <= span->ts + resolutions[TC_MIN(run->decimals / 3, 3)])
 			span->ts = thread->busy_until;
 		thread->busy_until = span->ts + span->dur;
 	}
@@ -80,8 +82,8 @@ static void write_unfinished(struct run *run, struct thread *thread, int64_t end
 void end_thread(struct run *run, struct thread *thread, int64_t end)
 {
 	write_unfinished(run, thread, end);
-	if (run->lone == thread)
-		run->lone = NULL;
+	if (run->latest == thread)
+		run->latest = NULL;
 	remove_thread(&run->threads, thread);
 }
 
@@ -147,7 +149,8 @@ static int64_t finish_call(struct run *run, struct thread *thread,
 			     .size = UNKNOWN,
 			     .result = line->result,
 			     .op = op_of(signature, &access),
-			     .access = access };
+			     .access = access,
+			     .is_unfinished = false };
 
 	end_access(&run->files, thread->descriptors, signature, line, &span.access);
 	if (signature->call.moves == TC_MOVES_RESULT && line->result > 0)
@@ -300,8 +303,6 @@ static void follow_comm(struct run *run, struct thread *thread, struct tc_str es
 
 int64_t follow_line(struct run *run, struct reader *reader, struct line *line)
 {
-	static const int64_t resolutions[] = { SECOND, 1000000, 1000, 1 };
-
 	if (TC_UNLIKELY(run->threads.changes > run->swept + MAX_DORMANCY))
 		drop_dormant(run);
 	struct thread *const thread = owner_of(run, reader, line);
@@ -310,7 +311,7 @@ int64_t follow_line(struct run *run, struct reader *reader, struct line *line)
 	if (line->ts != UNKNOWN) {
 		run->has_times = true;
 		run->now = end_of_line(line);
-		run->resolution = resolutions[TC_MIN(line->decimals / 3, 3)];
+		run->decimals = line->decimals;
 	}
 	if (line->comm.size)
 		follow_comm(run, thread, line->comm);

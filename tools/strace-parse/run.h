@@ -11,15 +11,16 @@ struct run {
 	struct threads threads;
 	struct files files;
 
-	struct thread *lone; /* that of the latest line, if that line did not name it */
-	bool has_begun;
+	struct thread *latest; /* that of the latest line, or NULL */
+	bool has_begun, latest_was_named;
 	struct descriptors *common; /* of the threads that strace -p found running; or NULL */
 	size_t pending_clones;
 	int64_t successor; /* the thread that the latest "superseded by execve" named */
 	uint64_t swept;	   /* the value of `threads.changes` when old threads were last dropped */
 
 	bool has_calls, has_times, has_durations;
-	int64_t now, resolution;
+	int64_t now;
+	size_t decimals; /* of the times */
 	struct tc_buf kept_line, scratch;
 };
 

@@ -1,7 +1,5 @@
 #include "signatures.h"
 
-#include "scan.h"
-
 #include <stdlib.h>
 
 #define MAX_REMEMBERED 4096
@@ -88,7 +86,7 @@ static struct signature search(struct tc_str name)
 	return signature;
 }
 
-const struct signature *signature_of(struct signatures *signatures, struct tc_str name)
+uint32_t learn_signature(struct signatures *signatures, struct tc_str name)
 {
 	uint32_t number = tc_intern_find(&signatures->names, name);
 
@@ -99,7 +97,7 @@ const struct signature *signature_of(struct signatures *signatures, struct tc_st
 		TC_GROW(signatures->all, signatures->capacity, signatures->names.count);
 		signatures->all[number] = search(name);
 	}
-	return &signatures->all[number];
+	return number;
 }
 
 void free_signatures(struct signatures *signatures)

@@ -3,6 +3,9 @@
 #define SIGNATURES_H
 
 #include "calls.h"
+#include "line.h"
+
+#define RECENT_BITS 8
 
 enum subject {
 	NO_SUBJECT,
@@ -48,11 +51,25 @@ struct signatures {
 	struct tc_intern names;
 	struct signature *all;
 	size_t capacity;
+	uint32_t recent[1 << RECENT_BITS]; /* numbers of names, by a hash of their start */
 };
 
-/* Valid until the next call. */
-const struct signature *signature_of(struct signatures *signatures, struct tc_str name);
+/* The name's number, which is its place in `all`. */
+uint32_t learn_signature(struct signatures *signatures, struct tc_str name);
 void free_signatures(struct signatures *signatures);
+
+/* The name is padded. The result is valid until the next call. */
+TC_INLINE const struct signature *signature_of(struct signatures *signatures, struct tc_str name)
+{
+	const uint64_t start = tc_load64(name.at) << (name.size - 1 < 8 ? 64 - 8 * name.size : 0);
+	uint32_t *const number =
+		&signatures->recent[(start + name.size) * SCRAMBLE >> (64 - RECENT_BITS)];
+
+	if (*number >= signatures->names.count ||
+	    !tc_equal_padded(name, tc_interned(&signatures->names, *number)))
+		*number = learn_signature(signatures, name);
+	return &signatures->all[*number];
+}
 
 /* Whether a successful call gives the process a new descriptor. */
 static inline bool makes_descriptor(const struct signature *signature)

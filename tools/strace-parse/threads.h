@@ -20,7 +20,8 @@ struct pending {
 struct thread {
 	int64_t tid, pid, ppid; /* or UNKNOWN */
 	struct tc_buf comm, process;
-	struct tc_buf members; /* those five but ppid, as JSON; emptied when one changes */
+	struct tc_buf members;	       /* those five but ppid, as JSON; emptied when one changes */
+	struct tc_printed ppid_member; /* made along with them */
 	struct descriptors *descriptors;
 	struct pending pending;
 	int64_t busy_until; /* the end of its latest call, or UNKNOWN */

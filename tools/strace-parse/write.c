@@ -58,7 +58,15 @@ void init_writer(struct writer *writer, struct tc_tool *tool)
 
 TC_INLINE char *print_int(char *to, const struct tc_printed *key, int64_t number)
 {
-	return key->size && number != UNKNOWN ? tc_print_int(tc_print_again(to, key), number) : to;
+	if (!key->size || number == UNKNOWN)
+		return to;
+	to = tc_print_again(to, key);
+	if (number < -9 || number > 9)
+		return tc_print_int(to, number);
+	*to = '-';
+	to += number < 0;
+	*to = (char)('0' + (number < 0 ? -number : number));
+	return to + 1;
 }
 
 TC_INLINE char *print_time(char *to, const struct tc_printed *key, int64_t ns)
@@ -87,8 +95,9 @@ static void put_text(struct tc_buf *buf, const struct tc_printed *key, struct tc
 	}
 }
 
-static struct tc_str members_of(struct thread *thread, const struct tc_printed *keys)
+static struct tc_str members_of(const struct writer *writer, struct thread *thread)
 {
+	const struct tc_printed *const keys = writer->tool->out.keys;
 	struct tc_buf *const buf = &thread->members;
 
 	if (TC_UNLIKELY(!buf->size)) {
@@ -98,6 +107,11 @@ static struct tc_str members_of(struct thread *thread, const struct tc_printed *
 					 thread->tid));
 		put_text(buf, &keys[COMM], tc_content(&thread->comm));
 		put_text(buf, &keys[PROCESS], tc_content(&thread->process));
+		char ppid[2 * TC_NUMBER_SIZE];
+		const char *const end = print_int(ppid, &writer->arg_keys[ARG_PPID], thread->ppid);
+
+		tc_set_printed(&thread->ppid_member,
+			       tc_print(thread->ppid_member.text, tc_between(ppid, end)));
 	}
 	return tc_content(buf);
 }
@@ -127,7 +141,7 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 {
 	struct tc_tool *const t = writer->tool;
 	const struct tc_printed *const keys = t->out.keys, *const args = writer->arg_keys;
-	const struct tc_str members = members_of(thread, keys);
+	const struct tc_str members = members_of(writer, thread);
 	struct tc_buf *const buf = tc_begin(t);
 	char *to = tc_room(buf, FIXED_ROOM + members.size);
 
@@ -149,7 +163,7 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	to = print_int(start, &args[ARG_FD], span->access.fd);
 	to = print_int(to, &args[ARG_OFFSET], span->access.offset);
 	to = print_int(to, &args[ARG_RET], span->result);
-	to = print_int(to, &args[ARG_PPID], thread->ppid);
+	to = tc_print_again(to, &thread->ppid_member);
 	end_record(t, close_args(start, to, keys));
 }
 
@@ -157,7 +171,7 @@ void write_event(const struct writer *writer, struct thread *thread, const struc
 {
 	struct tc_tool *const t = writer->tool;
 	const struct tc_printed *const keys = t->out.keys, *const args = writer->arg_keys;
-	const struct tc_str members = members_of(thread, keys);
+	const struct tc_str members = members_of(writer, thread);
 	struct tc_buf *const buf = tc_begin(t);
 	struct tc_str rest = after(line->args, TC_MIN(line->name.size, line->args.size));
 	char *to = tc_room(buf, FIXED_ROOM + members.size);
@@ -171,7 +185,7 @@ void write_event(const struct writer *writer, struct thread *thread, const struc
 	put_text(buf, &keys[BODY], line->args);
 	char *const start = open_args(tc_room(buf, FIXED_ROOM + rest.size), keys);
 
-	to = print_int(start, &args[ARG_PPID], thread->ppid);
+	to = tc_print_again(start, &thread->ppid_member);
 	if (TAKE(&rest, " with "))
 		to = print_int(to, &args[ARG_STATUS], number_in(rest));
 	else if (TAKE(&rest, " by ") && tc_starts(rest, TC_STR("SIG")))
