@@ -83,6 +83,11 @@ test_a_split_call_is_one_span() {
 	has 'log:1: a call resumes that did not begin' <messages
 }
 
+test_with_z_the_rest_of_a_call_may_have_no_beginning() {
+	parse '[pid 7] 1.000000 read(3</a>,  <unfinished ...>' '"ab", 9)      = 2 <0.000008>' | row name tid ts dur file size | is 'read 7 1000000 8 /a 2'
+	is <messages
+}
+
 test_a_call_that_never_returns_lasts_as_long_as_its_thread() {
 	parse '7 1.000000 sync() = 0 <0.000001>' '7 1.000002 pause( <unfinished ...>' '8 1.000003 read(0,  <unfinished ...>) = ?' '9 1.000004 pause( <unfinished ...>' \
 		'6 1.000005 exit(0) = ?' '7 1.000010 <... pause resumed>) = ?' '8 1.000020 +++ killed by SIGSEGV (core dumped) +++' '5 1.000030 poll([], 0, -1 <detached ...>' |

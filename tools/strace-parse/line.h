@@ -37,7 +37,7 @@ struct line {
 	int64_t ts;
 
 	enum body body;
-	struct tc_str name;
+	struct tc_str name; /* empty if a call resumes without it */
 	struct tc_str args; /* as far as this line has them; of a signal or an exit, all its text */
 
 	enum ending ending;

@@ -154,6 +154,22 @@ static enum extent find_line(struct reader *reader, struct tc_str *text, struct 
 	return NOTHING;
 }
 
+/* With -z or -Z, the rest of an unfinished call follows on the next line, with nothing before it.
+ */
+static bool ends_suspended(const struct reader *reader, struct tc_str text, struct line *line)
+{
+	if (!reader->suspended_line || tc_line_number(reader->in) != reader->suspended_line + 1 ||
+	    parse_line(text, line) >= NO_ENDING || line->who || line->clock ||
+	    !is_ending(reader, text, line))
+		return false;
+	line->body = RESUMED;
+	line->name.size = 0;
+	line->tid = reader->suspended_tid;
+	line->ts = UNKNOWN;
+	line->decimals = reader->decimals;
+	return true;
+}
+
 /* Text in which no line begins may still be what is left of one. */
 static void judge_stray_text(struct reader *reader, struct tc_str text)
 {
@@ -197,6 +213,8 @@ static bool mend(struct reader *reader, struct tc_str text, struct line *line)
 			return false;
 		extent = find_line(reader, &text, line);
 	}
+	if (extent == NOTHING && ends_suspended(reader, text, line))
+		return true;
 	if (extent == NO_ENDING)
 		start_fragment(reader, text, line, has_notice);
 	else if (extent == NOTHING)
@@ -240,6 +258,8 @@ static void count_days(struct reader *reader, struct line *line)
 
 static bool set_time(struct reader *reader, struct line *line)
 {
+	if (line->ts == UNKNOWN)
+		return true;
 	if (reader->is_relative && reader->is_of_set)
 		line->ts = UNKNOWN;
 	else if (reader->is_relative)
@@ -290,6 +310,10 @@ bool read_line(struct reader *reader, struct line *line)
 		}
 		reader->has_durations |= line->dur != UNKNOWN;
 		reader->in_summary = false;
+		if (line->ending == SUSPENDED) {
+			reader->suspended_line = tc_line_number(reader->in);
+			reader->suspended_tid = line->tid;
+		}
 		if (set_time(reader, line))
 			return !reader->log->stopped;
 	}

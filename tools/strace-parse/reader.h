@@ -24,6 +24,8 @@ struct reader {
 	struct tc_buf fragment; /* the start of a line that other text interrupted */
 	uint64_t fragment_line;
 	bool has_fragment, fragment_is_mixed, fragment_may_print;
+	uint64_t suspended_line; /* the latest that was left unfinished, and its thread */
+	int64_t suspended_tid;
 	bool in_summary, saw_summary, saw_output;
 
 	/* The threads that "strace: Process N attached" names, while the first one is nameless. */

@@ -250,6 +250,9 @@ static int64_t follow_second_half(struct run *run, struct reader *reader, struct
 static int64_t resume_call(struct run *run, struct reader *reader, struct thread *thread,
 			   struct line *line)
 {
+	if (!line->name.size)
+		line->name =
+			thread->pending.is_open ? tc_content(&thread->pending.name) : PADDED("???");
 	struct thread *const caller = find_caller(run, thread, line->name);
 
 	if (!caller)
