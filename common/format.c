@@ -244,7 +244,7 @@ static const struct tc_format_plan plans[] = {
 			    .first_line = "^# ========\r?$",
 			    .lines =
 				    "^(\t *[0-9a-f]+ |[ \t]*[0-9a-f]{4,} [^=]* \\([^ ]*\\)\r?$)|^ *[^ ].* [0-9]+(/[0-9]+)? +(\\[[0-9]+\\] +)?[0-9]+\\.[0-9]{6,}: ",
-			    .names = "*.@(folded|collapsed)?(.txt)" },
+			    .names = "?(*[-_.])@(folded|collapsed)?(.txt)" },
 	{ READ_BY("a log of strace", "tc-strace-parse"),
 	  { { "tc-strace-parse" } },
 	  .comes_in_sets = true,

@@ -71,3 +71,8 @@ skip() {
 	echo "$1"
 	exit 77
 }
+
+# For a test of a script or of the build, which tests/run --hollow would otherwise report.
+needs_no_tool() {
+	[[ ! $HOLLOW ]] || skip 'it runs none of the tools'
+}

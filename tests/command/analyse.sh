@@ -17,7 +17,7 @@ like_the_pipeline() {
 
 test_keys_give_the_bytes_of_the_main_pipeline() {
 	job traces ranks=7
-	for keys in cat,depth rank,file:family source ts:10ms,op args.offset parent_id size:bin; do
+	for keys in cat,depth rank,file:family source ts:10ms,op args.offset dur,size parent_id size:bin; do
 		like_the_pipeline tc-dft-parse $keys
 	done
 	like_the_pipeline tc-dft-parse name 'args.fd == 3 and self_time > 1ms'
@@ -105,7 +105,7 @@ test_the_steps_of_a_job_array() {
 	same_results whole out
 }
 
-# Prints each tc-hierarchy's memory: there is one for each job that tc-analyse would run at once.
+# Prints each tc-evidence's memory: there is one for each job that tc-analyse would run at once.
 memories() {
 	rm -f asked
 	"$@" --keys cat traces >/dev/null
@@ -114,10 +114,120 @@ memories() {
 
 test_it_keeps_to_the_cores_and_the_memory_that_it_is_given() {
 	job traces ranks=8 steps=1
-	stand_in tc-hierarchy "echo \"\$1\" >>'$PWD/asked'"
+	stand_in tc-evidence "printf '%s\\n' \"\$@\" | grep -e --memory >>'$PWD/asked'"
 	touch broken
 	memories bin/tc-analyse -j 4 --memory 1G | is " 4 --memory=$((224 << 20))"
 	memories bin/tc-analyse -j 4 --memory 100M | is " 2 --memory=$((18 << 20))"
 	memories env SLURM_CPUS_PER_TASK=1 bin/tc-analyse --memory 1G | is " 1 --memory=$((992 << 20))"
+	memories env SLURM_MEM_PER_NODE=400 bin/tc-analyse -j 2 | is " 2 --memory=$((68 << 20))"
 	memories taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" bin/tc-analyse --memory 1G | is " 1 --memory=$((992 << 20))"
+}
+
+test_two_runs_with_the_same_ids_are_never_nested_together() {
+	job traces/a
+	job traces/b seed=2
+	tc-analyse --apart --keys cat,depth traces >expected
+	jq -s 'map(.depth) | max' expected | is 1
+	tc-analyse --keys cat,depth traces 2>told | cmp - expected
+	has 'b/rank0.pfw: it has the ids of a/rank0.pfw, but their calls cross' <told
+	tc-analyse --quiet --dir out traces 2>told
+	row self_time_sum <out/layers.ndjson | diff - <(row self_time_sum <expected)
+	tc-dft-parse traces | fails 1 'two runs have the same ids: .* in traces/a/rank0.pfw cross those in traces/b' tc-hierarchy
+	tc-dft-parse --apart traces | tc-hierarchy --apart | tc-selftime | tc-groupby --keys cat,depth | cmp - expected
+}
+
+test_parts_of_one_process_are_joined_among_many_files_and_stay_cached() {
+	job whole ranks=70 steps=3
+	cp -R whole traces
+	split -l 10 -d traces/rank9.pfw traces/rank9.pfw.
+	rm traces/rank9.pfw
+	tc-analyse --quiet --dir expected whole
+	quietly tc-analyse --quiet --dir out traces
+	for result in {layers,functions,io,tree-spans,evidence}.ndjson; do
+		cmp {expected,out}/"$result"
+	done
+	rm out/report.html
+	tc-analyse --quiet --verbose --dir out traces | cut -d' ' -f1 | is wrote
+}
+
+test_only_results_are_ever_replaced() {
+	job traces ranks=1
+	mkdir mine
+	for name in report.html files.ndjson flame-spans.svg; do
+		echo mine >mine/$name
+		fails 1 "mine/$name was not written by tc-analyse" tc-analyse --dir mine traces
+		cat mine/* | is mine
+		rm mine/$name
+	done
+	tc-analyse --quiet --dir mine traces
+	cp traces/rank0.pfw mine/io.ndjson
+	fails 1 'io.ndjson was not written' tc-analyse --dir mine traces
+	rm -r mine/io.ndjson mine/.tc
+	echo mine >mine/top-ten.ndjson
+	quietly tc-analyse --quiet --dir mine traces
+	is mine <mine/top-ten.ndjson
+}
+
+test_results_among_traces_do_not_hide_them() {
+	job traces/a ranks=2
+	mkdir traces/b
+	mv traces/{a,b}/rank1.pfw
+	for _ in 1 2; do
+		quietly tc-analyse --quiet --force --dir traces/a traces
+		row files <traces/a/job.ndjson | is 2
+	done
+	quietly tc-dft-parse traces | row rank | uniq | is 0 1
+	tc-analyse --quiet --verbose --dir traces/a traces | is
+}
+
+test_a_damaged_cache_or_result_is_made_again() {
+	local file
+	job traces ranks=2 slow_rank=1
+	tc-analyse --dir expected traces | sed '$d' >said
+	tc-analyse --quiet --dir out traces
+	for file in out/{layers.ndjson,report.html,.tc/summary,.tc/published}; do
+		: >"$file"
+		tc-analyse --dir out traces | sed '$d' | cmp - said
+		same_results expected out
+	done
+	for file in $(printf '%s\n' out/.tc/shards/*/{layers,tree-spans,threads,stamp} | sed -n '1~2p'); do
+		sed -i 's/[0-9]/1/' "$file"
+		rm out/report.html
+		tc-analyse --quiet --verbose --dir out traces | cut -d' ' -f1 | is read wrote
+		same_results expected out
+	done
+}
+
+test_the_page_has_paths_only_as_they_were_typed() {
+	mkdir secret
+	cd secret
+	job traces slow_rank=1
+	ln -s rank0.pfw traces/latest.pfw
+	echo 'broken' >>traces/rank2.pfw
+	tc-analyse --quiet --dir old --salvage '*' traces 2>told
+	job traces slow_rank=1 read=20000
+	for operand in traces .; do
+		tc-analyse --quiet --baseline old --skip 'told' "$operand" 2>told
+		has 'straggler' <tc-out/report.html
+		has ' tc-out/functions.ndjson' <tc-out/report.html
+		lacks secret <tc-out/report.html
+	done
+}
+
+test_losses_are_counted_in_the_warnings() {
+	mkdir traces
+	{ spans n1 1 step app 0 5 && echo '{"name":' && spans n1 1 step app 9 5; } >traces/a.pfw
+	printf '%s\n' 'CPU:0 [LOST 42 EVENTS]' 'a-1 [000] .... 1.000000: e: x=1' >traces/kernel
+	tc-analyse --quiet --dir out --salvage a.pfw traces 2>told
+	tc-where 'has skipped or has dropped' out/warnings.ndjson | row source skipped dropped | is 'a.pfw 1 null' 'kernel null 42'
+}
+
+test_slices_on_named_tracks_have_a_wall_time_and_a_tree() {
+	printf '{"kind":"async","pid":1,"track":"queue","name":"%s","ts":%s,"dur":%s,"depth":%s}\n' \
+		kernel 20 10 1 batch 10 80 0 batch 40 20 0 >in
+	mkdir out
+	tc-evidence --partials out --threads threads in
+	tc-flametree --format folded out/tree-tracks | is 'queue;batch 90' 'queue;batch;kernel 10'
+	tc-groupby --merge out/layers | row kind dur_sum self_time_sum | is 'async 110 null'
+	tc-where 'kind == "thread"' threads | row start end | is '10 90'
 }

@@ -39,7 +39,7 @@ test_formats_are_told_by_content_and_never_added_across() {
 	row kind cat unit dur_sum value_sum <out/layers.ndjson | is 'null app null 100 null' 'null atrace null 4 null' \
 		'async app null 7 null' 'async mutex null 3 null' 'event ftrace null null null' \
 		'sample null bytes null 32' 'sample null nanoseconds null 250' 'sample null samples null 9'
-	printf '%s\n' out/*.svg | is out/flame-{bytes,cpu-clock-nanoseconds,samples,spans}.svg
+	printf '%s\n' out/*.svg | is out/flame-{a-bytes,cpu-clock-nanoseconds,samples,spans}.svg
 
 	touch out/flame-mine.svg
 	rm traces/[346]
@@ -105,15 +105,15 @@ test_a_bad_trace_stops_the_run_and_costs_no_finished_work() {
 	fails 2 'c.pfw.gz:2: ' analyse
 	has "TC_SALVAGE='c.pfw.gz'" <stderr
 	analyse TC_SALVAGE='c.*' 2>stderr | cut -d/ -f1 | is 'read c.pfw.gz' 'wrote '
-	has 'c.pfw.gz:2: ' <stderr
-	has '<li>c.pfw.gz: .*:2: ' <out/report.html
+	has 'c.pfw.gz: line 2: ' <stderr
+	has '<li>c.pfw.gz: line 2: ' <out/report.html
 	layers | is 'POSIX 80' 'app 125'
 }
 
 test_a_stage_that_dies_without_a_word_fails_the_shard() {
 	two_traces
 	# shellcheck disable=SC2016 # the stand-in expands them
-	stand_in tc-groupby 'case $1 in --summary*) cat >/dev/null; kill -KILL $$; esac'
+	stand_in tc-evidence 'case $1 in --partials) cat >/dev/null; kill -KILL $$; esac'
 	touch broken
 	fails 2 'a.pfw: not analysed' analyse
 	find out/.tc/shards -mindepth 1 | is
@@ -135,17 +135,15 @@ test_a_killed_run_leaves_the_old_results_whole() {
 	find out -name 'scratch.*' | is
 }
 
-test_a_split_thread_is_found_and_the_advice_works() {
-	local advice
+test_a_split_thread_is_joined() {
 	mkdir traces
 	spans n1 1 read POSIX 10 30 >'traces/part 1'
 	spans n1 1 read POSIX 50 10 >'traces/part 2'
 	spans n1 1 step app 0 100 >'traces/part 10'
 	spans n2 1 step app 0 7 >traces/other
-	fails 2 'thread 1 of process 1 on n1 is in both part 1 and part 2' analyse
-	test ! -e out/report.html
-	advice=$(grep -o "TC_TOGETHER='[^']*" stderr | tr -d \')
-	analyse "$advice" | cut -d/ -f1 | is 'read part?1|part?2|part?10' 'wrote '
+	quietly analyse -s
+	layers | is 'POSIX 40' 'app 67'
+	analyse TC_TOGETHER='part?1|part?2|part?10' | cut -d/ -f1 | is 'read part?1|part?2|part?10' 'wrote '
 	layers | is 'POSIX 40' 'app 67'
 	quietly analyse -s TC_APART=yes
 	layers | is 'POSIX 40' 'app 107'
@@ -155,8 +153,7 @@ test_a_trace_cut_into_parts_gives_the_results_of_the_whole() {
 	mkdir traces whole
 	"$PROJECT/scripts/bench/generate-pfw" 300 >whole/trace
 	split -l 100 whole/trace traces/app-
-	fails 2 'is in both app-aa and app-ab' analyse
-	analyse -s TC_TOGETHER='app-*'
+	quietly analyse -s
 	analyse -s TC_TRACES=whole TC_OUT=expected
 	for result in {layers,functions,files,io,bandwidth,tree-spans}.ndjson; do
 		cmp {expected,out}/"$result"
@@ -167,11 +164,15 @@ test_threads_without_a_host() {
 	mkdir traces
 	spans '' 1 read POSIX 10 30 >traces/a
 	spans '' 1 step app 0 100 >traces/b
-	analyse -s 2>&1 | has "warning: thread 1 .* TC_TOGETHER='a\|b'"
+	analyse -s 2>&1 | has "a: a thread has the same ids in b, .* TC_TOGETHER='a\|b'"
 	quietly analyse -s TC_TOGETHER='*'
 	layers | is 'POSIX 30' 'app 70'
-	spans n1 1 read POSIX 10 30 >traces/a
-	fails 2 'is in both a and b' analyse
+
+	# Full files whose calls follow each other are one trace, rotated.
+	for ts in {1..20}; do spans '' 1 read POSIX "$ts" 1; done >traces/a
+	for ts in {21..40}; do spans '' 1 read POSIX "$ts" 1; done >traces/ab
+	quietly analyse -s
+	layers | is 'POSIX 40' 'app 60'
 }
 
 test_any_file_name_works() {

@@ -79,6 +79,7 @@ test_failures_are_loud_and_keep_the_baseline() {
 }
 
 test_one_run_at_a_time() {
+	needs_no_tool
 	night 1000
 	mkdir state
 	fails 75 'still using' flock state/lock "$PROJECT/scripts/analysis/nightly" traces state
@@ -114,4 +115,15 @@ test_the_state_may_lie_among_the_traces() {
 		"$PROJECT/scripts/analysis/nightly" traces traces/state 2>&1 | is
 	done
 	is <traces/state/latest/warnings.ndjson
+}
+
+test_a_baseline_whose_samples_name_no_event_is_compared_by_unit() {
+	mkdir -p traces
+	cp "$FIXTURES/pprof/cpu.pb" traces
+	TC_BASELINE=fixed nightly
+	sed -i 's/"event":"[a-z]*"/"event":null/' state/baseline/layers.ndjson
+	TC_BASELINE=fixed quietly nightly | is
+	sed -i 's/"value_sum":[0-9]*/"value_sum":5/' state/baseline/layers.ndjson
+	fails 3 '^$' nightly
+	has 'nanoseconds +5 ns' <stdout
 }

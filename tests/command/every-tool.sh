@@ -6,6 +6,7 @@ each_tool() {
 	local program tool arguments
 	tc-dft-parse "$FIXTURES/pfw/dftracer-hashes.pfw" | tc-hierarchy >spans
 	tc-groupby --keys name spans >summary
+	test -s summary
 	for program in "$BUILD"/bin/tc-*; do
 		tool=${program##*/} arguments=()
 		case $tool in
@@ -166,7 +167,7 @@ test_an_output_that_names_a_descriptor_is_appended_to() {
 
 survives_closed_descriptors() {
 	"$@" in >expected
-	{ gzip <in && echo 'a warning follows'; } >tailed.gz
+	{ gzip <in && head -c 9 /dev/zero; } >tailed.gz # the zeros get a warning
 	"$@" tailed.gz -o out 2>&-
 	cmp out expected
 	"$@" tailed.gz -o out <&- >&- 2>&-

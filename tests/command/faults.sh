@@ -84,6 +84,7 @@ test_a_decompressor_that_is_killed_or_missing() {
 test_gzip_needs_no_other_program() {
 	prepare
 	PATH=/nowhere "$BUILD/bin/tc-dft-parse" x.pfw.gz | cmp - spans
+	wc -l <spans | is 8000
 }
 
 test_packings_nest_four_deep() {
@@ -116,24 +117,46 @@ test_a_cut_archive_fails_unless_salvaged() {
 
 test_a_damaged_member_among_many_is_noticed() {
 	prepare
-	damaged() {
-		head -n 50 x.pfw | gzip
-		printf '\0\0'
-		for _ in $(seq "$1"); do cat x.pfw.gz; done
-		tail -n 9 x.pfw | gzip
-	}
-	damaged 1 >small
-	damaged 40 >large
-	fails 1 'a damaged member' tc-dft-parse --strict small
-	fails 1 'a damaged member' tc-dft-parse --strict large
-	fails 1 'a damaged member' tc-dft-parse --strict <(cat large)
-	for tail in '\0\0\0\0' 'text\n' '\0\x8b\x08'; do
-		{ cat x.pfw.gz && printf '%b' "$tail"; } >tailed
-		fails 1 'a damaged member' tc-dft-parse --strict tailed
-		fails 1 'a damaged member' tc-dft-parse --strict <(cat tailed)
-		tc-dft-parse tailed 2>err | cmp - spans
-		has 'ignored the bytes that follow' <err
+	{ head -n 50 x.pfw | gzip && printf '\0\0\x08' && tail -n +51 x.pfw | gzip; } >damaged
+	fails 1 'a damaged member; --salvage' tc-dft-parse damaged
+	fails 1 'a damaged member' tc-dft-parse <(cat damaged)
+	{ cat x.pfw.gz && echo text; } >tailed
+	fails 1 'followed by other bytes' tc-dft-parse tailed
+	tc-dft-parse --salvage tailed 2>err | cmp - spans
+	has 'skipped 1 unreadable part' <err
+}
+
+test_padding_between_gzip_members_loses_nothing() {
+	prepare
+	for zeros in 1 512 300000; do
+		{ head -n 50 x.pfw | gzip && head -c $zeros /dev/zero && tail -n +51 x.pfw | gzip; } >padded
+		quietly tc-dft-parse padded | cmp - spans
+		quietly tc-dft-parse <(cat padded) | wc -l | is 8000
 	done
-	cat x.pfw.gz x.pfw.gz >whole
-	tc-dft-parse --strict whole 2>&1 >/dev/null | lacks gzip
+	head -c 512 /dev/zero >>padded
+	tc-dft-parse padded 2>err | cmp - spans
+	has 'only zeros follow' <err
+	fails 1 'only zeros follow' tc-dft-parse --strict padded
+}
+
+test_a_stage_killed_while_it_waits_fails_the_pipeline_in_plain_sh() {
+	prepare
+	mkfifo feed
+	# shellcheck disable=SC2016 # the inner shells expand it
+	sh -c 'sh -c "echo \$\$ >pid; exec tc-hierarchy" <feed | tc-selftime | tc-groupby -o out/result' 2>err &
+	{
+		cat spans spans # more than a pipe holds, so the stage has started
+		kill -9 "$(cat pid)"
+	} >feed
+	local status=0
+	wait $! || status=$?
+	echo $status | is 1
+	has 'an earlier stage was killed' <err
+	nothing_is_left
+}
+
+test_writers_may_share_a_pipe_and_a_failed_one_is_noticed() {
+	{ echo '{}' | tc-where 'not has x' && echo '{}' && echo '{}' | tc-where 'not has x'; } | tc-groupby | row count | is 3
+	echo bad >in
+	fails 1 'killed or failed' sh -c 'tc-flametree --format folded in | tc-stack-parse'
 }

@@ -18,8 +18,8 @@ test_linked_folders_are_read_once_and_loops_end() {
 	ln -s run-1/a.pfw job/last.pfw
 	ln -s .hidden/c.pfw job/stored.pfw
 	ln -s . elsewhere/self
-	tc-dft-parse job 2>err | row name source | is 'b job/more/b.pfw' 'a job/run-1/a.pfw' 'c job/stored.pfw'
-	sed -n 's/.*warning: \(.*\): this link leads back.*/\1/p' err | is job/last.pfw job/latest job/up
+	tc-dft-parse job 2>err | row name source | is 'b job/more/b.pfw' 'd job/results/d.pfw' 'a job/run-1/a.pfw' 'c job/stored.pfw'
+	sed -n 's/.*warning: \(.*\): left out: this link leads back.*/\1/p' err | is job/last.pfw job/latest job/up
 	ln -s gone job/broken
 	fails 1 'job/broken: No such file' tc-dft-parse job
 }
@@ -30,10 +30,83 @@ test_a_packed_copy_is_counted_once() {
 	gzip -k job/a.pfw
 	zstd -q job/a.pfw
 	tc-dft-parse job 2>err | row name | is a
-	has 'a.pfw.gz: it is a copy of job/a.pfw, so it is left out' <err
-	has 'a.pfw.zst: it is a copy' <err
-	tc-dft-parse job/a.pfw job/a.pfw.gz 2>err | row source | is job/a.pfw job/a.pfw.gz
-	has 'so its calls count twice' <err
+	has 'a.pfw.gz: left out: it is a copy of job/a.pfw$' <err
+	has 'a.pfw.zst: left out: it is a copy' <err
+	tc-dft-parse job/a.pfw job/a.pfw.gz 2>err | row name | is a
+}
+
+# calls TRACES...: how many the parser finds, which tc-analyse must find too.
+calls() {
+	tc-dft-parse "$@" 2>told | wc -l | tee count
+	tc-analyse --keys kind "$@" 2>/dev/null | row count | cmp - count
+}
+
+test_each_trace_counts_once_by_whatever_name() {
+	mkdir -p job/backup
+	"$PROJECT/scripts/bench/generate-pfw" 3000 1 0 >job/a.pfw
+	"$PROJECT/scripts/bench/generate-pfw" 100 1 1 >job/b.pfw
+	ln job/a.pfw job/hard.pfw
+	ln -s b.pfw job/0-latest.pfw
+	cp job/b.pfw 'job/b (1).pfw'
+	xz -0 <job/a.pfw >job/backup/old
+	head -n 2000 job/a.pfw >job/0-sample.pfw
+	head -n 9 job/a.pfw >job/0-tiny.pfw
+	calls job job/a.pfw | is 3100
+	has '0-sample.pfw: left out: it is a copy of the start of job/a.pfw' <told
+	calls job/* | is 3100
+	has '0-latest.pfw: left out: it is the same file as job/b.pfw' <told
+
+	{ head -n 2500 job/a.pfw && trace other; } >job/fork.pfw
+	fails 1 'start with the same events and then differ' tc-dft-parse job
+}
+
+test_strays_are_named_and_are_no_data() {
+	mkdir job
+	trace a >job/a.pfw
+	tc-analyse -q -d out job
+	cp out/{report.html,flame-spans.svg,layers.ndjson} job
+	tc-dft-parse job/a.pfw | tee job/all.ndjson | tc-timeline >job/window.json
+	printf 'node1 4\nnode2 4\n' >job/hostfile
+	printf '0 2.31\n1 1.07\n' >job/losses.txt
+	printf 'A bad line:\n  %s\n' "$(trace x)" >job/notes
+	echo '{"batch": 4}' | jq . >job/config.json
+	printf 'PK\3\4 weights' >job/model.pt
+	printf 'PAR1\x15\4\x15\0' >job/table.parquet
+	calls job | is 1
+	calls job/* | is 1
+	sed -n 's/.*job.\(.*\): left out: .*/\1/p' told | xargs |
+		is 'all.ndjson config.json flame-spans.svg hostfile layers.ndjson losses.txt model.pt notes report.html table.parquet window.json'
+	rm job/{a.pfw,window.json}
+	fails 1 'job: there are no traces in it' tc-stack-parse job
+}
+
+test_a_trace_is_known_however_late_it_says_so() {
+	mkdir job
+	trace a >job/a.pfw
+	printf '{"about":"%0200000d",\n"traceEvents":[\n%s]}' 0 "$(trace b)" >job/late
+	calls job | is 2
+}
+
+test_an_archive_is_refused_unless_it_is_unpacked() {
+	mkdir job
+	trace a >job/a.pfw
+	trace b >job/b.pfw
+	tar -C job -czf job/node.tgz b.pfw
+	calls job | is 2
+	rm job/b.pfw
+	fails 1 'node.tgz: it is an archive of files: unpack it first' tc-dft-parse job
+	fails 1 'node.tgz: it is an archive' tc-analyse job
+	tc-analyse --skip '*.tgz' --keys name job/* | row name | is a
+}
+
+test_the_output_never_replaces_a_trace() {
+	mkdir job
+	trace a | tee job/a.pfw >kept
+	fails 1 'a.pfw: the output would replace this trace' tc-dft-parse job -o job/a.pfw
+	fails 1 'the output would replace' tc-analyse --keys name job -o job/a.pfw
+	cmp kept job/a.pfw
+	for _ in 1 2; do tc-dft-parse job -o job/all 2>/dev/null; done
+	row name <job/all | is a
 }
 
 test_another_trace_of_the_same_name_is_no_copy() {

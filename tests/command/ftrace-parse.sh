@@ -205,6 +205,7 @@ test_systrace_html() {
 
 test_atrace_output_plain_and_compressed() {
 	tc-ftrace-parse --only events "$TRACES/tgid.txt" >plain
+	wc -l <plain | is "$(grep -vc '^#' "$TRACES/tgid.txt")"
 	{ printf 'some trouble\ncapturing trace... done\nTRACE:\n' && cat "$TRACES/tgid.txt"; } >text
 	gzip <"$TRACES/atrace-z.bin" >twice
 	cat "$TRACES/atrace-z.bin" "$TRACES/lost.txt" >trailed
@@ -225,6 +226,7 @@ test_every_kind_of_deflate_block() {
 	local file level
 	for file in small large; do
 		tc-ftrace-parse "$file" >plain
+		wc -l <plain | is "$(wc -l <"$file")"
 		for level in -1 -9; do
 			{ echo TRACE: && zlib "$file" "$level"; } >packed
 			quietly tc-ftrace-parse packed | cmp - plain

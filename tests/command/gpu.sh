@@ -368,6 +368,7 @@ test_all_passes_records_on_at_once() {
 test_the_listed_fields_are_enough() {
 	gpu_job job ranks=2 pageable=1
 	tc-dft-parse --apart job | tc-gpu --all | tc-where 'has work or cat == "gpu-state"' | jq -c 'del(.args, .size, .op)' >expected
+	has '"stall":"pageable-copy"' <expected
 	tc-dft-parse --apart --fields "$(tc-gpu --list-fields | paste -sd,)" job | tc-gpu --all |
 		tc-where 'has work or cat == "gpu-state"' | jq -c 'del(.args)' | cmp - expected
 }

@@ -112,6 +112,7 @@ test_widened_buckets_equal_those_that_were_wide_from_the_start() {
 	for how in '--spread --stats sum' '--stats sum,min,std,p90'; do
 		read -ra options <<<"$how --distinct pid --rates --fill"
 		tc-groupby --keys k,ts:3us --max-buckets 20 "${options[@]}" in >widened
+		jq -s 'map(.count) | add' widened | is 600
 		tc-groupby --keys k,ts:24576us "${options[@]}" in | cmp - <(sed 's/,"bucket_time":24576//' widened)
 		for shard in shard.*; do
 			tc-groupby --keys k,ts:3us --max-buckets 20 "${options[@]}" --partial "$shard" >"part.${shard#*.}"
@@ -247,7 +248,10 @@ test_a_summary_by_kind_or_bin_feeds_the_next() {
 test_what_cannot_be_added_is_not_added_silently() {
 	printf '%s\n' '{"ts":0,"dur":1,"size":5}' '{"kind":"aggregate","ts":0,"count":9,"size":9}' | tc-groupby --rates | row bandwidth_wall | is null
 	printf '{"kind":"sample","value":1,"unit":"%s"}\n' bytes ns >in
-	tc-groupby in 2>&1 >/dev/null | has 'different units'
+	fails 1 'in:2: a weight in ns cannot be added to one in bytes' tc-groupby in
+	for event in cpu delay; do
+		echo '{"kind":"sample","value":1,"unit":"ns","event":"'$event'"}' | tc-groupby --partial
+	done | fails 1 'ns of delay cannot be added to one in ns of cpu' tc-groupby --merge
 	quietly tc-groupby --keys unit in | row value_sum | is 1 1
 	each io_time 0.0004 0.0004 | tc-groupby --values io_time | row io_time_sum | is 0.0008
 }

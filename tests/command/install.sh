@@ -21,6 +21,7 @@ test_install_and_uninstall() {
 }
 
 test_the_tarball_builds_and_its_deb_runs() {
+	needs_no_tool
 	[[ $BUILD == "$PROJECT/build" ]] || skip 'it makes a build of its own'
 	make -s -C "$PROJECT" dist BUILD="$PWD"
 	tar -xzf tc-tools-*.tar.gz
@@ -33,6 +34,7 @@ test_the_tarball_builds_and_its_deb_runs() {
 }
 
 test_make_names_a_missing_package() {
+	needs_no_tool
 	fails 2 'install the packages gcc and libpipeline-dev' make -C "$PROJECT" BUILD="$PWD" CPPFLAGS=-nostdinc
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 
 test_the_check_of_layers_sees_each_kind_of_breach() {
+	needs_no_tool
 	mkdir -p tools/one
 	cp -R "$PROJECT/common" .
 	echo '#include "tc.h"' >tools/one/main.c

@@ -41,7 +41,7 @@ test_a_line_may_be_64_mib_and_no_more() {
 	for tool in tc-groupby tc-dft-parse tc-ftrace-parse tc-mutrace-bucket; do
 		fails 1 'long:1: .*limit of 64 MiB' within_memory 300 $tool long
 	done
-	fails 1 'limit of 64 MiB' within_memory 300 tc-dft-parse /dev/zero
+	fails 1 'limit of 64 MiB' within_memory 300 tc-dft-parse --salvage /dev/zero
 	fails 1 'limit of 64 MiB' within_memory 300 tc-hierarchy /dev/zero
 }
 

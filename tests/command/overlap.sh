@@ -54,7 +54,9 @@ test_split_leaves_whole_what_no_edge_cuts() {
 	echo '{"name":"w","pid":1,"ts":10,"dur":10}' >windows
 	printf '{"pid":%s,"ts":%s,"dur":%s,"size":3}\n' 1 10 10 1 15 0 1 0 10 2 0 99 >in
 	echo '{"kind":"event","pid":1,"ts":12}' >>in
-	tc-overlap windows --by pid --split in | cmp - <(tc-overlap windows --by pid in)
+	tc-overlap windows --by pid --split in >pieces
+	row ts dur size during <pieces | is '10 10 3 w' '15 0 3 w' '0 10 3 null' '0 99 3 null' '12 null null w'
+	tc-overlap windows --by pid in | cmp - pieces
 }
 
 test_copy_brings_fields_of_the_window() {

@@ -23,6 +23,7 @@ marker() {
 }
 
 test_the_fixtures_are_what_their_text_says() {
+	needs_no_tool
 	protobuf <"${LAUNCH%.*}.txt" | cmp - "$LAUNCH"
 	protobuf <"${PROGRAM%.*}.txt" | cmp - "$PROGRAM"
 }
@@ -51,6 +52,7 @@ test_binder_events_have_the_args_that_their_text_gives() {
 		'transaction_received: transaction=9' \
 		'transaction_alloc_buf: transaction=9 data_size=4 offsets_size=0 extra_buffers_size=0' |
 		tc-ftrace-parse | row name args >expected
+	has '"dest_proc":7' <expected
 	parse '1{ 1{ 2{ 1:1 50{ 1:9 2:8 3:7 4:0 5:0 6:42 7:17 } } 2{ 1:2 51{ 1:9 } }' \
 		'2{ 1:4 323{ 1:4 2:9 3:0 4:0 } } } }' | row name args | diff expected -
 }

@@ -45,7 +45,9 @@ test_no_line_is_ever_too_wide() {
 	summary | sed 's/POSIX/a-very-long-name-for-any-category-to-have/' >in
 	nodes us root 0 1 9 a-very-long-name-for-any-function 1 1 8 deep 500 7 7 >tree
 	for width in 1 2 3 7 12 20 33 50 79; do
-		{ tc-table --width $width in && tc-table --width $width tree; } | jq -R "select(length > $width)" | is
+		{ tc-table --width $width in && tc-table --width $width tree; } >shown
+		jq -R "select(length > $width)" shown | is
+		(($(wc -l <shown) >= 6))
 	done
 }
 

@@ -7,6 +7,7 @@ events() {
 test_tc_dft_parse_reads_it_back_to_the_same_totals() {
 	totals() { tc-hierarchy | tc-selftime | tc-groupby --keys cat,name,depth,op --stats sum; }
 	tc-dft-parse "$PROJECT/scripts/sample" >all
+	tc-timeline all | tc-dft-parse | wc -l | is 1204
 	tc-timeline all | tc-dft-parse | totals | cmp - <(totals <all)
 	tc-perfetto-parse --only spans "$FIXTURES/perfetto/launch.pftrace" >all
 	tc-timeline all | tc-dft-parse | row kind name ts dur | sort | cmp - <(row kind name ts dur <all | sort)

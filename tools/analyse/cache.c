@@ -30,8 +30,8 @@ static uint64_t sum_of_treatment(const struct settings *s)
 	for (size_t i = 0; i < s->programs.count; i++)
 		sum = add_checksum(sum, folder, s->programs.items[i]);
 	tc_putf(&text, "%" PRId64 " %d %s\n", s->bucket_ns, s->apart, s->where ? s->where : "");
-	put_words(&text, &s->dft_flags);
-	put_words(&text, &s->stack_flags);
+	for (size_t i = 0; i < FLAGGED_TOOLS; i++)
+		put_words(&text, &s->flags[i]);
 	sum = checksum(sum, tc_content(&text));
 	tc_buf_free(&text);
 	free(folder);

@@ -54,14 +54,8 @@ static void choose_fields(pipecmd *parser, const struct chain *chain,
 
 static void direct_parser(pipecmd *parser, const struct chain *chain, const struct shard *shard)
 {
-	const struct settings *const s = chain->settings;
-	const char *const program = tc_parser_of(shard->sources[0]->format);
 	bool salvage = false;
 
-	if (strcmp(program, "tc-dft-parse") == 0)
-		with_words(parser, &s->dft_flags);
-	if (strcmp(program, "tc-stack-parse") == 0)
-		with_words(parser, &s->stack_flags);
 	for (size_t i = 0; i < shard->count; i++)
 		salvage |= shard->sources[i]->salvage;
 	if (salvage)
@@ -113,6 +107,9 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 		if (!is_used(chain, shard, step))
 			break;
 		pipeline_command(stages, stage(step->program, step->option, NULL));
+		for (size_t i = 0; i < FLAGGED_TOOLS; i++)
+			if (strcmp(step->program, flagged_tools[i].program) == 0)
+				with_words(last_of(stages), &chain->settings->flags[i]);
 		if (step->takes_memory)
 			pipecmd_argf(last_of(stages), "--memory=%" PRId64, memory);
 	}

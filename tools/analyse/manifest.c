@@ -41,10 +41,14 @@ static void put_array(struct tc_buf *out, const char *key, const struct tc_list 
 
 static void add_option(struct tc_list *words, const char *option, const struct tc_list *values)
 {
+	struct tc_buf word = { 0 };
+
+	tc_putf(&word, "--%s", option);
 	for (size_t i = 0; i < values->count; i++) {
-		tc_list_add(words, tc_str_of(option));
+		tc_list_add(words, tc_content(&word));
 		tc_list_add(words, tc_str_of(values->items[i]));
 	}
+	tc_buf_free(&word);
 }
 
 /* Those that another run needs to read the traces in the same way. */
@@ -52,11 +56,11 @@ static void put_options(struct tc_buf *out, const struct settings *s)
 {
 	struct tc_list words = { 0 };
 
-	add_option(&words, "--skip", &s->skip);
-	add_option(&words, "--salvage", &s->salvage);
-	add_option(&words, "--together", &s->together);
-	add_option(&words, "--dft-flags", &s->dft_flags);
-	add_option(&words, "--stack-flags", &s->stack_flags);
+	add_option(&words, "skip", &s->skip);
+	add_option(&words, "salvage", &s->salvage);
+	add_option(&words, "together", &s->together);
+	for (size_t i = 0; i < FLAGGED_TOOLS; i++)
+		add_option(&words, flagged_tools[i].option, &s->flags[i]);
 	if (s->apart)
 		tc_list_add(&words, TC_STR("--apart"));
 	put_array(out, "options", &words);

@@ -13,6 +13,12 @@
 #define LEAST_JOB_MEMORY (16 * MIB)
 #define OTHER_STAGES (32 * MIB) /* what a job needs besides its sorting, with its pipes */
 
+const struct flagged_tool flagged_tools[FLAGGED_TOOLS] = {
+	{ "tc-dft-parse", "dft-flags" },
+	{ "tc-stack-parse", "stack-flags" },
+	{ "tc-gpu", "gpu-flags" },
+};
+
 void put_setting_name(struct tc_buf *buf, const struct settings *s, const char *option)
 {
 	if (!s->under_make) {
@@ -59,17 +65,16 @@ static bool refuse(const struct settings *s, struct tc_tool *t, const char *opti
 	return false;
 }
 
-/* The tool that takes the setting judges it, on empty input, and says what is wrong. */
-static bool try_setting(const struct settings *s, struct tc_tool *t, const char *option,
-			pipecmd *command)
+/* The tool that takes them judges them, on empty input, and says what is wrong. */
+static bool check_flags(struct settings *s, struct tc_tool *t)
 {
-	return accepts(command, NULL) || refuse(s, t, option, "");
-}
-
-static bool try_flags(const struct settings *s, struct tc_tool *t, const char *option,
-		      const char *parser, const struct tc_list *flags)
-{
-	return !flags->count || try_setting(s, t, option, with_words(stage(parser, NULL), flags));
+	for (size_t i = 0; i < FLAGGED_TOOLS && tc_ok(t); i++) {
+		split_at_blanks(&s->flags[i]);
+		if (s->flags[i].count &&
+		    !accepts(with_words(stage(flagged_tools[i].program, NULL), &s->flags[i]), NULL))
+			refuse(s, t, flagged_tools[i].option, "");
+	}
+	return tc_ok(t);
 }
 
 static bool read_task(struct settings *s)
@@ -145,8 +150,7 @@ static bool check_programs(struct settings *s, struct tc_tool *t)
 
 bool settings_complete(struct settings *s, struct tc_tool *t)
 {
-	struct tc_list *const lists[] = { &s->skip, &s->salvage, &s->together, &s->dft_flags,
-					  &s->stack_flags };
+	struct tc_list *const lists[] = { &s->skip, &s->salvage, &s->together };
 
 	if (!check_modes(s, t))
 		return false;
@@ -164,6 +168,5 @@ bool settings_complete(struct settings *s, struct tc_tool *t)
 		accepts(stage("tc-where", "--list-fields", "--", s->where, NULL),
 			&s->where_fields) ||
 		refuse(s, t, "where", "")) &&
-	       try_flags(s, t, "dft-flags", "tc-dft-parse", &s->dft_flags) &&
-	       try_flags(s, t, "stack-flags", "tc-stack-parse", &s->stack_flags);
+	       check_flags(s, t);
 }

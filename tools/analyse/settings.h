@@ -4,10 +4,16 @@
 
 #include "tc.h"
 
+/* The tools that take the user's own options, and the option of ours that gives them. */
+#define FLAGGED_TOOLS 3
+extern const struct flagged_tool {
+	const char *program, *option;
+} flagged_tools[FLAGGED_TOOLS];
+
 struct settings {
 	const char *dir, *title, *where, *bucket, *baseline;
 	struct tc_list skip, salvage, together; /* patterns */
-	struct tc_list dft_flags, stack_flags;
+	struct tc_list flags[FLAGGED_TOOLS];
 	struct tc_list keys, values, stats;
 	int64_t jobs, memory, job_memory;
 	bool apart, keep_going, force, quiet, verbose, under_make;

@@ -35,4 +35,28 @@ START_TEST(version_1_has_a_tree_for_each_controller)
 }
 END_TEST
 
-UNIT_MAIN(the_tightest_ancestor_counts, version_1_has_a_tree_for_each_controller)
+START_TEST(memory_high_counts_as_a_limit)
+{
+	put("high", "membership", "0::/a\n");
+	put("high/a", "memory.max", "max\n");
+	put("high/a", "memory.high", "2048\n");
+	ck_assert_int_eq(cgroup_memory("high/membership", "high"), 2048);
+}
+END_TEST
+
+START_TEST(slurm_gives_memory_by_the_node_or_by_the_cpu)
+{
+	clearenv();
+	ck_assert_int_eq(slurm_memory(), INT64_MAX);
+	setenv("SLURM_MEM_PER_NODE", "0", 1);
+	ck_assert_int_eq(slurm_memory(), INT64_MAX);
+	setenv("SLURM_MEM_PER_CPU", "100", 1);
+	setenv("SLURM_CPUS_ON_NODE", "4", 1);
+	ck_assert_int_eq(slurm_memory(), 400 << 20);
+	setenv("SLURM_MEM_PER_NODE", "300", 1);
+	ck_assert_int_eq(slurm_memory(), 300 << 20);
+}
+END_TEST
+
+UNIT_MAIN(memory_high_counts_as_a_limit, slurm_gives_memory_by_the_node_or_by_the_cpu,
+	  the_tightest_ancestor_counts, version_1_has_a_tree_for_each_controller)
