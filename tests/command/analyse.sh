@@ -191,7 +191,7 @@ test_a_damaged_cache_or_result_is_made_again() {
 		same_results expected out
 	done
 	for file in $(printf '%s\n' out/.tc/shards/*/{layers,tree-spans,threads,stamp} | sed -n '1~2p'); do
-		sed -i 's/[0-9]/1/' "$file"
+		truncate -s -2 "$file"
 		rm out/report.html
 		tc-analyse --quiet --verbose --dir out traces | cut -d' ' -f1 | is read wrote
 		same_results expected out

@@ -99,7 +99,7 @@ test_a_bad_trace_stops_the_run_and_costs_no_finished_work() {
 	find out -maxdepth 1 -type f | is
 
 	echo 'some notes' >traces/c.pfw.gz
-	fails 2 'c.pfw.gz:1: not an event' analyse
+	fails 2 'c.pfw.gz: nothing in it can be read' analyse
 
 	{ spans n1 3 step app 0 5 && echo '{"name":'; } >traces/c.pfw.gz
 	fails 2 'c.pfw.gz:2: ' analyse

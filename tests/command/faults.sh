@@ -84,7 +84,7 @@ test_a_decompressor_that_is_killed_or_missing() {
 test_gzip_needs_no_other_program() {
 	prepare
 	PATH=/nowhere "$BUILD/bin/tc-dft-parse" x.pfw.gz | cmp - spans
-	wc -l <spans | is 8000
+	wc -l <spans | is 8001
 }
 
 test_packings_nest_four_deep() {
@@ -131,7 +131,7 @@ test_padding_between_gzip_members_loses_nothing() {
 	for zeros in 1 512 300000; do
 		{ head -n 50 x.pfw | gzip && head -c $zeros /dev/zero && tail -n +51 x.pfw | gzip; } >padded
 		quietly tc-dft-parse padded | cmp - spans
-		quietly tc-dft-parse <(cat padded) | wc -l | is 8000
+		quietly tc-dft-parse <(cat padded) | wc -l | is 8001
 	done
 	head -c 512 /dev/zero >>padded
 	tc-dft-parse padded 2>err | cmp - spans

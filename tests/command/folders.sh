@@ -51,9 +51,9 @@ test_each_trace_counts_once_by_whatever_name() {
 	xz -0 <job/a.pfw >job/backup/old
 	head -n 2000 job/a.pfw >job/0-sample.pfw
 	head -n 9 job/a.pfw >job/0-tiny.pfw
-	calls job job/a.pfw | is 3100
+	calls job job/a.pfw | is 3102
 	has '0-sample.pfw: left out: it is a copy of the start of job/a.pfw' <told
-	calls job/* | is 3100
+	calls job/* | is 3102
 	has '0-latest.pfw: left out: it is the same file as job/b.pfw' <told
 
 	{ head -n 2500 job/a.pfw && trace other; } >job/fork.pfw

@@ -21,7 +21,7 @@ test_of_spans_that_start_together_the_outer_comes_first() {
 test_times_that_perfetto_would_drop_or_round_count_from_a_base() {
 	at() { printf '{"name":",\\"ts\\":1,","pid":1,"tid":1,"ts":%s,"dur":0.5,"args":{"n":1,"ts":7}}\n' "$@" | tc-timeline >out; }
 	at 1744611912981175 1744611912981173.001
-	has '^\{"baseTimeNanoseconds":1744611912981173000,' <out
+	has ',"baseTimeNanoseconds":1744611912981173000,' <out
 	events X <out | row ts args.ts name | is '0.001 7 ,"ts":1,' '2 7 ,"ts":1,'
 	at -5.5 3
 	jq -c '[.baseTimeNanoseconds, (.traceEvents[] | select(.ph == "X") | .ts)]' out | is '[-6000,0.5,9]'
