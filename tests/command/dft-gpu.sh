@@ -25,7 +25,7 @@ test_an_activity_belongs_to_the_process_that_drives_it() {
 	{
 		x cpu_op add 900 7
 		x kernel k 0 7 '"device":0,"stream":7'
-		x gpu_memcpy copy 1 7 '"device":1,"stream":7,"bytes":64'
+		x gpu_memcpy copy 1 7 '"device":1.0,"stream":"7","bytes":64'
 		x Memset set 0 '"stream 20"'
 		named 900 python
 		named 0 other
@@ -109,4 +109,11 @@ test_times_count_from_each_trace_s_base() {
 		quietly tc-dft-parse --fields ts $files | is '{"ts":1750000000000010.001}' '{"ts":1760000000000010}' \
 			'{"ts":1770000000000010}' '{"ts":12}' '{"ts":10}' '{"ts":1750000000000020}'
 	done
+}
+
+test_a_trace_as_pytorch_lays_it_out() {
+	quietly tc-dft-parse --fields 'name,pid,ts,rank,process,args.Input Dims' "$FIXTURES/pfw/pytorch.json" | sed -n '1p;3p' | is \
+		'{"name":"gemm","pid":90,"ts":1750000090000030.5,"rank":1,"process":"python"}' \
+		'{"name":"aten::mm","pid":90,"ts":1750000090000010,"rank":1,"process":"python","args":{"Input Dims":[[2, 2], []]}}'
+	tc-dft-parse < <(cat "$FIXTURES/pfw/pytorch.json") 2>&1 >/dev/null | has 'came too late for earlier records: 2; name the file'
 }

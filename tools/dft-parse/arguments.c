@@ -61,10 +61,14 @@ static char *print_container(char *to, struct tc_str value)
 	return to;
 }
 
+static inline bool is_container(struct tc_str value)
+{
+	return *value.at == '[' || *value.at == '{';
+}
+
 static inline char *print_value(char *to, struct tc_str value)
 {
-	return *value.at == '[' || *value.at == '{' ? print_container(to, value) :
-						      tc_print_padded(to, value);
+	return is_container(value) ? print_container(to, value) : tc_print_padded(to, value);
 }
 
 /* The members of `args` are those that follow it, one level down. */
@@ -87,7 +91,11 @@ TC_INLINE char *print_arguments(char *to, const struct tc_record *record, uint64
 		    dropped & TC_BIT(members[n].field) ||
 		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
 			continue;
-		to = print_value(TC_PRINT(tc_print_padded(TC_PRINT(to, ","), key), ":"), value);
+		to = TC_PRINT(to, ",");
+		if (key.at + key.size + 1 == value.at && !is_container(value))
+			to = tc_print_padded(to, tc_between(key.at, value.at + value.size));
+		else
+			to = print_value(TC_PRINT(tc_print_padded(to, key), ":"), value);
 	}
 	return to;
 }

@@ -87,13 +87,14 @@ static struct placement *give_to_host(struct devices *devices, const struct even
 	return placement;
 }
 
-/* A number without its quotes, or else a string. The "stream 7" of 2021 is 7. */
+/* A number without its quotes, or else a string. The "stream 7" of 2021 is 7, and so is 7.0. */
 static struct tc_str as_number(struct tc_str value)
 {
 	struct tc_str text = tc_unquoted(value);
 
 	if (tc_starts(text, TC_STR("stream ")))
 		text = tc_between(text.at + strlen("stream "), text.at + text.size);
+	text.size -= tc_ends(text, TC_STR(".0")) ? 2 : 0;
 	return text.size && tc_digit_run(text.at) == text.size &&
 			       (text.size == 1 || *text.at != '0') ?
 		       text :
@@ -244,5 +245,9 @@ void devices_forget(struct devices *devices)
 	}
 	free(devices->rows);
 	free(devices->launches);
-	*devices = (struct devices){ .metadata = devices->metadata, .preview = devices->preview };
+	devices->rows = NULL;
+	devices->launches = NULL;
+	devices->capacity = 0;
+	devices->trace = devices->host_count = 0;
+	devices->is_kineto = false;
 }

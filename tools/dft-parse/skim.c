@@ -2,8 +2,12 @@
 
 #include "walk.h"
 
+#include <sys/stat.h>
+
 /* A file of lines up to this size is searched where it will be parsed, and so unpacked once. */
 #define SMALL_FILE ((size_t)16 << 20)
+/* One that takes more than this on disk is either cheap to read twice, or too large unpacked. */
+#define SMALL_ON_DISK (4 << 20)
 #define MAX_FALSE_STARTS 16
 
 /* Parts of the words that a label has, and then of the keys around a trace's events. */
@@ -46,8 +50,10 @@ bool may_have_late_label(struct reader *reader)
 	const char *const first_time = memmem(text.at, text.size, "\"ts\"", 4);
 	/* Labels before the first "ts" come before every event. */
 	size_t searched = first_time ? (size_t)(first_time - text.at) : 0;
+	struct stat file;
 
-	if (memmem(text.at, searched, "\"traceEvents\"", strlen("\"traceEvents\"")))
+	if ((stat(tc_file_name(in), &file) == 0 && file.st_size > SMALL_ON_DISK) ||
+	    memmem(text.at, searched, "\"traceEvents\"", strlen("\"traceEvents\"")))
 		return true;
 	while (text.size < SMALL_FILE) {
 		const size_t held = text.size;
