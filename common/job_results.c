@@ -44,9 +44,8 @@ static const char *weight_of(enum tc_result result, const struct tc_row *row)
 static void find_process(struct tc_job *job, enum tc_result result, struct tc_row *row)
 {
 	const bool is_summary = result == TC_PROCESSES;
-	const char *const place = tc_text(row, !is_summary		 ? "of" :
-					       tc_json(row, "host").size ? "host" :
-									   "source");
+	const char *const field = !is_summary ? "of" : tc_text(row, "host") ? "host" : "source";
+	const char *const place = tc_text(row, field);
 	const char *const pid = is_summary ? tc_text(row, "pid") : NULL;
 
 	row->process = tc_find(&job->by_id, place, pid)->process;
@@ -169,13 +168,8 @@ static void add_thread(struct tc_job *job, struct tc_row thread, double wall)
 	process->drives_gpu |= tid && tc_starts(tc_str_of(tid), TC_STR("GPU "));
 }
 
-static void load_evidence(struct tc_job *job)
+static void find_threads(struct tc_job *job)
 {
-	if (job->is_read[TC_EVIDENCE])
-		return;
-	read_evidence(job);
-	if (!job->has_evidence)
-		make_do_with_summaries(job);
 	TC_FOR_ROWS (thread, tc_evidence(job, "thread"))
 		if (thread->process)
 			add_thread(job, *thread, tc_number(thread, "wall"));
@@ -192,13 +186,15 @@ static void load_evidence(struct tc_job *job)
 		if (!p->threads.count)
 			add_thread(job, *row, row->time);
 	}
+	job->has_wall_times = tc_evidence(job, "thread").count;
+	job->wall_name = job->has_wall_times ? "threads' wall time" : "traced time";
+	job->wall = fmax(tc_sum(job->threads).time, tc_sum(tc_spans(job, TC_FUNCTIONS)).time);
 }
 
 struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
 			      const struct tc_process *process)
 {
 	kind = tc_keep(tc_str_of(kind));
-	load_evidence(job);
 	if (!tc_find(&job->evidence, kind, NULL)->parts.count)
 		TC_FOR_ROWS (row, tc_find(&job->unread, kind, NULL)->parts)
 			add_evidence(job, kind, filled(job, TC_EVIDENCE, (struct tc_row *)row));
@@ -210,12 +206,6 @@ struct tc_rows tc_evidence(struct tc_job *job, const char *kind)
 	return tc_evidence_of(job, kind, NULL);
 }
 
-struct tc_rows tc_processes(struct tc_job *job)
-{
-	load_evidence(job);
-	return job->processes;
-}
-
 struct tc_rows tc_group_processes(struct tc_rows rows)
 {
 	struct tc_index index = { 0 };
@@ -224,12 +214,6 @@ struct tc_rows tc_group_processes(struct tc_rows rows)
 		if (row->process)
 			tc_file(&index, NULL, row->process, row);
 	return index.sums;
-}
-
-struct tc_rows tc_threads(struct tc_job *job)
-{
-	load_evidence(job);
-	return job->threads;
 }
 
 struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows)
@@ -246,19 +230,21 @@ struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows)
 	return threads;
 }
 
-double tc_wall_time(struct tc_job *job)
+/* A wait for I/O is among the states twice, as its thread is also blocked. */
+struct tc_index tc_scheduled_threads(struct tc_job *job)
 {
-	return fmax(tc_sum(tc_threads(job)).time, tc_sum(tc_spans(job, TC_FUNCTIONS)).time);
+	struct tc_index threads = { 0 };
+
+	TC_FOR_ROWS (row, tc_evidence(job, "state"))
+		if (!tc_is(row->name, "iowait"))
+			tc_file(&threads, tc_text(row, "tid"), row->process, row);
+	return threads;
 }
 
-bool tc_has_wall_times(struct tc_job *job)
+double tc_trace_length(struct tc_job *job)
 {
-	return tc_evidence(job, "thread").count;
-}
-
-const char *tc_wall_time_name(struct tc_job *job)
-{
-	return tc_has_wall_times(job) ? "threads' wall time" : "traced time";
+	return fmax(tc_number(job->facts, "wall_time"),
+		    tc_longest(tc_scheduled_threads(job).sums)->time);
 }
 
 /* Each name is looked up once, and the answer is kept as a count. */
@@ -266,11 +252,11 @@ bool tc_waits(struct tc_job *job, const struct tc_row *row)
 {
 	const char *const cat = tc_text(row, "cat");
 
-	if (!tc_find(&job->waits, row->name, cat)->parts.count)
-		tc_file(&job->waits, row->name, cat,
-			tc_copy((struct tc_row){ .count =
-							 tc_only_waits(tc_real_name(row, "name")) ||
-							 tc_only_waits(cat) }));
+	if (!tc_find(&job->waits, row->name, cat)->parts.count) {
+		const bool waits = tc_only_waits(tc_real_name(row, "name")) || tc_only_waits(cat);
+
+		tc_file(&job->waits, row->name, cat, tc_copy((struct tc_row){ .count = waits }));
+	}
 	return tc_find(&job->waits, row->name, cat)->count > 0;
 }
 
@@ -293,5 +279,10 @@ bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
 			folder, tc_path_of(folder, TC_LAYERS, NULL));
 	job->has_evidence = tc_has_result(job, TC_EVIDENCE);
 	job->facts = tc_longest(tc_having(tc_result(job, TC_JOB), "kind", "job"));
+	if (job->has_evidence)
+		read_evidence(job);
+	else
+		make_do_with_summaries(job);
+	find_threads(job);
 	return tc_ok(t);
 }

@@ -1,6 +1,7 @@
 /*
- * Reads a results folder as rows, each file when it is first asked for. What an older folder lacks
- * is made up for here. A file that is not there has no rows; one that is damaged fails the run.
+ * Reads a results folder as rows, each file and kind when it is first asked for. What an older
+ * folder lacks is made up for here. A file that is not there has no rows; one that is damaged fails
+ * the run.
  */
 #ifndef TC_JOB_RESULTS_H
 #define TC_JOB_RESULTS_H
@@ -23,8 +24,18 @@ struct tc_job {
 	const struct tc_row *facts; /* the row of kind job: title, wall_time, paths and so on */
 	bool has_evidence;	    /* without, there are only layers, roots and I/O by `op` */
 
+	/*
+	 * Those that have spans: processes with their traced time, and threads with their wall
+	 * time, from first start to last end. If the evidence has no threads, a process counts as
+	 * one, and its traced time has to do.
+	 */
+	struct tc_rows processes, threads;
+	double wall;	       /* of all the threads */
+	const char *wall_name; /* "threads' wall time", or else "traced time" */
+	bool has_wall_times;
+
 	/* The rest is job_results.c's own. */
-	struct tc_rows results[TC_RESULTS], processes, threads;
+	struct tc_rows results[TC_RESULTS];
 	bool is_read[TC_RESULTS];
 	struct tc_index unread, evidence, by_id, by_tid, waits;
 };
@@ -49,23 +60,14 @@ struct tc_rows tc_spans(struct tc_job *job, enum tc_result result);
 struct tc_rows tc_evidence(struct tc_job *job, const char *kind);
 struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
 			      const struct tc_process *process);
-/* A row for each process that has spans, with its traced time. */
-struct tc_rows tc_processes(struct tc_job *job);
 /* A sum for each process that the rows are of. */
 struct tc_rows tc_group_processes(struct tc_rows rows);
-
-/*
- * Threads, each with its wall time as its `time`: from its first start to its last end. Where the
- * evidence has none, a process is one thread, and its traced time has to do.
- */
-struct tc_rows tc_threads(struct tc_job *job);
-/* Those that the rows of evidence are of: the one with a row's `tid`, or else all its process's. */
+/* The threads that the rows are of: the one with a row's `tid`, or else all of its process's. */
 struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows);
-/* The sum over all the threads, and no less than the traced time. */
-double tc_wall_time(struct tc_job *job);
-/* Whether the evidence has wall times; and "threads' wall time", or else "traced time". */
-bool tc_has_wall_times(struct tc_job *job);
-const char *tc_wall_time_name(struct tc_job *job);
+/* For how long the scheduler followed each thread, by its tid and its process. */
+struct tc_index tc_scheduled_threads(struct tc_job *job);
+/* The job's wall time; or, if that is longer, a scheduled thread's. 0 if neither is known. */
+double tc_trace_length(struct tc_job *job);
 
 /* Whether a row's function, or its whole layer, only waits: see tc_only_waits. */
 bool tc_waits(struct tc_job *job, const struct tc_row *row);

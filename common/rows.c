@@ -10,7 +10,7 @@ struct tc_cells {
 	const char *path, *text;
 	uint32_t line, count;
 	struct cell {
-		struct tc_place key, value;
+		uint32_t key, end; /* after its first quote, and after its value */
 	} at[];
 };
 
@@ -34,11 +34,11 @@ static struct tc_row *new_row(const struct tc_cells *origin, const struct tc_rec
 	for (uint32_t i = 1; i <= layout->count; i++) {
 		const struct tc_member member = layout->members[i];
 		const struct tc_place value = record->places[i];
-		const struct tc_place key = { value.offset - member.key_distance + 1,
-					      member.key_size - 2 };
 
 		if (!member.depth && cells->text[value.offset] != 'n')
-			cells->at[cells->count++] = (struct cell){ key, value };
+			cells->at[cells->count++] =
+				(struct cell){ value.offset - member.key_distance + 1,
+					       value.offset + value.size };
 	}
 	row->cells = cells;
 	return row;
@@ -80,15 +80,16 @@ struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row)
 struct tc_str tc_json(const struct tc_row *row, const char *field)
 {
 	const struct tc_cells *const cells = row->cells;
-	const struct tc_str wanted = tc_str_of(field);
+	const size_t size = strlen(field);
 
 	for (uint32_t i = 0; cells && i < cells->count; i++) {
-		const struct cell cell = cells->at[i];
+		const char *at = cells->text + cells->at[i].key;
 
-		if (cells->text[cell.key.offset] == *field &&
-		    tc_equal((struct tc_str){ cells->text + cell.key.offset, cell.key.size },
-			     wanted))
-			return (struct tc_str){ cells->text + cell.value.offset, cell.value.size };
+		if (*at != *field || at[size] != '"' || memcmp(at, field, size) != 0)
+			continue;
+		for (at += size + 1; *at == ':' || *at <= ' ';)
+			at++;
+		return tc_between(at, cells->text + cells->at[i].end);
 	}
 	return TC_STR("");
 }
@@ -258,7 +259,7 @@ void tc_file(struct tc_index *index, const char *name, const void *key, const st
 	const struct tc_index old = *index;
 
 	if (2 * old.sums.count >= old.size) {
-		index->size = TC_MAX(4 * old.size, 4);
+		index->size = TC_MAX(2 * old.size, 8);
 		index->slots = tc_lasting(index->size, sizeof(*index->slots));
 		for (size_t i = 0; i < old.size; i++)
 			if (old.slots[i].sum)
@@ -311,9 +312,10 @@ struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const stru
 /* Takes a number, or else one byte, off the start of a name. */
 static struct tc_str take_part(const char **name)
 {
-	const char *const start = *name;
+	const char *const start = (*name)++;
 
-	*name += TC_MAX(strspn(start, "0123456789"), 1);
+	while (tc_is_digit(*start) && tc_is_digit(**name))
+		++*name;
 	return tc_between(start, *name);
 }
 

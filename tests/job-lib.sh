@@ -40,3 +40,30 @@ job() {
 		}
 	}'
 }
+
+# nested PID WORD...: one thread's spans, one after another. NAME:MICROSECONDS is a call, and
+# NAME[ starts a span that lasts until ]. A name may start with its layer, as in MPI/MPI_Barrier.
+# +MICROSECONDS is untraced time. HOST and RANK are taken from the environment.
+nested() {
+	tr ' ' '\n' <<<"${*:2}" | awk -v pid="$1" '
+	function span(name, start,   cat) {
+		cat = name ~ /\// ? substr(name, 1, index(name, "/") - 1) : "app"
+		sub(/.*\//, "", name)
+		printf "{\"name\":\"%s\",\"cat\":\"%s\",\"ph\":\"X\",%s,\"ts\":%.0f,\"dur\":%.0f,\"args\":{%s}}\n", name, cat, ids, start, now - start, host
+	}
+	BEGIN {
+		ids = "\"pid\":" pid ",\"tid\":" pid
+		host = "\"hostname\":\"" (ENVIRON["HOST"] ? ENVIRON["HOST"] : "n") "\""
+		if (ENVIRON["RANK"] != "")
+			printf "{\"name\":\"PR\",\"cat\":\"dftracer\",\"ph\":\"M\",%s,\"args\":{%s,\"name\":\"rank\",\"value\":%d}}\n", ids, host, ENVIRON["RANK"]
+	}
+	/^\+/ { now += $0 }
+	/\[$/ { names[++depth] = substr($0, 1, length($0) - 1); starts[depth] = now++ }
+	/^]$/ { now++; span(names[depth], starts[depth]); depth-- }
+	/:/ { split($0, call, ":"); now += call[2]; span(call[1], now - call[2]) }'
+}
+
+# again COUNT WORD...: the words, so many times over.
+again() {
+	awk -v count="$1" -v words="${*:2}" 'BEGIN { while (count--) printf "%s ", words }'
+}

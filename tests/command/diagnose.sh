@@ -16,12 +16,36 @@ total() {
 	cat traces/* | jq -s "map(select(.ph == \"X\" and ($1)).dur) | add"
 }
 
+# verdict [OPTION]...: the findings on the traces in the folder `t`, or else on those in the input.
+verdict() {
+	[[ -d t ]] || cat >t.pfw
+	tc-analyse --quiet --dir out t*
+	tc-diagnose --notes "$@" out | jq -c 'select(.kind == "finding")'
+}
+
+# syscalls COUNT TEXT MICROSECONDS...: a log of strace, with each of the calls in turn so many times.
+# In a call's text, @ is the turn's number. 100 microseconds pass between two calls.
+syscalls() {
+	printf '%s\n' "${@:2}" | awk -v count="$1" '
+	NR % 2 { text[++calls] = $0; next }
+	{ time[calls] = $0 }
+	END {
+		for (n = 0; n < count; n++)
+			for (i = 1; i <= calls; i++) {
+				line = text[i]
+				gsub(/@/, n, line)
+				printf "7 %.6f %s <%.6f>\n", 1700000000 + now / 1e6, line, time[i] / 1e6
+				now += time[i] + 100
+			}
+	}'
+}
+
 test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 	for seed in 1 22 333; do
 		findings seed=$seed ranks=$((3 + seed % 5)) | is
 	done
-	tc-diagnose --fail --notes out | row rule | is regression iowait jank
-	tc-diagnose --format text out | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, small-io, random-io.'
+	tc-diagnose --fail --notes out | row rule | is regression look-ups iowait jank
+	tc-diagnose --format text out | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, sync, small-io, random-io.'
 }
 
 test_metadata() {
@@ -52,6 +76,111 @@ test_the_straggler_is_named_and_not_those_that_wait_for_it() {
 		findings ranks=5 slow_rank=$rank seed=$((rank + 7)) | row rule rank because | is "straggler $rank solve"
 	done
 	findings ranks=2 slow_rank=1 | is
+}
+
+test_a_slow_node_with_half_of_the_ranks_is_one_finding() {
+	mkdir t
+	for rank in {0..5}; do
+		HOST=n$((rank / 3)) RANK=$rank nested $((rank + 10)) "$(again 4 "cpu/solve:$((rank < 3 ? 10000 : 20000))" "MPI/MPI_Barrier:$((rank < 3 ? 10010 : 10))")" >t/$rank.pfw
+	done
+	verdict >found
+	row rule processes host because cost <found | is 'straggler 3 n1 solve 120000'
+	row message <found | has 'ranks 3, 4 and 5 on n1 each spend 80.0 ms'
+}
+
+test_where_only_waits_are_traced_the_one_that_waits_least_is_the_straggler() {
+	mkdir t
+	for pid in 1 2 3 4; do
+		nested $pid MPI/MPI_Barrier:10 "$(again 5 "+$((pid == 2 ? 30000 : 10000))" "MPI/MPI_Allreduce:$((pid == 2 ? 10 : 20010))")" >t/$pid.pfw
+	done
+	verdict >found
+	row rule pid cat cost <found | is 'straggler 2 null 100000'
+	bash -o pipefail -c "$(row command <found)" | sed -n 2p | has '^n +2 '
+}
+
+test_no_straggler_among_those_that_share_out_the_same_work_otherwise() {
+	mkdir t
+	for pid in 1 2 3 4; do
+		nested $pid 'main[' "disk/load:$((pid == 1 ? 50000 : 10000))" "cpu/solve:$((pid == 1 ? 50000 : 90000))" ] >t/$pid.pfw
+	done
+	verdict | is
+}
+
+test_processes_without_ranks_are_peers_only_side_by_side() {
+	mkdir t
+	for gap in 0 100000; do
+		for pid in 1 2 3 4; do
+			nested $pid "+$((pid * gap))" 'compile[' "parse:$((pid == 3 ? 90000 : 30000))" ] >t/$pid.pfw
+		done
+		verdict | row rule pid >"found.$gap"
+	done
+	is 'straggler 3' <found.0
+	is <found.100000
+}
+
+test_a_process_that_drives_a_gpu_has_no_slow_step() {
+	nested 1 "$(again 5 'ProfilerStep#1[' launch:1000 ])" 'ProfilerStep#6[' launch:9000 ] >host
+	verdict <host | row rule index | is 'slow-step 5'
+	tc-dft-parse host | cat - <(echo '{"name":"k","pid":1,"tid":"GPU 0 stream 7","host":"n","ts":0,"dur":9}') | tc-evidence >out/evidence.ndjson
+	tc-diagnose --notes out | tc-where 'rule == "slow-step"' | row kind message | has '^unchecked .*GPU'
+}
+
+test_a_slowdown_that_lasts_is_one_finding_from_its_first_step() {
+	steps() { again "$1" 'step[' load:"$2" solve:1000 ]; }
+	nested 1 "$(steps 4 1000) $(steps 6 9000)" | verdict | row index last_index because cost | is '4 9 load 48000'
+	nested 1 "$(steps 20 1000) $(steps 10 9000) $(steps 1 1000) $(steps 10 9000) $(steps 20 1000)" | verdict | row index last_index | is '20 40'
+	nested 1 "$(steps 2048 10) $(steps 4000 2000)" | verdict | row index last_index because | is '2048 6047 load'
+	nested 1 "$(steps 3001 10) $(steps 1 900000) $(steps 99 10)" | verdict | row index last_index because | is '3001 3001 load'
+	nested 1 "$(steps 8 0) $(steps 92 5000)" | verdict | is # a full queue at the start is no norm
+}
+
+test_a_step_is_marked_as_one_or_is_the_same_work_again() {
+	five() { again 5 "$1[" a:1000 b:1000 ]; }
+	nested 1 "$(five work) work[ a:5000 b:1000 ]" | verdict | row name index | is 'work 5'
+	nested 1 "$(again 3 'work[' a:1000 ]) work[ a:3000 ]" | verdict | is
+	nested 1 "$(again 3 'doFrame[' a:1000 ]) doFrame[ b:3000 ]" | verdict | row name | is doFrame
+	nested 1 "$(five run) run[ script:50000 ]" | verdict | is
+	nested 1 "$(five RunTask) RunTask[ a:5000 b:1000 ]" | verdict | is
+	nested 1 "$(five kernel/vfs_read) kernel/vfs_read[ a:5000 b:1000 ]" | verdict | is
+	nested 1 "$(again 3 iteration:1000) iteration:3000" | verdict | row name | is iteration
+	nested 1 "$(again 5 'Source[ Source[' a:1000 ] ]) Source[ Source[ a:4000 ] ]" | verdict | is
+	nested 1 "$(again 5 'RunTask[ train_step[' a:1000 ] ]) RunTask[ train_step[ a:4000 ] ]" | verdict | row name | is train_step
+}
+
+test_shares_are_of_the_wall_time_of_the_threads_that_made_the_calls() {
+	nested 1 POSIX/stat:20000 +970000 POSIX/stat:10000 >sparse
+	verdict <sparse | is
+	verdict --min-share 1% <sparse | row rule share | is 'metadata 0.03'
+	nested 1 POSIX/stat:200000 +700000 POSIX/stat:100000 >busy
+	nested 1 solve:1000000 | sed 's/"tid":1/"tid":2/' | cat busy - | verdict | row rule share | is 'metadata 0.3'
+	for pid in {2..40}; do nested "$pid" POSIX/stat:10000; done >helpers
+	nested 1 solve:1000000 | cat helpers - | verdict | is
+}
+
+test_evidence_without_wall_times_has_shares_of_traced_time() {
+	nested 1 POSIX/stat:20000 +970000 POSIX/stat:10000 | verdict | is
+	jq -sc 'map(select(.kind != "thread") | del(.wall, .tid)) | .[0].rows = length - 1 | .[]' out/evidence.ndjson >old
+	mv old out/evidence.ndjson
+	tc-diagnose out | row rule share share_of | is 'metadata 1 its traced time'
+}
+
+test_failed_look_ups_are_named_in_place_of_metadata() {
+	local missing='O_RDONLY) = -1 ENOENT (No such file or directory)'
+	syscalls 600 "openat(AT_FDCWD, \"/nfs/lib/m@.py\", $missing" 300 "openat(AT_FDCWD, \"/opt/m@.py\", $missing" 20 >t.log
+	tc-analyse --dir out t.log | has '^Not found +1,200 look-ups'
+	tc-diagnose out >found
+	row rule cost directory <found | is 'look-ups 192000 /nfs/lib'
+	row message <found | has 'also shows as metadata'
+	row advice <found | has "search path.*strace"
+	bash -o pipefail -c "$(row command <found)" | sed -n 2p | has '^/nfs/lib .* 600 '
+	tc-diagnose --min-look-ups 1200 out | row rule | is metadata
+}
+
+test_many_syncs_are_a_finding_and_waits_are_none() {
+	syscalls 200 'fdatasync(3</db>) = 0' 500 'read(4<pipe:[9]>, "x", 1) = 1' 2000 'futex(0x1, FUTEX_WAIT, 0, NULL) = 0' 2000 >t.log
+	tc-analyse --quiet --dir out t.log
+	tc-diagnose out | row rule file cost | is 'sync /db 100000'
+	tc-diagnose --min-syncs 200 --min-transfers 10 out | is
 }
 
 test_slow_step() {
@@ -85,6 +214,14 @@ test_iowait_and_jank() {
 	has 'filemap_fault.*10.0 ms' <shown
 }
 
+test_a_frame_with_only_a_prediction_error_is_not_late() {
+	nested 1 main:20000 | verdict | is
+	for cause in '"prediction_error"' '"prediction_error","display_hal"'; do
+		echo '{"kind":"async","cat":"frame","name":"actual_frame","pid":1,"ts":0,"dur":9000,"args":{"jank":['"$cause"']}}' | tc-evidence >out/evidence.ndjson
+		tc-diagnose --rules jank out | row cause share
+	done | is 'display_hal 0.45'
+}
+
 test_a_frame_that_lost_its_end_costs_nothing() {
 	printf '{"kind":"async","cat":"frame","name":"actual_frame","pid":1,"ts":0,"args":{"jank":["x"]},%s}\n' \
 		'"dur":20' '"dur":9000,"unfinished":true' | tc-evidence | tc-where 'kind == "frame"' | row count time | is '1 20'
@@ -115,6 +252,28 @@ test_each_command_runs_as_printed_whatever_the_names() {
 		(cd elsewhere && quietly bash -o pipefail -c "$(tc-diagnose ../out | row command)") | sed -n 2p | has ' ms| s'
 	done
 	find . -name ran | is
+}
+
+test_commands_spell_paths_as_typed_and_change_directory_only_if_they_must() {
+	findings | is
+	mv out old
+	findings open=30000 | row command | has '^tc-analyse .* traces [|]'
+	tc-diagnose --baseline ./old --shown-as later out | row command | has ' \./old/functions.ndjson later/functions.ndjson '
+	(cd old && tc-diagnose ../out) | row command | has "^[(]cd .* traces[)] [|]"
+	tc-analyse --quiet --dir out "$PWD/traces"
+	(cd old && tc-diagnose ../out) | row command | has '^tc-analyse '
+}
+
+test_damaged_results_are_refused() {
+	findings | is
+	cp out/evidence.ndjson whole
+	head -n -1 whole >out/evidence.ndjson
+	fails 1 'evidence.ndjson: it is cut short' tc-diagnose out
+	sed '1s/"version":1/"version":9/' whole >out/evidence.ndjson
+	fails 1 'newer release' tc-diagnose out
+	sed '2s/"time":[0-9]*/"time":"soon"/' whole >out/evidence.ndjson
+	fails 1 'evidence.ndjson:2: "time" must be a number' tc-diagnose out
+	fails 2 'a number of 1 or more' tc-diagnose --step-ratio 50% out
 }
 
 test_results_without_evidence_get_the_rules_that_they_support() {

@@ -24,7 +24,7 @@ test_the_page_shows_the_figures() {
 	has '^at 1.20 s&#10;POSIX: 0.500&#10;app: 2$' <text
 	has 'peak 8.00 MiB/s' <text
 	tc-report --format text out | sed -n 1,6p | tr -s ' ' | cut -d' ' -f1-4 |
-		is 'Wall time 3.00 s' 'Processes 3 on 1' 'Traced time 6.25 s' 'I/O 12.0% of the' 'Read 2.00 MiB in' 'Written 512 KiB in'
+		is 'Wall time 3.00 s' 'Processes 3 on 1' 'Traced time 6.25 s' 'I/O 10.7% of the' 'Read 2.00 MiB in' 'Written 512 KiB in'
 }
 
 test_text_stays_text_and_the_page_is_one_file() {
@@ -57,4 +57,57 @@ test_profiles_and_results_of_only_the_first_summaries() {
 	tc-report out | has 'tc-analyse'
 	fails 1 'layers.ndjson' tc-report traces
 	fails 1 'No space left' sh -c 'tc-report out >/dev/full'
+}
+
+# The summary of these traces, with single blanks.
+summary() {
+	tc-analyse --quiet --dir out "$@"
+	tc-report --format text out | tr -s ' '
+}
+
+test_the_summary_says_how_much_is_traced_and_keeps_waits_apart() {
+	printf '7 1700000000.%s\n' '000000 read(3</d/f>, "x", 9) = 9 <0.100000>' '200000 read(4<pipe:[5]>, "x", 1) = 1 <0.200000>' \
+		'700000 wait4(8, NULL, 0, NULL) = 8 <0.300000>' >log
+	summary log >text
+	has '^Traced time 600 ms .* 60.0% of their wall time' <text
+	has '^I/O 10.0% of the threads. wall time' <text
+	has '^Waiting 50.0% ' <text
+	sed '1,/^$/d' text | cut -d, -f1 |
+		is 'Functions by self time' ' 100 ms 10.0% read' '' 'Waits:' ' 300 ms 30.0% wait4' ' 200 ms 20.0% read'
+	has 'class="bar"><b class="c0" style="width:60.0%" title="syscall: 600 ms"' <out/report.html
+}
+
+test_the_summary_ranks_whatever_the_trace_has() {
+	printf 'main;work 9\nmain 1\n' >a.folded
+	summary a.folded | has '^ 9 90.0% work$'
+	printf 'x-%s [000] .... 1.%s: sched_switch: prev_comm=%s prev_pid=%s prev_prio=1 prev_state=S ==> next_comm=%s next_pid=%s next_prio=1\n' \
+		7 000000 a 7 b 8 8 300000 b 8 a 7 7 400000 a 7 b 8 >sched.txt
+	summary sched.txt | cut -d, -f1 | is 'Wall time 400 ms for the thread that is followed longest' '' 'Threads by CPU time' ' 300 ms 75.0% b' ' 100 ms 25.0% a'
+	printf 'read(3, "", 1) = 0\n%.0s' 1 2 3 >bare.log
+	summary bare.log | has '^ 3 100.0% read$'
+	printf '9 0 %s 1 %s %s\n' 1000000 0xa1 1 4000000 0xa1 2 5000000 0xb2 1 6000000 0xb2 2 >thread.9.log
+	summary thread.9.log >text
+	grep 0x text | is ' 3.00 ms 75.0% mutex 0xa1, 1 request' ' 1.00 ms 25.0% mutex 0xb2, 1 request'
+	has 'cannot' <text
+	lacks '^Processes' <text
+}
+
+test_the_summary_and_the_page_say_what_was_lost() {
+	mkdir traces
+	spans n 1 f app 0 10 >traces/a.pfw
+	summary traces | lacks 'Skipped|Dropped'
+	printf '{"source":"a","message":"m",%s}\n' '"skipped":2' '"dropped":1500' '"skipped":1' >out/warnings.ndjson
+	tc-report --format text out | grep -oE '^(Skipped|Dropped) +[0-9,]+ [a-z]+' | tr -s ' ' | is 'Skipped 3 parts' 'Dropped 1,500 events'
+	tc-report out | has '<dt>Dropped</dt><dd><b>1,500 events'
+}
+
+test_the_page_never_names_the_working_directory() {
+	mkdir -p secret/traces
+	spans n 1 stat POSIX 0 10000 >secret/traces/a.pfw
+	(cd secret && tc-analyse --quiet traces)
+	tc-diagnose --notes -o secret/tc-out/findings.ndjson secret/tc-out
+	has secret <secret/tc-out/findings.ndjson
+	tc-report secret/tc-out >page
+	has 'tc-analyse --where.* traces' <page
+	lacks 'secret|jank' <page
 }

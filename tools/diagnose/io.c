@@ -34,7 +34,7 @@ struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks)
 	const struct tc_row calls = sum_calls(d, picks);
 	const struct tc_rows callers = tc_pick(tc_evidence(d->job, "process-io"), picks);
 	struct finding *const finding = add_finding(
-		d, calls.time, clock_of(d, callers.count ? callers : tc_processes(d->job)));
+		d, calls.time, clock_of(d, callers.count ? callers : d->job->processes));
 
 	if (finding) {
 		finding->calls = picks;
@@ -63,4 +63,15 @@ const struct tc_row *blame_file(const struct diagnosis *d, struct finding *findi
 				     own.count ? "The" : "Of all I/O time, the", tc_as_name(name),
 				     tc_as_time(file->time), tc_counted(file->count, "call")));
 	return file;
+}
+
+/* A kernel's trace has system calls too, but takes filters, and so has a row of kind trace. */
+const char *io_advice(const struct diagnosis *d, const char *advice)
+{
+	if (!tc_having(tc_spans(d->job, TC_LAYERS), "cat", "syscall").count ||
+	    tc_having(tc_result(d->job, TC_JOB), "kind", "trace").count)
+		return advice;
+	return tc_phrase(
+		"%s These times include strace's own cost for each call, so trust the counts more.",
+		advice);
 }

@@ -14,6 +14,8 @@ bool need_io_calls(struct diagnosis *d);
 struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks);
 /* As add_finding, for the time of those calls. */
 struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks);
+/* The advice, with a caution if the traces are logs of strace. */
+const char *io_advice(const struct diagnosis *d, const char *advice);
 /* Sets `file` to the costliest family, adds a detail about it, and gives its sum. */
 const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding);
 

@@ -3,16 +3,10 @@
 
 #include <math.h>
 
-static void report(struct diagnosis *d, const struct tc_row *comm, double awake)
+static void report(struct diagnosis *d, const struct tc_row *comm, struct clock clock)
 {
 	const struct tc_row *const caller = tc_longest(tc_group(comm->parts, "caller"));
 	const char *const name = tc_real_name(comm, "comm");
-	struct clock clock = clock_of(d, comm->parts);
-
-	/* Kernel traces have few spans, or none, but a thread lasts at least while it is awake. */
-	if (clock.wall < awake)
-		clock = (struct clock){ awake, "the time that its threads were awake",
-					fmax(1 - awake / d->longest_thread, 0) };
 	struct finding *const finding = add_finding(d, comm->time, clock);
 
 	if (!finding)
@@ -37,19 +31,25 @@ static void report(struct diagnosis *d, const struct tc_row *comm, double awake)
 static void check(struct diagnosis *d)
 {
 	const struct tc_rows states = tc_evidence(d->job, "state");
+	const struct tc_rows waits = tc_having(states, "name", "iowait");
+	const struct tc_index threads = tc_scheduled_threads(d->job);
+	const double length = fmax(tc_trace_length(d->job), 1);
 
 	if (!states.count)
 		does_not_apply(d, "the traces have no scheduler events");
-	else if (!tc_having(states, "name", "iowait").count)
+	else if (!waits.count)
 		not_checked(
 			d,
 			"no wait is marked as I/O; that takes sched_blocked_reason or sched_stat_iowait");
-	TC_FOR_ROWS (comm, tc_group(states, "comm")) {
-		const struct tc_row waits = tc_sum(tc_having(comm->parts, "name", "iowait"));
+	TC_FOR_ROWS (comm, tc_group(waits, "comm")) {
+		struct clock clock = { .name = "its threads' wall time" };
 
-		/* A wait for I/O is among the states twice, as the thread is also blocked. */
-		if (waits.count > 0)
-			report(d, &waits, fmax(comm->time - waits.time, waits.time));
+		TC_FOR_ROWS (process, tc_group_processes(comm->parts))
+			TC_FOR_ROWS (own, tc_group(process->parts, "tid"))
+				clock.wall += fmax(tc_find(&threads, own->name, own->process)->time,
+						   own->time);
+		clock.absence = fmax(1 - clock.wall / length, 0);
+		report(d, comm, clock);
 	}
 }
 

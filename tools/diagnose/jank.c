@@ -12,29 +12,31 @@ static const char *advice_for(const char *cause)
 	return "The delay arose in the compositor or the display. See what competes with surfaceflinger for the CPU and the GPU.";
 }
 
-/* With only a prediction error, the compositor misjudged the display's timing; nobody sees that. */
-static bool is_late(const struct tc_row *frames)
+/* A prediction error says that the compositor misjudged the display's timing. Nobody sees that. */
+static bool is_seen(const struct tc_row *cause)
 {
-	TC_FOR_ROWS (cause, tc_items(frames, "cause"))
-		if (!tc_is(cause->name, "prediction_error"))
-			return true;
-	return false;
+	return !tc_is(cause->name, "prediction_error");
 }
 
-static void report(struct diagnosis *d, const struct tc_row *frames)
+static bool is_late(const struct tc_row *frames)
+{
+	return tc_pick(tc_items(frames, "cause"), is_seen).count;
+}
+
+static void report(struct diagnosis *d, const struct tc_row *frames, double length)
 {
 	const struct tc_row late = tc_sum(tc_pick(frames->parts, is_late));
 	const char *const name = tc_text(frames, "process"), *const pid = frames->process->pid;
-	/* Frames overlap, and a trace may have nothing else that tells its length. */
-	const double length = fmax(tc_number(d->job->facts, "wall_time"), frames->time);
-	struct finding *const finding =
-		add_finding(d, late.time, (struct clock){ length, .name = "the trace's length" });
+	/* A trace may have nothing but frames to tell its length by. */
+	const struct clock clock = { length > 0 ? fmax(length, late.time) : frames->time,
+				     .name = "the trace's length" };
+	struct finding *const finding = add_finding(d, late.time, clock);
 	struct tc_index causes = { 0 };
 
 	if (!finding)
 		return;
 	TC_FOR_ROWS (row, late.parts)
-		TC_FOR_ROWS (cause, tc_items(row, "cause"))
+		TC_FOR_ROWS (cause, tc_pick(tc_items(row, "cause"), is_seen))
 			tc_file(&causes, cause->name, NULL, row);
 	const struct tc_row *const cause = tc_longest(causes.sums);
 
@@ -59,10 +61,12 @@ static void report(struct diagnosis *d, const struct tc_row *frames)
 
 static void check(struct diagnosis *d)
 {
+	const double length = tc_trace_length(d->job);
+
 	if (!tc_evidence(d->job, "frame").count)
 		does_not_apply(d, "the traces have no frames");
 	TC_FOR_ROWS (frames, tc_group_processes(tc_evidence(d->job, "frame")))
-		report(d, frames);
+		report(d, frames, length);
 }
 
 const struct rule jank_rule = { .name = "jank", .check = check };

@@ -51,7 +51,7 @@ static void run(struct tc_tool *t, const struct request *request, struct diagnos
 	    (d->baseline && !tc_job_open(d->baseline, t, request->baseline)))
 		return;
 	d->shown_as = d->shown_as ? d->shown_as : d->job->folder;
-	d->longest_thread = tc_longest(tc_threads(d->job))->time;
+	d->longest_thread = tc_longest(d->job->threads)->time;
 	for (size_t i = 0; i < TC_COUNT(rules); i++)
 		if (!request->rules.count || tc_list_has(&request->rules, rules[i]->name))
 			check_rule(d, rules[i]);

@@ -29,9 +29,10 @@ static void check(struct diagnosis *d)
 		add_detail(finding,
 			   tc_phrase("The costliest is %s: %s in %s.", tc_as_name(call->name),
 				     tc_as_time(call->time), tc_counted(call->count, "call")));
-	finding->advice =
+	finding->advice = io_advice(
+		d,
 		"Use fewer and larger files, keep them open, and avoid repeated stat calls. "
-		"On a shared file system, let one process look files up for all, or use a local disk.";
+		"On a shared file system, let one process look files up for all, or use a local disk.");
 	finding->command =
 		summary_command(d->job, "op == \"metadata\"",
 				blame_file(d, finding)->name ? "file:family,name" : "name", "dur",

@@ -28,12 +28,12 @@ static bool is_worker(struct search *s, const struct tc_process *p)
 /* Workers inherit their parent's rank. It belongs to the first of those that were not forked. */
 static void find_owners(struct search *s)
 {
-	TC_FOR_ROWS (row, tc_processes(s->job))
+	TC_FOR_ROWS (row, s->job->processes)
 		tc_file(&s->traced, row->process->pid, row->process->host, row);
 	TC_FOR_ROWS (fork, tc_evidence(s->job, "fork"))
 		tc_file(&s->forked, tc_text(fork, "child"),
 			fork->process ? fork->process->host : NULL, fork);
-	TC_FOR_ROWS (row, tc_processes(s->job)) {
+	TC_FOR_ROWS (row, s->job->processes) {
 		struct tc_row *const claim = tc_copy(*row);
 
 		claim->time = -row->process->start - (is_worker(s, row->process) ? LATE : 0);

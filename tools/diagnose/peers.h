@@ -4,7 +4,7 @@
 
 #include "job_results.h"
 
-/* A sum for each set of peers, whose parts are among those rows of tc_processes. */
+/* A sum for each set of peers, whose parts are among those rows of the job's processes. */
 struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes);
 
 #endif

@@ -18,16 +18,17 @@ static void check(struct diagnosis *d)
 	struct finding *const finding = are_many ? add_io_finding(d, goes_back) : NULL;
 
 	if (tc_having(all.parts, "order", NULL).count == all.parts.count)
-		(all.count > 0 ? not_checked : does_not_apply)(d, "the traces have no offsets");
+		not_checked(d, "the traces have no offsets");
 	if (!finding)
 		return;
 	finding->headline = tc_phrase(
 		"%s of the %s (%s) start before the end of the previous one on their file, and take %s.",
 		tc_as_count(backward.count), tc_counted(all.count, "transfer"),
 		tc_as_percent(backward.count / all.count), tc_as_time(backward.time));
-	finding->advice =
+	finding->advice = io_advice(
+		d,
 		"Sort the requests by offset, or lay the data out in the order in which it is used. "
-		"If the same bytes are read again, keep them in memory.";
+		"If the same bytes are read again, keep them in memory.");
 
 	/* The command lists one thread's calls on one file, with their offsets. */
 	const struct tc_row *const file = blame_file(d, finding);

@@ -37,9 +37,8 @@ static void check(struct diagnosis *d)
 	}
 	const struct tc_row before = tc_sum(tc_spans(d->baseline, TC_FUNCTIONS));
 	const struct tc_row after = tc_sum(tc_spans(d->job, TC_FUNCTIONS));
-	const struct clock clock = { tc_wall_time(d->baseline),
-				     .name = tc_phrase("the baseline's %s",
-						       tc_wall_time_name(d->baseline)) };
+	const struct clock clock = { d->baseline->wall, .name = tc_phrase("the baseline's %s",
+									  d->baseline->wall_name) };
 	struct tc_index old_rows = { 0 };
 
 	if (before.time == 0 || after.time == 0)

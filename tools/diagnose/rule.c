@@ -27,7 +27,7 @@ struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 
 	return (struct clock){
 		.wall = wall,
-		.name = tc_phrase("its %s", tc_wall_time_name(d->job)),
+		.name = tc_phrase("its %s", d->job->wall_name),
 		.absence = alive < d->longest_thread ? 1 - alive / d->longest_thread : 0,
 	};
 }

@@ -9,7 +9,9 @@
 	X(regression)                                                                              \
 	X(straggler)                                                                               \
 	X(slow_step)                                                                               \
+	X(look_ups)                                                                                \
 	X(metadata)                                                                                \
+	X(sync)                                                                                    \
 	X(small_io)                                                                                \
 	X(random_io)                                                                               \
 	X(iowait)                                                                                  \

@@ -108,8 +108,8 @@ static void blame(struct diagnosis *d, const struct series *s, struct tc_row slo
 		if (more->time > 0 && !tc_waits(d->job, more))
 			tc_add_row(&finding->functions, more);
 	}
-	const struct tc_row *const because = tc_longest(excess), *const work = tc_longest(
-									 finding->functions);
+	const struct tc_row *const because = tc_longest(excess);
+	const struct tc_row *const work = tc_longest(finding->functions);
 	const double time = tc_sum(because->parts).time;
 
 	if (because->time <= 0)
@@ -155,11 +155,13 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 	add_id(finding, "last_index", tc_phrase("%.0f", last));
 	finding->headline = tc_phrase(
 		"%s %s%s, %.1f times the usual %s.",
-		first < last ? tc_phrase("Steps %.0f to %.0f of %s each last", first, last,
+		first < last ? tc_phrase("Steps %.0f to %.0f of %s last", first, last,
 					 tc_as_name(s->name)) :
 			       tc_phrase("Step %.0f of %s lasts", first, tc_as_name(s->name)),
 		tc_as_time(time / slow.count),
-		threads > 1 ? tc_phrase(" on average over %s", tc_counted(threads, "thread")) : "",
+		threads > 1  ? tc_phrase(" on average over %s", tc_counted(threads, "thread")) :
+		first < last ? " on average" :
+			       "",
 		time / usual, tc_as_time(usual / slow.count));
 	blame(d, s, slow, finding);
 	finding->advice = advice_for(first, last);
@@ -175,11 +177,6 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 static bool drives_gpu(const struct tc_row *row)
 {
 	return row->process && row->process->drives_gpu;
-}
-
-static bool has_children(const struct tc_row *layer)
-{
-	return tc_number(layer, "child_time_sum") > 0;
 }
 
 static void check(struct diagnosis *d)
@@ -211,9 +208,10 @@ static void check(struct diagnosis *d)
 		for (struct run run = { 0 }; s.norm > 0 && next_run(&s, &run, s.norm);)
 			report(d, &s, run);
 	}
-	if (why)
-		(tc_pick(tc_spans(d->job, TC_LAYERS), has_children).count ? not_checked :
-									    does_not_apply)(d, why);
+	if (why && tc_total(tc_spans(d->job, TC_LAYERS), "child_time_sum") > 0)
+		not_checked(d, why);
+	else if (why)
+		does_not_apply(d, why);
 }
 
 const struct rule slow_step_rule = {

@@ -41,15 +41,17 @@ static void check(struct diagnosis *d)
 	if (!finding)
 		return;
 	finding->headline = tc_phrase("%s of the %s are under %s, and take %s.",
-				      tc_as_count(small.count), tc_counted(all.count, "transfer"),
+				      small.count < all.count ? tc_as_count(small.count) : "All",
+				      tc_counted(all.count, "transfer"),
 				      tc_as_size((double)small_size), tc_as_time(small.time));
 	if (usual_size(small) < small_size)
 		add_detail(finding, tc_phrase("At least half of them are under %s.",
 					      tc_as_size((double)usual_size(small))));
-	finding->advice =
+	finding->advice = io_advice(
+		d,
 		2 * tc_sum(tc_having(small.parts, "op", "write")).time > small.time ?
 			"Gather small writes in a buffer and write it in large pieces, or use collective I/O (MPI-IO, HDF5)." :
-			"Read in large pieces and serve the small reads from memory, or store the data in larger chunks or files.";
+			"Read in large pieces and serve the small reads from memory, or store the data in larger chunks or files.");
 	finding->command = summary_command(
 		d->job, tc_phrase("op in (\"read\", \"write\") and size < %" PRId64, small_size),
 		blame_file(d, finding)->name ? "file:family,name,size:bin" : "name,size:bin",

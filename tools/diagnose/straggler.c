@@ -245,7 +245,7 @@ static bool is_paced_by_its_host(const struct tc_row *row)
 
 static void check(struct diagnosis *d)
 {
-	const struct tc_rows all = tc_pick(tc_processes(d->job), is_paced_by_its_host);
+	const struct tc_rows all = tc_pick(d->job->processes, is_paced_by_its_host);
 	bool is_checked = false;
 
 	TC_FOR_ROWS (peers, find_peers(d->job, all)) {
@@ -253,8 +253,8 @@ static void check(struct diagnosis *d)
 			compare(d, peers->parts);
 		is_checked |= peers->parts.count >= MIN_PEERS;
 	}
-	if (all.count < 2)
-		does_not_apply(d, "there are no processes to compare");
+	if (all.count < MIN_PEERS)
+		does_not_apply(d, "there are too few processes to compare");
 	else if (!is_checked)
 		not_checked(d, "no three processes do the same work side by side");
 }

@@ -3,22 +3,22 @@
  * leaves a short note, and the notes are then read again. Most of a long thread's go to a file.
  */
 #include "spill.h"
-#include "topic.h"
+#include "step_choice.h"
 
 #include <stdlib.h>
 
 #define HELD_NOTES ((size_t)1 << 18)
-#define MIN_REPEATS 3
-/* The first steps are all reported. A later one matters only if it takes 1% of the thread. */
+/* Later steps are summed in stretches of about 1% of those so far, unless one takes 1% itself. */
 #define FIRST_STEPS 1000
+#define STRETCH_BITS 6
 #define PERCENT 100
 
 enum { STEPS, STEP, STEP_PART };
 
 static const struct table_plan tables[] = {
 	[STEPS] = { "steps", { "step", "of" } },
-	[STEP] = { "step", { "step", "index" } },
-	[STEP_PART] = { "step-part", { "step", "index", "name" } },
+	[STEP] = { "step", { "step", "index", "steps" } },
+	[STEP_PART] = { "step-part", { "step", "index", "steps", "name" } },
 	{ 0 },
 };
 
@@ -27,21 +27,11 @@ struct note {
 	int64_t self_time;
 };
 
-struct candidate {
-	uint32_t function, depth;
-	int64_t count;
-	tc_wide time;
-};
-
 struct steps {
 	struct note *notes;
 	size_t count, capacity;
 	struct tc_spill earlier; /* the notes before those in memory */
-
-	struct tc_intern places; /* each function and depth at which a span had children */
-	struct candidate *candidates;
-	size_t candidates_capacity;
-	tc_wide traced;
+	struct step_choice choice;
 };
 
 static void spill(struct tc_tool *t, struct steps *steps)
@@ -57,42 +47,22 @@ static void spill(struct tc_tool *t, struct steps *steps)
 static void note_span(struct pass *p, const struct item *span)
 {
 	struct steps *const steps = p->state;
-	const struct note note = { span->function, span->depth, span->self_time };
-	const int64_t dur = tc_length(span->time);
 
 	if (steps->count == HELD_NOTES)
 		spill(p->tool, steps);
 	TC_GROW(steps->notes, steps->capacity, steps->count + 1);
-	steps->notes[steps->count++] = note;
-	steps->traced += note.self_time;
-	if (dur <= note.self_time)
-		return;
-	const uint32_t place[2] = { note.function, note.depth };
-	const uint32_t number = tc_intern(&steps->places, TC_BYTES(place));
-
-	TC_GROW(steps->candidates, steps->candidates_capacity, number + (size_t)1);
-	struct candidate *const candidate = &steps->candidates[number];
-
-	candidate->function = note.function;
-	candidate->depth = note.depth;
-	candidate->count++;
-	candidate->time += dur;
+	steps->notes[steps->count++] =
+		(struct note){ span->function, span->depth, span->self_time };
+	consider_span(&steps->choice, p, span);
 }
 
-/* The outermost span with children that repeats, and so covers half of the thread's time. */
-static const struct candidate *choose_step(const struct steps *steps)
-{
-	const struct candidate *step = NULL;
-
-	for (uint32_t i = 0; i < steps->places.count; i++) {
-		const struct candidate *const c = &steps->candidates[i];
-
-		if (c->count >= MIN_REPEATS && 2 * c->time >= steps->traced &&
-		    (!step || c->depth < step->depth))
-			step = c;
-	}
-	return step;
-}
+/* The self time in some steps in a row. */
+struct stretch {
+	int64_t steps;
+	tc_wide total, *self_times; /* by function */
+	uint32_t *touched;	    /* the functions that have any */
+	size_t touched_count;
+};
 
 /* The second reading of the notes. */
 struct replay {
@@ -101,58 +71,91 @@ struct replay {
 	tc_wide traced;
 	word thread;
 
-	/* The self time of the spans since the last one that was no deeper than the step. */
-	tc_wide total, *self_times; /* by function */
-	uint32_t *touched;	    /* the functions that have any */
-	size_t touched_count;
-
-	int64_t index;
-	tc_wide all_steps, first_lengths[FIRST_STEPS];
-	uint32_t *rows; /* of the steps reported */
-	size_t row_count, rows_capacity;
+	struct stretch latest; /* since the last span that was no deeper than the step */
+	struct stretch held;   /* the steps before that which are not reported yet */
+	int64_t index;	       /* of the first step that is not */
+	tc_wide first_lengths[FIRST_STEPS];
+	struct reported {
+		uint32_t row;
+		int64_t steps;
+	} * reported;
+	size_t reported_count, reported_capacity;
 };
 
-static void report_step(struct replay *r)
+static void add_time(struct stretch *stretch, uint32_t function, tc_wide time)
+{
+	if (time && !stretch->self_times[function])
+		stretch->touched[stretch->touched_count++] = function;
+	stretch->self_times[function] += time;
+	stretch->total += time;
+}
+
+static void clear(struct stretch *stretch)
+{
+	while (stretch->touched_count)
+		stretch->self_times[stretch->touched[--stretch->touched_count]] = 0;
+	stretch->total = stretch->steps = 0;
+}
+
+static void report_held(struct replay *r)
 {
 	const struct pass *const p = r->pass;
+	const struct stretch *const held = &r->held;
 	const struct function *const step = &p->thread->functions[r->step->function];
-	const word index = number_word(p->words, r->index);
-	struct entry entry = { .count = 1, .time = r->total, .example = step->example };
+	struct entry entry = { .count = held->steps,
+			       .time = held->total,
+			       .example = step->example };
+
+	if (!held->steps)
+		return;
+	struct key key = { { step->family, number_word(p->words, r->index),
+			     held->steps > 1 ? number_word(p->words, held->steps) : 0 } };
 
 	entry.example.thread = r->thread;
-	entry.example.longest = r->total;
-	TC_GROW(r->rows, r->rows_capacity, r->row_count + 1);
-	r->rows[r->row_count++] = table_add(&p->tables[STEP], KEY(step->family, index), &entry);
-	for (size_t i = 0; i < r->touched_count; i++) {
-		const struct function *const part = &p->thread->functions[r->touched[i]];
-		const tc_wide time = r->self_times[r->touched[i]];
+	entry.example.longest = held->total;
+	TC_GROW(r->reported, r->reported_capacity, r->reported_count + 1);
+	r->reported[r->reported_count++] =
+		(struct reported){ table_add(&p->tables[STEP], &key, &entry), held->steps };
+	for (size_t i = 0; i < held->touched_count; i++) {
+		const struct function *const part = &p->thread->functions[held->touched[i]];
+		const tc_wide time = held->self_times[held->touched[i]];
 
-		if (time * PERCENT >= r->total)
-			table_add(&p->tables[STEP_PART], KEY(step->family, index, part->family),
-				  &(struct entry){ 1, time, .example = part->example });
+		key.words[3] = part->family;
+		if (time * PERCENT >= held->total)
+			table_add(&p->tables[STEP_PART], &key,
+				  &(struct entry){ held->steps, time, .example = part->example });
 	}
+	r->index += held->steps;
+	clear(&r->held);
+}
+
+/* Stretches end at multiples of a power of two, so that those of different threads match. */
+static void end_step(struct replay *r)
+{
+	const struct stretch *const latest = &r->latest;
+	const int64_t index = r->index + r->held.steps;
+	const bool is_alone = index < FIRST_STEPS || latest->total * PERCENT > r->traced;
+
+	if (index < FIRST_STEPS)
+		r->first_lengths[index] = latest->total;
+	if (is_alone)
+		report_held(r);
+	for (size_t i = 0; i < latest->touched_count; i++)
+		add_time(&r->held, latest->touched[i], latest->self_times[latest->touched[i]]);
+	r->held.steps++;
+	if (is_alone || __builtin_ctzll((uint64_t)index + 1) >=
+				63 - __builtin_clzll((uint64_t)index) - STRETCH_BITS)
+		report_held(r);
 }
 
 /* A span comes after all that it contains. */
 static void replay_note(struct replay *r, struct note note)
 {
-	if (note.self_time && !r->self_times[note.function])
-		r->touched[r->touched_count++] = note.function;
-	r->self_times[note.function] += note.self_time;
-	r->total += note.self_time;
-	if (note.depth > r->step->depth)
-		return;
-	if (note.depth == r->step->depth && note.function == r->step->function) {
-		if (r->index < FIRST_STEPS)
-			r->first_lengths[r->index] = r->total;
-		if (r->index < FIRST_STEPS || r->total * PERCENT > r->traced)
-			report_step(r);
-		r->all_steps += r->total;
-		r->index++;
-	}
-	while (r->touched_count)
-		r->self_times[r->touched[--r->touched_count]] = 0;
-	r->total = 0;
+	add_time(&r->latest, note.function, note.self_time);
+	if (note.depth == r->step->depth && note.function == r->step->function)
+		end_step(r);
+	if (note.depth <= r->step->depth)
+		clear(&r->latest);
 }
 
 static void replay_notes(struct tc_tool *t, struct steps *steps, struct replay *r)
@@ -172,6 +175,7 @@ static void replay_notes(struct tc_tool *t, struct steps *steps, struct replay *
 	tc_buf_free(&reader.buffer);
 	for (size_t i = 0; i < steps->count; i++)
 		replay_note(r, steps->notes[i]);
+	report_held(r);
 }
 
 static int by_length(const void *a, const void *b)
@@ -185,12 +189,12 @@ static void report_usual_length(struct replay *r)
 	const size_t count = (size_t)TC_MIN(r->index, FIRST_STEPS);
 
 	qsort(r->first_lengths, count, sizeof(*r->first_lengths), by_length);
-	const struct entry median = {
-		.usual = (r->first_lengths[(count - 1) / 2] + r->first_lengths[count / 2]) / 2
-	};
+	const tc_wide median =
+		(r->first_lengths[(count - 1) / 2] + r->first_lengths[count / 2]) / 2;
 
-	for (size_t i = 0; i < r->row_count; i++)
-		table_add_to(&r->pass->tables[STEP], r->rows[i], &median);
+	for (size_t i = 0; i < r->reported_count; i++)
+		table_add_to(&r->pass->tables[STEP], r->reported[i].row,
+			     &(struct entry){ .usual = median * r->reported[i].steps });
 }
 
 /* The thread's members, and the step's depth. */
@@ -204,6 +208,12 @@ static word place_of(struct pass *p, const struct candidate *step)
 	return object_word(p->words, &members);
 }
 
+static struct stretch new_stretch(uint32_t functions)
+{
+	return (struct stretch){ .self_times = tc_zeroed(functions, sizeof(tc_wide)),
+				 .touched = tc_zeroed(functions, sizeof(uint32_t)) };
+}
+
 static void report_steps(struct pass *p, const struct candidate *step)
 {
 	const struct thread *const thread = p->thread;
@@ -211,21 +221,23 @@ static void report_steps(struct pass *p, const struct candidate *step)
 	struct replay r = {
 		.pass = p,
 		.step = step,
-		.traced = steps->traced,
+		.traced = steps->choice.traced,
 		.thread = place_of(p, step),
-		.self_times = tc_zeroed(thread->function_count, sizeof(*r.self_times)),
-		.touched = tc_zeroed(thread->function_count, sizeof(*r.touched)),
+		.latest = new_stretch(thread->function_count),
+		.held = new_stretch(thread->function_count),
 	};
 
 	replay_notes(p->tool, steps, &r);
 	if (tc_ok(p->tool))
 		report_usual_length(&r);
-	table_add(&p->tables[STEPS], KEY(thread->functions[step->function].family, thread->process),
-		  &(struct entry){
-			  .count = r.index, .time = r.all_steps, .wall = wall_time(thread) });
-	free(r.self_times);
-	free(r.touched);
-	free(r.rows);
+	table_add(
+		&p->tables[STEPS], KEY(thread->functions[step->function].family, thread->process),
+		&(struct entry){ .count = r.index, .time = step->time, .wall = wall_time(thread) });
+	free(r.latest.self_times);
+	free(r.latest.touched);
+	free(r.held.self_times);
+	free(r.held.touched);
+	free(r.reported);
 }
 
 static void forget(struct pass *p)
@@ -234,14 +246,13 @@ static void forget(struct pass *p)
 
 	tc_spill_close(&steps->earlier);
 	free(steps->notes);
-	tc_intern_free(&steps->places);
-	free(steps->candidates);
+	step_choice_free(&steps->choice);
 	*steps = (struct steps){ 0 };
 }
 
 static void end_thread(struct pass *p)
 {
-	const struct candidate *const step = choose_step(p->state);
+	const struct candidate *const step = choose_step(&((struct steps *)p->state)->choice);
 
 	if (step)
 		report_steps(p, step);

@@ -9,6 +9,8 @@
 	X(steps)                                                                                   \
 	X(states)                                                                                  \
 	X(frames)                                                                                  \
+	X(look_ups)                                                                                \
+	X(locks)                                                                                   \
 	X(tree)                                                                                    \
 	X(summaries)
 

@@ -22,17 +22,8 @@ static double stacked(const struct chart *chart, size_t count, size_t step)
 	double sum = 0;
 
 	for (size_t i = 0; i < count; i++)
-		sum += fmax(chart->series[i].values[step], 0);
+		sum += fmax(chart->values[i][step], 0);
 	return sum;
-}
-
-static double peak_of_series(const struct series *series)
-{
-	double peak = 0;
-
-	for (size_t step = 0; step < MOST_STEPS; step++)
-		peak = fmax(peak, series->values[step]);
-	return peak;
 }
 
 double peak_of(const struct chart *chart)
@@ -40,18 +31,8 @@ double peak_of(const struct chart *chart)
 	double peak = 0;
 
 	for (size_t step = 0; step < chart->steps; step++)
-		peak = fmax(peak, stacked(chart, chart->series_count, step));
+		peak = fmax(peak, stacked(chart, COLOURS + 1, step));
 	return peak;
-}
-
-static void put_legend(struct page *p, const struct chart *chart)
-{
-	TC_PUT(p->out, "<p class=\"legend\">");
-	for (const struct series *s = chart->series; s < chart->series + chart->series_count; s++)
-		if (peak_of_series(s) > 0)
-			tc_putf(p->out, "<span><i class=\"key %s\"></i>%s</span> ", s->colour,
-				escaped_name(s->name));
-	TC_PUT(p->out, "</p>\n");
 }
 
 /* Draws the horizontal lines at round values, and gives the value at the top. */
@@ -92,13 +73,12 @@ static void put_ticks(struct page *p, const struct chart *chart)
 }
 
 /* Each series is filled down to the axis, so the upper ones go first and leave no seams. */
-static void put_areas(struct page *p, const struct chart *chart, double top)
+static void put_areas(struct page *p, const struct chart *chart, struct tc_rows series, double top)
 {
-	for (size_t count = chart->series_count; count; count--) {
-		if (peak_of_series(&chart->series[count - 1]) == 0)
+	for (size_t count = series.count; count; count--) {
+		if (series.at[count - 1]->time <= 0)
 			continue;
-		tc_putf(p->out, "<path class=\"%s\" d=\"M0 %d", chart->series[count - 1].colour,
-			HEIGHT);
+		tc_putf(p->out, "<path class=\"c%zu\" d=\"M0 %d", count - 1, HEIGHT);
 		for (size_t step = 0; step < chart->steps; step++)
 			tc_putf(p->out, "V%.0fh1",
 				HEIGHT * (1 - stacked(chart, count, step) / top));
@@ -109,28 +89,36 @@ static void put_areas(struct page *p, const struct chart *chart, double top)
 static void put_tooltips(struct page *p, const struct chart *chart)
 {
 	for (size_t step = 0; step < chart->steps; step++) {
-		if (stacked(chart, chart->series_count, step) == 0)
+		if (stacked(chart, COLOURS + 1, step) == 0)
 			continue;
 		tc_putf(p->out, "<rect x=\"%zu\" width=\"1\" height=\"%d\"><title>at %s", step,
 			HEIGHT, as_measured((double)step * chart->step, AS(TIME)));
-		for (size_t i = chart->series_count; i--;)
-			if (chart->series[i].values[step] > 0)
-				tc_putf(p->out, "&#10;%s: %s", escaped_name(chart->series[i].name),
-					as_measured(chart->series[i].values[step], chart->measure));
+		for (size_t i = COLOURS + 1; i--;)
+			if (chart->values[i][step] > 0)
+				tc_putf(p->out, "&#10;%s: %s", escaped_name(chart->names[i]),
+					as_measured(chart->values[i][step], chart->measure));
 		TC_PUT(p->out, "</title></rect>\n");
 	}
 }
 
 void put_chart(struct page *p, const struct chart *chart)
 {
-	put_legend(p, chart);
-	TC_PUT(p->out, "<div class=\"chart\">");
+	struct tc_rows series = { 0 };
+
+	for (size_t i = 0; i <= COLOURS; i++) {
+		struct tc_row *const one =
+			tc_add_copy(&series, (struct tc_row){ .name = chart->names[i] });
+
+		for (size_t step = 0; step < chart->steps; step++)
+			one->time += fmax(chart->values[i][step], 0);
+	}
+	tc_putf(p->out, "%s<div class=\"chart\">", legend(series));
 	const double top = put_scale(p, chart);
 
 	put_ticks(p, chart);
 	tc_putf(p->out, "\n<svg viewBox=\"0 0 %zu %d\" preserveAspectRatio=\"none\">\n",
 		chart->steps, HEIGHT);
-	put_areas(p, chart, top);
+	put_areas(p, chart, series, top);
 	put_tooltips(p, chart);
 	TC_PUT(p->out, "</svg></div>\n");
 }

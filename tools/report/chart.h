@@ -6,15 +6,11 @@
 
 #define MOST_STEPS 250
 
-struct series {
-	const char *name;
-	const char *colour; /* a class of the style sheet */
-	double values[MOST_STEPS];
-};
-
+/* A series has its place for a colour, as in a stacked bar. */
 struct chart {
-	struct series series[COLOURS + 1];
-	size_t series_count, steps;
+	const char *names[COLOURS + 1];
+	double values[COLOURS + 1][MOST_STEPS];
+	size_t steps;
 	double step; /* in microseconds */
 	struct tc_measure measure;
 };

@@ -75,7 +75,7 @@ void put_figure(struct page *p, const char *label, const char *value, const char
 }
 
 void put_ranking(struct page *p, const char *heading, struct tc_rows rows, double total,
-		 const char *note)
+		 struct tc_measure measure, const char *note)
 {
 	void (*const put)(struct tc_buf *, struct tc_str) =
 		p->is_text ? tc_put_printable : tc_put_markup;
@@ -90,7 +90,7 @@ void put_ranking(struct page *p, const char *heading, struct tc_rows rows, doubl
 				p->is_text ?
 					"%11s %6s  %s\n" :
 					"<tr><td>%s</td><td>%s</td><td class=\"name\">%s</td></tr>\n",
-				as_measured(row->time, measure_of(row)),
+				as_measured(row->time, measure),
 				made_safe(put, total > 0 ? tc_as_percent(row->time / total) : ""),
 				made_safe(put, tc_as_name(row->name)));
 	if (!p->is_text)
@@ -113,7 +113,7 @@ void put_note(struct page *p, const char *note)
 size_t colour_among(struct tc_rows names, const char *name)
 {
 	for (size_t i = 0; i < TC_MIN(names.count, COLOURS); i++)
-		if (names.at[i]->name == name)
+		if (tc_as_name(names.at[i]->name) == tc_as_name(name))
 			return i;
 	return COLOURS;
 }
@@ -142,6 +142,8 @@ const char *legend(struct tc_rows names)
 	struct tc_buf keys = { 0 };
 
 	for (size_t i = 0; i < names.count; i++)
-		tc_putf(&keys, "<span>%s</span> ", with_key(TC_MIN(i, COLOURS), names.at[i]->name));
+		if (names.at[i]->time > 0)
+			tc_putf(&keys, "<span>%s</span> ",
+				with_key(TC_MIN(i, COLOURS), names.at[i]->name));
 	return tc_phrase("<p class=\"legend\">%s</p>\n", tc_keep_buf(&keys));
 }

@@ -35,13 +35,13 @@ static void put_coverage(struct page *p)
 	const struct tc_rows layers = tc_ranked(tc_group(tc_spans(&p->job, TC_LAYERS), "cat"));
 	struct tc_rows shown = tc_first(layers, COLOURS);
 
-	if (tc_sum(layers).time <= 0 || !tc_has_wall_times(&p->job))
+	if (tc_sum(layers).time <= 0 || !p->job.has_wall_times)
 		return;
 	put_note(p, "The threads' wall time, by layer. What is left of the bar is not traced.");
 	if (layers.count > COLOURS)
 		tc_add_copy(&shown, (struct tc_row){ "other layers", .time = tc_sum(layers).time -
 									     tc_sum(shown).time });
-	tc_putf(p->out, "%s%s", stacked_bar(shown, tc_wall_time(&p->job), shown), legend(shown));
+	tc_putf(p->out, "%s%s", stacked_bar(shown, p->job.wall, shown), legend(shown));
 }
 
 static void put_page(struct page *p, const char *title)

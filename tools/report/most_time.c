@@ -2,39 +2,57 @@
 #include "page.h"
 
 #define MOST_MEASURES 3
+#define MANY_NAMES 10
+#define MANY_CALLS 3
+#define LEAST_WAIT 0.001 /* of the wall time */
 
-/* A sum for each family, by the name that it goes by. */
+/*
+ * A sum for each family whose numbers only tell its calls apart, as in "frame 17". A few names
+ * that are each called again and again, such as layer1 and layer2, stay apart.
+ */
 static struct tc_rows families(struct tc_rows rows, const char *field)
 {
 	struct tc_rows named = { 0 };
 
-	TC_FOR_ROWS (family, tc_group_families(rows, field))
-		tc_add_copy(&named, *family)->name = tc_real_name(family, field);
+	TC_FOR_ROWS (family, tc_group_families(rows, field)) {
+		const struct tc_rows names = tc_group(family->parts, field);
+
+		if (names.count >= MANY_NAMES || family->count < MANY_CALLS * (double)names.count)
+			tc_add_copy(&named, *family)->name = tc_real_name(family, field);
+		else
+			TC_FOR_ROWS (name, names)
+				tc_add_copy(&named, *name)->name = tc_real_name(name, field);
+	}
 	return named;
 }
 
 /* Waits are ranked apart, or a parent that waits for its children would hide their work. */
 static void rank_spans(struct page *p)
 {
-	const char *const whole = tc_wall_time_name(&p->job);
-	const double wall = tc_wall_time(&p->job);
-	struct tc_rows work = { 0 }, waits = { 0 };
+	const char *const whole = p->job.wall_name;
+	const double wall = p->job.wall;
+	struct tc_rows calls = { 0 }, work = { 0 }, waits = { 0 }, long_waits = { 0 };
+	struct tc_index channels = { 0 };
 
+	TC_FOR_ROWS (row, tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel))
+		tc_file(&channels, row->name, NULL, row);
 	TC_FOR_ROWS (row, tc_spans(&p->job, TC_FUNCTIONS))
-		tc_add_row(tc_waits(&p->job, row) ? &waits : &work, row);
+		tc_add_row(tc_waits(&p->job, row) ? &waits : &calls, row);
+	TC_FOR_ROWS (row, families(calls, "name"))
+		tc_add_copy(&work, *row)->time -= tc_find(&channels, row->name, NULL)->time;
 	waits = families(waits, "name");
-	TC_FOR_ROWS (call,
-		     tc_group(tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel), "name")) {
-		tc_add_copy(&work, *call->parts.at[0])->time = -call->time;
+	TC_FOR_ROWS (call, channels.sums)
 		tc_add_copy(&waits, *call)->name =
 			tc_phrase("%s, on a pipe, socket or terminal", call->name);
-	}
-	if (tc_sum(waits).time > 0)
+	TC_FOR_ROWS (row, waits)
+		if (row->time >= LEAST_WAIT * wall)
+			tc_add_row(&long_waits, row);
+	if (tc_sum(long_waits).time > 0)
 		put_figure(p, "Waiting", tc_as_percent(tc_sum(waits).time / wall),
 			   tc_phrase("of the %s", whole));
-	put_ranking(p, tc_phrase("Functions by self time, and share of the %s", whole),
-		    families(work, "name"), wall, NULL);
-	put_ranking(p, "Waiting for a timer or for others", waits, wall, NULL);
+	put_ranking(p, tc_phrase("Functions by self time, and share of the %s", whole), work, wall,
+		    AS(TIME), NULL);
+	put_ranking(p, "Waits", long_waits, wall, AS(TIME), NULL);
 }
 
 static void rank_frames(struct page *p, const char *measure)
@@ -44,15 +62,24 @@ static void rank_frames(struct page *p, const char *measure)
 	put_ranking(p,
 		    tc_is(measure, TC_TRACKS) ?
 			    "Slices on named tracks, by self time" :
-			    tc_phrase("Frames by their own samples (%s)", measure),
-		    rows, tc_sum(rows).time, NULL);
+			    tc_phrase("Frames by their own weight (%s)", measure),
+		    rows, tc_sum(rows).time, measure_of(tc_longest(rows)), NULL);
 }
 
 static void rank_kind(struct page *p, const char *kind, const char *heading)
 {
 	const struct tc_rows rows = tc_having(tc_result(&p->job, TC_FUNCTIONS), "kind", kind);
 
-	put_ranking(p, heading, families(rows, "name"), tc_sum(rows).time, NULL);
+	put_ranking(p, heading, families(rows, "name"), tc_sum(rows).time, AS(TIME), NULL);
+}
+
+/* Calls without times, as strace gives by default, are ranked as events are. */
+static void rank_by_count(struct page *p)
+{
+	const struct tc_rows all = tc_weighed_by(tc_result(&p->job, TC_FUNCTIONS), "count");
+
+	put_ranking(p, "Nothing here has a duration. The most frequent calls and events",
+		    families(all, "name"), tc_sum(all).time, AS(COUNT), NULL);
 }
 
 void put_most_time(struct page *p)
@@ -68,9 +95,9 @@ void put_most_time(struct page *p)
 		}
 	}
 	put_ranking(p, "Threads by CPU time, and share of all threads'", families(running, "comm"),
-		    tc_sum(running).time, NULL);
+		    tc_sum(running).time, AS(TIME), NULL);
 	if (!p->rankings.size)
 		rank_kind(p, "async", "Intervals by time");
 	if (!p->rankings.size)
-		rank_kind(p, "event", "Nothing here has a duration. The most frequent events");
+		rank_by_count(p);
 }

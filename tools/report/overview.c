@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define MOST_TOTALS 4
+#define MOST_BASES 8
 #define MOST_OTHER_LAYERS 2
 
 /* A counter's reading, or a thread's lock, may name no process. */
@@ -23,45 +23,41 @@ static void put_processes(struct page *p)
 }
 
 /* The total of the layers of one basis, if it says something about the whole job. */
-static bool put_total(struct page *p, const struct tc_row *basis)
+static void put_total(struct page *p, const struct tc_row *basis)
 {
 	const char *const total = as_measured(basis->time, measure_of(basis));
-	const char *const event = tc_text(basis, "event"), *const unit = tc_text(basis, "unit");
+	const char *const event = tc_text(basis, "event"), *detail = "summed over threads";
 
-	if (is_of_kind(basis, NULL))
-		put_figure(
-			p, "Traced time", total,
-			tc_has_wall_times(&p->job) && basis->time > 0 ?
-				tc_phrase("summed over threads, which covers %s of their wall time",
-					  tc_as_percent(basis->time / tc_wall_time(&p->job))) :
-				"summed over threads");
-	else if (is_of_kind(basis, "aggregate"))
-		put_figure(p, "Aggregated", total, "summed over threads");
-	else if (is_of_kind(basis, "sample"))
-		put_figure(p, "Sampled", total,
-			   event ? tc_phrase("of %s", tc_as_name(event)) :
-			   measure_of(basis).quantity == TC_HOLDS_COUNT ?
-				   tc_phrase("in %s", tc_as_name(unit)) :
-				   "");
-	else
-		return false;
-	return true;
+	if (is_of_kind(basis, "aggregate")) {
+		put_figure(p, "Aggregated", total, detail);
+	} else if (is_of_kind(basis, "sample")) {
+		detail = tc_phrase(event ? "of %s" : "in %s",
+				   tc_as_name(event ? event : tc_text(basis, "unit")));
+		put_figure(p, "Sampled", total, event || !measure_of(basis).ns ? detail : "");
+	} else if (is_of_kind(basis, NULL) && basis->time > 0) {
+		if (p->job.has_wall_times)
+			detail = tc_phrase("%s, which covers %s of their wall time", detail,
+					   tc_as_percent(basis->time / p->job.wall));
+		put_figure(p, "Traced time", total, detail);
+	}
 }
 
 void put_extent(struct page *p)
 {
-	const double us = tc_number(p->job.facts, "wall_time"), minutes = round(us / 6e7);
-	size_t totals = 0;
+	const bool is_stated = tc_text(p->job.facts, "wall_time");
+	const double us =
+		is_stated ? tc_number(p->job.facts, "wall_time") : tc_trace_length(&p->job);
+	const double minutes = round(us / 6e7);
+	const char *const hours =
+		tc_phrase("%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
 
-	if (tc_json(p->job.facts, "wall_time").size)
-		put_figure(p, "Wall time",
-			   minutes < 60 ? tc_as_time(us) :
-					  tc_phrase("%.0f h %.0f min", floor(minutes / 60),
-						    fmod(minutes, 60)),
-			   "from first start to last end");
+	if (us > 0)
+		put_figure(p, "Wall time", minutes < 60 ? tc_as_time(us) : hours,
+			   is_stated ? "from first start to last end" :
+				       "for the thread that is followed longest");
 	put_processes(p);
-	TC_FOR_ROWS (basis, p->bases)
-		totals += totals < MOST_TOTALS && put_total(p, basis);
+	TC_FOR_ROWS (basis, tc_first(p->bases, MOST_BASES))
+		put_total(p, basis);
 }
 
 /* These are self times, so I/O that one layer hands to the next counts once. */
@@ -76,8 +72,8 @@ static void put_io_share(struct page *p)
 	if (time <= 0 || basis->time <= 0 || measure_of(basis).quantity != TC_HOLDS_TIME)
 		return;
 	if (is_of_kind(basis, NULL))
-		put_figure(p, "I/O", tc_as_percent(time / tc_wall_time(&p->job)),
-			   tc_phrase("of the %s", tc_wall_time_name(&p->job)));
+		put_figure(p, "I/O", tc_as_percent(time / p->job.wall),
+			   tc_phrase("of the %s", p->job.wall_name));
 	else
 		put_figure(p, "I/O", tc_as_percent(time / basis->time), "of the summed time");
 }
@@ -105,17 +101,4 @@ void put_io_figures(struct page *p)
 	put_io_share(p);
 	put_bytes(p, "read", "Read");
 	put_bytes(p, "write", "Written");
-}
-
-void put_losses(struct page *p)
-{
-	const double skipped = tc_total(tc_result(&p->job, TC_WARNINGS), "skipped");
-	const double dropped = tc_total(tc_result(&p->job, TC_WARNINGS), "dropped");
-
-	if (skipped > 0)
-		put_figure(p, "Skipped", tc_counted(skipped, "part"),
-			   "that could not be read, so totals may be too low");
-	if (dropped > 0)
-		put_figure(p, "Dropped", tc_counted(dropped, "event"),
-			   "by the tracer, so totals may be too low");
 }

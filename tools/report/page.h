@@ -9,7 +9,9 @@
 #define SUMMARY(X)                                                                                 \
 	X(extent)                                                                                  \
 	X(io_figures)                                                                              \
+	X(look_ups)                                                                                \
 	X(losses)                                                                                  \
+	X(locks)                                                                                   \
 	X(most_time)
 
 /* The sections of the page, in order. One that has nothing to show writes nothing. */
@@ -55,7 +57,7 @@ const char *as_measured(double number, struct tc_measure measure);
 void put_figure(struct page *p, const char *label, const char *value, const char *detail);
 /* The few rows with the most time, by their names, with their shares of `total` unless it is 0. */
 void put_ranking(struct page *p, const char *heading, struct tc_rows rows, double total,
-		 const char *note);
+		 struct tc_measure measure, const char *note);
 
 /* All text from a trace goes through one of these to become markup. They take NULL. */
 const char *escaped(const char *text);
@@ -70,6 +72,7 @@ size_t colour_among(struct tc_rows names, const char *name);
 const char *with_key(size_t colour, const char *name);
 /* A bar of the parts' times out of `total`, coloured by their names' places among `names`. */
 const char *stacked_bar(struct tc_rows parts, double total, struct tc_rows names);
+/* The colours of those names that have any time. */
 const char *legend(struct tc_rows names);
 
 extern const char style_sheet[], chart_style_sheet[];

@@ -58,8 +58,7 @@ const char style_sheet[] =
 const char chart_style_sheet[] =
 	".c0 { color: #3f76b8 } .c1 { color: #f0902e } .c2 { color: #4fa35b } .c3 { color: #d9534f }\n"
 	".c4 { color: #9270c2 } .c5 { color: #4db6b6 } .c6 { color: #e3c13b } .c7 { color: #e58bb6 }\n"
-	".c8 { color: #96705a } .c9, .other { color: #aab3c0 }\n"
-	".read { color: #1f5f8b } .write { color: #e0662b }\n"
+	".c8 { color: #96705a } .c9 { color: #aab3c0 }\n"
 	".key { display: inline-block; width: .75em; height: .75em; margin-right: .45em;\n"
 	"  border-radius: 2px; background: currentColor; print-color-adjust: exact }\n"
 	".bars { display: block; fill: currentColor; overflow: visible; margin: 2px 0 }\n"

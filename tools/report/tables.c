@@ -85,11 +85,6 @@ void put_functions(struct page *p)
 }
 
 /* Calls on files are weighed whole, with their children, as their bandwidth is. */
-static struct tc_rows whole_calls(struct page *p, enum tc_result result)
-{
-	return tc_weighed_by(tc_result(&p->job, result), "dur_sum");
-}
-
 void put_files(struct page *p)
 {
 	static const struct column columns[] = {
@@ -98,12 +93,14 @@ void put_files(struct page *p)
 		{ "Share", share_cell, NULL, "share" },	    { "Calls", number_cell, "count", NULL },
 		{ "Moved", number_cell, "size_sum", NULL }, { 0 },
 	};
+	struct tc_index index = { 0 };
 	struct tc_rows families = { 0 };
 
-	TC_FOR_ROWS (basis, tc_group_by(whole_calls(p, TC_FILES), basis_of))
-		TC_FOR_ROWS (layer, tc_group(basis->parts, "cat"))
-			TC_FOR_ROWS (family, tc_group_families(layer->parts, "file"))
-				tc_add_row(&families, family);
+	TC_FOR_ROWS (row, tc_result(&p->job, TC_FILES))
+		tc_file(&index, tc_family_of(tc_text(row, "file")),
+			tc_phrase("%s %s", basis_of(row), tc_as_name(tc_text(row, "cat"))), row);
+	TC_FOR_ROWS (family, index.sums)
+		tc_add_copy(&families, *family)->time = tc_total(family->parts, "dur_sum");
 	if (!families.count)
 		return;
 	put_heading(p, "files", "Files by family");
@@ -132,5 +129,5 @@ void put_io(struct page *p)
 	put_heading(p, "io", "I/O");
 	put_note(p, "A layer is busy while any process is in such a call, so the last column is"
 		    " what the job as a whole got.");
-	put_tables(p, whole_calls(p, TC_IO), columns, TC_IO);
+	put_tables(p, tc_weighed_by(tc_result(&p->job, TC_IO), "dur_sum"), columns, TC_IO);
 }

@@ -58,16 +58,13 @@ static void clear_chart(struct chart *chart, struct axis axis, struct tc_measure
 
 static void put_step_note(struct page *p, const struct chart *chart, const char *note)
 {
-	put_note(
-		p,
-		tc_phrase(
-			"%s, in steps of %s.%s%s", note, tc_as_time(chart->step),
-			chart->steps < FEW_STEPS ?
-				" For finer steps, give tc-analyse a shorter --bucket." :
-				"",
-			chart->step * (double)(chart->steps - 1) > MONTH ?
-				" These traces lie more than a month apart, so they may not share a clock." :
-				""));
+	note = tc_phrase("%s, in steps of %s.", note, tc_as_time(chart->step));
+	if (chart->steps < FEW_STEPS)
+		note = tc_phrase("%s For finer steps, give tc-analyse a shorter --bucket.", note);
+	if (chart->step * (double)(chart->steps - 1) > MONTH)
+		note = tc_phrase(
+			"%s These traces lie over a month apart, and may not share a clock.", note);
+	put_note(p, note);
 }
 
 /* A layer's self time in a step is the time of its spans, less that of their children. */
@@ -75,23 +72,19 @@ static void fill_with_time(struct chart *chart, struct axis axis, struct tc_rows
 			   struct tc_rows layers)
 {
 	clear_chart(chart, axis, AS(COUNT));
-	chart->series_count = COLOURS + 1;
 	TC_FOR_ROWS (row, rows) {
 		const char *const parent = tc_text(row, "parent_cat");
 		const size_t step = step_of(axis, start_of(row));
 		/* Whole nanoseconds cancel exactly. */
 		const double ns = round(tc_number(row, "dur_sum") * 1000);
 
-		chart->series[colour_among(layers, tc_text(row, "cat"))].values[step] += ns;
-		if (parent)
-			chart->series[colour_among(layers, *parent ? parent : NULL)].values[step] -=
-				ns;
+		chart->values[colour_among(layers, tc_text(row, "cat"))][step] += ns;
+		chart->values[colour_among(layers, parent)][step] -= parent ? ns : 0;
 	}
-	for (size_t i = 0; i < chart->series_count; i++) {
-		chart->series[i].name = i < layers.count ? layers.at[i]->name : "other layers";
-		chart->series[i].colour = tc_phrase("c%zu", i);
+	for (size_t i = 0; i <= COLOURS; i++) {
+		chart->names[i] = i < layers.count ? layers.at[i]->name : "other layers";
 		for (size_t step = 0; step < chart->steps; step++)
-			chart->series[i].values[step] /= (double)axis.step;
+			chart->values[i][step] /= (double)axis.step;
 	}
 }
 
@@ -121,23 +114,23 @@ static void fill_with_bytes(struct chart *chart, struct axis axis, struct tc_row
 	static const char *const ops[] = { "read", "write", "other" };
 
 	clear_chart(chart, axis, axis.is_spread ? AS(BYTES_PER_SECOND) : AS(BYTES));
-	chart->series_count = TC_COUNT(ops);
-	for (size_t i = 0; i < TC_COUNT(ops); i++)
-		chart->series[i].name = chart->series[i].colour = ops[i];
+	memcpy(chart->names, ops, sizeof(ops));
 	TC_FOR_ROWS (row, rows) {
 		const char *const op = tc_text(row, "op");
-		struct series *const series = &chart->series[tc_is(op, ops[0]) ? 0 :
-							     tc_is(op, ops[1]) ? 1 :
-										 2];
+		const size_t series = tc_is(op, ops[0]) ? 0 : tc_is(op, ops[1]) ? 1 : 2;
 
-		series->values[step_of(axis, start_of(row))] +=
-			tc_number(row, "size_sum") / (axis.is_spread ? chart->step / 1e6 : 1);
+		chart->values[series][step_of(axis, start_of(row))] +=
+			row->time / (axis.is_spread ? chart->step / 1e6 : 1);
 	}
 }
 
 /* Each layer has a chart of its own, since a read can show in several layers on its way down. */
 static void put_bandwidth_charts(struct page *p, struct axis axis, struct tc_rows rows)
 {
+	const char *const note =
+		axis.is_spread ?
+			"All processes together, with a call's bytes spread over its time" :
+			"The bytes of the calls that started";
 	struct tc_index index = { 0 };
 	struct chart chart;
 
@@ -152,11 +145,7 @@ static void put_bandwidth_charts(struct page *p, struct axis axis, struct tc_row
 		fill_with_bytes(&chart, axis, layer->parts);
 		if (layer == layers.at[0]) {
 			put_heading(p, "bandwidth", "Bandwidth");
-			put_step_note(
-				p, &chart,
-				axis.is_spread ?
-					"All processes together, with a call's bytes spread over its time" :
-					"The bytes of the calls that started");
+			put_step_note(p, &chart, note);
 		}
 		tc_putf(p->out, "<h3>%s%s%s%s</h3>\n", escaped_name(layer->name),
 			kind ? tc_phrase(" (%s)", escaped_name(kind)) : "",

@@ -1,0 +1,48 @@
+/* Look-ups of files that are not there, by the directory that was tried. */
+#include "topic.h"
+
+enum { ERROR = OWN_FIELDS, FILE_NAME };
+
+static const struct field_plan fields[] = {
+	[ERROR] = { "error", AS_WORD },
+	[FILE_NAME] = { "file", AS_WORD },
+	{ 0 },
+};
+
+enum { BY_DIRECTORY, BY_THREAD };
+
+static const struct table_plan tables[] = {
+	[BY_DIRECTORY] = { "missing", { "directory", "name" } },
+	[BY_THREAD] = { "process-missing", { "of", "tid" } },
+	{ 0 },
+};
+
+static word directory_of(struct pass *p, word file)
+{
+	const struct tc_str path = tc_unquoted(text_of(p->words, file));
+	const char *const slash = memrchr(path.at, '/', path.size);
+	struct tc_buf json = { 0 };
+
+	tc_putf(&json, "\"%.*s\"", slash ? TC_MAX((int)(slash - path.at), 1) : 1,
+		slash ? path.at : ".");
+	const word directory = word_of(p->words, tc_content(&json));
+
+	tc_buf_free(&json);
+	return directory;
+}
+
+static void add_span(struct pass *p, const struct item *span)
+{
+	if (!get_word(p, span, ERROR) || !get_word(p, span, FILE_NAME) ||
+	    !(FIELD_IS(p, span, ERROR, "ENOENT") || FIELD_IS(p, span, ERROR, "ENOTDIR")))
+		return;
+	const word file = get_word(p, span, FILE_NAME);
+	struct entry entry = { .count = 1, .time = span->self_time };
+
+	table_add(&p->tables[BY_THREAD], KEY(p->thread->process, p->thread->tid), &entry);
+	entry.example.name = file;
+	table_add(&p->tables[BY_DIRECTORY], KEY(directory_of(p, file), get_word(p, span, NAME)),
+		  &entry);
+}
+
+const struct topic look_ups_topic = { .fields = fields, .tables = tables, .span = add_span };

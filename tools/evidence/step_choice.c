@@ -1,0 +1,108 @@
+#include "step_choice.h"
+
+#include "family.h"
+
+#include <stdlib.h>
+
+/* A span whose name says that it is a step needs fewer repeats, and less of the thread's time. */
+#define MARKS "step timestep epoch iteration iter train training frame frames"
+#define FEWEST_MARKED 3
+#define MARKED_PART 4
+#define FEWEST_UNMARKED 5
+#define UNMARKED_PART 2
+/* These run whatever they are given, even if it is not traced and so looks the same. */
+#define WRAPPERS "task message dispatch callback handler"
+
+static void add_to_candidate(struct candidate *c, int64_t dur, uint64_t calls)
+{
+	if (c->count && (calls == c->last_calls[0] || calls == c->last_calls[1])) {
+		c->repeats++;
+		c->repeated_time += dur;
+	}
+	c->last_calls[c->count++ % 2] = calls;
+	c->time += dur;
+}
+
+/*
+ * The kernel's functions serve whatever a program asks, and are no steps of it. Of a Python frame,
+ * such as "train.py(12): load", only the function's own name counts.
+ */
+static enum mark mark_of(const struct pass *p, uint32_t function)
+{
+	struct tc_str name = text_of(p->words, p->thread->functions[function].family);
+	const char *const own = memmem(name.at, name.size, "): ", 3);
+
+	if (TC_IS(text_of(p->words, p->thread->functions[function].cat), "\"kernel\""))
+		return NO_STEP;
+
+	name = own ? tc_between(own, name.at + name.size) : name;
+	return tc_has_word(name, MARKS) ? MARKED : tc_has_word(name, WRAPPERS) ? NO_STEP : UNMARKED;
+}
+
+void consider_span(struct step_choice *choice, const struct pass *p, const struct item *span)
+{
+	const uint32_t place[2] = { span->function, span->depth };
+
+	TC_GROW(choice->calls, choice->calls_capacity, span->depth + (size_t)2);
+	const uint64_t calls = choice->calls[span->depth + 1];
+
+	choice->calls[span->depth + 1] = 0;
+	choice->calls[span->depth] |= calls | UINT64_C(1) << span->function % 64;
+	choice->traced += span->self_time;
+	TC_GROW(choice->marks, choice->marks_capacity, span->function + (size_t)1);
+	if (choice->marks[span->function] == NOT_KNOWN)
+		choice->marks[span->function] = mark_of(p, span->function);
+	if (choice->marks[span->function] < (calls ? UNMARKED : MARKED))
+		return;
+	const uint32_t number = tc_intern(&choice->places, TC_BYTES(place));
+
+	TC_GROW(choice->candidates, choice->candidates_capacity, number + (size_t)1);
+	choice->candidates[number].function = span->function;
+	choice->candidates[number].depth = span->depth;
+	add_to_candidate(&choice->candidates[number], tc_length(span->time), calls);
+}
+
+/* A wrapper repeats too, but has other calls in it each time; and a header includes headers. */
+static bool repeats_its_work(const struct step_choice *choice, const struct candidate *c)
+{
+	if (c->count < FEWEST_UNMARKED || UNMARKED_PART * c->time < choice->traced ||
+	    4 * (c->repeats + 1) < 3 * c->count || 2 * c->repeated_time < c->time)
+		return false;
+	for (uint32_t i = 0; i < choice->places.count; i++)
+		if (choice->candidates[i].function == c->function && &choice->candidates[i] != c)
+			return false;
+	return true;
+}
+
+static bool is_outside(const struct candidate *c, const struct candidate *other)
+{
+	return !other || c->depth < other->depth ||
+	       (c->depth == other->depth && c->time > other->time);
+}
+
+/* The outermost that is marked as a step, or else the outermost that acts as one. */
+const struct candidate *choose_step(const struct step_choice *choice)
+{
+	const struct candidate *marked = NULL, *unmarked = NULL;
+
+	for (uint32_t i = 0; i < choice->places.count; i++) {
+		const struct candidate *const c = &choice->candidates[i];
+
+		if (c->count < FEWEST_MARKED || MARKED_PART * c->time < choice->traced)
+			continue;
+		if (is_outside(c, marked) && choice->marks[c->function] == MARKED)
+			marked = c;
+		if (is_outside(c, unmarked) && repeats_its_work(choice, c))
+			unmarked = c;
+	}
+	return marked ? marked : unmarked;
+}
+
+void step_choice_free(struct step_choice *choice)
+{
+	tc_intern_free(&choice->places);
+	free(choice->candidates);
+	free(choice->calls);
+	free(choice->marks);
+	*choice = (struct step_choice){ 0 };
+}
