@@ -182,10 +182,9 @@ static bool is_folded(struct tc_str text)
 
 #define READ_BY(what, parser) "it looks like " what ", which " parser " reads"
 #define ARCHIVE "it is an archive of files: unpack it first"
-#define KERNEL_FILTERS                                                                             \
-	{                                                                                          \
-		"tc-sched", "--all"                                                                \
-	}
+/* clang-format off */
+#define KERNEL_FILTERS { "tc-sched", "--all" }, { "tc-waits", "--all" }
+/* clang-format on */
 
 /* The first that fits is the one. */
 static const struct tc_format_plan plans[] = {

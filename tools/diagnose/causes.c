@@ -32,6 +32,13 @@ static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct f
 		fold_into(b->cost > a->cost ? b : a, b->cost > a->cost ? a : b);
 }
 
+static void claim_for(struct finding *finding, struct tc_index *claims, struct tc_rows functions)
+{
+	TC_FOR_ROWS (function, functions)
+		tc_file(claims, function->name, NULL,
+			tc_copy((struct tc_row){ .time = function->time, .owner = finding }));
+}
+
 /* A finding goes if those of earlier rules account for half of it, function by function. */
 static void fold_by_functions(struct tc_index *claims, struct tc_rows of_one_rule)
 {
@@ -52,11 +59,9 @@ static void fold_by_functions(struct tc_index *claims, struct tc_rows of_one_rul
 	TC_FOR_ROWS (row, tc_pick(of_one_rule, stands)) {
 		struct finding *const finding = row->owner;
 
-		TC_FOR_ROWS (function, finding->functions)
-			if (!finding->calls)
-				tc_file(claims, function->name, NULL,
-					tc_copy((struct tc_row){ .time = function->time,
-								 .owner = finding }));
+		if (!finding->calls)
+			claim_for(finding, claims, finding->functions);
+		claim_for(finding, claims, finding->covers);
 	}
 }
 
@@ -75,6 +80,24 @@ static void fold_repeats(const struct tc_row *alike)
 	}
 	add_detail(alike->owner, tc_phrase("There are %zu more like it, which cost %s together.",
 					   alike->parts.count - 1, tc_as_time(cost)));
+}
+
+static bool leads(const struct tc_row *row)
+{
+	return stands(row) && ((struct finding *)row->owner)->rule->comes_first;
+}
+
+static struct tc_rows in_order(struct tc_rows rules, struct tc_rows findings)
+{
+	struct tc_rows ordered = { 0 };
+
+	TC_FOR_ROWS (rule, rules)
+		TC_FOR_ROWS (row, tc_ranked(tc_pick(rule->parts, leads)))
+			tc_add_row(&ordered, row);
+	TC_FOR_ROWS (row, tc_ranked(tc_pick(findings, stands)))
+		if (!leads(row))
+			tc_add_row(&ordered, row);
+	return ordered;
 }
 
 /* The findings come in the order of the rules, and are left in the order of their shares. */
@@ -102,5 +125,5 @@ void fold_findings(struct diagnosis *d)
 	TC_FOR_ROWS (sum, alike.sums)
 		if (sum->parts.count > MOST_ALIKE)
 			fold_repeats(sum);
-	d->findings = tc_ranked(tc_pick(d->findings, stands));
+	d->findings = in_order(rules.sums, d->findings);
 }

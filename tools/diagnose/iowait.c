@@ -1,5 +1,5 @@
 /* iowait: threads are blocked until a disk answers. Those of one name are judged together. */
-#include "rule.h"
+#include "launch.h"
 
 #include <math.h>
 
@@ -14,6 +14,7 @@ static void report(struct diagnosis *d, const struct tc_row *comm, struct clock 
 	add_text(finding, "comm", name);
 	add_text(finding, "caller", caller->name);
 	finding->because = caller->name ? caller->name : "I/O";
+	tc_add_copy(&finding->functions, *comm)->name = as_io_waits(name);
 	finding->headline =
 		tc_phrase("The thread %s is blocked on I/O for %s, in %s.", tc_as_name(name),
 			  tc_as_time(comm->time), tc_counted(comm->count, "wait"));

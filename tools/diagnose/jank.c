@@ -1,5 +1,5 @@
 /* jank: a process's frames are late. */
-#include "rule.h"
+#include "launch.h"
 
 #include <math.h>
 
@@ -44,6 +44,8 @@ static void report(struct diagnosis *d, const struct tc_row *frames, double leng
 	add_id(finding, "pid", pid);
 	add_text(finding, "cause", cause->name);
 	finding->because = cause->name;
+	TC_FOR_ROWS (row, late.parts)
+		tc_add_copy(&finding->functions, *row)->name = as_late_frames(row);
 	finding->headline = tc_phrase("%s had %s, out of %s. Late frames took %s.",
 				      name ? tc_as_name(name) : process_label(frames->process),
 				      tc_counted(late.count, "late frame"),

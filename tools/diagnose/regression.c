@@ -1,5 +1,5 @@
 /* regression: a function's self time has grown since the baseline. */
-#include "rule.h"
+#include "launch.h"
 
 static double least_growth = 0.1;
 
@@ -41,6 +41,7 @@ static void check(struct diagnosis *d)
 									  d->baseline->wall_name) };
 	struct tc_index old_rows = { 0 };
 
+	compare_launches(d, least_growth);
 	if (before.time == 0 || after.time == 0)
 		not_checked(d,
 			    "one of the runs has no spans; tc-diff compares profiles and totals");

@@ -7,6 +7,7 @@
 /* From the most telling to the least: of two findings with one cause, the earlier stays. */
 #define RULES(X)                                                                                   \
 	X(regression)                                                                              \
+	X(launch)                                                                                  \
 	X(straggler)                                                                               \
 	X(slow_step)                                                                               \
 	X(look_ups)                                                                                \
@@ -26,6 +27,7 @@ struct rule {
 	void (*check)(struct diagnosis *d);
 	struct tc_option options[MOST_RULE_OPTIONS];
 	bool does_without_evidence;
+	bool comes_first; /* its findings stand before the others, whatever their shares */
 };
 
 #define DECLARE_RULE(name) extern const struct rule name##_rule;
@@ -48,6 +50,7 @@ struct finding {
 
 	/* By these, causes.c sees that two findings have one cause. A rule need not set them. */
 	struct tc_rows functions; /* the cost, in rows that are named by family of function */
+	struct tc_rows covers;	  /* such rows of later findings, which it also accounts for */
 	tc_row_test *calls;	  /* the rows of kind io whose time the cost is */
 	const char *because;	  /* the function to blame */
 };

@@ -11,6 +11,7 @@
 	X(frames)                                                                                  \
 	X(look_ups)                                                                                \
 	X(locks)                                                                                   \
+	X(launches)                                                                                \
 	X(tree)                                                                                    \
 	X(summaries)
 

@@ -7,6 +7,7 @@
 
 /* The parts of the summary, which a terminal shows too. They give figures and rankings. */
 #define SUMMARY(X)                                                                                 \
+	X(launch_summary)                                                                          \
 	X(extent)                                                                                  \
 	X(io_figures)                                                                              \
 	X(look_ups)                                                                                \
@@ -16,6 +17,7 @@
 
 /* The sections of the page, in order. One that has nothing to show writes nothing. */
 #define SECTIONS(X)                                                                                \
+	X(launches)                                                                                \
 	X(layers)                                                                                  \
 	X(functions)                                                                               \
 	X(files)                                                                                   \

@@ -1,0 +1,86 @@
+#include "launches.h"
+
+#define ROUNDING 0.01 /* less than this, in microseconds, is no time */
+
+static const char *series_of(const struct tc_row *launch)
+{
+	const char *const type = tc_text(launch, "type"), *const package =
+								  tc_text(launch, "process");
+
+	return tc_phrase("%s %s", package ? package : "", type ? type : "");
+}
+
+/* What tc-analyse --where left out of a launch is unknown. */
+static struct tc_row with_parts(struct tc_row launch, struct tc_rows parts)
+{
+	const double missing = launch.time - tc_sum(parts).time;
+
+	launch.parts = tc_first(parts, parts.count);
+	if (missing > ROUNDING)
+		tc_add_copy(&launch.parts,
+			    (struct tc_row){ tc_phrase("unknown"), .time = missing });
+	return launch;
+}
+
+struct tc_rows tc_launch_series(struct tc_job *job)
+{
+	struct tc_index parts = { 0 };
+	struct tc_rows launches = { 0 }, means = { 0 };
+
+	TC_FOR_ROWS (part, tc_evidence(job, "launch-part"))
+		tc_file(&parts, tc_text(part, "launch"), part->process, part);
+	TC_FOR_ROWS (launch, tc_ordered_by(tc_evidence(job, "launch"), "start")) {
+		const struct tc_row *const own =
+			tc_find(&parts, tc_text(launch, "launch"), launch->process);
+
+		if (launch->time > 0)
+			tc_add_copy(&launches, with_parts(*launch, own->parts));
+	}
+	TC_FOR_ROWS (series, tc_group_by(launches, series_of))
+		tc_add_copy(&means, *series)->time /= (double)series->parts.count;
+	return tc_ranked(means);
+}
+
+struct tc_rows tc_mean_parts(const struct tc_row *series)
+{
+	struct tc_rows parts = { 0 };
+
+	TC_FOR_ROWS (launch, series->parts) {
+		TC_FOR_ROWS (part, launch->parts) {
+			struct tc_row *const share = tc_add_copy(&parts, *part);
+
+			share->time /= (double)series->parts.count;
+			share->longest = launch;
+		}
+	}
+	return parts;
+}
+
+static const char *state_of(const struct tc_row *part)
+{
+	return part->name;
+}
+
+struct tc_rows tc_by_state(struct tc_rows parts)
+{
+	return tc_group_by(parts, state_of);
+}
+
+bool tc_is_apps_time(const struct tc_row *part)
+{
+	return part->name && !tc_is(part->name, "unknown") && !tc_is(part->name, "idle") &&
+	       !tc_is(part->name, "no-thread");
+}
+
+const char *tc_series_label(const struct tc_row *series)
+{
+	const char *const type = tc_text(series, "type");
+	const char *const launch = type ? tc_phrase("%s launch", tc_as_name(type)) : "launch";
+
+	return tc_phrase(
+		"%s of %s",
+		series->parts.count > 1 ?
+			tc_phrase("%s %ses", tc_as_count((double)series->parts.count), launch) :
+			launch,
+		tc_as_name(tc_text(series, "process")));
+}

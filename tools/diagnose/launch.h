@@ -1,0 +1,64 @@
+/* What the files about app launches share. */
+#ifndef LAUNCH_H
+#define LAUNCH_H
+
+#include "launches.h"
+#include "rule.h"
+
+/*
+ * One state of the main thread within one slice, which includes the slices in it that are too small
+ * to be items. Without a slice, it is all of the state that no other item has.
+ */
+struct item {
+	const struct tc_row *series, *old; /* the latter is the baseline's, or an empty row */
+	const char *state, *family;	   /* of the slice; or NULL */
+	struct tc_rows parts;		   /* of the mean launch */
+	double time;			   /* theirs */
+	double before;			   /* the same in the baseline */
+	struct tc_rows others;		   /* the families of this state's items, as names */
+};
+
+/*
+ * The items in which the series takes `least` more than `old` does, which may be an empty row.
+ * Each row is owned by an item, and has that difference as its time. The largest comes first.
+ */
+struct tc_rows find_items(const struct tc_row *series, const struct tc_row *old, double least);
+/* A part's slices as names, outermost first; and the place of the item's among them, from 1. */
+struct tc_rows slices_of(const struct tc_row *part);
+size_t depth_of(const struct item *item, const struct tc_row *part);
+/* What to call the item's slice, or NULL. */
+const char *slice_name(const struct item *item);
+
+/* Adds findings for the largest of the items, with `report`. The others are only mentioned. */
+typedef struct finding *item_reporter(struct diagnosis *d, const struct tc_row *row);
+void report_items(struct diagnosis *d, struct tc_rows items, item_reporter *report);
+/* The fields that say which launches a finding is about. */
+void name_series(struct finding *finding, const struct tc_row *series);
+/* The least time for a finding that is a share of this series. */
+double least_item(const struct diagnosis *d, const struct tc_row *series);
+/* The mean time that the traces do not show. */
+double unknown_time(const struct tc_row *series);
+
+/* "sleeps", and "in the slice inflate". */
+const char *what_it_does(const char *state);
+const char *where_it_is(const struct item *item);
+/* The `wait` of each of its parts, as a row with that part's time. */
+struct tc_rows waits_of(const struct item *item);
+/* Adds the details and the advice. */
+void explain_item(struct finding *finding, const struct item *item);
+/* `holder` is the thread that the item mostly waits for, or NULL. */
+const char *advice_on(const struct item *item, const char *holder);
+
+/* Tests for tc-where, which fit both the records of tc-waits and the rows of evidence. */
+const char *where_series(const struct tc_row *series);
+const char *where_item(const struct item *item);
+const char *item_command(struct diagnosis *d, const struct item *item);
+
+/* For the rule regression: the parts of launches that grew by this fraction. */
+void compare_launches(struct diagnosis *d, double least_growth);
+
+/* The names under which a finding's `functions` hold time that a launch may cover. */
+const char *as_io_waits(const char *comm);
+const char *as_late_frames(const struct tc_row *frames);
+
+#endif

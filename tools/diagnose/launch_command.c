@@ -1,0 +1,84 @@
+/* The commands that show an item of a launch. */
+#include "launch.h"
+
+const char *where_series(const struct tc_row *series)
+{
+	return tc_phrase("%s and %s", where_is("process", tc_text(series, "process")),
+			 where_is("type", tc_text(series, "type")));
+}
+
+/* The name is exact only if it is not that of a family, in which # stands for any number. */
+static const char *where_slice(const struct item *item)
+{
+	const char *const name = slice_name(item);
+
+	return name && name != item->family ? where_is("stack", name) :
+					      where_like("stack", item->family);
+}
+
+/* Whether one of the parts has both slices. The outer one may be NULL. */
+static bool is_ever_within(struct tc_rows parts, const char *inner, const char *outer)
+{
+	TC_FOR_ROWS (part, parts)
+		if (depth_of(&(struct item){ .family = inner }, part) &&
+		    (!outer || depth_of(&(struct item){ .family = outer }, part)))
+			return true;
+	return false;
+}
+
+/* Slices within the item's that are items themselves are left out. */
+const char *where_item(const struct item *item)
+{
+	const struct tc_rows all = tc_having(tc_mean_parts(item->series), "name", item->state);
+	const char *test = where_is("name", item->state);
+
+	if (item->family)
+		test = tc_phrase("%s and %s", test, where_slice(item));
+	TC_FOR_ROWS (other, item->others)
+		if (is_ever_within(all, other->name, item->family) &&
+		    !is_ever_within(item->parts, other->name, NULL))
+			test = tc_phrase("%s and not %s", test, where_like("stack", other->name));
+	return test;
+}
+
+static const char *source_of(const struct tc_row *launch)
+{
+	return launch->process ? launch->process->source : NULL;
+}
+
+/* tc-groupby refuses a key that no record has. A lock's innermost slice only repeats its fields. */
+static const char *keys_of(const struct item *item)
+{
+	static const char *const telling[][2] = {
+		{ "io", "caller" },	      { "blocked", "caller" }, { "binder", "server" },
+		{ "binder", "server_slice" }, { "lock", "server" },    { "lock", "owner" },
+		{ "lock", "method" },	      { "sleep", "holder" },   { "sleep", "holder_state" },
+	};
+	const struct tc_rows waits = waits_of(item);
+	const char *keys =
+		tc_group(item->series->parts, "launch").count > 1 ? "launch,name" : "name";
+
+	if (tc_group_by(item->series->parts, source_of).count > 1)
+		keys = tc_phrase("source,%s", keys);
+	if (!tc_is(item->state, "lock") &&
+	    tc_having(item->parts, "stack", NULL).count < waits.count)
+		keys = tc_phrase("%s,slice", keys);
+	for (size_t i = 0; i < TC_COUNT(telling); i++)
+		if (tc_is(item->state, telling[i][0]) &&
+		    tc_having(waits, telling[i][1], NULL).count < waits.count)
+			keys = tc_phrase("%s,%s", keys, telling[i][1]);
+	return keys;
+}
+
+const char *item_command(struct diagnosis *d, const struct item *item)
+{
+	const bool may_be_idle = tc_is(item->state, "sleep") &&
+				 tc_having(tc_mean_parts(item->series), "name", "idle").count;
+
+	return tc_phrase(
+		"%s | tc-waits | tc-where %s | tc-groupby --keys %s --stats sum | tc-table --sort dur_sum --limit 20",
+		parse_command(d->job, KERNEL_PARSERS),
+		tc_shell_word(tc_phrase("%s and %s%s", where_series(item->series), where_item(item),
+					may_be_idle ? " and not idle" : "")),
+		keys_of(item));
+}

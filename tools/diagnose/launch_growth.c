@@ -1,0 +1,136 @@
+/* The part of the rule regression that says which part of an app's launch has grown. */
+#include "launch.h"
+
+#include <math.h>
+
+#define USUAL_SPREAD 0.75 /* the baseline's launches up to this quantile are usual */
+
+static const struct rule growth_rule = { .name = "regression", .comes_first = true };
+
+/* One slow launch among many is chance, and so is a median that the baseline often reached. */
+static bool has_grown(const struct tc_row *new, const struct tc_row *old, double least)
+{
+	const double median = tc_quantile(new->parts, 0.5);
+
+	return new->time - old->time >= least &&median - tc_quantile(old->parts, 0.5) >=
+	       least &&median > tc_quantile(old->parts, USUAL_SPREAD);
+}
+
+static const char *stored_table(const char *folder, const char *where, const char *key)
+{
+	return tc_phrase(
+		"tc-where --quiet %s %s | tc-groupby --keys of,launch,%s --values time --stats sum | tc-table",
+		tc_shell_word(where), result_word(folder, TC_EVIDENCE), key);
+}
+
+/* The baseline's traces may have been recorded over, so the command reads the results. */
+static struct finding *add_growth(struct diagnosis *d, const struct tc_row *new,
+				  const struct tc_row *old, double growth, const char *where,
+				  const char *key)
+{
+	const bool is_mean = new->parts.count > 1 || old->parts.count > 1;
+	struct finding *const finding = add_finding(
+		d, growth,
+		(struct clock){ old->time, .name = is_mean ? "the baseline's mean launch" :
+							     "the baseline's launch" });
+
+	if (!finding)
+		return NULL;
+	finding->rule = &growth_rule;
+	finding->headline = tc_phrase("The %s grew from %s to %s%s.", tc_series_label(new),
+				      tc_as_time(old->time), tc_as_time(new->time),
+				      is_mean ? " on average" : "");
+	where = tc_phrase("%s and %s", where_series(new), where);
+	finding->command = tc_phrase("%s && %s", stored_table(d->baseline->folder, where, key),
+				     stored_table(d->shown_as, where, key));
+	return finding;
+}
+
+/* The slices' self time grew with the item, and is no second regression. */
+static void claim_slices(struct finding *finding, const struct item *item)
+{
+	const double scale = (double)item->series->parts.count * finding->cost / item->time;
+
+	TC_FOR_ROWS (part, item->parts) {
+		const struct tc_rows slices = slices_of(part);
+
+		if (slices.count)
+			tc_add_copy(
+				&finding->covers,
+				(struct tc_row){ tc_family_of(slices.at[slices.count - 1]->name),
+						 .time = scale * part->time });
+	}
+}
+
+static struct finding *report(struct diagnosis *d, const struct tc_row *row)
+{
+	const struct item *const item = row->owner;
+	struct finding *const finding =
+		add_growth(d, item->series, item->old, row->time,
+			   tc_phrase("(kind == \"launch\" or %s)", where_item(item)), "kind");
+
+	if (!finding)
+		return NULL;
+	add_detail(finding,
+		   tc_phrase("The main thread %s %s for %s, %s.", what_it_does(item->state),
+			     where_it_is(item), tc_as_time(item->time),
+			     item->before > 0 ? tc_phrase("up from %s", tc_as_time(item->before)) :
+						"which is new"));
+	claim_slices(finding, item);
+	return finding;
+}
+
+/* The growth is in no item: it is scattered, or not the app's doing, or not in the trace. */
+static void report_whole(struct diagnosis *d, const struct tc_row *new, const struct tc_row *old)
+{
+	struct finding *const finding =
+		add_growth(d, new, old, new->time - old->time, "kind == \"launch-part\"", "name");
+	struct tc_rows changes = tc_mean_parts(new);
+
+	if (!finding)
+		return;
+	TC_FOR_ROWS (part, tc_mean_parts(old))
+		tc_add_copy(&changes, *part)->time *= -1;
+	const struct tc_row *const most = tc_longest(tc_by_state(changes));
+
+	name_series(finding, new);
+	add_detail(
+		finding,
+		tc_phrase(
+			"No slice of the main thread is known to account for that. The time in which it %s grew most, by %s.",
+			what_it_does(most->name), tc_as_time(most->time)));
+	finding->advice =
+		"Check that both runs were recorded alike and on a quiet device. Then compare what system_server and the app's other threads do during the launch.";
+}
+
+/* What the baseline did in time that only its own trace lacks may have been this very item. */
+static void add_grown_items(struct tc_rows *items, const struct tc_row *new,
+			    const struct tc_row *old, double least, double least_growth)
+{
+	const double doubt = fmax(unknown_time(old) - unknown_time(new), 0);
+
+	TC_FOR_ROWS (row, find_items(new, old, least))
+		if (row->time - doubt >=
+		    fmax(least, least_growth * ((struct item *)row->owner)->before))
+			tc_add_row(items, row);
+}
+
+void compare_launches(struct diagnosis *d, double least_growth)
+{
+	struct tc_index before = { 0 };
+	struct tc_rows items = { 0 };
+
+	TC_FOR_ROWS (old, tc_launch_series(d->baseline))
+		tc_file(&before, old->name, NULL, old);
+	TC_FOR_ROWS (new, tc_launch_series(d->job)) {
+		const struct tc_row *const old = tc_find(&before, new->name, NULL)->longest;
+		const size_t known = items.count;
+
+		if (!old || !has_grown(new, old, least_item(d, old)))
+			continue;
+		add_grown_items(&items, new, old, least_item(d, old), least_growth);
+		if (items.count == known && has_grown(new, old, least_growth * old->time))
+			report_whole(d, new, old);
+	}
+	report_items(d, items, report);
+}

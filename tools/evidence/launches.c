@@ -1,0 +1,219 @@
+/* Android's app launches, as tc-waits accounts for them, by the main thread's state and slices. */
+#include "topic.h"
+
+#include <stdlib.h>
+
+enum { PROCESS = OWN_FIELDS, STACK, JANK, UNFINISHED, LAUNCH, TYPE, LAUNCH_TS, LAUNCH_DUR };
+
+static const struct field_plan fields[] = {
+	[PROCESS] = { "process", NOT_OF_SPANS },
+	[STACK] = { "stack", NOT_OF_SPANS },
+	[JANK] = { "args.jank", NOT_OF_SPANS },
+	[UNFINISHED] = { "unfinished", NOT_OF_SPANS },
+	[LAUNCH] = { "launch", NOT_OF_SPANS },
+	[TYPE] = { "type", NOT_OF_SPANS },
+	[LAUNCH_TS] = { "launch_ts", NOT_OF_SPANS },
+	[LAUNCH_DUR] = { "launch_dur", NOT_OF_SPANS },
+	{ 0 },
+};
+
+enum { LAUNCHES, PARTS };
+
+/* A part's keys start with those of its launch. */
+enum { OF_KEY, STATE_KEY = 4, STACK_KEY, WAIT_KEY, CAUSE_KEY };
+
+static const struct table_plan tables[] = {
+	[LAUNCHES] = { "launch", { "of", "launch", "process", "type" } },
+	[PARTS] = { "launch-part",
+		    { "of", "launch", "process", "type", "name", "stack", "wait", "cause" } },
+	{ 0 },
+};
+
+/* The members that make up `wait`. They are too many, and too rare, to be fields. */
+static const char *const wait_members[] = {
+	"comm",	  "caller",	    "server", "server_slice", "owner",
+	"method", "blocked_method", "holder", "holder_state", "holder_slice",
+};
+
+struct late_frame {
+	word process, cause;
+	struct tc_interval time;
+};
+
+struct state {
+	struct late_frame *frames; /* those of the latest launch come first */
+	size_t frame_count, frames_of_launch, capacity;
+	uint32_t launch; /* its row, plus 1 */
+};
+
+static struct tc_str key_at(const struct item *item, uint32_t number)
+{
+	return tc_unquoted(tc_member_key(item->record, number));
+}
+
+/* A lock is described by its own members. These slices only hide the one that has to wait. */
+static bool is_contention(struct tc_str json)
+{
+	return tc_starts(json, TC_STR("\"monitor contention with owner ")) ||
+	       tc_starts(json, TC_STR("\"Lock contention on a monitor lock"));
+}
+
+/* Time that is not the app's doing is a state of its own. */
+static word state_of(struct pass *p, const struct item *wait)
+{
+	for (uint32_t i = 1; i <= wait->record->layout->count; i++) {
+		if (TC_IS(key_at(wait, i), "idle"))
+			return string_word(p->words, TC_STR("idle"));
+		if (TC_IS(key_at(wait, i), "before_thread"))
+			return string_word(p->words, TC_STR("no-thread"));
+	}
+	return get_word(p, wait, NAME);
+}
+
+static word stack_of(struct pass *p, const struct item *wait)
+{
+	struct tc_str rest = get_json(p, wait, STACK), slice;
+	struct tc_buf slices = { 0 };
+
+	if (tc_type_of(rest) != TC_ARRAY)
+		return 0;
+	while (tc_next_item(&rest, &slice) && !is_contention(slice)) {
+		tc_put_char(&slices, slices.size ? ',' : '[');
+		tc_put(&slices, slice);
+	}
+	if (slices.size)
+		tc_put_char(&slices, ']');
+	const word stack = word_of(p->words, tc_content(&slices));
+
+	tc_buf_free(&slices);
+	return stack;
+}
+
+static word details_of(struct pass *p, const struct item *wait)
+{
+	struct tc_buf members = { 0 };
+
+	for (uint32_t i = 1; i <= wait->record->layout->count; i++) {
+		for (size_t wanted = 0; wanted < TC_COUNT(wait_members); wanted++) {
+			if (tc_equal(key_at(wait, i), tc_str_of(wait_members[wanted])) &&
+			    !is_contention(tc_value(wait->record, i))) {
+				tc_put_char(&members, ',');
+				tc_put(&members, tc_member_text(wait->record, i));
+			}
+		}
+	}
+	return members.size ? object_word(p->words, &members) : 0;
+}
+
+/* In nanoseconds, and 0 if they do not meet. */
+static int64_t overlap_of(struct tc_interval a, struct tc_interval b)
+{
+	const struct tc_interval both = { TC_MAX(a.start, b.start), TC_MIN(a.end, b.end) };
+
+	return both.start < both.end ? tc_length(both) : 0;
+}
+
+static void choose_frames(struct state *s, word process, struct tc_interval launch)
+{
+	s->frames_of_launch = 0;
+	for (size_t i = 0; i < s->frame_count; i++) {
+		const struct late_frame frame = s->frames[i];
+
+		if (frame.process == process && overlap_of(frame.time, launch)) {
+			s->frames[i] = s->frames[s->frames_of_launch];
+			s->frames[s->frames_of_launch++] = frame;
+		}
+	}
+}
+
+/* Each record of a launch repeats its window. */
+static void add_launch(struct pass *p, const struct item *wait, const struct key *key)
+{
+	struct state *const s = p->state;
+	const uint32_t row = table_add(&p->tables[LAUNCHES], key, &(struct entry){ 0 });
+	struct tc_interval window;
+	int64_t length;
+
+	if (s->launch == row + 1 ||
+	    !tc_need_time(p->tool, wait->record, p->fields[LAUNCH_TS], &window.start) ||
+	    !tc_need_time(p->tool, wait->record, p->fields[LAUNCH_DUR], &length))
+		return;
+	if (length < 0 || __builtin_add_overflow(window.start, length, &window.end)) {
+		tc_reject_field(p->tool, wait->record, p->fields[LAUNCH_DUR], "a launch's length");
+		return;
+	}
+	if (!sum_of(&p->tables[LAUNCHES], row).count)
+		table_add_to(&p->tables[LAUNCHES], row,
+			     &(struct entry){ .count = 1,
+					      .time = length,
+					      .has_start = true,
+					      .start = window.start });
+	s->launch = row + 1;
+	choose_frames(s, key->words[OF_KEY], window);
+}
+
+/* The time within one of the app's late frames is a part of its own, with that frame's cause. */
+static void add_wait(struct pass *p, const struct item *wait, struct tc_interval time)
+{
+	const struct state *const s = p->state;
+	struct key key = *KEY(process_of(p, wait), get_word(p, wait, LAUNCH),
+			      get_word(p, wait, PROCESS), get_word(p, wait, TYPE));
+	int64_t left = tc_length(time);
+
+	add_launch(p, wait, &key);
+	key.words[STATE_KEY] = state_of(p, wait);
+	key.words[STACK_KEY] = stack_of(p, wait);
+	key.words[WAIT_KEY] = details_of(p, wait);
+	for (size_t i = 0; left; i++) {
+		const struct late_frame frame = i < s->frames_of_launch ?
+							s->frames[i] :
+							(struct late_frame){ .time = time };
+		const int64_t shared = TC_MIN(overlap_of(frame.time, time), left);
+
+		key.words[CAUSE_KEY] = frame.cause;
+		if (shared)
+			table_add(&p->tables[PARTS], &key,
+				  &(struct entry){ .count = 1, .time = shared });
+		left -= shared;
+	}
+}
+
+/* tc-waits writes its records last, so the frames are known by then. */
+static void keep_frame(struct pass *p, const struct item *frame, struct tc_interval time)
+{
+	struct state *const s = p->state;
+
+	TC_GROW(s->frames, s->capacity, s->frame_count + 1);
+	s->frames[s->frame_count++] =
+		(struct late_frame){ process_of(p, frame), get_word(p, frame, JANK), time };
+}
+
+static bool add_record(struct pass *p, const struct item *record)
+{
+	struct tc_interval time;
+
+	if (record->kind != TC_ASYNC)
+		return false;
+	if (FIELD_IS(p, record, CAT, "wait") && get_json(p, record, LAUNCH_DUR).size) {
+		if (get_interval(p, record, &time))
+			add_wait(p, record, time);
+		return true;
+	}
+	if (get_json(p, record, JANK).size && FIELD_IS(p, record, NAME, "actual_frame") &&
+	    !get_json(p, record, UNFINISHED).size && get_interval(p, record, &time))
+		keep_frame(p, record, time);
+	return false;
+}
+
+static void finish(struct pass *p)
+{
+	free(((struct state *)p->state)->frames);
+}
+
+const struct topic launches_topic = {
+	.fields = fields,
+	.tables = tables,
+	.state_size = sizeof(struct state),
+	.record = add_record,
+	.finish = finish,
+};

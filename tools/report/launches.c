@@ -1,0 +1,252 @@
+/* Android's app launches, each by the state of its main thread. */
+#include "launches.h"
+
+#include "table.h"
+
+#define RANKED 5	 /* the states that put_ranking shows */
+#define MOST_FIGURES 3	 /* series among the figures */
+#define MOST_LISTED 10	 /* series in the text, and launches in each */
+#define LARGEST_PARTS 8	 /* of a series on the page */
+#define NARROWEST_CELL 7 /* in the text */
+
+/* In the order in which they are shown, with their colours. */
+static const struct {
+	const char *name;
+	size_t colour;
+} states[] = {
+	{ "running", 2 },   { "runnable", 0 },	    { "io", 1 },    { "blocked", 7 },
+	{ "lock", 3 },	    { "binder", 4 },	    { "sleep", 6 }, { "idle", 5 },
+	{ "no-thread", 8 }, { "unknown", COLOURS },
+};
+
+/* The states' names, each at the place of its colour. */
+static struct tc_rows colours(void)
+{
+	struct tc_rows names = { 0 };
+
+	for (size_t colour = 0; colour < COLOURS; colour++)
+		for (size_t i = 0; i < TC_COUNT(states); i++)
+			if (states[i].colour == colour)
+				tc_add_copy(
+					&names,
+					(struct tc_row){ .name = tc_phrase("%s", states[i].name) });
+	return names;
+}
+
+/* A sum for each state that the parts have, in the order above. */
+static struct tc_rows by_state(struct tc_rows parts)
+{
+	const struct tc_rows sums = tc_by_state(parts);
+	struct tc_rows ordered = { 0 };
+
+	for (size_t i = 0; i < TC_COUNT(states); i++)
+		TC_FOR_ROWS (sum, sums)
+			if (tc_is(sum->name, states[i].name))
+				tc_add_row(&ordered, sum);
+	return ordered;
+}
+
+static double time_in(struct tc_rows sums, const char *state)
+{
+	TC_FOR_ROWS (sum, sums)
+		if (sum->name == state)
+			return sum->time;
+	return 0;
+}
+
+static const char *source_of(const struct tc_row *launch)
+{
+	return launch->process ? launch->process->source : NULL;
+}
+
+/* "launch 2", after its file if the job has several. The number is that of tc-waits --launch. */
+static const char *launch_label(const struct page *p, const struct tc_row *launch)
+{
+	const char *const number = tc_phrase("launch %s", tc_as_name(tc_text(launch, "launch")));
+
+	return source_of(launch) && tc_number(p->job.facts, "files") > 1 ?
+		       tc_phrase("%s, %s", tc_as_name(source_of(launch)), number) :
+		       number;
+}
+
+/* The series as rows named for people: each launch, or the longest few, and then their mean. */
+static struct tc_rows lines_of(const struct page *p, const struct tc_row *series, size_t most)
+{
+	const struct tc_rows all = series->parts;
+	struct tc_rows lines = { 0 };
+
+	TC_FOR_ROWS (launch, all.count > most ? tc_first(tc_ranked(all), most) : all)
+		tc_add_copy(&lines, *launch)->name = launch_label(p, launch);
+	if (all.count > 1)
+		tc_add_copy(&lines,
+			    (struct tc_row){
+				    all.count > most ?
+					    tc_phrase("the mean of all; above are the %zu longest",
+						      most) :
+					    "the mean",
+				    .time = series->time, .parts = tc_mean_parts(series) });
+	return lines;
+}
+
+static void put_text_line(struct tc_buf *out, const char *line)
+{
+	tc_put_printable(out, tc_str_of(line));
+	tc_put_char(out, '\n');
+}
+
+static int width_of(const struct tc_row *state)
+{
+	return (int)TC_MAX(strlen(state->name) + 1, NARROWEST_CELL);
+}
+
+static void list_series(struct page *p, const struct tc_row *series)
+{
+	const struct tc_rows used = by_state(tc_mean_parts(series));
+	struct tc_buf *const out = &p->rankings;
+
+	tc_put_char(out, '\n');
+	put_text_line(out, tc_phrase("The %s, in ms by the main thread's state:",
+				     tc_series_label(series)));
+	tc_putf(out, "%11s", "total");
+	TC_FOR_ROWS (state, used)
+		tc_putf(out, " %*s", width_of(state) - 1, state->name);
+	tc_put_char(out, '\n');
+	TC_FOR_ROWS (line, lines_of(p, series, MOST_LISTED)) {
+		const struct tc_rows own = tc_by_state(line->parts);
+
+		tc_putf(out, "%11.1f", line->time / 1000);
+		TC_FOR_ROWS (state, used)
+			tc_putf(out, " %*.1f", width_of(state) - 1,
+				time_in(own, state->name) / 1000);
+		put_text_line(out, tc_phrase("  %s", line->name));
+	}
+}
+
+/* No state is left out, least of all what is unknown. */
+static void rank_states(struct page *p, const struct tc_row *series)
+{
+	const struct tc_rows ranked = tc_ranked(by_state(tc_mean_parts(series)));
+	struct tc_rows rest = { 0 };
+
+	for (size_t i = RANKED; i < ranked.count; i++)
+		tc_add_copy(&rest,
+			    (struct tc_row){ .name = tc_phrase("%s %s", ranked.at[i]->name,
+							       tc_as_time(ranked.at[i]->time)) });
+	put_ranking(p,
+		    series->parts.count > 1 ?
+			    "The mean launch, by the state of the app's main thread" :
+			    "The launch, by the state of the app's main thread",
+		    ranked, series->time, AS(TIME),
+		    rest.count ? tc_phrase("The rest: %s.", tc_join(rest, ", ")) : NULL);
+}
+
+void put_launch_summary(struct page *p)
+{
+	const struct tc_rows all = tc_launch_series(&p->job);
+
+	TC_FOR_ROWS (series, tc_first(all, all.count <= MOST_FIGURES ? all.count : 1))
+		put_figure(p, "Launch", tc_as_time(series->time),
+			   tc_phrase("%s the %s%s",
+				     series->parts.count > 1 ? "on average, for" : "for",
+				     tc_series_label(series),
+				     all.count > MOST_FIGURES ? ", the slowest of several kinds" :
+								""));
+	if (all.count == 1 && !(p->is_text && all.at[0]->parts.count > 1)) {
+		rank_states(p, all.at[0]);
+	} else if (p->is_text) {
+		TC_FOR_ROWS (series, tc_first(all, MOST_LISTED))
+			list_series(p, series);
+		if (all.count > MOST_LISTED)
+			tc_putf(&p->rankings, "\nThe page also has %zu faster kinds of launch.\n",
+				all.count - MOST_LISTED);
+	}
+}
+
+static const char *label_cell(struct cell c)
+{
+	return escaped(c.row->name);
+}
+
+/* Its `total` is the longest launch. */
+static const char *bar_cell(struct cell c)
+{
+	return stacked_bar(by_state(c.row->parts), c.total, colours());
+}
+
+static const char *state_cell(struct cell c)
+{
+	return with_key(colour_among(colours(), c.row->longest->name), c.row->longest->name);
+}
+
+static const char *part_share_cell(struct cell c)
+{
+	return tc_phrase("%s%s", stacked_bar(tc_by_state(c.row->parts), c.total, colours()),
+			 escaped(tc_as_percent(c.row->time / c.total)));
+}
+
+/* The innermost slice, and below it those around it. */
+static const char *slice_cell(struct cell c)
+{
+	const struct tc_rows slices = tc_items(c.row, "stack");
+
+	if (!slices.count)
+		return "(outside all slices)";
+	return tc_phrase("%s<small>%s</small>", escaped_name(slices.at[slices.count - 1]->name),
+			 slices.count > 1 ?
+				 escaped_name(tc_join(tc_first(slices, slices.count - 1), " > ")) :
+				 "");
+}
+
+static const char *state_and_slice(const struct tc_row *part)
+{
+	const struct tc_rows slices = tc_items(part, "stack");
+	const char *const family =
+		slices.count ? tc_family_of(slices.at[slices.count - 1]->name) : NULL;
+
+	return tc_phrase("%s %s", part->name, family ? family : "");
+}
+
+static void put_series(struct page *p, const struct tc_row *series)
+{
+	static const struct column launches[] = {
+		{ "Launch", label_cell, NULL, "name" },
+		{ "Time", time_cell, NULL, NULL },
+		{ "By state", bar_cell, NULL, "wide" },
+		{ 0 },
+	};
+	static const struct column largest[] = {
+		{ "Largest parts, by innermost slice", slice_cell, NULL, "name" },
+		{ "State", state_cell, NULL, "layer" },
+		{ "Time", time_cell, NULL, NULL },
+		{ "Share", part_share_cell, NULL, "share" },
+		{ 0 },
+	};
+	const struct tc_rows parts = tc_mean_parts(series);
+	const struct tc_rows own = tc_group_by(tc_pick(parts, tc_is_apps_time), state_and_slice);
+
+	tc_putf(p->out, "<h3>The %s</h3>\n", escaped(tc_series_label(series)));
+	put_table(p, lines_of(p, series, SIZE_MAX), launches, series->longest->time);
+	TC_PUT(p->out, "<p class=\"legend\">");
+	TC_FOR_ROWS (state, by_state(parts))
+		tc_putf(p->out, "<span>%s %s</span> ",
+			with_key(colour_among(colours(), state->name), state->name),
+			tc_as_time(state->time));
+	TC_PUT(p->out, "</p>\n");
+	if (own.count)
+		put_table(p, tc_first(tc_ranked(own), LARGEST_PARTS), largest, series->time);
+}
+
+void put_launches(struct page *p)
+{
+	const struct tc_rows all = tc_launch_series(&p->job);
+
+	if (!all.count)
+		return;
+	put_heading(p, "launches", "App launches");
+	put_note(p,
+		 "Each launch, by the state of the app's main thread. Idle is a wait for a message"
+		 " or for vsync, no-thread is the time before the app had a thread, and unknown is"
+		 " not in the trace. Below the bars of several launches, times are means.");
+	TC_FOR_ROWS (series, all)
+		put_series(p, series);
+}
