@@ -99,8 +99,7 @@ static void define_hash(struct metadata *metadata, enum hash_kind kind, struct t
 static uint32_t thread_on_host(struct metadata *metadata, const struct tc_record *record,
 			       struct tc_str host)
 {
-	return threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
-			    tc_unquoted(tc_get(record, TID)), tc_unquoted(host));
+	return threads_look_up(&metadata->threads, tc_get(record, PID), tc_get(record, TID), host);
 }
 
 /* Each process of DFTracer starts with this record. Its older versions name the host in no other

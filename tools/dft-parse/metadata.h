@@ -54,9 +54,8 @@ static inline void metadata_place(struct metadata *metadata, struct reader *read
 	start_event(event, record, reader->is_json);
 	if (TC_UNLIKELY(reader->at_start || reader->has_envelope))
 		metadata_follow_reader(metadata, reader);
-	event->thread = threads_find(&metadata->threads, tc_unquoted(tc_get(record, PID)),
-				     tc_unquoted(tc_get(record, TID)),
-				     tc_unquoted(tc_get(record, host_field_of(event))));
+	event->thread = threads_find(&metadata->threads, tc_get(record, PID), tc_get(record, TID),
+				     tc_get(record, host_field_of(event)));
 }
 
 /* The label that a metadata record gives, or LABELS if it gives none. */

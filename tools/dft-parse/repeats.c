@@ -26,23 +26,26 @@ static inline uint64_t mix(uint64_t hash, uint64_t word)
 	return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline uint64_t mix_text(uint64_t hash, struct tc_str text)
+/* Up to eight, of padded text that is not empty. */
+static inline uint64_t last_bytes(struct tc_str text)
 {
-	for (; text.size > 8; text.at += 8, text.size -= 8)
-		hash = mix(hash, tc_load64(text.at));
-	return text.size ? mix(hash, tc_load64(text.at) << (64 - 8 * text.size)) : hash;
+	return text.size >= 8 ? tc_load64(text.at + text.size - 8) :
+				tc_load64(text.at) << (64 - 8 * text.size);
 }
 
-/* With an id, the times and the start of the line tell it from any other. */
+/* A line with an id need not be read whole to be told from the others of its thread. */
 static inline uint64_t hash_of(const struct event *span)
 {
 	const struct tc_record *const record = span->record;
-	const uint64_t times = mix(mix(span->thread, (uint64_t)span->start),
-				   (uint64_t)span->dur ^ record->text.size << 48);
+	const struct tc_str text = record->text;
+	uint64_t hash = 0;
 
-	if (!tc_has(record, ID))
-		return mix_text(times, record->text);
-	return mix_text(mix_text(times, tc_get(record, ID)), tc_get(record, NAME));
+	if (tc_has(record, ID))
+		return mix(mix((uint64_t)span->start, last_bytes(tc_get(record, ID))) + text.size,
+			   last_bytes(tc_get(record, NAME)));
+	for (size_t i = 0; i + 8 < text.size; i += 8)
+		hash = mix(hash, tc_load64(text.at + i));
+	return mix(hash, last_bytes(text));
 }
 
 static inline struct seen *seen_at(const struct history *history, size_t number)
@@ -63,7 +66,7 @@ static inline void remember(struct repeats *repeats, struct history *history, st
 	*seen_at(history, history->count++) = seen;
 }
 
-static bool recalls(const struct history *history, struct seen seen)
+__attribute__((noinline)) static bool recalls(const struct history *history, struct seen seen)
 {
 	const size_t oldest = history->count - TC_MIN(history->count, history->room);
 	size_t after = history->count;
@@ -85,13 +88,15 @@ static bool recalls(const struct history *history, struct seen seen)
 	return false;
 }
 
-static bool recalls_straggler(struct repeats *repeats, uint64_t hash)
+static bool recalls_straggler(struct repeats *repeats, uint32_t thread, struct seen seen)
 {
+	const uint64_t key[] = { thread, (uint64_t)seen.end, seen.hash };
+
 	if (repeats->stragglers.count == MAX_STRAGGLERS)
 		tc_intern_free(&repeats->stragglers);
 	const uint32_t known = repeats->stragglers.count;
 
-	return tc_intern(&repeats->stragglers, TC_BYTES(hash)) < known;
+	return tc_intern(&repeats->stragglers, TC_BYTES(key)) < known;
 }
 
 bool is_repeat(struct repeats *repeats, const struct event *span)
@@ -106,7 +111,7 @@ bool is_repeat(struct repeats *repeats, const struct event *span)
 
 	if (TC_UNLIKELY(seen.end < latest)) {
 		history->is_repeating =
-			recalls(history, seen) || recalls_straggler(repeats, seen.hash);
+			recalls(history, seen) || recalls_straggler(repeats, span->thread, seen);
 		return history->is_repeating;
 	}
 	/* Without an id, equal neighbours may be two calls within one tick of the clock. */

@@ -11,7 +11,7 @@
 struct repeats {
 	struct history *threads;
 	size_t capacity, total_room;
-	struct tc_intern stragglers; /* the hashes of spans that came out of order */
+	struct tc_intern stragglers; /* the spans that came out of order */
 };
 
 /* Whether the span has been seen before; it has now. */

@@ -4,7 +4,6 @@
 
 uint32_t threads_add_text(struct threads *all, struct tc_str text)
 {
-	all->latest.is_valid = false; /* its texts may move */
 	if (!all->texts.count)
 		tc_intern(&all->texts, TC_STR(""));
 	return text.size ? tc_intern(&all->texts, text) : NO_TEXT;
@@ -49,11 +48,18 @@ static uint32_t find_process(struct threads *all, uint32_t pid, uint32_t host)
 	return process;
 }
 
+static void keep_recent(struct recent_value *recent, struct tc_str value)
+{
+	recent->size = value.size;
+	memcpy(recent->text, value.at, TC_MIN(value.size, sizeof(recent->text)));
+}
+
 uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str tid,
 			 struct tc_str host)
 {
-	const uint32_t pid_text = threads_add_text(all, pid), tid_text = threads_add_text(all, tid);
-	const uint32_t host_text = threads_add_text(all, host);
+	const uint32_t pid_text = threads_add_text(all, tc_unquoted(pid));
+	const uint32_t tid_text = threads_add_text(all, tc_unquoted(tid));
+	const uint32_t host_text = threads_add_text(all, tc_unquoted(host));
 	const uint32_t key[] = { find_process(all, pid_text, host_text), tid_text };
 	const uint32_t known = all->thread_keys.count;
 	const uint32_t number = tc_intern(&all->thread_keys, TC_BYTES(key));
@@ -64,9 +70,9 @@ uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str t
 							.tid = tid_text,
 							.last_time = INT64_MIN };
 	}
-	all->latest.pid = threads_text(all, pid_text);
-	all->latest.tid = threads_text(all, tid_text);
-	all->latest.host = threads_text(all, host_text);
+	keep_recent(&all->latest.pid, pid);
+	keep_recent(&all->latest.tid, tid);
+	keep_recent(&all->latest.host, host);
 	all->latest.thread = number;
 	all->latest.is_valid = true;
 	return number;

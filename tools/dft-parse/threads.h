@@ -37,7 +37,10 @@ struct threads {
 	uint32_t *process_by_key;
 	size_t threads_capacity, processes_capacity, keys_capacity;
 	struct {
-		struct tc_str pid, tid, host; /* within `texts` */
+		struct recent_value {
+			char text[3 * TC_LITERAL];
+			size_t size;
+		} pid, tid, host;
 		uint32_t thread;
 		bool is_valid;
 	} latest;
@@ -46,12 +49,25 @@ struct threads {
 uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str tid,
 			 struct tc_str host);
 
-/* The number of a thread. The texts are padded and unquoted, and any of them may be empty. */
+static inline bool is_recent(const struct recent_value *recent, struct tc_str value)
+{
+	if (value.size != recent->size)
+		return false;
+	for (size_t i = 0; i < sizeof(recent->text); i += TC_LITERAL) {
+		const size_t same = tc_same_run(value.at + i, recent->text + i);
+
+		if (i + same >= value.size || same < TC_LITERAL)
+			return i + same >= value.size;
+	}
+	return false;
+}
+
+/* The number of a thread. The values are padded JSON, and any of them may be empty. */
 static inline uint32_t threads_find(struct threads *all, struct tc_str pid, struct tc_str tid,
 				    struct tc_str host)
 {
-	if (all->latest.is_valid && tc_equal_padded(tid, all->latest.tid) &&
-	    tc_equal_padded(pid, all->latest.pid) && tc_equal_padded(host, all->latest.host))
+	if (all->latest.is_valid && is_recent(&all->latest.tid, tid) &&
+	    is_recent(&all->latest.pid, pid) && is_recent(&all->latest.host, host))
 		return all->latest.thread;
 	return threads_look_up(all, pid, tid, host);
 }

@@ -25,8 +25,12 @@ static inline char *print_call(char *to, const struct tc_printed *keys, const st
 						   TC_STR("\"aggregate\""));
 	to = print_member(to, &keys[OUT_NAME], tc_get(&record, NAME));
 	to = print_member(to, &keys[OUT_CAT], tc_get(&record, CAT));
-	to = print_identifier(to, &keys[OUT_PID], place ? place->pid : tc_get(&record, PID));
-	to = print_identifier(to, &keys[OUT_TID], place ? place->tid : tc_get(&record, TID));
+	if (keys[OUT_PID].size)
+		to = print_identifier(to, &keys[OUT_PID],
+				      place ? place->pid : tc_get(&record, PID));
+	if (keys[OUT_TID].size)
+		to = print_identifier(to, &keys[OUT_TID],
+				      place ? place->tid : tc_get(&record, TID));
 	if (keys[OUT_TS].size && !event->lost_time)
 		to = tc_print_time_from(tc_print_again(to, &keys[OUT_TS]), tc_get(&record, ts),
 					event->start);
