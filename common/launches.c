@@ -72,6 +72,24 @@ bool tc_is_apps_time(const struct tc_row *part)
 	       !tc_is(part->name, "no-thread");
 }
 
+/* The runtime writes a slice for each class. An app gets another folder whenever it is installed.
+ */
+const char *tc_slice_family(const char *name)
+{
+	static const char apps[] = "/data/app/", folder_end[] = "==/";
+	const struct tc_str text = tc_str_of(name ? name : "");
+	const char *const folder = strstr(text.at, apps), *file = NULL;
+
+	if (tc_starts(text, TC_STR("VerifyClass ")))
+		return tc_phrase("VerifyClass …");
+	if (tc_starts(text, TC_STR("L")) && tc_ends(text, TC_STR(";")))
+		return tc_phrase("L…;");
+	for (const char *at = folder; at && (at = strstr(at, folder_end));)
+		file = at += strlen(folder_end);
+	return tc_family_of(file ? tc_phrase("%.*s%s…/%s", (int)(folder - name), name, apps, file) :
+				   name);
+}
+
 const char *tc_series_label(const struct tc_row *series)
 {
 	const char *const type = tc_text(series, "type");

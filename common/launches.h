@@ -18,6 +18,9 @@ struct tc_rows tc_by_state(struct tc_rows parts);
 /* False for time that the trace does not show, and for time that is not the app's doing. */
 tc_row_test tc_is_apps_time;
 
+/* A slice's family, which also has … for the name of a class and for an app's random folder. */
+const char *tc_slice_family(const char *name);
+
 /* "cold launch of com.example", or "10 cold launches of com.example". */
 const char *tc_series_label(const struct tc_row *series);
 

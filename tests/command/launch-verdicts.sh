@@ -35,9 +35,9 @@ test_each_state_is_explained_and_has_its_own_advice() {
 	grep -c 'That slice is within activityResume > performResume\.' messages | is 8
 	sed -n 1p messages | has 'takes 1.00 s\. For 170 ms of that, the main thread waits for I/O in the slice one\..* filemap_fault'
 	sed -n 2p messages | has 'worker holds the lock in Cache.fill, which keeps the main thread waiting in Caller.get\.'
-	sed -n 3p messages | has 'served by system_server \(150 ms\), in serve'
-	sed -n 4p messages | has 'no thread that it waits for'
-	sed -n 5p messages | has 'held up by the thread worker, which runs \(130 ms\)'
+	sed -n 3p messages | has 'served by system_server, in serve'
+	sed -n 4p messages | has 'No other thread is seen to end the sleep'
+	sed -n 5p messages | has 'held up by the thread worker, which runs\.'
 	sed -n 6p messages | has 'android.anim holds the lock in Windows.place, which keeps a binder call to system_server waiting'
 }
 
@@ -83,6 +83,16 @@ test_one_slice_is_one_item_whatever_its_number_or_its_callers() {
 	row because cost <f | is 'draw # 7'
 	row message <f | has '4.00 ms of it is within activityResume > performResume > a\.'
 	shown <f | is 7
+}
+
+test_the_runtimes_slices_for_each_class_are_one_item() {
+	local steps=()
+	for class in {a..t}; do steps+=("in VerifyClass a.$class" 'run 3' out "in La/$class;" 'run 1' out); done
+	launch hot a.b "${steps[@]}" 'run 13' | analysed out
+	found out >f
+	row because cost <f | is 'VerifyClass … 60' 'L…; 20' 'performResume 13' 'activityResume 5'
+	shown <f | is 60 20 13 5
+	sed -n 2p f | row advice | has 'loads a class'
 }
 
 test_contention_that_is_spread_over_calls_is_one_finding() {
@@ -160,6 +170,18 @@ test_growth_is_reported_once() {
 	launch hot a.b 'in load' 'io 93' out | analysed old
 	launch hot a.b 'in load' 'io 393' out | analysed new
 	found --baseline old new | row rule cause because cost share | is 'regression io load 300 300'
+}
+
+test_a_lock_that_grew_is_no_second_regression_of_its_slice() {
+	launch hot a.b 'lock 93' | analysed old
+	launch hot a.b 'lock 393' | analysed new
+	found --baseline old new | row rule cause | is 'regression lock'
+}
+
+test_a_reinstalled_app_has_the_same_slices() {
+	launch hot a.b 'in open(/data/app/~~Ab==/a.b-Cd==/base.apk)' 'io 93' out | analysed old
+	launch hot a.b 'in open(/data/app/~~Ef==/a.b-Gh==/base.apk)' 'io 93' out 'run 50' | analysed new
+	found --baseline old new | tc-where 'rule == "regression" and has type' | row because cost | is 'performResume 50'
 }
 
 test_time_that_only_moved_or_one_slow_iteration_is_no_growth() {

@@ -84,17 +84,14 @@ static void fold_repeats(const struct tc_row *alike)
 
 static bool leads(const struct tc_row *row)
 {
-	return stands(row) && ((struct finding *)row->owner)->rule->comes_first;
+	return ((struct finding *)row->owner)->rule->comes_first;
 }
 
-static struct tc_rows in_order(struct tc_rows rules, struct tc_rows findings)
+static struct tc_rows in_order(struct tc_rows findings)
 {
-	struct tc_rows ordered = { 0 };
+	struct tc_rows ordered = tc_pick(findings, leads);
 
-	TC_FOR_ROWS (rule, rules)
-		TC_FOR_ROWS (row, tc_ranked(tc_pick(rule->parts, leads)))
-			tc_add_row(&ordered, row);
-	TC_FOR_ROWS (row, tc_ranked(tc_pick(findings, stands)))
+	TC_FOR_ROWS (row, tc_ranked(findings))
 		if (!leads(row))
 			tc_add_row(&ordered, row);
 	return ordered;
@@ -125,5 +122,5 @@ void fold_findings(struct diagnosis *d)
 	TC_FOR_ROWS (sum, alike.sums)
 		if (sum->parts.count > MOST_ALIKE)
 			fold_repeats(sum);
-	d->findings = in_order(rules.sums, d->findings);
+	d->findings = in_order(tc_pick(d->findings, stands));
 }

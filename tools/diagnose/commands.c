@@ -18,15 +18,19 @@ const char *where_like(const char *field, const char *name)
 {
 	struct tc_buf buf = { 0 };
 
-	if (!name || !strchr(name, '#'))
+	if (!name || (!strchr(name, '#') && !strstr(name, "…")))
 		return where_is(field, name);
 	for (const char *c = name; *c; c++) {
-		if (*c == '#')
+		if (*c == '#') {
 			tc_put(&buf, c[1] == '#' ? TC_STR("") : TC_STR("[0-9#]+"));
-		else if (*c == '\\')
+		} else if (strncmp(c, "…", strlen("…")) == 0) {
+			TC_PUT(&buf, ".*");
+			c += strlen("…") - 1;
+		} else if (*c == '\\') {
 			TC_PUT(&buf, "\\\\\\\\");
-		else
+		} else {
 			tc_putf(&buf, "%s%c", strchr("\".[]{}()*+?^$|", *c) ? "\\" : "", *c);
+		}
 	}
 	return tc_phrase("%s ~ \"^%s$\"", field, tc_keep_buf(&buf));
 }

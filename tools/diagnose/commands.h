@@ -8,7 +8,7 @@
 const char *where_is(const char *field, const char *text);
 /* The same for an id, which may be a number. */
 const char *where_id(const char *field, const char *id);
-/* The field is this name, in which # stands for any number. */
+/* The field is this name, in which # stands for any number, and … for any text. */
 const char *where_like(const char *field, const char *name);
 /* The record is of the thread that has this row's example. */
 const char *where_thread(const struct tc_row *row);

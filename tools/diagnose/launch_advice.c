@@ -1,12 +1,14 @@
 /* What to try about an item of a launch. */
 #include "launch.h"
 
-/* Advice for a state within a slice whose name starts so. The first for a slice is taken. */
+/* Advice for a state within a slice whose family starts so. The first for a slice is taken. */
 static const struct {
 	const char *state, *slice, *advice;
 } by_slice[] = {
 	{ "running", "VerifyClass",
 	  "Classes are verified at run time. Ship a Baseline Profile, and measure a release build once it is compiled." },
+	{ "running", "L…;",
+	  "Each of these slices loads a class. Use fewer libraries before the first frame, and ship a Baseline Profile." },
 	{ "running", "OpenDexFilesFromOat",
 	  "Opening the app's code is slow. Shrink it with R8, and ship a Baseline Profile and a startup profile." },
 	{ "running", "inflate",
@@ -47,7 +49,7 @@ static const char *advice_by_slice(const struct item *item)
 	for (size_t depth = depth_of(item, part); depth--;)
 		for (size_t i = 0; i < TC_COUNT(by_slice); i++)
 			if (tc_is(item->state, by_slice[i].state) && slices.at[depth]->name &&
-			    tc_starts(tc_str_of(slices.at[depth]->name),
+			    tc_starts(tc_str_of(tc_slice_family(slices.at[depth]->name)),
 				      tc_str_of(by_slice[i].slice)))
 				return by_slice[i].advice;
 	return NULL;

@@ -7,7 +7,7 @@ const char *where_series(const struct tc_row *series)
 			 where_is("type", tc_text(series, "type")));
 }
 
-/* The name is exact only if it is not that of a family, in which # stands for any number. */
+/* The name is exact only if it is not that of a family, which has wildcards. */
 static const char *where_slice(const struct item *item)
 {
 	const char *const name = slice_name(item);
@@ -60,7 +60,7 @@ static const char *keys_of(const struct item *item)
 
 	if (tc_group_by(item->series->parts, source_of).count > 1)
 		keys = tc_phrase("source,%s", keys);
-	if (!tc_is(item->state, "lock") &&
+	if (item->series->parts.count == 1 && !tc_is(item->state, "lock") &&
 	    tc_having(item->parts, "stack", NULL).count < waits.count)
 		keys = tc_phrase("%s,slice", keys);
 	for (size_t i = 0; i < TC_COUNT(telling); i++)

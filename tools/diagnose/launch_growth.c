@@ -5,6 +5,9 @@
 
 #define USUAL_SPREAD 0.75 /* the baseline's launches up to this quantile are usual */
 
+/* The slice in which a thread waits for a lock. The evidence leaves it out of its stacks. */
+#define CONTENTION "Lock contention on a monitor lock (owner tid: #)"
+
 static const struct rule growth_rule = { .name = "regression", .comes_first = true };
 
 /* One slow launch among many is chance, and so is a median that the baseline often reached. */
@@ -53,12 +56,13 @@ static void claim_slices(struct finding *finding, const struct item *item)
 
 	TC_FOR_ROWS (part, item->parts) {
 		const struct tc_rows slices = slices_of(part);
+		const struct tc_row claim = { .time = scale * part->time };
 
 		if (slices.count)
-			tc_add_copy(
-				&finding->covers,
-				(struct tc_row){ tc_family_of(slices.at[slices.count - 1]->name),
-						 .time = scale * part->time });
+			tc_add_copy(&finding->covers, claim)->name =
+				tc_family_of(slices.at[slices.count - 1]->name);
+		if (tc_is(item->state, "lock"))
+			tc_add_copy(&finding->covers, claim)->name = tc_phrase(CONTENTION);
 	}
 }
 

@@ -14,7 +14,7 @@ size_t depth_of(const struct item *item, const struct tc_row *part)
 	const struct tc_rows slices = slices_of(part);
 	size_t depth = slices.count;
 
-	while (depth && tc_family_of(slices.at[depth - 1]->name) != item->family)
+	while (depth && tc_slice_family(slices.at[depth - 1]->name) != item->family)
 		depth--;
 	return depth;
 }
@@ -40,7 +40,7 @@ static void add_paths(struct tc_index *states, const struct tc_row *series, doub
 
 		TC_FOR_ROWS (slice, slices_of(part))
 			tc_add_copy(&path.parts,
-				    (struct tc_row){ .name = tc_family_of(slice->name) });
+				    (struct tc_row){ .name = tc_slice_family(slice->name) });
 		tc_file(states, part->name, NULL, tc_copy(path));
 	}
 }

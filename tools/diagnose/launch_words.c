@@ -36,7 +36,7 @@ static struct tc_rows inner_slices(const struct item *item)
 		const size_t depth = depth_of(item, part);
 		const char *const name = depth < slices.count ? slices.at[depth]->name : NULL;
 
-		tc_file(&families, tc_family_of(name), NULL,
+		tc_file(&families, tc_slice_family(name), NULL,
 			tc_copy((struct tc_row){ name, .time = part->time }));
 	}
 	TC_FOR_ROWS (family, families.sums)
@@ -52,8 +52,11 @@ static bool has_name(const struct tc_row *row)
 
 const char *where_it_is(const struct item *item)
 {
-	if (item->family)
-		return tc_phrase("in the slice %s", tc_as_name(slice_name(item)));
+	const char *const name = slice_name(item);
+
+	if (name)
+		return tc_phrase(strstr(name, "…") ? "in slices named \"%s\"" : "in the slice %s",
+				 tc_as_name(name));
 	return tc_pick(inner_slices(item), has_name).count ? "in several places" :
 							     "outside any known slice";
 }
@@ -69,10 +72,24 @@ static struct tc_rows notable(struct tc_rows sums, double whole)
 	return rows;
 }
 
-/* "a (3 ms), b (2 ms) and c (1 ms)". */
-static const char *listed(struct tc_rows rows)
+/* Whether the time is the whole, as far as people would see. */
+static bool is_all(double time, double whole)
+{
+	return tc_as_time(time) == tc_as_time(whole);
+}
+
+static const char *for_time(double time, double whole)
+{
+	return is_all(time, whole) ? "" : tc_phrase(" for %s", tc_as_time(time));
+}
+
+/* "a (3 ms), b (2 ms) and c (1 ms)", or "a" if that has the whole. */
+static const char *listed(struct tc_rows rows, double whole)
 {
 	const char *list = "";
+
+	if (rows.count == 1 && is_all(rows.at[0]->time, whole))
+		return tc_as_name(rows.at[0]->name);
 
 	for (size_t i = 0; i < rows.count; i++)
 		list = tc_phrase("%s%s%s (%s)", list,
@@ -114,12 +131,12 @@ static void say_where(struct finding *finding, const struct item *item)
 		add_detail(finding,
 			   tc_phrase("%s of it is within %s.", tc_as_time(path->time), path->name));
 	if (!item->family && inner.count)
-		add_detail(finding,
-			   tc_phrase("The most is in %s.", listed(tc_first(inner, MOST_NAMED))));
+		add_detail(finding, tc_phrase("The most is in %s.",
+					      listed(tc_first(inner, MOST_NAMED), item->time)));
 	else if (tc_sum(inner).time >= NOTABLE * item->time)
 		add_detail(finding, tc_phrase("%s of it is in smaller slices, such as %s.",
 					      tc_as_time(tc_sum(inner).time),
-					      listed(tc_first(inner, MOST_NAMED))));
+					      listed(tc_first(inner, MOST_NAMED), item->time)));
 }
 
 static void say_how_often(struct finding *finding, const struct item *item)
@@ -175,16 +192,16 @@ static void say_locks(struct finding *finding, struct tc_rows waits)
 	if (!locks.count)
 		return;
 	add_detail(finding,
-		   tc_phrase("For %s, the thread %s holds the lock%s, which keeps %s waiting%s.",
-			     tc_as_time(lock->time), tc_as_name(owner),
-			     in_method(usual(lock, "method")),
+		   tc_phrase("The thread %s holds the lock%s, which keeps %s waiting%s%s.",
+			     tc_as_name(owner), in_method(usual(lock, "method")),
 			     server ? tc_phrase("a binder call to %s", server) : "the main thread",
-			     in_method(usual(lock, "blocked_method"))));
+			     in_method(usual(lock, "blocked_method")),
+			     for_time(lock->time, tc_sum(waits).time)));
 	TC_FOR_ROWS (other, notable(locks, tc_sum(waits).time))
 		if (other != lock)
 			tc_add_row(&rest, other);
 	if (rest.count)
-		add_detail(finding, tc_phrase("A lock is also held in %s.", listed(rest)));
+		add_detail(finding, tc_phrase("A lock is also held in %s.", listed(rest, 0)));
 }
 
 static void say_servers(struct finding *finding, struct tc_rows waits, double whole)
@@ -193,8 +210,9 @@ static void say_servers(struct finding *finding, struct tc_rows waits, double wh
 	const struct tc_rows slices = notable(tc_group(waits, "server_slice"), whole);
 
 	if (servers.count)
-		add_detail(finding, tc_phrase("They are served by %s%s%s.", listed(servers),
-					      slices.count ? ", in " : "", listed(slices)));
+		add_detail(finding,
+			   tc_phrase("The calls are served by %s%s%s.", listed(servers, whole),
+				     slices.count ? ", in " : "", listed(slices, whole)));
 }
 
 /* A server that waits for a lock is the chain's end only because the trace shows no more. */
@@ -210,7 +228,7 @@ static const struct tc_row *holder_of(struct tc_rows waits)
 		notable(tc_group(tc_pick(waits, has_holder), "holder"), tc_sum(waits).time));
 }
 
-static void say_holder(struct finding *finding, const struct tc_row *holder)
+static void say_holder(struct finding *finding, const struct tc_row *holder, double whole)
 {
 	const struct tc_rows slices =
 		notable(tc_group(holder->parts, "holder_slice"), holder->time);
@@ -218,11 +236,12 @@ static void say_holder(struct finding *finding, const struct tc_row *holder)
 
 	TC_FOR_ROWS (state, notable(tc_group(holder->parts, "holder_state"), holder->time))
 		tc_add_copy(&states, *state)->name = what_it_does(state->name);
-	add_detail(finding,
-		   tc_phrase("For %s it is held up by the thread %s, which %s.",
-			     tc_as_time(holder->time), tc_as_name(holder->name), listed(states)));
-	if (slices.count)
-		add_detail(finding, tc_phrase("That thread is in %s.", listed(slices)));
+	add_detail(finding, tc_phrase("It is held up%s by the thread %s, which %s.",
+				      for_time(holder->time, whole), tc_as_name(holder->name),
+				      listed(states, holder->time)));
+	if (slices.count && slices.at[0]->name != tc_text(slices.at[0], "server_slice"))
+		add_detail(finding,
+			   tc_phrase("That thread is in %s.", listed(slices, holder->time)));
 }
 
 static void say_why(struct finding *finding, const struct item *item, struct tc_rows waits)
@@ -230,15 +249,16 @@ static void say_why(struct finding *finding, const struct item *item, struct tc_
 	const struct tc_rows callers = notable(tc_group(waits, "caller"), item->time);
 
 	if (callers.count)
-		add_detail(finding, tc_phrase("The kernel waits in %s.", listed(callers)));
+		add_detail(finding,
+			   tc_phrase("The kernel waits in %s.", listed(callers, item->time)));
 	if (tc_is(item->state, "lock"))
 		say_locks(finding, waits);
 	if (tc_is(item->state, "binder"))
 		say_servers(finding, waits, item->time);
 	if (holder_of(waits)->name)
-		say_holder(finding, holder_of(waits));
+		say_holder(finding, holder_of(waits), item->time);
 	else if (tc_is(item->state, "sleep") && !tc_pick(waits, has_holder).count)
-		add_detail(finding, "The trace shows no thread that it waits for.");
+		add_detail(finding, "No other thread is seen to end the sleep.");
 }
 
 struct tc_rows waits_of(const struct item *item)

@@ -27,7 +27,7 @@ struct rule {
 	void (*check)(struct diagnosis *d);
 	struct tc_option options[MOST_RULE_OPTIONS];
 	bool does_without_evidence;
-	bool comes_first; /* its findings stand before the others, whatever their shares */
+	bool comes_first; /* its findings stand before the others, as it made them */
 };
 
 #define DECLARE_RULE(name) extern const struct rule name##_rule;

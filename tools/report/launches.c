@@ -184,14 +184,24 @@ static const char *part_share_cell(struct cell c)
 			 escaped(tc_as_percent(c.row->time / c.total)));
 }
 
-/* The innermost slice, and below it those around it. */
+static const char *innermost_slice(const struct tc_row *part)
+{
+	const struct tc_rows slices = tc_items(part, "stack");
+
+	return slices.count ? slices.at[slices.count - 1]->name : NULL;
+}
+
+/* The innermost slice, or its family if the names differ; and below it those around it. */
 static const char *slice_cell(struct cell c)
 {
 	const struct tc_rows slices = tc_items(c.row, "stack");
+	const bool is_family = tc_group_by(c.row->parts, innermost_slice).count > 1;
+	const char *const name = innermost_slice(c.row);
 
 	if (!slices.count)
 		return "(outside all slices)";
-	return tc_phrase("%s<small>%s</small>", escaped_name(slices.at[slices.count - 1]->name),
+	return tc_phrase("%s<small>%s</small>",
+			 escaped_name(is_family ? tc_slice_family(name) : name),
 			 slices.count > 1 ?
 				 escaped_name(tc_join(tc_first(slices, slices.count - 1), " > ")) :
 				 "");
@@ -199,9 +209,7 @@ static const char *slice_cell(struct cell c)
 
 static const char *state_and_slice(const struct tc_row *part)
 {
-	const struct tc_rows slices = tc_items(part, "stack");
-	const char *const family =
-		slices.count ? tc_family_of(slices.at[slices.count - 1]->name) : NULL;
+	const char *const family = tc_slice_family(innermost_slice(part));
 
 	return tc_phrase("%s %s", part->name, family ? family : "");
 }
