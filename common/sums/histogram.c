@@ -5,7 +5,7 @@
 /* A bucket holds the values that share their leading eight bits. */
 #define KEPT_BITS 8
 
-static uint32_t bucket_of(tc_wide value)
+static inline uint16_t bucket_of(tc_wide value)
 {
 	const tc_uwide size = tc_magnitude(value);
 	const uint64_t high = (uint64_t)(size >> 64);
@@ -13,63 +13,57 @@ static uint32_t bucket_of(tc_wide value)
 		high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)size | 1);
 	const int32_t dropped = TC_MAX(bits - KEPT_BITS, 0);
 
-	return ((uint32_t)dropped << KEPT_BITS | (uint32_t)(size >> dropped)) << 1 | (value < 0);
+	return (uint16_t)(((uint32_t)dropped << KEPT_BITS | (uint32_t)(size >> dropped)) << 1 |
+			  (value < 0));
 }
 
-struct tc_histogram_slot {
-	uint64_t key; /* 0 in a free slot */
-	size_t position;
-};
-
-/* The key's slot, or the free one where it belongs. */
-static struct tc_histogram_slot *find_slot(const struct tc_histogram *histogram, uint64_t key)
+/* The bucket's slot, or the free one where it belongs. */
+static inline struct tc_bucket *find_slot(const struct tc_histogram *histogram,
+					  const struct tc_bucket *bucket)
 {
-	const uint64_t hash = key * 0x9e3779b97f4a7c15;
+	const uint64_t key =
+		(uint64_t)bucket->group << 32 | (uint32_t)bucket->column << 16 | bucket->position;
 
-	for (size_t i = hash >> (__builtin_clzll(histogram->slot_count) + 1);; i++) {
-		struct tc_histogram_slot *const slot =
-			&histogram->slots[i & (histogram->slot_count - 1)];
+	for (size_t i = key * 0x9e3779b97f4a7c15 >> (__builtin_clzll(histogram->capacity) + 1);;
+	     i++) {
+		struct tc_bucket *const slot = &histogram->buckets[i & (histogram->capacity - 1)];
 
-		if (slot->key == key || !slot->key)
+		if (!slot->count ||
+		    (slot->group == bucket->group && slot->column == bucket->column &&
+		     slot->position == bucket->position))
 			return slot;
 	}
 }
 
-static uint64_t key_of(const struct tc_bucket *bucket)
+static void grow(struct tc_histogram *histogram)
 {
-	return (uint64_t)bucket->group << 32 | (bucket->column + 1) << 24 |
-	       bucket_of(bucket->least);
+	const struct tc_histogram old = *histogram;
+
+	histogram->capacity = TC_MAX(2 * old.capacity, 1024);
+	histogram->buckets = tc_zeroed(histogram->capacity, sizeof(*histogram->buckets));
+	for (size_t i = 0; i < old.capacity; i++)
+		if (old.buckets[i].count)
+			*find_slot(histogram, &old.buckets[i]) = old.buckets[i];
+	free(old.buckets);
 }
 
-static void grow_slots(struct tc_histogram *histogram)
+bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
+		      tc_wide value, int64_t count)
 {
-	free(histogram->slots);
-	histogram->slot_count = TC_MAX(2 * histogram->slot_count, 1024);
-	histogram->slots = tc_zeroed(histogram->slot_count, sizeof(*histogram->slots));
-	for (size_t i = 0; i < histogram->count; i++) {
-		const uint64_t key = key_of(&histogram->buckets[i]);
+	const struct tc_bucket more = { value, count, group, (uint16_t)column, bucket_of(value) };
 
-		*find_slot(histogram, key) = (struct tc_histogram_slot){ key, i };
-	}
-}
+	if (TC_UNLIKELY(2 * histogram->count >= histogram->capacity))
+		grow(histogram);
+	struct tc_bucket *const bucket = find_slot(histogram, &more);
 
-bool tc_histogram_add(struct tc_histogram *histogram, struct tc_bucket more)
-{
-	if (2 * histogram->count >= histogram->slot_count)
-		grow_slots(histogram);
-	const uint64_t key = key_of(&more);
-	struct tc_histogram_slot *const slot = find_slot(histogram, key);
-
-	if (!slot->key) {
-		*slot = (struct tc_histogram_slot){ key, histogram->count };
-		TC_GROW(histogram->buckets, histogram->capacity, histogram->count + 1);
-		histogram->buckets[histogram->count++] = more;
+	if (!bucket->count) {
+		*bucket = more;
+		histogram->count++;
 		return true;
 	}
-	struct tc_bucket *const bucket = &histogram->buckets[slot->position];
-
-	bucket->least = TC_MIN(bucket->least, more.least);
-	return !__builtin_add_overflow(bucket->count, more.count, &bucket->count);
+	if (value < bucket->least)
+		bucket->least = value;
+	return !__builtin_add_overflow(bucket->count, count, &bucket->count);
 }
 
 static int compare_buckets(const void *left, const void *right)
@@ -83,6 +77,9 @@ static int compare_buckets(const void *left, const void *right)
 
 void tc_histogram_sort(struct tc_histogram *histogram)
 {
+	for (size_t i = 0, kept = 0; i < histogram->capacity; i++)
+		if (histogram->buckets[i].count)
+			histogram->buckets[kept++] = histogram->buckets[i];
 	if (histogram->count)
 		qsort(histogram->buckets, histogram->count, sizeof(struct tc_bucket),
 		      compare_buckets);
@@ -94,7 +91,7 @@ tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group,
 	const struct tc_bucket *const buckets = histogram->buckets;
 	const struct tc_bucket first = { .least = -TC_VALUE_LIMIT,
 					 .group = group,
-					 .column = column };
+					 .column = (uint16_t)column };
 	size_t at = 0;
 
 	for (size_t end = histogram->count; at < end;) {
@@ -113,6 +110,5 @@ tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group,
 
 void tc_histogram_free(struct tc_histogram *histogram)
 {
-	free(histogram->slots);
 	free(histogram->buckets);
 }

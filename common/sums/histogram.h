@@ -10,20 +10,23 @@
 struct tc_bucket {
 	tc_wide least;
 	int64_t count;
-	uint32_t group, column;
+	uint32_t group;
+	uint16_t column;
+	uint16_t position; /* among all that there could be */
 };
 
 /* Starts as { 0 }. */
 struct tc_histogram {
+	/* A hash table, at most half full, in which a free slot has no count; or once sorted, a
+	 * list. */
 	struct tc_bucket *buckets;
 	size_t count, capacity;
-	struct tc_histogram_slot *slots; /* a hash table that finds them, at most half full */
-	size_t slot_count;
 };
 
-/* False if a count overflows. */
-bool tc_histogram_add(struct tc_histogram *histogram, struct tc_bucket more);
-/* After the last tc_histogram_add, and before tc_histogram_value. */
+/* Adds a value 1 or more times. False if a count overflows. */
+bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
+		      tc_wide value, int64_t count);
+/* After the last tc_histogram_add. The first `count` buckets are then those in use, in order. */
 void tc_histogram_sort(struct tc_histogram *histogram);
 /* Near the value of that rank, counted from 1. */
 tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group, uint32_t column,

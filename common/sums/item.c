@@ -99,7 +99,7 @@ static void add_wide_value(struct tc_summary *s, const struct tc_item *item, uin
 	one.weight = one.aggregated ? item->own.count : 1;
 	tc_sums_add_moments(&s->sums, group, position, &one);
 	if (column->has_percentiles)
-		tc_histogram_add(&s->histogram, (struct tc_bucket){ value, 1, group, position });
+		tc_histogram_add(&s->histogram, group, position, value, 1);
 }
 
 static inline void add_value(struct tc_summary *s, const struct tc_item *item, uint32_t group,
@@ -116,10 +116,8 @@ static inline void add_value(struct tc_summary *s, const struct tc_item *item, u
 		value = (uint64_t)tc_share(value, 1, item->interval, *piece);
 	tc_sums_tally(&s->sums, group, position, value);
 	if (column->has_percentiles)
-		tc_histogram_add(
-			&s->histogram,
-			(struct tc_bucket){ (tc_wide)value * s->sums.columns[position].grain, 1,
-					    group, position });
+		tc_histogram_add(&s->histogram, group, position,
+				 (tc_wide)value * s->sums.columns[position].grain, 1);
 }
 
 /* Adds all but the values of an item, or of the `piece` of it that lies in one bucket. */

@@ -140,7 +140,9 @@ static void put_sets(struct partial *p)
 		put_small(p, group);
 		put_text(p, tc_summary_measure(s, group));
 	}
-	for (uint32_t i = 0; i < s->histogram.count; i++) {
+	for (size_t i = 0; i < s->histogram.capacity; i++) {
+		if (!s->histogram.buckets[i].count)
+			continue;
 		start_item(p, "buckets");
 		put_small(p, s->histogram.buckets[i].group);
 		put_small(p, s->histogram.buckets[i].column);

@@ -2,7 +2,7 @@
 #include "results.h"
 #include "sums/partial.h"
 #include "topic.h"
-#include "view.h"
+#include "views.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,21 +36,10 @@ static const struct field_plan fields[] = {
 
 struct state {
 	struct tc_settings settings[TC_SUMMARIES];
-	struct view views[TC_SUMMARIES];
-	size_t count, next_field;
+	struct views views;
 	word metadata;
-	struct tc_needs needs;
 	struct tc_item item;
 };
-
-static void add_view(struct pass *p, const struct tc_settings *settings)
-{
-	struct state *const s = p->state;
-	struct view *const view = &s->views[s->count++];
-
-	view_init(view, p, settings, &s->next_field);
-	tc_add_needs(&s->needs, &view->summary);
-}
 
 static void read_plan(struct tc_settings *settings, const char *plan, int64_t bucket)
 {
@@ -70,43 +59,39 @@ static void start(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	s->next_field = TC_COUNT(fields);
+	s->views.next_field = TC_COUNT(fields);
 	if (!p->options->partials)
-		add_view(p, &p->options->summary);
+		views_add_view(&s->views, p, &p->options->summary);
 	for (size_t i = 0; p->options->partials && i < TC_SUMMARIES; i++) {
 		read_plan(&s->settings[i], plans[i], p->options->bucket);
-		add_view(p, &s->settings[i]);
+		views_add_view(&s->views, p, &s->settings[i]);
 	}
 	s->metadata = string_word(p->words, TC_STR("metadata"));
 	memset(s->item.values, 0xff, sizeof(s->item.values));
 }
 
+/* The one view of --keys is the first, and so takes everything, as the layers do. */
 static void add_to_views(struct pass *p, const struct item *item, bool has_size)
 {
 	struct state *const s = p->state;
 	const bool has_file = get_word(p, item, FILE_NAME);
 	const word op = get_word(p, item, OP);
 	const bool is_io = has_file || has_size || op;
-	const bool takes[TC_SUMMARIES] = {
-		[TC_LAYERS] = true,
-		[TC_FUNCTIONS] = item->kind != TC_SAMPLE,
-		[TC_IO] = is_io,
-		[TC_FILES] = has_file,
-		[TC_BANDWIDTH] = is_io && (has_size || op != s->metadata),
-		[TC_TIMELINE] = !item->record || tc_has(item->record, TC_DUR),
-		[TC_PROCESSES] = true,
-	};
+	const uint32_t chosen =
+		1U << TC_LAYERS | 1U << TC_PROCESSES |
+		(uint32_t)(item->kind != TC_SAMPLE) << TC_FUNCTIONS | (uint32_t)is_io << TC_IO |
+		(uint32_t)has_file << TC_FILES |
+		(uint32_t)(is_io && (has_size || op != s->metadata)) << TC_BANDWIDTH |
+		(uint32_t)(!item->record || tc_has(item->record, TC_DUR)) << TC_TIMELINE;
 
-	for (size_t i = 0; i < s->count; i++)
-		if (takes[i])
-			view_add(&s->views[i], p, item, &s->item);
+	views_add(&s->views, p, item, &s->item, chosen);
 }
 
 static bool add_record(struct pass *p, const struct item *record)
 {
 	struct state *const s = p->state;
 
-	if (tc_read_item(p->tool, &s->needs, record->record, &s->item))
+	if (tc_read_item(p->tool, &s->views.needs, record->record, &s->item))
 		add_to_views(p, record, get_json(p, record, SIZE).size);
 	return false;
 }
@@ -120,8 +105,8 @@ static void add_span(struct pass *p, const struct item *span)
 	const bool has_size = get_number(p, span, SIZE, &size);
 
 	/* Another record may have left values of its own. */
-	for (uint32_t i = 0; item->record && i < s->needs.column_count; i++)
-		item->values[s->needs.columns[i]->field] = TC_NO_VALUE;
+	for (uint32_t i = 0; item->record && i < s->views.needs.column_count; i++)
+		item->values[s->views.needs.columns[i]->field] = TC_NO_VALUE;
 	item->record = NULL;
 	item->kind = TC_SPAN;
 	item->own = (struct tc_group){ .count = 1, .kinds = 1 << TC_SPAN };
@@ -142,19 +127,19 @@ static void finish(struct pass *p)
 	struct state *const s = p->state;
 	struct tc_buf path = { 0 };
 
-	for (size_t i = 0; i < s->count; i++) {
+	for (size_t i = 0; i < s->views.count; i++) {
 		if (tc_ok(p->tool) && !folder) {
-			tc_write_partial(&s->views[i].summary);
+			tc_write_partial(&s->views.all[i].summary);
 		} else if (tc_ok(p->tool) &&
 			   tc_output_to_file(
 				   &p->tool->out,
 				   tc_partial_path(&path, folder, (enum tc_result)i, NULL))) {
-			tc_write_partial(&s->views[i].summary);
+			tc_write_partial(&s->views.all[i].summary);
 			tc_output_end_file(&p->tool->out);
 		}
-		view_free(&s->views[i]);
 		tc_settings_free(&s->settings[i]);
 	}
+	views_free(&s->views);
 	tc_buf_free(&path);
 }
 

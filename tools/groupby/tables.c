@@ -137,12 +137,11 @@ static void read_sum(struct table_reader *r)
 
 static void read_bucket(struct table_reader *r)
 {
-	struct tc_bucket bucket = { .group = take_group(r) };
+	const uint32_t group = take_group(r);
+	const uint32_t column = take_below(r, r->summary->plan.column_count);
+	const int64_t count = take_from(r, 1);
 
-	bucket.column = take_below(r, r->summary->plan.column_count);
-	bucket.count = take_from(r, 1);
-	bucket.least = take_value(r);
-	if (!tc_histogram_add(&r->summary->histogram, bucket))
+	if (!tc_histogram_add(&r->summary->histogram, group, column, take_value(r), count))
 		reject_damaged(r->summary->tool);
 }
 

@@ -17,8 +17,8 @@ START_TEST(every_rank_is_within_one_percent)
 	for (size_t i = 0; i < COUNT; i++) {
 		values[i] = (tc_wide)((int64_t)random_next(&seed) >> random_below(&seed, 64)) *
 			    (i % 2 ? TC_ONE : 1);
-		tc_histogram_add(&histogram, (struct tc_bucket){ values[i], 1, 1, 0 });
-		tc_histogram_add(&histogram, (struct tc_bucket){ 5, 1, i % 2 * 2, 0 });
+		tc_histogram_add(&histogram, 1, 0, values[i], 1);
+		tc_histogram_add(&histogram, i % 2 * 2, 0, 5, 1);
 	}
 	qsort(values, COUNT, sizeof(*values), ascending);
 	tc_histogram_sort(&histogram);

@@ -1,0 +1,204 @@
+#include "views.h"
+
+#include "sums/widen.h"
+
+#include <stdlib.h>
+
+#define ODD UINT64_C(0x9e3779b97f4a7c15)
+#define SHORTCUT_BITS 11
+#define STEP_BITS 13
+
+/* Leads from the facets' words to each view's group or series, so that no key need be built. */
+struct shortcut {
+	word words[MAX_FACETS];
+	uint32_t targets[MAX_VIEWS]; /* plus 1; 0 if not known yet */
+};
+
+/* Leads on from a series and a bucket to their group. */
+struct step {
+	int64_t bucket;
+	uint32_t series; /* plus 1 */
+	uint32_t group;
+};
+
+static bool is_known_of_spans(const struct tc_tool *t, tc_field field)
+{
+	const struct tc_str name = tc_field_name(t, field);
+
+	return field == TC_DUR || TC_IS(name, "self_time") || TC_IS(name, "child_time") ||
+	       TC_IS(name, "size") || TC_IS(name, "value");
+}
+
+/* A span waits with little more than its keys, and what nesting adds is only known afterwards. */
+static bool can_make(const struct tc_tool *t, const struct tc_plan *plan)
+{
+	static const char *const added[] = { "event_id",   "parent_id",	  "root_id",   "self_time",
+					     "child_time", "parent_time", "root_time", "stack" };
+	bool can = plan->key_count <= MAX_FACETS;
+
+	for (size_t i = 0; i < TC_COUNT(added); i++)
+		can &= !tc_plan_has_key(plan, t, added[i]);
+	for (const struct tc_key_plan *key = plan->keys; key < plan->keys + plan->key_count; key++)
+		can &= !key->is_coarse || (key->bucket_width && key->field == TC_TS);
+	for (uint32_t i = 0; i < plan->column_count; i++)
+		can &= is_known_of_spans(t, plan->columns[i].field);
+	return can;
+}
+
+static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
+{
+	for (uint8_t i = 0; i < views->facet_count; i++)
+		if (p->fields[views->facets[i].field] == field)
+			return i;
+	char *const name = tc_strdup(tc_field_name(p->tool, field));
+	const bool is_part = strcmp(name, "source") == 0 && p->options->part_names.count;
+	const struct facet facet = { is_part			     ? FROM_PART :
+				     strcmp(name, "depth") == 0	     ? FROM_DEPTH :
+				     strcmp(name, "parent_cat") == 0 ? FROM_PARENT :
+								       FROM_FIELD,
+				     views->next_field++ };
+
+	add_field(p, facet.field,
+		  &(struct field_plan){ name, facet.origin ? NOT_OF_SPANS : AS_WORD });
+	free(name);
+	views->facets[views->facet_count] = facet;
+	return (uint8_t)views->facet_count++;
+}
+
+void views_add_view(struct views *views, struct pass *p, const struct tc_settings *settings)
+{
+	struct view *const view = &views->all[views->count++];
+	const struct tc_plan *const plan = &view->summary.plan;
+
+	if (!views->shortcuts)
+		views->shortcuts = tc_zeroed(1 << SHORTCUT_BITS, sizeof(*views->shortcuts));
+	if (tc_summary_init(&view->summary, p->tool, settings) && !can_make(p->tool, plan))
+		tc_misuse(p->tool,
+			  "these keys or values need tc-hierarchy | tc-selftime | tc-groupby");
+	tc_add_needs(&views->needs, &view->summary);
+	for (uint32_t i = 0; i < plan->key_count && tc_ok(p->tool); i++) {
+		view->has_buckets |= plan->keys[i].bucket_width != 0;
+		if (!plan->keys[i].bucket_width)
+			view->facets[i] = facet_for(views, p, plan->keys[i].field);
+	}
+	if (view->has_buckets)
+		view->steps = tc_zeroed(1 << STEP_BITS, sizeof(*view->steps));
+}
+
+static inline word word_for(struct pass *p, const struct item *item, struct facet facet)
+{
+	if (facet.origin == FROM_FIELD || (item->record && facet.origin != FROM_PART))
+		return get_word(p, item, facet.field);
+	return facet.origin == FROM_DEPTH  ? number_word(p->words, item->depth) :
+	       facet.origin == FROM_PARENT ? item->parent_cat :
+					     part_name(p);
+}
+
+static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item)
+{
+	word words[MAX_FACETS], difference = 0;
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < views->facet_count; i++) {
+		words[i] = word_for(p, item, views->facets[i]);
+		hash = (hash << 7 | hash >> 57) + words[i] * ODD;
+	}
+	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
+
+	for (size_t i = 0; i < views->facet_count; i++) {
+		difference |= shortcut->words[i] ^ words[i];
+		shortcut->words[i] = words[i];
+	}
+	if (difference)
+		memset(shortcut->targets, 0, sizeof(shortcut->targets));
+	return shortcut;
+}
+
+/* A series has the key of a group that is in no bucket. */
+static uint32_t find_target(struct views *views, struct view *view, const struct pass *p,
+			    const word *words)
+{
+	const struct tc_plan *const plan = &view->summary.plan;
+
+	views->key.size = 0;
+	for (uint32_t i = 0; i < plan->key_count; i++) {
+		tc_put_canonical(
+			&views->key,
+			text_of(p->words, plan->keys[i].bucket_width ? 0 : words[view->facets[i]]));
+		tc_put_char(&views->key, '\n');
+	}
+	return view->has_buckets ? tc_intern(&view->series, tc_content(&views->key)) :
+				   tc_sums_group(&view->summary.sums, tc_content(&views->key));
+}
+
+static void move_to_time(struct view *view, const struct tc_item *values, int64_t start)
+{
+	struct tc_summary *const s = &view->summary;
+
+	if (s->plan.settings->max_buckets &&
+	    tc_widen_to_fit(s, start, tc_is_spread(s, values) ? values->interval.end - 1 : start)) {
+		memset(view->steps, 0, sizeof(*view->steps) << STEP_BITS);
+		view->bucket = INT64_MAX;
+	}
+	const int64_t width = s->plan.keys[s->plan.time_key].bucket_width;
+
+	if (start >= view->bucket && (uint64_t)start - (uint64_t)view->bucket < (uint64_t)width)
+		return;
+	if (tc_bucket_start(start, width) <= INT64_MIN)
+		tc_fail(s->tool, "a bucket would start more than 292 years before 0");
+	view->bucket = (int64_t)tc_bucket_start(start, width);
+}
+
+static uint32_t group_in_series(struct views *views, struct view *view, uint32_t series,
+				const struct item *item, const struct tc_item *values)
+{
+	struct tc_summary *const s = &view->summary;
+	int64_t start = item->time.start;
+
+	if (item->record &&
+	    !(tc_has(item->record, TC_TS) && tc_need_time(s->tool, item->record, TC_TS, &start)))
+		return tc_sums_group(&s->sums, tc_interned(&view->series, series));
+	move_to_time(view, values, start);
+	struct step *const step =
+		&view->steps[((uint64_t)view->bucket * ODD + series) * ODD >> (64 - STEP_BITS)];
+
+	if (step->series != series + 1 || step->bucket != view->bucket) {
+		tc_move_to_bucket(&views->key, tc_interned(&view->series, series), s->plan.time_key,
+				  view->bucket);
+		*step = (struct step){ view->bucket, series + 1,
+				       tc_sums_group(&s->sums, tc_content(&views->key)) };
+	}
+	return step->group;
+}
+
+void views_add(struct views *views, struct pass *p, const struct item *item,
+	       const struct tc_item *values, uint32_t chosen)
+{
+	struct shortcut *const shortcut = find_shortcut(views, p, item);
+
+	for (size_t i = 0; i < views->count; i++) {
+		struct view *const view = &views->all[i];
+
+		if (!(chosen >> i & 1))
+			continue;
+		if (!shortcut->targets[i])
+			shortcut->targets[i] = find_target(views, view, p, shortcut->words) + 1;
+		const uint32_t target = shortcut->targets[i] - 1;
+		const uint32_t group = view->has_buckets ?
+					       group_in_series(views, view, target, item, values) :
+					       target;
+
+		tc_add_item(&view->summary, values, group, view->bucket);
+	}
+}
+
+void views_free(struct views *views)
+{
+	for (struct view *view = views->all; view < views->all + views->count; view++) {
+		tc_summary_free(&view->summary);
+		tc_intern_free(&view->series);
+		free(view->steps);
+	}
+	free(views->shortcuts);
+	tc_buf_free(&views->key);
+}

@@ -1,0 +1,49 @@
+/* Some of tc-groupby's summaries, fed with words instead of text. One look-up serves them all. */
+#ifndef VIEWS_H
+#define VIEWS_H
+
+#include "results.h"
+#include "sums/item.h"
+#include "topic.h"
+
+#define MAX_VIEWS TC_SUMMARIES
+#define MAX_FACETS 16
+
+enum origin { FROM_FIELD, FROM_DEPTH, FROM_PARENT, FROM_PART };
+
+/* A key of one view or more. Buckets of time are none. */
+struct facet {
+	enum origin origin;
+	size_t field; /* the topic's */
+};
+
+struct view {
+	struct tc_summary summary;
+	uint8_t facets[MAX_FACETS]; /* by the key's position */
+
+	/* With a key of time, a series is the groups that differ only in their bucket. */
+	bool has_buckets;
+	int64_t bucket; /* the start of the latest item's */
+	struct tc_intern series;
+	struct step *steps;
+};
+
+/* Starts as { 0 }, but for `next_field`. */
+struct views {
+	struct view all[MAX_VIEWS];
+	size_t count;
+	struct facet facets[MAX_FACETS];
+	size_t facet_count;
+	size_t next_field; /* the first that the topic does not use yet */
+	struct tc_needs needs;
+	struct shortcut *shortcuts;
+	struct tc_buf key;
+};
+
+void views_add_view(struct views *views, struct pass *p, const struct tc_settings *settings);
+/* Adds `values`, which `item` brings, to each view whose bit is set in `chosen`. */
+void views_add(struct views *views, struct pass *p, const struct item *item,
+	       const struct tc_item *values, uint32_t chosen);
+void views_free(struct views *views);
+
+#endif
