@@ -3,6 +3,7 @@
 #include "intern.h"
 #include "number.h"
 #include "sift.h"
+#include "spill.h"
 #include "system.h"
 #include "text.h"
 
@@ -209,6 +210,25 @@ void tc_input_end_file(struct tc_input *in)
 	in->pass.stream = in->pass.file = NULL;
 	close(in->fd);
 	in->fd = -1;
+}
+
+void tc_hold_file(struct tc_input *in)
+{
+	struct tc_spill copy = { 0 };
+
+	do {
+		if (!tc_spill_write(&copy, copy.size, tc_unread(in)))
+			tc_log_fail(in->log, "%s", copy.failure.at);
+		tc_consume(in, tc_unread(in).size, 0);
+	} while (tc_read_more(in));
+	if (!in->log->stopped && copy.size) {
+		tc_stream_close(in->pass.stream);
+		dup3(copy.fd, in->fd, O_CLOEXEC);
+		in->start = 0;
+		in->size = copy.size;
+		start_pass(in);
+	}
+	tc_spill_close(&copy);
 }
 
 bool tc_start_preview(struct tc_input *in)

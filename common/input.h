@@ -68,6 +68,8 @@ bool tc_input_comes_within(struct tc_input *in, int milliseconds);
 void tc_mend_rest(struct tc_input *in, tc_mender *mend);
 void tc_inflate_rest(struct tc_input *in);
 
+/* Before any of a live file is consumed: waits for all of it, in TMPDIR. It is then not live. */
+void tc_hold_file(struct tc_input *in);
 /*
  * Reads the current file from its start once more, until tc_end_preview returns to where it was.
  * Meanwhile skipped lines and damage are not reported. False for a live file.

@@ -49,6 +49,21 @@ static inline bool tc_parse_digits(struct tc_str text, uint64_t *number)
 	return true;
 }
 
+/* Padded microseconds with one to three decimals, as PyTorch writes every time. */
+static inline bool tc_parse_decimal_time(struct tc_str value, int64_t *ns)
+{
+	static const uint64_t scales[] = { 0, 100, 10, 1 };
+	const size_t digits = tc_digit_run(value.at), decimals = value.size - digits - 1;
+	uint64_t whole, part;
+
+	if (decimals - 1 >= 3 || value.at[digits] != '.' ||
+	    !tc_parse_digits((struct tc_str){ value.at, digits }, &whole) ||
+	    whole >= INT64_MAX / 1000 || !tc_parse_8_digits(value.at + digits + 1, decimals, &part))
+		return false;
+	*ns = (int64_t)(whole * 1000 + part * scales[decimals]);
+	return true;
+}
+
 /* These may scribble 8 bytes past their end, which tc_room allows for. */
 char *tc_print_uint(char *to, uint64_t number);
 char *tc_print_int(char *to, int64_t number);

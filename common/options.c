@@ -66,6 +66,12 @@ static bool set_ratio(double *ratio, struct tc_str text, double least)
 	return *ratio >= least;
 }
 
+static bool set_edge(struct tc_edge *edge, const char *text)
+{
+	*edge = (struct tc_edge){ .is_given = true, .is_relative = *text == '+' };
+	return tc_parse_duration(tc_str_of(text + edge->is_relative), &edge->ns) && edge->ns >= 0;
+}
+
 /* Gives NULL, or what the value should have been. */
 static const char *set_option(const struct tc_option *option, const char *value)
 {
@@ -87,6 +93,10 @@ static const char *set_option(const struct tc_option *option, const char *value)
 		return tc_parse_duration(text, option->target) ?
 			       NULL :
 			       "a time such as 250ns, 10us, 5ms or 2s";
+	case TC_EDGE:
+		return set_edge(option->target, value) ?
+			       NULL :
+			       "a time with its unit, such as 1500ms or +2s";
 	case TC_SIZE:
 		return tc_parse_size(text, option->target) ? NULL : "a size such as 64M or 2G";
 	case TC_FRACTION:

@@ -10,12 +10,20 @@ enum tc_option_type {
 	TC_TEXT,     /* const char * */
 	TC_INTEGER,  /* int64_t, 0 or more */
 	TC_DURATION, /* int64_t, nanoseconds */
+	TC_EDGE,     /* struct tc_edge */
 	TC_SIZE,     /* int64_t, bytes */
 	TC_FRACTION, /* double, 0 or more: "0.05" or "5%" */
 	TC_FACTOR,   /* the same, 1 or more */
 	TC_CHOICE,   /* int32_t: the position among the `argument`'s words, as in "csv|table" */
 	TC_LIST,     /* struct tc_list; split at commas, and may be repeated */
 	TC_REPEATED, /* struct tc_list; each value whole */
+};
+
+/* One end of a window of time. */
+struct tc_edge {
+	int64_t ns;
+	bool is_given;
+	bool is_relative; /* to the start of the trace, as in +2s */
 };
 
 struct tc_option {

@@ -63,7 +63,8 @@ static inline bool tc_to_time(struct tc_str value, int64_t *ns)
 		*ns = (int64_t)digits * 1000;
 		return true;
 	}
-	return tc_parse_scaled(tc_unquoted(value), 3, ns);
+	return (value.size && tc_parse_decimal_time(value, ns)) ||
+	       tc_parse_scaled(tc_unquoted(value), 3, ns);
 }
 
 /* Writes `ns`, which `value` was read as. Whole microseconds are copied rather than printed. */

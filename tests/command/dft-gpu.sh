@@ -115,5 +115,5 @@ test_a_trace_as_pytorch_lays_it_out() {
 	quietly tc-dft-parse --fields 'name,pid,ts,rank,process,args.Input Dims' "$FIXTURES/pfw/pytorch.json" | sed -n '1p;3p' | is \
 		'{"name":"gemm","pid":90,"ts":1750000090000030.5,"rank":1,"process":"python"}' \
 		'{"name":"aten::mm","pid":90,"ts":1750000090000010,"rank":1,"process":"python","args":{"Input Dims":[[2, 2], []]}}'
-	tc-dft-parse < <(cat "$FIXTURES/pfw/pytorch.json") 2>&1 >/dev/null | has 'came too late for earlier records: 2; name the file'
+	quietly tc-dft-parse < <(cat "$FIXTURES/pfw/pytorch.json") | cmp - <(tc-dft-parse "$FIXTURES/pfw/pytorch.json")
 }

@@ -132,3 +132,10 @@ test_a_thread_name_that_is_a_number_is_none() {
 	{ note thread_name a 7 thread_name && call f a && note HH a n1 a; } >t.pfw
 	quietly tc-dft-parse t.pfw | row comm | is null
 }
+
+test_a_piped_document_gets_what_it_says_last() {
+	echo '{"traceEvents":[{"ph":"X","name":"a","pid":1,"tid":1,"ts":5,"dur":1}],"distributedInfo":{"rank":3},"baseTimeNanoseconds":7000}' >in
+	jq . in | gzip | quietly tc-dft-parse | row ts rank | is '12 3'
+	quietly tc-dft-parse <(cat in) | row ts rank | is '12 3'
+	jq . in | head -n -3 | fails 1 'stdin:[0-9]+: ' tc-dft-parse
+}

@@ -149,31 +149,10 @@ static inline bool is_on_thread(char phase)
 	return phase == 'B' || phase == 'E';
 }
 
-/* Padded microseconds with one to three decimals, as PyTorch writes every time. */
-static inline bool parse_decimal_time(struct tc_str value, int64_t *ns)
-{
-	static const uint64_t scales[] = { 0, 100, 10, 1 };
-	const size_t digits = tc_digit_run(value.at), decimals = value.size - digits - 1;
-	uint64_t whole, part;
-
-	if (decimals - 1 >= 3 || value.at[digits] != '.' ||
-	    !tc_parse_digits((struct tc_str){ value.at, digits }, &whole) ||
-	    whole >= INT64_MAX / 1000 || !tc_parse_8_digits(value.at + digits + 1, decimals, &part))
-		return false;
-	*ns = (int64_t)(whole * 1000 + part * scales[decimals]);
-	return true;
-}
-
 TC_INLINE bool parse_time(struct tc_str value, int32_t unit, int64_t *ns)
 {
-	uint64_t whole;
-
-	if (unit == MICROSECONDS && tc_parse_digits(value, &whole) && whole <= INT64_MAX / 1000) {
-		*ns = (int64_t)whole * 1000;
-		return true;
-	}
-	return (unit == MICROSECONDS && parse_decimal_time(value, ns)) ||
-	       tc_parse_scaled(tc_unquoted(value), unit, ns);
+	return unit == MICROSECONDS ? tc_to_time(value, ns) :
+				      tc_parse_scaled(tc_unquoted(value), unit, ns);
 }
 
 #endif

@@ -131,6 +131,16 @@ static void read_event(struct parser *p, const struct tc_record *record)
 	}
 }
 
+/* Such a document may give its base time, its rank and its names after its events. */
+static bool is_piped_document(const struct tc_input *in)
+{
+	const struct tc_str start = tc_trim(tc_unread(in));
+
+	return tc_file_is_live(in) && tc_starts(start, TC_STR("{")) &&
+	       (memmem(start.at, start.size, "\"traceEvents\"", 13) ||
+		!memmem(start.at, start.size, "\"ph\"", 4));
+}
+
 static void read_file(struct parser *p)
 {
 	struct tc_tool *const t = &p->tool;
@@ -206,6 +216,8 @@ static void run(struct parser *p, int32_t dur_unit)
 	p->pairs.halves.writer = &p->writer;
 	writer_init(&p->writer, &p->metadata, &p->preview);
 	while (tc_next_file(&p->tool)) {
+		if (is_piped_document(p->tool.in))
+			tc_hold_file(p->tool.in);
 		read_file(p);
 		if (p->writer.origins.apart) {
 			warn_of_doubts(p, tc_file_name(p->tool.in));

@@ -8,36 +8,18 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* One end of the window. */
-struct edge {
-	const char *text;
-	int64_t ns;
-	bool is_relative; /* to the earliest record */
-};
-
 struct timeline {
 	struct tc_tool tool;
 	struct events events;
 	tc_field event_id, self_time;
-	struct edge from, to;
+	struct tc_edge from, to;
 	int64_t earliest;
 	uint64_t timed, untimed;
 	struct tc_buf held; /* the records that wait, until they go to `spill` */
 	struct tc_spill spill;
 };
 
-static bool read_edge(struct tc_tool *t, const char *option, struct edge *edge)
-{
-	if (!edge->text)
-		return true;
-	edge->is_relative = edge->text[0] == '+';
-	return (tc_parse_duration(tc_str_of(edge->text + edge->is_relative), &edge->ns) &&
-		edge->ns >= 0) ||
-	       tc_misuse(t, "%s takes a time with its unit, such as 1500ms or +2s, not '%s'",
-			 option, edge->text);
-}
-
-static tc_wide time_of(const struct timeline *tl, const struct edge *edge)
+static tc_wide time_of(const struct timeline *tl, const struct tc_edge *edge)
 {
 	return (tc_wide)edge->ns + (edge->is_relative ? tl->earliest : 0);
 }
@@ -163,8 +145,6 @@ static void run(struct timeline *tl)
 {
 	struct tc_tool *const t = &tl->tool;
 
-	if (!read_edge(t, "--from", &tl->from) || !read_edge(t, "--to", &tl->to))
-		return;
 	if (tl->from.is_relative == tl->to.is_relative && tl->from.ns > tl->to.ns) {
 		tc_misuse(t, "--from is later than --to");
 		return;
@@ -183,9 +163,9 @@ int main(int argc, char **argv)
 {
 	struct timeline tl = { .from.ns = INT64_MIN, .to.ns = INT64_MAX, .earliest = INT64_MAX };
 	const struct tc_option options[] = {
-		{ "from", 0, TC_TEXT, &tl.from.text, "TIME",
+		{ "from", 0, TC_EDGE, &tl.from, "TIME",
 		  "the window's start; with +, since the earliest record" },
-		{ "to", 0, TC_TEXT, &tl.to.text, "TIME", "its end, likewise" },
+		{ "to", 0, TC_EDGE, &tl.to, "TIME", "its end, likewise" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

@@ -77,7 +77,7 @@ void suggest_threads(struct waits *w)
 	tc_buf_free(&hint);
 }
 
-int64_t time_of(const struct trace *trace, const struct edge *edge)
+int64_t time_of(const struct trace *trace, const struct tc_edge *edge)
 {
 	const tc_wide ns = (tc_wide)edge->ns + (edge->is_relative ? trace->first_ts : 0);
 
@@ -90,8 +90,8 @@ static struct window window_of(const struct waits *w, uint32_t number)
 
 	return (struct window){
 		.trace = number,
-		.start = w->from.text ? time_of(trace, &w->from) : trace->first_ts,
-		.end = w->to.text ? time_of(trace, &w->to) : trace->last_ts,
+		.start = w->from.is_given ? time_of(trace, &w->from) : trace->first_ts,
+		.end = w->to.is_given ? time_of(trace, &w->to) : trace->last_ts,
 	};
 }
 

@@ -176,8 +176,8 @@ static void advance_time(struct waits *w, struct trace *trace, int64_t ts)
 		trace->has_events = true;
 		trace->first_ts = trace->last_ts = ts;
 		trace->last_launch_end = -FOREVER;
-		trace->needed_from = w->from.text ? time_of(trace, &w->from) : -FOREVER;
-		trace->needed_until = w->to.text ? time_of(trace, &w->to) : FOREVER;
+		trace->needed_from = w->from.is_given ? time_of(trace, &w->from) : -FOREVER;
+		trace->needed_until = w->to.is_given ? time_of(trace, &w->to) : FOREVER;
 		if (follows_launches(w))
 			trace->needed_until = -FOREVER;
 	}

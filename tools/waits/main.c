@@ -6,17 +6,6 @@
 
 #include <inttypes.h>
 
-static bool read_edge(struct tc_tool *t, const char *option, struct edge *edge)
-{
-	if (!edge->text)
-		return true;
-	edge->is_relative = edge->text[0] == '+';
-	return (tc_parse_duration(tc_str_of(edge->text + edge->is_relative), &edge->ns) &&
-		edge->ns >= 0) ||
-	       tc_misuse(t, "%s takes a time with its unit, such as 1500ms or +2s, not '%s'",
-			 option, edge->text);
-}
-
 static bool check_options(struct waits *w)
 {
 	struct tc_tool *const t = &w->tool;
@@ -25,11 +14,9 @@ static bool check_options(struct waits *w)
 		return tc_misuse(t, "give only one of --tid, --thread and --launch");
 	if (!w->launch)
 		return tc_misuse(t, "--launch counts from 1");
-	if (follows_launches(w) && (w->from.text || w->to.text))
+	if (follows_launches(w) && (w->from.is_given || w->to.is_given))
 		return tc_misuse(t, "--from and --to need --tid or --thread");
-	if (!read_edge(t, "--from", &w->from) || !read_edge(t, "--to", &w->to))
-		return false;
-	if (w->to.text && w->from.is_relative == w->to.is_relative && w->from.ns >= w->to.ns)
+	if (w->to.is_given && w->from.is_relative == w->to.is_relative && w->from.ns >= w->to.ns)
 		return tc_misuse(t, "--from must be earlier than --to");
 	return true;
 }
@@ -93,9 +80,9 @@ int main(int argc, char **argv)
 		{ "launch", 0, TC_INTEGER, &w.launch, "N", "only the trace's Nth launch, from 1" },
 		{ "tid", 0, TC_INTEGER, &w.tid, "N", "this thread, instead of the launches" },
 		{ "thread", 0, TC_TEXT, &w.thread_name, "NAME", "the same, by the thread's name" },
-		{ "from", 0, TC_TEXT, &w.from.text, "TIME",
+		{ "from", 0, TC_EDGE, &w.from, "TIME",
 		  "where its window starts; +TIME counts from the trace's start" },
-		{ "to", 0, TC_TEXT, &w.to.text, "TIME", "where its window ends" },
+		{ "to", 0, TC_EDGE, &w.to, "TIME", "where its window ends" },
 		{ "all", 0, TC_FLAG, &w.all, NULL, "pass every record on too, and do not warn" },
 		{ 0 },
 	};

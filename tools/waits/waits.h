@@ -142,19 +142,12 @@ struct piece {
 	uint32_t holder_state, is_idle, is_before_thread;
 };
 
-/* One end of the window. */
-struct edge {
-	const char *text;
-	int64_t ns;
-	bool is_relative; /* to the trace's first event */
-};
-
 struct waits {
 	struct tc_tool tool;
 	bool all;
 	int64_t tid, launch; /* -1 if not given */
 	const char *thread_name;
-	struct edge from, to;
+	struct tc_edge from, to;
 
 	struct tc_scheduler scheduler;
 	tc_field cat;
@@ -273,7 +266,7 @@ int64_t account_for_launches(struct waits *w, uint32_t number);
 void account_for_chosen_thread(struct waits *w);
 void suggest_threads(struct waits *w);
 /* The time that an edge stands for in this trace. */
-int64_t time_of(const struct trace *trace, const struct edge *edge);
+int64_t time_of(const struct trace *trace, const struct tc_edge *edge);
 
 /* account.c */
 void account(struct waits *w, const struct window *window);
