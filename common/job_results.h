@@ -38,6 +38,7 @@ struct tc_job {
 	struct tc_rows results[TC_RESULTS];
 	bool is_read[TC_RESULTS];
 	struct tc_index unread, evidence, by_id, by_tid, waits;
+	const struct tc_gpus *gpus; /* see gpu_results.h */
 };
 
 /* It needs no closing: see words.h. */

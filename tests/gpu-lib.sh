@@ -11,13 +11,18 @@
 #   pageable=1: the batch is not pinned; pageable=1 copy=5000 leaves the GPU idle
 #   malloc: the time of a cudaMalloc that follows a cudaFree in each step
 #   all_reduce: the time of each of the `buckets` among several ranks; all_reduce=8000 is exposed
-#   slow_rank: its kernels take half as long again
+#   slow_rank: its kernels take half as long again, as do those of the `slow_ranks` - 1 after it;
+#     with take_turns=1 another rank is slow in each step, and with slow_load its batches are late instead
+#   late_rank: its profiler starts `late` after the others      collective: another than allreduce
+#   pause_step: the host spends `pause` on a checkpoint in it; on rank 0 alone, with pause_rank=0
+#   slow_from: the step from which all kernels take twice as long
 #   slow_operator: as aten::addmm, whose kernels then take twice as long
 #   lose_launch=N, lose_kernel=N: every Nth is left out
 #   marks=0: no ProfilerStep      operators=0: no operators or annotations
 gpu_job() {
 	local settings=(ranks=1 steps=6 layers=8 seed=1 kernel=1000 copy=100 load=100 workers=2 python=50
-		all_reduce=200 buckets=2 slow_rank=-1 marks=1 operators=1 "${@:2}")
+		all_reduce=200 buckets=2 slow_rank=-1 slow_ranks=1 late_rank=-1 pause_rank=-1
+		collective=allreduce marks=1 operators=1 "${@:2}")
 	mkdir -p "$1"
 	FOLDER=$1 awk "${settings[@]/#/-v}" '
 	function vary(time) { seed = seed * 16807 % 2147483647; return int(time * (0.95 + seed % 1000 / 10000) + 0.5) }
@@ -52,13 +57,14 @@ gpu_job() {
 		free[r] = start + max(vary(time), 1)
 		if (!is_lost) activity(cat, name, 7, start, free[r], args)
 	}
+	function is_slow() { return take_turns ? r == step % ranks : slow_rank >= 0 && r >= slow_rank && r < slow_rank + slow_ranks }
 	function every(n) { return n && launches[r] % n == 0 }
 	# A launch waits while the queue is full.
 	function compute(outer, inner, name,   start, inside, slot) {
 		start = now[r]; work(5); inside = now[r]; work(15)
 		slot = r SUBSEP (++launches[r] % (3 * layers))
 		call("cudaLaunchKernel", ends[slot], every(lose_launch))
-		enqueue("kernel", name, kernel * (r == slow_rank ? 1.5 : 1) * (inner == slow_operator ? 2 : 1), every(lose_kernel))
+		enqueue("kernel", name, kernel * (is_slow() && !slow_load ? 1.5 : 1) * (inner == slow_operator || (slow_from && step >= slow_from) ? 2 : 1), every(lose_kernel))
 		ends[slot] = free[r]
 		work(3); operator(inner, inside); work(2); operator(outer, start); work(10)
 	}
@@ -78,7 +84,7 @@ gpu_job() {
 	}
 	function forward(   start, i) {
 		began[r] = now[r]; work(5)
-		start = now[r]; work(load)
+		start = now[r]; work(is_slow() && slow_load ? slow_load : load)
 		annotation("enumerate(DataLoader)#_" (workers ? "MultiProcessing" : "SingleProcess") "DataLoaderIter.__next__", start)
 		copy_batch(); work(python)
 		if (malloc) {
@@ -95,7 +101,7 @@ gpu_job() {
 	function reduce_bucket(   start, last) {
 		for (r = 0; r < ranks; r++) {
 			start = now[r]; work(10); call("cudaLaunchKernel"); annotation("nccl:all_reduce", start + 2); work(2)
-			operator("record_param_comms", start, ",\"Collective name\":\"allreduce\",\"Process Group Name\":\"0\",\"Group size\":" \
+			operator("record_param_comms", start, ",\"Collective name\":\"" collective "\",\"Process Group Name\":\"0\",\"Group size\":" \
 				world_size ",\"In msg nelems\":" int(13107200 / buckets) ",\"dtype\":\"Float\"")
 			joins[r] = max(now[r], max(free[r], reduced))
 			last = max(last, joins[r])
@@ -108,13 +114,14 @@ gpu_job() {
 		start = now[r]; work(20)
 		compute("aten::_foreach_add_", "aten::add_", "multi_tensor_apply_kernel")
 		annotation("Optimizer.step#SGD.step", start); work(5)
+		if (step == pause_step && (pause_rank < 0 || r == pause_rank)) { start = now[r]; work(pause); annotation("save_checkpoint", start) }
 		if (marks) span("user_annotation", "ProfilerStep#" step, began[r])
 	}
 	BEGIN {
 		world_size = max(world_size, ranks)
 		for (r = 0; r < ranks; r++) {
 			printf "{\"schemaVersion\":1,\"distributedInfo\":{\"backend\":\"nccl\",\"rank\":%d,\"world_size\":%d},\"traceEvents\":[\n", r, world_size >file()
-			now[r] = 1000000
+			now[r] = 1000000 + (r == late_rank) * late
 		}
 		for (step = 1; step <= steps; step++) {
 			for (r = 0; r < ranks; r++) forward()

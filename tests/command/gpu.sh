@@ -212,8 +212,21 @@ test_a_long_gap_before_queued_work_is_warned_of_and_blamed_on_nobody() {
 		kernel a 0 0 10
 		kernel b 0 5030 5040 2
 	END
-	states t 2>err | is '0 10 compute' '10 10 idle host' '20 10 idle launch hipLaunchKernel' '30 5000 idle queued' '5030 10 compute'
+	states t 2>err | is '0 10 compute' '10 10 idle host' '20 10 idle launch hipLaunchKernel' '30 5000 idle queued long gap' '5030 10 compute'
 	has 'queued already: 1, 5.00 ms in all; kernels may be missing' <err
+}
+
+test_a_gap_in_the_queue_says_if_a_kernel_is_lost_in_it() {
+	trace >t <<-'END'
+		call cudaLaunchKernel 1 0 1 1
+		call cudaLaunchKernel 1 1 2 2
+		call cudaLaunchKernel 1 2 3 3
+		call cudaLaunchKernel 1 3 4 4
+		kernel a 0 5 10 1
+		kernel c 0 20 30 3
+		kernel d 0 32 40 4
+	END
+	states t 2>err | is '5 5 compute' '10 10 idle queued lost kernel' '20 10 compute' '30 2 idle queued' '32 8 compute'
 }
 
 test_idle_time_after_a_lost_kernel_or_the_last_recorded_step_is_unknown() {
@@ -345,6 +358,12 @@ test_all_adds_to_the_input_and_loses_nothing() {
 	grep -c '"work":' work | is "$(grep -c '"stream":' in)"
 	grep -E '"gpu-state"|novel' all | cmp - <(tc-gpu --states in)
 	tc-gpu --all in | grep -v '"gpu-state"' | tc-gpu | cmp - work
+}
+
+test_all_ends_a_part_before_any_record_of_the_next() {
+	gpu_job job steps=1 lose_launch=3
+	echo '{"traceEvents":[{"ph":"X","cat":"app","name":"main","pid":1,"tid":1,"ts":0,"dur":5}]}' >plain.json
+	tc-dft-parse --apart job/rank0.json plain.json | quietly tc-gpu --all | row part | uniq | is 1 2
 }
 
 test_a_trace_without_gpu_work() {

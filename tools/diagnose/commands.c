@@ -130,6 +130,11 @@ const char *parse_command(struct tc_job *job, const char *parsers)
 			tc_add_row(&traces, trace);
 	const struct tc_rows runs = tc_group_by(traces, parser_and_flags);
 
+	/* A folder is shorter than a thousand files. */
+	if (runs.count == 1 && (double)traces.count == tc_number(job->facts, "files") &&
+	    !tc_items(job->facts, "options").count)
+		return on_paths(job, runs.at[0]->name, tc_items(job->facts, "paths"));
+
 	TC_FOR_ROWS (run, runs) {
 		const char *const parser =
 			tc_phrase("%s%s", run->name, runs.count > 1 ? " --source" : "");

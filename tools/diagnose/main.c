@@ -15,6 +15,11 @@ struct request {
 	bool notes, gate;
 };
 
+static const char *name_of(const struct tc_row *row)
+{
+	return tc_phrase("%s", row->name);
+}
+
 static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 {
 	for (size_t i = 0; i < names->count; i++) {
@@ -25,8 +30,18 @@ static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 				tc_add_copy(&others, (struct tc_row){ .name = rules[rule]->name });
 		if (others.count == TC_COUNT(rules))
 			tc_misuse(t, "there is no rule '%s'; the rules are %s", names->items[i],
-				  tc_join(others, ", "));
+				  tc_join(tc_group_by(others, name_of), ", "));
 	}
+}
+
+/* Rules of one name have one note: that it was checked, or else the last that applies. */
+static void join_notes(struct diagnosis *d)
+{
+	const struct note later = *d->note;
+
+	*d->note-- = (struct note){ 0 };
+	if (d->note->message && (!later.message || later.applies))
+		*d->note = later;
 }
 
 static void check_rule(struct diagnosis *d, const struct rule *rule)
@@ -38,6 +53,8 @@ static void check_rule(struct diagnosis *d, const struct rule *rule)
 		rule->check(d);
 	else
 		not_checked(d, "this folder has no evidence; run tc-analyse on the traces again");
+	if (d->note > d->notes && tc_is(d->note[-1].rule, rule->name))
+		join_notes(d);
 }
 
 static void run(struct tc_tool *t, const struct request *request, struct diagnosis *d)

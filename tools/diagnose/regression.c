@@ -1,4 +1,5 @@
 /* regression: a function's self time has grown since the baseline. */
+#include "gpu.h"
 #include "launch.h"
 
 static double least_growth = 0.1;
@@ -42,6 +43,8 @@ static void check(struct diagnosis *d)
 	struct tc_index old_rows = { 0 };
 
 	compare_launches(d, least_growth);
+	if (compare_gpus(d, least_growth))
+		return;
 	if (before.time == 0 || after.time == 0)
 		not_checked(d,
 			    "one of the runs has no spans; tc-diff compares profiles and totals");

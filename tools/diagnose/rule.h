@@ -4,12 +4,19 @@
 
 #include "commands.h"
 
-/* From the most telling to the least: of two findings with one cause, the earlier stays. */
+/*
+ * From the most telling to the least: of two findings with one cause, the earlier stays.
+ * Neighbours may share a name, and are then one rule to the user.
+ */
 #define RULES(X)                                                                                   \
 	X(regression)                                                                              \
 	X(launch)                                                                                  \
 	X(straggler)                                                                               \
+	X(gpu_straggler)                                                                           \
 	X(slow_step)                                                                               \
+	X(gpu_slow_step)                                                                           \
+	X(gpu_idle)                                                                                \
+	X(gpu_communication)                                                                       \
 	X(look_ups)                                                                                \
 	X(metadata)                                                                                \
 	X(sync)                                                                                    \

@@ -1,5 +1,5 @@
 /* slow-step: one epoch or iteration lasts far longer than the others, or all do from one on. */
-#include "rule.h"
+#include "slow_step.h"
 
 #include <math.h>
 
@@ -11,26 +11,12 @@
 
 static double least_ratio = 1.3;
 
-/* The steps of one name. A row may stand for many threads, and for a stretch of steps. */
-struct series {
-	const char *name;
-	struct tc_rows steps; /* in order, each with its pace as its time */
-	struct tc_rows parts;
-	struct clock clock;
-	double norm; /* the pace of a normal step */
-};
-
-/* Rows of `steps` that are slow, but for a few. */
-struct run {
-	size_t first, end;
-};
-
-static double first_step(const struct tc_row *row)
+double first_step(const struct tc_row *row)
 {
 	return tc_number(row, "index");
 }
 
-static double last_step(const struct tc_row *row)
+double last_step(const struct tc_row *row)
 {
 	return first_step(row) + fmax(tc_number(row, "steps"), 1) - 1;
 }
@@ -47,7 +33,7 @@ static struct tc_rows in_order(struct tc_rows rows)
 }
 
 /* Moves on to the next run, which goes past a normal step if more than two slow ones follow. */
-static bool next_run(const struct series *s, struct run *run, double norm)
+bool next_run(const struct series *s, struct run *run, double norm)
 {
 	size_t i = run->end;
 
@@ -66,7 +52,7 @@ static bool next_run(const struct series *s, struct run *run, double norm)
  * The median, unless the steps start faster and then slow down for long. A short fast start is no
  * norm: a queue of prefetched input gives one, until it is empty. 0 if the steps are too unlike.
  */
-static double find_norm(const struct series *s)
+double find_norm(const struct series *s)
 {
 	const size_t early = TC_MIN(TC_MAX(s->steps.count / 10, FEWEST_EARLY), MOST_EARLY);
 	const double start = tc_quantile(tc_first(s->steps, 2 * early - 1), 0.5);

@@ -156,7 +156,7 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	counted->by_thread =
 		table_add(&p->tables[BY_THREAD],
 			  KEY(op, size, order, p->thread->process, p->thread->tid), &entry);
-	entry.example = (struct example){ path, p->thread->id, entry.time, false };
+	entry.example = (struct example){ path, p->thread->id, .longest = entry.time };
 	counted->by_file = table_add(
 		&p->tables[BY_FILE],
 		KEY(op, size, order, get_word(p, span, NAME), family_of(p->words, path)), &entry);

@@ -59,7 +59,8 @@ static void write_row(struct tc_tool *t, const struct table *table, uint32_t row
 	put_time(out, "start", sum.start, sum.has_start);
 	put_word(out, table, "example", sum.example.name);
 	put_word(out, table, "thread", sum.example.thread);
-	put_time(out, "longest", sum.example.longest, sum.example.longest);
+	put_time(out, sum.example.is_shortest ? "shortest" : "longest", sum.example.longest,
+		 sum.example.longest || sum.example.is_shortest);
 	if (sum.example.several)
 		TC_PUT(out, ",\"several\":true");
 	tc_end(t);
@@ -98,6 +99,7 @@ struct reader {
 	struct words *words;
 	struct tc_record record;
 	tc_field version, rows, count, time, usual, wall, start, example, thread, longest, several;
+	tc_field shortest;
 	int64_t rows_due; /* of those that the last header announced */
 };
 
@@ -135,6 +137,7 @@ static word read_word(struct reader *r, tc_field field)
 
 static void read_row(struct reader *r, struct table *table, const tc_field *keys)
 {
+	const bool is_shortest = tc_has(&r->record, r->shortest);
 	struct key key = { 0 };
 	struct entry entry = {
 		.count = (int64_t)read_sum(r, r->count),
@@ -143,7 +146,8 @@ static void read_row(struct reader *r, struct table *table, const tc_field *keys
 		.wall = read_sum(r, r->wall),
 		.has_start = tc_has(&r->record, r->start),
 		.example = { read_word(r, r->example), read_word(r, r->thread),
-			     read_sum(r, r->longest), tc_has(&r->record, r->several) },
+			     read_sum(r, is_shortest ? r->shortest : r->longest),
+			     tc_has(&r->record, r->several), is_shortest },
 	};
 
 	for (size_t i = 0; i < table->key_count; i++)
@@ -167,6 +171,7 @@ void read_rows(struct tc_tool *t, struct words *words, struct table *tables, siz
 	r.example = tc_want(t, "example");
 	r.thread = tc_want(t, "thread");
 	r.longest = tc_want(t, "longest");
+	r.shortest = tc_want(t, "shortest");
 	r.several = tc_want(t, "several");
 	for (size_t table = 0; table < count; table++)
 		for (size_t i = 0; i < tables[table].key_count; i++)

@@ -24,7 +24,7 @@ void table_free(struct table *table)
 static bool is_better(const struct words *words, const struct example *a, const struct example *b)
 {
 	if (a->longest != b->longest)
-		return a->longest > b->longest;
+		return (a->longest > b->longest) != a->is_shortest;
 	if (a->name != b->name)
 		return tc_compare(text_of(words, a->name), text_of(words, b->name)) < 0;
 	return a->thread != b->thread &&

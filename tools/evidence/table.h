@@ -23,7 +23,8 @@ struct example {
 	word name;
 	word thread; /* where to see it */
 	tc_wide longest;
-	bool several; /* the family has other names too */
+	bool several;	  /* the family has other names too */
+	bool is_shortest; /* the row keeps its shortest entry instead, and `longest` is that */
 };
 
 /* Something to add to a row, or a row's sum. Times are in nanoseconds, and none is negative. */

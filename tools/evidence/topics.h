@@ -12,6 +12,8 @@
 	X(look_ups)                                                                                \
 	X(locks)                                                                                   \
 	X(launches)                                                                                \
+	X(gpu)                                                                                     \
+	X(collectives)                                                                             \
 	X(tree)                                                                                    \
 	X(summaries)
 

@@ -10,6 +10,7 @@ struct join {
 	struct trace *trace;
 	struct launch launch; /* the last one taken from the pile */
 	bool has_launch, is_used;
+	bool has_lost;		    /* a kernel, since the last activity */
 	struct tc_intern sequences; /* of collectives */
 	int64_t *lengths;	    /* of each so far */
 	size_t lengths_capacity;
@@ -20,7 +21,7 @@ struct joined {
 	const struct activity *activity;
 	const struct launch *launch; /* or NULL */
 	const struct step *step;     /* or NULL */
-	bool predates_trace;
+	bool predates_trace, follows_loss;
 	struct message message;
 	uint32_t because;
 };
@@ -42,6 +43,7 @@ static void leave_launch(struct join *j)
 	if (j->has_launch && j->launch.launches_kernel && !j->is_used) {
 		add_doing(j->trace, &j->launch, LOST_KERNEL, NO_STALL);
 		j->trace->doubts.lost_kernels++;
+		j->has_lost = true;
 	}
 }
 
@@ -92,6 +94,8 @@ static struct joined find_launch(struct join *j, const struct activity *activity
 		joined.predates_trace = !j->has_launch || j->launch.process != activity->process;
 		launched = TC_MIN(launched, next->time.start);
 	}
+	joined.follows_loss = j->has_lost;
+	j->has_lost = false;
 	if (!joined.predates_trace)
 		joined.step = step_at(&j->trace->processes[activity->process], launched);
 	return joined;
@@ -197,6 +201,7 @@ static void add_turn(struct trace *trace, const struct joined *joined)
 		.call = launch ? launch->call : TC_NONE,
 		.because = activity->work == MEMORY ? activity->name : joined->because,
 		.work = activity->work,
+		.follows_loss = joined->follows_loss,
 	};
 
 	/* A profiler that failed to time an activity gives it zeros. */

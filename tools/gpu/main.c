@@ -45,9 +45,6 @@ static void warn_of_doubts(struct tc_tool *t, const struct doubts *doubts)
 			"launches whose kernels are not in the trace: %" PRIu64
 			"; the GPU may have been busy when it seems idle",
 			doubts->lost_kernels);
-	if (doubts->without_time)
-		tc_warn(t, "GPU activities that were not timed, and are in no state: %" PRIu64,
-			doubts->without_time);
 	if (doubts->long_queues) {
 		tc_put_human_time(&time, doubts->long_queue_time);
 		tc_warn(t,
@@ -81,7 +78,13 @@ static void run(struct gpu *g)
 	finish_trace(g);
 	if (g->quiet)
 		return;
-	if (had_input && !g->all && !g->trace.doubts.activities)
+	if (g->trace.doubts.without_time)
+		tc_warn(t, "GPU activities that were not timed, and are in no state: %" PRIu64,
+			g->trace.doubts.without_time);
+	/* The states show the rest, and the summary of a whole analysis says it. */
+	if (g->all)
+		return;
+	if (had_input && !g->trace.doubts.activities)
 		tc_warn(t,
 			"no GPU work: record with ProfilerActivity.CUDA, and keep the fields of --list-fields");
 	warn_of_doubts(t, &g->trace.doubts);

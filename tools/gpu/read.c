@@ -81,6 +81,7 @@ void reader_close(struct reader *r)
 	forget_file(r);
 	tc_intern_free(&r->files);
 	free(r->has_activities);
+	tc_buf_free(&r->part);
 	tc_buf_free(&r->key);
 	tc_buf_free(&r->text);
 }
@@ -103,6 +104,8 @@ static void enter_file(struct reader *r, const struct tc_record *record,
 		return;
 	finish(context);
 	forget_file(r);
+	r->part.size = 0;
+	tc_put(&r->part, tc_get(record, PART));
 	r->file = tc_intern(&r->files, tc_content(&r->key));
 	r->has_returned = r->file < count;
 	TC_GROW(r->has_activities, r->files_capacity, r->files.count);
@@ -336,6 +339,9 @@ void read_record(struct reader *r, const struct tc_record *record, void (*finish
 	enum role role = role_of(tc_unquoted(tc_get(record, CAT)));
 	struct tc_interval time;
 
+	/* Any record ends the part before it, which later stages must get in one piece. */
+	if (tc_has(record, PART) && !tc_equal_padded(tc_get(record, PART), tc_content(&r->part)))
+		enter_file(r, record, finish, context);
 	if (!role && tc_has(record, CORRELATION))
 		role = API_CALL;
 	if (!(is_work || role) || tc_kind_of(record) != TC_SPAN || !need_time(r, record, &time))

@@ -41,7 +41,8 @@ struct reader {
 	bool *has_activities;	/* of each of them */
 	size_t files_capacity;
 	uint32_t file;
-	bool has_returned; /* to a file that had ended */
+	struct tc_buf part; /* its `part`, if it has one */
+	bool has_returned;  /* to a file that had ended */
 
 	struct tc_intern processes, threads, devices;
 	struct known_name *known;

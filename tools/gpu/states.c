@@ -34,6 +34,7 @@ struct watched {
 struct sweep {
 	struct trace *trace;
 	struct watched *threads;
+	uint32_t lost_kernel, long_gap; /* names */
 
 	/* The rest is for one device. */
 	const struct process *process;
@@ -234,6 +235,7 @@ static void explain_idleness(struct sweep *s, const struct turn *next,
 	}
 	if (has_launch && next->launch.end <= s->now && long_queue_before(s, next)) {
 		state->cause = QUEUED;
+		state->because = next->follows_loss ? s->lost_kernel : s->long_gap;
 		return;
 	}
 	if (loading) {
@@ -241,6 +243,7 @@ static void explain_idleness(struct sweep *s, const struct turn *next,
 		state->because = loading->loader;
 	} else if (has_launch && next->launch.end <= s->idle_since) {
 		state->cause = QUEUED;
+		state->because = next->follows_loss ? s->lost_kernel : TC_NONE;
 	} else if (!is_explained(s, next, state)) {
 		state->cause = UNKNOWN;
 	} else if (has_launch && next->launch.start <= s->now) {
@@ -317,6 +320,8 @@ static void sweep_device(struct trace *trace, struct watched *threads, const str
 		TC_MIN(turn->time.start, process->steps ? process->steps->time.start : INT64_MAX);
 	struct sweep s = { .trace = trace,
 			   .threads = threads,
+			   .lost_kernel = quoted_name(trace, TC_STR("lost kernel")),
+			   .long_gap = quoted_name(trace, TC_STR("long gap")),
 			   .process = process,
 			   .process_number = turn->process,
 			   .device = turn->device,

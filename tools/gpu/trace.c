@@ -64,6 +64,7 @@ static int turn_order(const void *left, const void *right)
 	BY(because);
 	BY(thread);
 	BY(call);
+	BY(follows_loss);
 	return 0;
 }
 

@@ -61,6 +61,7 @@ struct turn {
 	uint32_t thread, call; /* of the launch */
 	uint32_t because;
 	enum work work;
+	bool follows_loss; /* the kernel that was launched just before it is not in the trace */
 };
 
 enum doing_kind {

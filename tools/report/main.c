@@ -1,4 +1,5 @@
 /* tc-report: one HTML page from a results folder. Holds the page and the folder's summaries. */
+#include "gpu_results.h"
 #include "page.h"
 
 /* Should a name ever slip through as markup, the browser still fetches nothing. */
@@ -35,7 +36,7 @@ static void put_coverage(struct page *p)
 	const struct tc_rows layers = tc_ranked(tc_group(tc_spans(&p->job, TC_LAYERS), "cat"));
 	struct tc_rows shown = tc_first(layers, COLOURS);
 
-	if (tc_sum(layers).time <= 0 || !p->job.has_wall_times)
+	if (tc_sum(layers).time <= 0 || !p->job.has_wall_times || p->is_of_gpus)
 		return;
 	put_note(p, "The threads' wall time, by layer. What is left of the bar is not traced.");
 	if (layers.count > COLOURS)
@@ -82,6 +83,7 @@ static void run(struct page *p, const char *title)
 {
 	tc_list_measures(&p->measures, p->job.folder);
 	p->bases = tc_group_by(tc_result(&p->job, TC_LAYERS), basis_of);
+	p->is_of_gpus = tc_is_gpu_job(&p->job);
 	SUMMARY(PUT_PART)
 	if (p->is_text)
 		tc_putf(p->out, "%s%s", tc_terminated(&p->figures),

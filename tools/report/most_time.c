@@ -86,7 +86,8 @@ void put_most_time(struct page *p)
 {
 	const struct tc_rows running = tc_having(tc_evidence(&p->job, "state"), "name", "running");
 
-	rank_spans(p);
+	if (!p->is_of_gpus)
+		rank_spans(p);
 	rank_kind(p, "aggregate", "Aggregated calls by time");
 	for (size_t i = 0, shown = 0; i < p->measures.count && shown < MOST_MEASURES; i++) {
 		if (!tc_is(p->measures.items[i], TC_SPANS)) {

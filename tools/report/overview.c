@@ -57,7 +57,8 @@ void put_extent(struct page *p)
 				       "for the thread that is followed longest");
 	put_processes(p);
 	TC_FOR_ROWS (basis, tc_first(p->bases, MOST_BASES))
-		put_total(p, basis);
+		if (!p->is_of_gpus)
+			put_total(p, basis);
 }
 
 /* These are self times, so I/O that one layer hands to the next counts once. */

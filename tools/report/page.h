@@ -9,6 +9,7 @@
 #define SUMMARY(X)                                                                                 \
 	X(launch_summary)                                                                          \
 	X(extent)                                                                                  \
+	X(gpu_summary)                                                                             \
 	X(io_figures)                                                                              \
 	X(look_ups)                                                                                \
 	X(losses)                                                                                  \
@@ -18,6 +19,7 @@
 /* The sections of the page, in order. One that has nothing to show writes nothing. */
 #define SECTIONS(X)                                                                                \
 	X(launches)                                                                                \
+	X(gpu_sections)                                                                            \
 	X(layers)                                                                                  \
 	X(functions)                                                                               \
 	X(files)                                                                                   \
@@ -35,6 +37,8 @@
 struct page {
 	struct tc_job job;
 	bool is_text;
+	bool is_of_gpus; /* sums over threads mislead then, as hosts and streams wait for each other
+			  */
 	struct tc_buf *out; /* where a section writes, with tc_putf */
 	struct tc_buf figures, rankings, links;
 	struct tc_rows bases;	 /* the layers, by basis_of */

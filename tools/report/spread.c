@@ -113,7 +113,7 @@ void put_spread(struct page *p)
 				tc_add_copy(&layers, row);
 		}
 	}
-	if (!layers.count)
+	if (!layers.count || p->is_of_gpus)
 		return;
 	put_heading(p, "spread", "Spread across processes");
 	put_note(p,

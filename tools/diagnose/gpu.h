@@ -1,0 +1,65 @@
+/* What the rules about GPUs share. */
+#ifndef GPU_H
+#define GPU_H
+
+#include "gpu_results.h"
+#include "rule.h"
+
+#define FEWEST_STEPS 3 /* that can be held against each other */
+
+/* gpu.c */
+
+/* False, with a note, if the job's GPUs cannot be judged. */
+bool can_judge_gpus(struct diagnosis *d);
+struct clock gpu_clock(struct tc_job *job);
+/* Whether a cost of the job's would be a finding. */
+bool is_notable(const struct diagnosis *d, struct tc_job *job, double cost);
+/* Says that this much of a finding is time in that state, so that causes.c can fold another. */
+void claim_state(struct finding *finding, const char *state, double time);
+/* The same for all of its cost. It says so where an earlier finding has a smaller part of that. */
+void claim_shared_state(const struct diagnosis *d, struct finding *finding, const char *state);
+/* Hidden or not. */
+double time_in_collectives(struct tc_job *job);
+/* "waiting for the data loader", "computing". */
+const char *state_in_words(const char *state);
+/* For a sum of idle states, the host's call that fills the most of one; or NULL. */
+const char *main_call(const struct tc_row *state);
+/* The sum's state in words, and that call. */
+const char *state_and_call(const struct tc_row *state);
+/* Sums by these keys the job's states, or else its activities, that pass a test. */
+const char *gpu_command(struct tc_job *job, bool of_states, const char *where, const char *keys,
+			const char *table);
+/* The test for one of tc_gpu_state's states. */
+const char *where_state(const char *state);
+
+/* gpu_advice.c */
+
+/* The stall that these rows of kind gpu-cause have the most time in; it may have none. */
+const struct tc_row *main_stall(struct tc_rows idle);
+/* For rows of kind gpu-cause that are all of one state. */
+const char *advice_on_idleness(struct tc_job *job, struct tc_row idle);
+const char *advice_on_collective(struct tc_job *job, const char *collective);
+
+/* gpu_waits.c */
+
+/* How long ranks wait for each other. A group's first collective is kept apart. */
+struct waits {
+	const char *why_unknown; /* or NULL */
+	double collectives, time, time_in_first;
+
+	/* The devices that the others wait for, if that is notable; the worst is first. */
+	struct tc_rows stragglers;
+	double cost, cost_in_first, times_last;
+};
+
+struct waits find_waits(const struct diagnosis *d, struct tc_job *job);
+/* The communication that no compute hides, less what stragglers and the profiler's start explain.
+ */
+double exposed_communication(struct tc_job *job, const struct waits *waits);
+
+/* gpu_regression.c */
+
+/* False unless both runs are of GPUs. If they are, their functions should not be compared. */
+bool compare_gpus(struct diagnosis *d, double least_growth);
+
+#endif

@@ -1,0 +1,129 @@
+/* What a user of PyTorch can do about an idle GPU, and about communication that nothing hides. */
+#include "calls.h"
+#include "gpu.h"
+
+/* A stall that has this share of the idle time is worth its own advice. */
+#define NOTABLE_STALL 0.15
+/* In microseconds. Longer gaps are no overhead of launching. */
+#define LONG_STRETCH 1000
+
+static bool has_stall(const struct tc_row *row)
+{
+	return tc_json(row, "stall").size;
+}
+
+const struct tc_row *main_stall(struct tc_rows idle)
+{
+	return tc_longest(tc_group(tc_pick(idle, has_stall), "stall"));
+}
+
+static const char *advice_on_stall(const struct tc_row *stall)
+{
+	if (tc_is(stall->name, "item"))
+		return "Take .item(), float() and tests of a tensor's value out of the loop: sum on the GPU, and read the result once in many steps.";
+	if (tc_is(stall->name, "pageable-copy"))
+		return "Copy through pinned memory (pin_memory=True in the DataLoader, or tensor.pin_memory()) with .to(device, non_blocking=True), and make small tensors on the GPU itself.";
+	if (tc_is(stall->name, "copy"))
+		return "Copy with non_blocking=True through pinned memory, and take .cpu(), .numpy() and .tolist() out of the loop.";
+	if (tc_is(stall->name, "allocator"))
+		return "Let PyTorch's allocator reuse its memory: do not call torch.cuda.empty_cache() in the loop, keep shapes alike, leave some memory free, or set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.";
+	const char *const call = tc_longest(tc_group(stall->parts, "stalled_by"))->name;
+
+	if (call && strstr(call, "::"))
+		return tc_phrase(
+			"%s makes the host wait for the GPU, as operators do whose result's shape depends on the data. Use fixed shapes and torch.where instead; torch.cuda.set_sync_debug_mode(\"warn\") finds the line.",
+			tc_as_name(call));
+	return "Take torch.cuda.synchronize() and waits for streams and events out of the loop; for timing, use CUDA events and read them later.";
+}
+
+static const char *advice_on_loader(const char *loader)
+{
+	if (strstr(loader, "SingleProcess"))
+		return "The DataLoader has no workers, so the GPU waits while each batch is made. Set num_workers to about the CPU cores that each GPU has, with pin_memory=True.";
+	if (strstr(loader, "MultiProcessing"))
+		return "The DataLoader's workers do not keep up. Raise num_workers if there are free cores, and set persistent_workers=True; otherwise make samples cheaper to read and decode, or transform them on the GPU.";
+	return "Make batches ahead of their use: give the DataLoader workers (num_workers), or more of them, and make samples cheaper to read and decode.";
+}
+
+/* PyTorch's operators, and the calls that launch kernels. */
+static bool is_dispatch(const char *call)
+{
+	return strstr(call, "aten::") || strstr(call, "Launch") || strstr(call, "autograd::");
+}
+
+static const char *advice_on_host(struct tc_row idle)
+{
+	const struct tc_row *const most = tc_longest(tc_gpu_families(idle.parts, "because"));
+	const bool is_long = most->time >= LONG_STRETCH * most->count;
+
+	if (3 * most->time < idle.time || (!is_long && (!most->name || is_dispatch(most->name))))
+		return "The host cannot launch kernels as fast as the GPU runs them. Launch fewer and larger ones: use torch.compile, CUDA graphs (mode=\"reduce-overhead\"), or a larger batch.";
+	if (!most->name)
+		return "The host runs code that the profiler does not see, such as logging, metrics or a loader of your own. Find it with torch.profiler.record_function or with_stack=True, and move it off the loop.";
+	if (strstr(most->name, "Optimizer."))
+		return "The optimizer's work on the host holds the GPU up. Give it fused=True or foreach=True, and use zero_grad(set_to_none=True).";
+	if (strstr(most->name, "dynamo_timed") || strstr(most->name, "_compile"))
+		return "The GPU waits while torch.compile compiles. Warm up before you profile; if it compiles again and again, TORCH_LOGS=recompiles says why.";
+	if (is_long && tc_only_waits(most->name))
+		return tc_phrase(
+			"The host itself waits, in %s. Find what it waits for; if this is a server that had no requests, profile it under load.",
+			tc_as_name(most->name));
+	if (!is_long)
+		return tc_phrase(
+			"The host's code in %s is too slow for such short kernels. Use torch.compile or CUDA graphs (mode=\"reduce-overhead\") on it, or a larger batch.",
+			tc_as_name(most->name));
+	return tc_phrase(
+		"See what the host does in %s, with torch.profiler.record_function or with_stack=True. Do that work less often, on the GPU, or in another thread or the loader's workers.",
+		tc_as_name(most->name));
+}
+
+const char *advice_on_idleness(struct tc_job *job, struct tc_row idle)
+{
+	const struct tc_row *const stall = main_stall(idle.parts);
+	const char *const because = tc_text(&idle, "because");
+
+	if (tc_is(idle.name, "data-loader"))
+		return advice_on_loader(because ? because : "");
+	if (tc_is(idle.name, "sync") || 2 * stall->time >= idle.time)
+		return advice_on_stall(stall);
+	return tc_phrase(
+		"%s%s%s%s", advice_on_host(idle),
+		stall->time >= NOTABLE_STALL * idle.time ? " " : "",
+		stall->time >= NOTABLE_STALL * idle.time ? advice_on_stall(stall) : "",
+		tc_having(tc_spans(job, TC_LAYERS), "cat", "python_function").count ?
+			" Recording Python's stacks slows the host, so first see whether this holds without with_stack=True." :
+			"");
+}
+
+static bool is_backward(const struct tc_row *row)
+{
+	return row->name && strstr(row->name, "ackward");
+}
+
+const char *advice_on_collective(struct tc_job *job, const char *collective)
+{
+	const bool trains = tc_pick(tc_spans(job, TC_FUNCTIONS), is_backward).count;
+	const char *advice = "Overlap it with compute (async_op=True), or send less.";
+
+	if (tc_is(collective, "send") || tc_is(collective, "recv") ||
+	    tc_is(collective, "send_recv"))
+		return "In a pipeline, a stage that receives mostly waits for its neighbour. Use more micro-batches or an interleaved schedule, and give the stages equal work.";
+	if (tc_is(collective, "barrier"))
+		return "Take torch.distributed.barrier() out of the loop.";
+	if (tc_is(collective, "broadcast"))
+		advice =
+			"A broadcast waits for its root, so see whether that rank comes late. If DistributedDataParallel sends the model's buffers, set broadcast_buffers=False.";
+	else if (tc_is(collective, "all_to_all"))
+		advice =
+			"Spread the experts or embedding tables evenly over the ranks, send in lower precision, and overlap it with compute (async_op=True).";
+	else if (!trains)
+		advice =
+			"Split the model over fewer GPUs, keep those within one node, or use a larger batch.";
+	else if (tc_is(collective, "all_reduce"))
+		advice =
+			"With DistributedDataParallel, lower bucket_cap_mb so that gradients leave while the backward pass runs, or raise it if there are many short calls. Send less with bf16_compress_hook, or less often with no_sync() and a larger batch.";
+	else if (tc_is(collective, "all_gather") || tc_is(collective, "reduce_scatter"))
+		advice =
+			"With FSDP, wrap each block and prefetch the next, use mixed precision, shard only within a node (HYBRID_SHARD), or use a larger batch.";
+	return tc_phrase("%s NCCL_DEBUG=INFO shows whether the fast links are used.", advice);
+}

@@ -1,0 +1,197 @@
+/*
+ * Who waits for whom. A collective lasts until its last rank has come, so each rank waits for as
+ * long as its kernel outlasts the shortest. The first may only show whose profiler started last.
+ */
+#include "gpu.h"
+
+#include <math.h>
+
+/* A straggler waits less than this part of the usual wait, and others as late as it is even less.
+ */
+#define STRAGGLER_WAITS (2.0 / 3)
+#define COMPANION_WAITS 0.25
+/* With this share of their time in sends and receives, the ranks are taken for a pipeline. */
+#define PIPELINE 0.01
+/* The waits cost all of their time if this much of it is not hidden. */
+#define MOSTLY_EXPOSED 0.75
+
+static bool is_point_to_point(const struct tc_row *row)
+{
+	return tc_is(tc_text(row, "cat"), "collective") &&
+	       (tc_is(row->name, "send") || tc_is(row->name, "recv") ||
+		tc_is(row->name, "send_recv"));
+}
+
+/* A few ranks of many may all be waiting for one that is not among them. */
+static bool has_enough_ranks(const struct tc_gpus *gpus, const struct tc_row *row)
+{
+	const double size =
+		tc_json(row, "group_size").size ? tc_number(row, "group_size") : gpus->world_size;
+
+	if (size <= 0)
+		return row->count >= 3;
+	return row->count == size ? size >= 2 :
+				    row->count >= 3 && row->count < size && 2 * row->count > size;
+}
+
+/* If a rank lacks one of a step's collectives, the others' numbers may be out of step too. */
+static bool is_whole(struct tc_rows step, double ranks)
+{
+	TC_FOR_ROWS (row, step)
+		if (row->count != ranks)
+			return false;
+	return true;
+}
+
+/* A row for each collective that can be matched: the device that came last, and the others' wait.
+ */
+static struct tc_rows match(struct tc_job *job)
+{
+	const struct tc_gpus *const gpus = tc_gpus(job);
+	struct tc_rows matches = { 0 };
+
+	TC_FOR_ROWS (group, tc_group(tc_evidence(job, "collective"), "group")) {
+		const double ranks = tc_longest(tc_weighed_by(group->parts, "count"))->count;
+
+		TC_FOR_ROWS (step, tc_group(group->parts, "index")) {
+			if (!is_whole(step->parts, ranks) || !has_enough_ranks(gpus, step->longest))
+				continue;
+			TC_FOR_ROWS (row, step->parts)
+				tc_add_copy(&matches,
+					    (struct tc_row){
+						    tc_gpu_name(gpus, row, "thread", "example"),
+						    tc_number(row, "size"),
+						    row->time - ranks * tc_number(row, "shortest"),
+						    .cells = row->cells });
+		}
+	}
+	return matches;
+}
+
+static bool is_later(const struct tc_row *row)
+{
+	return tc_json(row, "order").size;
+}
+
+static const char *name_of(const struct tc_row *row)
+{
+	return row->name;
+}
+
+/* Each device's time in collectives, less what those would take if all ranks came together. */
+static struct tc_rows own_waits(struct tc_job *job)
+{
+	struct tc_rows totals = { 0 }, waits = { 0 };
+	double transfers = 0;
+
+	TC_FOR_ROWS (row, tc_pick(tc_evidence(job, "collective"), is_later))
+		transfers += row->count * tc_number(row, "shortest");
+	TC_FOR_ROWS (row, tc_evidence(job, "later-collectives"))
+		tc_add_copy(&totals, *row)->name = tc_gpu_name(tc_gpus(job), row, "of", "device");
+	totals = tc_group_by(totals, name_of);
+	TC_FOR_ROWS (total, totals)
+		tc_add_copy(&waits, *total)->time =
+			fmax(total->time - transfers / (double)totals.count, 0);
+	return waits;
+}
+
+static const struct tc_row *named(struct tc_rows rows, const char *name)
+{
+	TC_FOR_ROWS (row, rows)
+		if (row->name == name)
+			return row;
+	return NULL;
+}
+
+/* Some rank always comes last. It is a straggler only if it also waits far less than is usual. */
+static struct tc_rows choose_stragglers(struct tc_job *job, struct tc_rows later)
+{
+	const struct tc_rows waits = own_waits(job), devices = tc_gpus(job)->devices;
+	const char *const worst = tc_longest(tc_group_by(later, name_of))->name;
+	struct tc_rows stragglers = { 0 };
+
+	if (!named(waits, worst) || !named(devices, worst))
+		return stragglers;
+	const double usual = tc_ranked(waits).at[(waits.count - 1) / 2]->time;
+
+	if (named(waits, worst)->time >= STRAGGLER_WAITS * usual)
+		return stragglers;
+	tc_add_row(&stragglers, named(devices, worst));
+	TC_FOR_ROWS (wait, waits)
+		if (wait->name != worst && wait->time < COMPANION_WAITS * usual &&
+		    named(devices, wait->name))
+			tc_add_row(&stragglers, named(devices, wait->name));
+	return stragglers;
+}
+
+static double exposed_time(struct tc_job *job)
+{
+	return tc_in_gpu_state(tc_evidence(job, "gpu-state"), "communication").time;
+}
+
+/* How much more communication the others have exposed than this device, the first ones aside. */
+static double extra_exposure(struct tc_job *job, const struct tc_row *device)
+{
+	const struct tc_rows first = tc_evidence(job, "first-collectives");
+	double own = tc_in_gpu_state(device->parts, "communication").time;
+
+	TC_FOR_ROWS (row, first)
+		own -= tc_gpu_name(tc_gpus(job), row, "of", "device") == device->name ? row->time :
+											0;
+	return exposed_time(job) - tc_sum(first).time - (double)tc_gpus(job)->devices.count * own;
+}
+
+static void blame(const struct diagnosis *d, struct tc_job *job, struct tc_rows matches,
+		  struct waits *waits)
+{
+	const struct tc_rows stragglers = choose_stragglers(job, tc_pick(matches, is_later));
+	struct tc_rows theirs = { 0 };
+
+	if (!stragglers.count)
+		return;
+	TC_FOR_ROWS (row, matches)
+		if (named(stragglers, row->name))
+			tc_add_row(&theirs, row);
+	const double waited = tc_sum(tc_pick(theirs, is_later)).time;
+	const double exposed = extra_exposure(job, stragglers.at[0]);
+	const double later =
+		fmin(exposed >= MOSTLY_EXPOSED * waited ? waited : exposed, exposed_time(job));
+
+	if (!is_notable(d, job, later))
+		return;
+	waits->stragglers = stragglers;
+	waits->cost = fmin(later + tc_sum(theirs).time - waited, exposed_time(job));
+	waits->cost_in_first = waits->cost - later;
+	waits->times_last = tc_sum(theirs).count;
+}
+
+struct waits find_waits(const struct diagnosis *d, struct tc_job *job)
+{
+	const struct tc_gpus *const gpus = tc_gpus(job);
+	const struct tc_rows matches = match(job);
+	const double later = tc_sum(tc_pick(matches, is_later)).time;
+	struct waits waits = { NULL, tc_sum(matches).count, later,
+			       .time_in_first = tc_sum(matches).time - later };
+
+	if (tc_sum(tc_pick(tc_evidence(job, "gpu-operator"), is_point_to_point)).time >=
+	    PIPELINE * gpus->window)
+		return (struct waits){
+			.why_unknown =
+				"the ranks send to each other as a pipeline's stages do, so they need not come together"
+		};
+	if (matches.count)
+		blame(d, job, matches, &waits);
+	else if (gpus->ranks > 0 && gpus->ranks < gpus->world_size)
+		waits.why_unknown =
+			tc_phrase("the traces have only %s of the %s", tc_as_count(gpus->ranks),
+				  tc_counted(gpus->world_size, "rank"));
+	else
+		waits.why_unknown = "no collectives can be matched across the GPUs";
+	return waits;
+}
+
+double exposed_communication(struct tc_job *job, const struct waits *waits)
+{
+	return fmax(exposed_time(job) - (waits->cost - waits->cost_in_first) - waits->time_in_first,
+		    0);
+}

@@ -1,0 +1,169 @@
+/*
+ * Matches the collectives of GPUs across ranks. All ranks add to one row for each collective, which
+ * keeps the shortest: that of the rank which came last. So the rows do not grow with the ranks.
+ * Where there are many, each rank sums neighbours first, and the row keeps the least of the sums.
+ */
+#include "stretch.h"
+#include "topic.h"
+
+#include <stdlib.h>
+
+#define MOST_ROWS 1024 /* about, for each group and kind of collective */
+#define NO_STEP INT64_MIN
+
+enum { DEVICE = OWN_FIELDS, STEP, COLLECTIVE, GROUP, GROUP_SIZE, ORDER };
+
+static const struct field_plan fields[] = {
+	[DEVICE] = { "device", AS_WORD },
+	[STEP] = { "step", AS_NUMBER },
+	[COLLECTIVE] = { "collective", AS_WORD },
+	[GROUP] = { "group", AS_WORD },
+	[GROUP_SIZE] = { "group_size", AS_WORD },
+	[ORDER] = { "order", AS_NUMBER },
+	{ 0 },
+};
+
+enum { MATCHES, FIRST, LATER };
+
+static const struct table_plan tables[] = {
+	[MATCHES] = { "collective", { "group", "index", "order", "name", "group_size", "size" } },
+	[FIRST] = { "first-collectives", { "of", "device" } },
+	[LATER] = { "later-collectives", { "of", "device" } },
+	{ 0 },
+};
+
+struct call {
+	word process, device, group, group_size, name;
+	int64_t step, order, time;
+};
+
+/* Of the current part. */
+struct calls {
+	struct call *at;
+	size_t count, capacity;
+};
+
+/* Only in these does every rank wait for every other. */
+static bool is_symmetric(const struct pass *p, const struct item *span)
+{
+	return FIELD_IS(p, span, COLLECTIVE, "all_reduce") ||
+	       FIELD_IS(p, span, COLLECTIVE, "all_gather") ||
+	       FIELD_IS(p, span, COLLECTIVE, "reduce_scatter") ||
+	       FIELD_IS(p, span, COLLECTIVE, "all_to_all") ||
+	       FIELD_IS(p, span, COLLECTIVE, "barrier");
+}
+
+static void add_call(struct pass *p, const struct item *span)
+{
+	struct calls *const calls = p->state;
+	int64_t order, step;
+
+	if (!get_number(p, span, ORDER, &order) || order < 1 || !is_symmetric(p, span))
+		return;
+	TC_GROW(calls->at, calls->capacity, calls->count + 1);
+	calls->at[calls->count++] = (struct call){
+		.process = p->thread->process,
+		.device = get_word(p, span, DEVICE),
+		.group = get_word(p, span, GROUP),
+		.group_size = get_word(p, span, GROUP_SIZE),
+		.name = get_word(p, span, COLLECTIVE),
+		.step = get_number(p, span, STEP, &step) ? step : NO_STEP,
+		.order = order,
+		.time = tc_length(span->time),
+	};
+}
+
+static int by_device(const struct call *a, const struct call *b)
+{
+	return a->process != b->process ? TC_ORDER(a->process, b->process) :
+					  TC_ORDER(a->device, b->device);
+}
+
+static int by_group(const struct call *a, const struct call *b)
+{
+	return by_device(a, b) ? by_device(a, b) : TC_ORDER(a->group, b->group);
+}
+
+static int by_place(const void *left, const void *right)
+{
+	const struct call *const a = left, *const b = right;
+
+	return by_group(a, b)	    ? by_group(a, b) :
+	       a->step != b->step   ? TC_ORDER(a->step, b->step) :
+	       a->order != b->order ? TC_ORDER(a->order, b->order) :
+				      TC_ORDER(a->name, b->name);
+}
+
+/* Gives neighbours one step and order. The first has the order 0, and stays apart. */
+static void pool(struct call *calls, size_t count)
+{
+	int64_t steps = 1;
+	const struct call *first = calls;
+
+	for (size_t i = 1; i < count; i++)
+		steps += calls[i].step != calls[i - 1].step;
+	/* What comes outside the steps comes after the first of them. */
+	while (steps > 1 && first->step == NO_STEP)
+		first++;
+	const int64_t step_width = stretch_width(steps, MOST_STEP_ROWS);
+	const int64_t order_width = stretch_width((int64_t)count / step_width, MOST_ROWS);
+
+	for (struct call *call = calls; call < calls + count; call++) {
+		call->step = stretch_start(call->step, step_width);
+		call->order = call == first ? 0 : stretch_start(call->order - 1, order_width) + 1;
+	}
+}
+
+/* The calls are one device's, and share a row. */
+static void report(struct pass *p, const struct call *call, size_t count)
+{
+	struct entry entry = { .count = 1 };
+
+	for (size_t i = 0; i < count; i++)
+		entry.time += call[i].time;
+	table_add(&p->tables[call->order ? LATER : FIRST], KEY(call->process, call->device),
+		  &(struct entry){ .count = (int64_t)count, .time = entry.time });
+	entry.example =
+		(struct example){ call->device, call->process, entry.time, .is_shortest = true };
+	table_add(&p->tables[MATCHES],
+		  KEY(call->group, call->step == NO_STEP ? 0 : number_word(p->words, call->step),
+		      call->order ? number_word(p->words, call->order) : 0, call->name,
+		      call->group_size, number_word(p->words, (int64_t)count)),
+		  &entry);
+}
+
+static void end_part(struct pass *p)
+{
+	struct calls *const calls = p->state;
+	struct call *const at = calls->at;
+
+	if (!calls->count)
+		return;
+	qsort(at, calls->count, sizeof(*at), by_place);
+	for (size_t start = 0, end = 0; start < calls->count; start = end) {
+		while (end < calls->count && !by_group(&at[start], &at[end]))
+			end++;
+		pool(at + start, end - start);
+	}
+	qsort(at, calls->count, sizeof(*at), by_place);
+	for (size_t start = 0, end = 0; start < calls->count; start = end) {
+		while (end < calls->count && !by_place(&at[start], &at[end]))
+			end++;
+		report(p, at + start, end - start);
+	}
+	calls->count = 0;
+}
+
+static void finish(struct pass *p)
+{
+	free(((struct calls *)p->state)->at);
+}
+
+const struct topic collectives_topic = {
+	.fields = fields,
+	.tables = tables,
+	.state_size = sizeof(struct calls),
+	.span = add_call,
+	.end_part = end_part,
+	.finish = finish,
+};

@@ -1,0 +1,354 @@
+/*
+ * What tc-gpu says of each device: its states, its steps, and the operators that it works for.
+ * A part's sums are held to its end, when it is known which devices count and how many steps there
+ * are.
+ */
+#include "stretch.h"
+#include "topic.h"
+
+#include <stdlib.h>
+
+#define NO_STEP INT64_MIN
+/* A device with less than this part of the work of its process's busiest is hardly used. */
+#define LEAST_USE 100
+
+enum {
+	DEVICE = OWN_FIELDS,
+	STREAM,
+	STEP,
+	OPERATOR,
+	COLLECTIVE,
+	WORLD_SIZE,
+	CAUSE,
+	BECAUSE,
+	STALL,
+	STALLED_BY
+};
+
+static const struct field_plan fields[] = {
+	[DEVICE] = { "device", AS_WORD },
+	[STREAM] = { "stream", AS_WORD },
+	[STEP] = { "step", AS_NUMBER },
+	[OPERATOR] = { "operator", AS_WORD },
+	[COLLECTIVE] = { "collective", AS_WORD },
+	[WORLD_SIZE] = { "world_size", NOT_OF_SPANS },
+	[CAUSE] = { "cause", NOT_OF_SPANS },
+	[BECAUSE] = { "because", NOT_OF_SPANS },
+	[STALL] = { "stall", NOT_OF_SPANS },
+	[STALLED_BY] = { "stalled_by", NOT_OF_SPANS },
+	{ 0 },
+};
+
+enum { DEVICES, STATES, CAUSES, OPERATORS, STEPS, STEP_WORK, STEP_STATES };
+
+static const struct table_plan tables[] = {
+	[DEVICES] = { "gpu-device", { "of", "device", "world_size" } },
+	[STATES] = { "gpu-state", { "of", "device", "name", "cause" } },
+	[CAUSES] = { "gpu-cause", { "name", "cause", "because", "stall", "stalled_by" } },
+	[OPERATORS] = { "gpu-operator", { "cat", "name", "step" } },
+	[STEPS] = { "gpu-step", { "index", "steps" } },
+	[STEP_WORK] = { "gpu-step-work", { "index", "steps" } },
+	[STEP_STATES] = { "gpu-step-state", { "index", "steps", "name", "cause" } },
+	{ 0 },
+};
+
+static const struct tc_interval never = { INT64_MAX, INT64_MIN };
+
+struct tally {
+	int64_t count;
+	tc_wide time;
+};
+
+struct device {
+	word process, id, world_size;
+	struct tc_interval window;
+	struct tally work; /* its activities that do not communicate */
+	tc_wide busy;
+	int64_t step_count;
+	bool is_used;
+};
+
+struct step {
+	uint32_t device;
+	int64_t number;
+	struct tc_interval on_host, on_device;
+	struct tally work;
+	tc_wide idle, unexplained; /* in the second, kernels or their launches may be missing */
+};
+
+/* The key of a tally of states. */
+struct state {
+	uint32_t step;
+	word name, cause, because, stall, stalled_by;
+};
+
+/* Of the current part. Each array goes by the numbers of the keys before it. */
+struct gpus {
+	struct tc_intern device_keys, step_keys, state_keys;
+	struct device *devices;
+	struct step *steps; /* a device's time outside its steps has one too */
+	struct tally *states;
+	size_t device_capacity, step_capacity, state_capacity;
+};
+
+static void extend(struct tc_interval *extent, struct tc_interval time)
+{
+	extent->start = TC_MIN(extent->start, time.start);
+	extent->end = TC_MAX(extent->end, time.end);
+}
+
+static void add_to_tally(struct tally *tally, struct tc_interval time)
+{
+	tally->count++;
+	tally->time += tc_length(time);
+}
+
+static uint32_t device_of(struct gpus *g, word process, word id)
+{
+	const word key[] = { process, id };
+	const uint32_t known = g->device_keys.count;
+	const uint32_t device = tc_intern(&g->device_keys, TC_BYTES(key));
+
+	if (device == known) {
+		TC_GROW(g->devices, g->device_capacity, device + (size_t)1);
+		g->devices[device] = (struct device){ process, id, .window = never };
+	}
+	return device;
+}
+
+static struct step *step_of(struct pass *p, const struct item *item, word process)
+{
+	struct gpus *const g = p->state;
+	const uint32_t device = device_of(g, process, get_word(p, item, DEVICE));
+	int64_t number;
+
+	if (!get_number(p, item, STEP, &number))
+		number = NO_STEP;
+	const int64_t key[] = { device, number };
+	const uint32_t known = g->step_keys.count, step = tc_intern(&g->step_keys, TC_BYTES(key));
+
+	if (step == known) {
+		TC_GROW(g->steps, g->step_capacity, step + (size_t)1);
+		g->steps[step] =
+			(struct step){ device, number, .on_host = never, .on_device = never };
+		g->devices[device].step_count += number != NO_STEP;
+	}
+	return &g->steps[step];
+}
+
+static bool add_state(struct pass *p, const struct item *record)
+{
+	struct gpus *const g = p->state;
+	struct tc_interval time;
+
+	if (record->kind != TC_ASYNC || !FIELD_IS(p, record, CAT, "gpu-state"))
+		return false;
+	if (!get_interval(p, record, &time))
+		return true;
+	struct step *const step = step_of(p, record, process_of(p, record));
+	struct device *const device = &g->devices[step->device];
+	const struct state key = { (uint32_t)(step - g->steps), get_word(p, record, NAME),
+				   get_word(p, record, CAUSE),	get_word(p, record, BECAUSE),
+				   get_word(p, record, STALL),	get_word(p, record, STALLED_BY) };
+	const uint32_t state = tc_intern(&g->state_keys, TC_BYTES(key));
+
+	TC_GROW(g->states, g->state_capacity, state + (size_t)1);
+	add_to_tally(&g->states[state], time);
+	extend(&step->on_host, time);
+	extend(&device->window, time);
+	device->world_size = get_word(p, record, WORLD_SIZE);
+	if (key.cause)
+		step->idle += tc_length(time);
+	else
+		device->busy += tc_length(time);
+	if ((key.because && FIELD_IS(p, record, CAUSE, "queued")) ||
+	    FIELD_IS(p, record, CAUSE, "unknown"))
+		step->unexplained += tc_length(time);
+	return true;
+}
+
+/* An activity goes by its collective, else by its operator, and else by its own name. */
+static void add_to_operator(struct pass *p, const struct item *activity, bool is_in_step)
+{
+	const size_t field = get_word(p, activity, COLLECTIVE) ? COLLECTIVE :
+			     get_word(p, activity, OPERATOR)   ? OPERATOR :
+								 NAME;
+	const word name = get_word(p, activity, field);
+	const word cat = word_of(p->words, field == COLLECTIVE ? TC_STR("\"collective\"") :
+					   field == OPERATOR   ? TC_STR("\"operator\"") :
+								 TC_STR("\"activity\""));
+
+	table_add(&p->tables[OPERATORS],
+		  KEY(cat, name, is_in_step ? word_of(p->words, TC_STR("true")) : 0),
+		  &(struct entry){ .count = 1, .time = tc_length(activity->time) });
+}
+
+static void add_activity(struct pass *p, const struct item *span)
+{
+	struct gpus *const g = p->state;
+
+	if (!get_word(p, span, STREAM))
+		return;
+	struct step *const step = step_of(p, span, p->thread->process);
+
+	extend(&step->on_device, span->time);
+	if (!get_word(p, span, COLLECTIVE)) {
+		add_to_tally(&step->work, span->time);
+		add_to_tally(&g->devices[step->device].work, span->time);
+	}
+	add_to_operator(p, span, step->number != NO_STEP);
+}
+
+/* A rank may touch another's device once. That device is not idle; its work is in another trace. */
+static void report_devices(struct pass *p, struct gpus *g)
+{
+	struct tc_intern processes = { 0 };
+	tc_wide *const busiest = tc_zeroed(g->device_keys.count, sizeof(*busiest));
+
+	for (struct device *d = g->devices; d < g->devices + g->device_keys.count; d++) {
+		tc_wide *const most = &busiest[tc_intern(&processes, TC_BYTES(d->process))];
+
+		*most = TC_MAX(*most, d->busy);
+	}
+	for (struct device *d = g->devices; d < g->devices + g->device_keys.count; d++) {
+		d->is_used =
+			d->window.start < d->window.end &&
+			d->busy * LEAST_USE >= busiest[tc_intern(&processes, TC_BYTES(d->process))];
+		if (d->is_used)
+			table_add(&p->tables[DEVICES], KEY(d->process, d->id, d->world_size),
+				  &(struct entry){ d->work.count, d->work.time,
+						   .wall = (tc_wide)d->window.end -
+							   d->window.start });
+	}
+	free(busiest);
+	tc_intern_free(&processes);
+}
+
+/* Its index and steps. */
+static struct key key_of_step(struct pass *p, const struct step *step)
+{
+	const struct gpus *const g = p->state;
+	const int64_t width = stretch_width(g->devices[step->device].step_count, MOST_STEP_ROWS);
+
+	if (step->number == NO_STEP)
+		return (struct key){ 0 };
+	return *KEY(number_word(p->words, stretch_start(step->number, width)),
+		    width > 1 ? number_word(p->words, width) : 0);
+}
+
+/* An annotation may count its repeats, but a Python frame's number is its line. */
+static word family_of_call(struct pass *p, word call)
+{
+	const struct tc_str json = text_of(p->words, call);
+
+	return memmem(json.at, json.size, ".py(", strlen(".py(")) ? call :
+								    family_of(p->words, call);
+}
+
+static void report_state(struct pass *p, const struct state *state, struct tally tally)
+{
+	const struct gpus *const g = p->state;
+	const struct step *const step = &g->steps[state->step];
+	const struct device *const device = &g->devices[step->device];
+	/* Time in no traced call competes to be the example too. */
+	const word call = state->because || !state->cause ? state->because :
+							    string_word(p->words, TC_STR(""));
+	struct entry entry = { tally.count, tally.time,
+			       .example = { call, .longest = tally.time } };
+
+	if (!device->is_used)
+		return;
+	const struct key when = key_of_step(p, step);
+
+	table_add(&p->tables[STATES], KEY(device->process, device->id, state->name, state->cause),
+		  &entry);
+	table_add(&p->tables[STEP_STATES],
+		  KEY(when.words[0], when.words[1], state->name, state->cause), &entry);
+	entry.example.name = state->because;
+	table_add(&p->tables[CAUSES],
+		  KEY(state->name, state->cause, family_of_call(p, state->because), state->stall,
+		      state->stalled_by),
+		  &entry);
+}
+
+/*
+ * The host runs ahead, so a step is timed on the device: from the end of the step before, until
+ * both are done with it. What ran before its own first activity is no part of it.
+ */
+static void report_step(struct pass *p, const struct step *step, int64_t *latest_end)
+{
+	const struct key key = key_of_step(p, step);
+	const tc_wide start =
+		TC_MAX(*latest_end,
+		       TC_MIN(step->on_device.start,
+			      TC_MAX(step->on_host.start, step->on_device.start - step->idle)));
+
+	*latest_end = TC_MAX(*latest_end, TC_MAX(step->on_device.end, step->on_host.end));
+	table_add(&p->tables[STEPS], &key,
+		  &(struct entry){ .count = 1,
+				   .time = TC_MAX(*latest_end - start - step->unexplained, 0),
+				   .wall = *latest_end - start });
+	table_add(&p->tables[STEP_WORK], &key,
+		  &(struct entry){ .count = step->work.count, .time = step->work.time });
+}
+
+static int by_device_and_number(const void *left, const void *right)
+{
+	const struct step *const a = left, *const b = right;
+
+	return a->device != b->device ? TC_ORDER(a->device, b->device) :
+					TC_ORDER(a->number, b->number);
+}
+
+static void report_steps(struct pass *p, struct gpus *g)
+{
+	int64_t latest_end = INT64_MIN;
+
+	qsort(g->steps, g->step_keys.count, sizeof(*g->steps), by_device_and_number);
+	for (const struct step *step = g->steps; step < g->steps + g->step_keys.count; step++) {
+		if (step > g->steps && step->device != step[-1].device)
+			latest_end = INT64_MIN;
+		if (g->devices[step->device].is_used && step->number != NO_STEP &&
+		    step->on_device.start <= step->on_device.end)
+			report_step(p, step, &latest_end);
+	}
+}
+
+static void forget(struct pass *p)
+{
+	struct gpus *const g = p->state;
+
+	tc_intern_free(&g->device_keys);
+	tc_intern_free(&g->step_keys);
+	tc_intern_free(&g->state_keys);
+	free(g->devices);
+	free(g->steps);
+	free(g->states);
+	*g = (struct gpus){ 0 };
+}
+
+static void end_part(struct pass *p)
+{
+	struct gpus *const g = p->state;
+	struct state state;
+
+	if (!g->devices)
+		return;
+	report_devices(p, g);
+	for (uint32_t i = 0; i < g->state_keys.count; i++) {
+		tc_print((char *)&state, tc_interned(&g->state_keys, i));
+		report_state(p, &state, g->states[i]);
+	}
+	report_steps(p, g);
+	forget(p);
+}
+
+const struct topic gpu_topic = {
+	.fields = fields,
+	.tables = tables,
+	.state_size = sizeof(struct gpus),
+	.record = add_state,
+	.span = add_activity,
+	.end_part = end_part,
+	.finish = forget,
+};

@@ -1,0 +1,24 @@
+/* Keeps a table small: where a device has many steps or collectives, neighbours share a row. */
+#ifndef STRETCH_H
+#define STRETCH_H
+
+#include <stdint.h>
+
+#define MOST_STEP_ROWS 256
+
+/* How many share a row. It is a power of two, so that ranks with much the same count agree. */
+static inline int64_t stretch_width(int64_t count, int64_t most_rows)
+{
+	int64_t width = 1;
+
+	while (count > width * most_rows)
+		width *= 2;
+	return width;
+}
+
+static inline int64_t stretch_start(int64_t number, int64_t width)
+{
+	return number & -width;
+}
+
+#endif

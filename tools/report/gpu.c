@@ -1,0 +1,125 @@
+#include "gpu.h"
+
+#define LARGE_STATE 0.05 /* of a sum's time */
+
+/* Work is in cool colours, idle time that the host causes in warm ones, and the rest is dull. */
+static const struct look {
+	const char *state, *label;
+	size_t colour;
+} looks[] = {
+	{ "compute", "compute", 0 },
+	{ "communication", "communication", 4 },
+	{ "memory", "memory", 5 },
+	{ "data-loader", "idle: data loader", 3 },
+	{ "host", "idle: host", 1 },
+	{ "sync", "idle: sync", 6 },
+	{ "queued", "idle: queued", COLOURS },
+	{ "unknown", "idle: unknown", 8 },
+};
+
+static const struct look *look_of(const char *state)
+{
+	const struct look *look = looks;
+
+	while (look < looks + TC_COUNT(looks) - 1 && !tc_is(state, look->state))
+		look++;
+	return look;
+}
+
+size_t colour_of_state(const char *state)
+{
+	return look_of(state)->colour;
+}
+
+const char *label_of_state(const char *state)
+{
+	return look_of(state)->label;
+}
+
+const char *share_of_state(const struct tc_row *sum, const char *state)
+{
+	const double time = tc_in_gpu_state(sum->parts, state).time;
+
+	return time > 0 ? tc_as_percent(time / sum->time) : "-";
+}
+
+/* The share is negated if `sign` is -1. The row's `longest` is the sum that has it. */
+static const struct tc_row *highest_share(struct tc_rows sums, const char *state, double sign)
+{
+	struct tc_rows shares = { 0 };
+
+	TC_FOR_ROWS (sum, sums)
+		tc_add_copy(
+			&shares,
+			(struct tc_row){ .time = sign * tc_in_gpu_state(sum->parts, state).time /
+						 sum->time,
+					 .longest = sum });
+	return tc_longest(shares);
+}
+
+struct tc_rows extremes_of(struct tc_rows sums)
+{
+	struct tc_index chosen = { 0 };
+	struct tc_rows extremes = { 0 };
+
+	for (const struct look *look = looks; look < looks + TC_COUNT(looks); look++) {
+		const struct tc_row *const most = highest_share(sums, look->state, 1);
+
+		if (most->time < LARGE_STATE && look != looks)
+			continue;
+		tc_file(&chosen, NULL, most->longest, most);
+		if (tc_is(look->state, "compute") || tc_is(look->state, "communication"))
+			tc_file(&chosen, NULL, highest_share(sums, look->state, -1)->longest, most);
+	}
+	TC_FOR_ROWS (sum, sums)
+		if (tc_find(&chosen, NULL, sum)->parts.count)
+			tc_add_row(&extremes, sum);
+	return extremes;
+}
+
+struct tc_rows gpu_operators(struct tc_job *job)
+{
+	struct tc_rows operators = { 0 };
+
+	TC_FOR_ROWS (row, tc_group(tc_evidence(job, "gpu-operator"), "name"))
+		tc_add_copy(&operators, *row)->name =
+			tc_is(tc_text(row, "cat"), "collective") ?
+				tc_phrase("%s, with its wait for other ranks",
+					  tc_as_name(row->name)) :
+				row->name;
+	return operators;
+}
+
+struct tc_rows host_calls(struct tc_rows idle)
+{
+	struct tc_rows calls = { 0 };
+
+	TC_FOR_ROWS (call, tc_gpu_families(idle, "because"))
+		tc_add_copy(&calls, *call)->name = call->name ? call->name : "(in no traced call)";
+	return calls;
+}
+
+const char *state_bar(struct tc_rows states, double total)
+{
+	struct tc_buf bar = { 0 };
+
+	TC_FOR_ROWS (state, states)
+		if (state->time > 0)
+			tc_putf(&bar,
+				"<b class=\"c%zu\" style=\"width:%.2f%%\" title=\"%s: %s\"></b>",
+				colour_of_state(state->name), 100 * state->time / total,
+				label_of_state(state->name), tc_as_time(state->time));
+	return tc_phrase("<span class=\"bar\">%s</span>", tc_keep_buf(&bar));
+}
+
+const char *state_legend(struct tc_rows states, double total)
+{
+	struct tc_buf keys = { 0 };
+
+	TC_FOR_ROWS (state, states)
+		if (state->time > 0)
+			tc_putf(&keys, "<span>%s %s</span> ",
+				with_key(colour_of_state(state->name), label_of_state(state->name)),
+				total > 0 ? escaped(tc_as_percent(state->time / total)) : "");
+	return tc_phrase("<p class=\"legend\">%s</p>\n", tc_keep_buf(&keys));
+}
