@@ -128,14 +128,14 @@ static void read_evidence(struct tc_job *job)
 
 		if (!tc_is(kind, "evidence") && due-- > 0)
 			tc_file(&job->unread, kind, NULL, row);
-		else if (due)
+		else if (due != 0)
 			break;
 		else if (tc_number(row, "version") == EVIDENCE_VERSION)
 			due = tc_number(row, "rows");
 		else
 			tc_fail(job->tool, "%s: this evidence is from a newer release", path);
 	}
-	if (due)
+	if (due != 0)
 		tc_fail(job->tool, "%s: %s", path,
 			due > 0 ? "it is cut short" : "this is not what tc-evidence wrote");
 }

@@ -267,12 +267,12 @@ void tc_file(struct tc_index *index, const char *name, const void *key, const st
 					old.slots[i];
 	}
 	struct tc_slot *const slot = probe(index, name, key);
+	struct tc_row *const sum = slot->sum ? slot->sum : tc_add_copy(&index->sums, none);
 
-	if (!slot->sum)
-		*slot = (struct tc_slot){ key, tc_add_copy(&index->sums,
-							   (struct tc_row){ .name = name }) };
-	tc_add_row(&slot->sum->parts, row);
-	add_to_sum(slot->sum, row);
+	*slot = (struct tc_slot){ key, sum };
+	sum->name = name;
+	tc_add_row(&sum->parts, row);
+	add_to_sum(sum, row);
 }
 
 const struct tc_row *tc_find(const struct tc_index *index, const char *name, const void *key)

@@ -19,7 +19,7 @@ void tc_free_words(void);
 /* Whether `text`, which may be NULL, is that. */
 static inline bool tc_is(const char *text, const char *that)
 {
-	return text && strcmp(text, that) == 0;
+	return text && that && strcmp(text, that) == 0;
 }
 
 /* These take NULL. A name from a trace is "(none)" then, and loses its middle if it is long. */

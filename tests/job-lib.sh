@@ -42,7 +42,7 @@ job() {
 }
 
 # nested PID WORD...: one thread's spans, one after another. NAME:MICROSECONDS is a call, and
-# NAME[ starts a span that lasts until ]. A name may start with its layer, as in MPI/MPI_Barrier.
+# NAME@ starts a span that lasts until `end`. A name may start with its layer, as in MPI/MPI_Barrier.
 # +MICROSECONDS is untraced time. HOST and RANK are taken from the environment.
 nested() {
 	tr ' ' '\n' <<<"${*:2}" | awk -v pid="$1" '
@@ -58,8 +58,8 @@ nested() {
 			printf "{\"name\":\"PR\",\"cat\":\"dftracer\",\"ph\":\"M\",%s,\"args\":{%s,\"name\":\"rank\",\"value\":%d}}\n", ids, host, ENVIRON["RANK"]
 	}
 	/^\+/ { now += $0 }
-	/\[$/ { names[++depth] = substr($0, 1, length($0) - 1); starts[depth] = now++ }
-	/^]$/ { now++; span(names[depth], starts[depth]); depth-- }
+	/@$/ { names[++depth] = substr($0, 1, length($0) - 1); starts[depth] = now++ }
+	/^end$/ { now++; span(names[depth], starts[depth]); depth-- }
 	/:/ { split($0, call, ":"); now += call[2]; span(call[1], now - call[2]) }'
 }
 

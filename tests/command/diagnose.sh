@@ -81,7 +81,7 @@ test_the_straggler_is_named_and_not_those_that_wait_for_it() {
 test_a_slow_node_with_half_of_the_ranks_is_one_finding() {
 	mkdir t
 	for rank in {0..5}; do
-		HOST=n$((rank / 3)) RANK=$rank nested $((rank + 10)) "$(again 4 "cpu/solve:$((rank < 3 ? 10000 : 20000))" "MPI/MPI_Barrier:$((rank < 3 ? 10010 : 10))")" >t/$rank.pfw
+		HOST=n$((rank / 3)) RANK=$rank nested $((rank + 10)) "$(again 4 "cpu/solve:$((rank < 3 ? 10000 : 20000))" "MPI/MPI_Barrier:$((rank < 3 ? 10010 : 10))")" >"t/$rank.pfw"
 	done
 	verdict >found
 	row rule processes host because cost <found | is 'straggler 3 n1 solve 120000'
@@ -101,7 +101,7 @@ test_where_only_waits_are_traced_the_one_that_waits_least_is_the_straggler() {
 test_no_straggler_among_those_that_share_out_the_same_work_otherwise() {
 	mkdir t
 	for pid in 1 2 3 4; do
-		nested $pid 'main[' "disk/load:$((pid == 1 ? 50000 : 10000))" "cpu/solve:$((pid == 1 ? 50000 : 90000))" ] >t/$pid.pfw
+		nested $pid main@ "disk/load:$((pid == 1 ? 50000 : 10000))" "cpu/solve:$((pid == 1 ? 50000 : 90000))" end >t/$pid.pfw
 	done
 	verdict | is
 }
@@ -110,7 +110,7 @@ test_processes_without_ranks_are_peers_only_side_by_side() {
 	mkdir t
 	for gap in 0 100000; do
 		for pid in 1 2 3 4; do
-			nested $pid "+$((pid * gap))" 'compile[' "parse:$((pid == 3 ? 90000 : 30000))" ] >t/$pid.pfw
+			nested $pid "+$((pid * gap))" compile@ "parse:$((pid == 3 ? 90000 : 30000))" end >t/$pid.pfw
 		done
 		verdict | row rule pid >"found.$gap"
 	done
@@ -119,14 +119,14 @@ test_processes_without_ranks_are_peers_only_side_by_side() {
 }
 
 test_a_process_that_drives_a_gpu_has_no_slow_step() {
-	nested 1 "$(again 5 'ProfilerStep#1[' launch:1000 ])" 'ProfilerStep#6[' launch:9000 ] >host
+	nested 1 "$(again 5 ProfilerStep#1@ launch:1000 end)" ProfilerStep#6@ launch:9000 end >host
 	verdict <host | row rule index | is 'slow-step 5'
 	tc-dft-parse host | cat - <(echo '{"name":"k","pid":1,"tid":"GPU 0 stream 7","host":"n","ts":0,"dur":9}') | tc-evidence >out/evidence.ndjson
 	tc-diagnose --notes out | tc-where 'rule == "slow-step"' | row kind message | has '^unchecked .*GPU'
 }
 
 test_a_slowdown_that_lasts_is_one_finding_from_its_first_step() {
-	steps() { again "$1" 'step[' load:"$2" solve:1000 ]; }
+	steps() { again "$1" step@ load:"$2" solve:1000 end; }
 	nested 1 "$(steps 4 1000) $(steps 6 9000)" | verdict | row index last_index because cost | is '4 9 load 48000'
 	nested 1 "$(steps 20 1000) $(steps 10 9000) $(steps 1 1000) $(steps 10 9000) $(steps 20 1000)" | verdict | row index last_index | is '20 40'
 	nested 1 "$(steps 2048 10) $(steps 4000 2000)" | verdict | row index last_index because | is '2048 6047 load'
@@ -135,16 +135,16 @@ test_a_slowdown_that_lasts_is_one_finding_from_its_first_step() {
 }
 
 test_a_step_is_marked_as_one_or_is_the_same_work_again() {
-	five() { again 5 "$1[" a:1000 b:1000 ]; }
-	nested 1 "$(five work) work[ a:5000 b:1000 ]" | verdict | row name index | is 'work 5'
-	nested 1 "$(again 3 'work[' a:1000 ]) work[ a:3000 ]" | verdict | is
-	nested 1 "$(again 3 'doFrame[' a:1000 ]) doFrame[ b:3000 ]" | verdict | row name | is doFrame
-	nested 1 "$(five run) run[ script:50000 ]" | verdict | is
-	nested 1 "$(five RunTask) RunTask[ a:5000 b:1000 ]" | verdict | is
-	nested 1 "$(five kernel/vfs_read) kernel/vfs_read[ a:5000 b:1000 ]" | verdict | is
+	five() { again 5 "$1@" a:1000 b:1000 end; }
+	nested 1 "$(five work) work@ a:5000 b:1000 end" | verdict | row name index | is 'work 5'
+	nested 1 "$(again 3 work@ a:1000 end) work@ a:3000 end" | verdict | is
+	nested 1 "$(again 3 doFrame@ a:1000 end) doFrame@ b:3000 end" | verdict | row name | is doFrame
+	nested 1 "$(five run) run@ script:50000 end" | verdict | is
+	nested 1 "$(five RunTask) RunTask@ a:5000 b:1000 end" | verdict | is
+	nested 1 "$(five kernel/vfs_read) kernel/vfs_read@ a:5000 b:1000 end" | verdict | is
 	nested 1 "$(again 3 iteration:1000) iteration:3000" | verdict | row name | is iteration
-	nested 1 "$(again 5 'Source[ Source[' a:1000 ] ]) Source[ Source[ a:4000 ] ]" | verdict | is
-	nested 1 "$(again 5 'RunTask[ train_step[' a:1000 ] ]) RunTask[ train_step[ a:4000 ] ]" | verdict | row name | is train_step
+	nested 1 "$(again 5 'Source@ Source@' a:1000 end end) Source@ Source@ a:4000 end end" | verdict | is
+	nested 1 "$(again 5 'RunTask@ train_step@' a:1000 end end) RunTask@ train_step@ a:4000 end end" | verdict | row name | is train_step
 }
 
 test_shares_are_of_the_wall_time_of_the_threads_that_made_the_calls() {
@@ -274,6 +274,9 @@ test_damaged_results_are_refused() {
 	sed '2s/"time":[0-9]*/"time":"soon"/' whole >out/evidence.ndjson
 	fails 1 'evidence.ndjson:2: "time" must be a number' tc-diagnose out
 	fails 2 'a number of 1 or more' tc-diagnose --step-ratio 50% out
+	findings slow_step=2 | row rule | is slow-step
+	rm out/job.ndjson
+	tc-diagnose out | row rule command | is 'slow-step null'
 }
 
 test_results_without_evidence_get_the_rules_that_they_support() {

@@ -52,8 +52,8 @@ struct finding {
 	double cost;
 	struct clock clock;
 	const char *headline, *details; /* what was seen: a sentence, and add_detail's */
-	const char *advice, *command;
-	const char *fields; /* see add_text */
+	const char *advice, *command;	/* the command may be NULL */
+	const char *fields;		/* see add_text */
 
 	/* By these, causes.c sees that two findings have one cause. A rule need not set them. */
 	struct tc_rows functions; /* the cost, in rows that are named by family of function */

@@ -68,11 +68,9 @@ double find_norm(const struct series *s)
 }
 
 /* Holds each function's time in the slow steps against its mean in the normal ones. */
-static void blame(struct diagnosis *d, const struct series *s, struct tc_row slow,
-		  struct finding *finding)
+static void blame(struct diagnosis *d, const struct series *s, struct tc_row slow, double first,
+		  double last, struct finding *finding)
 {
-	const double first = first_step(slow.parts.at[0]);
-	const double last = last_step(slow.parts.at[slow.parts.count - 1]);
 	struct tc_index steps = { 0 }, normal = { 0 }, within = { 0 };
 	struct tc_rows excess = { 0 };
 
@@ -125,12 +123,15 @@ static const char *advice_for(double first, double last)
 static void report(struct diagnosis *d, const struct series *s, struct run run)
 {
 	struct tc_rows steps = { 0 };
+	double first = INFINITY, last = 0;
 
-	for (size_t i = run.first; i < run.end; i++)
+	for (size_t i = run.first; i < TC_MIN(run.end, s->steps.count); i++) {
 		tc_add_row(&steps, s->steps.at[i]);
+		first = fmin(first, first_step(s->steps.at[i]));
+		last = fmax(last, last_step(s->steps.at[i]));
+	}
 	const struct tc_row slow = tc_sum(steps);
 	const double time = tc_total(steps, "time"), usual = s->norm * tc_total(steps, "usual");
-	const double first = first_step(steps.at[0]), last = last_step(steps.at[steps.count - 1]);
 	const double threads = round(slow.count / (last - first + 1));
 	struct finding *const finding = add_finding(d, time - usual, s->clock);
 
@@ -149,7 +150,7 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 		first < last ? " on average" :
 			       "",
 		time / usual, tc_as_time(usual / slow.count));
-	blame(d, s, slow, finding);
+	blame(d, s, slow, first, last, finding);
 	finding->advice = advice_for(first, last);
 	finding->command = summary_command(
 		d->job, tc_phrase("%s and %s", where_like("name", s->name), where_thread(&slow)),

@@ -25,7 +25,9 @@ static const char *unchecked_rules(const struct diagnosis *d)
 
 static void put_member(struct tc_buf *out, const char *field, const char *text)
 {
-	tc_putf(out, ",\"%s\":", field);
+	if (!text)
+		return;
+	tc_put_key(out, field);
 	tc_put_string(out, tc_str_of(text));
 }
 
@@ -108,6 +110,8 @@ void write_text(struct tc_tool *t, const struct diagnosis *d)
 			tc_as_percent(d->findings.at[i]->time), finding->clock.name);
 		put_paragraph(out, INDENT, tc_phrase("%s%s", finding->headline, finding->details));
 		put_paragraph(out, INDENT "Try: ", finding->advice);
+		if (!finding->command)
+			continue;
 		TC_PUT(out, INDENT "See: ");
 		tc_put_printable(out, tc_str_of(finding->command));
 		tc_put_char(out, '\n');

@@ -203,8 +203,9 @@ static word place_of(struct pass *p, const struct candidate *step)
 	const struct tc_str thread = text_of(p->words, p->thread->id);
 	struct tc_buf members = { 0 };
 
-	tc_putf(&members, "%s%.*s,\"depth\":%u", thread.size > 2 ? "," : "", (int)thread.size - 2,
-		thread.at + 1, step->depth);
+	if (thread.size > 2)
+		tc_putf(&members, ",%.*s", (int)thread.size - 2, thread.at + 1);
+	tc_putf(&members, ",\"depth\":%u", step->depth);
 	return object_word(p->words, &members);
 }
 

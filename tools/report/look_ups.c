@@ -9,7 +9,7 @@ void put_look_ups(struct page *p)
 	const char *const directory = tc_longest(tc_group(all.parts, "directory"))->name;
 
 	if (all.count >= FEWEST)
-		put_figure(p, "Not found", tc_counted(all.count, "look-up"),
-			   tc_phrase("in %s, the most in %s", tc_as_time(all.time),
+		put_figure(p, "Not found", tc_as_count(all.count),
+			   tc_phrase("look-ups in %s, the most in %s", tc_as_time(all.time),
 				     tc_as_name(directory)));
 }

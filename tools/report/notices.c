@@ -48,12 +48,12 @@ static void put_finding(struct page *p, const struct tc_row *finding)
 										     "share_of");
 
 	tc_putf(p->out,
-		"<div class=\"finding\"><div><b>%s</b>%s<small>%s at stake%s</small></div>\n"
+		"<div class=\"finding\"><div><b>%s</b><small>%s</small>%s<small>%s at stake</small></div>\n"
 		"<div><p>%s</p>\n<p><b>What to try.</b> %s</p>\n",
 		escaped(tc_as_percent(tc_number(finding, "share"))),
-		escaped(tc_text(finding, "rule")), tc_as_time(tc_number(finding, "cost")),
-		of ? tc_phrase(", out of %s", escaped(of)) : "",
-		escaped(tc_text(finding, "message")), escaped(tc_text(finding, "advice")));
+		of ? tc_phrase("of %s", escaped(of)) : "", escaped(tc_text(finding, "rule")),
+		tc_as_time(tc_number(finding, "cost")), escaped(tc_text(finding, "message")),
+		escaped(tc_text(finding, "advice")));
 	if (command)
 		tc_putf(p->out,
 			"<details><summary>A command that shows the evidence</summary><pre>%s</pre></details>",

@@ -23,7 +23,7 @@ const char style_sheet[] =
 	".warnings summary { margin: 0 }\n"
 	".warnings ul { margin: .3em 0; padding-left: 1.3em }\n"
 	"#findings { margin-top: 1.1em }\n"
-	".finding { display: grid; grid-template-columns: 7.5em minmax(0, 1fr); gap: .3em 1em; margin: .6em 0;\n"
+	".finding { display: grid; grid-template-columns: 11em minmax(0, 1fr); gap: .3em 1em; margin: .6em 0;\n"
 	"  border: 1px solid #dde2e9; border-left: 4px solid #c2410c; border-radius: 6px; padding: .7em 1em }\n"
 	".finding > div > b { display: block; font-size: 1.55em; line-height: 1.25; color: #c2410c }\n"
 	".finding p { margin: 0 0 .35em }\n"

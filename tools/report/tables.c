@@ -35,7 +35,8 @@ void put_layers(struct page *p)
 	if (tc_having(rows, "kind", "sample").count == rows.count)
 		return;
 	put_heading(p, "layers", "Time by layer");
-	put_note(p, "Self time leaves out the calls within a span, so nothing counts twice.");
+	put_note(p, "Self time leaves out the calls within a span, so nothing counts twice."
+		    " Shares here and below are of the table's total.");
 	put_tables(p, rows, columns, TC_LAYERS);
 }
 

@@ -65,6 +65,21 @@ START_TEST(remembered_rows_stay_right_among_many_names)
 }
 END_TEST
 
-UNIT_MAIN(a_call_is_known_under_the_names_of_every_abi,
+START_TEST(a_name_that_is_not_in_the_table_waits_by_its_words)
+{
+	EACH(name, "cudaStreamSynchronize", "nccl:all_reduce", "Lock contention", "wait_for_flip",
+	     "MPI")
+	{
+		ck_assert_msg(tc_only_waits(*name), "%s", *name);
+	}
+	EACH(name, "Apollo", "waiter", "sendBroadcast", "MPI_File_write", "MPI_Barrier_init", "")
+	{
+		ck_assert_msg(!tc_only_waits(*name), "%s", *name);
+	}
+}
+END_TEST
+
+UNIT_MAIN(a_name_that_is_not_in_the_table_waits_by_its_words,
+	  a_call_is_known_under_the_names_of_every_abi,
 	  the_position_goes_by_the_call_and_not_by_a_part_of_its_name, waits_are_told_from_work,
 	  remembered_rows_stay_right_among_many_names)
