@@ -80,14 +80,15 @@ struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row)
 struct tc_str tc_json(const struct tc_row *row, const char *field)
 {
 	const struct tc_cells *const cells = row->cells;
-	const size_t size = strlen(field);
 
 	for (uint32_t i = 0; cells && i < cells->count; i++) {
-		const char *at = cells->text + cells->at[i].key;
+		const char *at = cells->text + cells->at[i].key, *wanted = field;
 
-		if (*at != *field || at[size] != '"' || memcmp(at, field, size) != 0)
+		for (; *wanted && *at == *wanted; wanted++)
+			at++;
+		if (*wanted || *at++ != '"')
 			continue;
-		for (at += size + 1; *at == ':' || *at <= ' ';)
+		while (*at == ':' || *at <= ' ')
 			at++;
 		return tc_between(at, cells->text + cells->at[i].end);
 	}
