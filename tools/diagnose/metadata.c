@@ -31,8 +31,10 @@ static void check(struct diagnosis *d)
 				     tc_as_time(call->time), tc_counted(call->count, "call")));
 	finding->advice = io_advice(
 		d,
-		"Use fewer and larger files, keep them open, and avoid repeated stat calls. "
-		"On a shared file system, let one process look files up for all, or use a local disk.");
+		call->name && strstr(call->name, "readlink") ?
+			"Resolving a path, as realpath does, takes a call for each of its parts. Resolve each path once, and keep paths short." :
+			"Use fewer and larger files, keep them open, and avoid repeated stat calls. "
+			"On a shared file system, let one process look files up for all, or use a local disk.");
 	finding->command =
 		summary_command(d->job, "op == \"metadata\"",
 				blame_file(d, finding)->name ? "file:family,name" : "name", "dur",

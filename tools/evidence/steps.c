@@ -16,7 +16,7 @@
 enum { STEPS, STEP, STEP_PART };
 
 static const struct table_plan tables[] = {
-	[STEPS] = { "steps", { "step", "of" } },
+	[STEPS] = { "steps", { "step", "of", "tid" } },
 	[STEP] = { "step", { "step", "index", "steps" } },
 	[STEP_PART] = { "step-part", { "step", "index", "steps", "name" } },
 	{ 0 },
@@ -232,7 +232,8 @@ static void report_steps(struct pass *p, const struct candidate *step)
 	if (tc_ok(p->tool))
 		report_usual_length(&r);
 	table_add(
-		&p->tables[STEPS], KEY(thread->functions[step->function].family, thread->process),
+		&p->tables[STEPS],
+		KEY(thread->functions[step->function].family, thread->process, thread->tid),
 		&(struct entry){ .count = r.index, .time = step->time, .wall = wall_time(thread) });
 	free(r.latest.self_times);
 	free(r.latest.touched);
