@@ -22,6 +22,24 @@ static struct tc_row with_parts(struct tc_row launch, struct tc_rows parts)
 	return launch;
 }
 
+/* The series is owned by the parts of its mean launch. */
+static struct tc_row as_mean(struct tc_row series)
+{
+	const double count = (double)series.parts.count;
+
+	series.time /= count;
+	series.owner = tc_lasting(1, sizeof(struct tc_rows));
+	TC_FOR_ROWS (launch, series.parts) {
+		TC_FOR_ROWS (part, launch->parts) {
+			struct tc_row *const share = tc_add_copy(series.owner, *part);
+
+			share->time /= count;
+			share->longest = launch;
+		}
+	}
+	return series;
+}
+
 struct tc_rows tc_launch_series(struct tc_job *job)
 {
 	struct tc_index parts = { 0 };
@@ -37,23 +55,13 @@ struct tc_rows tc_launch_series(struct tc_job *job)
 			tc_add_copy(&launches, with_parts(*launch, own->parts));
 	}
 	TC_FOR_ROWS (series, tc_group_by(launches, series_of))
-		tc_add_copy(&means, *series)->time /= (double)series->parts.count;
+		tc_add_copy(&means, as_mean(*series));
 	return tc_ranked(means);
 }
 
 struct tc_rows tc_mean_parts(const struct tc_row *series)
 {
-	struct tc_rows parts = { 0 };
-
-	TC_FOR_ROWS (launch, series->parts) {
-		TC_FOR_ROWS (part, launch->parts) {
-			struct tc_row *const share = tc_add_copy(&parts, *part);
-
-			share->time /= (double)series->parts.count;
-			share->longest = launch;
-		}
-	}
-	return parts;
+	return series->owner ? *(struct tc_rows *)series->owner : (struct tc_rows){ 0 };
 }
 
 static const char *state_of(const struct tc_row *part)

@@ -32,7 +32,7 @@ test_each_state_is_explained_and_has_its_own_advice() {
 	shown <f | is 170 160 150 140 130 90 80 73
 	row advice <f | sort -u | wc -l | is 8
 	row message <f >messages
-	grep -c 'That slice is within activityResume > performResume\.' messages | is 8
+	grep -c 'That is within activityResume > performResume\.' messages | is 8
 	sed -n 1p messages | has 'takes 1.00 s\. For 170 ms of that, the main thread waits for I/O in the slice one\..* filemap_fault'
 	sed -n 2p messages | has 'worker holds the lock in Cache.fill, which keeps the main thread waiting in Caller.get\.'
 	sed -n 3p messages | has 'served by system_server, in serve'

@@ -25,16 +25,15 @@ static void claim_time(struct finding *finding, const struct tc_row *row)
 	const double scale = (double)item->series->parts.count * row->time / item->time;
 	struct tc_index claims = { 0 };
 
-	TC_FOR_ROWS (part, item->parts) {
-		const struct tc_row *const wait = tc_object(part, "wait");
-
-		if (tc_is(part->name, "io"))
-			tc_file(&claims, as_io_waits(tc_text(wait, "comm")), NULL, part);
+	TC_FOR_ROWS (wait, waits_of(item)) {
+		if (tc_is(item->state, "io"))
+			tc_file(&claims, as_io_waits(tc_text(wait, "comm")), NULL, wait);
 		if (tc_is(tc_text(wait, "holder_state"), "io"))
-			tc_file(&claims, as_io_waits(tc_text(wait, "holder")), NULL, part);
+			tc_file(&claims, as_io_waits(tc_text(wait, "holder")), NULL, wait);
+	}
+	TC_FOR_ROWS (part, item->parts)
 		if (tc_text(part, "cause"))
 			tc_file(&claims, as_late_frames(part), NULL, part);
-	}
 	TC_FOR_ROWS (claim, claims.sums)
 		tc_add_copy(&finding->covers, *claim)->time *= scale;
 	tc_add_row(&finding->functions, row);

@@ -23,9 +23,13 @@ struct item {
  * Each row is owned by an item, and has that difference as its time. The largest comes first.
  */
 struct tc_rows find_items(const struct tc_row *series, const struct tc_row *old, double least);
-/* A part's slices as names, outermost first; and the place of the item's among them, from 1. */
+/* For each state, the series' mean parts and the negatives of the old one's. */
+struct tc_rows changes_by_state(const struct tc_row *series, const struct tc_row *old);
+/* A part's slices as names, outermost first; and their families. */
 struct tc_rows slices_of(const struct tc_row *part);
-size_t depth_of(const struct item *item, const struct tc_row *part);
+struct tc_rows families_of(const struct tc_row *part);
+/* The innermost place of that family among them, from 1; or 0. */
+size_t depth_of(const char *family, const struct tc_row *part);
 /* What to call the item's slice, or NULL. */
 const char *slice_name(const struct item *item);
 
@@ -42,7 +46,7 @@ double unknown_time(const struct tc_row *series);
 /* "sleeps", and "in the slice inflate". */
 const char *what_it_does(const char *state);
 const char *where_it_is(const struct item *item);
-/* The `wait` of each of its parts, as a row with that part's time. */
+/* Each `wait` that its parts have, as a row with their time. */
 struct tc_rows waits_of(const struct item *item);
 /* Adds the details and the advice. */
 void explain_item(struct finding *finding, const struct item *item);

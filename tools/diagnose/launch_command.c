@@ -20,8 +20,7 @@ static const char *where_slice(const struct item *item)
 static bool is_ever_within(struct tc_rows parts, const char *inner, const char *outer)
 {
 	TC_FOR_ROWS (part, parts)
-		if (depth_of(&(struct item){ .family = inner }, part) &&
-		    (!outer || depth_of(&(struct item){ .family = outer }, part)))
+		if (depth_of(inner, part) && (!outer || depth_of(outer, part)))
 			return true;
 	return false;
 }
@@ -29,7 +28,8 @@ static bool is_ever_within(struct tc_rows parts, const char *inner, const char *
 /* Slices within the item's that are items themselves are left out. */
 const char *where_item(const struct item *item)
 {
-	const struct tc_rows all = tc_having(tc_mean_parts(item->series), "name", item->state);
+	const struct tc_rows all =
+		tc_group(tc_having(tc_mean_parts(item->series), "name", item->state), "stack");
 	const char *test = where_is("name", item->state);
 
 	if (item->family)
@@ -61,7 +61,7 @@ static const char *keys_of(const struct item *item)
 	if (tc_group_by(item->series->parts, source_of).count > 1)
 		keys = tc_phrase("source,%s", keys);
 	if (item->series->parts.count == 1 && !tc_is(item->state, "lock") &&
-	    tc_having(item->parts, "stack", NULL).count < waits.count)
+	    tc_having(item->parts, "stack", NULL).count < item->parts.count)
 		keys = tc_phrase("%s,slice", keys);
 	for (size_t i = 0; i < TC_COUNT(telling); i++)
 		if (tc_is(item->state, telling[i][0]) &&

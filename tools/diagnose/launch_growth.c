@@ -89,14 +89,10 @@ static void report_whole(struct diagnosis *d, const struct tc_row *new, const st
 {
 	struct finding *const finding =
 		add_growth(d, new, old, new->time - old->time, "kind == \"launch-part\"", "name");
-	struct tc_rows changes = tc_mean_parts(new);
+	const struct tc_row *const most = tc_longest(changes_by_state(new, old));
 
 	if (!finding)
 		return;
-	TC_FOR_ROWS (part, tc_mean_parts(old))
-		tc_add_copy(&changes, *part)->time *= -1;
-	const struct tc_row *const most = tc_longest(tc_by_state(changes));
-
 	name_series(finding, new);
 	add_detail(
 		finding,

@@ -25,23 +25,28 @@ const char *what_it_does(const char *state)
 	return "is not in the trace";
 }
 
-/* The item's parts by the slice directly within its own. Those that are in none have no name. */
+/* The item's time by the slice directly within its own. What is in none is left out. */
 static struct tc_rows inner_slices(const struct item *item)
 {
 	struct tc_index families = { 0 };
 	struct tc_rows named = { 0 };
 
-	TC_FOR_ROWS (part, item->parts) {
-		const struct tc_rows slices = slices_of(part);
-		const size_t depth = depth_of(item, part);
-		const char *const name = depth < slices.count ? slices.at[depth]->name : NULL;
+	TC_FOR_ROWS (path, tc_group(item->parts, "stack")) {
+		const struct tc_rows slices = slices_of(path);
+		const size_t depth = depth_of(item->family, path);
 
-		tc_file(&families, tc_slice_family(name), NULL,
-			tc_copy((struct tc_row){ name, .time = part->time }));
+		if (depth < slices.count)
+			tc_file(&families, families_of(path).at[depth]->name, NULL,
+				tc_copy((struct tc_row){ slices.at[depth]->name,
+							 .time = path->time }));
 	}
-	TC_FOR_ROWS (family, families.sums)
-		tc_add_copy(&named, *family)->name =
-			tc_by_state(family->parts).count > 1 ? family->name : family->longest->name;
+	TC_FOR_ROWS (family, families.sums) {
+		const char *name = family->longest->name;
+
+		TC_FOR_ROWS (slice, family->parts)
+			name = slice->name == name ? name : family->name;
+		tc_add_copy(&named, *family)->name = name;
+	}
 	return named;
 }
 
@@ -57,8 +62,7 @@ const char *where_it_is(const struct item *item)
 	if (name)
 		return tc_phrase(strstr(name, "…") ? "in slices named \"%s\"" : "in the slice %s",
 				 tc_as_name(name));
-	return tc_pick(inner_slices(item), has_name).count ? "in several places" :
-							     "outside any known slice";
+	return inner_slices(item).count ? "in several places" : "outside any known slice";
 }
 
 /* The few that have a name and a notable share of `whole`, the largest first. */
@@ -104,7 +108,7 @@ static const char *listed(struct tc_rows rows, double whole)
 static const char *callers_of(const struct item *item, const struct tc_row *part)
 {
 	const struct tc_rows slices = slices_of(part);
-	const size_t count = TC_MAX(depth_of(item, part), 1) - 1;
+	const size_t count = TC_MAX(depth_of(item->family, part), 1) - 1;
 	struct tc_rows names = { 0 };
 
 	for (size_t i = 0; i < count; i++)
@@ -118,15 +122,15 @@ static const char *callers_of(const struct item *item, const struct tc_row *part
 
 static void say_where(struct finding *finding, const struct item *item)
 {
-	const struct tc_rows inner = tc_ranked(tc_pick(inner_slices(item), has_name));
+	const struct tc_rows inner = tc_ranked(inner_slices(item));
 	struct tc_index paths = { 0 };
 
-	TC_FOR_ROWS (part, item->parts)
-		tc_file(&paths, callers_of(item, part), NULL, part);
+	TC_FOR_ROWS (stack, tc_group(item->parts, "stack"))
+		tc_file(&paths, callers_of(item, stack), NULL, stack);
 	const struct tc_row *const path = tc_longest(paths.sums);
 
 	if (path->name && paths.sums.count == 1)
-		add_detail(finding, tc_phrase("That slice is within %s.", path->name));
+		add_detail(finding, tc_phrase("That is within %s.", path->name));
 	else if (path->name)
 		add_detail(finding,
 			   tc_phrase("%s of it is within %s.", tc_as_time(path->time), path->name));
@@ -265,8 +269,8 @@ struct tc_rows waits_of(const struct item *item)
 {
 	struct tc_rows waits = { 0 };
 
-	TC_FOR_ROWS (part, item->parts)
-		tc_add_copy(&waits, *tc_object(part, "wait"))->time = part->time;
+	TC_FOR_ROWS (alike, tc_group(item->parts, "wait"))
+		tc_add_copy(&waits, *tc_object(alike, "wait"))->time = alike->time;
 	return waits;
 }
 

@@ -175,12 +175,15 @@ static const char *bar_cell(struct cell c)
 
 static const char *state_cell(struct cell c)
 {
-	return with_key(colour_among(colours(), c.row->longest->name), c.row->longest->name);
+	return with_key(colour_among(colours(), c.row->name), c.row->name);
 }
 
 static const char *part_share_cell(struct cell c)
 {
-	return tc_phrase("%s%s", stacked_bar(tc_by_state(c.row->parts), c.total, colours()),
+	struct tc_rows part = { 0 };
+
+	tc_add_row(&part, c.row);
+	return tc_phrase("%s%s", stacked_bar(part, c.total, colours()),
 			 escaped(tc_as_percent(c.row->time / c.total)));
 }
 
@@ -207,11 +210,20 @@ static const char *slice_cell(struct cell c)
 				 "");
 }
 
-static const char *state_and_slice(const struct tc_row *part)
+static const char *innermost_family(const struct tc_row *part)
 {
-	const char *const family = tc_slice_family(innermost_slice(part));
+	return tc_slice_family(innermost_slice(part));
+}
 
-	return tc_phrase("%s %s", part->name, family ? family : "");
+/* Each sum is named by its state. */
+static struct tc_rows by_state_and_slice(struct tc_rows parts)
+{
+	struct tc_rows sums = { 0 };
+
+	TC_FOR_ROWS (state, tc_pick(by_state(parts), tc_is_apps_time))
+		TC_FOR_ROWS (slice, tc_group_by(tc_group(state->parts, "stack"), innermost_family))
+			tc_add_copy(&sums, *slice)->name = state->name;
+	return sums;
 }
 
 static void put_series(struct page *p, const struct tc_row *series)
@@ -230,14 +242,13 @@ static void put_series(struct page *p, const struct tc_row *series)
 		{ 0 },
 	};
 	const struct tc_rows parts = tc_mean_parts(series);
-	const struct tc_rows own = tc_group_by(tc_pick(parts, tc_is_apps_time), state_and_slice);
+	const struct tc_rows own = by_state_and_slice(parts);
 
 	tc_putf(p->out, "<h3>The %s</h3>\n", escaped(tc_series_label(series)));
 	put_table(p, lines_of(p, series, SIZE_MAX), launches, series->longest->time);
 	TC_PUT(p->out, "<p class=\"legend\">");
 	TC_FOR_ROWS (state, by_state(parts))
-		tc_putf(p->out, "<span>%s %s</span> ",
-			with_key(colour_among(colours(), state->name), state->name),
+		tc_putf(p->out, "<span>%s %s</span> ", state_cell((struct cell){ .row = state }),
 			tc_as_time(state->time));
 	TC_PUT(p->out, "</p>\n");
 	if (own.count)
