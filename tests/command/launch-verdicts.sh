@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2119 # android needs no argument
 # What tc-analyse, tc-diagnose and tc-report say of Android's app launches.
 # shellcheck source=tests/launch-lib.sh
 . "$PROJECT/tests/launch-lib.sh"

@@ -162,20 +162,16 @@ void put_launch_summary(struct page *p)
 	}
 }
 
-static const char *label_cell(struct cell c)
-{
-	return escaped(c.row->name);
-}
-
 /* Its `total` is the longest launch. */
 static const char *bar_cell(struct cell c)
 {
-	return stacked_bar(by_state(c.row->parts), c.total, colours());
+	return tc_phrase("<small>%s</small>%s", escaped(c.row->name),
+			 stacked_bar(by_state(c.row->parts), c.total, colours()));
 }
 
-static const char *state_cell(struct cell c)
+static const char *keyed(const struct tc_row *state)
 {
-	return with_key(colour_among(colours(), c.row->name), c.row->name);
+	return with_key(colour_among(colours(), state->name), state->name);
 }
 
 static const char *part_share_cell(struct cell c)
@@ -194,16 +190,16 @@ static const char *innermost_slice(const struct tc_row *part)
 	return slices.count ? slices.at[slices.count - 1]->name : NULL;
 }
 
-/* The innermost slice, or its family if the names differ; and below it those around it. */
-static const char *slice_cell(struct cell c)
+/* The state and the innermost slice, and below them the slices around it. */
+static const char *part_cell(struct cell c)
 {
 	const struct tc_rows slices = tc_items(c.row, "stack");
 	const bool is_family = tc_group_by(c.row->parts, innermost_slice).count > 1;
 	const char *const name = innermost_slice(c.row);
 
 	if (!slices.count)
-		return "(outside all slices)";
-	return tc_phrase("%s<small>%s</small>",
+		return tc_phrase("%s, outside all slices", keyed(c.row));
+	return tc_phrase("%s in %s<small>%s</small>", keyed(c.row),
 			 escaped_name(is_family ? tc_slice_family(name) : name),
 			 slices.count > 1 ?
 				 escaped_name(tc_join(tc_first(slices, slices.count - 1), " > ")) :
@@ -229,14 +225,12 @@ static struct tc_rows by_state_and_slice(struct tc_rows parts)
 static void put_series(struct page *p, const struct tc_row *series)
 {
 	static const struct column launches[] = {
-		{ "Launch", label_cell, NULL, "name" },
-		{ "Time", time_cell, NULL, NULL },
 		{ "By state", bar_cell, NULL, "wide" },
+		{ "Time", time_cell, NULL, NULL },
 		{ 0 },
 	};
 	static const struct column largest[] = {
-		{ "Largest parts, by innermost slice", slice_cell, NULL, "name" },
-		{ "State", state_cell, NULL, "layer" },
+		{ "Largest parts", part_cell, NULL, "name" },
 		{ "Time", time_cell, NULL, NULL },
 		{ "Share", part_share_cell, NULL, "share" },
 		{ 0 },
@@ -248,8 +242,7 @@ static void put_series(struct page *p, const struct tc_row *series)
 	put_table(p, lines_of(p, series, SIZE_MAX), launches, series->longest->time);
 	TC_PUT(p->out, "<p class=\"legend\">");
 	TC_FOR_ROWS (state, by_state(parts))
-		tc_putf(p->out, "<span>%s %s</span> ", state_cell((struct cell){ .row = state }),
-			tc_as_time(state->time));
+		tc_putf(p->out, "<span>%s %s</span> ", keyed(state), tc_as_time(state->time));
 	TC_PUT(p->out, "</p>\n");
 	if (own.count)
 		put_table(p, tc_first(tc_ranked(own), LARGEST_PARTS), largest, series->time);

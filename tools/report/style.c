@@ -42,7 +42,7 @@ const char style_sheet[] =
 	"td.name:first-child, td.name:last-child { white-space: normal; min-width: 13em }\n"
 	".layer { max-width: 18em; overflow: hidden; text-overflow: ellipsis }\n"
 	".share { width: 160px; min-width: 160px }\n"
-	".wide { width: 70%; text-align: left } .wide .bar { background: none }\n"
+	".wide { width: 100%; text-align: left; white-space: normal } .wide .bar { background: none }\n"
 	".bar { display: flex; min-width: 96px; height: 1.3em; background: #e7eaef; print-color-adjust: exact }\n"
 	".bar b { background: currentColor }\n"
 	".share .bar { float: left; width: 96px; height: .7em; margin-top: .4em }\n"
