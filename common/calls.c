@@ -163,7 +163,7 @@ static bool is_listed(const char *name, const char *list)
 	return false;
 }
 
-const struct tc_call *tc_call_named(struct tc_str name)
+static const struct tc_call *find_call(struct tc_str name, bool among_waits)
 {
 	char terminated[LONGEST_NAME + 1] = "";
 
@@ -171,9 +171,14 @@ const struct tc_call *tc_call_named(struct tc_str name)
 		return NULL;
 	tc_print(terminated, plain_name(name));
 	for (size_t row = 0; row < TC_COUNT(table); row++)
-		if (is_listed(terminated, table[row].names))
+		if ((table[row].is_wait || !among_waits) && is_listed(terminated, table[row].names))
 			return &table[row];
 	return NULL;
+}
+
+const struct tc_call *tc_call_named(struct tc_str name)
+{
+	return find_call(name, false);
 }
 
 const struct tc_call *tc_calls_find(struct tc_calls *calls, struct tc_str name)
@@ -204,12 +209,17 @@ bool tc_only_waits(const char *name)
 	static const char words[] =
 		"wait waiting await barrier sleep idle poll futex synchronize contention recv nccl gloo "
 		"allreduce all_reduce allgather all_gather alltoall all_to_all";
-	const struct tc_call *const call = name ? tc_call_named(tc_str_of(name)) : NULL;
 
-	if (call || !name)
-		return call && call->is_wait;
-	return tc_has_word(tc_str_of(name), words) || !strcasecmp(name, "mpi") ||
-	       !strcasecmp(name, "comm") || !strcmp(name, "schedule");
+	if (!name)
+		return false;
+	if (!strcasecmp(name, "mpi") || !strcasecmp(name, "comm") || !strcmp(name, "schedule"))
+		return true;
+	/* Most names are settled here, without a search of the whole table. */
+	if (!find_call(tc_str_of(name), true) && !tc_has_word(tc_str_of(name), words))
+		return false;
+	const struct tc_call *const call = tc_call_named(tc_str_of(name));
+
+	return !call || call->is_wait;
 }
 
 struct tc_str tc_op_json(enum tc_op op)
