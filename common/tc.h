@@ -6,7 +6,7 @@
 #include "options.h"
 #include "output.h"
 
-#define TC_VERSION "0.1.0"
+#define TC_VERSION "0.2.0"
 
 enum tc_role {
 	TC_FILTER, /* records in, records out; reducers too */

@@ -218,6 +218,11 @@ test_missing_fields_wait_for_the_merge() {
 	fails 1 "no record has the field 'op'; the fields are: dur" tc-groupby --merge without
 }
 
+test_a_stored_partial_of_version_2_opens() {
+	tc-groupby --merge "$FIXTURES/partials/version-2.part" | row cat count size_sum value_sum busy_time wall_time |
+		is 'a 2 10 null 6 8.5' 's 1 null 3 null null'
+}
+
 test_a_stored_partial_of_version_1_opens() {
 	tc-groupby --merge "$FIXTURES/partials/version-1.part" 2>/dev/null | jq -c 'select(.cat == "POSIX" and .size == "0_4kib")' |
 		row count dur_sum size_sum file_distinct | is '9 55.5 1494 1'

@@ -92,3 +92,28 @@ test_a_results_folder_is_drawn_and_brought_up_to_date() {
 		keeps "old/$name.ndjson" "results/$name.ndjson"
 	done
 }
+
+test_a_folder_from_tc_analyse_gives_its_findings_and_is_brought_up_to_date() {
+	local name
+	tar -xJf "$STORED/analysed.tar.xz"
+	tc-diagnose results 2>told | row rule rank because | is 'straggler 2 solve'
+	tc-report results | has 'rank 2 spends'
+	cp -R results old
+	quietly tc-analyse --quiet --dir results --baseline old traces
+	for name in layers functions processes io bandwidth timeline files {tree,top}-spans; do
+		keeps "old/$name.ndjson" "results/$name.ndjson"
+	done
+	tc-where 'kind == "finding"' results/findings.ndjson | row rule rank | is 'straggler 2'
+}
+
+test_evidence_merges_with_new_evidence() {
+	tar -xJf "$STORED/analysed.tar.xz"
+	tc-dft-parse traces/rank3.pfw | tc-evidence | tc-evidence --merge ranks-0-to-2.evidence - >merged
+	for kind in process function io step; do
+		tc-where "kind == \"$kind\"" results/evidence.ndjson >old
+		tc-where "kind == \"$kind\"" merged >new
+		keeps old new
+	done
+	mv merged results/evidence.ndjson
+	tc-diagnose results 2>told | row rule rank | is 'straggler 2'
+}
