@@ -259,16 +259,45 @@ test_many_steps_share_rows() {
 	judge ranks=3 slow_rank=2 steps=600 layers=4 buckets=4
 	row message <found | has 'rank 2, which comes last to 2,400 of 2,400 collectives'
 	jq -s 'map(select(.kind | test("^gpu-|collective"))) | length < 2000' job.out/evidence.ndjson | is true
-	has '>steps 152 to 155<|>steps 148 to 151<' <job.out/report.html
+	has '<title>steps 152 to 155' <job.out/report.html
 }
 
 test_many_ranks_give_the_extremes_and_a_chart() {
 	analyse job ranks=40 slow_rank=37 steps=3 layers=2
 	has '^  rank 37 ' <job.said
 	grep -c '^  rank ' job.said | has '^[2-6]$'
-	has 'viewBox="0 0 40 ' <job.out/report.html
+	grep -c '<rect .*<title>rank ' job.out/report.html | is 40
 	grep -o '<h2 id="gpu[^<]*' job.out/report.html | cut -d'>' -f2 | is 'GPU time by step' 'GPU time by rank' 'GPU operators'
 	jq -s 'map(select(.kind == "collective")) | length' job.out/evidence.ndjson | is 6
 	tc-analyse -q -j 1 -d alone job
 	cmp alone/evidence.ndjson job.out/evidence.ndjson
+}
+
+test_collectives_are_matched_within_their_groups() {
+	gpu_job job ranks=2 world_size=4
+	gpu_job other ranks=2 world_size=4 slow_rank=1 seed=3
+	sed -i 's/"Group size":4/"Group size":2/g' {job,other}/*
+	for rank in 0 1; do
+		sed "s/\"rank\":$rank/\"rank\":$((rank + 2))/; s/Name\":\"0\"/Name\":\"1\"/" "other/rank$rank.json" >"job/rank$((rank + 2)).json"
+	done
+	tc-analyse -q -d job.out job
+	diagnose --rules straggler
+	row rank processes <found | is '3 1'
+}
+
+test_devices_without_ranks_go_by_their_process() {
+	gpu_job job ranks=3 slow_rank=1
+	sed -i 's/"distributedInfo":{[^}]*},//' job/*
+	tc-analyse -d job.out job | has '^  GPU 1 of process 1001 '
+	diagnose
+	row rule pid device <found | is 'straggler 1001 1'
+}
+
+test_the_steps_of_two_runs_are_not_held_against_each_other() {
+	gpu_job job
+	gpu_job other kernel=1600 steps=3
+	sed 's/ProfilerStep#/&10/' other/rank0.json >job/other.json
+	tc-analyse -q -d job.out job
+	diagnose
+	is <found
 }

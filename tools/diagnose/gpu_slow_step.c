@@ -143,22 +143,43 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 			    because ? "--sort dur_sum --limit 20" : "--limit 20");
 }
 
+/* Steps in a row on the same number of devices. Others are of another recording, or another run. */
+static struct series take_series(struct tc_job *job, struct tc_rows steps, size_t *next)
+{
+	struct series s = { "ProfilerStep#", .clock = gpu_clock(job) };
+
+	for (; *next < steps.count; ++*next) {
+		const struct tc_row *const step = steps.at[*next];
+		const struct tc_row *const last = s.steps.count ? steps.at[*next - 1] : NULL;
+
+		if (last && (first_step(step) != last_step(last) + 1 ||
+			     (first_step(step) == last_step(step) && step->count != last->count)))
+			break;
+		tc_add_copy(&s.steps, *step)->time /= fmax(step->count, 1);
+	}
+	return s;
+}
+
 static void check(struct diagnosis *d)
 {
 	if (!can_judge_gpus(d))
 		return;
-	struct series s = { "ProfilerStep#", .clock = gpu_clock(d->job) };
+	const struct tc_rows steps = tc_ordered_by(tc_evidence(d->job, "gpu-step"), "index");
+	const char *why = steps.count ? "the traces have fewer than three steps in a row" :
+					"the traces mark no steps";
 
-	TC_FOR_ROWS (step, tc_ordered_by(tc_evidence(d->job, "gpu-step"), "index"))
-		if (step->count > 0)
-			tc_add_copy(&s.steps, *step)->time /= step->count;
-	if (s.steps.count < FEWEST_STEPS)
-		not_checked(d, s.steps.count ? "the traces have fewer than three steps" :
-					       "the traces mark no steps");
-	else if ((s.norm = find_norm(&s)) <= 0)
-		not_checked(d, "the steps differ too much to be the same work");
-	for (struct run run = { 0 }; s.norm > 0 && next_run(&s, &run, s.norm);)
-		report(d, &s, run);
+	for (size_t next = 0; next < steps.count;) {
+		struct series s = take_series(d->job, steps, &next);
+
+		if (s.steps.count < FEWEST_STEPS)
+			continue;
+		s.norm = find_norm(&s);
+		why = s.norm > 0 || !why ? NULL : "the steps differ too much to be the same work";
+		for (struct run run = { 0 }; s.norm > 0 && next_run(&s, &run, s.norm);)
+			report(d, &s, run);
+	}
+	if (why)
+		not_checked(d, why);
 }
 
 const struct rule gpu_slow_step_rule = { .name = "slow-step", .check = check };

@@ -8,8 +8,8 @@ static const struct look {
 	size_t colour;
 } looks[] = {
 	{ "compute", "compute", 0 },
-	{ "communication", "communication", 4 },
-	{ "memory", "memory", 5 },
+	{ "communication", "communication", 5 },
+	{ "memory", "memory", 4 },
 	{ "data-loader", "idle: data loader", 3 },
 	{ "host", "idle: host", 1 },
 	{ "sync", "idle: sync", 6 },

@@ -5,7 +5,16 @@
 #define MOST_TABLE_ROWS 16 /* more steps or devices make a chart */
 #define MOST_TOOLTIPS 256
 #define TICKS 4
-#define HEIGHT 1000 /* in the chart's own units; a column is 1 wide */
+/* In the chart's own units, of which those across are percent. */
+#define HEIGHT 1000
+#define WIDTH 100
+
+/* A step's or a device's column in a chart. */
+struct strip {
+	const struct tc_row *sum;
+	struct tc_rows states;
+	double left, right;
+};
 
 static const char *own_name_cell(struct cell c)
 {
@@ -29,10 +38,9 @@ static const char *length_cell(struct cell c)
 {
 	const struct tc_row *const step = c.row->owner;
 
-	if (!c.field)
-		return tc_as_time(c.row->time);
-	return step && step->count > 0 ? tc_as_time(tc_total(step->parts, "wall") / step->count) :
-					 NULL;
+	if (!step || step->count <= 0)
+		return NULL;
+	return tc_as_time((c.field ? tc_total(step->parts, c.field) : c.row->time) / step->count);
 }
 
 static void put_state_table(struct page *p, struct tc_rows sums, bool of_steps)
@@ -40,7 +48,9 @@ static void put_state_table(struct page *p, struct tc_rows sums, bool of_steps)
 	const struct column columns[] = {
 		{ of_steps ? "Step" : "Device", own_name_cell, NULL, "layer" },
 		{ "", bar_cell, NULL, "states" },
-		{ of_steps ? "On the GPU" : "Time", length_cell, of_steps ? "step" : NULL, NULL },
+		{ of_steps ? "On the host" : "Time", of_steps ? length_cell : time_cell, NULL,
+		  NULL },
+		{ "On the GPU", length_cell, "wall", NULL },
 		{ "Compute", state_cell, "compute", NULL },
 		{ "Communication", state_cell, "communication", NULL },
 		{ "Memory", state_cell, "memory", NULL },
@@ -56,68 +66,95 @@ static void put_state_table(struct page *p, struct tc_rows sums, bool of_steps)
 }
 
 /* Each state is filled down to the axis, so the upper ones go first and leave no seams. */
-static void put_columns(struct page *p, struct tc_rows sums, struct tc_rows job_states)
+static void put_areas(struct page *p, const struct strip *columns, size_t count)
 {
-	struct tc_rows *const states = tc_lasting(sums.count, sizeof(*states));
+	const struct tc_rows states = tc_gpus(&p->job)->states;
 
-	for (size_t i = 0; i < sums.count; i++)
-		states[i] = tc_gpu_states(sums.at[i]->parts);
-	for (size_t count = job_states.count; count; count--) {
-		if (job_states.at[count - 1]->time <= 0)
+	for (size_t stacked = states.count; stacked; stacked--) {
+		if (states.at[stacked - 1]->time <= 0)
 			continue;
 		tc_putf(p->out, "<path class=\"c%zu\" d=\"M0 %d",
-			colour_of_state(job_states.at[count - 1]->name), HEIGHT);
-		for (size_t i = 0; i < sums.count; i++)
-			tc_putf(p->out, "V%.0fh1",
-				HEIGHT * (1 - tc_sum(tc_first(states[i], count)).time /
-						      tc_sum(states[i]).time));
+			colour_of_state(states.at[stacked - 1]->name), HEIGHT);
+		for (const struct strip *c = columns; c < columns + count; c++)
+			tc_putf(p->out, "V%.0fH%.2f",
+				HEIGHT * (1 -
+					  tc_sum(tc_first(c->states, stacked)).time / c->sum->time),
+				c->right);
 		tc_putf(p->out, "V%d\"/>\n", HEIGHT);
-	}
-	for (size_t i = 0; sums.count <= MOST_TOOLTIPS && i < sums.count; i++) {
-		tc_putf(p->out, "<rect x=\"%zu\" width=\"1\" height=\"%d\"><title>%s", i, HEIGHT,
-			escaped_name(sums.at[i]->name));
-		TC_FOR_ROWS (state, states[i])
-			if (state->time > 0)
-				tc_putf(p->out, "&#10;%s: %s", label_of_state(state->name),
-					escaped(tc_as_percent(state->time / sums.at[i]->time)));
-		TC_PUT(p->out, "</title></rect>\n");
 	}
 }
 
-static void put_state_chart(struct page *p, struct tc_rows sums, struct tc_rows job_states)
+static void put_tooltip(struct page *p, const struct strip *c)
 {
-	TC_PUT(p->out, "<div class=\"chart states\">");
+	tc_putf(p->out, "<rect x=\"%.2f\" width=\"%.2f\" height=\"%d\"><title>%s", c->left,
+		c->right - c->left, HEIGHT, escaped_name(c->sum->name));
+	TC_FOR_ROWS (state, c->states)
+		if (state->time > 0)
+			tc_putf(p->out, "&#10;%s: %s", label_of_state(state->name),
+				escaped(tc_as_percent(state->time / c->sum->time)));
+	TC_PUT(p->out, "</title></rect>\n");
+}
+
+/* Some columns are named below the chart, and the extremes are marked above it. */
+static void put_labels(struct page *p, const struct strip *columns, size_t count,
+		       struct tc_rows extremes)
+{
+	size_t ticks = 0;
+
 	for (size_t i = 0; i <= TICKS; i++)
 		tc_putf(p->out,
 			"<span class=\"y\" style=\"bottom:%zu%%\"><span>%zu%%</span></span>",
 			100 * i / TICKS, 100 * i / TICKS);
-	for (size_t i = 0; i < TICKS; i++) {
-		const size_t column = i * sums.count / TICKS;
+	for (const struct strip *c = columns; c < columns + count; c++) {
+		const double middle = (c->left + c->right) / 2;
 
-		tc_putf(p->out, "<span class=\"x\" style=\"left:%.1f%%\">%s</span>",
-			100 * ((double)column + 0.5) / (double)sums.count,
-			escaped_name(sums.at[column]->name));
+		if (c->left * TICKS >= (double)ticks * WIDTH) {
+			tc_putf(p->out, "<span class=\"x\" style=\"left:%.1f%%\">%s</span>", middle,
+				escaped_name(c->sum->name));
+			ticks = (size_t)(middle * TICKS / WIDTH + 1.5);
+		}
+		TC_FOR_ROWS (extreme, extremes)
+			if (extreme == c->sum)
+				tc_putf(p->out, "<i style=\"left:%.2f%%\">&#9660;</i>", middle);
 	}
-	tc_putf(p->out, "\n<svg viewBox=\"0 0 %zu %d\" preserveAspectRatio=\"none\">\n", sums.count,
+}
+
+/* A column is as wide as its time, so that every area is true. */
+static void put_state_chart(struct page *p, struct tc_rows sums, struct tc_rows extremes)
+{
+	struct strip *const columns = tc_lasting(sums.count, sizeof(*columns));
+	const double scale = WIDTH / tc_sum(sums).time;
+
+	for (size_t i = 0; i < sums.count; i++) {
+		const double left = i ? columns[i - 1].right : 0;
+
+		columns[i] = (struct strip){ sums.at[i], tc_gpu_states(sums.at[i]->parts), left,
+					     left + scale * sums.at[i]->time };
+	}
+	TC_PUT(p->out, "<div class=\"chart states\">");
+	put_labels(p, columns, sums.count, extremes);
+	tc_putf(p->out, "\n<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">\n", WIDTH,
 		HEIGHT);
-	put_columns(p, sums, job_states);
+	put_areas(p, columns, sums.count);
+	for (size_t i = 0; sums.count <= MOST_TOOLTIPS && i < sums.count; i++)
+		put_tooltip(p, &columns[i]);
 	TC_PUT(p->out, "</svg></div>\n");
 }
 
 static void put_sums(struct page *p, struct tc_rows sums, bool of_steps)
 {
-	const struct tc_rows job_states = tc_gpus(&p->job)->states;
+	const struct tc_rows shown = sums.count > MOST_TABLE_ROWS ? extremes_of(sums) : sums;
 
-	tc_put(p->out, tc_str_of(state_legend(job_states, 0)));
+	tc_put(p->out, tc_str_of(state_legend(tc_gpus(&p->job)->states, 0)));
 	if (sums.count > MOST_TABLE_ROWS) {
-		put_state_chart(p, sums, job_states);
+		put_state_chart(p, sums, shown);
 		put_note(
 			p,
-			tc_phrase("Of the %s columns, these have the most or the least of a state.",
-				  tc_as_count((double)sums.count)));
-		sums = extremes_of(sums);
+			tc_phrase(
+				"Each of the %s columns is as wide as its time. Those that are marked have the most or the least of a state:",
+				tc_as_count((double)sums.count)));
 	}
-	put_state_table(p, sums, of_steps);
+	put_state_table(p, shown, of_steps);
 }
 
 static const char *name_of_step(const struct tc_row *row)
@@ -147,8 +184,8 @@ static void put_steps(struct page *p)
 	put_heading(p, "gpu-steps", "GPU time by step");
 	put_note(
 		p,
-		"What the GPUs did while the host was in each step. The host may run ahead, so a step's"
-		" length is taken on the GPU.");
+		"What the GPUs did while the host was in each step. The host may run ahead, so a step"
+		" can have another length on the GPU.");
 	put_sums(p, steps, true);
 }
 

@@ -106,13 +106,6 @@ static void put_states(struct page *p, const struct tc_gpus *gpus)
 	const bool shows_each = gpus->devices.count <= EACH_DEVICE;
 	struct tc_rows rows = { 0 };
 
-	if (!p->is_text) {
-		tc_putf(&p->rankings,
-			"<div style=\"grid-column:1/-1\"><h3>GPU time by state</h3>%s%s</div>\n",
-			state_bar(gpus->states, gpus->window),
-			state_legend(gpus->states, gpus->window));
-		return;
-	}
 	if (gpus->devices.count > 1)
 		tc_add_copy(&rows, tc_sum(tc_evidence(&p->job, "gpu-state")))->name = "all";
 	TC_FOR_ROWS (device, shows_each ? gpus->devices : extremes_of(gpus->devices))
@@ -167,7 +160,20 @@ void put_gpu_summary(struct page *p)
 		return;
 	put_use(p, gpus);
 	put_doubts(p, gpus);
-	put_states(p, gpus);
+	if (p->is_text)
+		put_states(p, gpus);
 	rank_operators(p, gpus);
 	rank_host_calls(p, gpus);
+}
+
+/* The page's form of put_states. Its sections have each device. */
+void put_gpu_bar(struct page *p)
+{
+	const struct tc_gpus *const gpus = tc_gpus(&p->job);
+
+	if (!gpus->devices.count || tc_gpu_states_are_cut(&p->job))
+		return;
+	put_note(p, "GPU time by state.");
+	tc_putf(p->out, "%s%s", state_bar(gpus->states, gpus->window),
+		state_legend(gpus->states, gpus->window));
 }

@@ -66,6 +66,7 @@ static void put_page(struct page *p, const char *title)
 	put_findings(p);
 	if (p->rankings.size) {
 		TC_PUT(out, "<h2 id=\"summary\">Where the time went</h2>\n");
+		put_gpu_bar(p);
 		put_coverage(p);
 		tc_putf(out, "<div class=\"rankings\">\n%s</div>\n", tc_terminated(&p->rankings));
 	}

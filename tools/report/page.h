@@ -51,6 +51,7 @@ SUMMARY(DECLARE_PART)
 SECTIONS(DECLARE_PART)
 DECLARE_PART(warnings)
 DECLARE_PART(findings)
+DECLARE_PART(gpu_bar)
 
 /* Only rows of one basis may be added or compared: "Spans", "Samples of cycles, in events". */
 const char *basis_of(const struct tc_row *row);

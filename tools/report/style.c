@@ -75,6 +75,7 @@ const char chart_style_sheet[] =
 	".y { width: 100%; border-top: 1px solid #dde2e9 }\n"
 	".y span { position: absolute; right: 100%; transform: translateY(-50%); padding-right: 8px }\n"
 	"td.states { width: 40%; min-width: 110px }\n"
-	".chart.states { margin: .8em 0 2.4em 3em }\n"
+	".chart.states { margin: 1.4em 0 2.4em 3em }\n"
+	".chart.states i { position: absolute; bottom: 100%; transform: translateX(-50%); font: 10px sans-serif }\n"
 	".scroll .tc-flame { min-width: 900px; margin-top: .5em }\n"
 	"@media (max-width: 600px) { .x:nth-of-type(even) { display: none } }\n";
