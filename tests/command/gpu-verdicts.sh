@@ -232,7 +232,7 @@ test_long_gaps_before_queued_work_are_said_and_are_no_finding() {
 test_a_device_that_is_hardly_used_is_not_idle() {
 	gpu_job job
 	awk '/"cat":"gpu_memcpy"/ && ++n == 6 { sub(/"pid":0/, "\"pid\":1"); sub(/"device":0/, "\"device\":1") } 1' job/rank0.json >t.json
-	tc-dft-parse t.json | tc-gpu --states | row device | uniq | sort | is 0 1
+	tc-dft-parse t.json | tc-gpu -q --states | row device | uniq | sort | is 0 1
 	tc-analyse -d out t.json | has '^No findings'
 }
 

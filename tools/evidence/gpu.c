@@ -330,7 +330,7 @@ static void forget(struct pass *p)
 static void end_part(struct pass *p)
 {
 	struct gpus *const g = p->state;
-	struct state state;
+	struct state state = { 0 };
 
 	if (!g->devices)
 		return;
