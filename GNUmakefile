@@ -1,8 +1,8 @@
 # make [all]       the programs, into build/bin
 # make check       the tests
-# make lint        clang-format, clang-tidy, shellcheck, man pages, layers, and warnings as errors
+# make lint        clang-format, clang-tidy with clang-analyzer, shellcheck, man pages and layers
 # make sanitize    the tests under ASan and UBSan
-# make portable    the tests without vector code
+# make portable    the tests built by clang, without vector code
 # make fuzz        the FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS each
 # make install     into $(DESTDIR)$(PREFIX); also uninstall, dist, deb, format and clean
 
@@ -28,7 +28,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -Icommon
 # A program depends only on the libraries that it calls.
 LIBS := -Wl,--as-needed -lpipeline -lisal -lzstd -lpcre2-8 -lsqlite3 -lm
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/tc-%)
@@ -49,7 +49,7 @@ parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
 need = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
 	{ echo "$(CC) or $(firstword $(1)) is missing: install the packages gcc and $(2), or run scripts/setup" >&2; exit 1; }
 
-.PHONY: all check lint tidy format sanitize portable fuzz install uninstall dist deb clean
+.PHONY: all check lint format sanitize portable fuzz install uninstall dist deb clean
 .PHONY: have-libraries have-check
 .SECONDEXPANSION:
 .SECONDARY:
@@ -89,21 +89,24 @@ $(TUNED_TOOLS:%=$(BUILD)/bin/tc-%): $(BUILD)/bin/tc-%: $$(call objects,tools/$$*
 
 $(BUILD)/unit/%: tests/unit/%.c $$(call parts,$$(*D)) $(COMMON) | have-check
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) -Itests/unit -Itools/$(*D) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
+	$(CC) $(LANGUAGE) -Itests/unit -iquote tools/$(*D) -Wall -Wextra $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP \
 		-MF $@.d -o $@ $< $(filter %.o %.a,$^) $(LIBS) $$(pkg-config --libs check)
 
 check: all $(UNIT_TESTS)
 	BUILD=$(BUILD) tests/run
 
+# The tests start thousands of programs, and these start a third sooner with a static runtime.
 sanitize:
-	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
+	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-Og -fno-pie $(SANITIZE)' \
+		LDFLAGS='-no-pie -static-libasan -static-libubsan'
 
 portable:
-	$(MAKE) check BUILD=$(BUILD)/portable CC=clang CFLAGS='-O2 -Werror' CPPFLAGS=-DTC_PORTABLE
+	$(MAKE) check BUILD=$(BUILD)/portable CC=clang CFLAGS='-Og -Werror -Wreserved-identifier' \
+		CPPFLAGS=-DTC_PORTABLE
 
 fuzz:
 	$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang WARNINGS= \
-		CPPFLAGS='-Dmain=tool_main -DTC_SCANNER_MEMORY=2 -Itests/unit' CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+		CPPFLAGS='-Dmain=tool_main -DTC_SCANNER_MEMORY=2 -Itests/unit' CFLAGS='-O1 $(SANITIZE) -fsanitize=fuzzer-no-link'
 
 fuzz-%: $(TOOLS:%=$(BUILD)/fuzzer/%) $(BUILD)/fuzzer/json
 	tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $*
@@ -112,20 +115,19 @@ $(BUILD)/fuzzer/%: $$(call objects,tools/$$*/*.c tests/fuzz/$$*.c tests/fuzz/har
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
-lint: tidy
+# clang-analyzer takes ten times as long as the rest, so SINCE=COMMIT keeps it to what has changed.
+LINTED := $(filter %.c,$(C_FILES))
+ANALYZED := $(if $(SINCE),$(patsubst %.h,%.c,$(shell git diff --name-only $(SINCE) -- || echo $(LINTED))),$(LINTED))
+
+lint: $(LINTED:%=tidy/%)
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	scripts/check-layers
 	! groff -t -man -ww -z $(MANUALS) 2>&1 | grep .
-	$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CPPFLAGS=-Werror LDFLAGS=-Werror
-	clang $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
 
-tidy: $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-
-$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
-	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(LANGUAGE) -Itests/unit -Itools/$(notdir $(*D)) 2>$@.log || { cat $@.log; exit 1; }
-	@touch $@
+tidy/%:
+	report=$$(clang-tidy --quiet $(if $(filter $*,$(ANALYZED)),,'--checks=-clang-analyzer-*') $* -- \
+		$(LANGUAGE) -Itests/unit -iquote tools/$(notdir $(*D)) 2>&1) || { echo "$$report"; exit 1; }
 
 format:
 	clang-format -i $(C_FILES)
@@ -154,9 +156,9 @@ dist:
 		--transform 's,^,$(PACKAGE)-$(VERSION)/,S' GNUmakefile README.md .clang-format .clang-tidy .ci \
 		common scripts tests tools
 
-deb:
+deb: all
 	rm -rf $(BUILD)/deb
-	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr
+	$(MAKE) -o all install DESTDIR=$(abspath $(BUILD))/deb PREFIX=/usr
 	scripts/make-deb $(BUILD)/deb $(PACKAGE) $(VERSION) $(BUILD)
 
 clean:

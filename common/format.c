@@ -182,9 +182,7 @@ static bool is_folded(struct tc_str text)
 
 #define READ_BY(what, parser) "it looks like " what ", which " parser " reads"
 #define ARCHIVE "it is an archive of files: unpack it first"
-/* clang-format off */
-#define KERNEL_FILTERS { "tc-sched", "--all" }, { "tc-waits", "--all" }
-/* clang-format on */
+#define FILTER(name) .program = name, .option = "--all"
 
 /* The first that fits is the one. */
 static const struct tc_format_plan plans[] = {
@@ -195,7 +193,9 @@ static const struct tc_format_plan plans[] = {
 	[TC_DARSHAN] = { "it is a Darshan log, which holds counters and no calls: read it with darshan-parser, or trace the job with DFTracer",
 			 .fits = is_darshan },
 	[TC_PERFETTO] = { READ_BY("a Perfetto trace", "tc-perfetto-parse"),
-			  { { "tc-perfetto-parse", .takes_memory = true }, KERNEL_FILTERS },
+			  { { .program = "tc-perfetto-parse", .takes_memory = true },
+			    { FILTER("tc-sched") },
+			    { FILTER("tc-waits") } },
 			  .fits = is_perfetto,
 			  .names = "*.@(pftrace|perfetto-trace)" },
 	[TC_CPUPROFILE] = { "it is a V8 .cpuprofile: convert it to pprof or folded stacks for tc-stack-parse, or open it in Chrome's DevTools",
@@ -203,30 +203,32 @@ static const struct tc_format_plan plans[] = {
 	[TC_TAR] = { ARCHIVE, .fits = is_tar },
 	[TC_ZIP] = { ARCHIVE, .fits = is_zip },
 	[TC_PPROF] = { READ_BY("a pprof profile", "tc-stack-parse"),
-		       { { "tc-stack-parse" } },
+		       { { .program = "tc-stack-parse" } },
 		       .fits = is_pprof,
 		       .names = "*.pprof" },
 	[TC_RECORDS] = { "it looks like records already, which tc-hierarchy, tc-groupby and tc-table read",
 			 .fits = is_records },
 	[TC_TIMELINE_JSON] = { READ_BY("a timeline from tc-timeline", "tc-dft-parse"),
-			       { { "tc-dft-parse" } },
+			       { { .program = "tc-dft-parse" } },
 			       .has_parts = true,
 			       .fits = is_timeline },
 	[TC_DFTRACER] = { READ_BY("a DFTracer trace", "tc-dft-parse"),
-			  { { "tc-dft-parse" } },
+			  { { .program = "tc-dft-parse" } },
 			  .has_parts = true,
 			  .fits = is_dftracer,
 			  .names = "*.pfw" },
 	[TC_CHROME_JSON] = { READ_BY("a DFTracer or Chrome trace", "tc-dft-parse"),
-			     { { "tc-dft-parse" },
-			       { "tc-gpu", "--all", .takes_memory = true, .lists_fields = true } },
+			     { { .program = "tc-dft-parse" },
+			       { FILTER("tc-gpu"), .takes_memory = true, .lists_fields = true } },
 			     .has_parts = true,
 			     .fits = is_chrome_json,
 			     .opening = "{",
 			     .later = "\"traceEvents\"",
 			     .names = "*.pt.trace.json" },
 	[TC_FTRACE_TEXT] = { READ_BY("an ftrace or systrace trace", "tc-ftrace-parse"),
-			     { { "tc-ftrace-parse" }, KERNEL_FILTERS },
+			     { { .program = "tc-ftrace-parse" },
+			       { FILTER("tc-sched") },
+			       { FILTER("tc-waits") } },
 			     .first_line =
 				     "^(# tracer:|TRACE:|capturing trace|cpus=[0-9]+\r?$|version = [0-9]\r?$|CPU [0-9]+ is empty)",
 			     .lines =
@@ -235,17 +237,17 @@ static const struct tc_format_plan plans[] = {
 			     .later = "class=\"trace-data\"|linuxPerfData = \"",
 			     .names = "*.@(ftrace|systrace|atrace|ctrace)" },
 	[TC_LOCK_LOG] = { READ_BY("a lock log", "tc-mutrace-bucket"),
-			  { { "tc-mutrace-bucket", "--spans" } },
+			  { { .program = "tc-mutrace-bucket", .option = "--spans" } },
 			  .lines = "^([0-9]+ ){3,4}(0x[0-9a-f]+|\\(nil\\)) [0-9]+" },
 	[TC_STACK_TEXT] = { READ_BY("sampled stacks", "tc-stack-parse"),
-			    { { "tc-stack-parse" } },
+			    { { .program = "tc-stack-parse" } },
 			    .fits = is_folded,
 			    .first_line = "^# ========\r?$",
 			    .lines =
 				    "^(\t *[0-9a-f]+ |[ \t]*[0-9a-f]{4,} [^=]* \\([^ ]*\\)\r?$)|^ *[^ ].* [0-9]+(/[0-9]+)? +(\\[[0-9]+\\] +)?[0-9]+\\.[0-9]{6,}: ",
 			    .names = "?(*[-_.])@(folded|collapsed)?(.txt)" },
 	{ READ_BY("a log of strace", "tc-strace-parse"),
-	  { { "tc-strace-parse" } },
+	  { { .program = "tc-strace-parse" } },
 	  .comes_in_sets = true,
 	  .first_line = "^strace: Process [0-9]+ attached",
 	  .lines =

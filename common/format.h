@@ -43,14 +43,13 @@ struct tc_format_plan {
 	bool has_parts;	    /* the parser has --apart, so one run of it can read unrelated files */
 	bool comes_in_sets; /* the files NAME.NUMBER are one trace */
 
-	/* It is told by any of these.  */
+	/* It is told by any of these. */
 	bool (*fits)(struct tc_str start);
 	const char *first_line; /* a regular expression for the first that is not blank */
 	const char *lines;	/* one for the first that is no comment, or for half of them */
-	/* A document that starts with `opening` may say only far on what it is: texts, between |.
-	 */
-	const char *opening, *later;
-	const char *names; /* a file so named is meant to be this, however damaged */
+	/* A document with this opening may say only far on what it is, by one of `later`. */
+	const char *opening, *later; /* the texts of `later` have | between them */
+	const char *names;	     /* a file so named is meant to be this, however damaged */
 };
 
 /* NULL after the last. */

@@ -5,8 +5,7 @@
 #include "job_results.h"
 
 struct tc_gpus {
-	/* A sum of rows of kind gpu-state for each, named as "rank 3" or "GPU 0", in their order.
-	 */
+	/* Each is a sum of gpu-state rows, named as "rank 3" or "GPU 0". They are in order. */
 	struct tc_rows devices;
 	struct tc_rows states;	  /* the job's, as tc_gpu_states gives them */
 	double window;		  /* the devices' windows together */

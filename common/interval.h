@@ -45,8 +45,7 @@ static inline bool tc_add_child(struct tc_parent *parent, struct tc_interval chi
 	return true;
 }
 
-/* The fields that are shared out when an interval is cut: its size, its length and parts of that.
- */
+/* The fields that are shared out when an interval is cut: its size, length and parts of that. */
 #define TC_SHARED_FIELDS 6
 extern const char *const tc_shared_fields[TC_SHARED_FIELDS];
 

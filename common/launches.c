@@ -80,8 +80,7 @@ bool tc_is_apps_time(const struct tc_row *part)
 	       !tc_is(part->name, "no-thread");
 }
 
-/* The runtime writes a slice for each class. An app gets another folder whenever it is installed.
- */
+/* The runtime writes a slice for each class. An app gets a new folder at each install. */
 const char *tc_slice_family(const char *name)
 {
 	static const char apps[] = "/data/app/", folder_end[] = "==/";

@@ -179,8 +179,7 @@ static void end_with_error(struct tc_output *out)
 	TC_PUT(buf, "}\n");
 }
 
-/* Closing lets a pipe's reader finish at once, and some file systems report a lost write only now.
- */
+/* Closing lets a pipe's reader finish, and some file systems report a lost write only now. */
 static bool close_descriptor(const struct tc_output *out)
 {
 	const int fd = out->is_pipe ? out->fd : dup(out->fd);

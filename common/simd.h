@@ -77,8 +77,7 @@ static inline __m128i tc_load128(const char *at)
 static inline uint64_t tc_not_plain_bits(const char *at)
 {
 	const __m128i bytes = tc_load128(at);
-	/* Flipping bit 1 moves '"' down beside the control bytes; signed, non-ASCII is lower still.
-	 */
+	/* Flipping bit 1 moves '"' down to the control bytes. Signed, non-ASCII is lower still. */
 	const __m128i flipped = _mm_xor_si128(bytes, _mm_set1_epi8(2));
 	const __m128i low = _mm_cmplt_epi8(flipped, _mm_set1_epi8(0x21));
 	const __m128i backslash = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'));

@@ -37,8 +37,7 @@ void tc_widen_pipe(int fd)
 	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
 }
 
-/* The mark is a bit of the mode that means nothing for a pipe. A named one would keep it for good.
- */
+/* The mark is a bit of the mode that means nothing for a pipe. A named pipe would keep it. */
 static bool is_nameless_pipe(int fd, struct stat *info)
 {
 	struct statfs system;

@@ -35,8 +35,7 @@ void *tc_lasting(size_t count, size_t size)
 		pool.used = ALIGNMENT;
 		pool.size = ALIGNMENT + TC_MAX(needed, earlier ? BLOCK : FIRST_BLOCK);
 		pool.block = tc_zeroed(pool.size + TC_PAD, 1);
-		/* Faults on small pages would take a third of the time. A refusal costs only that.
-		 */
+		/* Faults on small pages take a third of the time. A refusal costs only that. */
 		madvise((char *)pool.block - (uintptr_t)pool.block % PAGE, pool.size,
 			MADV_HUGEPAGE);
 		*pool.block = earlier;

@@ -56,8 +56,7 @@ struct tc_nest {
 void tc_nest_init(struct tc_nest *nest, struct tc_tool *t, const struct tc_nest_settings *settings);
 void tc_nest_start_part(struct tc_nest *nest, struct tc_str part);
 
-/* Call this first for every record. If the record starts a part, the last one's spans are visited.
- */
+/* Call this first for every record. If it starts a part, the last one's spans are visited. */
 static inline void tc_nest_see(struct tc_nest *nest, const struct tc_record *record)
 {
 	const struct tc_str part = tc_get(record, nest->part_field);

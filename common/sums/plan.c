@@ -178,8 +178,7 @@ static void add_stats(struct tc_plan *plan, struct tc_tool *t)
 {
 	static const char *const usual[] = { "sum", "min", "max", "mean", "std" };
 	const struct tc_settings *const s = plan->settings;
-	/* When two buckets become one, so do a record's pieces in them, and only their sum holds.
-	 */
+	/* When two buckets become one, so do a record's pieces, and only their sum holds. */
 	const bool only_sums = s->spread && s->max_buckets;
 
 	for (size_t i = 0; i < s->stats.count; i++)

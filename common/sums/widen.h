@@ -10,8 +10,7 @@
 
 /* Makes room for these two times. True if the buckets grew, which numbers the groups afresh. */
 bool tc_widen_to_fit(struct tc_summary *s, int64_t earliest, int64_t latest);
-/* The group with this key, once its bucket is replaced by the one around it of the present width.
- */
+/* The group with this key, once its bucket is widened to the present width. */
 uint32_t tc_widened_group(struct tc_summary *s, struct tc_str key);
 
 #endif

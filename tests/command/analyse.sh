@@ -200,7 +200,7 @@ test_a_damaged_cache_or_result_is_made_again() {
 
 test_the_page_has_paths_only_as_they_were_typed() {
 	mkdir secret
-	cd secret
+	cd secret || return
 	job traces slow_rank=1
 	ln -s rank0.pfw traces/latest.pfw
 	echo 'broken' >>traces/rank2.pfw

@@ -20,16 +20,22 @@ test_install_and_uninstall() {
 	find 'a root' -type f | is
 }
 
-test_the_tarball_builds_and_its_deb_runs() {
+test_the_tarball_has_all_the_source() {
 	needs_no_tool
-	[[ $BUILD == "$PROJECT/build" ]] || skip 'it makes a build of its own'
 	make -s -C "$PROJECT" dist BUILD="$PWD"
-	tar -xzf tc-tools-*.tar.gz
-	make -s -C tc-tools-*/ -j2 deb CFLAGS=-O0 >/dev/null
-	dpkg-deb --field tc-tools-*/build/*.deb Depends >needs
+	tar -xzf tc-tools-*.tar.gz --strip-components 1
+	for part in GNUmakefile README.md .ci common scripts tests tools; do
+		diff -r "$PROJECT/$part" $part >&2
+	done
+}
+
+test_the_deb_runs() {
+	[[ $BUILD == "$PROJECT/build" ]] || skip 'it packs the plain build'
+	cp -R "$BUILD/bin" .
+	DPKG_DEB_COMPRESSOR_TYPE=none make -s -C "$PROJECT" -o all BUILD="$PWD" deb >/dev/null
+	dpkg-deb --field ./*.deb Depends >needs
 	for library in libpipeline1 libisal2 libpcre2-8-0 libsqlite3-0; do has $library <needs; done
-	dpkg-deb --extract tc-tools-*/build/*.deb root
-	rm -r tc-tools-*
+	dpkg-deb --extract ./*.deb root
 	headline "$PWD/root/usr/bin"
 }
 

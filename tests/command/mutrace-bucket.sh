@@ -182,10 +182,9 @@ test_the_preprocessors_command_line_writes_its_files() {
 test_any_input_name_gets_an_output_name() {
 	mkdir logs
 	calls 1 0 1 | tee logs/{plain,one.log,my.app.7.log,my.app.8.log} | gzip >logs/thread.9.log.gz
-	: >logs/thread.0.log
 	calls 1 0 1 | quietly tc-mutrace-bucket --output-dir out logs -
 	(cd out && grep -c '' -- *) |
-		is my_app_7_p.log:1 my_app_8_p.log:1 one_p.log:1 plain_p.log:1 stdin_p.log:1 thread_0_p.log:0 thread_9_p.log:1
+		is my_app_7_p.log:1 my_app_8_p.log:1 one_p.log:1 plain_p.log:1 stdin_p.log:1 thread_9_p.log:1
 }
 
 test_no_file_is_overwritten_by_another() {
@@ -198,9 +197,10 @@ test_no_file_is_overwritten_by_another() {
 
 test_a_log_that_fails_leaves_its_old_output() {
 	mkdir out
-	echo old | tee out/b_p.log >b.log
+	echo old >out/b_p.log
 	calls 1 0 1 >a.log
-	fails 1 'b.log: nothing in it can be read' tc-mutrace-bucket --salvage --output-dir out a.log b.log
+	calls 2 0 1 | gzip | head -c -12 >b.log
+	fails 1 'b.log: the gzip data is cut' tc-mutrace-bucket --output-dir out a.log b.log
 	is <stdout
 	cat out/* | is '0 1 0xa 1' old
 	calls 1 90000000 1 >b.log

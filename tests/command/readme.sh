@@ -5,9 +5,7 @@ test_the_examples_show_what_a_terminal_does() {
 	ln -s "$PROJECT/scripts" "$PROJECT/tests" .
 	printed console README.md >examples
 	sed -n 's/^\$ //p' examples >commands
-	on_terminal 80 'bash -eo pipefail commands' | not_erased |
-		sed "s,'\?$PROJECT/\(scripts/sample\)'\?,/src/tc/\1," |
-		diff -u <(grep -v '^\$ ' examples) - >&2
+	on_terminal 80 'bash -eo pipefail commands' | not_erased | diff -u <(grep -v '^\$ ' examples) - >&2
 	xmllint --noout sample.svg
 }
 
@@ -26,10 +24,11 @@ test_quickstart_shows_the_table() {
 }
 
 test_the_example_filter_builds_and_works() {
-	[[ $BUILD == "$PROJECT/build" ]] || skip 'it makes a build of its own'
-	mkdir -p tools/slow
+	[[ $BUILD == "$PROJECT/build" ]] || skip 'it links with the plain build'
+	mkdir -p tools/slow build
 	cp -R "$PROJECT/GNUmakefile" "$PROJECT/common" .
+	cp "$BUILD/libtc.a" build
 	printed c common/README.md >tools/slow/main.c
-	make -s CFLAGS=-Werror
+	make -s -o build/libtc.a CFLAGS=-Werror
 	tc-dft-parse "$FIXTURES/pfw/dftracer-2023.pfw" | build/bin/tc-slow --min 30us | row name | is read step
 }

@@ -119,7 +119,7 @@ test_no_perf_file_is_left_out_for_its_event() {
 }
 
 test_unlike_samples_of_one_unit_are_not_added() {
-	printf 'a 1 1.5: 5 cpu-clock:\n' >clock
+	printf 'a 1 1.500000: 5 cpu-clock:\n' >clock
 	tc-stack-parse "$FIXTURES/pprof/cpu.pb" clock | fails 1 "event is 'cpu-clock', but earlier ones have 'cpu'" tc-flametree
 	printf 'a 1 1.5: 5 %s:\n' cycles:u cpu_atom/cycles/ | tc-stack-parse | tc-flametree | row total | is 10
 }

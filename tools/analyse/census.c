@@ -118,8 +118,7 @@ static void join(struct counting *c, const struct thread *one, const struct thre
 	c->members[TC_MIN(a, b)].has_host |= c->members[TC_MAX(a, b)].has_host;
 }
 
-/* A later part may lack the line that names its host, and then goes on from the last with its ids.
- */
+/* A later part may not name its host, and then goes on from the last part with its ids. */
 static void join_by_hosts(struct counting *c, struct thread *last)
 {
 	for (const struct thread *thread = c->threads; thread < c->threads + c->count; thread++) {

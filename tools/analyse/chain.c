@@ -35,8 +35,7 @@ static void choose_fields(pipecmd *parser, const struct chain *chain,
 	struct tc_intern names = { 0 };
 	struct tc_buf list = { 0 };
 	bool can_choose = true;
-	size_t nested =
-		0; /* a parser has few top-level fields, and the names that it lacks take no room */
+	size_t nested = 0;
 
 	FOR_STAGES (filter, plan)
 		can_choose &= filter == plan->stages || filter->lists_fields || !chain->has_filters;
@@ -49,6 +48,7 @@ static void choose_fields(pipecmd *parser, const struct chain *chain,
 			tc_putf(&list, "%s%s?", known ? "," : "", name);
 		nested += names.count > known && strchr(name, '.');
 	}
+	/* A top-level name that the parser lacks takes no room, and it has few of those. */
 	if (can_choose && (names.count < TC_MAX_FIELDS - 1 || nested < TC_MAX_FIELDS / 3))
 		pipecmd_args(parser, "--fields", tc_terminated(&list), NULL);
 	tc_intern_free(&names);

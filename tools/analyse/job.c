@@ -197,7 +197,10 @@ bool job_find(struct job *job, struct tc_tool *t, const struct settings *s)
 {
 	struct stat info;
 
-	*job = (struct job){ t, s, .files = { &t->log, is_skipped, note_left_out, job } };
+	*job = (struct job){ .tool = t, .settings = s };
+	job->files = (struct tc_files){
+		.log = &t->log, .skips = is_skipped, .tell = note_left_out, .context = job
+	};
 	tc_list_add(&job->operands, tc_str_of(t->operands.items[0]));
 	for (size_t i = 0; i < t->files.count; i++)
 		tc_list_add(&job->operands, tc_str_of(t->files.items[i]));

@@ -27,8 +27,7 @@ void move_shard(struct shards *to, struct shard *shard)
 	*shard = (struct shard){ 0 };
 }
 
-/* In a shard, sources are told apart by their paths in records and messages, which must be plain.
- */
+/* In a shard, records and messages tell sources apart by their paths, which must be plain. */
 static bool may_share(const struct source *source)
 {
 	struct tc_buf shown = { 0 };

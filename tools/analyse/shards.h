@@ -1,5 +1,4 @@
-/* A shard is some sources that go through one pipeline, and the folder of partial results it makes.
- */
+/* A shard is some sources that go through one pipeline, and its folder of partial results. */
 #ifndef SHARDS_H
 #define SHARDS_H
 

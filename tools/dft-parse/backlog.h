@@ -19,8 +19,7 @@ struct backlog {
 
 /* `lane` is the same for events that may pair. */
 void backlog_add(struct backlog *backlog, const struct event *event, struct tc_str lane);
-/* After the last has been added. The event is valid until the next. False leaves the backlog empty.
- */
+/* Once all are added. The event is valid until the next. False leaves the backlog empty. */
 bool backlog_next(struct backlog *backlog, struct event *event);
 void backlog_free(struct backlog *backlog);
 

@@ -139,8 +139,7 @@ static uint32_t *stop_callees(struct lane *lane, struct halves *halves, uint32_t
 	return link;
 }
 
-/* Of two equal spans tc-hierarchy takes the later for the caller, so it must not be written first.
- */
+/* Of two equal spans tc-hierarchy takes the later for the caller, so that must not go first. */
 static bool equals_callee(const struct lane *lane, const struct halves *halves, uint32_t begin,
 			  int64_t end)
 {

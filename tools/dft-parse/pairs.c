@@ -81,8 +81,7 @@ static void pair(struct pairs *pairs, const struct event *event)
 		lane_end(&timed->lane, &pairs->halves, event);
 }
 
-/* Forgets the complete events that are not around this time; gives the end of the innermost left.
- */
+/* Forgets the complete events not around this time; gives the end of the innermost left. */
 static int64_t end_of_span_around(struct paired_thread *thread, int64_t time)
 {
 	for (; thread->span_count; thread->span_count--) {

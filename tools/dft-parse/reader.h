@@ -25,8 +25,7 @@ void reader_init(struct reader *reader, struct tc_tool *t);
 void reader_start_file(struct reader *reader);
 bool reader_next_slowly(struct reader *reader, struct tc_record *event);
 
-/* The current file's next object; the line number is that of its start. What is broken is skipped.
- */
+/* The current file's next object; the line number is its start's. What is broken is skipped. */
 static inline bool reader_next(struct reader *reader, struct tc_record *event)
 {
 	struct tc_input *const in = reader->tool->in;

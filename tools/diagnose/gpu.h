@@ -53,8 +53,7 @@ struct waits {
 };
 
 struct waits find_waits(const struct diagnosis *d, struct tc_job *job);
-/* The communication that no compute hides, less what stragglers and the profiler's start explain.
- */
+/* Communication that no compute hides, less what stragglers and the profiler's start explain. */
 double exposed_communication(struct tc_job *job, const struct waits *waits);
 
 /* gpu_regression.c */

@@ -51,8 +51,7 @@ static void add_whole(const struct comparison *c, struct finding *finding)
 			     each(c, c->before), each(c, c->after)));
 }
 
-/* A collective's time is mostly waiting, and work outside the steps was launched before the trace.
- */
+/* A collective mostly waits, and work outside the steps was launched before the trace. */
 static struct tc_rows operators_of(struct tc_job *job, bool by_step)
 {
 	struct tc_rows rows = { 0 };
@@ -117,8 +116,7 @@ static void compare_operator(const struct comparison *c, struct tc_row old,
 					   gpu_command(c->d->job, false, where, "name", table));
 }
 
-/* A throttled GPU or a larger batch slows all operators, and perhaps none by enough to stand out.
- */
+/* A throttled GPU or a larger batch slows all operators, and perhaps none stands out. */
 static void compare_all_work(const struct comparison *c, double old, double new,
 			     struct tc_rows growths)
 {

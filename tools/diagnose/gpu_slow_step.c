@@ -44,8 +44,7 @@ static struct tc_row excess_of(const struct series *s, struct tc_rows rows, stru
 	return excess;
 }
 
-/* What the slow steps spend their extra time on: work, idling for the host, or else communication.
- */
+/* What the slow steps spend their extra time on: work, idling, or else communication. */
 static struct tc_rows share_out(struct tc_job *job, const struct series *s, struct range range,
 				double cost)
 {
@@ -90,8 +89,7 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 	}
 	const double cost = time - s->norm * range.count;
 
-	/* The first step also shows the host's work that later ones hide, which is a step at most.
-	 */
+	/* The first step also shows the host's work that later ones hide: a step at most. */
 	if (!is_notable(d, d->job, cost) || (run.end == 1 && cost < s->norm * range.count))
 		return;
 	const struct tc_rows parts = share_out(d->job, s, range, cost);

@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-/* A straggler waits less than this part of the usual wait, and others as late as it is even less.
- */
+/* A straggler waits less than this part of the usual wait, and others as late even less. */
 #define STRAGGLER_WAITS (2.0 / 3)
 #define COMPANION_WAITS 0.25
 /* With this share of their time in sends and receives, the ranks are taken for a pipeline. */
@@ -43,8 +42,7 @@ static bool is_whole(struct tc_rows step, double ranks)
 	return true;
 }
 
-/* A row for each collective that can be matched: the device that came last, and the others' wait.
- */
+/* A row for each matched collective: the device that came last, and the others' wait. */
 static struct tc_rows match(struct tc_job *job)
 {
 	const struct tc_gpus *const gpus = tc_gpus(job);

@@ -29,8 +29,7 @@ static void want_fields(struct diff *diff, struct reading *reading)
 		reading->usual[i] = tc_want(t, tc_main_measures[i]);
 }
 
-/* Without --metric, the best main measure so far is compared. A better one starts all rows afresh.
- */
+/* Without --metric, the best main measure so far is compared. A better one restarts the rows. */
 static void reconsider_metric(struct diff *diff, const struct reading *reading,
 			      const struct tc_record *record)
 {

@@ -4,8 +4,7 @@
 
 #include "topic.h"
 
-/* The spans of one function at one depth. A set of calls has a bit for each function, or several.
- */
+/* The spans of one function at one depth. In a set of calls, functions may share a bit. */
 struct candidate {
 	uint32_t function, depth;
 	int64_t count,

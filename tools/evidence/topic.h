@@ -7,8 +7,7 @@
 #include "table.h"
 #include "topics.h"
 
-/* A span waits to be nested, and keeps only the fields that are asked for as one of the first two.
- */
+/* A span waits to be nested, and keeps only the fields asked for as one of the first two. */
 enum field_type {
 	AS_WORD,
 	AS_NUMBER,   /* a whole one; any other value counts as missing */

@@ -47,9 +47,9 @@ static bool can_make(const struct tc_tool *t, const struct tc_plan *plan)
 
 static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
 {
-	for (uint8_t i = 0; i < views->facet_count; i++)
+	for (size_t i = 0; i < views->facet_count; i++)
 		if (p->fields[views->facets[i].field] == field)
-			return i;
+			return (uint8_t)i;
 	char *const name = tc_strdup(tc_field_name(p->tool, field));
 	const bool is_part = strcmp(name, "source") == 0 && p->options->part_names.count;
 	const struct facet facet = { is_part			     ? FROM_PART :

@@ -74,8 +74,7 @@ void free_forms(struct forms *forms);
 enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,
 			    struct args *args);
 
-/* For the pairs of a known event that fits no form: gives each the type and the key it has in one.
- */
+/* For the pairs of a known event that fits no form: gives each its type and key in one. */
 void type_pairs(const struct forms *forms, struct tc_str event, struct args *args);
 
 /* Events that are printed alike, and the ways in which they are. */

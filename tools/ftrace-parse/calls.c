@@ -341,8 +341,7 @@ void pair_call(struct parser *p, struct task *task, const struct graph_line *lin
 	const int64_t ts = line->header.ts;
 
 	if (ts != UNKNOWN && ts < calls->last_ts && line->shape != GRAPH_EXIT && !line->level) {
-		/* Time has gone back, as in joined files: what was placed is no longer in the way.
-		 */
+		/* Time has gone back, as in joined files: what was placed is out of the way. */
 		abandon_calls(p, task);
 		calls->cursor = 0;
 	}

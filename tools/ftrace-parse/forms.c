@@ -129,8 +129,7 @@ static struct tc_str state_letters(struct tc_str state)
 	return bits & 2 ? PADDED("D") : bits & 1 ? PADDED("S") : state;
 }
 
-/* Perfetto keeps a dev_t as glibc lays it out. Read as the kernel's, a disk's would have major 0.
- */
+/* Perfetto keeps a dev_t as glibc lays it out. Read as the kernel's, a disk has major 0. */
 static bool take_device(const struct forms *forms, enum arg_type type, struct tc_str *rest,
 			struct arg *arg)
 {

@@ -74,8 +74,7 @@ static void write_slice(struct trace *trace, enum record_kind kind, const struct
 					      .args = slice->args });
 }
 
-/* An async belongs to the process that it names, which may not be that of the thread that began it.
- */
+/* An async belongs to the process that it names, perhaps not that of the thread that began it. */
 static struct task *owner_of(struct trace *trace, const struct tc_slice *async)
 {
 	struct task *const task = task_at(&trace->tasks, async->tid, async->end.ts);

@@ -2,8 +2,7 @@
 #include "track_events.h"
 #include "write.h"
 
-/* A begin's `track` has this bit if it is a legacy async's or a state's, even on a thread's track.
- */
+/* A begin's `track` has this bit for a legacy async or a state, even on a thread's track. */
 #define NO_SPAN (UINT32_C(1) << 31)
 
 /* Fills in what the track says. */

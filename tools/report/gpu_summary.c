@@ -1,5 +1,4 @@
-/* The summary of a job with GPUs: their time by state, their operators, and what cannot be known.
- */
+/* The summary of a job with GPUs: time by state, operators, and what cannot be known. */
 #include "gpu.h"
 
 #include <math.h>

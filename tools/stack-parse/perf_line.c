@@ -119,8 +119,7 @@ static void parse_after_time(struct tc_str untrimmed, struct header *h)
 		const bool is_wide = word.at + word.size - untrimmed.at == ADDRESS_WIDTH;
 
 		word = take_first_word(&rest);
-		/* An address may be all digits too. A period is narrower, and a frame follows it.
-		 */
+		/* An address may be all digits too. A period is narrower, and has a frame. */
 		if (word.size && !tc_ends(word, TC_STR(":")) &&
 		    (is_wide || !parse_frame(after_period, &frame) || !frame.symbol.size))
 			return;

@@ -154,8 +154,7 @@ static enum extent find_line(struct reader *reader, struct tc_str *text, struct 
 	return NOTHING;
 }
 
-/* With -z or -Z, the rest of an unfinished call follows on the next line, with nothing before it.
- */
+/* With -z or -Z, the rest of an unfinished call is on the next line, with nothing before it. */
 static bool ends_suspended(const struct reader *reader, struct tc_str text, struct line *line)
 {
 	if (!reader->suspended_line || tc_line_number(reader->in) != reader->suspended_line + 1 ||
@@ -241,8 +240,7 @@ static bool is_about(int64_t time, int64_t now)
 	return time > now - SETBACK && time < now + SETBACK;
 }
 
-/* A time of day is the next such time. But -z prints a call only when it ends, long after it began.
- */
+/* A time of day is the next such time. But -z prints a call when it ends, long after it began. */
 static void count_days(struct reader *reader, struct line *line)
 {
 	const int64_t now = reader->now;

@@ -62,8 +62,7 @@ static bool split_name(struct member *member)
 	return member->tid > 0 && member->tid <= MAX_TID;
 }
 
-/* Logs are also numbered by hand. Their lines then name a thread, or the program tells another id.
- */
+/* Logs are also numbered by hand. Their lines then name a thread, or show another id. */
 static bool inspect(struct member *member, struct reader *reader)
 {
 	const struct tc_str sample = tc_file_sample(reader->in);

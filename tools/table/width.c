@@ -59,8 +59,7 @@ static size_t take_width(struct tc_str *text, size_t limit)
 
 static size_t put_without_middle(struct tc_buf *buf, struct tc_str text, size_t width)
 {
-	/* Paths, of files or of packages, differ at their end; other names mostly at their start.
-	 */
+	/* Paths of files or packages differ at their end; other names mostly at their start. */
 	const bool is_path = memchr(text.at, '/', text.size) != NULL;
 	struct tc_str rest = text;
 	const size_t head = take_width(&rest, is_path ? width / 5 : (width - 1) * 2 / 3);

@@ -224,8 +224,7 @@ static int32_t fit_of(const struct waits *w, uint32_t trace, const struct milest
 	return take_prefix(&process, package) && tc_starts(process, TC_STR(":"));
 }
 
-/* For a trace without names: the new main thread, if the launch has one and started only its app.
- */
+/* For a trace without names: the new main thread, if there is one and only its app started. */
 static int32_t only_new_thread(const struct trace *trace, const struct launch *launch)
 {
 	bool is_started = false;

@@ -23,7 +23,8 @@ START_TEST(every_rank_is_within_one_percent)
 	qsort(values, COUNT, sizeof(*values), ascending);
 	tc_histogram_sort(&histogram);
 	for (int64_t rank = 1; rank <= COUNT; rank++)
-		ck_assert(tc_magnitude(tc_histogram_value(&histogram, 1, 0, rank) - values[rank - 1]) *
+		ck_assert(tc_magnitude(tc_histogram_value(&histogram, 1, 0, rank) -
+				       values[rank - 1]) *
 				  100 <=
 			  tc_magnitude(values[rank - 1]));
 	tc_histogram_free(&histogram);

@@ -1,5 +1,4 @@
-/* Holds find_cover and next_edge against a reference that looks at every window and every moment.
- */
+/* Holds find_cover and next_edge against a reference that looks at every window and moment. */
 #include "windows.h"
 #include "unit.h"
 
