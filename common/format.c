@@ -182,7 +182,7 @@ static bool is_folded(struct tc_str text)
 
 #define READ_BY(what, parser) "it looks like " what ", which " parser " reads"
 #define ARCHIVE "it is an archive of files: unpack it first"
-#define FILTER(name) .program = name, .option = "--all"
+#define FILTER(name) .program = (name), .option = "--all"
 
 /* The first that fits is the one. */
 static const struct tc_format_plan plans[] = {
