@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define SHORT_KEY 32
+
 struct tc_intern_slot {
 	uint32_t hash;
 	uint32_t position; /* the key's number plus 1; 0 in a free slot */
@@ -31,6 +33,19 @@ static inline uint32_t hash_of(struct tc_str key)
 	return (uint32_t)(mix(hash, tail) * 0xc4ceb9fe1a85ec53 >> 32);
 }
 
+/* Most keys are a few words long, and a call of memcmp would cost more than comparing them. */
+static inline bool is_same(struct tc_str key, struct tc_str known)
+{
+	uint64_t difference = 0;
+
+	if (key.size != known.size || key.size < 8 || key.size > SHORT_KEY)
+		return tc_equal(key, known);
+	for (size_t i = 0; i < key.size - 8; i += 8)
+		difference |= tc_load64(key.at + i) ^ tc_load64(known.at + i);
+	return !difference &&
+	       tc_load64(key.at + key.size - 8) == tc_load64(known.at + key.size - 8);
+}
+
 /* The key's slot, or the free one where it belongs. */
 static inline struct tc_intern_slot *probe(const struct tc_intern *table, struct tc_str key,
 					   uint32_t hash)
@@ -39,7 +54,7 @@ static inline struct tc_intern_slot *probe(const struct tc_intern *table, struct
 		struct tc_intern_slot *slot = &table->slots[i & (table->slot_count - 1)];
 
 		if (!slot->position ||
-		    (slot->hash == hash && tc_equal(key, tc_interned(table, slot->position - 1))))
+		    (slot->hash == hash && is_same(key, tc_interned(table, slot->position - 1))))
 			return slot;
 	}
 }
@@ -66,20 +81,26 @@ static void grow(struct tc_intern *table)
 	table->slot_count = count;
 }
 
-uint32_t tc_intern(struct tc_intern *table, struct tc_str key)
+__attribute__((noinline)) static uint32_t add(struct tc_intern *table, struct tc_str key,
+					      uint32_t hash)
 {
 	if (table->count >= table->slot_count / 2)
 		grow(table);
-	const uint32_t hash = hash_of(key);
-	struct tc_intern_slot *slot = probe(table, key, hash);
+	struct tc_intern_slot *const slot = probe(table, key, hash);
 
-	if (!slot->position) {
-		TC_GROW(table->starts, table->starts_capacity, table->count + (size_t)2);
-		tc_put(&table->bytes, key);
-		table->starts[++table->count] = table->bytes.size;
-		*slot = (struct tc_intern_slot){ hash, table->count };
-	}
-	return slot->position - 1;
+	TC_GROW(table->starts, table->starts_capacity, table->count + (size_t)2);
+	tc_put(&table->bytes, key);
+	table->starts[++table->count] = table->bytes.size;
+	*slot = (struct tc_intern_slot){ hash, table->count };
+	return table->count - 1;
+}
+
+uint32_t tc_intern(struct tc_intern *table, struct tc_str key)
+{
+	const uint32_t hash = hash_of(key);
+	const uint32_t position = table->count ? probe(table, key, hash)->position : 0;
+
+	return position ? position - 1 : add(table, key, hash);
 }
 
 uint32_t tc_intern_find(const struct tc_intern *table, struct tc_str key)

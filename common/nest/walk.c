@@ -96,7 +96,7 @@ static void warn_of_crossings(const struct walk *w)
 
 void tc_nest_walk(struct tc_nest *nest)
 {
-	struct walk w = { .nest = nest };
+	struct walk w = { .nest = nest, .open = tc_zeroed(1, sizeof(*w.open)), .capacity = 1 };
 	struct tc_merge merge;
 	struct tc_str payload;
 

@@ -4,10 +4,8 @@
 
 void tc_add_needs(struct tc_needs *needs, const struct tc_summary *s)
 {
-	const struct tc_settings *const settings = s->plan.settings;
-
 	needs->count = tc_want(s->tool, "count");
-	needs->intervals |= settings->rates || settings->fractions || settings->spread;
+	needs->intervals |= s->plan.needs_intervals;
 	for (uint32_t i = 0; i < s->plan.column_count; i++) {
 		uint32_t known = 0;
 
@@ -120,28 +118,34 @@ static inline void add_value(struct tc_summary *s, const struct tc_item *item, u
 				 (tc_wide)value * s->sums.columns[position].grain, 1);
 }
 
-/* Adds all but the values of an item, or of the `piece` of it that lies in one bucket. */
+static inline void add_busy_time(struct tc_summary *s, const struct tc_item *item, uint32_t group,
+				 struct tc_interval piece)
+{
+	if (s->plan.settings->rates && item->kind != TC_AGGREGATE)
+		tc_busy_add(&s->busy, (struct tc_piece){ piece.start, piece.end, group });
+}
+
 static inline void join_group(struct tc_summary *s, const struct tc_item *item, uint32_t group,
-			      struct tc_interval piece)
+			      struct tc_group own)
 {
 	const struct tc_plan *const plan = &s->plan;
-	struct tc_group own = item->own;
 
-	own.count = piece.start == item->interval.start ? own.count : 0;
 	tc_sums_add_group(&s->sums, group, own);
-	if (plan->settings->rates && item->has_interval && item->kind != TC_AGGREGATE)
-		tc_busy_add(&s->busy, (struct tc_piece){ piece.start, piece.end, group });
-	for (uint32_t i = 0; i < plan->distinct_count; i++)
+	for (uint32_t i = 0; TC_UNLIKELY(i < plan->distinct_count); i++)
 		if (tc_has(item->record, plan->distinct[i]))
 			tc_summary_add_distinct(s, group, i,
 						tc_get(item->record, plan->distinct[i]));
 }
 
-/* The values that are not spread stay with the first piece. */
+/* The count, and the values that are not spread, stay with the first piece. */
 static void add_piece(struct tc_summary *s, const struct tc_item *item, uint32_t group,
 		      struct tc_interval piece)
 {
-	join_group(s, item, group, piece);
+	struct tc_group own = item->own;
+
+	own.count = piece.start == item->interval.start ? own.count : 0;
+	join_group(s, item, group, own);
+	add_busy_time(s, item, group, piece);
 	for (uint32_t i = 0; i < s->plan.column_count; i++) {
 		if (s->plan.columns[i].is_spread)
 			add_value(s, item, group, i, &piece);
@@ -200,18 +204,40 @@ static void check_measure(struct tc_summary *s, const struct tc_record *record, 
 	tc_summary_set_measure(s, group, tc_content(&s->scratch));
 }
 
+/* What add_value would do for each column, in a third of the time. */
+static inline void add_to_cells(struct tc_summary *s, const struct tc_item *item, uint32_t group)
+{
+	const struct tc_column *column = s->plan.columns;
+	uint64_t *const cells = tc_sums_cells(&s->sums, group);
+
+	for (uint64_t *cell = cells, *end = cells + s->plan.column_count; cell < end; cell++) {
+		const uint64_t value = item->values[column++->field];
+
+		if (value < TC_WIDE_VALUE) {
+			if (TC_UNLIKELY(tc_cell_add(cell, value)))
+				tc_sums_empty_tally(&s->sums, group, (uint32_t)(cell - cells));
+		} else if (TC_UNLIKELY(value == TC_WIDE_VALUE)) {
+			add_wide_value(s, item, group, (uint32_t)(cell - cells), NULL);
+		}
+	}
+}
+
 void tc_add_item(struct tc_summary *s, const struct tc_item *item, uint32_t group, int64_t bucket)
 {
 	if (TC_UNLIKELY(item->kind == TC_SAMPLE || item->kind == TC_NODE) && s->plan.adds_weights)
 		check_measure(s, item->record, group);
-	if (item->has_interval) {
+	if (s->plan.needs_intervals && item->has_interval) {
 		/* An aggregate's calls lie anywhere after its ts, so only that is sure. */
 		tc_extend(&s->job, item->interval.start,
 			  item->kind == TC_AGGREGATE ? item->interval.start : item->interval.end);
 		if (tc_is_spread(s, item) && spread(s, item, group, bucket))
 			return;
+		add_busy_time(s, item, group, item->interval);
 	}
-	join_group(s, item, group, item->interval);
-	for (uint32_t i = 0; i < s->plan.column_count; i++)
-		add_value(s, item, group, i, NULL);
+	join_group(s, item, group, item->own);
+	if (s->sums.plain_columns)
+		add_to_cells(s, item, group);
+	else
+		for (uint32_t i = 0; i < s->plan.column_count; i++)
+			add_value(s, item, group, i, NULL);
 }

@@ -217,6 +217,7 @@ bool tc_plan_make(struct tc_plan *plan, struct tc_tool *t, const struct tc_setti
 	plan->required = settings->lenient ?
 				 0 :
 				 (plan->required | distinct) & ~(TC_BIT(0) | TC_BIT(TC_KIND));
+	plan->needs_intervals = settings->rates || settings->fractions || settings->spread;
 	find_time_key(plan, t);
 	if (settings->max_buckets &&
 	    (settings->max_buckets < 2 || settings->max_buckets > TC_MAX_BUCKETS))

@@ -45,6 +45,7 @@ struct tc_plan {
 	uint32_t time_key; /* the position of the key that --fill and --spread go by */
 	bool adds_weights; /* a column is in the unit that its record names */
 	bool only_sums;	   /* no other statistic is needed of any column */
+	bool needs_intervals;
 	tc_field event, unit, size;
 	uint64_t required; /* a TC_BIT for each field that some record must have */
 	uint64_t having;   /* and for each in settings->having */

@@ -18,6 +18,7 @@ void tc_summary_restart(struct tc_summary *s)
 				  .job = s->job,
 				  .extent = s->extent,
 				  .sums.tool = s->tool };
+	s->sums.plain_columns = s->plan.only_sums ? s->plan.column_count : 0;
 	for (uint32_t i = 0; i < s->plan.column_count; i++)
 		s->sums.columns[i].grain = s->plan.columns[i].is_time ? TC_NANOSECOND : TC_ONE;
 }

@@ -7,28 +7,37 @@ uint32_t tc_sums_group(struct tc_sums *s, struct tc_str key)
 	const uint32_t group = tc_intern(&s->keys, key);
 
 	TC_GROW(s->groups, s->group_capacity, s->keys.count);
+	TC_GROW(s->cells, s->cell_capacity, (size_t)s->keys.count * s->plain_columns);
 	return group;
 }
 
-bool tc_sums_has_column(const struct tc_sums *s, uint32_t column)
+/* What has not gone into the moments yet. */
+static struct tc_moments tallied(const struct tc_sums *s, uint32_t group, uint32_t column)
 {
-	return s->columns[column].tally_capacity || s->columns[column].moments_capacity;
+	const struct tc_values *const values = &s->columns[column];
+	const uint64_t cell = s->plain_columns ? tc_sums_cells(s, group)[column] : 0;
+
+	if (group < values->tally_capacity && values->tallies[group].count)
+		return tc_tally_moments(&values->tallies[group], values->grain);
+	return (struct tc_moments){ .sum = (tc_wide)(cell / 2) * values->grain, .any = cell };
 }
 
 struct tc_moments tc_sums_moments(const struct tc_sums *s, uint32_t group, uint32_t column)
 {
 	const struct tc_values *const values = &s->columns[column];
-	struct tc_moments all = { 0 };
+	struct tc_moments all = tallied(s, group, column);
 
-	if (group < values->moments_capacity)
-		all = values->moments[group];
-	if (group < values->tally_capacity && values->tallies[group].count) {
-		const struct tc_moments tallied =
-			tc_tally_moments(&values->tallies[group], values->grain);
-
-		tc_moments_merge(&all, &tallied);
-	}
+	if (group < values->moments_capacity && values->moments[group].any)
+		tc_moments_merge(&all, &values->moments[group]);
 	return all;
+}
+
+bool tc_sums_has_column(const struct tc_sums *s, uint32_t column)
+{
+	for (uint32_t group = 0; group < s->keys.count; group++)
+		if (tc_sums_moments(s, group, column).any)
+			return true;
+	return false;
 }
 
 void tc_sums_overflow(struct tc_sums *s)
@@ -51,11 +60,13 @@ void tc_sums_add_moments(struct tc_sums *s, uint32_t group, uint32_t column,
 
 void tc_sums_empty_tally(struct tc_sums *s, uint32_t group, uint32_t column)
 {
-	struct tc_tally *const tally = &s->columns[column].tallies[group];
-	const struct tc_moments tallied = tc_tally_moments(tally, s->columns[column].grain);
+	const struct tc_moments so_far = tallied(s, group, column);
 
-	tc_sums_add_moments(s, group, column, &tallied);
-	*tally = (struct tc_tally){ 0 };
+	tc_sums_add_moments(s, group, column, &so_far);
+	if (s->plain_columns)
+		tc_sums_cells(s, group)[column] = 0;
+	else
+		s->columns[column].tallies[group] = (struct tc_tally){ 0 };
 }
 
 void tc_sums_free(struct tc_sums *s)
@@ -66,4 +77,5 @@ void tc_sums_free(struct tc_sums *s)
 	}
 	tc_intern_free(&s->keys);
 	free(s->groups);
+	free(s->cells);
 }

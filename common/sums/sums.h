@@ -21,12 +21,19 @@ struct tc_values {
 	size_t tally_capacity, moments_capacity;
 };
 
-/* Starts as { 0 }, but for the tool and the grains of the columns in use. */
+/* Starts as { 0 }, but for the tool, `plain_columns` and the grains of the columns in use. */
 struct tc_sums {
 	struct tc_tool *tool; /* whose current line is rejected if a sum overflows */
 	struct tc_intern keys;
 	struct tc_group *groups; /* by the key's number */
 	size_t group_capacity;
+	/*
+	 * If only the sums are wanted, this is the number of columns, and cells take the place of
+	 * tallies. A cell is twice its sum, plus 1 once it has a value.
+	 */
+	uint32_t plain_columns;
+	uint64_t *cells; /* by group, then by column */
+	size_t cell_capacity;
 	struct tc_values columns[TC_MAX_FIELDS];
 };
 
@@ -51,12 +58,30 @@ static inline void tc_sums_add_group(struct tc_sums *s, uint32_t group, struct t
 		tc_sums_overflow(s);
 }
 
+/* The cells of a group, if `plain_columns` is set. */
+static inline uint64_t *tc_sums_cells(const struct tc_sums *s, uint32_t group)
+{
+	return s->cells + (size_t)group * s->plain_columns;
+}
+
+/* Adds fewer than TC_TALLY_VALUE_LIMIT grains. True once the cell is full, and must be emptied. */
+static inline bool tc_cell_add(uint64_t *cell, uint64_t grains)
+{
+	*cell = (*cell | 1) + 2 * grains;
+	return *cell > INT64_MAX;
+}
+
 /* Adds a value of so many grains, below TC_TALLY_VALUE_LIMIT. */
 static inline void tc_sums_tally(struct tc_sums *s, uint32_t group, uint32_t column,
 				 uint64_t grains)
 {
 	struct tc_values *const values = &s->columns[column];
 
+	if (s->plain_columns) {
+		if (TC_UNLIKELY(tc_cell_add(&tc_sums_cells(s, group)[column], grains)))
+			tc_sums_empty_tally(s, group, column);
+		return;
+	}
 	TC_GROW(values->tallies, values->tally_capacity, group + (size_t)1);
 	if (tally_add(&values->tallies[group], grains))
 		tc_sums_empty_tally(s, group, column);

@@ -4,10 +4,12 @@
 
 #include <sys/stat.h>
 
-/* A file of lines up to this size is searched where it will be parsed, and so unpacked once. */
-#define SMALL_FILE ((size_t)16 << 20)
-/* One that takes more than this on disk is either cheap to read twice, or too large unpacked. */
-#define SMALL_ON_DISK (4 << 20)
+/*
+ * A small file of lines is searched where it will be parsed, and so unpacked once. For a larger
+ * one, fresh memory would cost more than unpacking it twice.
+ */
+#define SMALL_FILE ((size_t)4 << 20)
+#define SMALL_ON_DISK (256 << 10)
 #define MAX_FALSE_STARTS 16
 
 /* Parts of the words that a label has, and then of the keys around a trace's events. */

@@ -12,9 +12,10 @@ struct open_span {
 	struct tc_parent parent;
 };
 
-static inline bool takes(const struct active_topic *a, enum tc_kind kind)
+static inline void give_span(const struct takers *takers, const struct item *span)
 {
-	return kind == TC_SPAN || a->topic->takes_tracks;
+	for (const struct taker *taker = takers[span->kind != TC_SPAN].all; taker->call; taker++)
+		taker->call(taker->pass, span);
 }
 
 /* A span that tc-selftime has seen keeps its self time, since a filter may have taken children. */
@@ -27,9 +28,7 @@ static void close_until(struct reading *r, size_t depth)
 		span->self_time = span->has_number & TC_BIT(r->self_time) ?
 					  span->numbers[r->self_time] :
 					  open->parent.self_time;
-		FOR_TOPICS (a, r)
-			if (a->topic->span && takes(a, span->kind))
-				a->topic->span(&a->pass, span);
+		give_span(r->leaving, span);
 	}
 }
 
@@ -41,7 +40,8 @@ static void end_thread(struct reading *r)
 
 	close_until(r, 0);
 	FOR_TOPICS (a, r)
-		if (a->topic->end_thread && takes(a, kind) && tc_ok(r->tool))
+		if (a->topic->end_thread && (kind == TC_SPAN || a->topic->takes_tracks) &&
+		    tc_ok(r->tool))
 			a->topic->end_thread(&a->pass);
 	tc_intern_free(&r->function_numbers);
 	r->thread.function_count = 0;
@@ -93,19 +93,16 @@ static void open_span(void *context, const struct tc_nested *nested)
 	span->time = nested->time;
 	span->depth = (uint32_t)nested->depth;
 	span->function = r->name ? find_function(r, span->words[r->cat], span->words[r->name]) : 0;
-	span->parent_cat = span->words[r->parent_cat];
 	open->parent = tc_childless(span->time);
 	r->thread.extent.end = TC_MAX(r->thread.extent.end, span->time.end);
 	if (span->depth) {
 		const word cat = open[-1].item.words[r->cat];
 
 		tc_add_child(&open[-1].parent, span->time);
-		if (!span->parent_cat)
-			span->parent_cat = cat ? cat : word_of(r->words, TC_STR("\"\""));
+		if (!span->words[r->parent_cat])
+			span->words[r->parent_cat] = cat ? cat : word_of(r->words, TC_STR("\"\""));
 	}
-	FOR_TOPICS (a, r)
-		if (a->topic->enter && takes(a, span->kind))
-			a->topic->enter(&a->pass, span);
+	give_span(r->entering, span);
 }
 
 static void end_part(void *context)
@@ -192,6 +189,12 @@ void add_field(struct pass *p, size_t index, const struct field_plan *field)
 	p->fields[index] = want(p->reading, field->name, field->type);
 }
 
+static void add_taker(struct takers *takers, const struct topic *topic, struct taker taker)
+{
+	for (size_t i = 0; taker.call && i <= topic->takes_tracks; i++)
+		takers[i].all[takers[i].count++] = taker;
+}
+
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables)
 {
 	struct active_topic *const a = &r->topics[r->topic_count++];
@@ -207,6 +210,8 @@ void start_topic(struct reading *r, const struct topic *topic, struct table *tab
 				 .reading = r };
 	for (size_t i = OWN_FIELDS; topic->fields && topic->fields[i].name; i++)
 		add_field(&a->pass, i, &topic->fields[i]);
+	add_taker(r->entering, topic, (struct taker){ topic->enter, &a->pass });
+	add_taker(r->leaving, topic, (struct taker){ topic->span, &a->pass });
 	if (topic->start)
 		topic->start(&a->pass);
 }

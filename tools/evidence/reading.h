@@ -13,12 +13,22 @@ struct active_topic {
 	struct pass pass;
 };
 
+/* The topics that take each span of one kind at one point. Most take none. */
+struct takers {
+	struct taker {
+		void (*call)(struct pass *p, const struct item *span);
+		struct pass *pass;
+	} all[TOPIC_COUNT + 1]; /* until one without a call */
+	size_t count;
+};
+
 struct reading {
 	struct tc_tool *tool;
 	const struct options *options;
 	struct words *words;
 	struct active_topic topics[TOPIC_COUNT];
 	size_t topic_count;
+	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
 
 	tc_field name, cat, self_time, parent_cat;
 	uint64_t as_word, as_number; /* the fields that spans keep */

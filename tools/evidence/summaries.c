@@ -74,7 +74,7 @@ static void start(struct pass *p)
 static void add_to_views(struct pass *p, const struct item *item, bool has_size)
 {
 	struct state *const s = p->state;
-	const bool has_file = get_word(p, item, FILE_NAME);
+	const bool has_file = get_word(p, item, FILE_NAME) != 0;
 	const word op = get_word(p, item, OP);
 	const bool is_io = has_file || has_size || op;
 	const uint32_t chosen =

@@ -7,7 +7,9 @@ enum { TIME, USUAL, WALL, START, COLUMNS };
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
 		const struct words *words)
 {
-	*table = (struct table){ .plan = plan, .words = words, .sums.tool = t };
+	*table = (struct table){ .plan = plan,
+				 .words = words,
+				 .sums = { .tool = t, .plain_columns = COLUMNS } };
 	while (table->key_count < MAX_KEYS && plan->keys[table->key_count])
 		table->key_count++;
 	for (size_t i = 0; i < COLUMNS; i++)
@@ -44,15 +46,19 @@ static void add_example(struct table *table, uint32_t row, const struct example 
 	kept->several = several;
 }
 
-static inline void add_time(struct table *table, uint32_t row, uint32_t column, tc_wide ns)
+static void add_wide_time(struct table *table, uint32_t row, uint32_t column, tc_wide ns)
 {
-	if ((tc_uwide)ns < TC_TALLY_VALUE_LIMIT) {
-		tc_sums_tally(&table->sums, row, column, (uint64_t)ns);
-		return;
-	}
 	const struct tc_moments one = tc_moments_of(ns * TC_NANOSECOND);
 
 	tc_sums_add_moments(&table->sums, row, column, &one);
+}
+
+static inline void add_time(struct table *table, uint32_t row, uint32_t column, tc_wide ns)
+{
+	if ((tc_uwide)ns < TC_TALLY_VALUE_LIMIT)
+		tc_sums_tally(&table->sums, row, column, (uint64_t)ns);
+	else
+		add_wide_time(table, row, column, ns);
 }
 
 void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
@@ -63,8 +69,8 @@ void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 		add_time(table, row, USUAL, entry->usual);
 	if (entry->wall)
 		add_time(table, row, WALL, entry->wall);
-	if (entry->has_start)
-		add_time(table, row, START, entry->start);
+	if (entry->has_start) /* of which the least is wanted, and not the sum */
+		add_wide_time(table, row, START, entry->start);
 	if (entry->example.name || entry->example.thread)
 		add_example(table, row, &entry->example);
 }

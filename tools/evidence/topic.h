@@ -31,7 +31,6 @@ struct item {
 	int64_t self_time;
 	uint32_t depth;
 	uint32_t function; /* its position among the thread's */
-	word parent_cat;   /* 0 for a root */
 
 	word words[TC_MAX_FIELDS];
 	uint64_t has_number;

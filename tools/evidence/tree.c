@@ -56,7 +56,7 @@ static uint32_t child_of(struct state *s, uint32_t parent, word name)
 
 static struct edge edge_of(const struct state *s, uint32_t node)
 {
-	struct edge edge;
+	struct edge edge = { 0 };
 
 	tc_print((char *)&edge, tc_interned(&s->edges, node));
 	return edge;

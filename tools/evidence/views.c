@@ -21,6 +21,12 @@ struct step {
 	uint32_t group;
 };
 
+/* 0 if the view has no key of time. */
+static int64_t bucket_width(const struct view *view)
+{
+	return view->summary.plan.keys[view->summary.plan.time_key].bucket_width;
+}
+
 static bool is_known_of_spans(const struct tc_tool *t, tc_field field)
 {
 	const struct tc_str name = tc_field_name(t, field);
@@ -48,21 +54,19 @@ static bool can_make(const struct tc_tool *t, const struct tc_plan *plan)
 static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
 {
 	for (size_t i = 0; i < views->facet_count; i++)
-		if (p->fields[views->facets[i].field] == field)
+		if (views->facets[i] == field)
 			return (uint8_t)i;
 	char *const name = tc_strdup(tc_field_name(p->tool, field));
 	const bool is_part = strcmp(name, "source") == 0 && p->options->part_names.count;
-	const struct facet facet = { is_part			     ? FROM_PART :
-				     strcmp(name, "depth") == 0	     ? FROM_DEPTH :
-				     strcmp(name, "parent_cat") == 0 ? FROM_PARENT :
-								       FROM_FIELD,
-				     views->next_field++ };
+	const bool is_depth = strcmp(name, "depth") == 0;
 
-	add_field(p, facet.field,
-		  &(struct field_plan){ name, facet.origin ? NOT_OF_SPANS : AS_WORD });
+	add_field(p, views->next_field++,
+		  &(struct field_plan){ name, is_part || is_depth ? NOT_OF_SPANS : AS_WORD });
 	free(name);
-	views->facets[views->facet_count] = facet;
-	return (uint8_t)views->facet_count++;
+	views->facets[views->facet_count++] = field;
+	views->part_facet = is_part ? views->facet_count : views->part_facet;
+	views->depth_facet = is_depth ? views->facet_count : views->depth_facet;
+	return (uint8_t)(views->facet_count - 1);
 }
 
 void views_add_view(struct views *views, struct pass *p, const struct tc_settings *settings)
@@ -76,41 +80,42 @@ void views_add_view(struct views *views, struct pass *p, const struct tc_setting
 		tc_misuse(p->tool,
 			  "these keys or values need tc-hierarchy | tc-selftime | tc-groupby");
 	tc_add_needs(&views->needs, &view->summary);
-	for (uint32_t i = 0; i < plan->key_count && tc_ok(p->tool); i++) {
-		view->has_buckets |= plan->keys[i].bucket_width != 0;
+	for (uint32_t i = 0; i < plan->key_count && tc_ok(p->tool); i++)
 		if (!plan->keys[i].bucket_width)
 			view->facets[i] = facet_for(views, p, plan->keys[i].field);
-	}
-	if (view->has_buckets)
+	if (bucket_width(view))
 		view->steps = tc_zeroed(1 << STEP_BITS, sizeof(*view->steps));
 }
 
-static inline word word_for(struct pass *p, const struct item *item, struct facet facet)
+static void read_facets(const struct views *views, struct pass *p, const struct item *item,
+			word *words)
 {
-	if (facet.origin == FROM_FIELD || (item->record && facet.origin != FROM_PART))
-		return get_word(p, item, facet.field);
-	return facet.origin == FROM_DEPTH  ? number_word(p->words, item->depth) :
-	       facet.origin == FROM_PARENT ? item->parent_cat :
-					     part_name(p);
+	if (item->record) {
+		for (size_t i = 0; i < views->facet_count; i++)
+			words[i] = record_word(p->reading, item->record, views->facets[i]);
+	} else {
+		/* A fixed count lets the compiler unroll this. The facets not in use are 0. */
+		for (size_t i = 0; i < MAX_FACETS; i++)
+			words[i] = item->words[views->facets[i]];
+		if (views->depth_facet)
+			words[views->depth_facet - 1] = number_word(p->words, item->depth);
+	}
+	if (views->part_facet)
+		words[views->part_facet - 1] = part_name(p);
 }
 
 static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item)
 {
-	word words[MAX_FACETS], difference = 0;
+	struct shortcut wanted = { 0 };
 	uint64_t hash = 0;
 
-	for (size_t i = 0; i < views->facet_count; i++) {
-		words[i] = word_for(p, item, views->facets[i]);
-		hash = (hash << 7 | hash >> 57) + words[i] * ODD;
-	}
-	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
+	read_facets(views, p, item, wanted.words);
+	for (size_t i = 0; i < MAX_FACETS; i += 2)
+		hash = (hash + ((uint64_t)wanted.words[i + 1] << 32 | wanted.words[i])) * ODD;
+	struct shortcut *const shortcut = &views->shortcuts[hash >> (64 - SHORTCUT_BITS)];
 
-	for (size_t i = 0; i < views->facet_count; i++) {
-		difference |= shortcut->words[i] ^ words[i];
-		shortcut->words[i] = words[i];
-	}
-	if (difference)
-		memset(shortcut->targets, 0, sizeof(shortcut->targets));
+	if (memcmp(shortcut->words, wanted.words, sizeof(wanted.words)) != 0)
+		*shortcut = wanted;
 	return shortcut;
 }
 
@@ -127,8 +132,8 @@ static uint32_t find_target(struct views *views, struct view *view, const struct
 			text_of(p->words, plan->keys[i].bucket_width ? 0 : words[view->facets[i]]));
 		tc_put_char(&views->key, '\n');
 	}
-	return view->has_buckets ? tc_intern(&view->series, tc_content(&views->key)) :
-				   tc_sums_group(&view->summary.sums, tc_content(&views->key));
+	return bucket_width(view) ? tc_intern(&view->series, tc_content(&views->key)) :
+				    tc_sums_group(&view->summary.sums, tc_content(&views->key));
 }
 
 static void move_to_time(struct view *view, const struct tc_item *values, int64_t start)
@@ -140,9 +145,9 @@ static void move_to_time(struct view *view, const struct tc_item *values, int64_
 		memset(view->steps, 0, sizeof(*view->steps) << STEP_BITS);
 		view->bucket = INT64_MAX;
 	}
-	const int64_t width = s->plan.keys[s->plan.time_key].bucket_width;
+	const int64_t width = bucket_width(view);
 
-	if (start >= view->bucket && (uint64_t)start - (uint64_t)view->bucket < (uint64_t)width)
+	if (start >= view->bucket && start < (tc_wide)view->bucket + width)
 		return;
 	if (tc_bucket_start(start, width) <= INT64_MIN)
 		tc_fail(s->tool, "a bucket would start more than 292 years before 0");
@@ -176,15 +181,14 @@ void views_add(struct views *views, struct pass *p, const struct item *item,
 {
 	struct shortcut *const shortcut = find_shortcut(views, p, item);
 
-	for (size_t i = 0; i < views->count; i++) {
+	for (chosen &= (1U << views->count) - 1; chosen; chosen &= chosen - 1) {
+		const int i = __builtin_ctz(chosen);
 		struct view *const view = &views->all[i];
 
-		if (!(chosen >> i & 1))
-			continue;
 		if (!shortcut->targets[i])
 			shortcut->targets[i] = find_target(views, view, p, shortcut->words) + 1;
 		const uint32_t target = shortcut->targets[i] - 1;
-		const uint32_t group = view->has_buckets ?
+		const uint32_t group = bucket_width(view) ?
 					       group_in_series(views, view, target, item, values) :
 					       target;
 

@@ -9,20 +9,11 @@
 #define MAX_VIEWS TC_SUMMARIES
 #define MAX_FACETS 16
 
-enum origin { FROM_FIELD, FROM_DEPTH, FROM_PARENT, FROM_PART };
-
-/* A key of one view or more. Buckets of time are none. */
-struct facet {
-	enum origin origin;
-	size_t field; /* the topic's */
-};
-
 struct view {
 	struct tc_summary summary;
 	uint8_t facets[MAX_FACETS]; /* by the key's position */
 
 	/* With a key of time, a series is the groups that differ only in their bucket. */
-	bool has_buckets;
 	int64_t bucket; /* the start of the latest item's */
 	struct tc_intern series;
 	struct step *steps;
@@ -32,9 +23,11 @@ struct view {
 struct views {
 	struct view all[MAX_VIEWS];
 	size_t count;
-	struct facet facets[MAX_FACETS];
+	tc_field facets[MAX_FACETS]; /* the keys of one view or more, but for buckets of time */
 	size_t facet_count;
-	size_t next_field; /* the first that the topic does not use yet */
+	size_t depth_facet,
+		part_facet; /* positions plus 1 of two that a span does not bring; or 0 */
+	size_t next_field;  /* the first that the topic does not use yet */
 	struct tc_needs needs;
 	struct shortcut *shortcuts;
 	struct tc_buf key;

@@ -17,6 +17,7 @@ struct rows {
 	uint32_t filled_from; /* the groups from this one on are empty buckets */
 	uint32_t dur, self_time, child_time, size, parent_time, root_time; /* columns, or TC_NONE */
 	bool by_parent, by_root;
+	bool has_column[TC_MAX_FIELDS];
 	tc_wide job_time;
 	struct activity *activities; /* by group */
 	uint32_t *distinct_counts;   /* by group, then position */
@@ -92,8 +93,7 @@ static bool compute(const struct rows *r, uint32_t position, const struct tc_sta
 
 	*result = stat->type == TC_STAT_MIN ? m->min : stat->type == TC_STAT_MAX ? m->max : m->sum;
 	if (stat->type == TC_STAT_SUM)
-		return m->any || (r->group >= r->filled_from &&
-				  tc_sums_has_column(&r->summary->sums, position));
+		return m->any || (r->group >= r->filled_from && r->has_column[position]);
 	if (m->weight < (stat->type == TC_STAT_STD ? 2 : 1) ||
 	    (m->aggregated && stat->type != TC_STAT_MEAN))
 		return false;
@@ -226,6 +226,8 @@ static void prepare(struct rows *r)
 	struct tc_summary *const s = r->summary;
 	const struct tc_plan *const plan = &s->plan;
 
+	for (uint32_t i = 0; i < plan->column_count; i++)
+		r->has_column[i] = tc_sums_has_column(&s->sums, i);
 	r->dur = tc_plan_column(plan, s->tool, "dur");
 	r->self_time = tc_plan_column(plan, s->tool, "self_time");
 	r->child_time = tc_plan_column(plan, s->tool, "child_time");
@@ -281,7 +283,7 @@ static void show_as_table(struct rows *r)
 	uint32_t best = TC_NONE;
 
 	for (uint32_t i = 0; i < plan->column_count; i++)
-		if (plan->columns[i].shown && tc_sums_has_column(&s->sums, i) &&
+		if (plan->columns[i].shown && r->has_column[i] &&
 		    (best == TC_NONE || i == r->self_time))
 			best = i;
 	if (best != TC_NONE &&

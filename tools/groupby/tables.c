@@ -127,12 +127,13 @@ static void read_sum(struct table_reader *r)
 {
 	const uint32_t group = take_group(r);
 	const uint32_t column = take_below(r, r->summary->plan.column_count);
-	const struct tc_moments sum = { .sum = take_number(r, TC_DECIMALS, -TC_SUM_LIMIT,
-							   TC_SUM_LIMIT) };
+	const tc_wide sum = take_number(r, TC_DECIMALS, -TC_SUM_LIMIT, TC_SUM_LIMIT);
 
 	if (!r->summary->plan.only_sums)
 		reject_damaged(r->summary->tool);
-	tc_sums_add_moments(&r->summary->sums, group, column, &sum);
+	if (tc_ok(r->summary->tool))
+		tc_sums_add_moments(&r->summary->sums, group, column,
+				    &(struct tc_moments){ .sum = sum });
 }
 
 static void read_bucket(struct table_reader *r)
