@@ -286,3 +286,8 @@ test_trailing_blanks_stay_in_the_body_only() {
 		sed 's/$/  /' "$TRACES/$file" | tc-ftrace-parse --strict | jq -c 'del(.body)' | diff plain -
 	done
 }
+
+test_the_arrow_of_a_binder_priority_is_no_part_of_a_value() {
+	echo 'app-7 [000] .... 1.000000: binder_set_priority: proc=5 thread=6 old=120 => new=110 desired=110' |
+		tc-ftrace-parse | jq -c .args | is '{"proc":5,"thread":6,"old":120,"new":110,"desired":110}'
+}

@@ -255,6 +255,13 @@ test_the_commands_keep_the_flags_of_tc_gpu() {
 	has '^wgrad_engine' <shown
 }
 
+test_the_commands_keep_the_flags_of_the_parser() {
+	gpu_job job load=30000
+	tc-analyse -q -d job.out --dft-flags '--dur-unit us' job
+	diagnose
+	row command <found | has '^tc-dft-parse --dur-unit us job'
+}
+
 test_many_steps_share_rows() {
 	judge ranks=3 slow_rank=2 steps=600 layers=4 buckets=4
 	row message <found | has 'rank 2, which comes last to 2,400 of 2,400 collectives'

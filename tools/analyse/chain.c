@@ -110,9 +110,7 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 		if (!is_used(chain, shard, step))
 			break;
 		pipeline_command(stages, stage(step->program, step->option, NULL));
-		for (size_t i = 0; i < FLAGGED_TOOLS; i++)
-			if (strcmp(step->program, flagged_tools[i].program) == 0)
-				with_words(last_of(stages), &chain->settings->flags[i]);
+		with_words(last_of(stages), flags_for(chain->settings, step->program));
 		if (step->takes_memory)
 			pipecmd_argf(last_of(stages), "--memory=%" PRId64, memory);
 	}

@@ -85,16 +85,23 @@ static int64_t bucket_of_timeline(const struct job *job, const char *timeline)
 }
 
 /* The commands of findings run such a trace's parser and filters themselves. */
-static void put_traces(struct tc_buf *out, const struct source *source)
+static void put_traces(struct tc_buf *out, const struct settings *s, const struct source *source)
 {
 	const struct tc_stage *const stages = tc_format_plan(source->format)->stages;
+	struct tc_list flags = { 0 };
 
+	if (source->salvage)
+		tc_list_add(&flags, TC_STR("--salvage"));
+	for (size_t i = 0; i < flags_for(s, stages->program)->count; i++)
+		tc_list_add(&flags, tc_str_of(flags_for(s, stages->program)->items[i]));
 	for (size_t i = 0; stages[1].program && i < source->paths.count; i++) {
 		TC_PUT(out, "{\"kind\":\"trace\"");
 		put_text(out, "path", source->paths.items[i]);
-		put_text(out, "parser", stages[0].program);
-		tc_putf(out, ",\"flags\":[%s]}\n", source->salvage ? "\"--salvage\"" : "");
+		put_text(out, "parser", stages->program);
+		put_array(out, "flags", &flags);
+		TC_PUT(out, "}\n");
 	}
+	tc_list_free(&flags);
 }
 
 void put_manifest(struct tc_buf *out, const struct job *job, const struct census *census,
@@ -117,7 +124,7 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	put_text(out, "directory", directory);
 	TC_PUT(out, "}\n");
 	FOR_SOURCES (source, job)
-		put_traces(out, source);
+		put_traces(out, job->settings, source);
 	free(title);
 	free(directory);
 }

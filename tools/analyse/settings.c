@@ -19,6 +19,16 @@ const struct flagged_tool flagged_tools[FLAGGED_TOOLS] = {
 	{ "tc-gpu", "gpu-flags" },
 };
 
+const struct tc_list *flags_for(const struct settings *s, const char *program)
+{
+	static const struct tc_list none;
+
+	for (size_t i = 0; i < FLAGGED_TOOLS; i++)
+		if (strcmp(program, flagged_tools[i].program) == 0)
+			return &s->flags[i];
+	return &none;
+}
+
 void put_setting_name(struct tc_buf *buf, const struct settings *s, const char *option)
 {
 	if (!s->under_make) {

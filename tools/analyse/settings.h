@@ -29,6 +29,8 @@ struct settings {
 
 /* Fills in the defaults, and fails on a setting that is wrong, before a trace is blamed for it. */
 bool settings_complete(struct settings *s, struct tc_tool *t);
+/* What --dft-flags and the like give to that program. */
+const struct tc_list *flags_for(const struct settings *s, const char *program);
 /* How the user spells a setting: --skip, or TC_SKIP under make. */
 void put_setting_name(struct tc_buf *buf, const struct settings *s, const char *option);
 /* The same with a value, ready to be pasted. */

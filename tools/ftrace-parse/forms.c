@@ -11,8 +11,7 @@
 struct step {
 	struct tc_str literal, key;
 	char type;
-	uint8_t step_count; /* in a form's first step: how many it has; 0 after a group's last form
-			     */
+	uint8_t step_count; /* of the form, in its first step; 0 after a group's last form */
 };
 
 /* The word before the = that ends `literal`. */

@@ -24,6 +24,7 @@ const struct form_group form_groups[] = {
 	    "comm={s} pid={d} prio={d} success={d} target_cpu={d}",
 	    "{s:comm}:{d:pid} [{d:prio}] CPU:{d:target_cpu}",
 	    "{s:comm}:{d:pid} [{d:prio}] success={d} CPU:{d:target_cpu}" } },
+	{ "binder_set_priority", { "proc={d} thread={d} old={d} => new={d} desired={d}" } },
 	{ "sched_blocked_reason",
 	  { "pid={d} iowait={d} caller={t}", "pid={d} io_wait={d:iowait} caller={t}" } },
 	{ "sched_stat_iowait sched_stat_blocked sched_stat_sleep sched_stat_wait",

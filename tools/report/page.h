@@ -37,8 +37,7 @@
 struct page {
 	struct tc_job job;
 	bool is_text;
-	bool is_of_gpus; /* sums over threads mislead then, as hosts and streams wait for each other
-			  */
+	bool is_of_gpus;    /* sums over threads then mislead: hosts and streams wait in turn */
 	struct tc_buf *out; /* where a section writes, with tc_putf */
 	struct tc_buf figures, rankings, links;
 	struct tc_rows bases;	 /* the layers, by basis_of */
