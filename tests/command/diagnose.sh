@@ -104,6 +104,7 @@ test_no_straggler_among_those_that_share_out_the_same_work_otherwise() {
 		nested $pid main@ "disk/load:$((pid == 1 ? 50000 : 10000))" "cpu/solve:$((pid == 1 ? 50000 : 90000))" end >t/$pid.pfw
 	done
 	verdict | is
+	tc-diagnose --format text out | has 'what was checked: straggler'
 }
 
 test_processes_without_ranks_are_peers_only_side_by_side() {

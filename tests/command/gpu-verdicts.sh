@@ -307,4 +307,5 @@ test_the_steps_of_two_runs_are_not_held_against_each_other() {
 	tc-analyse -q -d job.out job
 	diagnose
 	is <found
+	tc-diagnose --format text job.out | has 'what was checked:.*slow-step'
 }
