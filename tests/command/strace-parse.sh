@@ -128,6 +128,7 @@ test_a_damaged_or_cut_line_is_a_lost_event() {
 		tc-strace-parse --salvage log 2>messages | row name | is sync sync
 		has 'skipped 1 ' <messages
 	done
+	printf '%s\n' '1.000000 sync() = 0 <0.000001>' '1.0000#sync()#=#0 <0.000001>' | fails 1 'stdin:2: ' tc-strace-parse
 	for size in $(seq $((${#good} + 2)) $((2 * ${#good}))); do
 		printf '%s\n' "$good" "$good" | head -c "$size" >log
 		fails 1 'log:2: ' tc-strace-parse log

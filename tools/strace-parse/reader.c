@@ -169,6 +169,17 @@ static bool ends_suspended(const struct reader *reader, struct tc_str text, stru
 	return true;
 }
 
+/* "<0.000012>", whatever stands before it. */
+static bool ends_in_duration(struct tc_str text)
+{
+	const char *const open = memrchr(text.at, '<', text.size);
+	struct tc_str rest = open ? tc_between(open + 1, end_of(text)) : text;
+	int64_t dur;
+
+	return open && rest.size >= strlen("0.000>") && memchr(rest.at, '.', rest.size) &&
+	       take_decimal(&rest, 9, &dur) && TC_IS(rest, ">");
+}
+
 /* Text in which no line begins may still be what is left of one. */
 static void judge_stray_text(struct reader *reader, struct tc_str text)
 {
@@ -190,6 +201,8 @@ static void judge_stray_text(struct reader *reader, struct tc_str text)
 		 (reader->is_bare || (reader->clock && tc_line_is_cut(reader->in))))
 		lose(reader, "the line is cut or damaged within its thread or its time: %.*s",
 		     TC_SHOW(text));
+	else if (reader->has_durations && ends_in_duration(text))
+		lose(reader, "this call is damaged: %.*s", TC_SHOW(text));
 	else
 		note_output(reader);
 }
