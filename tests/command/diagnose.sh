@@ -107,6 +107,16 @@ test_no_straggler_among_those_that_share_out_the_same_work_otherwise() {
 	tc-diagnose --format text out | has 'what was checked: straggler'
 }
 
+test_a_straggler_s_work_is_named_though_the_others_wait_on_a_second_thread() {
+	mkdir t
+	for pid in 1 2 3 4; do
+		extra=$((pid == 3 ? 60000 : 1)) waits=$((pid == 3 ? 1 : 60000))
+		RANK=$pid nested $pid step@ "cpu/mm:$((20000 + extra))" "+$waits" end >t/$pid.pfw
+		nested $pid "+$((20000 + extra))" "comm/gloo_all_reduce:$waits" | sed 's/gloo_/gloo:/; s/"tid":/&9/' >>t/$pid.pfw
+	done
+	verdict | row rule rank cat because cost | is 'straggler 3 cpu mm 59999'
+}
+
 test_processes_without_ranks_are_peers_only_side_by_side() {
 	mkdir t
 	for gap in 0 100000; do
@@ -133,6 +143,10 @@ test_a_slowdown_that_lasts_is_one_finding_from_its_first_step() {
 	nested 1 "$(steps 2048 10) $(steps 4000 2000)" | verdict | row index last_index because | is '2048 6047 load'
 	nested 1 "$(steps 3001 10) $(steps 1 900000) $(steps 99 10)" | verdict | row index last_index because | is '3001 3001 load'
 	nested 1 "$(steps 8 0) $(steps 92 5000)" | verdict | is # a full queue at the start is no norm
+}
+
+test_a_step_that_compiles_again_is_advised_to_keep_its_shapes() {
+	nested 1 "$(again 9 step@ run:1000 end) step@ backend_compile:90000 run:1000 end" | verdict | row advice | has 'fixed shapes'
 }
 
 test_a_step_is_marked_as_one_or_is_the_same_work_again() {

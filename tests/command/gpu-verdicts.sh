@@ -309,3 +309,8 @@ test_the_steps_of_two_runs_are_not_held_against_each_other() {
 	is <found
 	tc-diagnose --format text job.out | has 'what was checked:.*slow-step'
 }
+
+test_a_trace_of_the_host_alone_says_that_the_gpu_is_unknown() {
+	echo '{"traceEvents":[{"ph":"X","cat":"cpu_op","name":"aten::mm","pid":1,"tid":1,"ts":1,"dur":9}]}' >host.json
+	tc-analyse -d out host.json | has 'Not checked: gpu-idle .PyTorch recorded no GPU work'
+}

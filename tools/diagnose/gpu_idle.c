@@ -105,6 +105,13 @@ static struct finding *report(struct diagnosis *d, struct tc_row idle)
 /* A stall idles the GPU both while it lasts and afterwards. That is one cause. */
 static void check(struct diagnosis *d)
 {
+	if (!tc_gpus(d->job)->devices.count && !tc_text(d->job->facts, "where") &&
+	    tc_having(tc_spans(d->job, TC_LAYERS), "cat", "cpu_op").count) {
+		not_checked(
+			d,
+			"PyTorch recorded no GPU work; if the run uses a GPU, profile with ProfilerActivity.CUDA");
+		return;
+	}
 	if (!can_judge_gpus(d))
 		return;
 	const struct tc_rows causes = tc_evidence(d->job, "gpu-cause");

@@ -111,10 +111,13 @@ static void blame(struct diagnosis *d, const struct series *s, struct tc_row slo
 				     tc_as_time(work->time)));
 }
 
-static const char *advice_for(double first, double last)
+static const char *advice_for(double first, double last, const char *because)
 {
 	if (first == 0)
 		return "A slow start is warm-up: cold caches, compiling or lazy set-up. Stage or prefetch the data beforehand, and leave the start out of benchmarks.";
+	if (because && (strstr(because, "backend_compile") || strstr(because, "dynamo_timed") ||
+			strstr(because, "JitCompiler")))
+		return "It compiles again after the start, as a JIT does for each new shape or type of its input. Pad the input to a few fixed shapes; JAX_LOG_COMPILES=1 or TORCH_LOGS=recompiles says what changed.";
 	if (first < last)
 		return "See what changed at the first of them: the input, a cache or memory that filled up, a throttled CPU, or another job on the node or the file system.";
 	return "See what else happened then: a checkpoint, an evaluation, larger input, or another job on the node or the file system.";
@@ -151,7 +154,7 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 			       "",
 		time / usual, tc_as_time(usual / slow.count));
 	blame(d, s, slow, first, last, finding);
-	finding->advice = advice_for(first, last);
+	finding->advice = advice_for(first, last, finding->because);
 	finding->command = summary_command(
 		d->job, tc_phrase("%s and %s", where_like("name", s->name), where_thread(&slow)),
 		"ts,name", "dur",

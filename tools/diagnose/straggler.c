@@ -68,14 +68,17 @@ static void add_peer(struct comparison *c, const struct tc_row *row, double usua
 	tc_add_copy(&c->waits, *row)->time = peer->waits = row->time - peer->work;
 }
 
-/* Untraced time may be idle, so it is work only as far as the process waits less than the rest. */
+/*
+ * Untraced time may be idle, so it is work only as far as the process waits less than the rest.
+ * That holds for a layer too if the rest seem to work while another thread waits for them.
+ */
 static double excess_in_all(const struct comparison *c, const char *cat, const struct tc_row *row,
 			    double usual)
 {
 	const struct peer *const peer = row->owner;
+	const double by_waits = fmin(c->usual_waits - peer->waits, row->time - usual);
 
-	return cat == untraced ? fmin(c->usual_waits - peer->waits, row->time - usual) :
-				 peer->work - c->usual_work;
+	return cat == untraced ? by_waits : fmax(peer->work - c->usual_work, by_waits);
 }
 
 /* Where the times are scattered, the median is no norm to fall behind, and none is slow. */
