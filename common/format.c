@@ -38,6 +38,20 @@ static uint32_t take_varint(struct tc_str text, size_t *at)
 	return number;
 }
 
+/* An XSpace starts with a plane: perhaps its id, and then a name such as "/host:CPU". */
+static bool is_xplane(struct tc_str text)
+{
+	size_t at = 1;
+
+	take_varint(text, &at);
+	if (has_at(text, at, TC_STR("\x08"))) {
+		at++;
+		take_varint(text, &at);
+	}
+	return tc_starts(text, TC_STR("\n")) && has_at(text, at, TC_STR("\x12")) &&
+	       (has_at(text, at + 2, TC_STR("/host:")) || has_at(text, at + 2, TC_STR("/device:")));
+}
+
 /* A Perfetto trace is a run of packets, each the byte 0x0a, a size and a protobuf message. */
 static bool is_perfetto(struct tc_str text)
 {
@@ -192,6 +206,8 @@ static const struct tc_format_plan plans[] = {
 			   .fits = is_perf_data },
 	[TC_DARSHAN] = { "it is a Darshan log, which holds counters and no calls: read it with darshan-parser, or trace the job with DFTracer",
 			 .fits = is_darshan },
+	[TC_XPLANE] = { "it is the binary profile of JAX or TensorFlow: tc-dft-parse reads the *.trace.json.gz that is exported from it",
+			.fits = is_xplane },
 	[TC_PERFETTO] = { READ_BY("a Perfetto trace", "tc-perfetto-parse"),
 			  { { .program = "tc-perfetto-parse", .takes_memory = true },
 			    { FILTER("tc-sched") },

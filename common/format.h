@@ -14,6 +14,7 @@ enum tc_format {
 	TC_TRACE_DAT,
 	TC_PERF_DATA,
 	TC_DARSHAN,
+	TC_XPLANE,
 	TC_PERFETTO,
 	TC_CPUPROFILE,
 	/* These are only likely. */

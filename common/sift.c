@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define OTHER_NAMES "*.@(log|out|err|yaml|yml|toml|ini|cfg|conf|md|sh|py|csv|tsv|[oe]+([0-9]))"
+#define XLA_MARK "\"highres-ticks\""
 /* Different traces may well be alike for so long, or be this short and equal. */
 #define LEAST_COPY 256
 #define LONGEST_HEADER ((int64_t)256 << 10)
@@ -148,6 +149,24 @@ static void find_copies(const struct tc_files *files, struct candidate *all)
 	free((void *)sorted);
 }
 
+/* JAX saves NAME.trace.json.gz a second time, in other bytes, for Perfetto's viewer. */
+static void find_second_export(struct candidate *c, const struct candidate *all, size_t count)
+{
+	const char *const path = c->file->path, *const slash = strrchr(path, '/');
+	const size_t folder = slash ? (size_t)(slash + 1 - path) : 0;
+
+	if (c->why_not || !tc_is_named(path, "perfetto_trace.json") ||
+	    !tc_starts(tc_content(&c->start.text), TC_STR("{\"displayTimeUnit\": ")))
+		return;
+	for (const struct candidate *other = all; other < all + count; other++)
+		if (other->start.text.size && strncmp(other->file->path, path, folder) == 0 &&
+		    !strchr(other->file->path + folder, '/') &&
+		    tc_is_named(other->file->path, "*.trace.json") &&
+		    memmem(other->start.text.at, other->start.text.size, XLA_MARK,
+			   strlen(XLA_MARK)))
+			c->why_not = "JAX made it from the *.trace.json.gz beside it";
+}
+
 static size_t count_traces(const struct candidate *all, size_t count, enum tc_format but)
 {
 	size_t traces = 0;
@@ -174,6 +193,7 @@ static void find_strays(const struct tc_files *files, struct candidate *all, boo
 			c->why_not = NULL;
 		if (has_others && c->file->format == TC_TIMELINE_JSON)
 			c->why_not = "tc-timeline made it from other traces";
+		find_second_export(c, all, count);
 	}
 }
 

@@ -32,7 +32,7 @@ set_command() {
 	[[ ${TC_APART:-} == ?(yes|no) ]] || die 'TC_APART is yes or no'
 	command=(tc-analyse --under-make --quiet --dir="$TC_OUT" ${TC_MEMORY:+--job-memory="$TC_MEMORY"})
 	[[ ${TC_APART:-} != yes ]] || command+=(--apart)
-	for name in TC_{TITLE,WHERE,BUCKET,SKIP,SALVAGE,TOGETHER,DFT_FLAGS,STACK_FLAGS,GPU_FLAGS}; do
+	for name in TC_{TITLE,WHERE,BUCKET,SKIP,SALVAGE,TOGETHER,DFT_FLAGS,STACK_FLAGS,FTRACE_FLAGS,GPU_FLAGS}; do
 		option=${name#TC_} option=${option//_/-}
 		[[ ! ${!name:-} ]] || command+=("--${option,,}=${!name}")
 	done

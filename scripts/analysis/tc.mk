@@ -15,6 +15,7 @@
 #   TC_APART        yes: files never share threads, whatever their ids say
 #   TC_DFT_FLAGS    options for tc-dft-parse, such as --dur-unit ns
 #   TC_STACK_FLAGS  options for tc-stack-parse, such as --event cycles
+#   TC_FTRACE_FLAGS options for tc-ftrace-parse, such as --ticks-per-second N
 #   TC_GPU_FLAGS    options for tc-gpu, such as --communication PATTERN
 #   TC_MEMORY       the memory for sorting, in each job
 #   TC_BIN          where the programs are, if not beside this folder or on PATH
@@ -29,7 +30,7 @@ TC_HOME := $(shell path=$(call tc_quote,$(MAKEFILE_LIST)); \
 	CDPATH= cd -- "$$(dirname -- "$$path")" && pwd)
 TC_OUT ?= tc-out
 tc_settings := TC_TRACES TC_OUT TC_TITLE TC_WHERE TC_BUCKET TC_SKIP TC_SALVAGE TC_TOGETHER \
-	TC_APART TC_DFT_FLAGS TC_STACK_FLAGS TC_GPU_FLAGS TC_MEMORY TC_BIN TC_TASKS
+	TC_APART TC_DFT_FLAGS TC_STACK_FLAGS TC_FTRACE_FLAGS TC_GPU_FLAGS TC_MEMORY TC_BIN TC_TASKS
 
 # On the command line, a $ in a path or a regular expression is meant as it stands.
 $(foreach name,$(tc_settings),$(if $(filter command,$(origin $(name))),\

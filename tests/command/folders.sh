@@ -41,6 +41,36 @@ calls() {
 	tc-analyse --keys kind "$@" 2>/dev/null | row count | cmp - count
 }
 
+# events [MEMBER]: a Chrome trace of 200 calls, whose object starts with that member.
+events() {
+	seq 200 | jq -cs "{${1:+$1,} traceEvents: map({ph: \"X\", name: \"f\", pid: 1, tid: 1, ts: (. * 10), dur: 5})}"
+}
+
+test_a_trace_that_was_saved_again_in_another_layout_is_refused() {
+	mkdir job ranks
+	events >job/a.json
+	jq -S . job/a.json >job/b.json
+	fails 1 "b.json has the same events as a.json.*--skip 'b.json'" tc-analyse -d out job
+	fails 1 'the same events' tc-analyse --keys kind job
+	tc-analyse --skip b.json --keys kind job | row count | is 200
+
+	for rank in 0 1 2; do events "distributedInfo: {rank: $rank}" >ranks/$rank.json; done
+	calls ranks | is 600
+}
+
+test_a_folder_as_jax_leaves_it_counts_once() {
+	mkdir job
+	events 'displayTimeUnit: "ns", metadata: {"highres-ticks": true}' | gzip >job/node.trace.json.gz
+	events 'displayTimeUnit: "ns"' | sed 's/[:,]/& /g' | gzip >job/perfetto_trace.json.gz
+	printf '\n\x0d\x08\x01\x12\x09/host:CPU' >job/node.xplane.pb
+	calls job | is 200
+	has 'node.xplane.pb: left out: it is the binary profile of JAX' <told
+	has 'perfetto_trace.json.gz: left out: JAX made it' <told
+
+	events 'distributedInfo: {rank: 1}' | gzip >job/node.trace.json.gz
+	calls job | is 400
+}
+
 test_each_trace_counts_once_by_whatever_name() {
 	mkdir -p job/backup
 	"$PROJECT/scripts/bench/generate-pfw" 3000 1 0 >job/a.pfw

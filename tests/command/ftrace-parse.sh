@@ -60,11 +60,13 @@ test_one_buffer_gives_the_same_events_however_it_is_printed() {
 	for file in report report-l-t report-raw; do cmp kernel "$file"; done
 }
 
-test_a_counter_clock_gets_one_warning() {
-	printf 'a-1 [000] ..... %s: e: x\n' 23 24 | tc-ftrace-parse 2>err | row ts | is 23 24
-	grep -c 'times are ticks, each written as 1 us' err | is 1
-	echo 'a-1 [000] ..... 90000000000000123: e: x' | tc-ftrace-parse 2>err | has '"ts":90000000000000.123,'
-	has 'as 1 ns' <err
+test_ticks_are_no_times_until_their_rate_is_given() {
+	printf 'a-1 [000] ..... %s: tracing_mark_write: %s\n' 90000000000000000 'B|1|draw' 90000000000005000 'E|1' >trace
+	tc-ftrace-parse trace 2>err | jq -c '[.kind, .ts]' | is '["event",null]' '["event",null]'
+	grep -c 'counts ticks.*--ticks-per-second' err | is 1
+	tc-ftrace-parse --only spans --ticks-per-second 2500000000 trace | row name ts dur | is 'draw 36000000000000 2'
+	fails 1 'trace:1: the counter is too large' tc-ftrace-parse --ticks-per-second 1 trace
+	tc-analyse --ftrace-flags '--ticks-per-second 2500000000' --where 'has dur' --keys name trace | row dur_sum | is 2
 }
 
 test_sched_switch_in_every_form() {

@@ -2,6 +2,7 @@
 
 #include "chain.h"
 #include "disk.h"
+#include "twins.h"
 #include "warnings.h"
 
 #include <stdlib.h>
@@ -27,6 +28,7 @@ struct counting {
 	struct census *census;
 	struct job *job;
 	struct member *members; /* by source */
+	outline *outlines;	/* the same */
 	struct thread *threads;
 	size_t count, capacity;
 	struct tc_intern ids;
@@ -69,6 +71,8 @@ static void read_thread(struct counting *c, size_t source)
 	if (tc_has(row, HOST))
 		thread.process = number_of(c, "", HOST, tc_has(row, PID) ? PID : TID);
 	c->members[source].has_host |= tc_has(row, HOST);
+	c->outlines[source] += outline_of_thread(thread.process, thread.ids, thread.count,
+						 thread.start, thread.end);
 	TC_GROW(c->threads, c->capacity, c->count + 1);
 	c->threads[c->count++] = thread;
 }
@@ -210,6 +214,7 @@ bool take_census(struct census *census, struct job *job, const struct shards *sh
 
 	*census = (struct census){ .start = INT64_MAX, .end = INT64_MIN };
 	c.members = tc_zeroed(job->count, sizeof(*c.members));
+	c.outlines = tc_zeroed(job->count, sizeof(*c.outlines));
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)
 		tc_scanner_want(&c.scanner, tc_str_of(field_names[i]));
 	FOR_SHARDS (shard, shards)
@@ -218,9 +223,11 @@ bool take_census(struct census *census, struct job *job, const struct shards *sh
 	for (size_t i = 0; i < job->count; i++)
 		if (!c.members[i].has_records)
 			add_warning(job, job->sources[i].name, "there are no records in it");
+	refuse_twins(job, c.outlines);
 	if (tc_ok(job->tool) && c.count && !job->settings->apart)
 		find_joins(&c);
 	free(c.members);
+	free(c.outlines);
 	free(c.threads);
 	tc_intern_free(&c.ids);
 	tc_scanner_free(&c.scanner);

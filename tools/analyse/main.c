@@ -45,6 +45,8 @@ int main(int argc, char **argv)
 		{ "stack-flags", 0, TC_REPEATED, &s.flags[1], "WORDS",
 		  "options for tc-stack-parse" },
 		{ "gpu-flags", 0, TC_REPEATED, &s.flags[2], "WORDS", "options for tc-gpu" },
+		{ "ftrace-flags", 0, TC_REPEATED, &s.flags[3], "WORDS",
+		  "options for tc-ftrace-parse" },
 		{ "jobs", 'j', TC_INTEGER, &s.jobs, "N",
 		  "pipelines at once (default: one for each core)" },
 		{ "memory", 'm', TC_SIZE, &s.memory, "SIZE",

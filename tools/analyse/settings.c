@@ -17,6 +17,7 @@ const struct flagged_tool flagged_tools[FLAGGED_TOOLS] = {
 	{ "tc-dft-parse", "dft-flags" },
 	{ "tc-stack-parse", "stack-flags" },
 	{ "tc-gpu", "gpu-flags" },
+	{ "tc-ftrace-parse", "ftrace-flags" },
 };
 
 const struct tc_list *flags_for(const struct settings *s, const char *program)

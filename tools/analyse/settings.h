@@ -5,7 +5,7 @@
 #include "tc.h"
 
 /* The tools that take the user's own options, and the option of ours that gives them. */
-#define FLAGGED_TOOLS 3
+#define FLAGGED_TOOLS 4
 extern const struct flagged_tool {
 	const char *program, *option;
 } flagged_tools[FLAGGED_TOOLS];

@@ -6,24 +6,22 @@
 
 /* How long an event on a live stream waits for the rest of its body. */
 #define HOLD_MILLISECONDS 250
-/* A counter that starts above this would soon not fit as microseconds. */
-#define LARGE_COUNTER (MAX_TIME / 2000)
 
 enum { ONLY_EVENTS, ONLY_SPANS, EVERYTHING };
 
+/* The trace does not say how long a tick is, and those of the "counter" clock have no length. */
 static bool convert_ticks(struct parser *p, struct header *header)
 {
-	struct trace *const trace = &p->trace;
-
-	if (!trace->tick_ns) {
-		trace->tick_ns = header->ts < LARGE_COUNTER ? 1000 : 1;
-		tc_warn(&p->tool,
-			"%s: the trace clock is a counter, so times are ticks, each written as 1 %s; set trace_clock to local or mono for real times",
-			tc_file_name(p->tool.in), trace->tick_ns == 1 ? "ns" : "us");
+	if (!p->ticks_per_second) {
+		p->trace.lacks_times = true;
+		header->ts = UNKNOWN;
+		return true;
 	}
-	if (header->ts > MAX_TIME / trace->tick_ns)
-		return tc_skip(&p->tool, "the counter is too large");
-	header->ts *= trace->tick_ns;
+	const tc_wide ns = (tc_wide)header->ts * 1000000000 / p->ticks_per_second;
+
+	if (ns > MAX_TIME)
+		return tc_skip(&p->tool, "the counter is too large for that --ticks-per-second");
+	header->ts = (int64_t)ns;
 	return true;
 }
 
@@ -68,6 +66,10 @@ static void warn_of_gaps(struct tc_tool *t, const struct trace *trace)
 			"%s: time goes backwards: no span for %" PRIu64
 			" pair%s whose end is first",
 			tc_file_name(t->in), trace->backwards, plural(trace->backwards));
+	if (trace->lacks_times)
+		tc_warn(t,
+			"%s: the trace clock counts ticks, so events have no time and there are no spans; set trace_clock to local or mono, or give tc-ftrace-parse --ticks-per-second",
+			tc_file_name(t->in));
 	if (trace->lacks_durations)
 		tc_warn(t,
 			"%s: the calls have no durations, so a leaf has no length; turn on funcgraph-duration",
@@ -115,6 +117,8 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "only", 0, TC_CHOICE, &only, "events|spans",
 		  "write only the events, or only what they pair into" },
+		{ "ticks-per-second", 0, TC_INTEGER, &p.ticks_per_second, "N",
+		  "the rate of a clock that counts ticks, such as x86-tsc" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

@@ -59,9 +59,8 @@ struct loss {
 struct trace {
 	enum place place;
 	bool is_html;
-	bool has_events, has_functions, is_graph, lacks_durations;
+	bool has_events, has_functions, is_graph, lacks_times, lacks_durations;
 	bool has_stray_lines, has_misshapen_events;
-	int64_t tick_ns; /* 0 unless the clock is a counter */
 	bool has_time;
 	int64_t last_ts;
 
@@ -84,6 +83,7 @@ struct trace {
 struct parser {
 	struct tc_tool tool;
 	bool wants_events, wants_spans;
+	int64_t ticks_per_second; /* 0 if it is not known */
 	struct forms forms;
 	struct origins origins;
 	struct tc_calls known_calls;
