@@ -147,6 +147,7 @@ test_a_slowdown_that_lasts_is_one_finding_from_its_first_step() {
 
 test_a_step_that_compiles_again_is_advised_to_keep_its_shapes() {
 	nested 1 "$(again 9 step@ run:1000 end) step@ backend_compile:90000 run:1000 end" | verdict | row advice | has 'fixed shapes'
+	nested 1 "$(again 9 step@ run:1000 end) step@ load:90000 run:1000 end" | verdict | row advice | has 'a checkpoint'
 }
 
 test_a_step_is_marked_as_one_or_is_the_same_work_again() {

@@ -62,7 +62,7 @@ static const char *advice_on_host(struct tc_row idle)
 		return "The host runs code that the profiler does not see, such as logging, metrics or a loader of your own. Find it with torch.profiler.record_function or with_stack=True, and move it off the loop.";
 	if (strstr(most->name, "Optimizer."))
 		return "The optimizer's work on the host holds the GPU up. Give it fused=True or foreach=True, and use zero_grad(set_to_none=True).";
-	if (strstr(most->name, "dynamo_timed") || strstr(most->name, "_compile"))
+	if (is_compiling(most))
 		return "The GPU waits while torch.compile compiles. Warm up before you profile; if it compiles again and again, TORCH_LOGS=recompiles says why.";
 	if (is_long && tc_only_waits(most->name))
 		return tc_phrase(

@@ -90,3 +90,10 @@ const char *process_label(const struct tc_process *process)
 		return tc_phrase("%s on %s", label, tc_as_name(process->host));
 	return process->source ? tc_phrase("%s in %s", label, tc_as_name(process->source)) : label;
 }
+
+bool is_compiling(const struct tc_row *row)
+{
+	return row->name &&
+	       (strstr(row->name, "dynamo_timed") || strstr(row->name, "compile_inner") ||
+		strstr(row->name, "backend_compile"));
+}

@@ -95,6 +95,9 @@ void does_not_apply(struct diagnosis *d, const char *why);
 /* "rank 3", or "process 812 on node4". */
 const char *process_label(const struct tc_process *process);
 
+/* Whether the row is named for a call of the compiler of PyTorch or JAX. */
+bool is_compiling(const struct tc_row *row);
+
 /* What main.c does with the rules' answers. */
 void fold_findings(struct diagnosis *d);
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes);

@@ -5,6 +5,8 @@
 
 /* Most steps must be within this factor of the median, or they are not the same work again. */
 #define ALIKE 2
+/* This share of the excess is enough, since many of a compiler's calls are not named as its own. */
+#define COMPILING 0.2
 /* A fast start is the norm if it has a tenth of the steps, but no fewer or more than these. */
 #define FEWEST_EARLY 3
 #define MOST_EARLY 100
@@ -111,12 +113,11 @@ static void blame(struct diagnosis *d, const struct series *s, struct tc_row slo
 				     tc_as_time(work->time)));
 }
 
-static const char *advice_for(double first, double last, const char *because)
+static const char *advice_for(double first, double last, const struct finding *finding)
 {
 	if (first == 0)
 		return "A slow start is warm-up: cold caches, compiling or lazy set-up. Stage or prefetch the data beforehand, and leave the start out of benchmarks.";
-	if (because && (strstr(because, "backend_compile") || strstr(because, "dynamo_timed") ||
-			strstr(because, "JitCompiler")))
+	if (tc_sum(tc_pick(finding->functions, is_compiling)).time >= COMPILING * finding->cost)
 		return "It compiles again after the start, as a JIT does for each new shape or type of its input. Pad the input to a few fixed shapes; JAX_LOG_COMPILES=1 or TORCH_LOGS=recompiles says what changed.";
 	if (first < last)
 		return "See what changed at the first of them: the input, a cache or memory that filled up, a throttled CPU, or another job on the node or the file system.";
@@ -153,8 +154,11 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 		first < last ? " on average" :
 			       "",
 		time / usual, tc_as_time(usual / slow.count));
+	if (strchr(s->name, '#'))
+		add_detail(finding,
+			   "Steps are counted from 0, whatever the numbers in their names.");
 	blame(d, s, slow, first, last, finding);
-	finding->advice = advice_for(first, last, finding->because);
+	finding->advice = advice_for(first, last, finding);
 	finding->command = summary_command(
 		d->job, tc_phrase("%s and %s", where_like("name", s->name), where_thread(&slow)),
 		"ts,name", "dur",
