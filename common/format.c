@@ -329,6 +329,11 @@ enum tc_format tc_likely_format(struct tc_str start)
 	return TC_OTHER_FORMAT;
 }
 
+bool tc_is_too_little_to_tell(struct tc_str start)
+{
+	return start.size < TC_SAMPLE_SIZE && (!tc_trim(start).size || has_control_bytes(start));
+}
+
 struct tc_str tc_unpacked_name(const char *path)
 {
 	static const char *const endings[] = { ".gz", ".zst", ".xz", ".bz2" };

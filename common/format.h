@@ -59,6 +59,8 @@ const struct tc_format_plan *tc_format_plan(enum tc_format format);
 /* These look at TC_SAMPLE_SIZE bytes at most. The first is quick. */
 enum tc_format tc_certain_format(struct tc_str start);
 enum tc_format tc_likely_format(struct tc_str start);
+/* Whether more must come first. Live text is not waited for, but blanks and binary data are. */
+bool tc_is_too_little_to_tell(struct tc_str start);
 enum tc_format tc_format_by_name(const char *path);
 /* The path less an ending such as .gz. */
 struct tc_str tc_unpacked_name(const char *path);

@@ -141,6 +141,8 @@ static void start_pass(struct tc_input *in)
 	in->pass = (struct pass){ .stream = tc_stream_unpack(file), .file = file };
 	if (!tc_file_is_live(in))
 		tc_stream_peek(in->pass.stream, TC_SAMPLE_SIZE);
+	while (!in->pass.stream->ended && tc_is_too_little_to_tell(tc_unread(in)))
+		tc_stream_fill(in->pass.stream);
 	if (tc_starts(tc_unread(in), TC_STR(TC_BOM)))
 		tc_consume(in, strlen(TC_BOM), 0);
 }

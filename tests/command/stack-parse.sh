@@ -191,6 +191,13 @@ test_pprof_with_a_negative_value_and_a_function_of_id_0() {
 		message 2 "$(number 1 1)"'\x10\xfe\xff\xff\xff\xff\xff\xff\xff\xff\x01')" | tc-stack-parse | stacks | is 'f -2'
 }
 
+test_pprof_that_comes_through_a_pipe_in_pieces() {
+	local file=$FIXTURES/pprof/cpu.pb size
+	for size in 1 6; do
+		{ head -c $size "$file" && sleep 0.1 && tail -c +$((size + 1)) "$file"; } | tc-stack-parse | cmp - <(tc-stack-parse "$file")
+	done
+}
+
 test_a_pprof_profile_cut_anywhere_is_an_error() {
 	for ((size = 3; size < $(wc -c <"$FIXTURES/pprof/cpu.pb"); size++)); do
 		head -c $size "$FIXTURES/pprof/cpu.pb" >cut.pb
