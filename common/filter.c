@@ -20,6 +20,17 @@ struct tc_str tc_field_name(const struct tc_tool *t, tc_field field)
 	return tc_scanner_name(&t->scanner, field);
 }
 
+void tc_list_fields(struct tc_tool *t, uint64_t fields)
+{
+	t->out.is_ndjson = false;
+	for (uint32_t field = TC_KIND; field <= t->scanner.names.count; field++) {
+		if (fields & TC_BIT(field)) {
+			tc_put(&t->out.buf, tc_field_name(t, (tc_field)field));
+			tc_put_char(&t->out.buf, '\n');
+		}
+	}
+}
+
 bool tc_rescan(struct tc_tool *t, struct tc_str text, struct tc_record *record)
 {
 	return tc_scan(&t->scanner, text, record);

@@ -64,14 +64,9 @@ struct tc_rows tc_mean_parts(const struct tc_row *series)
 	return series->owner ? *(struct tc_rows *)series->owner : (struct tc_rows){ 0 };
 }
 
-static const char *state_of(const struct tc_row *part)
+const char *tc_launch_source(const struct tc_row *launch)
 {
-	return part->name;
-}
-
-struct tc_rows tc_by_state(struct tc_rows parts)
-{
-	return tc_group_by(parts, state_of);
+	return launch->process ? launch->process->source : NULL;
 }
 
 bool tc_is_apps_time(const struct tc_row *part)

@@ -13,8 +13,8 @@ struct tc_rows tc_launch_series(struct tc_job *job);
 
 /* The parts of a mean launch: each has its share of the mean, and its launch as its `longest`. */
 struct tc_rows tc_mean_parts(const struct tc_row *series);
-/* A sum of those parts for each state. */
-struct tc_rows tc_by_state(struct tc_rows parts);
+/* The launch's file, or NULL. */
+const char *tc_launch_source(const struct tc_row *launch);
 /* False for time that the trace does not show, and for time that is not the app's doing. */
 tc_row_test tc_is_apps_time;
 

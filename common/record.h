@@ -77,6 +77,10 @@ static inline char *tc_print_time_from(char *to, struct tc_str value, int64_t ns
 
 /* Starts a member whose key needs no escapes; its value must follow. */
 void tc_put_key(struct tc_buf *buf, const char *key);
+/* A member with that text; nothing if it is NULL. */
+void tc_put_text(struct tc_buf *buf, const char *key, const char *text);
+/* An array of the texts. */
+void tc_put_list(struct tc_buf *buf, const struct tc_list *texts);
 /* Turns the members written since `start` into an object. */
 void tc_enclose(struct tc_buf *buf, size_t start);
 /* A record's members, but for the top-level fields whose TC_BIT is in `dropped`. */

@@ -166,6 +166,14 @@ struct tc_rows tc_having(struct tc_rows rows, const char *field, const char *tex
 	return picked;
 }
 
+const struct tc_row *tc_named(struct tc_rows rows, const char *name)
+{
+	TC_FOR_ROWS (row, rows)
+		if (row->name == name)
+			return row;
+	return NULL;
+}
+
 struct tc_rows tc_first(struct tc_rows rows, size_t count)
 {
 	struct tc_rows first = { 0 };
@@ -308,6 +316,16 @@ struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const stru
 	TC_FOR_ROWS (row, rows)
 		tc_file(&index, key_of(row), NULL, row);
 	return index.sums;
+}
+
+static const char *name_of(const struct tc_row *row)
+{
+	return row->name;
+}
+
+struct tc_rows tc_group_names(struct tc_rows rows)
+{
+	return tc_group_by(rows, name_of);
 }
 
 /* Takes a number, or else one byte, off the start of a name. */

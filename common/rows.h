@@ -54,6 +54,8 @@ struct tc_rows tc_first(struct tc_rows rows, size_t count);
 /* The rows by a field's number, the least first; and copies with that number as their time. */
 struct tc_rows tc_ordered_by(struct tc_rows rows, const char *field);
 struct tc_rows tc_weighed_by(struct tc_rows rows, const char *field);
+/* The first row with this kept string for its name, or NULL. */
+const struct tc_row *tc_named(struct tc_rows rows, const char *name);
 /* The row with the most time, or an empty row. */
 const struct tc_row *tc_longest(struct tc_rows rows);
 
@@ -61,6 +63,7 @@ const struct tc_row *tc_longest(struct tc_rows rows);
 struct tc_row tc_sum(struct tc_rows rows);
 /* A sum for each key, in order of first sight. The key is its name. */
 struct tc_rows tc_group(struct tc_rows rows, const char *field);
+struct tc_rows tc_group_names(struct tc_rows rows);
 struct tc_rows tc_group_families(struct tc_rows rows, const char *field);
 struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const struct tc_row *row));
 

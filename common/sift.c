@@ -155,8 +155,9 @@ static void find_second_export(struct candidate *c, const struct candidate *all,
 	const char *const path = c->file->path, *const slash = strrchr(path, '/');
 	const size_t folder = slash ? (size_t)(slash + 1 - path) : 0;
 
-	if (c->why_not || !tc_is_named(path, "perfetto_trace.json") ||
-	    !tc_starts(tc_content(&c->start.text), TC_STR("{\"displayTimeUnit\": ")))
+	if (c->why_not ||
+	    !tc_starts(tc_content(&c->start.text), TC_STR("{\"displayTimeUnit\": ")) ||
+	    !tc_is_named(path, "perfetto_trace.json"))
 		return;
 	for (const struct candidate *other = all; other < all + count; other++)
 		if (other->start.text.size && strncmp(other->file->path, path, folder) == 0 &&

@@ -11,12 +11,8 @@ bool tc_any_settings(const struct tc_settings *s)
 
 static void put_list(struct tc_buf *buf, const char *before, const struct tc_list *list)
 {
-	tc_putf(buf, "%s[", before);
-	for (size_t i = 0; i < list->count; i++) {
-		tc_put(buf, i ? TC_STR(",") : TC_STR(""));
-		tc_put_string(buf, tc_str_of(list->items[i]));
-	}
-	tc_put_char(buf, ']');
+	tc_put(buf, tc_str_of(before));
+	tc_put_list(buf, list);
 }
 
 void tc_put_settings(struct tc_buf *buf, const struct tc_settings *s)

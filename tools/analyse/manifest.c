@@ -21,22 +21,10 @@ char *title_of(const struct job *job)
 	return title;
 }
 
-static void put_text(struct tc_buf *out, const char *key, const char *text)
-{
-	if (text) {
-		tc_put_key(out, key);
-		tc_put_string(out, tc_str_of(text));
-	}
-}
-
 static void put_array(struct tc_buf *out, const char *key, const struct tc_list *items)
 {
-	tc_putf(out, ",\"%s\":[", key);
-	for (size_t i = 0; i < items->count; i++) {
-		tc_put(out, i ? TC_STR(",") : TC_STR(""));
-		tc_put_string(out, tc_str_of(items->items[i]));
-	}
-	tc_put_char(out, ']');
+	tc_put_key(out, key);
+	tc_put_list(out, items);
 }
 
 static void add_option(struct tc_list *words, const char *option, const struct tc_list *values)
@@ -96,8 +84,8 @@ static void put_traces(struct tc_buf *out, const struct settings *s, const struc
 		tc_list_add(&flags, tc_str_of(flags_for(s, stages->program)->items[i]));
 	for (size_t i = 0; stages[1].program && i < source->paths.count; i++) {
 		TC_PUT(out, "{\"kind\":\"trace\"");
-		put_text(out, "path", source->paths.items[i]);
-		put_text(out, "parser", stages->program);
+		tc_put_text(out, "path", source->paths.items[i]);
+		tc_put_text(out, "parser", stages->program);
 		put_array(out, "flags", &flags);
 		TC_PUT(out, "}\n");
 	}
@@ -110,8 +98,8 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	char *const title = title_of(job), *const directory = getcwd(NULL, 0);
 
 	TC_PUT(out, "{\"kind\":\"job\"");
-	put_text(out, "title", title);
-	put_text(out, "where", job->settings->where);
+	tc_put_text(out, "title", title);
+	tc_put_text(out, "where", job->settings->where);
 	tc_putf(out, ",\"files\":%zu", job->files.count);
 	if (census->start <= census->end) {
 		tc_put_key(out, "wall_time");
@@ -121,7 +109,7 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	tc_put_time(out, bucket_of_timeline(job, timeline));
 	put_options(out, job->settings);
 	put_array(out, "paths", &job->operands);
-	put_text(out, "directory", directory);
+	tc_put_text(out, "directory", directory);
 	TC_PUT(out, "}\n");
 	FOR_SOURCES (source, job)
 		put_traces(out, job->settings, source);

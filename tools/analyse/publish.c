@@ -121,7 +121,7 @@ bool results_are_current(const struct cache *cache)
 
 /* What is no longer a result goes before the list changes, so that the list always has ours. */
 static void replace_results(const struct cache *cache, const char *results,
-			    const struct tc_list *new)
+			    const struct tc_list *fresh)
 {
 	struct tc_tool *const t = cache->job->tool;
 	const char *const dir = cache->job->settings->dir;
@@ -130,13 +130,14 @@ static void replace_results(const struct cache *cache, const char *results,
 
 	list_own(&old, cache);
 	for (size_t i = 0; i < old.count; i++)
-		if (!tc_list_has(new, old.items[i]) && !is_trace(path_in(&path, dir, old.items[i])))
+		if (!tc_list_has(fresh, old.items[i]) &&
+		    !is_trace(path_in(&path, dir, old.items[i])))
 			unlink(path.at);
-	for (size_t i = 0; i < new->count; i++)
-		tc_putf(&names, "%s\n", new->items[i]);
+	for (size_t i = 0; i < fresh->count; i++)
+		tc_putf(&names, "%s\n", fresh->items[i]);
 	write_file(t, cache->folder.at, "published", tc_content(&names));
-	for (size_t i = 0; i < new->count &&tc_ok(t); i++)
-		move_into(t, path_in(&path, results, new->items[i]), dir, new->items[i]);
+	for (size_t i = 0; i < fresh->count && tc_ok(t); i++)
+		move_into(t, path_in(&path, results, fresh->items[i]), dir, fresh->items[i]);
 	tc_list_free(&old);
 	tc_buf_free(&path);
 	tc_buf_free(&names);

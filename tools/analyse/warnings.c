@@ -43,8 +43,7 @@ void put_warnings(struct tc_buf *records, const struct job *job)
 
 		TC_PUT(records, "{\"source\":");
 		tc_put_string(records, tc_between(sorted[i], message - 1));
-		tc_put_key(records, "message");
-		tc_put_string(records, tc_str_of(message));
+		tc_put_text(records, "message", message);
 		put_count(records, message, TC_SKIPPED, "skipped");
 		put_count(records, message, TC_DROPPED, "dropped");
 		TC_PUT(records, "}\n");

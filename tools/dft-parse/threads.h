@@ -51,15 +51,8 @@ uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str t
 
 static inline bool is_recent(const struct recent_value *recent, struct tc_str value)
 {
-	if (value.size != recent->size)
-		return false;
-	for (size_t i = 0; i < sizeof(recent->text); i += TC_LITERAL) {
-		const size_t same = tc_same_run(value.at + i, recent->text + i);
-
-		if (i + same >= value.size || same < TC_LITERAL)
-			return i + same >= value.size;
-	}
-	return false;
+	return value.size <= sizeof(recent->text) &&
+	       tc_equal_padded(value, (struct tc_str){ recent->text, recent->size });
 }
 
 /* The number of a thread. The values are padded JSON, and any of them may be empty. */

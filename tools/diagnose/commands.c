@@ -92,16 +92,21 @@ static const char *on_paths(const struct tc_job *job, const char *command, struc
 	return command;
 }
 
+const char *where_word(const struct tc_job *job, const char *where)
+{
+	const char *const filter = tc_text(job->facts, "where");
+
+	return tc_shell_word(filter ? tc_phrase("(%s) and %s", filter, where) : where);
+}
+
 const char *summary_command(const struct tc_job *job, const char *where, const char *keys,
 			    const char *values, const char *table)
 {
 	const struct tc_rows paths = tc_items(job->facts, "paths");
-	const char *const filter = tc_text(job->facts, "where");
 	const char *const summary =
 		tc_phrase("tc-analyse%s --where %s --keys %s --values %s --stats sum",
 			  words(tc_items(job->facts, "options"), tc_shell_word),
-			  tc_shell_word(filter ? tc_phrase("(%s) and %s", filter, where) : where),
-			  keys, values);
+			  where_word(job, where), keys, values);
 
 	return paths.count ? tc_phrase("%s | tc-table %s", on_paths(job, summary, paths), table) :
 			     NULL;

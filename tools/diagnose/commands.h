@@ -12,6 +12,8 @@ const char *where_id(const char *field, const char *id);
 const char *where_like(const char *field, const char *name);
 /* The record is of the thread that has this row's example. */
 const char *where_thread(const struct tc_row *row);
+/* The test and the job's own --where together, as one word for the shell. */
+const char *where_word(const struct tc_job *job, const char *where);
 /* Whether the text, which may be NULL, is one in JSON. */
 bool is_whole_number(const char *text);
 

@@ -50,6 +50,12 @@ double time_in_collectives(struct tc_job *job)
 	return tc_sum(tc_having(tc_evidence(job, "gpu-operator"), "cat", "collective")).time;
 }
 
+bool is_send_or_receive(const char *collective)
+{
+	return tc_is(collective, "send") || tc_is(collective, "recv") ||
+	       tc_is(collective, "send_recv");
+}
+
 const char *state_in_words(const char *state)
 {
 	return tc_is(state, "compute")	     ? "computing" :
@@ -101,11 +107,8 @@ static const char *gpu_flags(const struct tc_job *job)
 const char *gpu_command(struct tc_job *job, bool of_states, const char *where, const char *keys,
 			const char *table)
 {
-	const char *const filter = tc_text(job->facts, "where");
-
 	return tc_phrase(
 		"%s | tc-gpu -q%s%s | tc-where %s | tc-groupby --keys %s --values dur --stats sum | tc-table %s",
 		parse_command(job, "tc-dft-parse"), gpu_flags(job), of_states ? " --states" : "",
-		tc_shell_word(filter ? tc_phrase("(%s) and %s", filter, where) : where), keys,
-		table);
+		where_word(job, where), keys, table);
 }

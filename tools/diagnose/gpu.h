@@ -20,6 +20,7 @@ void claim_state(struct finding *finding, const char *state, double time);
 void claim_shared_state(const struct diagnosis *d, struct finding *finding, const char *state);
 /* Hidden or not. */
 double time_in_collectives(struct tc_job *job);
+bool is_send_or_receive(const char *collective);
 /* "waiting for the data loader", "computing". */
 const char *state_in_words(const char *state);
 /* For a sum of idle states, the host's call that fills the most of one; or NULL. */

@@ -105,8 +105,7 @@ const char *advice_on_collective(struct tc_job *job, const char *collective)
 	const bool trains = tc_pick(tc_spans(job, TC_FUNCTIONS), is_backward).count;
 	const char *advice = "Overlap it with compute (async_op=True), or send less.";
 
-	if (tc_is(collective, "send") || tc_is(collective, "recv") ||
-	    tc_is(collective, "send_recv"))
+	if (is_send_or_receive(collective))
 		return "In a pipeline, a stage that receives mostly waits for its neighbour. Use more micro-batches or an interleaved schedule, and give the stages equal work.";
 	if (tc_is(collective, "barrier"))
 		return "Take torch.distributed.barrier() out of the loop.";

@@ -36,12 +36,12 @@ static const char *unit_of(const struct comparison *c)
 }
 
 /* What merely took the place of something else, with the run no longer for it, is no regression. */
-static struct finding *add_growth(const struct comparison *c, double old, double new,
+static struct finding *add_growth(const struct comparison *c, double old, double now,
 				  bool may_replace)
 {
-	const double cost = may_replace ? fmin(new - old, c->after - c->before) : new - old;
+	const double cost = may_replace ? fmin(now - old, c->after - c->before) : now - old;
 
-	return new >= (1 + c->least_growth) * old ? add_finding(c->d, cost, c->clock) : NULL;
+	return now >= (1 + c->least_growth) * old ? add_finding(c->d, cost, c->clock) : NULL;
 }
 
 static void add_whole(const struct comparison *c, struct finding *finding)
@@ -64,19 +64,19 @@ static struct tc_rows operators_of(struct tc_job *job, bool by_step)
 }
 
 static void compare_operator(const struct comparison *c, struct tc_row old,
-			     const struct tc_row *new)
+			     const struct tc_row *now)
 {
 	struct finding *const finding =
-		add_growth(c, old.time * c->scale, new->time, old.count == 0);
-	const char *const name = tc_real_name(new, "name"), *const field =
-								    tc_is(tc_text(new, "cat"),
+		add_growth(c, old.time * c->scale, now->time, old.count == 0);
+	const char *const name = tc_real_name(now, "name"), *const field =
+								    tc_is(tc_text(now, "cat"),
 									  "operator") ?
 									    "operator" :
 									    "name";
 	const double old_mean = old.time / fmax(old.count, 1),
-		     new_mean = new->time / fmax(new->count, 1);
+		     new_mean = now->time / fmax(now->count, 1);
 	/* Whichever grew by the larger factor. */
-	const bool is_more = old_mean * new->count > new_mean *old.count * c->scale;
+	const bool is_more = old_mean * now->count > new_mean * old.count * c->scale;
 
 	if (!finding)
 		return;
@@ -87,18 +87,18 @@ static void compare_operator(const struct comparison *c, struct tc_row old,
 				  "slower calls");
 	if (old.count == 0) {
 		finding->headline = tc_phrase("On the GPU, %s is new, and takes %s%s.",
-					      tc_as_name(name), each(c, new->time), unit_of(c));
+					      tc_as_name(name), each(c, now->time), unit_of(c));
 		finding->advice = "Find the change that brought it in, unless it was only renamed.";
 	} else {
 		finding->headline =
 			tc_phrase("On the GPU, %s grew from %s to %s%s, by %s kernels.",
 				  tc_as_name(name), each(c, old.time * c->scale),
-				  each(c, new->time), unit_of(c), is_more ? "more" : "slower");
+				  each(c, now->time), unit_of(c), is_more ? "more" : "slower");
 		add_detail(finding,
 			   tc_phrase("It had %s of %s, and has %s of %s.",
 				     tc_counted(round(old.count * c->scale / c->units), "kernel"),
 				     tc_as_time(old_mean),
-				     tc_as_count(round(new->count / c->units)),
+				     tc_as_count(round(now->count / c->units)),
 				     tc_as_time(new_mean)));
 		finding->advice =
 			is_more ?
@@ -117,12 +117,12 @@ static void compare_operator(const struct comparison *c, struct tc_row old,
 }
 
 /* A throttled GPU or a larger batch slows all operators, and perhaps none stands out. */
-static void compare_all_work(const struct comparison *c, double old, double new,
+static void compare_all_work(const struct comparison *c, double old, double now,
 			     struct tc_rows growths)
 {
 	const struct tc_row *const most = tc_longest(growths);
 	const char *const name = tc_real_name(most, "name");
-	struct finding *const finding = add_growth(c, old, new, true);
+	struct finding *const finding = add_growth(c, old, now, true);
 
 	if (!finding)
 		return;
@@ -130,7 +130,7 @@ static void compare_all_work(const struct comparison *c, double old, double new,
 	add_text(finding, "cause", "compute");
 	finding->headline = tc_phrase(
 		"The GPU's work grew from %s to %s%s, across many operators. %s grew the most, by %s.",
-		each(c, old), each(c, new), unit_of(c), tc_as_name(name), each(c, most->time));
+		each(c, old), each(c, now), unit_of(c), tc_as_name(name), each(c, most->time));
 	add_whole(c, finding);
 	finding->advice =
 		"Look for what they have in common: the batch size, the dtype, the libraries' versions, or a GPU that is throttled or shared.";
@@ -144,31 +144,31 @@ static void compare_operators(const struct comparison *c)
 {
 	struct diagnosis *const d = c->d;
 	const struct tc_rows old = operators_of(d->baseline, c->by_step),
-			     new = operators_of(d->job, c->by_step);
+			     now = operators_of(d->job, c->by_step);
 	const size_t known = d->findings.count;
 	struct tc_index earlier = { 0 };
 	struct tc_rows growths = { 0 };
 
 	TC_FOR_ROWS (row, old)
 		tc_file(&earlier, row->name, NULL, row);
-	TC_FOR_ROWS (row, new) {
+	TC_FOR_ROWS (row, now) {
 		compare_operator(c, *tc_find(&earlier, row->name, NULL), row);
 		tc_add_copy(&growths, *row)->time -=
 			c->scale * tc_find(&earlier, row->name, NULL)->time;
 	}
 	if (d->findings.count == known && find_waits(d, d->job).cost <= 0)
-		compare_all_work(c, c->scale * tc_sum(old).time, tc_sum(new).time, growths);
+		compare_all_work(c, c->scale * tc_sum(old).time, tc_sum(now).time, growths);
 }
 
 /* The rows of the job's state, each less its like in the baseline. */
-static struct tc_row growth_of(const struct comparison *c, struct tc_row old, struct tc_row new)
+static struct tc_row growth_of(const struct comparison *c, struct tc_row old, struct tc_row now)
 {
 	struct tc_index earlier = { 0 };
 	struct tc_rows grown = { 0 };
 
 	TC_FOR_ROWS (row, old.parts)
 		tc_file(&earlier, tc_text(row, "because"), tc_text(row, "stall"), row);
-	TC_FOR_ROWS (because, tc_group(new.parts, "because")) {
+	TC_FOR_ROWS (because, tc_group(now.parts, "because")) {
 		TC_FOR_ROWS (row, tc_group(because->parts, "stall")) {
 			const double more =
 				row->time -
@@ -180,7 +180,7 @@ static struct tc_row growth_of(const struct comparison *c, struct tc_row old, st
 	}
 	struct tc_row growth = tc_sum(grown);
 
-	growth.name = new.name;
+	growth.name = now.name;
 	return growth;
 }
 
@@ -188,7 +188,7 @@ static void compare_state(const struct comparison *c, const char *state)
 {
 	struct diagnosis *const d = c->d;
 	struct tc_row old = tc_in_gpu_state(tc_evidence(d->baseline, "gpu-cause"), state);
-	struct tc_row new = tc_in_gpu_state(tc_evidence(d->job, "gpu-cause"), state);
+	struct tc_row now = tc_in_gpu_state(tc_evidence(d->job, "gpu-cause"), state);
 	const bool is_idle = !tc_is(state, "communication");
 
 	if (!is_idle) {
@@ -196,20 +196,20 @@ static void compare_state(const struct comparison *c, const char *state)
 				   new_waits = find_waits(d, d->job);
 
 		old.time = exposed_communication(d->baseline, &old_waits);
-		new.time = exposed_communication(d->job, &new_waits);
+		now.time = exposed_communication(d->job, &new_waits);
 	}
-	struct finding *const finding = add_growth(c, old.time * c->scale, new.time, true);
+	struct finding *const finding = add_growth(c, old.time * c->scale, now.time, true);
 
 	if (!finding)
 		return;
-	const struct tc_row growth = growth_of(c, old, new);
+	const struct tc_row growth = growth_of(c, old, now);
 	const char *const because = tc_longest(tc_gpu_families(growth.parts, "because"))->name;
 
 	add_text(finding, "name", because);
 	add_text(finding, "cause", state);
 	finding->headline = tc_phrase(
 		"The time that the GPU spends %s grew from %s to %s%s%s.", state_in_words(state),
-		each(c, old.time * c->scale), each(c, new.time), unit_of(c),
+		each(c, old.time * c->scale), each(c, now.time), unit_of(c),
 		because ? tc_phrase(", the most in %s", tc_as_name(because)) : "");
 	add_whole(c, finding);
 	claim_state(finding, state, finding->cost);
@@ -225,10 +225,10 @@ bool compare_gpus(struct diagnosis *d, double least_growth)
 
 	if (!tc_is_gpu_job(d->job) || !tc_is_gpu_job(d->baseline))
 		return false;
-	const struct tc_gpus *const old = tc_gpus(d->baseline), *const new = tc_gpus(d->job);
-	struct comparison c = { d, least_growth, .by_step = old->steps > 0 && new->steps > 0 };
+	const struct tc_gpus *const old = tc_gpus(d->baseline), *const now = tc_gpus(d->job);
+	struct comparison c = { d, least_growth, .by_step = old->steps > 0 && now->steps > 0 };
 
-	c.units = c.by_step ? new->steps : (double)new->devices.count;
+	c.units = c.by_step ? now->steps : (double)now->devices.count;
 	c.scale = c.units / (c.by_step ? old->steps : (double)old->devices.count);
 	c.before = length_of(d->baseline, c.by_step) * c.scale;
 	c.after = length_of(d->job, c.by_step);

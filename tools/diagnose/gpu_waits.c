@@ -16,9 +16,7 @@
 
 static bool is_point_to_point(const struct tc_row *row)
 {
-	return tc_is(tc_text(row, "cat"), "collective") &&
-	       (tc_is(row->name, "send") || tc_is(row->name, "recv") ||
-		tc_is(row->name, "send_recv"));
+	return tc_is(tc_text(row, "cat"), "collective") && is_send_or_receive(row->name);
 }
 
 /* A few ranks of many may all be waiting for one that is not among them. */
@@ -71,11 +69,6 @@ static bool is_later(const struct tc_row *row)
 	return tc_json(row, "order").size;
 }
 
-static const char *name_of(const struct tc_row *row)
-{
-	return row->name;
-}
-
 /* Each device's time in collectives, less what those would take if all ranks came together. */
 static struct tc_rows own_waits(struct tc_job *job)
 {
@@ -86,39 +79,31 @@ static struct tc_rows own_waits(struct tc_job *job)
 		transfers += row->count * tc_number(row, "shortest");
 	TC_FOR_ROWS (row, tc_evidence(job, "later-collectives"))
 		tc_add_copy(&totals, *row)->name = tc_gpu_name(tc_gpus(job), row, "of", "device");
-	totals = tc_group_by(totals, name_of);
+	totals = tc_group_names(totals);
 	TC_FOR_ROWS (total, totals)
 		tc_add_copy(&waits, *total)->time =
 			fmax(total->time - transfers / (double)totals.count, 0);
 	return waits;
 }
 
-static const struct tc_row *named(struct tc_rows rows, const char *name)
-{
-	TC_FOR_ROWS (row, rows)
-		if (row->name == name)
-			return row;
-	return NULL;
-}
-
 /* Some rank always comes last. It is a straggler only if it also waits far less than is usual. */
 static struct tc_rows choose_stragglers(struct tc_job *job, struct tc_rows later)
 {
 	const struct tc_rows waits = own_waits(job), devices = tc_gpus(job)->devices;
-	const char *const worst = tc_longest(tc_group_by(later, name_of))->name;
+	const char *const worst = tc_longest(tc_group_names(later))->name;
 	struct tc_rows stragglers = { 0 };
 
-	if (!named(waits, worst) || !named(devices, worst))
+	if (!tc_named(waits, worst) || !tc_named(devices, worst))
 		return stragglers;
 	const double usual = tc_ranked(waits).at[(waits.count - 1) / 2]->time;
 
-	if (named(waits, worst)->time >= STRAGGLER_WAITS * usual)
+	if (tc_named(waits, worst)->time >= STRAGGLER_WAITS * usual)
 		return stragglers;
-	tc_add_row(&stragglers, named(devices, worst));
+	tc_add_row(&stragglers, tc_named(devices, worst));
 	TC_FOR_ROWS (wait, waits)
 		if (wait->name != worst && wait->time < COMPANION_WAITS * usual &&
-		    named(devices, wait->name))
-			tc_add_row(&stragglers, named(devices, wait->name));
+		    tc_named(devices, wait->name))
+			tc_add_row(&stragglers, tc_named(devices, wait->name));
 	return stragglers;
 }
 
@@ -148,7 +133,7 @@ static void blame(const struct diagnosis *d, struct tc_job *job, struct tc_rows 
 	if (!stragglers.count)
 		return;
 	TC_FOR_ROWS (row, matches)
-		if (named(stragglers, row->name))
+		if (tc_named(stragglers, row->name))
 			tc_add_row(&theirs, row);
 	const double waited = tc_sum(tc_pick(theirs, is_later)).time;
 	const double exposed = extra_exposure(job, stragglers.at[0]);

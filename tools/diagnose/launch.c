@@ -48,10 +48,10 @@ void name_series(struct finding *finding, const struct tc_row *series)
 
 double unknown_time(const struct tc_row *series)
 {
-	TC_FOR_ROWS (state, tc_by_state(tc_mean_parts(series)))
-		if (tc_is(state->name, "unknown"))
-			return state->time;
-	return 0;
+	const struct tc_row *const unknown =
+		tc_named(tc_group_names(tc_mean_parts(series)), tc_phrase("unknown"));
+
+	return unknown ? unknown->time : 0;
 }
 
 /* An item outside all slices goes by the outermost slice that has the most of it, if any. */

@@ -58,9 +58,10 @@ static const char *advice_by_slice(const struct item *item)
 const char *advice_on(const struct item *item, const char *holder)
 {
 	const double own = tc_sum(tc_having(waits_of(item), "server", NULL)).time;
+	const char *const by_its_slice = advice_by_slice(item);
 
-	if (advice_by_slice(item))
-		return advice_by_slice(item);
+	if (by_its_slice)
+		return by_its_slice;
 	if (tc_is(item->state, "lock") && 2 * own < item->time)
 		return "The lock is in the process that serves the call, so the app can only avoid it: make fewer binder calls on the main thread during the launch, or make them later.";
 	for (size_t i = 0; i < TC_COUNT(by_state); i++)

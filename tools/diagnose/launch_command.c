@@ -41,11 +41,6 @@ const char *where_item(const struct item *item)
 	return test;
 }
 
-static const char *source_of(const struct tc_row *launch)
-{
-	return launch->process ? launch->process->source : NULL;
-}
-
 /* tc-groupby refuses a key that no record has. A lock's innermost slice only repeats its fields. */
 static const char *keys_of(const struct item *item)
 {
@@ -58,7 +53,7 @@ static const char *keys_of(const struct item *item)
 	const char *keys =
 		tc_group(item->series->parts, "launch").count > 1 ? "launch,name" : "name";
 
-	if (tc_group_by(item->series->parts, source_of).count > 1)
+	if (tc_group_by(item->series->parts, tc_launch_source).count > 1)
 		keys = tc_phrase("source,%s", keys);
 	if (item->series->parts.count == 1 && !tc_is(item->state, "lock") &&
 	    tc_having(item->parts, "stack", NULL).count < item->parts.count)

@@ -11,12 +11,12 @@
 static const struct rule growth_rule = { .name = "regression", .comes_first = true };
 
 /* One slow launch among many is chance, and so is a median that the baseline often reached. */
-static bool has_grown(const struct tc_row *new, const struct tc_row *old, double least)
+static bool has_grown(const struct tc_row *now, const struct tc_row *old, double least)
 {
-	const double median = tc_quantile(new->parts, 0.5);
+	const double median = tc_quantile(now->parts, 0.5);
 
-	return new->time - old->time >= least &&median - tc_quantile(old->parts, 0.5) >=
-	       least &&median > tc_quantile(old->parts, USUAL_SPREAD);
+	return now->time - old->time >= least && median - tc_quantile(old->parts, 0.5) >= least &&
+	       median > tc_quantile(old->parts, USUAL_SPREAD);
 }
 
 static const char *stored_table(const char *folder, const char *where, const char *key)
@@ -27,11 +27,11 @@ static const char *stored_table(const char *folder, const char *where, const cha
 }
 
 /* The baseline's traces may have been recorded over, so the command reads the results. */
-static struct finding *add_growth(struct diagnosis *d, const struct tc_row *new,
+static struct finding *add_growth(struct diagnosis *d, const struct tc_row *now,
 				  const struct tc_row *old, double growth, const char *where,
 				  const char *key)
 {
-	const bool is_mean = new->parts.count > 1 || old->parts.count > 1;
+	const bool is_mean = now->parts.count > 1 || old->parts.count > 1;
 	struct finding *const finding = add_finding(
 		d, growth,
 		(struct clock){ old->time, .name = is_mean ? "the baseline's mean launch" :
@@ -40,10 +40,10 @@ static struct finding *add_growth(struct diagnosis *d, const struct tc_row *new,
 	if (!finding)
 		return NULL;
 	finding->rule = &growth_rule;
-	finding->headline = tc_phrase("The %s grew from %s to %s%s.", tc_series_label(new),
-				      tc_as_time(old->time), tc_as_time(new->time),
+	finding->headline = tc_phrase("The %s grew from %s to %s%s.", tc_series_label(now),
+				      tc_as_time(old->time), tc_as_time(now->time),
 				      is_mean ? " on average" : "");
-	where = tc_phrase("%s and %s", where_series(new), where);
+	where = tc_phrase("%s and %s", where_series(now), where);
 	finding->command = tc_phrase("%s && %s", stored_table(d->baseline->folder, where, key),
 				     stored_table(d->shown_as, where, key));
 	return finding;
@@ -85,15 +85,15 @@ static struct finding *report(struct diagnosis *d, const struct tc_row *row)
 }
 
 /* The growth is in no item: it is scattered, or not the app's doing, or not in the trace. */
-static void report_whole(struct diagnosis *d, const struct tc_row *new, const struct tc_row *old)
+static void report_whole(struct diagnosis *d, const struct tc_row *now, const struct tc_row *old)
 {
 	struct finding *const finding =
-		add_growth(d, new, old, new->time - old->time, "kind == \"launch-part\"", "name");
-	const struct tc_row *const most = tc_longest(changes_by_state(new, old));
+		add_growth(d, now, old, now->time - old->time, "kind == \"launch-part\"", "name");
+	const struct tc_row *const most = tc_longest(changes_by_state(now, old));
 
 	if (!finding)
 		return;
-	name_series(finding, new);
+	name_series(finding, now);
 	add_detail(
 		finding,
 		tc_phrase(
@@ -104,12 +104,12 @@ static void report_whole(struct diagnosis *d, const struct tc_row *new, const st
 }
 
 /* What the baseline did in time that only its own trace lacks may have been this very item. */
-static void add_grown_items(struct tc_rows *items, const struct tc_row *new,
+static void add_grown_items(struct tc_rows *items, const struct tc_row *now,
 			    const struct tc_row *old, double least, double least_growth)
 {
-	const double doubt = fmax(unknown_time(old) - unknown_time(new), 0);
+	const double doubt = fmax(unknown_time(old) - unknown_time(now), 0);
 
-	TC_FOR_ROWS (row, find_items(new, old, least))
+	TC_FOR_ROWS (row, find_items(now, old, least))
 		if (row->time - doubt >=
 		    fmax(least, least_growth * ((struct item *)row->owner)->before))
 			tc_add_row(items, row);
@@ -122,15 +122,15 @@ void compare_launches(struct diagnosis *d, double least_growth)
 
 	TC_FOR_ROWS (old, tc_launch_series(d->baseline))
 		tc_file(&before, old->name, NULL, old);
-	TC_FOR_ROWS (new, tc_launch_series(d->job)) {
-		const struct tc_row *const old = tc_find(&before, new->name, NULL)->longest;
+	TC_FOR_ROWS (now, tc_launch_series(d->job)) {
+		const struct tc_row *const old = tc_find(&before, now->name, NULL)->longest;
 		const size_t known = items.count;
 
-		if (!old || !has_grown(new, old, least_item(d, old)))
+		if (!old || !has_grown(now, old, least_item(d, old)))
 			continue;
-		add_grown_items(&items, new, old, least_item(d, old), least_growth);
-		if (items.count == known && has_grown(new, old, least_growth * old->time))
-			report_whole(d, new, old);
+		add_grown_items(&items, now, old, least_item(d, old), least_growth);
+		if (items.count == known && has_grown(now, old, least_growth * old->time))
+			report_whole(d, now, old);
 	}
 	report_items(d, items, report);
 }

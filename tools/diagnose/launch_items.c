@@ -133,7 +133,7 @@ struct tc_rows changes_by_state(const struct tc_row *series, const struct tc_row
 
 	TC_FOR_ROWS (part, tc_mean_parts(old))
 		tc_add_copy(&changes, *part)->time *= -1;
-	return tc_by_state(changes);
+	return tc_group_names(changes);
 }
 
 struct tc_rows find_items(const struct tc_row *series, const struct tc_row *old, double least)

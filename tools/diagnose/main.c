@@ -15,11 +15,6 @@ struct request {
 	bool notes, gate;
 };
 
-static const char *name_of(const struct tc_row *row)
-{
-	return tc_phrase("%s", row->name);
-}
-
 static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 {
 	for (size_t i = 0; i < names->count; i++) {
@@ -27,10 +22,12 @@ static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 
 		for (size_t rule = 0; rule < TC_COUNT(rules); rule++)
 			if (!tc_is(names->items[i], rules[rule]->name))
-				tc_add_copy(&others, (struct tc_row){ .name = rules[rule]->name });
+				tc_add_copy(&others,
+					    (struct tc_row){
+						    .name = tc_phrase("%s", rules[rule]->name) });
 		if (others.count == TC_COUNT(rules))
 			tc_misuse(t, "there is no rule '%s'; the rules are %s", names->items[i],
-				  tc_join(tc_group_by(others, name_of), ", "));
+				  tc_join(tc_group_names(others), ", "));
 	}
 }
 

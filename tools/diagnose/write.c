@@ -23,14 +23,6 @@ static const char *unchecked_rules(const struct diagnosis *d)
 	return text;
 }
 
-static void put_member(struct tc_buf *out, const char *field, const char *text)
-{
-	if (!text)
-		return;
-	tc_put_key(out, field);
-	tc_put_string(out, tc_str_of(text));
-}
-
 /* The notes are records too if `with_notes`; otherwise those that apply go to stderr. */
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes)
 {
@@ -38,17 +30,17 @@ void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes
 		const struct finding *const finding = row->owner;
 		struct tc_buf *const out = tc_begin(t);
 
-		put_member(out, "kind", "finding");
-		put_member(out, "rule", finding->rule->name);
+		tc_put_text(out, "kind", "finding");
+		tc_put_text(out, "rule", finding->rule->name);
 		TC_PUT(out, ",\"cost\":");
 		tc_put_wide(out, (tc_wide)fmin(round(finding->cost * 1000), 1e37), 3);
 		TC_PUT(out, ",\"share\":");
 		tc_put_double(out, row->time);
-		put_member(out, "share_of", finding->clock.name);
+		tc_put_text(out, "share_of", finding->clock.name);
 		tc_put(out, tc_str_of(finding->fields));
-		put_member(out, "message", tc_phrase("%s%s", finding->headline, finding->details));
-		put_member(out, "advice", finding->advice);
-		put_member(out, "command", finding->command);
+		tc_put_text(out, "message", tc_phrase("%s%s", finding->headline, finding->details));
+		tc_put_text(out, "advice", finding->advice);
+		tc_put_text(out, "command", finding->command);
 		tc_end(t);
 	}
 	for (const struct note *note = d->notes; with_notes && note->rule; note++) {
@@ -56,9 +48,9 @@ void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes
 			continue;
 		struct tc_buf *const out = tc_begin(t);
 
-		put_member(out, "kind", "unchecked");
-		put_member(out, "rule", note->rule);
-		put_member(out, "message", note->message);
+		tc_put_text(out, "kind", "unchecked");
+		tc_put_text(out, "rule", note->rule);
+		tc_put_text(out, "message", note->message);
 		tc_putf(out, ",\"applies\":%s", note->applies ? "true" : "false");
 		tc_end(t);
 	}

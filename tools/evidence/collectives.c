@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #define MOST_ROWS 1024 /* about, for each group and kind of collective */
-#define NO_STEP INT64_MIN
 
 enum { DEVICE = OWN_FIELDS, STEP, COLLECTIVE, GROUP, GROUP_SIZE, ORDER };
 

@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 
-#define NO_STEP INT64_MIN
 /* A device with less than this part of the work of its process's busiest is hardly used. */
 #define LEAST_USE 100
 

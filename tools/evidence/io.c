@@ -130,19 +130,19 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	const word path = get_word(p, span, FILE_NAME);
 	const int64_t bytes = number_in(p, span, SIZE);
 	struct entry entry = { .time = TC_MAX(tc_length(span->time) - inner->time, 0) };
-	enum op_class class = READ;
+	enum op_class sort = READ;
 	word size = 0, order = 0;
 
-	while (class < OTHER && s->ops[class] != op)
-		class ++;
-	if (class == METADATA) {
+	while (sort < OTHER && s->ops[sort] != op)
+		sort++;
+	if (sort == METADATA) {
 		follow_metadata(&file->cursor, &call);
-	} else if (class != OTHER && bytes > 0) {
+	} else if (sort != OTHER && bytes > 0) {
 		size = s->sizes[63 - __builtin_clzll((uint64_t)bytes)];
 		if (path || call.fd != NOT_GIVEN)
 			order = s->orders[follow_transfer(&file->cursor, &call, bytes)];
 	}
-	struct counted *const counted = &inner->last[class];
+	struct counted *const counted = &inner->last[sort];
 
 	inner->any = true;
 	inner->time += entry.time;

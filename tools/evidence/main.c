@@ -31,15 +31,6 @@ static void make_tables(struct evidence *e)
 	}
 }
 
-static void list_fields(struct tc_tool *t)
-{
-	t->out.is_ndjson = false;
-	for (uint32_t i = 0; i < t->scanner.names.count; i++) {
-		tc_put(&t->out.buf, tc_field_name(t, (tc_field)(i + 1)));
-		tc_put_char(&t->out.buf, '\n');
-	}
-}
-
 static bool is_wanted(const struct options *options, const struct topic *topic)
 {
 	if (options->summary.keys.count)
@@ -56,7 +47,7 @@ static void read_trace(struct evidence *e)
 		if (is_wanted(&e->options, topics[i]))
 			start_topic(&reading, topics[i], e->tables + e->first_table[i]);
 	if (e->list_fields && tc_ok(&e->tool)) {
-		list_fields(&e->tool);
+		tc_list_fields(&e->tool, UINT64_MAX);
 		e->tool.log.stopped = true; /* as after --help */
 	}
 	read_input(&reading);

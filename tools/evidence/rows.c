@@ -47,8 +47,7 @@ static void write_row(struct tc_tool *t, const struct table *table, uint32_t row
 	const struct entry sum = sum_of(table, row);
 	struct tc_buf *const out = tc_begin(t);
 
-	tc_put_key(out, "kind");
-	tc_put_string(out, tc_str_of(table->plan->kind));
+	tc_put_text(out, "kind", table->plan->kind);
 	for (size_t i = 0; i < table->key_count; i++)
 		put_word(out, table, table->plan->keys[i], key.words[i]);
 	tc_put_key(out, "count");

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define MOST_STEP_ROWS 256
+#define NO_STEP INT64_MIN /* the number of what lies outside all steps */
 
 /* How many share a row. It is a power of two, so that ranks with much the same count agree. */
 static inline int64_t stretch_width(int64_t count, int64_t most_rows)

@@ -55,15 +55,6 @@ static void warn_of_doubts(struct tc_tool *t, const struct doubts *doubts)
 	tc_buf_free(&time);
 }
 
-static void list_fields(struct tc_tool *t)
-{
-	t->out.is_ndjson = false;
-	for (tc_field field = TC_TS; field < (tc_field)FIRST_REPLACED; field++) {
-		tc_put(&t->out.buf, tc_field_name(t, field));
-		tc_put_char(&t->out.buf, '\n');
-	}
-}
-
 static void run(struct gpu *g)
 {
 	struct tc_tool *const t = &g->tool;
@@ -122,7 +113,7 @@ int main(int argc, char **argv)
 		trace_init(&g.trace, &g.tool, (size_t)g.memory);
 		reader_open(&g.reader, &g.patterns);
 		if (g.only_fields && tc_ok(&g.tool))
-			list_fields(&g.tool);
+			tc_list_fields(&g.tool, TC_BIT(FIRST_REPLACED) - TC_BIT(TC_TS));
 		else
 			run(&g);
 	}

@@ -36,7 +36,7 @@ static struct tc_rows colours(void)
 /* A sum for each state that the parts have, in the order above. */
 static struct tc_rows by_state(struct tc_rows parts)
 {
-	const struct tc_rows sums = tc_by_state(parts);
+	const struct tc_rows sums = tc_group_names(parts);
 	struct tc_rows ordered = { 0 };
 
 	for (size_t i = 0; i < TC_COUNT(states); i++)
@@ -48,15 +48,9 @@ static struct tc_rows by_state(struct tc_rows parts)
 
 static double time_in(struct tc_rows sums, const char *state)
 {
-	TC_FOR_ROWS (sum, sums)
-		if (sum->name == state)
-			return sum->time;
-	return 0;
-}
+	const struct tc_row *const sum = tc_named(sums, state);
 
-static const char *source_of(const struct tc_row *launch)
-{
-	return launch->process ? launch->process->source : NULL;
+	return sum ? sum->time : 0;
 }
 
 /* "launch 2", after its file if the job has several. The number is that of tc-waits --launch. */
@@ -64,8 +58,8 @@ static const char *launch_label(const struct page *p, const struct tc_row *launc
 {
 	const char *const number = tc_phrase("launch %s", tc_as_name(tc_text(launch, "launch")));
 
-	return source_of(launch) && tc_number(p->job.facts, "files") > 1 ?
-		       tc_phrase("%s, %s", tc_as_name(source_of(launch)), number) :
+	return tc_launch_source(launch) && tc_number(p->job.facts, "files") > 1 ?
+		       tc_phrase("%s, %s", tc_as_name(tc_launch_source(launch)), number) :
 		       number;
 }
 
@@ -112,7 +106,7 @@ static void list_series(struct page *p, const struct tc_row *series)
 		tc_putf(out, " %*s", width_of(state) - 1, state->name);
 	tc_put_char(out, '\n');
 	TC_FOR_ROWS (line, lines_of(p, series, MOST_LISTED)) {
-		const struct tc_rows own = tc_by_state(line->parts);
+		const struct tc_rows own = tc_group_names(line->parts);
 
 		tc_putf(out, "%11.1f", line->time / 1000);
 		TC_FOR_ROWS (state, used)

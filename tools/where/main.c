@@ -61,17 +61,6 @@ static void warn_of_fields(struct tc_tool *t, const struct expression *e)
 	tc_buf_free(&seen);
 }
 
-static void list_fields(struct tc_tool *t, const struct expression *e)
-{
-	t->out.is_ndjson = false;
-	for (tc_field field = TC_KIND; field < TC_MAX_FIELDS; field++) {
-		if (e->fields & TC_BIT(field)) {
-			tc_put(&t->out.buf, tc_field_name(t, field));
-			tc_put_char(&t->out.buf, '\n');
-		}
-	}
-}
-
 static void run(struct tc_tool *t, struct expression *e, bool quiet, bool only_fields)
 {
 	const char *const source = t->operands.items[0];
@@ -86,7 +75,7 @@ static void run(struct tc_tool *t, struct expression *e, bool quiet, bool only_f
 		return;
 	}
 	if (only_fields) {
-		list_fields(t, e);
+		tc_list_fields(t, e->fields);
 		return;
 	}
 	for (; tc_next(t, &record); had_input = true) {
