@@ -15,7 +15,9 @@ TUNED_TOOLS := dft-parse hierarchy selftime groupby evidence ftrace-parse strace
 endif
 TUNING := -O3 -flto=auto
 # The modules that every record passes through.
-TUNED_COMMON := $(patsubst %,common/%.c,calls filter input intern number record simd stencil thread nest/* sums/*)
+TUNED_SHARED := $(patsubst %,common/%.c,filter input intern number record simd stencil) \
+	$(patsubst %,tools/groupby/lib/%.c,busy histogram item key moments plan summary sums widen) \
+	$(patsubst %,tools/hierarchy/lib/%.c,merge nest order store thread walk) tools/parsers/lib/calls.c
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto perf folded pprof locks lock-spans expressions partials \
 	hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \
@@ -25,7 +27,7 @@ PACKAGE := tc-tools
 VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # Contraction would let a CPU with fused multiply-add print other digits.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -Icommon
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -Icommon -iquote tools
 # A program depends only on the libraries that it calls.
 LIBS := -Wl,--as-needed -lpipeline -lisal -lzstd -lpcre2-8 -lsqlite3 -lm
 SANITIZE := -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -33,10 +35,10 @@ SANITIZE := -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-saniti
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/tc-%)
 MANUALS := $(wildcard tools/*/*.1) common/tc.7
-SOURCES := $(wildcard common/*.c common/*/*.c tools/*/*.c)
+SOURCES := $(wildcard common/*.c tools/*/*.c tools/*/lib/*.c)
 UNIT_SOURCES := $(wildcard tests/unit/*/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
-C_FILES := $(wildcard common/*.[ch] common/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
+C_FILES := $(wildcard common/*.[ch] tools/*/*.[ch] tools/*/lib/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.(!/.*\b(ba)?sh| shellcheck shell=.*)$$' .ci scripts tests)
 
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -71,9 +73,10 @@ $(BUILD)/obj/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(COMMON): $(call objects,common/*.c common/*/*.c)
+# A program takes only the members that it calls. scripts/check-layers says which it may.
+$(COMMON): $(call objects,common/*.c tools/*/lib/*.c)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
 $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c) $(COMMON)
 	@mkdir -p $(@D)
@@ -83,7 +86,7 @@ $(BUILD)/tuned/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE) $(TUNING)
 
-$(TUNED_TOOLS:%=$(BUILD)/bin/tc-%): $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c $(TUNED_COMMON),tuned) $(COMMON)
+$(TUNED_TOOLS:%=$(BUILD)/bin/tc-%): $(BUILD)/bin/tc-%: $$(call objects,tools/$$*/*.c $(TUNED_SHARED),tuned) $(COMMON)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(TUNING) $(LDFLAGS) -o $@ $^ $(LIBS)
 

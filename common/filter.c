@@ -1,6 +1,9 @@
 /* A run's records: reading them, with their fields, and writing them. */
 #include "tc.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 tc_field tc_try_want(struct tc_tool *t, struct tc_str name)
 {
 	return tc_scanner_want(&t->scanner, name);
@@ -101,15 +104,43 @@ static bool pass_on_error(struct tc_tool *t, const struct tc_record *record)
 	return false;
 }
 
+/* A filter knows no trace formats. If its input is a trace, tc-analyse can say which tool reads it.
+ */
+static void put_advice(struct tc_buf *advice, struct tc_str sample)
+{
+	const int fd = memfd_create("sample", MFD_CLOEXEC);
+	pipecmd *const command = tc_write_all(fd, sample) ? tc_own_command("tc-analyse") : NULL;
+
+	if (!command) {
+		close(fd);
+		return;
+	}
+	pipeline *const asking = pipeline_new_commands(command, NULL);
+
+	lseek(fd, 0, SEEK_SET);
+	pipecmd_args(command, "--identify", "-", NULL);
+	pipecmd_discard_err(command, true);
+	pipeline_want_in(asking, fd);
+	pipeline_want_out(asking, -1);
+	pipeline_start(asking);
+	const char *const answer = pipeline_readline(asking);
+
+	if (answer)
+		tc_putf(advice, "; %.*s", (int)strcspn(answer, "\n"), answer);
+	pipeline_free(asking);
+}
+
 static bool reject_line(struct tc_tool *t)
 {
-	const enum tc_format format = tc_likely_format(tc_file_sample(t->in));
-	const char *advice = format == TC_RECORDS ? NULL : tc_advice_on(format);
+	struct tc_buf advice = { 0 };
 
-	if (!advice && tc_line_is_cut(t->in) && tc_file_is_live(t->in))
-		advice = "was an earlier stage killed?";
-	return tc_reject(t, "not a JSON object: %s at column %zu%s%s", t->scanner.problem,
-			 t->scanner.offset + 1, advice ? "; " : "", advice ? advice : "");
+	put_advice(&advice, tc_file_sample(t->in));
+	if (!advice.size && tc_line_is_cut(t->in) && tc_file_is_live(t->in))
+		TC_PUT(&advice, "; was an earlier stage killed?");
+	tc_reject(t, "not a JSON object: %s at column %zu%s", t->scanner.problem,
+		  t->scanner.offset + 1, tc_terminated(&advice));
+	tc_buf_free(&advice);
+	return false;
 }
 
 static bool next_slowly(struct tc_tool *t, struct tc_record *record)
@@ -153,7 +184,10 @@ struct tc_buf *tc_begin(struct tc_tool *t)
 
 void tc_end(struct tc_tool *t)
 {
-	tc_output_end_record(&t->out);
+	tc_enclose(&t->out.buf, t->out.record_start);
+	if (TC_UNLIKELY(t->out.cut_down))
+		t->out.cut_down(&t->out);
+	tc_put_char(&t->out.buf, '\n');
 	tc_mark_understood(t->in);
 	tc_flush_if_full(t);
 }

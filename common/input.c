@@ -2,8 +2,6 @@
 
 #include "intern.h"
 #include "number.h"
-#include "sift.h"
-#include "spill.h"
 #include "system.h"
 #include "text.h"
 
@@ -72,22 +70,6 @@ void tc_input_free(struct tc_input *in)
 	free(in);
 }
 
-static void list_traces(struct tc_input *in, char *const *paths, size_t count)
-{
-	struct tc_files files = { .log = in->log };
-
-	tc_find_files(&files, paths, count);
-	if (!files.count)
-		tc_log_say(in->log, "warning: %s: no trace files in this directory", paths[0]);
-	/* A parser is the best judge of one file, and can say what is wrong with it. */
-	else if ((files.count > 1 || !files.all->was_named) && !tc_sift(&files, true))
-		tc_log_fail(in->log, "%s: there are no traces in it", paths[0]);
-	tc_protect_traces(&files, in->settings.output_path);
-	for (size_t i = 0; i < files.count; i++)
-		tc_list_add(&in->paths, tc_str_of(files.all[i].path));
-	tc_files_free(&files);
-}
-
 bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)
 {
 	tc_input_end_file(in);
@@ -96,9 +78,10 @@ bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)
 	tc_list_free(&in->paths);
 	if (!count)
 		tc_list_add(&in->paths, TC_STR("-"));
-	else if (in->settings.is_parser)
-		list_traces(in, paths, count);
-	for (size_t i = 0; i < count && !in->settings.is_parser; i++)
+	else if (in->settings.sifter)
+		in->settings.sifter->list_traces(in->log, paths, count, in->settings.output_path,
+						 &in->paths);
+	for (size_t i = 0; i < count && !in->settings.sifter; i++)
 		tc_list_add(&in->paths, tc_str_of(paths[i]));
 	return !in->log->stopped;
 }
@@ -134,6 +117,12 @@ static bool open_file(struct tc_input *in, const char *path)
 	return true;
 }
 
+/* Live text is not waited for, but blanks and binary data are. */
+static bool is_too_little_to_tell(struct tc_str start)
+{
+	return start.size < TC_SAMPLE_SIZE && (!tc_trim(start).size || tc_has_control_bytes(start));
+}
+
 static void start_pass(struct tc_input *in)
 {
 	struct tc_stream *const file = tc_stream_open(in->fd, in->start, in->limit);
@@ -141,26 +130,26 @@ static void start_pass(struct tc_input *in)
 	in->pass = (struct pass){ .stream = tc_stream_unpack(file), .file = file };
 	if (!tc_file_is_live(in))
 		tc_stream_peek(in->pass.stream, TC_SAMPLE_SIZE);
-	while (!in->pass.stream->ended && tc_is_too_little_to_tell(tc_unread(in)))
+	while (!in->pass.stream->ended && is_too_little_to_tell(tc_unread(in)))
 		tc_stream_fill(in->pass.stream);
 	if (tc_starts(tc_unread(in), TC_STR(TC_BOM)))
 		tc_consume(in, strlen(TC_BOM), 0);
 }
 
-static bool is_own_format(const struct tc_input *in, enum tc_format format)
+/* What to do with the current file, if it is for another tool; else NULL. */
+static const char *advice_on_file(const struct tc_input *in, bool only_if_certain)
 {
-	return !format ||
-	       (tc_parser_of(format) && strcmp(tc_parser_of(format), in->log->tool) == 0);
+	return in->settings.sifter ? in->settings.sifter->advise(in->log->tool, tc_file_sample(in),
+								 only_if_certain) :
+				     NULL;
 }
 
 bool tc_wrong_format(struct tc_input *in)
 {
-	const enum tc_format format = tc_likely_format(tc_file_sample(in));
+	const char *const advice = advice_on_file(in, false);
 
 	return tc_log_fail(in->log, "%s: nothing in it can be read; %s", in->name,
-			   is_own_format(in, format) ?
-				   "the manual lists the formats that this tool knows" :
-				   tc_advice_on(format));
+			   advice ? advice : "the manual lists the formats that this tool knows");
 }
 
 bool tc_input_next_file(struct tc_input *in)
@@ -180,8 +169,7 @@ bool tc_input_next_file(struct tc_input *in)
 	       (struct tc_str){ tc_unread(in).at, TC_MIN(tc_unread(in).size, TC_SAMPLE_SIZE) });
 	if (settings->source || (in->paths.count > 1 && !settings->no_source))
 		tc_put_string(&in->source, tc_str_of(in->name));
-	return !settings->is_parser || is_own_format(in, tc_certain_format(tc_file_sample(in))) ||
-	       tc_wrong_format(in);
+	return !advice_on_file(in, true) || tc_wrong_format(in);
 }
 
 static void report_losses(struct tc_input *in)
@@ -214,23 +202,13 @@ void tc_input_end_file(struct tc_input *in)
 	in->fd = -1;
 }
 
-void tc_hold_file(struct tc_input *in)
+void tc_replace_file(struct tc_input *in, int fd, int64_t size)
 {
-	struct tc_spill copy = { 0 };
-
-	do {
-		if (!tc_spill_write(&copy, copy.size, tc_unread(in)))
-			tc_log_fail(in->log, "%s", copy.failure.at);
-		tc_consume(in, tc_unread(in).size, 0);
-	} while (tc_read_more(in));
-	if (!in->log->stopped && copy.size) {
-		tc_stream_close(in->pass.stream);
-		dup3(copy.fd, in->fd, O_CLOEXEC);
-		in->start = 0;
-		in->size = copy.size;
-		start_pass(in);
-	}
-	tc_spill_close(&copy);
+	tc_stream_close(in->pass.stream);
+	dup3(fd, in->fd, O_CLOEXEC);
+	in->start = 0;
+	in->size = size;
+	start_pass(in);
 }
 
 bool tc_start_preview(struct tc_input *in)
@@ -287,7 +265,7 @@ static void report_damage(struct tc_input *in, const struct tc_stream *s)
 		report_salvage(in, s);
 	else if (s->damage)
 		tc_log_fail(log, "%s: the %s data %s%s", in->name, s->encoding, fault_of(s),
-			    in->settings.is_parser ? "; --salvage keeps what can be read" : "");
+			    in->settings.sifter ? "; --salvage keeps what can be read" : "");
 }
 
 /* Only the stage that reads real files shows progress, so a pipeline has one such line. */
@@ -402,8 +380,7 @@ void tc_input_skip(struct tc_input *in, const char *why)
 	in->pass.skipped = true;
 	if (in->suspended.stream || ++in->skipped > NAMED_SKIPS)
 		return;
-	if (is_fatal && !in->pass.understood &&
-	    !is_own_format(in, tc_likely_format(tc_file_sample(in))))
+	if (is_fatal && !in->pass.understood && advice_on_file(in, false))
 		tc_wrong_format(in);
 	report_at_line(in, is_fatal, why, in->settings.strict ? "" : "; --salvage keeps the rest");
 }

@@ -2,11 +2,11 @@
 #ifndef TC_INPUT_H
 #define TC_INPUT_H
 
-#include "format.h"
 #include "log.h"
 #include "stream.h"
 
 #define TC_MAX_LINE ((size_t)64 << 20)
+#define TC_SAMPLE_SIZE 4096
 
 /* How the warnings start that count a file's losses. tc-analyse reads the numbers. */
 #define TC_SKIPPED "skipped "
@@ -14,8 +14,17 @@
 
 struct tc_input;
 
+/* What a parser's reader needs to know of traces. tools/parsers/lib has the one instance. */
+struct tc_sifter {
+	/* Adds the traces among these files and folders. Fails if one of them is `output_path`. */
+	void (*list_traces)(struct tc_log *log, char *const *paths, size_t count,
+			    const char *output_path, struct tc_list *traces);
+	/* What to do with a file that starts so, if it is not for `tool`; else NULL. */
+	const char *(*advise)(const char *tool, struct tc_str start, bool only_if_certain);
+};
+
 struct tc_input_settings {
-	bool is_parser; /* it takes folders, and refuses files that are certainly another tool's */
+	const struct tc_sifter *sifter;		 /* NULL unless the tool is a parser */
 	bool strict, salvage, source, no_source; /* the options of those names */
 	bool shows_progress;
 	const char *output_path; /* of -o, or NULL */
@@ -68,8 +77,8 @@ bool tc_input_comes_within(struct tc_input *in, int milliseconds);
 void tc_mend_rest(struct tc_input *in, tc_mender *mend);
 void tc_inflate_rest(struct tc_input *in);
 
-/* Before any of a live file is consumed: waits for all of it, in TMPDIR. It is then not live. */
-void tc_hold_file(struct tc_input *in);
+/* Goes on with a regular file that holds a copy of the current one, from its start. */
+void tc_replace_file(struct tc_input *in, int fd, int64_t size);
 /*
  * Reads the current file from its start once more, until tc_end_preview returns to where it was.
  * Meanwhile skipped lines and damage are not reported. False for a live file.

@@ -101,68 +101,6 @@ struct winsize tc_terminal_size(const struct tc_output *out)
 	return size;
 }
 
-static bool is_within(const char *path, const char *field)
-{
-	return tc_equal((struct tc_str){ path, strcspn(path, ".?") }, tc_str_of(field));
-}
-
-const char *tc_output_choose_keys(struct tc_output *out, const char *const *fields,
-				  const struct tc_list *kept)
-{
-	uint64_t named = 0, projection = TC_BIT(tc_scanner_want(&out->scanner, TC_STR("kind")));
-	bool reaches_in = false;
-
-	for (size_t k = 0; k < kept->count; k++) {
-		struct tc_str name = tc_str_of(kept->items[k]);
-		const bool is_optional = tc_ends(name, TC_STR("?"));
-		size_t i = 0;
-
-		name.size -= is_optional;
-		while (fields[i] && !is_within(kept->items[k], fields[i]))
-			i++;
-		if (!fields[i] && is_optional)
-			continue;
-		const tc_field field = tc_scanner_want(&out->scanner, name);
-
-		if (!fields[i] || !field)
-			return kept->items[k];
-		named |= TC_BIT(i);
-		projection |= TC_BIT(field);
-		reaches_in |= strchr(kept->items[k], '.') != NULL;
-	}
-	out->projection = reaches_in ? projection : 0;
-	for (size_t i = 0; fields[i]; i++) {
-		struct tc_printed *const key = &out->keys[i];
-
-		if (!kept->count || named & TC_BIT(i) || strcmp(fields[i], "kind") == 0)
-			key->size = (uint8_t)snprintf(key->text, sizeof(key->text),
-						      ",\"%s\":", fields[i]);
-	}
-	return NULL;
-}
-
-/* `keys` choose among top-level fields. To choose within one, the finished record is cut down. */
-static void project(struct tc_output *out)
-{
-	struct tc_record record;
-
-	out->whole_record.size = 0;
-	tc_put(&out->whole_record,
-	       tc_between(out->buf.at + out->record_start, out->buf.at + out->buf.size));
-	if (!tc_scan(&out->scanner, tc_content(&out->whole_record), &record))
-		return;
-	out->buf.size = out->record_start;
-	tc_put_projection(&out->buf, &record, out->projection);
-}
-
-void tc_output_end_record(struct tc_output *out)
-{
-	tc_enclose(&out->buf, out->record_start);
-	if (TC_UNLIKELY(out->projection))
-		project(out);
-	tc_put_char(&out->buf, '\n');
-}
-
 static void end_with_error(struct tc_output *out)
 {
 	struct tc_buf *const buf = &out->buf;

@@ -73,39 +73,3 @@ void tc_enclose(struct tc_buf *buf, size_t start)
 	buf->at[start] = '{';
 	tc_put_char(buf, '}');
 }
-
-/* Writes the kept members at `depth` from member `number` on; gives the first that is outside. */
-static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, uint64_t kept,
-			 uint32_t number, uint32_t depth)
-{
-	const struct tc_layout *const layout = record->layout;
-
-	while (number <= layout->count && layout->members[number].depth == depth) {
-		const uint32_t own = number;
-		const size_t start = buf->size;
-
-		tc_put_char(buf, ',');
-		tc_put(buf, tc_member_key(record, own));
-		tc_put_char(buf, ':');
-		const size_t inside = buf->size;
-
-		number = put_kept(buf, record, kept, own + 1, depth + 1);
-		if (kept & TC_BIT(layout->members[own].field)) {
-			buf->size = inside;
-			tc_put(buf, tc_value(record, own));
-		} else if (buf->size > inside) {
-			tc_enclose(buf, inside);
-		} else {
-			buf->size = start;
-		}
-	}
-	return number;
-}
-
-void tc_put_projection(struct tc_buf *buf, const struct tc_record *record, uint64_t kept)
-{
-	const size_t start = buf->size;
-
-	put_kept(buf, record, kept, 1, 0);
-	tc_enclose(buf, start);
-}

@@ -85,7 +85,5 @@ void tc_put_list(struct tc_buf *buf, const struct tc_list *texts);
 void tc_enclose(struct tc_buf *buf, size_t start);
 /* A record's members, but for the top-level fields whose TC_BIT is in `dropped`. */
 void tc_put_members(struct tc_buf *buf, const struct tc_record *record, uint64_t dropped);
-/* The record with only the fields, at any depth, whose TC_BIT is in `kept`. */
-void tc_put_projection(struct tc_buf *buf, const struct tc_record *record, uint64_t kept);
 
 #endif

@@ -9,8 +9,7 @@
 #define TC_VERSION "0.2.0"
 
 enum tc_role {
-	TC_FILTER, /* records in, records out; reducers too */
-	TC_PARSER, /* takes folders, and has --fields, --source, --strict and --salvage */
+	TC_FILTER, /* it writes records, as parsers and reducers do too */
 	TC_WRITER, /* its output is not NDJSON, so it never ends in a tc-error record */
 };
 
@@ -39,6 +38,10 @@ struct tc_tool {
 
 /* Reads the command line and opens the output. Whatever it returns, end with tc_close. */
 bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv);
+/* The two halves of tc_open, for parsers. `more` are options beside the spec's; or NULL. */
+bool tc_start(struct tc_tool *t, const struct tc_spec *spec, const struct tc_option *more, int argc,
+	      char **argv);
+bool tc_connect(struct tc_tool *t, const struct tc_sifter *sifter);
 /* Finishes the output, or marks it failed; frees everything; gives the exit status. */
 int tc_close(struct tc_tool *t);
 
@@ -57,16 +60,6 @@ TC_PRINTF(2) bool tc_reject(struct tc_tool *t, const char *format, ...);
 /* A failure caused by the command line. */
 TC_PRINTF(2) bool tc_misuse(struct tc_tool *t, const char *format, ...);
 TC_PRINTF(2) void tc_warn(struct tc_tool *t, const char *format, ...);
-/*
- * What a parser may lose; tc(7) has the rule. These name the file, and the line if it has lines.
- * An event cannot be read, or the file is cut: a failure, unless --salvage counts it.
- */
-TC_PRINTF(2) bool tc_skip(struct tc_tool *t, const char *format, ...);
-/*
- * A writer's fault was mended, or a broken line was no event. Each format gives one warning for
- * each file. With --strict it is a failure, and only then is the result false.
- */
-TC_PRINTF(2) bool tc_mend(struct tc_tool *t, const char *format, ...);
 /* Stops because of a tc-error record. */
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message);
 

@@ -142,3 +142,12 @@ void tc_put_printable(struct tc_buf *buf, struct tc_str text)
 			tc_putf(buf, "\\x%02x", (uint8_t)text.at[i]);
 	}
 }
+
+bool tc_has_control_bytes(struct tc_str text)
+{
+	for (size_t i = 0; i < text.size; i++)
+		if ((uint8_t)text.at[i] < ' ' &&
+		    (!text.at[i] || !strchr("\t\n\r\f\033", text.at[i])))
+			return true;
+	return false;
+}

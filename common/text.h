@@ -30,5 +30,7 @@ static inline void tc_put_padded_string(struct tc_buf *buf, struct tc_str text)
 void tc_put_unescaped(struct tc_buf *buf, struct tc_str escaped);
 /* Any bytes, made safe for a terminal: controls and what is not UTF-8 are spelt out, as \x1b. */
 void tc_put_printable(struct tc_buf *buf, struct tc_str text);
+/* Whether it has a control byte that text files do not. */
+bool tc_has_control_bytes(struct tc_str text);
 
 #endif

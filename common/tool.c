@@ -39,20 +39,6 @@ void tc_warn(struct tc_tool *t, const char *format, ...)
 	tc_log_say(&t->log, "warning: %s", text);
 }
 
-bool tc_skip(struct tc_tool *t, const char *format, ...)
-{
-	TC_FORMAT(text, format);
-	tc_input_skip(t->in, text);
-	return false;
-}
-
-bool tc_mend(struct tc_tool *t, const char *format, ...)
-{
-	TC_FORMAT(text, format);
-	tc_input_mend(t->in, format, text);
-	return tc_ok(t);
-}
-
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message)
 {
 	/* The stage that failed has spoken and the last one will, so those between keep quiet. */
@@ -64,7 +50,7 @@ bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str messa
 	return false;
 }
 
-/* A tool's own options, and then those of its role. */
+/* A tool's own options, then those of its kind, then those of every tool. */
 struct command_line {
 	struct tc_option options[MAX_OPTIONS + 1];
 	size_t count;
@@ -77,20 +63,9 @@ static void add_options(struct command_line *line, const struct tc_option *optio
 		line->options[line->count++] = *options++;
 }
 
-static void gather_options(struct tc_tool *t, struct command_line *line)
+static void gather_options(struct tc_tool *t, const struct tc_option *more,
+			   struct command_line *line)
 {
-	const struct tc_option for_parsers[] = {
-		{ "fields", 'f', TC_LIST, &t->kept_fields, "LIST",
-		  "write only these fields, and kind" },
-		{ "source", 0, TC_FLAG, &t->source, NULL,
-		  "add the file's name, even for one file" },
-		{ "no-source", 0, TC_FLAG, &t->no_source, NULL, "never add the file's name" },
-		{ "strict", 0, TC_FLAG, &t->strict, NULL,
-		  "fail on a fault, even if it can be mended" },
-		{ "salvage", 0, TC_FLAG, &t->salvage, NULL,
-		  "skip what cannot be read, instead of failing" },
-		{ 0 },
-	};
 	const struct tc_option for_all[] = {
 		{ "output", 'o', TC_TEXT, &t->output_path, "FILE",
 		  "replace FILE, only on success" },
@@ -100,7 +75,7 @@ static void gather_options(struct tc_tool *t, struct command_line *line)
 	};
 
 	add_options(line, t->spec->options);
-	add_options(line, t->spec->role == TC_PARSER ? for_parsers : NULL);
+	add_options(line, more);
 	add_options(line, for_all);
 }
 
@@ -122,7 +97,7 @@ static void describe(struct tc_tool *t, const struct command_line *line)
 	t->log.stopped = true;
 }
 
-static bool read_command_line(struct tc_tool *t, char *const *words)
+static bool read_command_line(struct tc_tool *t, const struct tc_option *more, char *const *words)
 {
 	const struct tc_spec *const spec = t->spec;
 	struct command_line line = { 0 };
@@ -130,7 +105,7 @@ static bool read_command_line(struct tc_tool *t, char *const *words)
 	struct tc_buf problem = { 0 };
 	size_t operands = 0;
 
-	gather_options(t, &line);
+	gather_options(t, more, &line);
 	if (!tc_read_options(line.options, words, &others, &problem))
 		tc_misuse(t, "%s", tc_terminated(&problem));
 	else if (line.help || line.version)
@@ -141,30 +116,9 @@ static bool read_command_line(struct tc_tool *t, char *const *words)
 		tc_list_add(i < operands ? &t->operands : &t->files, tc_str_of(others.items[i]));
 	if (t->operands.count < operands || (spec->no_files && t->files.count))
 		tc_misuse(t, "expected %s", spec->operands);
-	if (t->source && t->no_source)
-		tc_misuse(t, "give --source or --no-source, not both");
 	tc_list_free(&others);
 	tc_buf_free(&problem);
 	return tc_ok(t);
-}
-
-static bool choose_keys(struct tc_tool *t)
-{
-	const char *const *const fields = t->spec->fields;
-	const char *const unknown =
-		fields ? tc_output_choose_keys(&t->out, fields, &t->kept_fields) : NULL;
-	struct tc_buf known = { 0 };
-
-	if (!unknown)
-		return true;
-	if (t->kept_fields.count >= TC_MAX_FIELDS - 1)
-		return tc_misuse(t, "too many fields: one run can use %d", TC_MAX_FIELDS - 1);
-	for (size_t i = 0; fields[i]; i++)
-		tc_putf(&known, "%s%s", i ? ", " : "", fields[i]);
-	tc_misuse(t, "--fields: there is no field '%s'; the fields are: %s", unknown,
-		  tc_terminated(&known));
-	tc_buf_free(&known);
-	return false;
 }
 
 static void prepare_process(void)
@@ -195,7 +149,8 @@ static void flush_while_waiting(void *out, bool is_idle)
 	(is_idle ? tc_output_flush : tc_output_flush_most)(out);
 }
 
-bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
+bool tc_start(struct tc_tool *t, const struct tc_spec *spec, const struct tc_option *more, int argc,
+	      char **argv)
 {
 	*t = (struct tc_tool){ .spec = spec };
 	prepare_process();
@@ -205,12 +160,16 @@ bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **arg
 	tc_want(t, "kind");
 	tc_want(t, "ts");
 	tc_want(t, "dur");
-	if (read_command_line(t, argv + (argc > 0)) && choose_keys(t) && t->output_path &&
-	    strcmp(t->output_path, "-") != 0)
+	return read_command_line(t, more, argv + (argc > 0));
+}
+
+bool tc_connect(struct tc_tool *t, const struct tc_sifter *sifter)
+{
+	if (tc_ok(t) && t->output_path && strcmp(t->output_path, "-") != 0)
 		tc_output_to_file(&t->out, t->output_path);
 	tc_output_start(&t->out);
 	const struct tc_input_settings settings = {
-		.is_parser = spec->role == TC_PARSER,
+		.sifter = sifter,
 		.strict = t->strict,
 		.salvage = t->salvage,
 		.source = t->source,
@@ -224,6 +183,12 @@ bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **arg
 
 	t->in = tc_input_new(&t->log, &settings);
 	return tc_ok(t) && tc_read_from(t, t->files.items, t->files.count);
+}
+
+bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
+{
+	tc_start(t, spec, NULL, argc, argv);
+	return tc_connect(t, NULL);
 }
 
 int tc_close(struct tc_tool *t)

@@ -223,3 +223,9 @@ test_tools_run_as_batch_work_unless_told_otherwise() {
 		wait $!
 	done
 }
+
+test_a_filter_names_the_parser_for_a_raw_trace() {
+	fails 1 'not a JSON object: .*, which tc-ftrace-parse reads$' tc-hierarchy "$FIXTURES/ftrace/syscalls.txt"
+	tc-analyse --identify "$FIXTURES/pfw/dftracer-hashes.pfw" | is 'it looks like a DFTracer trace, which tc-dft-parse reads'
+	printf '{"a":1}\nplain words\n' | fails 1 'stdin:2: not a JSON object: [^;]*$' tc-hierarchy
+}

@@ -4,9 +4,9 @@
 #include "disk.h"
 #include "merge.h"
 #include "messages.h"
+#include "parsers/lib/results.h"
 #include "publish.h"
 #include "reading.h"
-#include "results.h"
 #include "warnings.h"
 
 #include <stdlib.h>

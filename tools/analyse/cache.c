@@ -1,7 +1,7 @@
 #include "cache.h"
 
 #include "disk.h"
-#include "results.h"
+#include "parsers/lib/results.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "job.h"
 
-#include "sift.h"
+#include "parsers/lib/sift.h"
 #include "warnings.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef JOB_H
 #define JOB_H
 
-#include "folders.h"
+#include "parsers/lib/folders.h"
 #include "settings.h"
 
 /* What is nested by itself: one file, or a set of them that is known to be one trace. */

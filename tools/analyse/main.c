@@ -2,6 +2,17 @@
 #include "analysis.h"
 #include "summary.h"
 
+static void identify(struct tc_tool *t)
+{
+	tc_read_from(t, t->operands.items, 1);
+	if (!tc_next_file(t))
+		return;
+	const enum tc_format format = tc_likely_format(tc_file_sample(t->in));
+
+	if (format && format != TC_RECORDS)
+		tc_putf(&t->out.buf, "%s\n", tc_advice_on(format));
+}
+
 static void run(struct tc_tool *t, struct settings *s)
 {
 	struct job job;
@@ -58,6 +69,8 @@ int main(int argc, char **argv)
 		{ "force", 0, TC_FLAG, &s.force, NULL, "read all traces, even unchanged ones" },
 		{ "quiet", 'q', TC_FLAG, &s.quiet, NULL, "show no progress and no summary" },
 		{ "verbose", 0, TC_FLAG, &s.verbose, NULL, "name each trace that is read" },
+		{ "identify", 0, TC_FLAG, &s.identify, NULL,
+		  "instead, say which tool reads one trace" },
 		{ "pending", 0, TC_FLAG, &s.pending, NULL,
 		  "for a job array: count the unread traces" },
 		{ "task", 0, TC_TEXT, &s.task, "I/N", "...read one of N shares of them" },
@@ -78,7 +91,7 @@ int main(int argc, char **argv)
 	struct tc_tool tool;
 
 	if (tc_open(&tool, &spec, argc, argv))
-		run(&tool, &s);
+		s.identify ? identify(&tool) : run(&tool, &s);
 	tc_list_free(&s.where_fields);
 	tc_list_free(&s.programs);
 	return tc_close(&tool);

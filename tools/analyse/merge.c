@@ -3,7 +3,7 @@
 #include "chain.h"
 #include "disk.h"
 #include "manifest.h"
-#include "results.h"
+#include "parsers/lib/results.h"
 #include "warnings.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "publish.h"
 
 #include "disk.h"
-#include "results.h"
-#include "sniff.h"
+#include "parsers/lib/results.h"
+#include "parsers/lib/sniff.h"
 
 #include <inttypes.h>
 #include <unistd.h>

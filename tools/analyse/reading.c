@@ -1,8 +1,8 @@
 #include "reading.h"
 
 #include "disk.h"
+#include "hierarchy/lib/walk.h"
 #include "messages.h"
-#include "nest/walk.h"
 #include "warnings.h"
 
 #include <stdlib.h>

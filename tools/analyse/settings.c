@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "machine.h"
+#include "parsers/lib/format.h"
 #include "stages.h"
 
 #include <ctype.h>

@@ -16,7 +16,7 @@ struct settings {
 	struct tc_list flags[FLAGGED_TOOLS];
 	struct tc_list keys, values, stats;
 	int64_t jobs, memory, job_memory;
-	bool apart, keep_going, force, quiet, verbose, under_make;
+	bool apart, keep_going, force, quiet, verbose, identify, under_make;
 
 	const char *task;
 	int64_t task_index, task_count;

@@ -2,7 +2,7 @@
 #ifndef DAMAGE_H
 #define DAMAGE_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 /*
  * Takes the damage at the start of the unread input, up to where an event may start again.

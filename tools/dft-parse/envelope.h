@@ -2,7 +2,7 @@
 #ifndef ENVELOPE_H
 #define ENVELOPE_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 /* Starts as { 0 }. */
 struct envelope {

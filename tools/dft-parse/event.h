@@ -2,7 +2,7 @@
 #ifndef EVENT_H
 #define EVENT_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 /* In the order of event_want_fields, so these are the scanner's own numbers. */
 enum input_field {

@@ -2,8 +2,8 @@
 #ifndef IO_H
 #define IO_H
 
-#include "calls.h"
 #include "event.h"
+#include "parsers/lib/calls.h"
 
 struct io {
 	enum tc_op op;

@@ -1,5 +1,6 @@
 /* tc-dft-parse: DFTracer, DataCrumbs and Chrome traces to records. Holds names and open pairs. */
 #include "clock.h"
+#include "hierarchy/lib/spill.h"
 #include "pairs.h"
 #include "repeats.h"
 
@@ -141,6 +142,21 @@ static bool is_piped_document(const struct tc_input *in)
 		!memmem(start.at, start.size, "\"ph\"", 4));
 }
 
+/* Waits for all of a live file, in TMPDIR, so that it can be read twice. */
+static void hold_file(struct tc_tool *t)
+{
+	struct tc_spill copy = { 0 };
+
+	do {
+		if (!tc_spill_write(&copy, copy.size, tc_unread(t->in)))
+			tc_fail(t, "%s", copy.failure.at);
+		tc_consume(t->in, tc_unread(t->in).size, 0);
+	} while (tc_read_more(t->in));
+	if (tc_ok(t) && copy.size)
+		tc_replace_file(t->in, copy.fd, copy.size);
+	tc_spill_close(&copy);
+}
+
 static void read_file(struct parser *p)
 {
 	struct tc_tool *const t = &p->tool;
@@ -217,7 +233,7 @@ static void run(struct parser *p, int32_t dur_unit)
 	writer_init(&p->writer, &p->metadata, &p->preview);
 	while (tc_next_file(&p->tool)) {
 		if (is_piped_document(p->tool.in))
-			tc_hold_file(p->tool.in);
+			hold_file(&p->tool);
 		read_file(p);
 		if (p->writer.origins.apart) {
 			warn_of_doubts(p, tc_file_name(p->tool.in));
@@ -240,7 +256,6 @@ int main(int argc, char **argv)
 	};
 	const struct tc_spec spec = {
 		.name = "tc-dft-parse",
-		.role = TC_PARSER,
 		.about =
 			"Turns DFTracer and DataCrumbs traces (.pfw) and Chrome trace-event JSON into\n"
 			"records. A FILE may be compressed, or a directory of traces.",
@@ -250,7 +265,7 @@ int main(int argc, char **argv)
 		.fields = output_fields,
 	};
 
-	if (tc_open(&p.tool, &spec, argc, argv))
+	if (tc_open_parser(&p.tool, &spec, argc, argv))
 		run(&p, dur_unit);
 	reader_free(&p.reader);
 	preview_free(&p.preview);

@@ -2,7 +2,7 @@
 #ifndef PRINT_H
 #define PRINT_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 enum output_field {
 	OUT_KIND,

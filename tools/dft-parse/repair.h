@@ -2,7 +2,7 @@
 #ifndef REPAIR_H
 #define REPAIR_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 enum fault {
 	STRAY_COMMA,

@@ -2,7 +2,7 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "job_results.h"
+#include "diagnose/lib/job_results.h"
 
 /* Tests for tc-where. The field is this text, or is absent if that is NULL. */
 const char *where_is(const char *field, const char *text);

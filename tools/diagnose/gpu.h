@@ -2,7 +2,7 @@
 #ifndef GPU_H
 #define GPU_H
 
-#include "gpu_results.h"
+#include "diagnose/lib/gpu_results.h"
 #include "rule.h"
 
 #define FEWEST_STEPS 3 /* that can be held against each other */

@@ -1,6 +1,6 @@
 /* What a user of PyTorch can do about an idle GPU, and about communication that nothing hides. */
-#include "calls.h"
 #include "gpu.h"
+#include "parsers/lib/calls.h"
 
 /* A stall that has this share of the idle time is worth its own advice. */
 #define NOTABLE_STALL 0.15

@@ -2,7 +2,7 @@
 #ifndef LAUNCH_H
 #define LAUNCH_H
 
-#include "launches.h"
+#include "diagnose/lib/launches.h"
 #include "rule.h"
 
 /*

@@ -1,6 +1,6 @@
 #include "gate.h"
 
-#include "quantity.h"
+#include "table/lib/quantity.h"
 
 #define BILLION 1000000000
 

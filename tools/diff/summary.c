@@ -1,7 +1,7 @@
 /* Pairs the rows of two summaries by their keys. A row's identity is its keys as JSON members. */
 #include "diff.h"
 
-#include "quantity.h"
+#include "table/lib/quantity.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CURSOR_H
 #define CURSOR_H
 
-#include "calls.h"
+#include "parsers/lib/calls.h"
 
 enum order { ORDER_UNKNOWN, FORWARD, BACKWARD, ORDERS };
 

@@ -1,6 +1,6 @@
 /* tc-evidence: sums up a trace for a whole analysis. Any order; holds the spans, and the sums. */
+#include "parsers/lib/results.h"
 #include "reading.h"
-#include "results.h"
 #include "rows.h"
 
 #include <stdlib.h>

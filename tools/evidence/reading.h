@@ -2,7 +2,7 @@
 #ifndef READING_H
 #define READING_H
 
-#include "nest/nest.h"
+#include "hierarchy/lib/nest.h"
 #include "topic.h"
 
 #define COUNT_TOPIC(name) name##_position,

@@ -1,6 +1,6 @@
 #include "step_choice.h"
 
-#include "family.h"
+#include "parsers/lib/name_words.h"
 
 #include <stdlib.h>
 

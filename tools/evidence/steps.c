@@ -2,7 +2,7 @@
  * Each thread's steps. Which span is the step is known only at the thread's end, so each span
  * leaves a short note, and the notes are then read again. Most of a long thread's go to a file.
  */
-#include "spill.h"
+#include "hierarchy/lib/spill.h"
 #include "step_choice.h"
 
 #include <stdlib.h>

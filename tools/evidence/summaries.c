@@ -1,6 +1,6 @@
 /* The summaries of a results folder, or the one that --keys asks for, as tc-groupby's partials. */
-#include "results.h"
-#include "sums/partial.h"
+#include "groupby/lib/partial.h"
+#include "parsers/lib/results.h"
 #include "topic.h"
 #include "views.h"
 

@@ -2,7 +2,7 @@
 #ifndef TABLE_H
 #define TABLE_H
 
-#include "sums/sums.h"
+#include "groupby/lib/sums.h"
 #include "words.h"
 
 #define MAX_KEYS 10

@@ -2,8 +2,8 @@
 #ifndef TOPIC_H
 #define TOPIC_H
 
-#include "interval.h"
-#include "sums/settings.h"
+#include "groupby/lib/settings.h"
+#include "selftime/lib/interval.h"
 #include "table.h"
 #include "topics.h"
 

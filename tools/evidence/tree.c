@@ -1,6 +1,6 @@
 /* The call trees, one for each measure, as nodes for tc-flametree to merge. */
-#include "event.h"
-#include "results.h"
+#include "parsers/lib/event.h"
+#include "parsers/lib/results.h"
 #include "topic.h"
 
 #include <ctype.h>

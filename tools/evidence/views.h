@@ -2,8 +2,8 @@
 #ifndef VIEWS_H
 #define VIEWS_H
 
-#include "results.h"
-#include "sums/item.h"
+#include "groupby/lib/item.h"
+#include "parsers/lib/results.h"
 #include "topic.h"
 
 #define MAX_VIEWS TC_SUMMARIES

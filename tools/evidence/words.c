@@ -1,6 +1,6 @@
 #include "words.h"
 
-#include "family.h"
+#include "groupby/lib/family.h"
 
 #include <stdlib.h>
 

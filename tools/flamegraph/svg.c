@@ -1,7 +1,7 @@
 /* Draws the frames. The picture is complete without its script, and may be pasted into HTML. */
+#include "flamegraph/lib/markup.h"
 #include "graph.h"
-#include "markup.h"
-#include "quantity.h"
+#include "table/lib/quantity.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,8 @@
 /* tc-flametree: merges samples, nodes or spans by call path. Holds each distinct path once. */
-#include "pattern.h"
+#include "parsers/lib/keys.h"
 #include "profile.h"
 #include "reshape.h"
+#include "where/lib/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -187,7 +188,7 @@ int main(int argc, char **argv)
 		.fields = fields,
 	};
 
-	if (tc_open(&f.tool, &spec, argc, argv))
+	if (tc_open(&f.tool, &spec, argc, argv) && tc_choose_keys(&f.tool))
 		run(&f);
 	const int status = tc_close(&f.tool);
 

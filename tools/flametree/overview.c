@@ -1,4 +1,5 @@
 /* Chooses what to show of a tree that is taller than the terminal. */
+#include "parsers/lib/keys.h"
 #include "profile.h"
 
 #include <stdlib.h>

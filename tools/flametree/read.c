@@ -1,6 +1,6 @@
 /* Turns each kind of record into weight on a call path. */
-#include "event.h"
-#include "family.h"
+#include "groupby/lib/family.h"
+#include "parsers/lib/event.h"
 #include "profile.h"
 #include "spans.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPANS_H
 #define SPANS_H
 
-#include "interval.h"
+#include "selftime/lib/interval.h"
 #include "tc.h"
 #include "tree.h"
 

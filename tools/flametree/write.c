@@ -1,4 +1,5 @@
 /* The tree as nodes, as folded stacks, and as a row for each name. */
+#include "parsers/lib/keys.h"
 #include "profile.h"
 
 #include <stdlib.h>

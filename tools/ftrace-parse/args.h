@@ -2,8 +2,8 @@
 #ifndef ARGS_H
 #define ARGS_H
 
-#include "scan.h"
-#include "tc.h"
+#include "parsers/lib/parser.h"
+#include "parsers/lib/scan.h"
 
 #define MAX_ARGS 64
 #define MAX_DIGITS 20

@@ -4,7 +4,7 @@
 
 #include "args.h"
 #include "line.h"
-#include "markers.h"
+#include "parsers/lib/markers.h"
 
 #define CLOCK_NOTE "trace_event_clock_sync"
 

@@ -2,8 +2,8 @@
 #ifndef LINE_H
 #define LINE_H
 
-#include "scan.h"
-#include "tc.h"
+#include "parsers/lib/parser.h"
+#include "parsers/lib/scan.h"
 
 #define UNKNOWN INT64_MIN
 #define MAX_CPU 9999

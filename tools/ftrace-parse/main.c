@@ -123,7 +123,6 @@ int main(int argc, char **argv)
 	};
 	const struct tc_spec spec = {
 		.name = "tc-ftrace-parse",
-		.role = TC_PARSER,
 		.about =
 			"Reads the text of ftrace, trace-cmd report, atrace and systrace. Writes an event\n"
 			"for each line, and a span for each atrace slice, system call and kernel call.",
@@ -133,7 +132,7 @@ int main(int argc, char **argv)
 		.fields = output_fields,
 	};
 
-	if (tc_open(&p.tool, &spec, argc, argv)) {
+	if (tc_open_parser(&p.tool, &spec, argc, argv)) {
 		p.wants_events = only != ONLY_SPANS;
 		p.wants_spans = only != ONLY_EVENTS;
 		compile_forms(&p.forms);

@@ -3,7 +3,7 @@
 #define PARSER_H
 
 #include "body.h"
-#include "calls.h"
+#include "parsers/lib/calls.h"
 #include "task.h"
 
 /* Where in an atrace or HTML wrapper the next line is. */

@@ -3,7 +3,7 @@
 #define TASK_H
 
 #include "line.h"
-#include "markers.h"
+#include "parsers/lib/markers.h"
 
 /* A short text that outlives its line. Starts as { 0 }, which is unknown. */
 struct name {

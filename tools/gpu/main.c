@@ -2,8 +2,8 @@
  * tc-gpu: joins GPU work to the operators that launched it, and says why a device was idle.
  * Any order within a trace file; holds one file's spans, on disk beyond --memory.
  */
-#include "quantity.h"
 #include "read.h"
+#include "table/lib/quantity.h"
 
 #include <inttypes.h>
 

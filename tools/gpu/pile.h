@@ -2,7 +2,7 @@
 #ifndef PILE_H
 #define PILE_H
 
-#include "spill.h"
+#include "hierarchy/lib/spill.h"
 #include "tc.h"
 
 /* It must tell apart any two entries that differ, or the budget could change the result. */

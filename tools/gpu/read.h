@@ -2,8 +2,8 @@
 #ifndef READ_H
 #define READ_H
 
-#include "pattern.h"
 #include "trace.h"
+#include "where/lib/pattern.h"
 
 /* The fields that are read, and then those that are only replaced. */
 enum field {

@@ -11,9 +11,9 @@
 #ifndef TRACE_H
 #define TRACE_H
 
-#include "interval.h"
 #include "names.h"
 #include "pile.h"
+#include "selftime/lib/interval.h"
 #include "texts.h"
 
 #define NO_ID INT64_MIN

@@ -1,7 +1,7 @@
 #ifndef FILL_H
 #define FILL_H
 
-#include "sums/summary.h"
+#include "groupby/lib/summary.h"
 
 /* Gives each combination of the other keys a group in every bucket from the first to the last. */
 bool fill_buckets(struct tc_summary *s);

@@ -1,6 +1,6 @@
 #include "finder.h"
 
-#include "family.h"
+#include "groupby/lib/family.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef FINDER_H
 #define FINDER_H
 
-#include "sums/summary.h"
+#include "groupby/lib/summary.h"
 
 /* A key's value made coarser. It is kept, since the next record mostly has the same. */
 struct coarse_value {

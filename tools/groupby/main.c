@@ -1,8 +1,8 @@
 /* tc-groupby: a row of statistics for each group of records. Any order; holds the groups. */
+#include "groupby/lib/partial.h"
 #include "merge.h"
 #include "records.h"
 #include "rows.h"
-#include "sums/partial.h"
 
 #include <stdlib.h>
 

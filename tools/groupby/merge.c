@@ -1,6 +1,6 @@
 #include "merge.h"
 
-#include "sums/partial.h"
+#include "groupby/lib/partial.h"
 #include "tables.h"
 
 #include <inttypes.h>

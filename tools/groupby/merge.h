@@ -2,7 +2,7 @@
 #ifndef MERGE_H
 #define MERGE_H
 
-#include "sums/summary.h"
+#include "groupby/lib/summary.h"
 
 /* A summary without settings of its own takes the first partial's, and keeps them in `adopted`. */
 void merge_partials(struct tc_summary *s, struct tc_settings *adopted);

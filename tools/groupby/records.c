@@ -1,8 +1,8 @@
 #include "records.h"
 
 #include "finder.h"
-#include "sums/item.h"
-#include "sums/widen.h"
+#include "groupby/lib/item.h"
+#include "groupby/lib/widen.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #ifndef ROWS_H
 #define ROWS_H
 
-#include "sums/summary.h"
+#include "groupby/lib/summary.h"
 
 /* Checks that the input had the fields named, then writes a row for each group. */
 void write_rows(struct tc_summary *s);

@@ -1,6 +1,6 @@
 #include "tables.h"
 
-#include "sums/widen.h"
+#include "groupby/lib/widen.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef TABLES_H
 #define TABLES_H
 
-#include "sums/summary.h"
+#include "groupby/lib/summary.h"
 
 /* Starts as { 0 }, but for the summary. Each partial starts `items` and `group_count` at 0. */
 struct table_reader {

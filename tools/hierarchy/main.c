@@ -1,5 +1,5 @@
 /* tc-hierarchy: finds each span's parent. Any order; holds all spans, on disk beyond --memory. */
-#include "nest/nest.h"
+#include "hierarchy/lib/nest.h"
 #include "pack.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef FILES_H
 #define FILES_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 /* Starts as { 0 }. */
 struct outputs {

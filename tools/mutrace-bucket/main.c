@@ -162,7 +162,6 @@ int main(int argc, char **argv)
 	};
 	const struct tc_spec spec = {
 		.name = "tc-mutrace-bucket",
-		.role = TC_PARSER,
 		.about =
 			"Turns per-thread logs of pthread lock calls into events in time buckets,\n"
 			"or into lock-to-unlock intervals.",
@@ -170,7 +169,7 @@ int main(int argc, char **argv)
 		.options = options,
 		.fields = field_names,
 	};
-	const bool opened = tc_open(&b.tool, &spec, argc, argv);
+	const bool opened = tc_open_parser(&b.tool, &spec, argc, argv);
 
 	if (b.format == UNSTATED)
 		b.format = b.output_dir ? LEGACY : NDJSON;

@@ -3,7 +3,7 @@
 #define THREADS_H
 
 #include "line.h"
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 struct thread {
 	int64_t tid, cpu_time, wall_time;

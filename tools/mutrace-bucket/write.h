@@ -3,7 +3,7 @@
 #define WRITE_H
 
 #include "line.h"
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 extern const char *const field_names[];
 

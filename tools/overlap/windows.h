@@ -2,8 +2,8 @@
 #ifndef WINDOWS_H
 #define WINDOWS_H
 
-#include "interval.h"
 #include "maxtree.h"
+#include "selftime/lib/interval.h"
 
 struct window {
 	struct tc_interval interval;

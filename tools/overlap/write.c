@@ -1,6 +1,6 @@
 #include "write.h"
 
-#include "quantity.h"
+#include "table/lib/quantity.h"
 
 /* A size may have decimals, as a mean does. */
 #define SIZE_DECIMALS 12

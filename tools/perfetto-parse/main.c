@@ -99,7 +99,6 @@ int main(int argc, char **argv)
 	};
 	const struct tc_spec spec = {
 		.name = "tc-perfetto-parse",
-		.role = TC_PARSER,
 		.about =
 			"Reads binary Perfetto traces: kernel events, slices, counters, frames and stack\n"
 			"samples, in the order of time. It waits for the end of each file.",
@@ -111,7 +110,7 @@ int main(int argc, char **argv)
 	struct kernel_events events = { 0 };
 	struct tc_tool t;
 
-	if (tc_open(&t, &spec, argc, argv)) {
+	if (tc_open_parser(&t, &spec, argc, argv)) {
 		list_kernel_events(&events);
 		while (tc_next_file(&t))
 			parse_file((struct trace){ .tool = &t,

@@ -5,7 +5,7 @@
 #ifndef MESSAGE_H
 #define MESSAGE_H
 
-#include "protobuf.h"
+#include "parsers/lib/protobuf.h"
 
 #define KEPT_FIELDS 64
 #define FIELD_BIT(number) (UINT64_C(1) << (number))

@@ -4,7 +4,7 @@
 
 #include "intern.h"
 #include "message.h"
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 enum notice {
 	/* Events that are in the file, but cannot be read. */

@@ -5,7 +5,7 @@
 #ifndef SORTER_H
 #define SORTER_H
 
-#include "spill.h"
+#include "hierarchy/lib/spill.h"
 
 /* Starts as { 0 }, but for `budget`. After a failure, spill.failure has the message. */
 struct sorter {

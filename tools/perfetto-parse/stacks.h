@@ -2,7 +2,7 @@
 #ifndef STACKS_H
 #define STACKS_H
 
-#include "markers.h"
+#include "parsers/lib/markers.h"
 
 /* Its texts are padded. */
 struct begin {

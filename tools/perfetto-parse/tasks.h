@@ -6,7 +6,7 @@
 #ifndef TASKS_H
 #define TASKS_H
 
-#include "markers.h"
+#include "parsers/lib/markers.h"
 
 #define UNKNOWN TC_NO_PID
 

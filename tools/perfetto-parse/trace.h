@@ -10,11 +10,11 @@
 #include "generic_events.h"
 #include "kernel_events.h"
 #include "notices.h"
+#include "parsers/lib/parser.h"
 #include "sequences.h"
 #include "sorter.h"
 #include "stacks.h"
 #include "tasks.h"
-#include "tc.h"
 #include "tracks.h"
 
 #define MAX_CPU 65535

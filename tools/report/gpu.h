@@ -2,7 +2,7 @@
 #ifndef GPU_H
 #define GPU_H
 
-#include "gpu_results.h"
+#include "diagnose/lib/gpu_results.h"
 #include "page.h"
 
 /* Of the sum's time, as a percentage; or "-". */

@@ -1,5 +1,5 @@
 /* The pieces that the page's parts are written with. */
-#include "markup.h"
+#include "flamegraph/lib/markup.h"
 #include "page.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Android's app launches, each by the state of its main thread. */
-#include "launches.h"
+#include "diagnose/lib/launches.h"
 
 #include "table.h"
 

@@ -1,5 +1,5 @@
 /* tc-report: one HTML page from a results folder. Holds the page and the folder's summaries. */
-#include "gpu_results.h"
+#include "diagnose/lib/gpu_results.h"
 #include "page.h"
 
 /* Should a name ever slip through as markup, the browser still fetches nothing. */

@@ -2,8 +2,8 @@
 #ifndef PAGE_H
 #define PAGE_H
 
-#include "job_results.h"
-#include "quantity.h"
+#include "diagnose/lib/job_results.h"
+#include "table/lib/quantity.h"
 
 /* The parts of the summary, which a terminal shows too. They give figures and rankings. */
 #define SUMMARY(X)                                                                                 \

@@ -1,5 +1,5 @@
 /* tc-sched: turns scheduler events into each task's states. Holds one entry for each task. */
-#include "scheduler.h"
+#include "sched/lib/scheduler.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* tc-selftime: splits each span's time into its own and its children's. Holds the open spans. */
-#include "interval.h"
+#include "selftime/lib/interval.h"
 #include "tc.h"
 
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef EVENTS_H
 #define EVENTS_H
 
-#include "event.h"
-#include "tc.h"
+#include "parsers/lib/event.h"
+#include "parsers/lib/parser.h"
 
 /* Starts as { 0 }. */
 struct events {

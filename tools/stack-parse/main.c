@@ -52,7 +52,6 @@ int main(int argc, char **argv)
 	};
 	const struct tc_spec spec = {
 		.name = "tc-stack-parse",
-		.role = TC_PARSER,
 		.about =
 			"Reads folded stacks, the text of perf script, or pprof profiles, and writes a\n"
 			"sample for each stack: its names from the root down, a value and a unit.",
@@ -61,7 +60,7 @@ int main(int argc, char **argv)
 		.fields = fields,
 	};
 
-	if (tc_open(&p.tool, &spec, argc, argv))
+	if (tc_open_parser(&p.tool, &spec, argc, argv))
 		run(&p, format);
 	return tc_close(&p.tool);
 }

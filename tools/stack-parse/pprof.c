@@ -1,6 +1,6 @@
 /* pprof profiles. Their tables may come after the samples, so the whole file is held. */
 #include "parser.h"
-#include "protobuf.h"
+#include "parsers/lib/protobuf.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef RECOGNISE_H
 #define RECOGNISE_H
 
-#include "tc.h"
+#include "parsers/lib/parser.h"
 
 /* In the order of --from. */
 enum format { UNKNOWN_FORMAT = -1, FOLDED, PERF, PPROF };

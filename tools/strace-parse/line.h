@@ -2,7 +2,7 @@
 #ifndef LINE_H
 #define LINE_H
 
-#include "scan.h"
+#include "parsers/lib/scan.h"
 
 #define UNKNOWN INT64_MIN
 #define SECOND INT64_C(1000000000)

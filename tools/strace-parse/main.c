@@ -37,7 +37,6 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = { { 0 } };
 	const struct tc_spec spec = {
 		.name = "tc-strace-parse",
-		.role = TC_PARSER,
 		.about =
 			"Reads the logs of strace, best recorded with -f -ttt -T -y -o FILE. Writes a span\n"
 			"for each system call, and an event for each signal and exit.",
@@ -47,7 +46,7 @@ int main(int argc, char **argv)
 	};
 	struct tc_tool t;
 
-	if (tc_open(&t, &spec, argc, argv))
+	if (tc_open_parser(&t, &spec, argc, argv))
 		read_all(&t);
 	return tc_close(&t);
 }

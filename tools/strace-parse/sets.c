@@ -27,7 +27,7 @@ struct merge {
 
 static struct reader open_reader(struct tc_tool *t, struct signatures *signatures, const char *path)
 {
-	const struct tc_input_settings settings = { .is_parser = true,
+	const struct tc_input_settings settings = { .sifter = &tc_trace_sifter,
 						    .strict = t->strict,
 						    .salvage = t->salvage,
 						    .output_fd = tc_output_descriptor(&t->out) };

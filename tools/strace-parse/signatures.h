@@ -2,8 +2,8 @@
 #ifndef SIGNATURES_H
 #define SIGNATURES_H
 
-#include "calls.h"
 #include "line.h"
+#include "parsers/lib/calls.h"
 
 #define RECENT_BITS 8
 

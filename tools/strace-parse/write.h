@@ -3,7 +3,7 @@
 #define WRITE_H
 
 #include "files.h"
-#include "tc.h"
+#include "parsers/lib/parser.h"
 #include "threads.h"
 
 extern const char *const output_fields[];

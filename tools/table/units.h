@@ -2,7 +2,7 @@
 #ifndef UNITS_H
 #define UNITS_H
 
-#include "quantity.h"
+#include "table/lib/quantity.h"
 #include "tc.h"
 
 struct format {

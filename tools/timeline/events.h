@@ -3,7 +3,7 @@
 #define EVENTS_H
 
 #include "document.h"
-#include "interval.h"
+#include "selftime/lib/interval.h"
 #include "tracks.h"
 
 struct events {

@@ -1,5 +1,5 @@
 /* The thread and the window that the command line chooses, and help with choosing. */
-#include "quantity.h"
+#include "table/lib/quantity.h"
 #include "waits.h"
 
 #include <inttypes.h>

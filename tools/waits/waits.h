@@ -2,7 +2,7 @@
 #ifndef WAITS_H
 #define WAITS_H
 
-#include "scheduler.h"
+#include "sched/lib/scheduler.h"
 
 /* Beyond any time that is accepted, and small enough that no two times differ by too much. */
 #define FOREVER (INT64_MAX / 2)

@@ -3,7 +3,7 @@
 #define EXPRESSION_H
 
 #include "decimal.h"
-#include "pattern.h"
+#include "where/lib/pattern.h"
 
 #define MAX_NESTING 100
 

@@ -1,6 +1,6 @@
 #include "literal.h"
 
-#include "quantity.h"
+#include "table/lib/quantity.h"
 
 /* Writes the number in the records' own terms: microseconds, bytes or a fraction. */
 static const char *convert(struct node *node, struct tc_str name, struct tc_str written)

@@ -1,4 +1,4 @@
-#include "quantity.h"
+#include "table/lib/quantity.h"
 #include "unit.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "plan.h"
 
-#include "interval.h"
-#include "quantity.h"
+#include "selftime/lib/interval.h"
+#include "table/lib/quantity.h"
 
 #include <stdlib.h>
 

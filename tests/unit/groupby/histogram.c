@@ -1,4 +1,4 @@
-#include "sums/histogram.h"
+#include "groupby/lib/histogram.h"
 #include "unit.h"
 
 #define COUNT 3000

@@ -2,9 +2,8 @@
 #ifndef TC_FORMAT_H
 #define TC_FORMAT_H
 
-#include "buf.h"
+#include "input.h"
 
-#define TC_SAMPLE_SIZE 4096
 #define TC_MAX_STAGES 3
 
 /* Positions in format.c's table. A format needs a name here only if some code asks for it. */
@@ -59,8 +58,6 @@ const struct tc_format_plan *tc_format_plan(enum tc_format format);
 /* These look at TC_SAMPLE_SIZE bytes at most. The first is quick. */
 enum tc_format tc_certain_format(struct tc_str start);
 enum tc_format tc_likely_format(struct tc_str start);
-/* Whether more must come first. Live text is not waited for, but blanks and binary data are. */
-bool tc_is_too_little_to_tell(struct tc_str start);
 enum tc_format tc_format_by_name(const char *path);
 /* The path less an ending such as .gz. */
 struct tc_str tc_unpacked_name(const char *path);

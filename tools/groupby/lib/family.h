@@ -6,10 +6,5 @@
 
 /* Appends the name with # for each run of digits. It is plain text, not JSON with escapes. */
 void tc_put_family(struct tc_buf *buf, struct tc_str name);
-/*
- * Whether the name has one of these words, which are in lower case with blanks between them.
- * "frame" is a word of doFrame and of frame_2, but not of Framework.
- */
-bool tc_has_word(struct tc_str name, const char *words);
 
 #endif

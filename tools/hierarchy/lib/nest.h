@@ -5,7 +5,7 @@
 #ifndef TC_NEST_H
 #define TC_NEST_H
 
-#include "interval.h"
+#include "selftime/lib/interval.h"
 #include "store.h"
 
 struct tc_nested {

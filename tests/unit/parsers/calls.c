@@ -1,4 +1,4 @@
-#include "calls.h"
+#include "parsers/lib/calls.h"
 #include "unit.h"
 
 #define EACH(name, ...)                                                                            \

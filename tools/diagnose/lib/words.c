@@ -1,8 +1,8 @@
 #include "words.h"
 
-#include "family.h"
+#include "groupby/lib/family.h"
 #include "intern.h"
-#include "quantity.h"
+#include "table/lib/quantity.h"
 #include "text.h"
 
 #include <math.h>

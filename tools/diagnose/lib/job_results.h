@@ -6,7 +6,7 @@
 #ifndef TC_JOB_RESULTS_H
 #define TC_JOB_RESULTS_H
 
-#include "results.h"
+#include "parsers/lib/results.h"
 #include "rows.h"
 
 /* Its texts are NULL where the traces do not say. */

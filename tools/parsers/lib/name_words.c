@@ -1,22 +1,7 @@
-#include "family.h"
-
-#include "simd.h"
+#include "name_words.h"
 
 #include <ctype.h>
 #include <strings.h>
-
-void tc_put_family(struct tc_buf *buf, struct tc_str name)
-{
-	char *to = tc_room(buf, name.size);
-
-	for (size_t i = 0; i < name.size; i++) {
-		if (!tc_is_digit(name.at[i]))
-			*to++ = name.at[i];
-		else if (i == 0 || !tc_is_digit(name.at[i - 1]))
-			*to++ = '#';
-	}
-	tc_commit(buf, to);
-}
 
 static bool is_between_words(struct tc_str name, size_t at)
 {

@@ -1,6 +1,6 @@
 #include "calls.h"
 
-#include "family.h"
+#include "name_words.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "rows.h"
+#include "diagnose/lib/rows.h"
 #include "unit.h"
 
 #define KEYS 5000

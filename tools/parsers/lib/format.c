@@ -1,6 +1,7 @@
 #include "format.h"
 
 #include "number.h"
+#include "text.h"
 
 #include <fnmatch.h>
 #include <regex.h>
@@ -14,15 +15,6 @@ static bool has_at(struct tc_str text, size_t offset, struct tc_str magic)
 {
 	return text.size >= offset &&
 	       tc_starts(tc_between(text.at + offset, text.at + text.size), magic);
-}
-
-static bool has_control_bytes(struct tc_str text)
-{
-	for (size_t i = 0; i < text.size; i++)
-		if ((uint8_t)text.at[i] < ' ' &&
-		    (!text.at[i] || !strchr("\t\n\r\f\033", text.at[i])))
-			return true;
-	return false;
 }
 
 /* Its lowest 32 bits. */
@@ -68,7 +60,7 @@ static bool is_perfetto(struct tc_str text)
 		at += size;
 	}
 	return (packets > 1 || at == text.size || text.size == TC_SAMPLE_SIZE) &&
-	       has_control_bytes(text);
+	       tc_has_control_bytes(text);
 }
 
 /* A profile is a run of fields with these tags, and soon has a byte that text does not. */
@@ -86,7 +78,7 @@ static bool is_pprof(struct tc_str text)
 			return false;
 		at += tag & 2 ? number : 0;
 	}
-	return has_control_bytes((struct tc_str){ text.at, TC_MIN(text.size, PPROF_START) });
+	return tc_has_control_bytes((struct tc_str){ text.at, TC_MIN(text.size, PPROF_START) });
 }
 
 static bool is_cpuprofile(struct tc_str text)
@@ -189,7 +181,7 @@ static bool is_folded(struct tc_str text)
 		}
 	}
 	if (!lines) /* one stack may be longer than the sample */
-		return !is_all && !has_control_bytes(line) && memchr(line.at, ';', line.size) &&
+		return !is_all && !tc_has_control_bytes(line) && memchr(line.at, ';', line.size) &&
 		       !strchr("#<{[", line.at[0]);
 	return has_callers && 2 * counted >= lines;
 }
@@ -327,11 +319,6 @@ enum tc_format tc_likely_format(struct tc_str start)
 			return format;
 	}
 	return TC_OTHER_FORMAT;
-}
-
-bool tc_is_too_little_to_tell(struct tc_str start)
-{
-	return start.size < TC_SAMPLE_SIZE && (!tc_trim(start).size || has_control_bytes(start));
 }
 
 struct tc_str tc_unpacked_name(const char *path)

@@ -2,7 +2,7 @@
 #ifndef TC_ITEM_H
 #define TC_ITEM_H
 
-#include "interval.h"
+#include "selftime/lib/interval.h"
 #include "summary.h"
 
 /* These stand in `values` where a value cannot go in a tally. */

@@ -1,6 +1,6 @@
 #include "item.h"
 
-#include "event.h"
+#include "parsers/lib/event.h"
 
 void tc_add_needs(struct tc_needs *needs, const struct tc_summary *s)
 {

@@ -1,4 +1,4 @@
-#include "quantity.h"
+#include "table/lib/quantity.h"
 #include "unit.h"
 
 START_TEST(a_name_tells_what_a_field_holds)

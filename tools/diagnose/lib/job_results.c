@@ -1,6 +1,6 @@
 #include "job_results.h"
 
-#include "calls.h"
+#include "parsers/lib/calls.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,0 +1,68 @@
+#include "parser.h"
+
+#include "sift.h"
+
+static void list_traces(struct tc_log *log, char *const *paths, size_t count,
+			const char *output_path, struct tc_list *traces)
+{
+	struct tc_files files = { .log = log };
+
+	tc_find_files(&files, paths, count);
+	if (!files.count)
+		tc_log_say(log, "warning: %s: no trace files in this directory", paths[0]);
+	/* A parser is the best judge of one file, and can say what is wrong with it. */
+	else if ((files.count > 1 || !files.all->was_named) && !tc_sift(&files, true))
+		tc_log_fail(log, "%s: there are no traces in it", paths[0]);
+	tc_protect_traces(&files, output_path);
+	for (size_t i = 0; i < files.count; i++)
+		tc_list_add(traces, tc_str_of(files.all[i].path));
+	tc_files_free(&files);
+}
+
+static const char *advise(const char *tool, struct tc_str start, bool only_if_certain)
+{
+	const enum tc_format format =
+		(only_if_certain ? tc_certain_format : tc_likely_format)(start);
+	const char *const parser = tc_parser_of(format);
+
+	return parser && strcmp(parser, tool) == 0 ? NULL : tc_advice_on(format);
+}
+
+const struct tc_sifter tc_trace_sifter = { list_traces, advise };
+
+bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
+{
+	const struct tc_option options[] = {
+		{ "fields", 'f', TC_LIST, &t->kept_fields, "LIST",
+		  "write only these fields, and kind" },
+		{ "source", 0, TC_FLAG, &t->source, NULL,
+		  "add the file's name, even for one file" },
+		{ "no-source", 0, TC_FLAG, &t->no_source, NULL, "never add the file's name" },
+		{ "strict", 0, TC_FLAG, &t->strict, NULL,
+		  "fail on a fault, even if it can be mended" },
+		{ "salvage", 0, TC_FLAG, &t->salvage, NULL,
+		  "skip what cannot be read, instead of failing" },
+		{ 0 },
+	};
+
+	tc_start(t, spec, options, argc, argv);
+	if (t->source && t->no_source)
+		tc_misuse(t, "give --source or --no-source, not both");
+	if (tc_ok(t))
+		tc_choose_keys(t);
+	return tc_connect(t, &tc_trace_sifter);
+}
+
+bool tc_skip(struct tc_tool *t, const char *format, ...)
+{
+	TC_FORMAT(text, format);
+	tc_input_skip(t->in, text);
+	return false;
+}
+
+bool tc_mend(struct tc_tool *t, const char *format, ...)
+{
+	TC_FORMAT(text, format);
+	tc_input_mend(t->in, format, text);
+	return tc_ok(t);
+}

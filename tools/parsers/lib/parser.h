@@ -1,0 +1,24 @@
+/* What makes a tool a parser: folders as input, its options, and the rule on what it may lose. */
+#ifndef TC_PARSER_H
+#define TC_PARSER_H
+
+#include "format.h"
+#include "keys.h"
+
+extern const struct tc_sifter tc_trace_sifter;
+
+/* tc_open, with --fields, --source, --strict and --salvage. */
+bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv);
+
+/*
+ * What a parser may lose; tc(7) has the rule. These name the file, and the line if it has lines.
+ * An event cannot be read, or the file is cut: a failure, unless --salvage counts it.
+ */
+TC_PRINTF(2) bool tc_skip(struct tc_tool *t, const char *format, ...);
+/*
+ * A writer's fault was mended, or a broken line was no event. Each format gives one warning for
+ * each file. With --strict it is a failure, and only then is the result false.
+ */
+TC_PRINTF(2) bool tc_mend(struct tc_tool *t, const char *format, ...);
+
+#endif
