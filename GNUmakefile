@@ -1,8 +1,10 @@
 # make [all]       the programs, into build/bin
 # make check       the tests
 # make lint        clang-format, clang-tidy with clang-analyzer, shellcheck, man pages and layers
-# make sanitize    the tests under ASan and UBSan
-# make portable    the tests built by clang, without vector code
+# make sanitize    the tests, built by clang under ASan and UBSan
+# make portable    the main pipeline without vector code, against the usual build
+# make hollow      that no test passes when the tools do nothing
+# make ci          all of those checks, as one graph
 # make fuzz        the FUZZ_TARGETS under libFuzzer, for FUZZ_SECONDS each
 # make install     into $(DESTDIR)$(PREFIX); also uninstall, dist, deb, format and clean
 
@@ -51,7 +53,7 @@ parts = $(filter-out %/main.o,$(call objects,tools/$(1)/*.c))
 need = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
 	{ echo "$(CC) or $(firstword $(1)) is missing: install the packages gcc and $(2), or run scripts/setup" >&2; exit 1; }
 
-.PHONY: all check lint format sanitize portable fuzz install uninstall dist deb clean
+.PHONY: all check ci lint lint-text format sanitize portable hollow fuzz install uninstall dist deb clean
 .PHONY: have-libraries have-check
 .SECONDEXPANSION:
 .SECONDARY:
@@ -98,14 +100,26 @@ $(BUILD)/unit/%: tests/unit/%.c $$(call parts,$$(*D)) $(COMMON) | have-check
 check: all $(UNIT_TESTS)
 	BUILD=$(BUILD) tests/run
 
-# The tests start thousands of programs, and these start a third sooner with a static runtime.
-sanitize:
-	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='-Og -fno-pie $(SANITIZE)' \
-		LDFLAGS='-no-pie -static-libasan -static-libubsan'
+# The longest chains come first, so that short jobs fill the cores at the end.
+ci: sanitize check hollow portable lint
 
-portable:
-	$(MAKE) check BUILD=$(BUILD)/portable CC=clang CFLAGS='-Og -Werror -Wreserved-identifier' \
-		CPPFLAGS=-DTC_PORTABLE
+# The tests start thousands of programs, and these start sooner without position independence.
+sanitize:
+	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/sanitize CC=clang LDFLAGS=-no-pie \
+		CFLAGS='-Og -fno-pie -Werror -Wreserved-identifier $(SANITIZE)'
+
+PIPELINE_TOOLS := dft-parse hierarchy selftime groupby
+# $(call pipeline,BIN)
+pipeline = $(1)/tc-dft-parse scripts/sample | $(1)/tc-hierarchy | $(1)/tc-selftime | $(1)/tc-groupby --keys cat,name,depth
+
+portable: $(PIPELINE_TOOLS:%=$(BUILD)/bin/tc-%)
+	$(MAKE) $(PIPELINE_TOOLS:%=$(BUILD)/portable/bin/tc-%) BUILD=$(BUILD)/portable CFLAGS=-O0 \
+		CPPFLAGS='$(CPPFLAGS) -DTC_PORTABLE'
+	$(call pipeline,$(BUILD)/portable/bin) -o $(BUILD)/portable/summary
+	$(call pipeline,$(BUILD)/bin) | cmp - $(BUILD)/portable/summary
+
+hollow:
+	tests/run --hollow
 
 fuzz:
 	$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang WARNINGS= \
@@ -122,7 +136,9 @@ $(BUILD)/fuzzer/%: $$(call objects,tools/$$*/*.c tests/fuzz/$$*.c tests/fuzz/har
 LINTED := $(filter %.c,$(C_FILES))
 ANALYZED := $(if $(SINCE),$(patsubst %.h,%.c,$(shell git diff --name-only $(SINCE) -- || echo $(LINTED))),$(LINTED))
 
-lint: $(LINTED:%=tidy/%)
+lint: lint-text $(LINTED:%=tidy/%)
+
+lint-text:
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	scripts/check-layers

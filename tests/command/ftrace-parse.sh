@@ -285,6 +285,7 @@ test_trailing_blanks_stay_in_the_body_only() {
 	local file
 	for file in kernel.txt markers.txt syscalls.txt stacks.txt function.txt graph.txt systrace.html; do
 		tc-ftrace-parse --strict "$TRACES/$file" | jq -c 'del(.body)' >plain
+		test -s plain
 		sed 's/$/  /' "$TRACES/$file" | tc-ftrace-parse --strict | jq -c 'del(.body)' | diff plain -
 	done
 }

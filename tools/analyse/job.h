@@ -29,8 +29,8 @@ struct job {
 };
 
 #define FOR_SOURCES(source, job)                                                                   \
-	for (struct source * (source) = (job)->sources; (source) < (job)->sources + (job)->count;  \
-	     (source)++)
+	for (struct source * (source) = (job)->sources;                                            \
+	     (source) && (source) < (job)->sources + (job)->count; (source)++)
 
 /* Finds the files without opening them. */
 bool job_find(struct job *job, struct tc_tool *t, const struct settings *s);

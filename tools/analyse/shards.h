@@ -26,8 +26,8 @@ struct shards {
 };
 
 #define FOR_SHARDS(shard, shards)                                                                  \
-	for (struct shard * (shard) = (shards)->all; (shard) < (shards)->all + (shards)->count;    \
-	     (shard)++)
+	for (struct shard * (shard) = (shards)->all;                                               \
+	     (shard) && (shard) < (shards)->all + (shards)->count; (shard)++)
 
 static inline const struct tc_format_plan *plan_of(const struct shard *shard)
 {
