@@ -12,7 +12,7 @@ test_the_examples_show_what_a_terminal_does() {
 test_the_readme_lists_every_tool() {
 	needs_no_tool
 	# shellcheck disable=SC2016 # the backquotes are Markdown's
-	sed -n '/^## The tools/,/^## /s/^| `\(tc-[a-z-]*\)`.*/\1/p' "$PROJECT/README.md" |
+	sed -n '/^## The tools/,/^## /s/^| \(`[^|]*\).*/\1/p' "$PROJECT/README.md" | grep -o 'tc-[a-z-]*' |
 		sort | diff - <(ls "$BUILD/bin") >&2
 }
 

@@ -93,9 +93,10 @@ test_a_results_folder_is_drawn_and_brought_up_to_date() {
 	done
 }
 
-test_a_folder_from_tc_analyse_gives_its_findings_and_is_brought_up_to_date() {
+# folder_opens VERSION: that release's results give their findings, and are brought up to date.
+folder_opens() {
 	local name
-	tar -xJf "$STORED/analysed.tar.xz"
+	tar -xJf "$FIXTURES/stored/$1/analysed.tar.xz"
 	tc-diagnose results 2>told | row rule rank because | is 'straggler 2 solve'
 	tc-report results | has 'rank 2 spends'
 	cp -R results old
@@ -106,8 +107,8 @@ test_a_folder_from_tc_analyse_gives_its_findings_and_is_brought_up_to_date() {
 	tc-where 'kind == "finding"' results/findings.ndjson | row rule rank | is 'straggler 2'
 }
 
-test_evidence_merges_with_new_evidence() {
-	tar -xJf "$STORED/analysed.tar.xz"
+evidence_merges() {
+	tar -xJf "$FIXTURES/stored/$1/analysed.tar.xz"
 	tc-dft-parse traces/rank3.pfw | tc-evidence | tc-evidence --merge ranks-0-to-2.evidence - >merged
 	for kind in process function io step; do
 		tc-where "kind == \"$kind\"" results/evidence.ndjson >old
@@ -116,4 +117,47 @@ test_evidence_merges_with_new_evidence() {
 	done
 	mv merged results/evidence.ndjson
 	tc-diagnose results 2>told | row rule rank | is 'straggler 2'
+}
+
+test_a_folder_of_0_1_opens() {
+	folder_opens 0.1.0
+}
+
+test_a_folder_of_0_2_opens() {
+	folder_opens 0.2.0
+}
+
+test_evidence_of_0_1_merges_with_new_evidence() {
+	evidence_merges 0.1.0
+}
+
+test_evidence_of_0_2_merges_with_new_evidence() {
+	evidence_merges 0.2.0
+}
+
+test_gpu_and_launch_results_of_0_2_give_their_findings_and_pages() {
+	tar -xJf "$FIXTURES/stored/0.2.0/analysed.tar.xz"
+	tc-diagnose gpu 2>told | row rule cause | is 'gpu-idle data-loader'
+	tc-diagnose launch 2>told | row rule | uniq | is launch
+	tc-report gpu | has 'aten::addmm'
+	tc-report launch | has bindApplication
+}
+
+test_a_partial_of_version_2_gives_the_same_rows_and_merges() {
+	tar -xJf "$FIXTURES/stored/0.2.0/analysed.tar.xz"
+	quietly tc-groupby --merge spans.part >merged
+	keeps merged.ndjson merged
+	spans "$STORED/traces/rank0.pfw" | tc-groupby "${PARTIAL_OPTIONS[@]}" --partial >new.part
+	tc-groupby --merge spans.part new.part | tc-where 'has size' | row count dur_sum dur_p50 | is '3 500001.5 100000.5'
+}
+
+test_nightly_compares_with_a_baseline_of_0_2() {
+	tar -xJf "$FIXTURES/stored/0.2.0/analysed.tar.xz"
+	mkdir state
+	mv baseline state
+	export TC_BIN=$BUILD/bin TC_BASELINE=fixed TC_COMPARE=functions
+	quietly "$PROJECT/scripts/analysis/nightly" traces state | is
+	sed 's/"pid":[0-9]*/&00/' traces/rank2.pfw >traces/rank4.pfw
+	fails 3 '^$' "$PROJECT/scripts/analysis/nightly" traces state
+	has solve <stdout
 }
