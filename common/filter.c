@@ -23,7 +23,7 @@ struct tc_str tc_field_name(const struct tc_tool *t, tc_field field)
 	return tc_scanner_name(&t->scanner, field);
 }
 
-void tc_list_fields(struct tc_tool *t, uint64_t fields)
+void tc_list_fields(struct tc_tool *t, tc_field_set fields)
 {
 	t->out.is_ndjson = false;
 	for (uint32_t field = TC_KIND; field <= t->scanner.names.count; field++) {

@@ -6,13 +6,24 @@
 #define TC_JSON_H
 
 #include "intern.h"
+#include "number.h"
 
 #define TC_MAX_NESTING 256
-#define TC_MAX_FIELDS 64
+#define TC_MAX_FIELDS 128
 
 /* A field that the scanner was asked to find. 0 is a field that no record has. */
 typedef uint8_t tc_field;
-#define TC_BIT(field) (UINT64_C(1) << (field))
+typedef tc_uwide tc_field_set;
+#define TC_BIT(field) ((tc_field_set)1 << (field))
+
+/* Removes the first field from a set that is not empty, and gives it. */
+static inline tc_field tc_pop_field(tc_field_set *set)
+{
+	const uint64_t low = (uint64_t)*set, high = (uint64_t)(*set >> 64);
+
+	*set &= *set - 1;
+	return (tc_field)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high));
+}
 
 /* A member of the object or of an object within it; arrays are not entered. */
 struct tc_member {
@@ -26,8 +37,8 @@ struct tc_member {
 struct tc_layout {
 	uint32_t count;		   /* members are numbered 1 to count, in the order of the text */
 	struct tc_member *members; /* by number */
-	uint64_t fields;	   /* a TC_BIT for each field that is there, even if null */
-	uint64_t containers;	   /* and for each that is an array or an object */
+	tc_field_set fields;	   /* those that are there, even if null */
+	tc_field_set containers;   /* those that are arrays or objects */
 	uint32_t number_of[TC_MAX_FIELDS]; /* 0 if absent or null; of two, the later */
 };
 
@@ -45,7 +56,7 @@ struct tc_record {
 /* Starts as { 0 }. */
 struct tc_scanner {
 	struct tc_intern names; /* of the fields asked for; field n is name n - 1 */
-	uint64_t seen;		/* a TC_BIT for each of them that any record has had */
+	tc_field_set seen;	/* those of them that any record has had */
 	struct tc_intern paths; /* the first few of all fields met, for messages */
 	const char *problem;	/* why the last scan failed */
 	size_t offset;		/* and where */

@@ -19,7 +19,7 @@ struct tc_output {
 	/* For a parser's --fields: see tools/parsers/lib/keys.h. */
 	struct tc_printed keys[TC_MAX_FIELDS];	 /* ,"name": or nothing if the field is left out */
 	void (*cut_down)(struct tc_output *out); /* rewrites the record just ended; or NULL */
-	uint64_t projection;			 /* the fields of `scanner` that it keeps */
+	tc_field_set projection;		 /* the fields of `scanner` that it keeps */
 	struct tc_scanner scanner;
 	struct tc_buf whole_record;
 

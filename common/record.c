@@ -22,7 +22,7 @@ struct tc_str tc_to_text(struct tc_str value, struct tc_buf *scratch)
 	return tc_content(scratch);
 }
 
-void tc_put_members(struct tc_buf *buf, const struct tc_record *record, uint64_t dropped)
+void tc_put_members(struct tc_buf *buf, const struct tc_record *record, tc_field_set dropped)
 {
 	const struct tc_layout *const layout = record->layout;
 

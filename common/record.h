@@ -9,6 +9,13 @@
 /* Every tool has asked for these. */
 enum { TC_KIND = 1, TC_TS, TC_DUR };
 
+/*
+ * For listing fields once. Given #define FIELDS(X) X(PID, "pid") X(FD, "args.fd"), write
+ * enum { FIELDS(TC_AS_ENUM) } and names[] = { FIELDS(TC_AS_NAME) }.
+ */
+#define TC_AS_ENUM(constant, ...) constant,
+#define TC_AS_NAME(constant, name) [constant] = (name),
+
 enum tc_kind {
 	TC_PLAIN, /* no kind, and not both ts and dur: a summary's row, say */
 	TC_SPAN,
@@ -83,7 +90,7 @@ void tc_put_text(struct tc_buf *buf, const char *key, const char *text);
 void tc_put_list(struct tc_buf *buf, const struct tc_list *texts);
 /* Turns the members written since `start` into an object. */
 void tc_enclose(struct tc_buf *buf, size_t start);
-/* A record's members, but for the top-level fields whose TC_BIT is in `dropped`. */
-void tc_put_members(struct tc_buf *buf, const struct tc_record *record, uint64_t dropped);
+/* A record's members, but for the top-level fields in `dropped`. */
+void tc_put_members(struct tc_buf *buf, const struct tc_record *record, tc_field_set dropped);
 
 #endif

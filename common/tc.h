@@ -85,8 +85,8 @@ tc_field tc_want(struct tc_tool *t, const char *name);
 /* The same, but too many gives 0. */
 tc_field tc_try_want(struct tc_tool *t, struct tc_str name);
 struct tc_str tc_field_name(const struct tc_tool *t, tc_field field);
-/* For --list-fields: writes the name of each wanted field that has its TC_BIT in `fields`. */
-void tc_list_fields(struct tc_tool *t, uint64_t fields);
+/* For --list-fields: writes the name of each wanted field that is in `fields`. */
+void tc_list_fields(struct tc_tool *t, tc_field_set fields);
 /* The next record of any input file. False at the end or after a failure: see tc_ok. */
 bool tc_next(struct tc_tool *t, struct tc_record *record);
 /* Finds the wanted fields in a record's padded text, such as one that the tool has kept. */

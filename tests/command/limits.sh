@@ -56,5 +56,23 @@ test_json_may_nest_256_deep_and_no_more() {
 }
 
 test_too_many_fields_are_refused() {
-	fails 2 'too many fields' tc-groupby --keys "$(seq -s, 70)"
+	fails 2 'too many fields' tc-groupby --keys "$(seq -s, 130)"
+}
+
+test_a_run_can_name_110_fields() {
+	local names
+	names=$(seq -s, -f f%g 110)
+	jq -nc '[range(1; 111) | {key: "f\(.)", value: .}] | from_entries | ., ., .f110 = 7' >wide
+	tc-groupby --keys "$names" wide | row f64 f110 count | is '64 7 1' '64 110 2'
+	tc-groupby --values "$names" --stats sum wide | row f46_sum f110_sum | is '138 227'
+	tc-where "$(seq -s ' and ' -f 'f%g > 0' 109) and f110 == 7" wide | row f110 | is 7
+	jq -c '{ph: "X", name: "a", ts: 1, dur: 1, args: .}' wide |
+		tc-dft-parse --fields "$(seq -s, -f args.f%g 2 110)" | jq -c '.args | [.f1, .f110]' |
+		is '[null,110]' '[null,110]' '[null,7]'
+}
+
+test_a_span_keeps_numbers_of_any_size_while_it_waits() {
+	printf '{"name":"%s","ts":1,"dur":1,"size":%s}\n' a 4294967294 b 4294967295 c 4294967296 d -1 |
+		tc-evidence --keys name --values size --stats sum | tc-groupby --merge | row size_sum |
+		is 4294967294 4294967295 4294967296 -1
 }

@@ -173,7 +173,7 @@ test_a_syntax_error_points_at_its_column() {
 	refused 'a b' 'column 3: expected one of'
 	refused 'a in (1,)' 'column 9'
 	refused 'a < null' 'null goes with'
-	refused "$(seq -f 'f%g' -s ' or ' 70)" 'too many different fields'
+	refused "$(seq -f 'f%g' -s ' or ' 130)" 'too many different fields'
 }
 
 test_nesting_is_bounded_and_length_is_not() {

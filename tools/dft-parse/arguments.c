@@ -72,7 +72,7 @@ static inline char *print_value(char *to, struct tc_str value)
 }
 
 /* The members of `args` are those that follow it, one level down. */
-TC_INLINE char *print_arguments(char *to, const struct tc_record *record, uint64_t dropped,
+TC_INLINE char *print_arguments(char *to, const struct tc_record *record, tc_field_set dropped,
 				const struct kept_arguments *kept,
 				const struct tc_intern *overridden)
 {
@@ -100,7 +100,7 @@ TC_INLINE char *print_arguments(char *to, const struct tc_record *record, uint64
 	return to;
 }
 
-static char *print_both_ends(char *to, const struct event *event, uint64_t dropped,
+static char *print_both_ends(char *to, const struct event *event, tc_field_set dropped,
 			     const struct kept_arguments *kept)
 {
 	const struct tc_layout *const layout = event->closing->layout;
@@ -116,7 +116,7 @@ static char *print_both_ends(char *to, const struct event *event, uint64_t dropp
 }
 
 char *print_args(char *to, const struct tc_printed *key, const struct event *event,
-		 uint64_t dropped, const struct kept_arguments *kept)
+		 tc_field_set dropped, const struct kept_arguments *kept)
 {
 	const struct tc_str args = tc_get(event->record, ARGS);
 

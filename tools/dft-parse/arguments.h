@@ -18,6 +18,6 @@ struct kept_arguments {
 void keep_arguments(struct kept_arguments *kept, struct tc_tool *t);
 /* `dropped` has a TC_BIT for each to leave out. The room is that of the event's text. */
 char *print_args(char *to, const struct tc_printed *key, const struct event *event,
-		 uint64_t dropped, const struct kept_arguments *kept);
+		 tc_field_set dropped, const struct kept_arguments *kept);
 
 #endif

@@ -7,8 +7,8 @@
 /* Those fields, printed once for the many events of a thread. */
 struct origin {
 	struct tc_buf members;
-	uint64_t used_up;   /* the TC_BIT of the host's hash, if that has a name */
-	bool is_unresolved; /* it has none, so each use is counted */
+	tc_field_set used_up; /* the TC_BIT of the host's hash, if that has a name */
+	bool is_unresolved;   /* it has none, so each use is counted */
 
 	/* What it holds for. */
 	uint64_t version;

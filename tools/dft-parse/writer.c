@@ -48,7 +48,7 @@ static inline char *print_call(char *to, const struct tc_printed *keys, const st
 
 /* The event's file, which is given as a hash or as text. Adds the arguments that it stands for. */
 static inline struct tc_str find_file(struct writer *writer, const struct tc_record *record,
-				      uint64_t *used_up)
+				      tc_field_set *used_up)
 {
 	const struct tc_output *const out = &writer->tool->out;
 
@@ -71,8 +71,8 @@ void write_event(struct writer *writer, const struct event *event)
 						      NULL :
 						      devices_place(&writer->devices, event);
 	const struct origin *const origin = origin_of(&writer->origins, event, place);
-	uint64_t used_up = origin->used_up | TC_BIT(ARG_FNAME) |
-			   (event->is_chrome ? 0 : UNRELIABLE | TC_BIT(ARG_HOSTNAME));
+	tc_field_set used_up = origin->used_up | TC_BIT(ARG_FNAME) |
+			       (event->is_chrome ? 0 : UNRELIABLE | TC_BIT(ARG_HOSTNAME));
 	const struct tc_str file = find_file(writer, event->record, &used_up);
 	const size_t room = FIXED_ROOM + event->record->text.size +
 			    (event->closing ? event->closing->text.size : 0) +

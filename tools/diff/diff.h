@@ -29,7 +29,7 @@ struct diff {
 	struct tc_list key_names;
 	tc_field keys[TC_MAX_FIELDS];
 	size_t key_count;
-	uint64_t key_bits;
+	tc_field_set key_bits;
 
 	struct tc_intern identities; /* by a row's number */
 	struct row *rows;

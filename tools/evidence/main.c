@@ -47,7 +47,7 @@ static void read_trace(struct evidence *e)
 		if (is_wanted(&e->options, topics[i]))
 			start_topic(&reading, topics[i], e->tables + e->first_table[i]);
 	if (e->list_fields && tc_ok(&e->tool)) {
-		tc_list_fields(&e->tool, UINT64_MAX);
+		tc_list_fields(&e->tool, ~(tc_field_set)0);
 		e->tool.log.stopped = true; /* as after --help */
 	}
 	read_input(&reading);

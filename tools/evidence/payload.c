@@ -1,7 +1,11 @@
 #include "payload.h"
 
-/* A tag is the field, plus one of these. */
-enum { WORD = 0, SMALL_NUMBER = TC_MAX_FIELDS, NUMBER = 2 * TC_MAX_FIELDS };
+/* A tag is one byte: the field, plus one of these. Four bytes of value follow it. */
+enum { WORD = 0, NUMBER = TC_MAX_FIELDS };
+_Static_assert(NUMBER + TC_MAX_FIELDS - 1 <= UINT8_MAX, "a tag must fit in a byte");
+
+/* Stands for a number that needs more than four bytes. Its eight bytes follow. */
+#define LONG_NUMBER UINT32_MAX
 
 word record_word(struct reading *r, const struct tc_record *record, tc_field field)
 {
@@ -14,53 +18,58 @@ word record_word(struct reading *r, const struct tc_record *record, tc_field fie
 	return r->latest[field];
 }
 
-static inline char *print_value(char *to, int tag, uint64_t value, size_t size)
+static inline char *print_tagged(char *to, int tag, uint32_t value)
 {
 	*to = (char)tag;
-	tc_store64(to + 1, value);
-	return to + 1 + size;
+	memcpy(to + 1, &value, sizeof(value));
+	return to + 1 + sizeof(value);
+}
+
+static inline char *print_number(char *to, tc_field field, int64_t number)
+{
+	if ((uint64_t)number < LONG_NUMBER)
+		return print_tagged(to, field + NUMBER, (uint32_t)number);
+	to = print_tagged(to, field + NUMBER, LONG_NUMBER);
+	tc_store64(to, (uint64_t)number);
+	return to + sizeof(number);
 }
 
 void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record)
 {
-	char *to = tc_room(buf, TC_MAX_FIELDS * (2 + sizeof(word) + sizeof(int64_t)));
+	char *to = tc_room(buf, TC_MAX_FIELDS * (2 * (1 + sizeof(uint32_t)) + sizeof(int64_t)));
 	int64_t number;
 
-	for (uint64_t rest = record->layout->fields & r->as_word; rest; rest &= rest - 1) {
-		const tc_field field = (tc_field)__builtin_ctzll(rest);
+	for (tc_field_set rest = record->layout->fields & r->as_word; rest;) {
+		const tc_field field = tc_pop_field(&rest);
 
-		to = print_value(to, field + WORD, record_word(r, record, field), sizeof(word));
+		to = print_tagged(to, field + WORD, record_word(r, record, field));
 	}
-	for (uint64_t rest = record->layout->fields & r->as_number; rest; rest &= rest - 1) {
-		const tc_field field = (tc_field)__builtin_ctzll(rest);
+	for (tc_field_set rest = record->layout->fields & r->as_number; rest;) {
+		const tc_field field = tc_pop_field(&rest);
 		const struct tc_str value = tc_get(record, field);
 
-		if (!value.size ||
-		    !(field == r->self_time ? tc_to_time : tc_to_int)(value, &number))
-			continue;
-		const bool is_small = (uint64_t)number <= UINT32_MAX;
-
-		to = print_value(to, field + (is_small ? SMALL_NUMBER : NUMBER), (uint64_t)number,
-				 is_small ? sizeof(uint32_t) : sizeof(number));
+		if (value.size && (field == r->self_time ? tc_to_time : tc_to_int)(value, &number))
+			to = print_number(to, field, number);
 	}
 	tc_commit(buf, to);
 }
 
-void read_payload(struct item *span, struct tc_str payload)
+void read_payload(const struct reading *r, struct item *span, struct tc_str payload)
 {
-	memset(span->words, 0, sizeof(span->words));
-	span->has_number = 0;
+	memset(span->words, 0, r->field_limit * sizeof(*span->words));
+	memset(span->has_number, 0, sizeof(span->has_number));
 	for (const char *at = payload.at; at < payload.at + payload.size;) {
-		const uint8_t tag = (uint8_t)*at++;
-		const tc_field field = tag % TC_MAX_FIELDS;
-		const uint64_t value = tc_load64(at);
+		const uint8_t tag = (uint8_t)*at;
+		uint32_t value;
 
-		at += tag >= NUMBER ? sizeof(int64_t) : sizeof(uint32_t);
-		if (tag < SMALL_NUMBER) {
-			span->words[field] = (word)value;
-		} else {
-			span->numbers[field] = tag >= NUMBER ? (int64_t)value : (uint32_t)value;
-			span->has_number |= TC_BIT(field);
+		memcpy(&value, at + 1, sizeof(value));
+		at += 1 + sizeof(value);
+		if (tag < NUMBER) {
+			span->words[tag] = value;
+			continue;
 		}
+		span->has_number[tag - NUMBER] = true;
+		span->numbers[tag - NUMBER] = value == LONG_NUMBER ? (int64_t)tc_load64(at) : value;
+		at += value == LONG_NUMBER ? sizeof(int64_t) : 0;
 	}
 }

@@ -6,6 +6,6 @@
 
 void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record);
 /* Sets the span's words and numbers. */
-void read_payload(struct item *span, struct tc_str payload);
+void read_payload(const struct reading *r, struct item *span, struct tc_str payload);
 
 #endif

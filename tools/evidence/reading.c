@@ -25,9 +25,8 @@ static void close_until(struct reading *r, size_t depth)
 		struct open_span *const open = &r->open[--r->depth];
 		struct item *const span = &open->item;
 
-		span->self_time = span->has_number & TC_BIT(r->self_time) ?
-					  span->numbers[r->self_time] :
-					  open->parent.self_time;
+		span->self_time = span->has_number[r->self_time] ? span->numbers[r->self_time] :
+								   open->parent.self_time;
 		give_span(r->leaving, span);
 	}
 }
@@ -88,7 +87,7 @@ static void open_span(void *context, const struct tc_nested *nested)
 	struct open_span *const open = &r->open[r->depth++];
 	struct item *const span = &open->item;
 
-	read_payload(span, nested->payload);
+	read_payload(r, span, nested->payload);
 	span->kind = span->words[TC_KIND] ? TC_ASYNC : TC_SPAN;
 	span->time = nested->time;
 	span->depth = (uint32_t)nested->depth;
@@ -163,6 +162,7 @@ static tc_field want(struct reading *r, const char *name, enum field_type type)
 {
 	const tc_field field = tc_want(r->tool, name);
 
+	r->field_limit = TC_MAX(r->field_limit, field + (size_t)1);
 	r->as_word |= type == AS_WORD ? TC_BIT(field) : 0;
 	r->as_number |= type == AS_NUMBER ? TC_BIT(field) : 0;
 	return field;

@@ -31,8 +31,9 @@ struct reading {
 	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
 
 	tc_field name, cat, self_time, parent_cat;
-	uint64_t as_word, as_number; /* the fields that spans keep */
-	word latest[TC_MAX_FIELDS];  /* by field, since the next record often has the same */
+	tc_field_set as_word, as_number; /* the fields that spans keep */
+	size_t field_limit;		 /* every field that a topic reads is below it */
+	word latest[TC_MAX_FIELDS];	 /* by field, since the next record often has the same */
 
 	struct tc_nest nest;
 	struct open_span *open; /* outermost first */

@@ -33,7 +33,7 @@ struct item {
 	uint32_t function; /* its position among the thread's */
 
 	word words[TC_MAX_FIELDS];
-	uint64_t has_number;
+	bool has_number[TC_MAX_FIELDS];
 	int64_t numbers[TC_MAX_FIELDS];
 };
 
@@ -127,7 +127,7 @@ static inline bool get_number(const struct pass *p, const struct item *item, siz
 		return tc_has(item->record, field) &&
 		       tc_to_int(tc_get(item->record, field), number);
 	*number = item->numbers[field];
-	return item->has_number & TC_BIT(field);
+	return item->has_number[field];
 }
 
 /* Whether the field is this text, which needs no escapes. */

@@ -35,7 +35,7 @@ struct reader {
 	struct trace *trace;
 	struct tc_pattern **patterns; /* the user's, for communication kernels */
 	size_t pattern_count;
-	uint64_t replaced; /* a TC_BIT for each field that an activity is given */
+	tc_field_set replaced; /* a TC_BIT for each field that an activity is given */
 
 	struct tc_intern files; /* all so far */
 	bool *has_activities;	/* of each of them */

@@ -1,6 +1,6 @@
 #include "texts.h"
 
-struct text texts_keep(struct texts *texts, const struct tc_record *record, uint64_t dropped)
+struct text texts_keep(struct texts *texts, const struct tc_record *record, tc_field_set dropped)
 {
 	if (texts->latest.size && texts->latest.size + record->text.size > texts->budget) {
 		if (!tc_spill_write(&texts->spill, texts->spill.size, tc_content(&texts->latest)))

@@ -19,7 +19,7 @@ struct text {
 };
 
 /* Keeps the record's members, but for the fields whose TC_BIT is in `dropped`. */
-struct text texts_keep(struct texts *texts, const struct tc_record *record, uint64_t dropped);
+struct text texts_keep(struct texts *texts, const struct tc_record *record, tc_field_set dropped);
 /* Valid until the next call. */
 struct tc_str texts_get(struct texts *texts, struct text text);
 void texts_clear(struct texts *texts);

@@ -24,10 +24,10 @@ static void make_room(struct finder *finder, const struct tc_item *item)
 	}
 }
 
-static inline bool has_any(const struct tc_record *record, uint64_t fields)
+static inline bool has_any(const struct tc_record *record, tc_field_set fields)
 {
-	for (fields &= record->layout->fields; fields; fields &= fields - 1)
-		if (tc_has(record, (tc_field)__builtin_ctzll(fields)))
+	for (fields &= record->layout->fields; fields;)
+		if (tc_has(record, tc_pop_field(&fields)))
 			return true;
 	return false;
 }

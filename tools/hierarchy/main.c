@@ -61,8 +61,9 @@ static void end_part(void *context)
 static void run(struct hierarchy *h)
 {
 	struct tc_tool *const t = &h->tool;
-	const uint64_t replaced = TC_BIT(tc_want(t, "depth")) | TC_BIT(tc_want(t, "event_id")) |
-				  TC_BIT(tc_want(t, "parent_id")) | TC_BIT(tc_want(t, "root_id"));
+	const tc_field_set replaced = TC_BIT(tc_want(t, "depth")) | TC_BIT(tc_want(t, "event_id")) |
+				      TC_BIT(tc_want(t, "parent_id")) |
+				      TC_BIT(tc_want(t, "root_id"));
 	struct tc_record record;
 	struct tc_interval time;
 	bool any_plain = false;

@@ -101,7 +101,7 @@ static const char *apply_patch(char *text, const char *from)
 
 /* Each follows one byte, which for the first may be the record's brace. */
 static struct tc_str kept_members(struct packer *packer, const struct tc_record *record,
-				  uint64_t dropped)
+				  tc_field_set dropped)
 {
 	if (!(record->layout->fields & dropped))
 		return (struct tc_str){ record->text.at, record->text.size - 1 };
@@ -112,7 +112,7 @@ static struct tc_str kept_members(struct packer *packer, const struct tc_record 
 }
 
 void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
-	  uint64_t dropped)
+	  tc_field_set dropped)
 {
 	const struct tc_str members = kept_members(packer, record, dropped);
 	struct layout *const layout =

@@ -18,7 +18,7 @@ struct packer {
 
 /* Appends the record's members, less the fields whose TC_BIT is in `dropped`. */
 void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
-	  uint64_t dropped);
+	  tc_field_set dropped);
 /* Appends those members as they were. `packed` is padded. */
 void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed);
 size_t packer_memory(const struct packer *packer);

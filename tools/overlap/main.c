@@ -21,7 +21,7 @@ struct overlap {
 	struct tc_intern groups, texts;
 	struct tc_buf key, scratch;
 
-	uint64_t fields_seen; /* among the intervals and events of one side */
+	tc_field_set fields_seen; /* among the intervals and events of one side */
 	uint64_t aggregates;
 	bool any_group_matched;
 };

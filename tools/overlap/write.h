@@ -8,8 +8,8 @@
 struct writer {
 	struct tc_tool *tool;
 	const struct tc_intern *texts; /* the JSON of the windows' `name` and `copied` */
-	uint64_t added;		       /* a TC_BIT for each field that every record may gain */
-	uint64_t cut;		       /* and for each that a piece has its own value of */
+	tc_field_set added;	       /* a TC_BIT for each field that every record may gain */
+	tc_field_set cut;	       /* and for each that a piece has its own value of */
 	tc_field shared[TC_SHARED_FIELDS];
 };
 

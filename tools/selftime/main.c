@@ -15,7 +15,7 @@ struct open_span {
 struct selftime {
 	struct tc_tool tool;
 	tc_field event_id, parent_id, depth, name, cat;
-	uint64_t replaced;
+	tc_field_set replaced;
 	bool with_stack, with_parent_cat;
 
 	struct open_span *open; /* outermost first */

@@ -8,9 +8,9 @@ struct head {
 	struct place place;
 };
 
-static uint64_t want_all(struct tc_tool *t, const char *const *names)
+static tc_field_set want_all(struct tc_tool *t, const char *const *names)
 {
-	uint64_t fields = 0;
+	tc_field_set fields = 0;
 
 	for (; *names; names++)
 		fields |= TC_BIT(tc_want(t, *names));
@@ -108,7 +108,8 @@ static void put_field(struct events *e, const struct tc_record *record, uint32_t
 }
 
 /* Ends an event with the record's arguments, and its fields that are not `hidden`. */
-static void end_with_arguments(struct events *e, const struct tc_record *record, uint64_t hidden)
+static void end_with_arguments(struct events *e, const struct tc_record *record,
+			       tc_field_set hidden)
 {
 	struct tc_buf *const out = &e->document.events;
 	const size_t before = out->size;

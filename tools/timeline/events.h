@@ -11,9 +11,8 @@ struct events {
 	struct tracks tracks;
 	tc_field name, cat, args, file, count, size, stack, ph, id;
 	tc_field marker_phase, marker_name, marker_value;
-	uint64_t
-		shown_elsewhere; /* a TC_BIT for each field that is not to be among the arguments */
-	uint64_t nesting;	 /* and for each that tc-hierarchy reads or adds */
+	tc_field_set shown_elsewhere; /* and so left out of the arguments */
+	tc_field_set nesting;	      /* those that tc-hierarchy reads or adds */
 	int64_t asyncs;
 	struct document document;
 };

@@ -39,10 +39,10 @@ struct node {
 struct expression {
 	struct node *root, *newest;
 	tc_field unit;
-	uint64_t fields;      /* a TC_BIT for each field named */
-	uint64_t right_sides; /* those that may be text without its quotes */
-	uint64_t not_numbers; /* those that could not be ordered against a number */
-	tc_field too_hard;    /* the one on which a pattern gave up, if any */
+	tc_field_set fields;	  /* a TC_BIT for each field named */
+	tc_field_set right_sides; /* those that may be text without its quotes */
+	tc_field_set not_numbers; /* those that could not be ordered against a number */
+	tc_field too_hard;	  /* the one on which a pattern gave up, if any */
 
 	struct tc_buf problem; /* why parsing failed */
 	size_t offset;	       /* and where */

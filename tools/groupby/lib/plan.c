@@ -194,7 +194,7 @@ static void add_stats(struct tc_plan *plan, struct tc_tool *t)
 
 bool tc_plan_make(struct tc_plan *plan, struct tc_tool *t, const struct tc_settings *settings)
 {
-	uint64_t distinct = TC_BIT(0);
+	tc_field_set distinct = TC_BIT(0);
 
 	*plan = (struct tc_plan){ .settings = settings,
 				  .event = tc_want(t, "event"),

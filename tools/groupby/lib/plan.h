@@ -47,8 +47,8 @@ struct tc_plan {
 	bool only_sums;	   /* no other statistic is needed of any column */
 	bool needs_intervals;
 	tc_field event, unit, size;
-	uint64_t required; /* a TC_BIT for each field that some record must have */
-	uint64_t having;   /* and for each in settings->having */
+	tc_field_set required; /* a TC_BIT for each field that some record must have */
+	tc_field_set having;   /* and for each in settings->having */
 };
 
 bool tc_plan_make(struct tc_plan *plan, struct tc_tool *t, const struct tc_settings *settings);

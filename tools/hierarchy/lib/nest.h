@@ -46,8 +46,8 @@ struct tc_nest {
 
 	/* The rest is nest.c's own. */
 	tc_field part_field, depth, start_order, end_order, stream;
-	uint64_t hinting; /* a TC_BIT for each of the last four */
-	uint64_t records; /* of the current part */
+	tc_field_set hinting; /* a TC_BIT for each of the last four */
+	uint64_t records;     /* of the current part */
 	struct tc_intern sources;
 	uint32_t source; /* of the latest span */
 	struct tc_buf listing;

@@ -1,7 +1,7 @@
 #include "keys.h"
 
 /* Writes the kept members at `depth` from member `number` on; gives the first that is outside. */
-static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, uint64_t kept,
+static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, tc_field_set kept,
 			 uint32_t number, uint32_t depth)
 {
 	const struct tc_layout *const layout = record->layout;
@@ -52,7 +52,7 @@ static bool is_within(const char *path, const char *field)
 static const char *make_keys(struct tc_output *out, const char *const *fields,
 			     const struct tc_list *kept)
 {
-	uint64_t named = 0, projection = TC_BIT(tc_scanner_want(&out->scanner, TC_STR("kind")));
+	tc_field_set named = 0, projection = TC_BIT(tc_scanner_want(&out->scanner, TC_STR("kind")));
 	bool reaches_in = false;
 
 	for (size_t k = 0; k < kept->count; k++) {
