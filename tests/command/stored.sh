@@ -98,7 +98,7 @@ folder_opens() {
 	local name
 	tar -xJf "$FIXTURES/stored/$1/analysed.tar.xz"
 	tc-diagnose results 2>told | row rule rank because | is 'straggler 2 solve'
-	tc-report results | has 'rank 2 spends'
+	tc-report results | has 'rank 2( on [^ ]+)? spends'
 	cp -R results old
 	quietly tc-analyse --quiet --dir results --baseline old traces
 	for name in layers functions processes io bandwidth timeline files {tree,top}-spans; do
