@@ -39,6 +39,16 @@ test_an_aggregate_weighs_its_count() {
 	has 'added across kinds' <err
 }
 
+test_a_statistic_of_an_aggregate_is_not_divided_by_its_count() {
+	local field
+	for field in dur_{sum,min,max,mean,std,p99,p99.9,p99.9_max} pid_distinct; do
+		echo "{\"kind\":\"aggregate\",\"count\":10,\"$field\":5}" |
+			tc-groupby --values "$field" --stats mean | is "{\"count\":10,\"${field}_mean\":5}"
+	done
+	echo '{"kind":"aggregate","count":10,"args":{"size_sum":5}}' |
+		tc-groupby --values args.size_sum --stats mean | is '{"count":10,"args.size_sum_mean":0.5}'
+}
+
 test_percentiles_and_distinct_values() {
 	mapfile -t values < <(seq 100 -1 1)
 	each dur "${values[@]}" | tc-groupby --stats p0,p50,p99.5,p100 | is '{"count":100,"dur_p0":1,"dur_p50":50,"dur_p99.5":100,"dur_p100":100}'

@@ -8,11 +8,11 @@
 static bool is_measure(const struct diff *diff, const struct tc_record *record, uint32_t number)
 {
 	const tc_field field = record->layout->members[number].field;
-	struct tc_str name = tc_unquoted(tc_member_key(record, number));
+	const struct tc_str name = tc_unquoted(tc_member_key(record, number));
 
 	if (tc_has(record, diff->count))
 		return field == diff->count;
-	if (tc_take_statistic(&name).size || tc_ends(name, TC_STR("_distinct")))
+	if (tc_is_statistic(name))
 		return true;
 	return field && (field == diff->metric || field == diff->self || field == diff->total);
 }

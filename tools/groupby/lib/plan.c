@@ -1,7 +1,6 @@
 #include "plan.h"
 
 #include "selftime/lib/interval.h"
-#include "table/lib/quantity.h"
 
 #include <stdlib.h>
 
@@ -75,17 +74,17 @@ static void add_key(struct tc_plan *plan, struct tc_tool *t, const char *text)
 	free(name);
 }
 
-/* A column of an earlier summary is one value, even in a row of the kind aggregate. */
+/*
+ * A column of an earlier summary is one value, even in a row of the kind aggregate. But a nested
+ * field, such as args.size_sum, is the trace's own total for all the aggregate's calls.
+ */
 static bool is_statistic(const char *name)
 {
-	static const char *const endings[] = {
-		"_sum", "_min", "_max", "_mean", "_std", "_distinct"
-	};
+	struct tc_str stem = tc_str_of(name);
 
-	for (size_t i = 0; i < TC_COUNT(endings); i++)
-		if (tc_ends(tc_str_of(name), tc_str_of(endings[i])))
-			return !strchr(name, '.');
-	return false;
+	while (tc_take_statistic(&stem).size) /* a suffix may have a point too, as p99.9 has */
+		continue;
+	return tc_is_statistic(tc_str_of(name)) && !memchr(stem.at, '.', stem.size);
 }
 
 static bool is_spread(const char *name)
@@ -114,10 +113,9 @@ static void add_columns(struct tc_plan *plan, struct tc_tool *t, const char *con
 
 static void add_stat(struct tc_plan *plan, struct tc_tool *t, const char *name)
 {
-	static const char *const names[TC_STAT_PERCENTILE] = { "sum", "min", "max", "mean", "std" };
 	struct tc_statistic stat = { .name = name };
 
-	while (stat.type < TC_STAT_PERCENTILE && strcmp(name, names[stat.type]) != 0)
+	while (stat.type < TC_STAT_PERCENTILE && strcmp(name, tc_statistic_names[stat.type]) != 0)
 		stat.type++;
 	for (uint32_t i = 0; i < plan->stat_count; i++)
 		if (strcmp(plan->stats[i].name, name) == 0)
@@ -176,15 +174,15 @@ static void find_time_key(struct tc_plan *plan, struct tc_tool *t)
 
 static void add_stats(struct tc_plan *plan, struct tc_tool *t)
 {
-	static const char *const usual[] = { "sum", "min", "max", "mean", "std" };
 	const struct tc_settings *const s = plan->settings;
 	/* When two buckets become one, so do a record's pieces, and only their sum holds. */
 	const bool only_sums = s->spread && s->max_buckets;
 
 	for (size_t i = 0; i < s->stats.count; i++)
 		add_stat(plan, t, s->stats.items[i]);
-	for (size_t i = 0; !s->stats.count && i < (only_sums ? 1 : TC_COUNT(usual)); i++)
-		add_stat(plan, t, usual[i]);
+	for (size_t i = 0; !s->stats.count && i < (only_sums ? 1 : TC_COUNT(tc_statistic_names));
+	     i++)
+		add_stat(plan, t, tc_statistic_names[i]);
 	const bool is_sum = plan->stat_count == 1 && plan->stats[0].type == TC_STAT_SUM;
 
 	plan->only_sums = is_sum && !s->fractions;

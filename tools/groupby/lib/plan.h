@@ -3,6 +3,7 @@
 #define TC_PLAN_H
 
 #include "settings.h"
+#include "table/lib/quantity.h"
 
 #define TC_MAX_STATS 32
 #define TC_MAX_BUCKETS 1000000 /* that one record may be spread over */
@@ -23,14 +24,7 @@ struct tc_column {
 };
 
 struct tc_statistic {
-	enum {
-		TC_STAT_SUM,
-		TC_STAT_MIN,
-		TC_STAT_MAX,
-		TC_STAT_MEAN,
-		TC_STAT_STD,
-		TC_STAT_PERCENTILE
-	} type;
+	enum tc_statistic_type type;
 	const char *name;
 	int64_t millionths; /* of the values at or below a percentile */
 };

@@ -5,26 +5,39 @@
 const char *const tc_main_measures[] = { "self_time_sum", "dur_sum", "value_sum",
 					 "size_sum",	  "self",    "count" };
 
-static bool is_statistic(struct tc_str word)
+const char *const tc_statistic_names[] = {
+	[TC_STAT_SUM] = "sum",	 [TC_STAT_MIN] = "min", [TC_STAT_MAX] = "max",
+	[TC_STAT_MEAN] = "mean", [TC_STAT_STD] = "std",
+};
+
+/* "old" marks the earlier side in tc-diff's rows. */
+static bool is_statistic_suffix(struct tc_str suffix)
 {
 	tc_wide ignored;
 
-	return TC_IS(word, "sum") || TC_IS(word, "min") || TC_IS(word, "max") ||
-	       TC_IS(word, "mean") || TC_IS(word, "std") || TC_IS(word, "old") ||
-	       (tc_starts(word, TC_STR("p")) &&
-		tc_parse_wide((struct tc_str){ word.at + 1, word.size - 1 }, 0, &ignored));
+	for (size_t i = 0; i < TC_COUNT(tc_statistic_names); i++)
+		if (tc_equal(suffix, tc_str_of(tc_statistic_names[i])))
+			return true;
+	return TC_IS(suffix, "old") ||
+	       (tc_starts(suffix, TC_STR("p")) &&
+		tc_parse_wide((struct tc_str){ suffix.at + 1, suffix.size - 1 }, 0, &ignored));
 }
 
 struct tc_str tc_take_statistic(struct tc_str *field)
 {
 	const char *const mark = field->size ? memrchr(field->at, '_', field->size) : NULL;
-	const struct tc_str word =
+	const struct tc_str suffix =
 		mark ? tc_between(mark + 1, field->at + field->size) : TC_STR("");
 
-	if (!is_statistic(word))
+	if (!is_statistic_suffix(suffix))
 		return TC_STR("");
-	field->size -= word.size + 1;
-	return word;
+	field->size -= suffix.size + 1;
+	return suffix;
+}
+
+bool tc_is_statistic(struct tc_str field)
+{
+	return tc_take_statistic(&field).size || tc_ends(field, TC_STR("_distinct"));
 }
 
 static bool is_listed(struct tc_str field, const char *list)
@@ -59,8 +72,8 @@ static enum tc_quantity own_quantity(struct tc_str *field)
 
 	if (tc_starts(*field, window))
 		*field = (struct tc_str){ field->at + window.size, field->size - window.size };
-	for (struct tc_str word; (word = tc_take_statistic(field)).size;)
-		is_deviation |= TC_IS(word, "std");
+	for (struct tc_str suffix; (suffix = tc_take_statistic(field)).size;)
+		is_deviation |= TC_IS(suffix, "std");
 	for (enum tc_quantity holds = TC_HOLDS_COUNT; holds < TC_COUNT(fields); holds++)
 		if (is_listed(*field, fields[holds]))
 			return holds == TC_HOLDS_INSTANT && is_deviation ? TC_HOLDS_TIME : holds;

@@ -25,8 +25,21 @@ enum tc_quantity tc_quantity_of(struct tc_str field);
  * nanoseconds. A user's own NAME_time is a time too, but may have finer decimals.
  */
 bool tc_is_own_time(struct tc_str field);
+
+enum tc_statistic_type {
+	TC_STAT_SUM,
+	TC_STAT_MIN,
+	TC_STAT_MAX,
+	TC_STAT_MEAN,
+	TC_STAT_STD,
+	TC_STAT_PERCENTILE
+};
+/* What --stats calls them, and so the suffixes of their columns. A percentile is p and a number. */
+extern const char *const tc_statistic_names[TC_STAT_PERCENTILE];
 /* Takes "_sum", "_p99" or the like off the end of `field`, and gives "sum"; empty if none. */
 struct tc_str tc_take_statistic(struct tc_str *field);
+/* Whether the name has such a suffix, or is that of a count of distinct values. */
+bool tc_is_statistic(struct tc_str field);
 
 /* A row's main measure, to compare or to show shares of, is the first of these that it has. */
 extern const char *const tc_main_measures[6];
