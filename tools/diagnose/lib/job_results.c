@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #define EVIDENCE_VERSION 1
-#define USUAL_BUCKET 100000000 /* in nanoseconds */
 
 const char *tc_path_of(const char *folder, enum tc_result result, const char *measure)
 {
@@ -106,7 +105,7 @@ struct tc_rows tc_spans(struct tc_job *job, enum tc_result result)
 struct tc_rows tc_timeline(struct tc_job *job, int64_t *bucket_ns, bool *is_spread)
 {
 	if (!tc_to_time(tc_json(job->facts, "bucket"), bucket_ns) || *bucket_ns <= 0)
-		*bucket_ns = USUAL_BUCKET;
+		*bucket_ns = tc_default_bucket_ns();
 	*is_spread = tc_has_result(job, TC_TIMELINE);
 	return tc_result(job, *is_spread ? TC_TIMELINE : TC_BANDWIDTH);
 }

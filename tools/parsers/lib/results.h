@@ -2,7 +2,7 @@
 #ifndef TC_RESULTS_H
 #define TC_RESULTS_H
 
-#include "buf.h"
+#include "number.h"
 
 enum tc_result {
 	/* Summaries, whose partials tc-groupby merges. */
@@ -33,6 +33,17 @@ enum tc_result {
 #define TC_TRACKS "tracks"
 /* The subfolder in which tc-analyse keeps its work. */
 #define TC_CACHE ".tc"
+
+/* The finest step of time in a results folder, unless --bucket gives another. */
+#define TC_DEFAULT_BUCKET "100ms"
+
+static inline int64_t tc_default_bucket_ns(void)
+{
+	int64_t ns = 0;
+
+	tc_parse_duration(TC_STR(TC_DEFAULT_BUCKET), &ns);
+	return ns;
+}
 
 /* These build a path in `buf`. `measure` is NULL for a result that has none. */
 const char *tc_result_path(struct tc_buf *buf, const char *folder, enum tc_result result,
