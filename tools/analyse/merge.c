@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define FINDINGS_TEXT "findings"
+#define FIGURES_TEXT "figures"
+
 struct merge {
 	struct job *job;
 	struct pool *pool;
@@ -90,12 +93,18 @@ static void draw_tree(struct merge *m, const char *measure)
 	free(title);
 }
 
-static pipeline *diagnosing(const struct merge *m, const char *option)
+/* tc-diagnose or tc-report, which also leaves its text in the file `text`. */
+static pipecmd *presenter(struct merge *m, const char *program, const char *text)
+{
+	return stage(program, m->folder, "--text-to", path_in(&m->path, m->folder, text), NULL);
+}
+
+static pipeline *diagnosing(struct merge *m)
 {
 	const struct settings *const s = m->job->settings;
-	pipecmd *const command =
-		stage("tc-diagnose", option, m->folder, "--shown-as", s->dir, NULL);
+	pipecmd *const command = presenter(m, "tc-diagnose", FINDINGS_TEXT);
 
+	pipecmd_args(command, "--notes", "--shown-as", s->dir, NULL);
 	if (s->baseline)
 		pipecmd_args(command, "--baseline", s->baseline, NULL);
 	return just(command);
@@ -116,18 +125,14 @@ static void take_text(struct merge *m, struct tc_buf *summary, const char *file)
 
 static void present(struct merge *m, struct tc_buf *summary)
 {
-	make(m, diagnosing(m, "--notes"), TC_FINDINGS, NULL);
-	pool_run(m->pool, into_file(diagnosing(m, "--format=text"),
-				    path_in(&m->path, m->folder, "findings")));
+	make(m, diagnosing(m), TC_FINDINGS, NULL);
 	for (size_t i = 0; i < m->measures.count; i++)
 		draw_tree(m, m->measures.items[i]);
 	pool_finish(m->pool);
-	make(m, just(stage("tc-report", m->folder, NULL)), TC_PAGE, NULL);
-	pool_run(m->pool, into_file(just(stage("tc-report", "--format=text", m->folder, NULL)),
-				    path_in(&m->path, m->folder, "figures")));
+	make(m, just(presenter(m, "tc-report", FIGURES_TEXT)), TC_PAGE, NULL);
 	if (pool_finish(m->pool)) {
-		take_text(m, summary, "figures");
-		take_text(m, summary, "findings");
+		take_text(m, summary, FIGURES_TEXT);
+		take_text(m, summary, FINDINGS_TEXT);
 	}
 }
 

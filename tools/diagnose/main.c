@@ -1,4 +1,5 @@
 /* tc-diagnose: says why a job was slow, from its results folder. Holds the folder's summaries. */
+#include "diagnose/lib/text_file.h"
 #include "rule.h"
 
 #define GATE_FAILED 3
@@ -9,7 +10,7 @@ static const struct rule *const rules[] = { RULES(LIST_RULE) };
 enum format { BY_OUTPUT = -1, TEXT, NDJSON };
 
 struct request {
-	const char *baseline;
+	const char *baseline, *text_path;
 	struct tc_list rules;
 	int32_t format;
 	bool notes, gate;
@@ -54,6 +55,15 @@ static void check_rule(struct diagnosis *d, const struct rule *rule)
 		join_notes(d);
 }
 
+static void save_text(struct tc_tool *t, const struct diagnosis *d, const char *path)
+{
+	struct tc_buf text = { 0 };
+
+	write_text(&text, d);
+	tc_write_text_file(t, path, tc_content(&text));
+	tc_buf_free(&text);
+}
+
 static void run(struct tc_tool *t, const struct request *request, struct diagnosis *d)
 {
 	const bool is_text =
@@ -70,8 +80,10 @@ static void run(struct tc_tool *t, const struct request *request, struct diagnos
 		if (!request->rules.count || tc_list_has(&request->rules, rules[i]->name))
 			check_rule(d, rules[i]);
 	fold_findings(d);
+	if (tc_ok(t) && request->text_path)
+		save_text(t, d, request->text_path);
 	if (tc_ok(t) && is_text)
-		write_text(t, d);
+		write_text(&t->out.buf, d);
 	else if (tc_ok(t))
 		write_records(t, d, request->notes);
 }
@@ -101,6 +113,7 @@ int main(int argc, char **argv)
 		{ "baseline", 'b', TC_TEXT, &r.baseline, "OLD", "an earlier run's results folder" },
 		{ "rules", 0, TC_LIST, &r.rules, "LIST", "check only these rules" },
 		{ "format", 0, TC_CHOICE, &r.format, "text|ndjson", "default: text on a terminal" },
+		{ "text-to", 0, TC_TEXT, &r.text_path, "FILE", "also write the text to FILE" },
 		{ "notes", 0, TC_FLAG, &r.notes, NULL,
 		  "write all that was not checked as records" },
 		{ "fail", 0, TC_FLAG, &r.gate, NULL, "exit 3 if there is a finding" },

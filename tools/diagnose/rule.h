@@ -101,6 +101,6 @@ bool is_compiling(const struct tc_row *row);
 /* What main.c does with the rules' answers. */
 void fold_findings(struct diagnosis *d);
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes);
-void write_text(struct tc_tool *t, const struct diagnosis *d);
+void write_text(struct tc_buf *out, const struct diagnosis *d);
 
 #endif

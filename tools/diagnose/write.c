@@ -81,9 +81,8 @@ static void put_paragraph(struct tc_buf *out, const char *first, const char *tex
 	tc_put_char(out, '\n');
 }
 
-void write_text(struct tc_tool *t, const struct diagnosis *d)
+void write_text(struct tc_buf *out, const struct diagnosis *d)
 {
-	struct tc_buf *const out = &t->out.buf;
 	const char *checked = NULL;
 
 	for (const struct note *note = d->notes; note->rule; note++)

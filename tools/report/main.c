@@ -1,5 +1,6 @@
 /* tc-report: one HTML page from a results folder. Holds the page and the folder's summaries. */
 #include "diagnose/lib/gpu_results.h"
+#include "diagnose/lib/text_file.h"
 #include "page.h"
 
 /* Should a name ever slip through as markup, the browser still fetches nothing. */
@@ -97,13 +98,26 @@ static void run(struct page *p, const char *title)
 	tc_buf_free(&p->links);
 }
 
+static void save_text(struct tc_tool *t, struct page *p, const char *path)
+{
+	struct tc_buf text = { 0 };
+
+	p->is_text = true;
+	p->out = &text;
+	run(p, NULL);
+	p->out = &t->out.buf;
+	tc_write_text_file(t, path, tc_content(&text));
+	tc_buf_free(&text);
+}
+
 int main(int argc, char **argv)
 {
-	const char *title = NULL;
+	const char *title = NULL, *text_path = NULL;
 	int32_t format = AS_HTML;
 	const struct tc_option options[] = {
 		{ "title", 0, TC_TEXT, &title, "TEXT", "the heading; default: the job's" },
 		{ "format", 0, TC_CHOICE, &format, "html|text", "text is the job in a few lines" },
+		{ "text-to", 0, TC_TEXT, &text_path, "FILE", "also write the text to FILE" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -123,6 +137,8 @@ int main(int argc, char **argv)
 	    tc_job_open(&page.job, &tool, tool.operands.items[0])) {
 		page.is_text = format == AS_TEXT;
 		run(&page, title);
+		if (text_path)
+			save_text(&tool, &page, text_path);
 	}
 	tc_free_words();
 	return tc_close(&tool);
