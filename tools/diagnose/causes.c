@@ -8,18 +8,22 @@
 /* A finding quotes no more than about this many bytes of those that are folded into it. */
 #define MOST_DETAILS 1000
 
-/* A finding without a rule has been folded. */
-static bool stands(const struct tc_row *row)
-{
-	return ((struct finding *)row->owner)->rule;
-}
+/* The time in one function that the findings so far account for. */
+struct claim {
+	double time;
+	struct finding *claimant; /* the finding that accounts for the most of it */
+	double claimants_time;
+};
+
+/* By the function's name, which is a kept string. */
+typedef TC_MAP(struct claim) claim_map;
 
 static void fold_into(struct finding *kept, struct finding *folded)
 {
 	if (strlen(kept->details) < MOST_DETAILS)
 		add_detail(kept, tc_phrase("It also shows as %s: %s", folded->rule->name,
 					   folded->headline));
-	folded->rule = NULL;
+	folded->is_folded = true;
 }
 
 /* Two I/O rules may count the same calls. The costlier stays, if it has half the other's time. */
@@ -32,95 +36,128 @@ static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct f
 		fold_into(b->cost > a->cost ? b : a, b->cost > a->cost ? a : b);
 }
 
-static void claim_for(struct finding *finding, struct tc_index *claims, struct tc_rows functions)
+static void claim_for(struct finding *finding, claim_map *claims, struct tc_rows functions)
 {
-	TC_FOR_ROWS (function, functions)
-		tc_file(claims, function->name, NULL,
-			tc_copy((struct tc_row){ .time = function->time, .owner = finding }));
+	TC_FOR_EACH (function, functions) {
+		struct claim *const claim = TC_MAP_AT(claims, TC_BYTES(function->name));
+
+		claim->time += function->time;
+		if (!claim->claimant || function->time > claim->claimants_time)
+			*claim = (struct claim){ claim->time, finding, function->time };
+	}
 }
 
-/* A finding goes if those of earlier rules account for half of it, function by function. */
-static void fold_by_functions(struct tc_index *claims, struct tc_rows of_one_rule)
+/* Folds the finding if earlier ones account for half of its time, function by function. */
+static void fold_if_claimed(claim_map *claims, struct finding *finding)
 {
-	TC_FOR_ROWS (row, of_one_rule) {
-		struct finding *const finding = row->owner;
-		struct tc_rows explained = { 0 };
+	struct finding *claimant = NULL;
+	double explained = 0, most = -INFINITY;
 
-		TC_FOR_ROWS (function, finding->functions) {
-			const struct tc_row *const claim = tc_find(claims, function->name, NULL);
+	TC_FOR_EACH (function, finding->functions) {
+		const struct claim *const claim = TC_MAP_AT(claims, TC_BYTES(function->name));
+		const double time = fmin(claim->time, function->time);
 
-			tc_add_copy(&explained, *claim)->time = fmin(claim->time, function->time);
+		explained += time;
+		claimant = time > most ? claim->claimant : claimant;
+		most = fmax(most, time);
+	}
+	if (claimant && 2 * explained >= tc_sum(finding->functions).time)
+		fold_into(claimant, finding);
+}
+
+/* A rule's findings do not explain each other, so their claims count only from the next rule on. */
+static void fold_by_functions(struct findings findings)
+{
+	claim_map claims = { 0 };
+	size_t claimed = 0;
+
+	TC_FOR_EACH (finding, findings) {
+		while (findings.at[claimed]->rule != finding->rule) {
+			struct finding *const earlier = findings.at[claimed++];
+
+			if (!earlier->is_folded && !earlier->calls)
+				claim_for(earlier, &claims, earlier->functions);
+			if (!earlier->is_folded)
+				claim_for(earlier, &claims, earlier->covers);
 		}
-		const struct tc_row sum = tc_sum(explained);
-
-		if (sum.owner && 2 * sum.time >= tc_sum(finding->functions).time)
-			fold_into(sum.owner, finding);
+		fold_if_claimed(&claims, finding);
 	}
-	TC_FOR_ROWS (row, tc_pick(of_one_rule, stands)) {
-		struct finding *const finding = row->owner;
-
-		if (!finding->calls)
-			claim_for(finding, claims, finding->functions);
-		claim_for(finding, claims, finding->covers);
-	}
+	TC_MAP_FREE(&claims);
 }
 
-/* The worst of its like stays. */
-static void fold_repeats(const struct tc_row *alike)
+static void fold_io_findings(const struct diagnosis *d)
 {
-	double cost = 0;
+	struct findings about_io = { 0 };
 
-	TC_FOR_ROWS (row, alike->parts) {
-		struct finding *const finding = row->owner;
-
-		if (row != alike->longest) {
-			cost += finding->cost;
-			finding->rule = NULL;
-		}
-	}
-	add_detail(alike->owner, tc_phrase("There are %zu more like it, which cost %s together.",
-					   alike->parts.count - 1, tc_as_time(cost)));
-}
-
-static bool leads(const struct tc_row *row)
-{
-	return ((struct finding *)row->owner)->rule->comes_first;
-}
-
-static struct tc_rows in_order(struct tc_rows findings)
-{
-	struct tc_rows ordered = tc_pick(findings, leads);
-
-	TC_FOR_ROWS (row, tc_ranked(findings))
-		if (!leads(row))
-			tc_add_row(&ordered, row);
-	return ordered;
-}
-
-/* The findings come in the order of the rules, and are left in the order of their shares. */
-void fold_findings(struct diagnosis *d)
-{
-	struct tc_index rules = { 0 }, claims = { 0 }, alike = { 0 };
-	struct tc_rows about_io = { 0 };
-
-	TC_FOR_ROWS (row, d->findings)
-		tc_file(&rules, NULL, ((struct finding *)row->owner)->rule, row);
-	TC_FOR_ROWS (rule, rules.sums)
-		fold_by_functions(&claims, rule->parts);
-	TC_FOR_ROWS (row, tc_pick(d->findings, stands)) {
-		struct finding *const finding = row->owner;
-
-		if (finding->because)
-			tc_file(&alike, finding->because, finding->rule, row);
+	TC_FOR_EACH (finding, d->findings) {
 		if (!finding->calls)
 			continue;
-		TC_FOR_ROWS (earlier, about_io)
-			if (stands(earlier) && stands(row))
-				fold_by_calls(d, earlier->owner, finding);
-		tc_add_row(&about_io, row);
+		TC_FOR_EACH (earlier, about_io)
+			if (!earlier->is_folded && !finding->is_folded)
+				fold_by_calls(d, earlier, finding);
+		TC_APPEND(&about_io, finding);
 	}
-	TC_FOR_ROWS (sum, alike.sums)
-		if (sum->parts.count > MOST_ALIKE)
-			fold_repeats(sum);
-	d->findings = in_order(tc_pick(d->findings, stands));
+}
+
+static void keep_largest(struct findings alike)
+{
+	struct finding *largest = alike.at[0];
+	double cost = 0;
+
+	TC_FOR_EACH (finding, alike)
+		largest = finding->share > largest->share ? finding : largest;
+	TC_FOR_EACH (finding, alike) {
+		finding->is_folded = finding != largest;
+		cost += finding->is_folded ? finding->cost : 0;
+	}
+	add_detail(largest, tc_phrase("There are %zu more like it, which cost %s together.",
+				      alike.count - 1, tc_as_time(cost)));
+}
+
+/* Of many findings in which one rule blames one function, keeps that with the largest share. */
+static void fold_repeats(struct findings findings)
+{
+	TC_MAP(struct findings) by_blame = { 0 };
+
+	TC_FOR_EACH (finding, findings) {
+		const void *const key[] = { finding->rule, finding->because };
+
+		if (finding->is_folded || !finding->because)
+			continue;
+		struct findings *const alike = TC_MAP_AT(&by_blame, TC_BYTES(key));
+
+		TC_APPEND(alike, finding);
+	}
+	TC_MAP_FOR (alike, &by_blame)
+		if (alike->count > MOST_ALIKE)
+			keep_largest(*alike);
+	TC_MAP_FREE(&by_blame);
+}
+
+static int by_share(const void *left, const void *right)
+{
+	const struct finding *const a = *(void *const *)left, *const b = *(void *const *)right;
+
+	return TC_ORDER(b->share, a->share);
+}
+
+/* The findings come in the order of the rules, and are left in the order in which they are shown.
+ */
+void fold_findings(struct diagnosis *d)
+{
+	struct findings shown = { 0 }, others = { 0 };
+
+	fold_by_functions(d->findings);
+	fold_io_findings(d);
+	fold_repeats(d->findings);
+	TC_FOR_EACH (finding, d->findings) {
+		struct findings *const list = finding->rule->comes_first ? &shown : &others;
+
+		if (!finding->is_folded)
+			TC_APPEND(list, finding);
+	}
+	TC_SORT(others, by_share);
+	TC_FOR_EACH (finding, others)
+		TC_APPEND(&shown, finding);
+	d->findings = shown;
 }

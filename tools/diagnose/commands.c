@@ -66,18 +66,18 @@ const char *result_word(const char *folder, enum tc_result result)
 	return tc_path_word(tc_path_of(folder, result, NULL));
 }
 
-/* The rows' names, each after a blank. */
-static const char *words(struct tc_rows rows, const char *(*as_word)(const char *))
+/* The texts as words for the shell, each after a blank. */
+static const char *words(struct tc_texts texts, const char *(*as_word)(const char *))
 {
 	struct tc_buf all = { 0 };
 
-	TC_FOR_ROWS (row, rows)
-		tc_putf(&all, " %s", as_word(row->name ? row->name : ""));
+	TC_FOR_EACH (text, texts)
+		tc_putf(&all, " %s", as_word(text));
 	return tc_keep_buf(&all);
 }
 
 /* Paths are as they were typed, in the directory where tc-analyse ran. */
-static const char *on_paths(const struct tc_job *job, const char *command, struct tc_rows paths)
+static const char *on_paths(const struct tc_job *job, const char *command, struct tc_texts paths)
 {
 	const char *const directory = tc_text(job->facts, "directory");
 	struct stat here, there;
@@ -86,8 +86,8 @@ static const char *on_paths(const struct tc_job *job, const char *command, struc
 	if (!directory || (stat(".", &here) == 0 && stat(directory, &there) == 0 &&
 			   here.st_dev == there.st_dev && here.st_ino == there.st_ino))
 		return command;
-	TC_FOR_ROWS (path, paths)
-		if (path->name && *path->name != '/')
+	TC_FOR_EACH (path, paths)
+		if (*path != '/')
 			return tc_phrase("(cd %s && %s)", tc_path_word(directory), command);
 	return command;
 }
@@ -102,7 +102,7 @@ const char *where_word(const struct tc_job *job, const char *where)
 const char *summary_command(const struct tc_job *job, const char *where, const char *keys,
 			    const char *values, const char *table)
 {
-	const struct tc_rows paths = tc_items(job->facts, "paths");
+	const struct tc_texts paths = tc_items(job->facts, "paths");
 	const char *const summary =
 		tc_phrase("tc-analyse%s --where %s --keys %s --values %s --stats sum",
 			  words(tc_items(job->facts, "options"), tc_shell_word),
@@ -128,11 +128,12 @@ static const char *parser_and_flags(const struct tc_row *trace)
 
 const char *parse_command(struct tc_job *job, const char *parsers)
 {
-	struct tc_rows traces = { 0 }, commands = { 0 };
+	struct tc_rows traces = { 0 };
+	struct tc_texts commands = { 0 };
 
-	TC_FOR_ROWS (trace, tc_having(tc_result(job, TC_JOB), "kind", "trace"))
+	TC_FOR_EACH (trace, tc_having(tc_result(job, TC_JOB), "kind", "trace"))
 		if (tc_text(trace, "parser") && strstr(parsers, tc_text(trace, "parser")))
-			tc_add_row(&traces, trace);
+			TC_APPEND(&traces, trace);
 	const struct tc_rows runs = tc_group_by(traces, parser_and_flags);
 
 	/* A folder is shorter than a thousand files. */
@@ -140,13 +141,12 @@ const char *parse_command(struct tc_job *job, const char *parsers)
 	    !tc_items(job->facts, "options").count)
 		return on_paths(job, runs.at[0]->name, tc_items(job->facts, "paths"));
 
-	TC_FOR_ROWS (run, runs) {
+	TC_FOR_EACH (run, runs) {
 		const char *const parser =
 			tc_phrase("%s%s", run->name, runs.count > 1 ? " --source" : "");
 
-		tc_add_copy(&commands,
-			    (struct tc_row){
-				    .name = on_paths(job, parser, tc_group(run->parts, "path")) });
+		TC_APPEND(&commands,
+			  on_paths(job, parser, tc_names_of(tc_group(run->members, "path"))));
 	}
 	if (!runs.count)
 		return on_paths(job, tc_phrase("%.*s", (int)strcspn(parsers, " "), parsers),

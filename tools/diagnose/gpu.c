@@ -33,10 +33,8 @@ void claim_state(struct finding *finding, const char *state, double time)
 void claim_shared_state(const struct diagnosis *d, struct finding *finding, const char *state)
 {
 	claim_state(finding, state, finding->cost);
-	TC_FOR_ROWS (row, d->findings) {
-		const struct finding *const earlier = row->owner;
-
-		TC_FOR_ROWS (claim, earlier->functions)
+	TC_FOR_EACH (earlier, d->findings) {
+		TC_FOR_EACH (claim, earlier->functions)
 			if (earlier != finding && claim->name == finding->functions.at[0]->name &&
 			    10 * claim->time >= finding->cost)
 				add_detail(finding,
@@ -56,7 +54,7 @@ bool is_send_or_receive(const char *collective)
 	       tc_is(collective, "send_recv");
 }
 
-const char *state_in_words(const char *state)
+const char *describe_state(const char *state)
 {
 	return tc_is(state, "compute")	     ? "computing" :
 	       tc_is(state, "communication") ? "in communication that no compute hides" :
@@ -78,7 +76,7 @@ const char *state_and_call(const struct tc_row *state)
 {
 	const char *const call = tc_is(state->name, "data-loader") ? NULL : main_call(state);
 
-	return tc_phrase("%s%s", state_in_words(state->name),
+	return tc_phrase("%s%s", describe_state(state->name),
 			 call ? tc_phrase(" (above all in %s)", tc_as_name(call)) : "");
 }
 
@@ -95,12 +93,12 @@ const char *where_state(const char *state)
 /* The words that tc-analyse was given for tc-gpu, each after a blank. */
 static const char *gpu_flags(const struct tc_job *job)
 {
-	const struct tc_rows options = tc_items(job->facts, "options");
+	const struct tc_texts options = tc_items(job->facts, "options");
 	const char *flags = "";
 
 	for (size_t i = 0; i + 1 < options.count; i += 2)
-		if (tc_is(options.at[i]->name, "--gpu-flags") && options.at[i + 1]->name)
-			flags = tc_phrase("%s %s", flags, tc_shell_word(options.at[i + 1]->name));
+		if (tc_is(options.at[i], "--gpu-flags"))
+			flags = tc_phrase("%s %s", flags, tc_shell_word(options.at[i + 1]));
 	return flags;
 }
 

@@ -22,7 +22,7 @@ void claim_shared_state(const struct diagnosis *d, struct finding *finding, cons
 double time_in_collectives(struct tc_job *job);
 bool is_send_or_receive(const char *collective);
 /* "waiting for the data loader", "computing". */
-const char *state_in_words(const char *state);
+const char *describe_state(const char *state);
 /* For a sum of idle states, the host's call that fills the most of one; or NULL. */
 const char *main_call(const struct tc_row *state);
 /* The sum's state in words, and that call. */
@@ -53,7 +53,8 @@ struct waits {
 	double cost, cost_in_first, times_last;
 };
 
-struct waits find_waits(const struct diagnosis *d, struct tc_job *job);
+/* For the diagnosis's job or its baseline. Each is worked out once, however many rules ask. */
+struct waits find_waits(struct diagnosis *d, struct tc_job *job);
 /* Communication that no compute hides, less what stragglers and the profiler's start explain. */
 double exposed_communication(struct tc_job *job, const struct waits *waits);
 

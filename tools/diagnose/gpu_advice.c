@@ -27,7 +27,7 @@ static const char *advice_on_stall(const struct tc_row *stall)
 		return "Copy with non_blocking=True through pinned memory, and take .cpu(), .numpy() and .tolist() out of the loop.";
 	if (tc_is(stall->name, "allocator"))
 		return "Let PyTorch's allocator reuse its memory: do not call torch.cuda.empty_cache() in the loop, keep shapes alike, leave some memory free, or set PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.";
-	const char *const call = tc_longest(tc_group(stall->parts, "stalled_by"))->name;
+	const char *const call = tc_longest(tc_group(stall->members, "stalled_by"))->name;
 
 	if (call && strstr(call, "::"))
 		return tc_phrase(
@@ -53,7 +53,7 @@ static bool is_dispatch(const char *call)
 
 static const char *advice_on_host(struct tc_row idle)
 {
-	const struct tc_row *const most = tc_longest(tc_gpu_families(idle.parts, "because"));
+	const struct tc_row *const most = tc_longest(tc_gpu_families(idle.members, "because"));
 	const bool is_long = most->time >= LONG_STRETCH * most->count;
 
 	if (3 * most->time < idle.time || (!is_long && (!most->name || is_dispatch(most->name))))
@@ -79,7 +79,7 @@ static const char *advice_on_host(struct tc_row idle)
 
 const char *advice_on_idleness(struct tc_job *job, struct tc_row idle)
 {
-	const struct tc_row *const stall = main_stall(idle.parts);
+	const struct tc_row *const stall = main_stall(idle.members);
 	const char *const because = tc_text(&idle, "because");
 
 	if (tc_is(idle.name, "data-loader"))

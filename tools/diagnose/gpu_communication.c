@@ -48,7 +48,8 @@ static void check(struct diagnosis *d)
 		return;
 	const struct tc_row exposed =
 		tc_in_gpu_state(tc_evidence(d->job, "gpu-cause"), "communication");
-	const struct tc_row *const because = tc_longest(tc_gpu_families(exposed.parts, "because"));
+	const struct tc_row *const because =
+		tc_longest(tc_gpu_families(exposed.members, "because"));
 	const double all = time_in_collectives(d->job);
 	const struct waits waits = find_waits(d, d->job);
 	const double cost = exposed_communication(d->job, &waits),

@@ -8,9 +8,10 @@ static bool has_because(const struct tc_row *row)
 	return tc_json(row, "because").size;
 }
 
-static const char *stall_in_words(const struct tc_row *stall)
+static const char *describe_stall(const struct tc_row *stall)
 {
-	const char *const call = tc_as_name(tc_longest(tc_group(stall->parts, "stalled_by"))->name);
+	const char *const call =
+		tc_as_name(tc_longest(tc_group(stall->members, "stalled_by"))->name);
 
 	return tc_is(stall->name, "item")	   ? "reads of a tensor's value, as by .item()" :
 	       tc_is(stall->name, "pageable-copy") ? "copies of memory that is not pinned" :
@@ -24,7 +25,7 @@ static const char *stall_in_words(const struct tc_row *stall)
 /* The stall that has half of the time, or NULL. */
 static const char *ruling_stall(struct tc_row idle)
 {
-	const struct tc_row *const stall = main_stall(idle.parts);
+	const struct tc_row *const stall = main_stall(idle.members);
 
 	return 2 * stall->time >= idle.time ? stall->name : NULL;
 }
@@ -32,9 +33,9 @@ static const char *ruling_stall(struct tc_row idle)
 static void explain(struct diagnosis *d, struct finding *finding, struct tc_row idle)
 {
 	const struct tc_row *const because =
-		tc_longest(tc_gpu_families(tc_pick(idle.parts, has_because), "because"));
-	const struct tc_row *const stall = main_stall(idle.parts);
-	const double untraced = tc_sum(tc_having(idle.parts, "because", NULL)).time;
+		tc_longest(tc_gpu_families(tc_pick(idle.members, has_because), "because"));
+	const struct tc_row *const stall = main_stall(idle.members);
+	const double untraced = tc_sum(tc_having(idle.members, "because", NULL)).time;
 	const struct tc_row work = tc_sum(tc_evidence(d->job, "gpu-device"));
 
 	add_text(finding, "because", because->name);
@@ -44,7 +45,7 @@ static void explain(struct diagnosis *d, struct finding *finding, struct tc_row 
 			finding,
 			tc_phrase(
 				"%s of it is during or right after %s, which let the GPU's queue run empty.",
-				tc_as_time(stall->time), stall_in_words(stall)));
+				tc_as_time(stall->time), describe_stall(stall)));
 	if (ruling_stall(idle))
 		return;
 	if (untraced > because->time)
@@ -90,14 +91,14 @@ static struct finding *report(struct diagnosis *d, struct tc_row idle)
 			tc_phrase("The %s are", tc_counted((double)gpus->devices.count, "GPU")) :
 			"The GPU is",
 		tc_as_time(idle.time), gpus->devices.count > 1 ? " in all" : "",
-		state_in_words(idle.name));
+		describe_state(idle.name));
 	explain(d, finding, idle);
 	claim_shared_state(d, finding, idle.name);
 	finding->advice = advice_on_idleness(d->job, idle);
 	finding->command =
 		gpu_command(d->job, true, where_state(idle.name),
-			    tc_phrase("cause%s%s", main_stall(idle.parts)->name ? ",stall" : "",
-				      tc_pick(idle.parts, has_because).count ? ",because" : ""),
+			    tc_phrase("cause%s%s", main_stall(idle.members)->name ? ",stall" : "",
+				      tc_pick(idle.members, has_because).count ? ",because" : ""),
 			    "--sort dur_sum --limit 20");
 	return finding;
 }
@@ -127,7 +128,7 @@ static void check(struct diagnosis *d)
 		report(d, less);
 	else if (finding && is_notable(d, d->job, less.time))
 		add_detail(finding, tc_phrase("For the same reason, another %s goes to %s.",
-					      tc_as_time(less.time), state_in_words(less.name)));
+					      tc_as_time(less.time), describe_state(less.name)));
 }
 
 const struct rule gpu_idle_rule = { .name = "gpu-idle", .check = check };

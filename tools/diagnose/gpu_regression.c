@@ -56,10 +56,10 @@ static struct tc_rows operators_of(struct tc_job *job, bool by_step)
 {
 	struct tc_rows rows = { 0 };
 
-	TC_FOR_ROWS (row, tc_evidence(job, "gpu-operator"))
+	TC_FOR_EACH (row, tc_evidence(job, "gpu-operator"))
 		if (!tc_is(tc_text(row, "cat"), "collective") &&
 		    (!by_step || tc_json(row, "step").size))
-			tc_add_row(&rows, row);
+			TC_APPEND(&rows, row);
 	return tc_group_families(rows, "name"); /* a compiler numbers its kernels anew */
 }
 
@@ -149,9 +149,9 @@ static void compare_operators(const struct comparison *c)
 	struct tc_index earlier = { 0 };
 	struct tc_rows growths = { 0 };
 
-	TC_FOR_ROWS (row, old)
+	TC_FOR_EACH (row, old)
 		tc_file(&earlier, row->name, NULL, row);
-	TC_FOR_ROWS (row, now) {
+	TC_FOR_EACH (row, now) {
 		compare_operator(c, *tc_find(&earlier, row->name, NULL), row);
 		tc_add_copy(&growths, *row)->time -=
 			c->scale * tc_find(&earlier, row->name, NULL)->time;
@@ -166,10 +166,10 @@ static struct tc_row growth_of(const struct comparison *c, struct tc_row old, st
 	struct tc_index earlier = { 0 };
 	struct tc_rows grown = { 0 };
 
-	TC_FOR_ROWS (row, old.parts)
+	TC_FOR_EACH (row, old.members)
 		tc_file(&earlier, tc_text(row, "because"), tc_text(row, "stall"), row);
-	TC_FOR_ROWS (because, tc_group(now.parts, "because")) {
-		TC_FOR_ROWS (row, tc_group(because->parts, "stall")) {
+	TC_FOR_EACH (because, tc_group(now.members, "because")) {
+		TC_FOR_EACH (row, tc_group(because->members, "stall")) {
 			const double more =
 				row->time -
 				c->scale * tc_find(&earlier, because->name, row->name)->time;
@@ -203,12 +203,12 @@ static void compare_state(const struct comparison *c, const char *state)
 	if (!finding)
 		return;
 	const struct tc_row growth = growth_of(c, old, now);
-	const char *const because = tc_longest(tc_gpu_families(growth.parts, "because"))->name;
+	const char *const because = tc_longest(tc_gpu_families(growth.members, "because"))->name;
 
 	add_text(finding, "name", because);
 	add_text(finding, "cause", state);
 	finding->headline = tc_phrase(
-		"The time that the GPU spends %s grew from %s to %s%s%s.", state_in_words(state),
+		"The time that the GPU spends %s grew from %s to %s%s%s.", describe_state(state),
 		each(c, old.time * c->scale), each(c, now.time), unit_of(c),
 		because ? tc_phrase(", the most in %s", tc_as_name(because)) : "");
 	add_whole(c, finding);

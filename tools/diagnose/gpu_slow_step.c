@@ -17,25 +17,25 @@ static bool is_within(const struct tc_row *row, struct range range)
 }
 
 /* The rows' sum in the slow steps. Its count and time are less those of as many normal steps. */
-static struct tc_row excess_of(const struct series *s, struct tc_rows rows, struct range range)
+static struct tc_row excess_of(const struct loop *s, struct tc_rows rows, struct range range)
 {
 	struct tc_rows within = { 0 }, times = { 0 }, counts = { 0 };
 	struct tc_index steps = { 0 };
 
-	TC_FOR_ROWS (row, rows) {
+	TC_FOR_EACH (row, rows) {
 		if (!tc_json(row, "index").size)
 			continue;
 		tc_file(&steps, tc_text(row, "index"), NULL, row);
 		if (is_within(row, range))
-			tc_add_row(&within, row);
+			TC_APPEND(&within, row);
 	}
-	TC_FOR_ROWS (step, s->steps) {
+	TC_FOR_EACH (step, s->steps) {
 		const struct tc_row *const sum = tc_find(&steps, tc_text(step, "index"), NULL);
 
 		if (is_within(step, range))
 			continue;
 		tc_add_copy(&times, (struct tc_row){ .time = sum->time / step->count });
-		tc_add_copy(&counts, (struct tc_row){ .time = sum->count / step->count });
+		tc_add_copy(&counts, (struct tc_row){ .weight = sum->count / step->count });
 	}
 	struct tc_row excess = tc_sum(within);
 
@@ -45,16 +45,17 @@ static struct tc_row excess_of(const struct series *s, struct tc_rows rows, stru
 }
 
 /* What the slow steps spend their extra time on: work, idling, or else communication. */
-static struct tc_rows share_out(struct tc_job *job, const struct series *s, struct range range,
+static struct tc_rows share_out(struct tc_job *job, const struct loop *s, struct range range,
 				double cost)
 {
 	struct tc_rows parts = { 0 };
 
 	tc_add_copy(&parts, excess_of(s, tc_evidence(job, "gpu-step-work"), range))->name =
 		"compute";
-	TC_FOR_ROWS (state, tc_gpu_states(tc_evidence(job, "gpu-step-state")))
+	TC_FOR_EACH (state, tc_gpu_states(tc_evidence(job, "gpu-step-state")))
 		if (tc_waits_for_host(state))
-			tc_add_copy(&parts, excess_of(s, state->parts, range))->name = state->name;
+			tc_add_copy(&parts, excess_of(s, state->members, range))->name =
+				state->name;
 	const double rest = cost - tc_sum(parts).time;
 
 	if (time_in_collectives(job) > 0)
@@ -62,7 +63,7 @@ static struct tc_rows share_out(struct tc_job *job, const struct series *s, stru
 	return parts;
 }
 
-static const char *advice_for(const struct series *s, struct run run, const char *state)
+static const char *advice_for(const struct loop *s, struct run run, const char *state)
 {
 	if (!run.first)
 		return "A slow start is warm-up: compiling, tuning kernels, filling the allocator or starting the loader's workers. Give the profiler's schedule more wait or warmup steps.";
@@ -77,7 +78,7 @@ static const char *advice_for(const struct series *s, struct run run, const char
 		       "See what the host does from the first of them on, and whether another process took its cores.";
 }
 
-static void report(struct diagnosis *d, const struct series *s, struct run run)
+static void report(struct diagnosis *d, const struct loop *s, struct run run)
 {
 	struct range range = { first_step(s->steps.at[run.first]),
 			       last_step(s->steps.at[run.end - 1]), 0 };
@@ -94,7 +95,7 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 		return;
 	const struct tc_rows parts = share_out(d->job, s, range, cost);
 	const struct tc_row *const most = tc_longest(parts), *const work = parts.at[0];
-	const double activities = tc_sum(work->parts).count;
+	const double activities = tc_sum(work->members).count;
 	const bool is_idle = tc_waits_for_host(most);
 
 	/* An optimizer's step after several that only accumulate is other work, and not slow. */
@@ -124,7 +125,7 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 	add_detail(finding, tc_phrase("It spends %s more %s.",
 				      tc_as_time(fmin(most->time, cost) / range.count),
 				      state_and_call(most)));
-	TC_FOR_ROWS (part, parts)
+	TC_FOR_EACH (part, parts)
 		claim_state(finding,
 			    has_straggler && tc_is(part->name, "communication") ? "waiting" :
 										  part->name,
@@ -142,9 +143,9 @@ static void report(struct diagnosis *d, const struct series *s, struct run run)
 }
 
 /* Steps in a row on the same number of devices. Others are of another recording, or another run. */
-static struct series take_series(struct tc_job *job, struct tc_rows steps, size_t *next)
+static struct loop take_loop(struct tc_job *job, struct tc_rows steps, size_t *next)
 {
-	struct series s = { "ProfilerStep#", .clock = gpu_clock(job) };
+	struct loop s = { "ProfilerStep#", .clock = gpu_clock(job) };
 
 	for (; *next < steps.count; ++*next) {
 		const struct tc_row *const step = steps.at[*next];
@@ -167,7 +168,7 @@ static void check(struct diagnosis *d)
 					"the traces mark no steps";
 
 	for (size_t next = 0; next < steps.count;) {
-		struct series s = take_series(d->job, steps, &next);
+		struct loop s = take_loop(d->job, steps, &next);
 
 		if (s.steps.count < FEWEST_STEPS)
 			continue;

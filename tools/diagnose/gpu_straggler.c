@@ -19,10 +19,11 @@ static const char *name_stragglers(struct finding *finding, struct tc_rows late)
 	}
 	add_id(finding, "device", tc_text(late.at[0], "device"));
 	add_id(finding, "processes", tc_phrase("%zu", tc_group_processes(late).count));
-	TC_FOR_ROWS (device, late)
+	TC_FOR_EACH (device, late)
 		host = device->process && device->process->host == host ? host : NULL;
 	late = tc_in_natural_order(late);
-	return tc_phrase("%s%s%s%s", tc_join(tc_first(late, listed), ", "), listed ? " and " : "",
+	return tc_phrase("%s%s%s%s", tc_join(tc_names_of(tc_first(late, listed)), ", "),
+			 listed ? " and " : "",
 			 late.count - listed > 1 ? tc_phrase("%zu more", late.count - listed) :
 						   late.at[listed]->name,
 			 host && worst->rank ? tc_phrase(" on %s", tc_as_name(host)) : "");
@@ -32,8 +33,8 @@ static double usual_time_in(const struct tc_gpus *gpus, const char *state)
 {
 	struct tc_rows times = { 0 };
 
-	TC_FOR_ROWS (device, gpus->devices)
-		tc_add_copy(&times, tc_in_gpu_state(device->parts, state));
+	TC_FOR_EACH (device, gpus->devices)
+		tc_add_copy(&times, tc_in_gpu_state(device->members, state));
 	return tc_ranked(times).at[times.count / 2]->time;
 }
 
@@ -41,9 +42,10 @@ static bool has_more_work(struct tc_job *job, const struct tc_row *late)
 {
 	struct tc_index counts = { 0 };
 
-	TC_FOR_ROWS (row, tc_weighed_by(tc_evidence(job, "gpu-device"), "count"))
+	TC_FOR_EACH (row, tc_weighed_by(tc_evidence(job, "gpu-device"), "count"))
 		tc_file(&counts, tc_gpu_name(tc_gpus(job), row, "of", "device"), NULL, row);
-	return tc_find(&counts, late->name, NULL)->time > MORE_WORK * tc_quantile(counts.sums, 0.5);
+	return tc_find(&counts, late->name, NULL)->weight >
+	       MORE_WORK * tc_quantile(counts.sums, 0.5);
 }
 
 static const char *advice_for(struct tc_job *job, const struct tc_row *late, const char *state)
@@ -67,7 +69,7 @@ static void explain(struct diagnosis *d, struct finding *finding, const struct w
 	const double others = (double)TC_MAX(gpus->devices.count - waits->stragglers.count, 1);
 	struct tc_rows excess = { 0 };
 
-	TC_FOR_ROWS (state, tc_gpu_states(late->parts)) {
+	TC_FOR_EACH (state, tc_gpu_states(late->members)) {
 		if (!tc_is(state->name, "compute") && !tc_is(state->name, "memory") &&
 		    !tc_waits_for_host(state))
 			continue;
@@ -77,7 +79,7 @@ static void explain(struct diagnosis *d, struct finding *finding, const struct w
 		claim_state(finding, state->name, more * (double)waits->stragglers.count);
 	}
 	const struct tc_row *const most = tc_longest(excess);
-	const double time = tc_sum(most->parts).time;
+	const double time = tc_sum(most->members).time;
 
 	finding->advice =
 		"The trace does not show what delays it. Compare its timeline with another rank's, and see whether its node is slow or busy.";

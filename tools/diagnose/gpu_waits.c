@@ -34,7 +34,7 @@ static bool has_enough_ranks(const struct tc_gpus *gpus, const struct tc_row *ro
 /* If a rank lacks one of a step's collectives, the others' numbers may be out of step too. */
 static bool is_whole(struct tc_rows step, double ranks)
 {
-	TC_FOR_ROWS (row, step)
+	TC_FOR_EACH (row, step)
 		if (row->count != ranks)
 			return false;
 	return true;
@@ -46,18 +46,20 @@ static struct tc_rows match(struct tc_job *job)
 	const struct tc_gpus *const gpus = tc_gpus(job);
 	struct tc_rows matches = { 0 };
 
-	TC_FOR_ROWS (group, tc_group(tc_evidence(job, "collective"), "group")) {
-		const double ranks = tc_longest(tc_weighed_by(group->parts, "count"))->count;
+	TC_FOR_EACH (group, tc_group(tc_evidence(job, "collective"), "group")) {
+		const double ranks = tc_longest(tc_weighed_by(group->members, "count"))->count;
 
-		TC_FOR_ROWS (step, tc_group(group->parts, "index")) {
-			if (!is_whole(step->parts, ranks) || !has_enough_ranks(gpus, step->longest))
+		TC_FOR_EACH (step, tc_group(group->members, "index")) {
+			if (!is_whole(step->members, ranks) ||
+			    !has_enough_ranks(gpus, step->longest))
 				continue;
-			TC_FOR_ROWS (row, step->parts)
+			TC_FOR_EACH (row, step->members)
 				tc_add_copy(&matches,
 					    (struct tc_row){
 						    tc_gpu_name(gpus, row, "thread", "example"),
 						    tc_number(row, "size"),
-						    row->time - ranks * tc_number(row, "shortest"),
+						    .time = row->time -
+							    ranks * tc_number(row, "shortest"),
 						    .cells = row->cells });
 		}
 	}
@@ -75,12 +77,12 @@ static struct tc_rows own_waits(struct tc_job *job)
 	struct tc_rows totals = { 0 }, waits = { 0 };
 	double transfers = 0;
 
-	TC_FOR_ROWS (row, tc_pick(tc_evidence(job, "collective"), is_later))
+	TC_FOR_EACH (row, tc_pick(tc_evidence(job, "collective"), is_later))
 		transfers += row->count * tc_number(row, "shortest");
-	TC_FOR_ROWS (row, tc_evidence(job, "later-collectives"))
+	TC_FOR_EACH (row, tc_evidence(job, "later-collectives"))
 		tc_add_copy(&totals, *row)->name = tc_gpu_name(tc_gpus(job), row, "of", "device");
 	totals = tc_group_names(totals);
-	TC_FOR_ROWS (total, totals)
+	TC_FOR_EACH (total, totals)
 		tc_add_copy(&waits, *total)->time =
 			fmax(total->time - transfers / (double)totals.count, 0);
 	return waits;
@@ -99,11 +101,11 @@ static struct tc_rows choose_stragglers(struct tc_job *job, struct tc_rows later
 
 	if (tc_named(waits, worst)->time >= STRAGGLER_WAITS * usual)
 		return stragglers;
-	tc_add_row(&stragglers, tc_named(devices, worst));
-	TC_FOR_ROWS (wait, waits)
+	TC_APPEND(&stragglers, tc_named(devices, worst));
+	TC_FOR_EACH (wait, waits)
 		if (wait->name != worst && wait->time < COMPANION_WAITS * usual &&
 		    tc_named(devices, wait->name))
-			tc_add_row(&stragglers, tc_named(devices, wait->name));
+			TC_APPEND(&stragglers, tc_named(devices, wait->name));
 	return stragglers;
 }
 
@@ -116,9 +118,9 @@ static double exposed_time(struct tc_job *job)
 static double extra_exposure(struct tc_job *job, const struct tc_row *device)
 {
 	const struct tc_rows first = tc_evidence(job, "first-collectives");
-	double own = tc_in_gpu_state(device->parts, "communication").time;
+	double own = tc_in_gpu_state(device->members, "communication").time;
 
-	TC_FOR_ROWS (row, first)
+	TC_FOR_EACH (row, first)
 		own -= tc_gpu_name(tc_gpus(job), row, "of", "device") == device->name ? row->time :
 											0;
 	return exposed_time(job) - tc_sum(first).time - (double)tc_gpus(job)->devices.count * own;
@@ -132,9 +134,9 @@ static void blame(const struct diagnosis *d, struct tc_job *job, struct tc_rows 
 
 	if (!stragglers.count)
 		return;
-	TC_FOR_ROWS (row, matches)
+	TC_FOR_EACH (row, matches)
 		if (tc_named(stragglers, row->name))
-			tc_add_row(&theirs, row);
+			TC_APPEND(&theirs, row);
 	const double waited = tc_sum(tc_pick(theirs, is_later)).time;
 	const double exposed = extra_exposure(job, stragglers.at[0]);
 	const double later =
@@ -148,7 +150,7 @@ static void blame(const struct diagnosis *d, struct tc_job *job, struct tc_rows 
 	waits->times_last = tc_sum(theirs).count;
 }
 
-struct waits find_waits(const struct diagnosis *d, struct tc_job *job)
+static struct waits measure_waits(const struct diagnosis *d, struct tc_job *job)
 {
 	const struct tc_gpus *const gpus = tc_gpus(job);
 	const struct tc_rows matches = match(job);
@@ -171,6 +173,17 @@ struct waits find_waits(const struct diagnosis *d, struct tc_job *job)
 	else
 		waits.why_unknown = "no collectives can be matched across the GPUs";
 	return waits;
+}
+
+struct waits find_waits(struct diagnosis *d, struct tc_job *job)
+{
+	struct waits **const known = job == d->job ? &d->waits : &d->baseline_waits;
+
+	if (!*known) {
+		*known = tc_lasting(1, sizeof(**known));
+		**known = measure_waits(d, job);
+	}
+	return **known;
 }
 
 double exposed_communication(struct tc_job *job, const struct waits *waits)

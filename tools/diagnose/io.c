@@ -38,7 +38,7 @@ struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks)
 
 	if (finding) {
 		finding->calls = picks;
-		finding->functions = tc_group_families(calls.parts, "name");
+		finding->functions = tc_group_families(calls.members, "name");
 	}
 	return finding;
 }
@@ -51,7 +51,7 @@ static bool has_file(const struct tc_row *row)
 /* The summaries alone have the time of each file, but not of each kind of call on it. */
 const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding)
 {
-	const struct tc_rows own = tc_pick(sum_calls(d, finding->calls).parts, has_file);
+	const struct tc_rows own = tc_pick(sum_calls(d, finding->calls).members, has_file);
 	const struct tc_row *const file = tc_longest(tc_group_families(
 		own.count || d->job->has_evidence ? own : tc_spans(d->job, TC_FILES), "file"));
 	const char *const name = tc_real_name(file, "file");

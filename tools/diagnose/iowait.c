@@ -5,7 +5,7 @@
 
 static void report(struct diagnosis *d, const struct tc_row *comm, struct clock clock)
 {
-	const struct tc_row *const caller = tc_longest(tc_group(comm->parts, "caller"));
+	const struct tc_row *const caller = tc_longest(tc_group(comm->members, "caller"));
 	const char *const name = tc_real_name(comm, "comm");
 	struct finding *const finding = add_finding(d, comm->time, clock);
 
@@ -42,11 +42,11 @@ static void check(struct diagnosis *d)
 		not_checked(
 			d,
 			"no wait is marked as I/O; that takes sched_blocked_reason or sched_stat_iowait");
-	TC_FOR_ROWS (comm, tc_group(waits, "comm")) {
+	TC_FOR_EACH (comm, tc_group(waits, "comm")) {
 		struct clock clock = { .name = "its threads' wall time" };
 
-		TC_FOR_ROWS (process, tc_group_processes(comm->parts))
-			TC_FOR_ROWS (own, tc_group(process->parts, "tid"))
+		TC_FOR_EACH (process, tc_group_processes(comm->members))
+			TC_FOR_EACH (own, tc_group(process->members, "tid"))
 				clock.wall += fmax(tc_find(&threads, own->name, own->process)->time,
 						   own->time);
 		clock.absence = fmax(1 - clock.wall / length, 0);

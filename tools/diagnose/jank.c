@@ -13,19 +13,22 @@ static const char *advice_for(const char *cause)
 }
 
 /* A prediction error says that the compositor misjudged the display's timing. Nobody sees that. */
-static bool is_seen(const struct tc_row *cause)
+static bool is_seen(const char *cause)
 {
-	return !tc_is(cause->name, "prediction_error");
+	return !tc_is(cause, "prediction_error");
 }
 
 static bool is_late(const struct tc_row *frames)
 {
-	return tc_pick(tc_items(frames, "cause"), is_seen).count;
+	TC_FOR_EACH (cause, tc_items(frames, "cause"))
+		if (is_seen(cause))
+			return true;
+	return false;
 }
 
 static void report(struct diagnosis *d, const struct tc_row *frames, double length)
 {
-	const struct tc_row late = tc_sum(tc_pick(frames->parts, is_late));
+	const struct tc_row late = tc_sum(tc_pick(frames->members, is_late));
 	const char *const name = tc_text(frames, "process"), *const pid = frames->process->pid;
 	/* A trace may have nothing but frames to tell its length by. */
 	const struct clock clock = { length > 0 ? fmax(length, late.time) : frames->time,
@@ -35,16 +38,17 @@ static void report(struct diagnosis *d, const struct tc_row *frames, double leng
 
 	if (!finding)
 		return;
-	TC_FOR_ROWS (row, late.parts)
-		TC_FOR_ROWS (cause, tc_pick(tc_items(row, "cause"), is_seen))
-			tc_file(&causes, cause->name, NULL, row);
+	TC_FOR_EACH (row, late.members)
+		TC_FOR_EACH (cause, tc_items(row, "cause"))
+			if (is_seen(cause))
+				tc_file(&causes, cause, NULL, row);
 	const struct tc_row *const cause = tc_longest(causes.sums);
 
 	add_text(finding, "process", name);
 	add_id(finding, "pid", pid);
 	add_text(finding, "cause", cause->name);
 	finding->because = cause->name;
-	TC_FOR_ROWS (row, late.parts)
+	TC_FOR_EACH (row, late.members)
 		tc_add_copy(&finding->functions, *row)->name = as_late_frames(row);
 	finding->headline = tc_phrase("%s had %s, out of %s. Late frames took %s.",
 				      name ? tc_as_name(name) : process_label(frames->process),
@@ -67,7 +71,7 @@ static void check(struct diagnosis *d)
 
 	if (!tc_evidence(d->job, "frame").count)
 		does_not_apply(d, "the traces have no frames");
-	TC_FOR_ROWS (frames, tc_group_processes(tc_evidence(d->job, "frame")))
+	TC_FOR_EACH (frames, tc_group_processes(tc_evidence(d->job, "frame")))
 		report(d, frames, length);
 }
 

@@ -18,38 +18,44 @@ const char *as_late_frames(const struct tc_row *frames)
 			 tc_as_name(tc_text(frames, "cause")));
 }
 
-/* What other rules see of the item, so that their findings are folded into its own. */
-static void claim_time(struct finding *finding, const struct tc_row *row)
+/* A kept string that no other item of the job has. */
+static const char *key_of(const struct item *item)
 {
-	const struct item *const item = row->owner;
-	const double scale = (double)item->series->parts.count * row->time / item->time;
+	return tc_phrase("%s %s %s", item->series->key, item->state,
+			 item->family ? item->family : "");
+}
+
+/* Lists the I/O waits and late frames within the item, so that findings of those fold into this. */
+static void claim_time(struct finding *finding, const struct item *item)
+{
+	const double scale = (double)item->series->launches.count * item->growth / item->time;
 	struct tc_index claims = { 0 };
 
-	TC_FOR_ROWS (wait, waits_of(item)) {
+	TC_FOR_EACH (wait, waits_of(item)) {
 		if (tc_is(item->state, "io"))
 			tc_file(&claims, as_io_waits(tc_text(wait, "comm")), NULL, wait);
 		if (tc_is(tc_text(wait, "holder_state"), "io"))
 			tc_file(&claims, as_io_waits(tc_text(wait, "holder")), NULL, wait);
 	}
-	TC_FOR_ROWS (part, item->parts)
+	TC_FOR_EACH (part, item->parts)
 		if (tc_text(part, "cause"))
 			tc_file(&claims, as_late_frames(part), NULL, part);
-	TC_FOR_ROWS (claim, claims.sums)
+	TC_FOR_EACH (claim, claims.sums)
 		tc_add_copy(&finding->covers, *claim)->time *= scale;
-	tc_add_row(&finding->functions, row);
+	tc_add_copy(&finding->functions, (struct tc_row){ key_of(item), .time = item->growth });
 }
 
-void name_series(struct finding *finding, const struct tc_row *series)
+void name_series(struct finding *finding, const struct tc_series *series)
 {
-	add_text(finding, "process", tc_text(series, "process"));
-	add_text(finding, "type", tc_text(series, "type"));
-	add_id(finding, "launches", tc_phrase("%zu", series->parts.count));
+	add_text(finding, "process", series->package);
+	add_text(finding, "type", series->type);
+	add_id(finding, "launches", tc_phrase("%zu", series->launches.count));
 }
 
-double unknown_time(const struct tc_row *series)
+double unknown_time(const struct tc_series *series)
 {
 	const struct tc_row *const unknown =
-		tc_named(tc_group_names(tc_mean_parts(series)), tc_phrase("unknown"));
+		tc_named(tc_group_names(series->mean_parts), tc_phrase("unknown"));
 
 	return unknown ? unknown->time : 0;
 }
@@ -61,38 +67,30 @@ static const char *slice_to_blame(const struct item *item)
 
 	if (item->family)
 		return slice_name(item);
-	TC_FOR_ROWS (part, item->parts)
-		tc_file(&roots, slices_of(part).count ? slices_of(part).at[0]->name : NULL, NULL,
-			part);
+	TC_FOR_EACH (part, item->parts)
+		tc_file(&roots, slices_of(part).count ? slices_of(part).at[0] : NULL, NULL, part);
 	return tc_longest(roots.sums)->name;
 }
 
-static void mention(struct finding *finding, struct tc_rows items)
+static void mention(struct finding *finding, struct items items)
 {
-	struct tc_rows phrases = { 0 };
+	struct tc_texts phrases = { 0 };
 
-	TC_FOR_ROWS (row, tc_first(items, MOST_MENTIONED)) {
-		const struct item *const item = row->owner;
-
-		tc_add_copy(&phrases,
-			    (struct tc_row){
-				    .name = tc_phrase("%s %s (%s)", tc_as_name(item->state),
-						      where_it_is(item), tc_as_time(row->time)) });
-	}
+	TC_FOR_EACH (item, items)
+		if (phrases.count < MOST_MENTIONED)
+			TC_APPEND(&phrases, tc_phrase("%s %s (%s)", tc_as_name(item->state),
+						      where_it_is(item), tc_as_time(item->growth)));
 	if (items.count > MOST_MENTIONED)
-		tc_add_copy(&phrases,
-			    (struct tc_row){ .name = tc_phrase("and %zu more",
-							       items.count - MOST_MENTIONED) });
+		TC_APPEND(&phrases, tc_phrase("and %zu more", items.count - MOST_MENTIONED));
 	if (items.count)
 		add_detail(finding,
 			   tc_phrase("Smaller items of this launch: %s.", tc_join(phrases, ", ")));
 }
 
-static struct finding *report_item(struct diagnosis *d, const struct tc_row *row,
+static struct finding *report_item(struct diagnosis *d, const struct item *item,
 				   item_reporter *report)
 {
-	const struct item *const item = row->owner;
-	struct finding *const finding = report(d, row);
+	struct finding *const finding = report(d, item);
 
 	if (!finding)
 		return NULL;
@@ -100,13 +98,14 @@ static struct finding *report_item(struct diagnosis *d, const struct tc_row *row
 	add_text(finding, "cause", item->state);
 	add_text(finding, "because", slice_to_blame(item));
 	explain_item(finding, item);
-	claim_time(finding, row);
+	claim_time(finding, item);
 	return finding;
 }
 
-static void say_what_is_unknown(struct finding *finding, const struct tc_row *series, double least)
+static void say_what_is_unknown(struct finding *finding, const struct tc_series *series,
+				double least)
 {
-	const double share = unknown_time(series) / series->time;
+	const double share = unknown_time(series) / series->mean;
 
 	if (share > 0 && share >= least)
 		add_detail(
@@ -116,65 +115,81 @@ static void say_what_is_unknown(struct finding *finding, const struct tc_row *se
 				tc_as_percent(share)));
 }
 
-static const char *series_of(const struct tc_row *row)
+static int by_growth(const void *left, const void *right)
 {
-	return ((struct item *)row->owner)->series->name;
+	const struct item *const a = *(void *const *)left, *const b = *(void *const *)right;
+
+	return a->growth != b->growth ? TC_ORDER(b->growth, a->growth) :
+					strcmp(key_of(a), key_of(b));
 }
 
+/* What became of one series' items. */
+struct outcome {
+	const struct tc_series *series;
+	struct finding *first; /* its largest finding, or NULL */
+	struct items unreported;
+};
+
 /* Each series gets its largest item reported before any gets a second. */
-void report_items(struct diagnosis *d, struct tc_rows items, item_reporter *report)
+void report_items(struct diagnosis *d, struct items items, item_reporter *report)
 {
 	const size_t most = (size_t)TC_MAX(most_findings, 1);
-	const size_t series_count = tc_group_by(items, series_of).count;
+	TC_MAP(struct outcome) outcomes = { 0 };
+	struct findings firsts = { 0 };
+
+	TC_SORT(items, by_growth);
+	TC_FOR_EACH (item, items)
+		TC_MAP_AT(&outcomes, tc_str_of(item->series->key))->series = item->series;
+	const size_t series_count = outcomes.keys.count;
 	size_t spare = most - TC_MIN(series_count, most);
-	struct tc_index reported = { 0 }, rest = { 0 };
 
-	TC_FOR_ROWS (row, tc_ranked(items)) {
-		const bool is_first = !tc_find(&reported, series_of(row), NULL)->owner;
-		const bool has_room = is_first ? reported.sums.count < most : spare > 0;
-		struct finding *const finding = has_room ? report_item(d, row, report) : NULL;
+	TC_FOR_EACH (item, items) {
+		struct outcome *const outcome = TC_MAP_AT(&outcomes, tc_str_of(item->series->key));
+		const bool has_room = outcome->first ? spare > 0 : firsts.count < most;
+		struct finding *const finding = has_room ? report_item(d, item, report) : NULL;
 
-		if (!finding)
-			tc_file(&rest, series_of(row), NULL, row);
-		else if (!is_first)
+		if (!finding) {
+			TC_APPEND(&outcome->unreported, item);
+		} else if (outcome->first) {
 			spare--;
-		else
-			tc_file(&reported, series_of(row), NULL,
-				tc_copy((struct tc_row){ .owner = finding, .longest = row }));
+		} else {
+			outcome->first = finding;
+			TC_APPEND(&firsts, finding);
+		}
 	}
-	TC_FOR_ROWS (first, reported.sums) {
-		const struct item *const item = first->longest->longest->owner;
-
-		say_what_is_unknown(first->owner, item->series, d->min_share);
-		mention(first->owner, tc_find(&rest, first->name, NULL)->parts);
+	TC_MAP_FOR (outcome, &outcomes) {
+		if (!outcome->first)
+			continue;
+		say_what_is_unknown(outcome->first, outcome->series, d->min_share);
+		mention(outcome->first, outcome->unreported);
 	}
-	if (series_count > most && reported.sums.count)
+	TC_MAP_FREE(&outcomes);
+	if (series_count > most && firsts.count)
 		add_detail(
-			reported.sums.at[0]->owner,
+			firsts.at[0],
 			tc_phrase(
 				"Launches of other apps or types have findings too: see tc-diagnose --launch-findings %zu.",
 				items.count));
 }
 
-double least_item(const struct diagnosis *d, const struct tc_row *series)
+double least_item(const struct diagnosis *d, const struct tc_series *series)
 {
-	return fmax(d->min_share * series->time, (double)d->min_cost / 1000);
+	return fmax(d->min_share * series->mean, (double)d->min_cost / 1000);
 }
 
-static struct finding *report(struct diagnosis *d, const struct tc_row *row)
+static struct finding *report(struct diagnosis *d, const struct item *item)
 {
-	const struct item *const item = row->owner;
-	const struct tc_row *const series = item->series;
-	const bool is_mean = series->parts.count > 1;
+	const struct tc_series *const series = item->series;
+	const bool is_mean = series->launches.count > 1;
 	struct finding *const finding = add_finding(
 		d, item->time,
-		(struct clock){ series->time, .name = is_mean ? "the mean launch" : "the launch" });
+		(struct clock){ series->mean, .name = is_mean ? "the mean launch" : "the launch" });
 
 	if (!finding)
 		return NULL;
 	finding->headline = tc_phrase(
 		"The %s %s %s%s. For %s of that, the main thread %s %s.", tc_series_label(series),
-		is_mean ? "take" : "takes", tc_as_time(series->time), is_mean ? " on average" : "",
+		is_mean ? "take" : "takes", tc_as_time(series->mean), is_mean ? " on average" : "",
 		tc_as_time(item->time), what_it_does(item->state), where_it_is(item));
 	finding->command = item_command(d, item);
 	return finding;
@@ -182,15 +197,15 @@ static struct finding *report(struct diagnosis *d, const struct tc_row *row)
 
 static void check(struct diagnosis *d)
 {
-	static const struct tc_row nothing;
-	const struct tc_rows all = tc_launch_series(d->job);
-	struct tc_rows items = { 0 };
+	static const struct tc_series no_baseline;
+	const struct tc_series_list all = tc_launch_series(d->job);
+	struct items items = { 0 };
 	bool is_shown = false;
 
-	TC_FOR_ROWS (series, all) {
-		is_shown |= tc_pick(tc_mean_parts(series), tc_is_apps_time).count > 0;
-		TC_FOR_ROWS (item, find_items(series, &nothing, least_item(d, series)))
-			tc_add_row(&items, item);
+	TC_FOR_EACH (series, all) {
+		is_shown |= tc_pick(series->mean_parts, tc_is_apps_time).count > 0;
+		TC_FOR_EACH (item, find_items(series, &no_baseline, least_item(d, series)))
+			TC_APPEND(&items, item);
 	}
 	if (!all.count)
 		does_not_apply(d, "the traces have no app launches");

@@ -10,38 +10,42 @@
  * to be items. Without a slice, it is all of the state that no other item has.
  */
 struct item {
-	const struct tc_row *series, *old; /* the latter is the baseline's, or an empty row */
-	const char *state, *family;	   /* of the slice; or NULL */
-	struct tc_rows parts;		   /* of the mean launch */
-	double time;			   /* theirs */
-	double before;			   /* the same in the baseline */
-	struct tc_rows others;		   /* the families of this state's items, as names */
+	const struct tc_series *series,
+		*old; /* `old` is the baseline's, and may have no launches */
+	const char *state;
+	const char *family;	  /* of the slice; NULL without one */
+	struct tc_rows parts;	  /* those of the series' mean parts that the item is made of */
+	double time, before;	  /* in the mean launch, and in the baseline's */
+	double growth;		  /* `time` less `before` */
+	struct tc_texts siblings; /* the families of all items of this state */
 };
 
-/*
- * The items in which the series takes `least` more than `old` does, which may be an empty row.
- * Each row is owned by an item, and has that difference as its time. The largest comes first.
- */
-struct tc_rows find_items(const struct tc_row *series, const struct tc_row *old, double least);
-/* For each state, the series' mean parts and the negatives of the old one's. */
-struct tc_rows changes_by_state(const struct tc_row *series, const struct tc_row *old);
-/* A part's slices as names, outermost first; and their families. */
-struct tc_rows slices_of(const struct tc_row *part);
-struct tc_rows families_of(const struct tc_row *part);
-/* The innermost place of that family among them, from 1; or 0. */
+struct items {
+	const struct item **at;
+	size_t count;
+};
+
+/* The items in which the series takes at least `least` longer than `old` does. */
+struct items find_items(const struct tc_series *series, const struct tc_series *old, double least);
+/* A sum for each state: the series' mean parts, and the old one's with their times negated. */
+struct tc_rows changes_by_state(const struct tc_series *series, const struct tc_series *old);
+/* The names of the slices that a part is in, outermost first; and their families. */
+struct tc_texts slices_of(const struct tc_row *part);
+struct tc_texts families_of(const struct tc_row *part);
+/* The depth, from 1, of the part's innermost slice of that family; 0 if it has none. */
 size_t depth_of(const char *family, const struct tc_row *part);
 /* What to call the item's slice, or NULL. */
 const char *slice_name(const struct item *item);
 
 /* Adds findings for the largest of the items, with `report`. The others are only mentioned. */
-typedef struct finding *item_reporter(struct diagnosis *d, const struct tc_row *row);
-void report_items(struct diagnosis *d, struct tc_rows items, item_reporter *report);
+typedef struct finding *item_reporter(struct diagnosis *d, const struct item *item);
+void report_items(struct diagnosis *d, struct items items, item_reporter *report);
 /* The fields that say which launches a finding is about. */
-void name_series(struct finding *finding, const struct tc_row *series);
+void name_series(struct finding *finding, const struct tc_series *series);
 /* The least time for a finding that is a share of this series. */
-double least_item(const struct diagnosis *d, const struct tc_row *series);
+double least_item(const struct diagnosis *d, const struct tc_series *series);
 /* The mean time that the traces do not show. */
-double unknown_time(const struct tc_row *series);
+double unknown_time(const struct tc_series *series);
 
 /* "sleeps", and "in the slice inflate". */
 const char *what_it_does(const char *state);
@@ -54,7 +58,7 @@ void explain_item(struct finding *finding, const struct item *item);
 const char *advice_on(const struct item *item, const char *holder);
 
 /* Tests for tc-where, which fit both the records of tc-waits and the rows of evidence. */
-const char *where_series(const struct tc_row *series);
+const char *where_series(const struct tc_series *series);
 const char *where_item(const struct item *item);
 const char *item_command(struct diagnosis *d, const struct item *item);
 

@@ -44,13 +44,12 @@ static const char *const by_state[][2] = {
 static const char *advice_by_slice(const struct item *item)
 {
 	const struct tc_row *const part = tc_longest(item->parts);
-	const struct tc_rows families = families_of(part);
+	const struct tc_texts families = families_of(part);
 
 	for (size_t depth = depth_of(item->family, part); depth--;)
 		for (size_t i = 0; i < TC_COUNT(by_slice); i++)
-			if (tc_is(item->state, by_slice[i].state) && families.at[depth]->name &&
-			    tc_starts(tc_str_of(families.at[depth]->name),
-				      tc_str_of(by_slice[i].slice)))
+			if (tc_is(item->state, by_slice[i].state) &&
+			    tc_starts(tc_str_of(families.at[depth]), tc_str_of(by_slice[i].slice)))
 				return by_slice[i].advice;
 	return NULL;
 }

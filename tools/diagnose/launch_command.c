@@ -1,10 +1,10 @@
 /* The commands that show an item of a launch. */
 #include "launch.h"
 
-const char *where_series(const struct tc_row *series)
+const char *where_series(const struct tc_series *series)
 {
-	return tc_phrase("%s and %s", where_is("process", tc_text(series, "process")),
-			 where_is("type", tc_text(series, "type")));
+	return tc_phrase("%s and %s", where_is("process", series->package),
+			 where_is("type", series->type));
 }
 
 /* The name is exact only if it is not that of a family, which has wildcards. */
@@ -19,7 +19,7 @@ static const char *where_slice(const struct item *item)
 /* Whether one of the parts has both slices. The outer one may be NULL. */
 static bool is_ever_within(struct tc_rows parts, const char *inner, const char *outer)
 {
-	TC_FOR_ROWS (part, parts)
+	TC_FOR_EACH (part, parts)
 		if (depth_of(inner, part) && (!outer || depth_of(outer, part)))
 			return true;
 	return false;
@@ -29,15 +29,15 @@ static bool is_ever_within(struct tc_rows parts, const char *inner, const char *
 const char *where_item(const struct item *item)
 {
 	const struct tc_rows all =
-		tc_group(tc_having(tc_mean_parts(item->series), "name", item->state), "stack");
+		tc_group(tc_having(item->series->mean_parts, "name", item->state), "stack");
 	const char *test = where_is("name", item->state);
 
 	if (item->family)
 		test = tc_phrase("%s and %s", test, where_slice(item));
-	TC_FOR_ROWS (other, item->others)
-		if (is_ever_within(all, other->name, item->family) &&
-		    !is_ever_within(item->parts, other->name, NULL))
-			test = tc_phrase("%s and not %s", test, where_like("stack", other->name));
+	TC_FOR_EACH (sibling, item->siblings)
+		if (is_ever_within(all, sibling, item->family) &&
+		    !is_ever_within(item->parts, sibling, NULL))
+			test = tc_phrase("%s and not %s", test, where_like("stack", sibling));
 	return test;
 }
 
@@ -50,12 +50,18 @@ static const char *keys_of(const struct item *item)
 		{ "lock", "method" },	      { "sleep", "holder" },   { "sleep", "holder_state" },
 	};
 	const struct tc_rows waits = waits_of(item);
-	const char *keys =
-		tc_group(item->series->parts, "launch").count > 1 ? "launch,name" : "name";
+	const struct tc_launches launches = item->series->launches;
+	bool numbers_differ = false, sources_differ = false;
 
-	if (tc_group_by(item->series->parts, tc_launch_source).count > 1)
+	TC_FOR_EACH (launch, launches) {
+		numbers_differ |= launch->number != launches.at[0]->number;
+		sources_differ |= launch->source != launches.at[0]->source;
+	}
+	const char *keys = numbers_differ ? "launch,name" : "name";
+
+	if (sources_differ)
 		keys = tc_phrase("source,%s", keys);
-	if (item->series->parts.count == 1 && !tc_is(item->state, "lock") &&
+	if (launches.count == 1 && !tc_is(item->state, "lock") &&
 	    tc_having(item->parts, "stack", NULL).count < item->parts.count)
 		keys = tc_phrase("%s,slice", keys);
 	for (size_t i = 0; i < TC_COUNT(telling); i++)
@@ -68,7 +74,7 @@ static const char *keys_of(const struct item *item)
 const char *item_command(struct diagnosis *d, const struct item *item)
 {
 	const bool may_be_idle = tc_is(item->state, "sleep") &&
-				 tc_having(tc_mean_parts(item->series), "name", "idle").count;
+				 tc_having(item->series->mean_parts, "name", "idle").count;
 
 	return tc_phrase(
 		"%s | tc-waits | tc-where %s | tc-groupby --keys %s --stats sum | tc-table --sort dur_sum --limit 20",

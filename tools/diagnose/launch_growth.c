@@ -10,13 +10,22 @@
 
 static const struct rule growth_rule = { .name = "regression", .comes_first = true };
 
-/* One slow launch among many is chance, and so is a median that the baseline often reached. */
-static bool has_grown(const struct tc_row *now, const struct tc_row *old, double least)
+static double launch_time_at(const struct tc_series *series, double quantile)
 {
-	const double median = tc_quantile(now->parts, 0.5);
+	struct tc_rows times = { 0 };
 
-	return now->time - old->time >= least && median - tc_quantile(old->parts, 0.5) >= least &&
-	       median > tc_quantile(old->parts, USUAL_SPREAD);
+	TC_FOR_EACH (launch, series->launches)
+		tc_add_copy(&times, (struct tc_row){ .time = launch->time });
+	return tc_quantile(times, quantile);
+}
+
+/* One slow launch among many is chance, and so is a median that the baseline often reached. */
+static bool has_grown(const struct tc_series *now, const struct tc_series *old, double least)
+{
+	const double median = launch_time_at(now, 0.5);
+
+	return now->mean - old->mean >= least && median - launch_time_at(old, 0.5) >= least &&
+	       median > launch_time_at(old, USUAL_SPREAD);
 }
 
 static const char *stored_table(const char *folder, const char *where, const char *key)
@@ -27,21 +36,21 @@ static const char *stored_table(const char *folder, const char *where, const cha
 }
 
 /* The baseline's traces may have been recorded over, so the command reads the results. */
-static struct finding *add_growth(struct diagnosis *d, const struct tc_row *now,
-				  const struct tc_row *old, double growth, const char *where,
+static struct finding *add_growth(struct diagnosis *d, const struct tc_series *now,
+				  const struct tc_series *old, double growth, const char *where,
 				  const char *key)
 {
-	const bool is_mean = now->parts.count > 1 || old->parts.count > 1;
+	const bool is_mean = now->launches.count > 1 || old->launches.count > 1;
 	struct finding *const finding = add_finding(
 		d, growth,
-		(struct clock){ old->time, .name = is_mean ? "the baseline's mean launch" :
+		(struct clock){ old->mean, .name = is_mean ? "the baseline's mean launch" :
 							     "the baseline's launch" });
 
 	if (!finding)
 		return NULL;
 	finding->rule = &growth_rule;
 	finding->headline = tc_phrase("The %s grew from %s to %s%s.", tc_series_label(now),
-				      tc_as_time(old->time), tc_as_time(now->time),
+				      tc_as_time(old->mean), tc_as_time(now->mean),
 				      is_mean ? " on average" : "");
 	where = tc_phrase("%s and %s", where_series(now), where);
 	finding->command = tc_phrase("%s && %s", stored_table(d->baseline->folder, where, key),
@@ -52,25 +61,24 @@ static struct finding *add_growth(struct diagnosis *d, const struct tc_row *now,
 /* The slices' self time grew with the item, and is no second regression. */
 static void claim_slices(struct finding *finding, const struct item *item)
 {
-	const double scale = (double)item->series->parts.count * finding->cost / item->time;
+	const double scale = (double)item->series->launches.count * finding->cost / item->time;
 
-	TC_FOR_ROWS (part, item->parts) {
-		const struct tc_rows slices = slices_of(part);
+	TC_FOR_EACH (part, item->parts) {
+		const struct tc_texts slices = slices_of(part);
 		const struct tc_row claim = { .time = scale * part->time };
 
 		if (slices.count)
 			tc_add_copy(&finding->covers, claim)->name =
-				tc_family_of(slices.at[slices.count - 1]->name);
+				tc_family_of(slices.at[slices.count - 1]);
 		if (tc_is(item->state, "lock"))
 			tc_add_copy(&finding->covers, claim)->name = tc_phrase(CONTENTION);
 	}
 }
 
-static struct finding *report(struct diagnosis *d, const struct tc_row *row)
+static struct finding *report(struct diagnosis *d, const struct item *item)
 {
-	const struct item *const item = row->owner;
 	struct finding *const finding =
-		add_growth(d, item->series, item->old, row->time,
+		add_growth(d, item->series, item->old, item->growth,
 			   tc_phrase("(kind == \"launch\" or %s)", where_item(item)), "kind");
 
 	if (!finding)
@@ -85,10 +93,11 @@ static struct finding *report(struct diagnosis *d, const struct tc_row *row)
 }
 
 /* The growth is in no item: it is scattered, or not the app's doing, or not in the trace. */
-static void report_whole(struct diagnosis *d, const struct tc_row *now, const struct tc_row *old)
+static void report_whole(struct diagnosis *d, const struct tc_series *now,
+			 const struct tc_series *old)
 {
 	struct finding *const finding =
-		add_growth(d, now, old, now->time - old->time, "kind == \"launch-part\"", "name");
+		add_growth(d, now, old, now->mean - old->mean, "kind == \"launch-part\"", "name");
 	const struct tc_row *const most = tc_longest(changes_by_state(now, old));
 
 	if (!finding)
@@ -104,32 +113,37 @@ static void report_whole(struct diagnosis *d, const struct tc_row *now, const st
 }
 
 /* What the baseline did in time that only its own trace lacks may have been this very item. */
-static void add_grown_items(struct tc_rows *items, const struct tc_row *now,
-			    const struct tc_row *old, double least, double least_growth)
+static void add_grown_items(struct items *items, const struct tc_series *now,
+			    const struct tc_series *old, double least, double least_growth)
 {
 	const double doubt = fmax(unknown_time(old) - unknown_time(now), 0);
 
-	TC_FOR_ROWS (row, find_items(now, old, least))
-		if (row->time - doubt >=
-		    fmax(least, least_growth * ((struct item *)row->owner)->before))
-			tc_add_row(items, row);
+	TC_FOR_EACH (item, find_items(now, old, least))
+		if (item->growth - doubt >= fmax(least, least_growth * item->before))
+			TC_APPEND(items, item);
+}
+
+static const struct tc_series *series_with(struct tc_series_list all, const char *key)
+{
+	TC_FOR_EACH (series, all)
+		if (series->key == key)
+			return series;
+	return NULL;
 }
 
 void compare_launches(struct diagnosis *d, double least_growth)
 {
-	struct tc_index before = { 0 };
-	struct tc_rows items = { 0 };
+	const struct tc_series_list before = tc_launch_series(d->baseline);
+	struct items items = { 0 };
 
-	TC_FOR_ROWS (old, tc_launch_series(d->baseline))
-		tc_file(&before, old->name, NULL, old);
-	TC_FOR_ROWS (now, tc_launch_series(d->job)) {
-		const struct tc_row *const old = tc_find(&before, now->name, NULL)->longest;
+	TC_FOR_EACH (now, tc_launch_series(d->job)) {
+		const struct tc_series *const old = series_with(before, now->key);
 		const size_t known = items.count;
 
 		if (!old || !has_grown(now, old, least_item(d, old)))
 			continue;
 		add_grown_items(&items, now, old, least_item(d, old), least_growth);
-		if (items.count == known && has_grown(now, old, least_growth * old->time))
+		if (items.count == known && has_grown(now, old, least_growth * old->mean))
 			report_whole(d, now, old);
 	}
 	report_items(d, items, report);

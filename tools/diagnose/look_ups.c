@@ -5,7 +5,7 @@ static int64_t min_look_ups = 1000;
 
 static bool is_of_one_file(const struct tc_row *directory)
 {
-	return tc_group(directory->parts, "example").count == 1 &&
+	return tc_group(directory->members, "example").count == 1 &&
 	       !tc_json(directory, "several").size;
 }
 
@@ -20,12 +20,12 @@ static void check(struct diagnosis *d)
 		does_not_apply(d, "the traces have no calls that fail for want of a file");
 	if (!finding)
 		return;
-	const struct tc_rows directories = tc_group(all.parts, "directory");
+	const struct tc_rows directories = tc_group(all.members, "directory");
 	const struct tc_row *const worst = tc_longest(directories);
 	const bool is_polled = is_of_one_file(worst);
 
 	add_text(finding, "directory", worst->name);
-	finding->functions = tc_group_families(all.parts, "name");
+	finding->functions = tc_group_families(all.members, "name");
 	finding->headline = tc_phrase("%s find no file, and take %s.",
 				      tc_counted(all.count, "look-up"), tc_as_time(all.time));
 	add_detail(finding, tc_phrase("The most goes to %s: %s in %s%s.", tc_as_name(worst->name),

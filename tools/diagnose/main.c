@@ -18,17 +18,19 @@ struct request {
 
 static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 {
-	for (size_t i = 0; i < names->count; i++) {
-		struct tc_rows others = { 0 };
+	struct tc_texts known = { 0 };
 
-		for (size_t rule = 0; rule < TC_COUNT(rules); rule++)
-			if (!tc_is(names->items[i], rules[rule]->name))
-				tc_add_copy(&others,
-					    (struct tc_row){
-						    .name = tc_phrase("%s", rules[rule]->name) });
-		if (others.count == TC_COUNT(rules))
+	for (size_t i = 0; i < TC_COUNT(rules); i++)
+		if (!i || !tc_is(rules[i]->name, rules[i - 1]->name))
+			TC_APPEND(&known, rules[i]->name);
+	for (size_t i = 0; i < names->count; i++) {
+		bool is_known = false;
+
+		TC_FOR_EACH (name, known)
+			is_known |= tc_is(name, names->items[i]);
+		if (!is_known)
 			tc_misuse(t, "there is no rule '%s'; the rules are %s", names->items[i],
-				  tc_join(tc_group_names(others), ", "));
+				  tc_join(known, ", "));
 	}
 }
 
@@ -141,6 +143,8 @@ int main(int argc, char **argv)
 	/* A failed gate is a result, not an error: the output is whole, and -o keeps it. */
 	const int status = tc_close(&t);
 
-	tc_free_words();
+	tc_job_close(&job);
+	tc_job_close(&baseline);
+	tc_free_lasting();
 	return status == TC_OK && r.gate && d.findings.count ? GATE_FAILED : status;
 }

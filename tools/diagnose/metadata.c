@@ -20,7 +20,7 @@ static void check(struct diagnosis *d)
 
 	if (!finding)
 		return;
-	const struct tc_row *const call = tc_longest(tc_group(metadata.parts, "name"));
+	const struct tc_row *const call = tc_longest(tc_group(metadata.members, "name"));
 
 	finding->headline =
 		tc_phrase("Metadata calls take %s, which is %s of the I/O time.",

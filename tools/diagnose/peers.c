@@ -8,14 +8,13 @@
 #define TRIED_LEADERS 4
 /* Processes without ranks are peers if this many of them run at one moment. */
 #define SIDE_BY_SIDE 0.75
-#define LATE 1e15 /* microseconds, and longer than any job */
 
 struct search {
 	struct tc_job *job;
-	struct tc_index traced, forked; /* processes, by pid and host */
-	struct tc_index owners;		/* processes, by rank */
-	struct tc_index leaders;	/* the first of each set, by role and outermost call */
-	struct tc_index roots;		/* a leader's outermost call, by process and name */
+	struct tc_index traced, forked;		  /* processes, by pid and host */
+	TC_MAP(const struct tc_process *) owners; /* by rank: see find_owners */
+	struct tc_index leaders; /* the first of each set, by role and outermost call */
+	struct tc_index roots;	 /* a leader's outermost call, by process and name */
 };
 
 /* A process is a worker if another one in the traces forked it. */
@@ -28,23 +27,29 @@ static bool is_worker(struct search *s, const struct tc_process *p)
 /* Workers inherit their parent's rank. It belongs to the first of those that were not forked. */
 static void find_owners(struct search *s)
 {
-	TC_FOR_ROWS (row, s->job->processes)
+	TC_FOR_EACH (row, s->job->processes)
 		tc_file(&s->traced, row->process->pid, row->process->host, row);
-	TC_FOR_ROWS (fork, tc_evidence(s->job, "fork"))
+	TC_FOR_EACH (fork, tc_evidence(s->job, "fork"))
 		tc_file(&s->forked, tc_text(fork, "child"),
 			fork->process ? fork->process->host : NULL, fork);
-	TC_FOR_ROWS (row, s->job->processes) {
-		struct tc_row *const claim = tc_copy(*row);
+	TC_FOR_EACH (row, s->job->processes) {
+		const struct tc_process *const p = row->process;
 
-		claim->time = -row->process->start - (is_worker(s, row->process) ? LATE : 0);
-		tc_file(&s->owners, row->process->rank, NULL, claim);
+		if (!p->rank)
+			continue;
+		const struct tc_process **const owner = TC_MAP_AT(&s->owners, tc_str_of(p->rank));
+
+		if (!*owner ||
+		    (is_worker(s, p) == is_worker(s, *owner) ? p->start < (*owner)->start :
+							       is_worker(s, *owner)))
+			*owner = p;
 	}
 }
 
 /* NULL for a rank. Other processes are told apart by their names too. */
 static const char *role_of(struct search *s, const struct tc_process *p)
 {
-	if (p->rank && tc_find(&s->owners, p->rank, NULL)->process == p)
+	if (p->rank && *TC_MAP_AT(&s->owners, tc_str_of(p->rank)) == p)
 		return NULL;
 	return tc_phrase("%s %s", p->rank || is_worker(s, p) ? "worker" : "plain",
 			 p->name ? tc_family_of(p->name) : "");
@@ -56,7 +61,7 @@ static bool do_the_same_work(struct search *s, const struct tc_row *own,
 {
 	double own_shared = 0, leader_shared = 0;
 
-	TC_FOR_ROWS (root, own->parts) {
+	TC_FOR_EACH (root, own->members) {
 		const struct tc_row *const match = tc_find(&s->roots, root->name, leader->process);
 
 		own_shared += match->process ? root->time : 0;
@@ -72,8 +77,8 @@ static const struct tc_process *leader_of(struct search *s, const struct tc_proc
 	const struct tc_row *const own = tc_copy(tc_sum(tc_evidence_of(s->job, "root", p)));
 	const char *const role = role_of(s, p);
 
-	TC_FOR_ROWS (root, tc_first(tc_ranked(own->parts), TRIED_ROOTS)) {
-		const struct tc_rows leaders = tc_find(&s->leaders, root->name, role)->parts;
+	TC_FOR_EACH (root, tc_first(tc_ranked(own->members), TRIED_ROOTS)) {
+		const struct tc_rows leaders = tc_find(&s->leaders, root->name, role)->members;
 
 		for (size_t i = leaders.count - TC_MIN(leaders.count, TRIED_LEADERS);
 		     i < leaders.count; i++)
@@ -81,7 +86,7 @@ static const struct tc_process *leader_of(struct search *s, const struct tc_proc
 					     role ? SHARED_BY_OTHERS : SHARED_BY_RANKS))
 				return leaders.at[i]->process;
 	}
-	TC_FOR_ROWS (root, own->parts) {
+	TC_FOR_EACH (root, own->members) {
 		tc_file(&s->leaders, root->name, role, own);
 		tc_file(&s->roots, root->name, p, root);
 	}
@@ -95,13 +100,13 @@ static struct tc_rows side_by_side(struct search *s, struct tc_rows alike)
 
 	if (!role_of(s, alike.at[0]->process))
 		return alike;
-	TC_FOR_ROWS (row, alike)
+	TC_FOR_EACH (row, alike)
 		tc_add_copy(&middles, *row)->time = (row->process->start + row->process->end) / 2;
 	const double moment = tc_ranked(middles).at[alike.count / 2]->time;
 
-	TC_FOR_ROWS (row, alike)
+	TC_FOR_EACH (row, alike)
 		if (row->process->start <= moment && moment <= row->process->end)
-			tc_add_row(&present, row);
+			TC_APPEND(&present, row);
 	return tc_first(present, (double)present.count >= SIDE_BY_SIDE * (double)alike.count ?
 					 present.count :
 					 1);
@@ -114,9 +119,10 @@ struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes)
 	struct tc_rows peers = { 0 };
 
 	find_owners(&s);
-	TC_FOR_ROWS (row, processes)
+	TC_FOR_EACH (row, processes)
 		tc_file(&sets, NULL, leader_of(&s, row->process), row);
-	TC_FOR_ROWS (set, sets.sums)
-		tc_add_copy(&peers, tc_sum(side_by_side(&s, set->parts)));
+	TC_FOR_EACH (set, sets.sums)
+		tc_add_copy(&peers, tc_sum(side_by_side(&s, set->members)));
+	TC_MAP_FREE(&s.owners);
 	return peers;
 }

@@ -17,7 +17,7 @@ static void check(struct diagnosis *d)
 		backward.count > (double)min_transfers && backward.count > least_share * all.count;
 	struct finding *const finding = are_many ? add_io_finding(d, goes_back) : NULL;
 
-	if (tc_having(all.parts, "order", NULL).count == all.parts.count)
+	if (tc_having(all.members, "order", NULL).count == all.members.count)
 		not_checked(d, "the traces have no offsets");
 	if (!finding)
 		return;

@@ -48,9 +48,9 @@ static void check(struct diagnosis *d)
 	if (before.time == 0 || after.time == 0)
 		not_checked(d,
 			    "one of the runs has no spans; tc-diff compares profiles and totals");
-	TC_FOR_ROWS (row, before.parts)
+	TC_FOR_EACH (row, before.members)
 		tc_file(&old_rows, tc_family_of(row->name), NULL, row);
-	TC_FOR_ROWS (now, tc_group_families(after.parts, "name")) {
+	TC_FOR_EACH (now, tc_group_families(after.members, "name")) {
 		const struct tc_row old = *tc_find(&old_rows, now->name, NULL);
 		const bool has_grown = now->time >= (1 + least_growth) * old.time;
 		struct finding *const finding =

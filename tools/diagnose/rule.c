@@ -7,7 +7,7 @@ static double time_alive(struct tc_rows threads)
 {
 	double alive = 0, reached = -INFINITY;
 
-	TC_FOR_ROWS (thread, tc_ordered_by(threads, "start")) {
+	TC_FOR_EACH (thread, tc_ordered_by(threads, "start")) {
 		const double start = tc_number(thread, "start"), end = start + thread->time;
 
 		alive += fmax(end - fmax(start, reached), 0);
@@ -40,8 +40,9 @@ struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock
 		return NULL;
 	struct finding *const finding = tc_lasting(1, sizeof(*finding));
 
-	*finding = (struct finding){ d->rule, cost, clock, .details = "", .fields = "" };
-	tc_add_copy(&d->findings, (struct tc_row){ .time = cost / clock.wall, .owner = finding });
+	*finding = (struct finding){ d->rule, cost,	     cost / clock.wall,
+				     clock,   .details = "", .fields = "" };
+	TC_APPEND(&d->findings, finding);
 	return finding;
 }
 

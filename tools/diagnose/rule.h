@@ -49,7 +49,7 @@ struct clock {
 
 struct finding {
 	const struct rule *rule;
-	double cost;
+	double cost, share; /* the share is the cost over the clock's wall time */
 	struct clock clock;
 	const char *headline, *details; /* what was seen: a sentence, and add_detail's */
 	const char *advice, *command;	/* the command may be NULL */
@@ -60,6 +60,13 @@ struct finding {
 	struct tc_rows covers;	  /* such rows of later findings, which it also accounts for */
 	tc_row_test *calls;	  /* the rows of kind io whose time the cost is */
 	const char *because;	  /* the function to blame */
+
+	bool is_folded; /* into another finding, by causes.c */
+};
+
+struct findings {
+	struct finding **at;
+	size_t count;
 };
 
 struct note {
@@ -75,7 +82,8 @@ struct diagnosis {
 
 	const struct rule *rule;   /* the one that is being checked */
 	struct note *notes, *note; /* for each rule so far, then an empty one; and the latest */
-	struct tc_rows findings;   /* each is owned by its finding, and has its share as its time */
+	struct findings findings;
+	struct waits *waits, *baseline_waits; /* find_waits keeps its answers here */
 };
 
 /* The wall time of the threads that these rows of evidence are of. */

@@ -28,22 +28,22 @@ static struct tc_rows in_order(struct tc_rows rows)
 {
 	struct tc_rows steps = { 0 };
 
-	TC_FOR_ROWS (row, tc_ordered_by(rows, "index"))
+	TC_FOR_EACH (row, tc_ordered_by(rows, "index"))
 		if (tc_number(row, "usual") > 0 && row->count > 0)
-			tc_add_copy(&steps, *row)->time = row->time / tc_number(row, "usual");
+			tc_add_copy(&steps, *row)->weight = row->time / tc_number(row, "usual");
 	return steps;
 }
 
 /* Moves on to the next run, which goes past a normal step if more than two slow ones follow. */
-bool next_run(const struct series *s, struct run *run, double norm)
+bool next_run(const struct loop *s, struct run *run, double norm)
 {
 	size_t i = run->end;
 
-	while (i < s->steps.count && s->steps.at[i]->time < least_ratio * norm)
+	while (i < s->steps.count && s->steps.at[i]->weight < least_ratio * norm)
 		i++;
 	*run = (struct run){ i, i };
 	for (int64_t score = 0, best = 0; i < s->steps.count && score >= 0; i++) {
-		score += s->steps.at[i]->time >= least_ratio * norm ? 1 : -2;
+		score += s->steps.at[i]->weight >= least_ratio * norm ? 1 : -2;
 		run->end = score > best ? i + 1 : run->end;
 		best = TC_MAX(best, score);
 	}
@@ -54,7 +54,7 @@ bool next_run(const struct series *s, struct run *run, double norm)
  * The median, unless the steps start faster and then slow down for long. A short fast start is no
  * norm: a queue of prefetched input gives one, until it is empty. 0 if the steps are too unlike.
  */
-double find_norm(const struct series *s)
+double find_norm(const struct loop *s)
 {
 	const size_t early = TC_MIN(TC_MAX(s->steps.count / 10, FEWEST_EARLY), MOST_EARLY);
 	const double start = tc_quantile(tc_first(s->steps, 2 * early - 1), 0.5);
@@ -64,22 +64,22 @@ double find_norm(const struct series *s)
 	for (struct run run = { 0 }; start < median && next_run(s, &run, start);)
 		if (run.first >= early && run.end - run.first >= early)
 			return start;
-	TC_FOR_ROWS (step, s->steps)
-		alike += step->time <= median * ALIKE && step->time * ALIKE >= median;
+	TC_FOR_EACH (step, s->steps)
+		alike += step->weight <= median * ALIKE && step->weight * ALIKE >= median;
 	return 2 * alike > s->steps.count ? median : 0;
 }
 
 /* Holds each function's time in the slow steps against its mean in the normal ones. */
-static void blame(struct diagnosis *d, const struct series *s, struct tc_row slow, double first,
+static void blame(struct diagnosis *d, const struct loop *s, struct tc_row slow, double first,
 		  double last, struct finding *finding)
 {
 	struct tc_index steps = { 0 }, normal = { 0 }, within = { 0 };
 	struct tc_rows excess = { 0 };
 
-	TC_FOR_ROWS (step, s->steps)
-		if (step->time < least_ratio * s->norm)
+	TC_FOR_EACH (step, s->steps)
+		if (step->weight < least_ratio * s->norm)
 			tc_file(&steps, tc_text(step, "index"), tc_text(step, "steps"), step);
-	TC_FOR_ROWS (part, s->parts) {
+	TC_FOR_EACH (part, s->functions) {
 		if (first_step(part) >= first && last_step(part) <= last)
 			tc_file(&within, part->name, NULL, part);
 		else if (tc_find(&steps, tc_text(part, "index"), tc_text(part, "steps"))->count > 0)
@@ -87,16 +87,16 @@ static void blame(struct diagnosis *d, const struct series *s, struct tc_row slo
 	}
 	const double scale = slow.count / fmax(tc_sum(steps.sums).count, 1);
 
-	TC_FOR_ROWS (function, within.sums) {
+	TC_FOR_EACH (function, within.sums) {
 		struct tc_row *const more = tc_add_copy(&excess, *function);
 
 		more->time -= scale * tc_find(&normal, function->name, NULL)->time;
 		if (more->time > 0 && !tc_waits(d->job, more))
-			tc_add_row(&finding->functions, more);
+			TC_APPEND(&finding->functions, more);
 	}
 	const struct tc_row *const because = tc_longest(excess);
 	const struct tc_row *const work = tc_longest(finding->functions);
-	const double time = tc_sum(because->parts).time;
+	const double time = tc_sum(because->members).time;
 
 	if (because->time <= 0)
 		return;
@@ -124,13 +124,13 @@ static const char *advice_for(double first, double last, const struct finding *f
 	return "See what else happened then: a checkpoint, an evaluation, larger input, or another job on the node or the file system.";
 }
 
-static void report(struct diagnosis *d, const struct series *s, struct run run)
+static void report(struct diagnosis *d, const struct loop *s, struct run run)
 {
 	struct tc_rows steps = { 0 };
 	double first = INFINITY, last = 0;
 
 	for (size_t i = run.first; i < TC_MIN(run.end, s->steps.count); i++) {
-		tc_add_row(&steps, s->steps.at[i]);
+		TC_APPEND(&steps, s->steps.at[i]);
 		first = fmin(first, first_step(s->steps.at[i]));
 		last = fmax(last, last_step(s->steps.at[i]));
 	}
@@ -182,17 +182,17 @@ static void check(struct diagnosis *d)
 		not_checked(d, "--where has left out parts of the steps");
 		return;
 	}
-	TC_FOR_ROWS (row, tc_evidence(d->job, "step"))
+	TC_FOR_EACH (row, tc_evidence(d->job, "step"))
 		tc_file(&steps, tc_text(row, "step"), NULL, row);
-	TC_FOR_ROWS (row, tc_evidence(d->job, "step-part"))
+	TC_FOR_EACH (row, tc_evidence(d->job, "step-part"))
 		tc_file(&parts, tc_text(row, "step"), NULL, row);
-	TC_FOR_ROWS (all, tc_group(tc_evidence(d->job, "steps"), "step")) {
+	TC_FOR_EACH (all, tc_group(tc_evidence(d->job, "steps"), "step")) {
 		const struct tc_row whole = *tc_find(&steps, all->name, NULL);
-		struct series s = { tc_real_name(&whole, "step"), in_order(whole.parts),
-				    tc_find(&parts, all->name, NULL)->parts,
-				    clock_of(d, all->parts), 0 };
+		struct loop s = { tc_real_name(&whole, "step"), in_order(whole.members),
+				  tc_find(&parts, all->name, NULL)->members,
+				  clock_of(d, all->members), 0 };
 
-		if (tc_pick(all->parts, drives_gpu).count)
+		if (tc_pick(all->members, drives_gpu).count)
 			why = why ? "the host's steps run ahead of the GPU" : NULL;
 		else if ((s.norm = find_norm(&s)) > 0)
 			why = NULL;

@@ -5,10 +5,10 @@
 #include "rule.h"
 
 /* The steps of one name. A row may stand for many threads, and for a stretch of steps. */
-struct series {
+struct loop {
 	const char *name;
-	struct tc_rows steps; /* in order, each with its pace as its time */
-	struct tc_rows parts;
+	struct tc_rows steps;	  /* in order, each with its pace as its time */
+	struct tc_rows functions; /* the rows of kind step-part */
 	struct clock clock;
 	double norm; /* the pace of a normal step */
 };
@@ -20,7 +20,7 @@ struct run {
 
 double first_step(const struct tc_row *row);
 double last_step(const struct tc_row *row);
-double find_norm(const struct series *s);
-bool next_run(const struct series *s, struct run *run, double norm);
+double find_norm(const struct loop *s);
+bool next_run(const struct loop *s, struct run *run, double norm);
 
 #endif

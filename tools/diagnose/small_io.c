@@ -18,7 +18,7 @@ static bool is_read_or_write(const struct tc_row *row)
 /* The power of two that at least half of the small transfers are under. */
 static int64_t usual_size(struct tc_row small)
 {
-	const struct tc_rows sizes = tc_group(small.parts, "size");
+	const struct tc_rows sizes = tc_group(small.members, "size");
 	int64_t size = 1;
 
 	for (double under = 0; 2 * under < small.count && size < small_size; size *= 2)
@@ -49,7 +49,7 @@ static void check(struct diagnosis *d)
 					      tc_as_size((double)usual_size(small))));
 	finding->advice = io_advice(
 		d,
-		2 * tc_sum(tc_having(small.parts, "op", "write")).time > small.time ?
+		2 * tc_sum(tc_having(small.members, "op", "write")).time > small.time ?
 			"Gather small writes in a buffer and write it in large pieces, or use collective I/O (MPI-IO, HDF5)." :
 			"Read in large pieces and serve the small reads from memory, or store the data in larger chunks or files.");
 	finding->command = summary_command(

@@ -18,10 +18,11 @@ struct peer {
 	const struct tc_row *slow_in; /* the layer whose finding names it */
 };
 
-/* One set of peers. Each row is owned by its struct peer. */
+/* One set of peers. */
 struct comparison {
 	struct diagnosis *d;
 	size_t peers;
+	TC_MAP(struct peer) by_process;
 	struct tc_index layers, functions; /* by layer: the work of each peer, and its functions' */
 	struct tc_rows work, waits;
 	double usual_work, usual_waits;
@@ -33,10 +34,15 @@ static double usual_time(const struct comparison *c, struct tc_rows rows)
 	return c->peers / 2 < rows.count ? tc_ranked(rows).at[c->peers / 2]->time : 0;
 }
 
-static void file_work(struct tc_index *index, const char *cat, struct tc_row row, struct peer *peer,
-		      double time)
+static struct peer *peer_of(const struct comparison *c, const struct tc_row *row)
 {
-	row.owner = peer;
+	const void *const key[] = { row->process };
+
+	return TC_MAP_FIND(&c->by_process, TC_BYTES(key));
+}
+
+static void file_work(struct tc_index *index, const char *cat, struct tc_row row, double time)
+{
 	row.time = time;
 	tc_file(index, cat, NULL, tc_copy(row));
 }
@@ -47,23 +53,24 @@ static void add_peer(struct comparison *c, const struct tc_row *row, double usua
 	const struct tc_process *const p = row->process;
 	/* A rank that is late for its first traced call was at work until then. */
 	const double late = p->rank ? fmax(p->start - usual_start, 0) : 0;
-	struct peer *const peer = tc_lasting(1, sizeof(*peer));
+	const void *const key[] = { p };
+	struct peer *const peer = TC_MAP_AT(&c->by_process, TC_BYTES(key));
 	struct tc_index waits = { 0 };
 
 	/* Among these are the calls that wait on pipes, sockets and file locks. */
 	peer->work = -tc_sum(tc_having(tc_evidence_of(job, "process-io", p), "op", "other")).time;
-	TC_FOR_ROWS (function, tc_evidence_of(job, "function", p))
+	TC_FOR_EACH (function, tc_evidence_of(job, "function", p))
 		file_work(tc_waits(job, function) ? &waits : &c->functions,
-			  tc_text(function, "cat"), *function, peer, function->time);
-	TC_FOR_ROWS (layer, tc_evidence_of(job, "layer", p)) {
+			  tc_text(function, "cat"), *function, function->time);
+	TC_FOR_EACH (layer, tc_evidence_of(job, "layer", p)) {
 		const char *const cat = tc_text(layer, "cat");
 		const double work =
 			tc_waits(job, layer) ? 0 : layer->time - tc_find(&waits, cat, NULL)->time;
 
-		file_work(&c->layers, cat, *layer, peer, work);
+		file_work(&c->layers, cat, *layer, work);
 		peer->work += work;
 	}
-	file_work(&c->layers, untraced, *row, peer, late + tc_sum(p->threads).time - row->time);
+	file_work(&c->layers, untraced, *row, late + tc_sum(p->threads).time - row->time);
 	tc_add_copy(&c->work, *row)->time = peer->work;
 	tc_add_copy(&c->waits, *row)->time = peer->waits = row->time - peer->work;
 }
@@ -75,7 +82,7 @@ static void add_peer(struct comparison *c, const struct tc_row *row, double usua
 static double excess_in_all(const struct comparison *c, const char *cat, const struct tc_row *row,
 			    double usual)
 {
-	const struct peer *const peer = row->owner;
+	const struct peer *const peer = peer_of(c, row);
 	const double by_waits = fmin(c->usual_waits - peer->waits, row->time - usual);
 
 	return cat == untraced ? by_waits : fmax(peer->work - c->usual_work, by_waits);
@@ -89,15 +96,15 @@ static struct tc_rows find_slow(const struct comparison *c, const struct tc_row 
 	size_t at_pace = usual > 0 ? 0 : c->peers;
 	struct tc_rows slow = { 0 };
 
-	TC_FOR_ROWS (row, layer->parts) {
-		const struct peer *const peer = row->owner;
+	TC_FOR_EACH (row, layer->members) {
+		const struct peer *const peer = peer_of(c, row);
 		const double excess = row->time - usual;
 
 		at_pace += row->time < near * usual && row->time * near >= usual;
 		if (row->time >= least_ratio * usual &&
 		    excess > c->d->min_share * tc_number(row, "wall") &&
 		    2 * excess_in_all(c, layer->name, row, usual) >= excess && !peer->slow_in)
-			tc_add_row(&slow, row);
+			TC_APPEND(&slow, row);
 	}
 	return 2 * at_pace >= c->peers ? slow : (struct tc_rows){ 0 };
 }
@@ -113,13 +120,13 @@ static const char *name_processes(struct finding *finding, struct tc_rows slow)
 	add_text(finding, host ? "host" : "source", host ? host : worst->source);
 	add_id(finding, "pid", worst->pid);
 	add_id(finding, "processes", tc_phrase("%zu", slow.count));
-	TC_FOR_ROWS (row, slow) {
+	TC_FOR_EACH (row, slow) {
 		const struct tc_process *const p = row->process;
 		const char *const id = p->rank ? p->rank : p->pid ? p->pid : p->source;
 
 		host = p->host == host ? host : NULL;
-		tc_add_copy(&ids,
-			    (struct tc_row){ tc_as_name(id), .time = id ? -strtod(id, NULL) : 0 });
+		tc_add_copy(&ids, (struct tc_row){ tc_as_name(id),
+						   .weight = id ? -strtod(id, NULL) : 0 });
 	}
 	const char *const place = host ? tc_phrase(" on %s", tc_as_name(host)) : "";
 	const size_t listed = TC_MIN(slow.count - 1, NAMED);
@@ -128,7 +135,7 @@ static const char *name_processes(struct finding *finding, struct tc_rows slow)
 		return tc_phrase("%s%s spends", process_label(worst), worst->rank ? place : "");
 	ids = tc_ranked(ids);
 	return tc_phrase("%s %s and %s%s each spend", worst->rank ? "ranks" : "processes",
-			 tc_join(tc_first(ids, listed), ", "),
+			 tc_join(tc_names_of(tc_first(ids, listed)), ", "),
 			 slow.count - listed > 1 ? tc_phrase("%zu more", slow.count - listed) :
 						   ids.at[listed]->name,
 			 place);
@@ -139,17 +146,18 @@ static void blame_function(struct comparison *c, struct finding *finding,
 {
 	struct tc_rows excess = { 0 };
 
-	TC_FOR_ROWS (function, tc_group(tc_find(&c->functions, layer->name, NULL)->parts, "name")) {
-		const double usual = usual_time(c, function->parts);
+	TC_FOR_EACH (function,
+		     tc_group(tc_find(&c->functions, layer->name, NULL)->members, "name")) {
+		const double usual = usual_time(c, function->members);
 
-		TC_FOR_ROWS (row, function->parts)
-			if (((struct peer *)row->owner)->slow_in == layer && row->time > usual)
+		TC_FOR_EACH (row, function->members)
+			if (peer_of(c, row)->slow_in == layer && row->time > usual)
 				tc_add_copy(&excess, *row)->time -= usual;
 	}
 	finding->functions = tc_group(excess, "name");
 	const struct tc_row *const because = tc_longest(finding->functions);
-	const struct tc_rows callers =
-		tc_having(tc_find(&c->functions, layer->name, NULL)->parts, "name", because->name);
+	const struct tc_rows callers = tc_having(tc_find(&c->functions, layer->name, NULL)->members,
+						 "name", because->name);
 	const double calls = because->count / (double)slow_count;
 	const double usual_calls = usual_time(c, tc_weighed_by(callers, "count"));
 
@@ -184,12 +192,12 @@ static const char *show_layer(const struct diagnosis *d, const struct tc_process
 
 static void check_layer(struct comparison *c, const struct tc_row *layer)
 {
-	const double usual = usual_time(c, layer->parts);
+	const double usual = usual_time(c, layer->members);
 	const struct tc_rows slow = find_slow(c, layer, usual);
 	const double mean = tc_sum(slow).time / (double)TC_MAX(slow.count, 1);
 	double cost = 0;
 
-	TC_FOR_ROWS (row, slow)
+	TC_FOR_EACH (row, slow)
 		cost += excess_in_all(c, layer->name, row, usual);
 	struct clock clock = clock_of(c->d, slow);
 
@@ -199,8 +207,8 @@ static void check_layer(struct comparison *c, const struct tc_row *layer)
 
 	if (!finding)
 		return;
-	TC_FOR_ROWS (row, slow)
-		((struct peer *)row->owner)->slow_in = layer;
+	TC_FOR_EACH (row, slow)
+		peer_of(c, row)->slow_in = layer;
 	finding->headline =
 		tc_phrase("%s, %s %s; the usual among %s is %s.",
 			  layer->name == untraced ? "Outside the traced calls" :
@@ -225,19 +233,20 @@ static void compare(struct diagnosis *d, struct tc_rows peers)
 	struct comparison c = { .d = d, .peers = peers.count };
 	struct tc_rows starts = { 0 }, layers = { 0 };
 
-	TC_FOR_ROWS (row, peers)
+	TC_FOR_EACH (row, peers)
 		tc_add_copy(&starts, *row)->time = row->process->start;
 	const double usual_start = usual_time(&c, starts);
 
-	TC_FOR_ROWS (row, peers)
+	TC_FOR_EACH (row, peers)
 		add_peer(&c, row, usual_start);
 	c.usual_work = usual_time(&c, c.work);
 	c.usual_waits = usual_time(&c, c.waits);
-	TC_FOR_ROWS (layer, c.layers.sums)
+	TC_FOR_EACH (layer, c.layers.sums)
 		tc_add_copy(&layers, *layer)->time -=
-			usual_time(&c, layer->parts) * (double)c.peers;
-	TC_FOR_ROWS (layer, tc_ranked(layers))
+			usual_time(&c, layer->members) * (double)c.peers;
+	TC_FOR_EACH (layer, tc_ranked(layers))
 		check_layer(&c, layer);
+	TC_MAP_FREE(&c.by_process);
 }
 
 /* The host's time says nothing of a process that drives a GPU, as it runs ahead of the device. */
@@ -251,10 +260,10 @@ static void check(struct diagnosis *d)
 	const struct tc_rows all = tc_pick(d->job->processes, is_paced_by_its_host);
 	bool is_checked = false;
 
-	TC_FOR_ROWS (peers, find_peers(d->job, all)) {
-		if (peers->parts.count >= MIN_PEERS)
-			compare(d, peers->parts);
-		is_checked |= peers->parts.count >= MIN_PEERS;
+	TC_FOR_EACH (peers, find_peers(d->job, all)) {
+		if (peers->members.count >= MIN_PEERS)
+			compare(d, peers->members);
+		is_checked |= peers->members.count >= MIN_PEERS;
 	}
 	if (all.count < MIN_PEERS)
 		does_not_apply(d, "there are too few processes to compare");

@@ -26,8 +26,7 @@ static const char *unchecked_rules(const struct diagnosis *d)
 /* The notes are records too if `with_notes`; otherwise those that apply go to stderr. */
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes)
 {
-	TC_FOR_ROWS (row, d->findings) {
-		const struct finding *const finding = row->owner;
+	TC_FOR_EACH (finding, d->findings) {
 		struct tc_buf *const out = tc_begin(t);
 
 		tc_put_text(out, "kind", "finding");
@@ -35,7 +34,7 @@ void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes
 		TC_PUT(out, ",\"cost\":");
 		tc_put_wide(out, (tc_wide)fmin(round(finding->cost * 1000), 1e37), 3);
 		TC_PUT(out, ",\"share\":");
-		tc_put_double(out, row->time);
+		tc_put_double(out, finding->share);
 		tc_put_text(out, "share_of", finding->clock.name);
 		tc_put(out, tc_str_of(finding->fields));
 		tc_put_text(out, "message", tc_phrase("%s%s", finding->headline, finding->details));
@@ -94,11 +93,11 @@ void write_text(struct tc_buf *out, const struct diagnosis *d)
 						  checked) :
 					"No rule could be checked on these traces.");
 	for (size_t i = 0; i < d->findings.count; i++) {
-		const struct finding *const finding = d->findings.at[i]->owner;
+		const struct finding *const finding = d->findings.at[i];
 
 		tc_putf(out, "%s%zu. %s: %s at stake, %s of %s\n", i ? "\n" : "", i + 1,
 			finding->rule->name, tc_as_time(finding->cost),
-			tc_as_percent(d->findings.at[i]->time), finding->clock.name);
+			tc_as_percent(finding->share), finding->clock.name);
 		put_paragraph(out, INDENT, tc_phrase("%s%s", finding->headline, finding->details));
 		put_paragraph(out, INDENT "Try: ", finding->advice);
 		if (!finding->command)

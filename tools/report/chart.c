@@ -76,7 +76,7 @@ static void put_ticks(struct page *p, const struct chart *chart)
 static void put_areas(struct page *p, const struct chart *chart, struct tc_rows series, double top)
 {
 	for (size_t count = series.count; count; count--) {
-		if (series.at[count - 1]->time <= 0)
+		if (series.at[count - 1]->weight <= 0)
 			continue;
 		tc_putf(p->out, "<path class=\"c%zu\" d=\"M0 %d", count - 1, HEIGHT);
 		for (size_t step = 0; step < chart->steps; step++)
@@ -110,7 +110,7 @@ void put_chart(struct page *p, const struct chart *chart)
 			tc_add_copy(&series, (struct tc_row){ .name = chart->names[i] });
 
 		for (size_t step = 0; step < chart->steps; step++)
-			one->time += fmax(chart->values[i][step], 0);
+			one->weight += fmax(chart->values[i][step], 0);
 	}
 	tc_putf(p->out, "%s<div class=\"chart\">", legend(series));
 	const double top = put_scale(p, chart);

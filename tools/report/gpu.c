@@ -38,42 +38,39 @@ const char *label_of_state(const char *state)
 
 const char *share_of_state(const struct tc_row *sum, const char *state)
 {
-	const double time = tc_in_gpu_state(sum->parts, state).time;
+	const double time = tc_in_gpu_state(sum->members, state).time;
 
 	return time > 0 ? tc_as_percent(time / sum->time) : "-";
 }
 
-/* The share is negated if `sign` is -1. The row's `longest` is the sum that has it. */
-static const struct tc_row *highest_share(struct tc_rows sums, const char *state, double sign)
+static double share_in(const struct tc_row *sum, const char *state)
 {
-	struct tc_rows shares = { 0 };
-
-	TC_FOR_ROWS (sum, sums)
-		tc_add_copy(
-			&shares,
-			(struct tc_row){ .time = sign * tc_in_gpu_state(sum->parts, state).time /
-						 sum->time,
-					 .longest = sum });
-	return tc_longest(shares);
+	return tc_in_gpu_state(sum->members, state).time / sum->time;
 }
 
 struct tc_rows extremes_of(struct tc_rows sums)
 {
-	struct tc_index chosen = { 0 };
+	bool *const is_extreme = tc_lasting(sums.count, sizeof(*is_extreme));
+	double *const shares = tc_lasting(sums.count, sizeof(*shares));
 	struct tc_rows extremes = { 0 };
 
 	for (const struct look *look = looks; look < looks + TC_COUNT(looks); look++) {
-		const struct tc_row *const most = highest_share(sums, look->state, 1);
+		const bool is_compute = tc_is(look->state, "compute");
+		size_t most = 0, least = 0;
 
-		if (most->time < LARGE_STATE && look != looks)
+		for (size_t i = 0; i < sums.count; i++) {
+			shares[i] = share_in(sums.at[i], look->state);
+			most = shares[i] > shares[most] ? i : most;
+			least = shares[i] < shares[least] ? i : least;
+		}
+		if (shares[most] < LARGE_STATE && !is_compute)
 			continue;
-		tc_file(&chosen, NULL, most->longest, most);
-		if (tc_is(look->state, "compute") || tc_is(look->state, "communication"))
-			tc_file(&chosen, NULL, highest_share(sums, look->state, -1)->longest, most);
+		is_extreme[most] = true;
+		is_extreme[least] |= is_compute || tc_is(look->state, "communication");
 	}
-	TC_FOR_ROWS (sum, sums)
-		if (tc_find(&chosen, NULL, sum)->parts.count)
-			tc_add_row(&extremes, sum);
+	for (size_t i = 0; i < sums.count; i++)
+		if (is_extreme[i])
+			TC_APPEND(&extremes, sums.at[i]);
 	return extremes;
 }
 
@@ -81,7 +78,7 @@ struct tc_rows gpu_operators(struct tc_job *job)
 {
 	struct tc_rows operators = { 0 };
 
-	TC_FOR_ROWS (row, tc_group(tc_evidence(job, "gpu-operator"), "name"))
+	TC_FOR_EACH (row, tc_group(tc_evidence(job, "gpu-operator"), "name"))
 		tc_add_copy(&operators, *row)->name =
 			tc_is(tc_text(row, "cat"), "collective") ?
 				tc_phrase("%s, with its wait for other ranks",
@@ -94,7 +91,7 @@ struct tc_rows host_calls(struct tc_rows idle)
 {
 	struct tc_rows calls = { 0 };
 
-	TC_FOR_ROWS (call, tc_gpu_families(idle, "because"))
+	TC_FOR_EACH (call, tc_gpu_families(idle, "because"))
 		tc_add_copy(&calls, *call)->name = call->name ? call->name : "(in no traced call)";
 	return calls;
 }
@@ -103,7 +100,7 @@ const char *state_bar(struct tc_rows states, double total)
 {
 	struct tc_buf bar = { 0 };
 
-	TC_FOR_ROWS (state, states)
+	TC_FOR_EACH (state, states)
 		if (state->time > 0)
 			tc_putf(&bar,
 				"<b class=\"c%zu\" style=\"width:%.2f%%\" title=\"%s: %s\"></b>",
@@ -116,7 +113,7 @@ const char *state_legend(struct tc_rows states, double total)
 {
 	struct tc_buf keys = { 0 };
 
-	TC_FOR_ROWS (state, states)
+	TC_FOR_EACH (state, states)
 		if (state->time > 0)
 			tc_putf(&keys, "<span>%s %s</span> ",
 				with_key(colour_of_state(state->name), label_of_state(state->name)),

@@ -23,24 +23,34 @@ static const char *own_name_cell(struct cell c)
 
 static const char *bar_cell(struct cell c)
 {
-	return state_bar(tc_gpu_states(c.row->parts), c.row->time);
+	return state_bar(tc_gpu_states(c.row->members), c.row->time);
 }
 
 static const char *state_cell(struct cell c)
 {
-	return tc_in_gpu_state(c.row->parts, c.field).time > 0 ?
+	return tc_in_gpu_state(c.row->members, c.field).time > 0 ?
 		       escaped(share_of_state(c.row, c.field)) :
 		       NULL;
 }
 
-/* A step's row is owned by its row of kind gpu-step. */
+static const char *name_of_step(const struct tc_row *row)
+{
+	const double first = tc_number(row, "index"), steps = tc_number(row, "steps");
+
+	return !tc_json(row, "index").size ? tc_phrase("no step") :
+	       steps > 1 ? tc_phrase("steps %.0f to %.0f", first, first + steps - 1) :
+			   tc_phrase("step %.0f", first);
+}
+
+/* A step's mean length: on the host, or by the field that has it for the GPU. Empty for a device.
+ */
 static const char *length_cell(struct cell c)
 {
-	const struct tc_row *const step = c.row->owner;
+	const struct tc_row *const step = tc_find(&c.page->gpu_steps, c.row->name, NULL);
 
-	if (!step || step->count <= 0)
+	if (step->count <= 0)
 		return NULL;
-	return tc_as_time((c.field ? tc_total(step->parts, c.field) : c.row->time) / step->count);
+	return tc_as_time((c.field ? tc_total(step->members, c.field) : c.row->time) / step->count);
 }
 
 static void put_state_table(struct page *p, struct tc_rows sums, bool of_steps)
@@ -88,7 +98,7 @@ static void put_tooltip(struct page *p, const struct strip *c)
 {
 	tc_putf(p->out, "<rect x=\"%.2f\" width=\"%.2f\" height=\"%d\"><title>%s", c->left,
 		c->right - c->left, HEIGHT, escaped_name(c->sum->name));
-	TC_FOR_ROWS (state, c->states)
+	TC_FOR_EACH (state, c->states)
 		if (state->time > 0)
 			tc_putf(p->out, "&#10;%s: %s", label_of_state(state->name),
 				escaped(tc_as_percent(state->time / c->sum->time)));
@@ -113,7 +123,7 @@ static void put_labels(struct page *p, const struct strip *columns, size_t count
 				escaped_name(c->sum->name));
 			ticks = (size_t)(middle * TICKS / WIDTH + 1.5);
 		}
-		TC_FOR_ROWS (extreme, extremes)
+		TC_FOR_EACH (extreme, extremes)
 			if (extreme == c->sum)
 				tc_putf(p->out, "<i style=\"left:%.2f%%\">&#9660;</i>", middle);
 	}
@@ -128,7 +138,7 @@ static void put_state_chart(struct page *p, struct tc_rows sums, struct tc_rows 
 	for (size_t i = 0; i < sums.count; i++) {
 		const double left = i ? columns[i - 1].right : 0;
 
-		columns[i] = (struct strip){ sums.at[i], tc_gpu_states(sums.at[i]->parts), left,
+		columns[i] = (struct strip){ sums.at[i], tc_gpu_states(sums.at[i]->members), left,
 					     left + scale * sums.at[i]->time };
 	}
 	TC_PUT(p->out, "<div class=\"chart states\">");
@@ -157,28 +167,17 @@ static void put_sums(struct page *p, struct tc_rows sums, bool of_steps)
 	put_state_table(p, shown, of_steps);
 }
 
-static const char *name_of_step(const struct tc_row *row)
-{
-	const double first = tc_number(row, "index"), steps = tc_number(row, "steps");
-
-	return !tc_json(row, "index").size ? tc_phrase("no step") :
-	       steps > 1 ? tc_phrase("steps %.0f to %.0f", first, first + steps - 1) :
-			   tc_phrase("step %.0f", first);
-}
-
 static void put_steps(struct page *p)
 {
 	const struct tc_rows states =
 		tc_ordered_by(tc_evidence(&p->job, "gpu-step-state"), "index");
-	struct tc_index lengths = { 0 };
 	struct tc_rows steps = { 0 };
 
-	TC_FOR_ROWS (row, tc_evidence(&p->job, "gpu-step"))
-		tc_file(&lengths, name_of_step(row), NULL, row);
-	TC_FOR_ROWS (step, tc_group_by(states, name_of_step))
+	TC_FOR_EACH (row, tc_evidence(&p->job, "gpu-step"))
+		tc_file(&p->gpu_steps, name_of_step(row), NULL, row);
+	TC_FOR_EACH (step, tc_group_by(states, name_of_step))
 		if (tc_json(step, "index").size && step->time > 0)
-			tc_add_copy(&steps, *step)->owner =
-				tc_copy(*tc_find(&lengths, step->name, NULL));
+			TC_APPEND(&steps, step);
 	if (steps.count < 2)
 		return;
 	put_heading(p, "gpu-steps", "GPU time by step");

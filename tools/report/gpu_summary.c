@@ -63,7 +63,7 @@ static void put_brace(struct tc_buf *out, const char *label, struct tc_rows stat
 	static const char line[] = "--------------------";
 	int32_t room = -(int32_t)strlen(label) - 3;
 
-	TC_FOR_ROWS (state, states)
+	TC_FOR_EACH (state, states)
 		if (state->time > 0 && tc_is(tc_text(state, "name"), "idle") == is_idle)
 			room += 8;
 	if (room > 0)
@@ -77,23 +77,23 @@ static void put_text_table(struct page *p, struct tc_rows rows, struct tc_rows s
 	struct tc_buf *const out = &p->rankings;
 	int32_t width = 0;
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		width = TC_MAX(width, (int32_t)strlen(row->name));
 	tc_putf(out, "\nGPU time by state:\n  %*s", width + 9, "");
 	put_brace(out, "busy", states, false);
 	put_brace(out, "idle", states, true);
 	tc_putf(out, "\n  %*s", width + 9, "time");
-	TC_FOR_ROWS (state, states)
+	TC_FOR_EACH (state, states)
 		if (state->time > 0)
 			tc_putf(out, " %7s",
 				tc_is(state->name, "communication") ? "comm." :
 				tc_is(state->name, "data-loader")   ? "loader" :
 								      state->name);
-	TC_FOR_ROWS (row, rows) {
+	TC_FOR_EACH (row, rows) {
 		TC_PUT(out, "\n  ");
 		tc_put_printable(out, tc_str_of(tc_phrase("%-*s", width, row->name)));
 		tc_putf(out, " %8s", tc_as_time(row->time));
-		TC_FOR_ROWS (state, states)
+		TC_FOR_EACH (state, states)
 			if (state->time > 0)
 				tc_putf(out, " %7s", share_of_state(row, state->name));
 	}
@@ -107,8 +107,8 @@ static void put_states(struct page *p, const struct tc_gpus *gpus)
 
 	if (gpus->devices.count > 1)
 		tc_add_copy(&rows, tc_sum(tc_evidence(&p->job, "gpu-state")))->name = "all";
-	TC_FOR_ROWS (device, shows_each ? gpus->devices : extremes_of(gpus->devices))
-		tc_add_row(&rows, device);
+	TC_FOR_EACH (device, shows_each ? gpus->devices : extremes_of(gpus->devices))
+		TC_APPEND(&rows, device);
 	put_text_table(p, rows, gpus->states);
 	if (!shows_each)
 		tc_putf(&p->rankings, "Of the %s, these have the most or the least of a state.\n",

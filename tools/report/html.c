@@ -81,17 +81,17 @@ void put_ranking(struct page *p, const char *heading, struct tc_rows rows, doubl
 		p->is_text ? tc_put_printable : tc_put_markup;
 	struct tc_buf *const out = &p->rankings;
 
-	if (tc_longest(rows)->time <= 0)
+	if (tc_longest(rows)->weight <= 0)
 		return;
 	tc_putf(out, p->is_text ? "\n%s:\n" : "<div><h3>%s</h3><table>\n", made_safe(put, heading));
-	TC_FOR_ROWS (row, tc_first(tc_ranked(rows), RANKED))
-		if (row->time > 0)
+	TC_FOR_EACH (row, tc_first(tc_ranked(rows), RANKED))
+		if (row->weight > 0)
 			tc_putf(out,
 				p->is_text ?
 					"%11s %6s  %s\n" :
 					"<tr><td>%s</td><td>%s</td><td class=\"name\">%s</td></tr>\n",
-				as_measured(row->time, measure),
-				made_safe(put, total > 0 ? tc_as_percent(row->time / total) : ""),
+				as_measured(row->weight, measure),
+				made_safe(put, total > 0 ? tc_as_percent(row->weight / total) : ""),
 				made_safe(put, tc_as_name(row->name)));
 	if (!p->is_text)
 		tc_putf(out, "</table><p class=\"note\">%s</p></div>\n", note ? note : "");
@@ -127,13 +127,13 @@ const char *stacked_bar(struct tc_rows parts, double total, struct tc_rows names
 {
 	struct tc_buf bar = { 0 };
 
-	TC_FOR_ROWS (part, parts)
-		if (part->time > 0 && total > 0)
+	TC_FOR_EACH (part, parts)
+		if (part->weight > 0 && total > 0)
 			tc_putf(&bar,
 				"<b class=\"c%zu\" style=\"width:%.1f%%\" title=\"%s: %s\"></b>",
-				colour_among(names, part->name), 100 * fmin(part->time / total, 1),
-				escaped_name(part->name),
-				as_measured(part->time, measure_of(part)));
+				colour_among(names, part->name),
+				100 * fmin(part->weight / total, 1), escaped_name(part->name),
+				as_measured(part->weight, measure_of(part)));
 	return tc_phrase("<span class=\"bar\">%s</span>", tc_keep_buf(&bar));
 }
 
@@ -142,7 +142,7 @@ const char *legend(struct tc_rows names)
 	struct tc_buf keys = { 0 };
 
 	for (size_t i = 0; i < names.count; i++)
-		if (names.at[i]->time > 0)
+		if (names.at[i]->weight > 0)
 			tc_putf(&keys, "<span>%s</span> ",
 				with_key(TC_MIN(i, COLOURS), names.at[i]->name));
 	return tc_phrase("<p class=\"legend\">%s</p>\n", tc_keep_buf(&keys));

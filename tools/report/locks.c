@@ -5,7 +5,7 @@ void put_locks(struct page *p)
 {
 	struct tc_rows locks = { 0 };
 
-	TC_FOR_ROWS (lock, tc_evidence(&p->job, "lock"))
+	TC_FOR_EACH (lock, tc_evidence(&p->job, "lock"))
 		tc_add_copy(&locks, *lock)->name = tc_phrase(
 			"%s %s, %s", tc_as_name(tc_text(lock, "cat")),
 			tc_as_name(tc_text(lock, "object")), tc_counted(lock->count, "request"));

@@ -6,7 +6,7 @@
 void put_look_ups(struct page *p)
 {
 	const struct tc_row all = tc_sum(tc_evidence(&p->job, "missing"));
-	const char *const directory = tc_longest(tc_group(all.parts, "directory"))->name;
+	const char *const directory = tc_longest(tc_group(all.members, "directory"))->name;
 
 	if (all.count >= FEWEST)
 		put_figure(p, "Not found", tc_as_count(all.count),

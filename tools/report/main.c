@@ -5,7 +5,7 @@
 
 /* Should a name ever slip through as markup, the browser still fetches nothing. */
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-#define PUT_PART(name) put_##name(p);
+#define PUT_BLOCK(name) put_##name(p);
 
 enum format { AS_HTML, AS_TEXT };
 
@@ -13,10 +13,10 @@ static void choose_colours(struct page *p)
 {
 	struct tc_rows layers = { 0 };
 
-	TC_FOR_ROWS (basis, p->bases)
+	TC_FOR_EACH (basis, p->bases)
 		if (!is_of_kind(basis, "event"))
-			TC_FOR_ROWS (layer, tc_ranked(basis->parts))
-				tc_add_row(&layers, layer);
+			TC_FOR_EACH (layer, tc_ranked(basis->members))
+				TC_APPEND(&layers, layer);
 	p->coloured = tc_first(tc_group(layers, "cat"), COLOURS);
 }
 
@@ -73,7 +73,7 @@ static void put_page(struct page *p, const char *title)
 	}
 	/* The links to the sections stand before them, but are known only once they are written. */
 	p->out = &sections;
-	SECTIONS(PUT_PART)
+	SECTIONS(PUT_BLOCK)
 	tc_putf(out, "<nav>%s</nav>\n", tc_terminated(&p->links));
 	tc_put(out, tc_content(&sections));
 	TC_PUT(out, "</body>\n</html>\n");
@@ -86,7 +86,7 @@ static void run(struct page *p, const char *title)
 	tc_list_measures(&p->measures, p->job.folder);
 	p->bases = tc_group_by(tc_result(&p->job, TC_LAYERS), basis_of);
 	p->is_of_gpus = tc_is_gpu_job(&p->job);
-	SUMMARY(PUT_PART)
+	SUMMARY(PUT_BLOCK)
 	if (p->is_text)
 		tc_putf(p->out, "%s%s", tc_terminated(&p->figures),
 			tc_terminated(&p->rankings) + (p->rankings.size && !p->figures.size));
@@ -140,6 +140,7 @@ int main(int argc, char **argv)
 		if (text_path)
 			save_text(&tool, &page, text_path);
 	}
-	tc_free_words();
+	tc_job_close(&page.job);
+	tc_free_lasting();
 	return tc_close(&tool);
 }

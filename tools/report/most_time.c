@@ -14,13 +14,13 @@ static struct tc_rows families(struct tc_rows rows, const char *field)
 {
 	struct tc_rows named = { 0 };
 
-	TC_FOR_ROWS (family, tc_group_families(rows, field)) {
-		const struct tc_rows names = tc_group(family->parts, field);
+	TC_FOR_EACH (family, tc_group_families(rows, field)) {
+		const struct tc_rows names = tc_group(family->members, field);
 
 		if (names.count >= MANY_NAMES || family->count < MANY_CALLS * (double)names.count)
 			tc_add_copy(&named, *family)->name = tc_real_name(family, field);
 		else
-			TC_FOR_ROWS (name, names)
+			TC_FOR_EACH (name, names)
 				tc_add_copy(&named, *name)->name = tc_real_name(name, field);
 	}
 	return named;
@@ -34,19 +34,22 @@ static void rank_spans(struct page *p)
 	struct tc_rows calls = { 0 }, work = { 0 }, waits = { 0 }, long_waits = { 0 };
 	struct tc_index channels = { 0 };
 
-	TC_FOR_ROWS (row, tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel))
+	TC_FOR_EACH (row, tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel))
 		tc_file(&channels, row->name, NULL, row);
-	TC_FOR_ROWS (row, tc_spans(&p->job, TC_FUNCTIONS))
-		tc_add_row(tc_waits(&p->job, row) ? &waits : &calls, row);
-	TC_FOR_ROWS (row, families(calls, "name"))
+	TC_FOR_EACH (row, tc_spans(&p->job, TC_FUNCTIONS))
+		if (tc_waits(&p->job, row))
+			TC_APPEND(&waits, row);
+		else
+			TC_APPEND(&calls, row);
+	TC_FOR_EACH (row, families(calls, "name"))
 		tc_add_copy(&work, *row)->time -= tc_find(&channels, row->name, NULL)->time;
 	waits = families(waits, "name");
-	TC_FOR_ROWS (call, channels.sums)
+	TC_FOR_EACH (call, channels.sums)
 		tc_add_copy(&waits, *call)->name =
 			tc_phrase("%s, on a pipe, socket or terminal", call->name);
-	TC_FOR_ROWS (row, waits)
+	TC_FOR_EACH (row, waits)
 		if (row->time >= LEAST_WAIT * wall)
-			tc_add_row(&long_waits, row);
+			TC_APPEND(&long_waits, row);
 	if (tc_sum(long_waits).time > 0)
 		put_figure(p, "Waiting", tc_as_percent(tc_sum(waits).time / wall),
 			   tc_phrase("of the %s", whole));
@@ -63,7 +66,7 @@ static void rank_frames(struct page *p, const char *measure)
 		    tc_is(measure, TC_TRACKS) ?
 			    "Slices on named tracks, by self time" :
 			    tc_phrase("Frames by their own weight (%s)", measure),
-		    rows, tc_sum(rows).time, measure_of(tc_longest(rows)), NULL);
+		    rows, tc_sum(rows).weight, measure_of(tc_longest(rows)), NULL);
 }
 
 static void rank_kind(struct page *p, const char *kind, const char *heading)
@@ -79,7 +82,7 @@ static void rank_by_count(struct page *p)
 	const struct tc_rows all = tc_weighed_by(tc_result(&p->job, TC_FUNCTIONS), "count");
 
 	put_ranking(p, "Nothing here has a duration. The most frequent calls and events",
-		    families(all, "name"), tc_sum(all).time, AS(COUNT), NULL);
+		    families(all, "name"), tc_sum(all).weight, AS(COUNT), NULL);
 }
 
 void put_most_time(struct page *p)

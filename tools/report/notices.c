@@ -15,15 +15,15 @@ void put_warnings(struct page *p)
 	tc_putf(p->out, "<details class=\"warnings\"%s><summary>%s</summary><ul>\n",
 		kinds.count <= MOST_OPEN_WARNINGS ? " open" : "",
 		tc_counted((double)warnings.count, "warning"));
-	TC_FOR_ROWS (kind, tc_first(kinds, SHOWN)) {
+	TC_FOR_EACH (kind, tc_first(kinds, SHOWN)) {
 		const char *const source = tc_text(kind, "source");
 
 		tc_putf(p->out, "<li>%s%s",
 			source && *source ? tc_phrase("%s: ", escaped_name(source)) : "",
 			escaped(tc_text(kind, "message")));
-		if (kind->parts.count > 1)
+		if (kind->members.count > 1)
 			tc_putf(p->out, " <b>(and %s more like it)</b>",
-				tc_as_count((double)kind->parts.count - 1));
+				tc_as_count((double)kind->members.count - 1));
 		TC_PUT(p->out, "</li>\n");
 	}
 	if (kinds.count > SHOWN)
@@ -70,7 +70,7 @@ void put_findings(struct page *p)
 {
 	const struct tc_rows rows = tc_result(&p->job, TC_FINDINGS);
 	const struct tc_rows findings = tc_having(rows, "kind", "finding");
-	struct tc_rows notes = { 0 };
+	struct tc_texts notes = { 0 };
 
 	if (!tc_has_result(&p->job, TC_FINDINGS))
 		return;
@@ -84,10 +84,11 @@ void put_findings(struct page *p)
 		TC_PUT(p->out, "</details>\n");
 	if (!findings.count)
 		TC_PUT(p->out, "<p>No findings. Nothing stood out among what was checked.</p>\n");
-	TC_FOR_ROWS (reason, tc_group(tc_pick(rows, is_worth_naming), "message"))
-		tc_add_copy(&notes, *reason)->name =
-			tc_phrase("%s (%s)", tc_join(tc_group(reason->parts, "rule"), ", "),
-				  reason->name ? reason->name : "");
+	TC_FOR_EACH (reason, tc_group(tc_pick(rows, is_worth_naming), "message"))
+		TC_APPEND(&notes,
+			  tc_phrase("%s (%s)",
+				    tc_join(tc_names_of(tc_group(reason->members, "rule")), ", "),
+				    reason->name ? reason->name : ""));
 	if (notes.count)
 		put_note(p, tc_phrase("Not checked: %s.", escaped(tc_join(notes, "; "))));
 }

@@ -25,7 +25,7 @@ static void put_processes(struct page *p)
 /* The total of the layers of one basis, if it says something about the whole job. */
 static void put_total(struct page *p, const struct tc_row *basis)
 {
-	const char *const total = as_measured(basis->time, measure_of(basis));
+	const char *const total = as_measured(basis->weight, measure_of(basis));
 	const char *const event = tc_text(basis, "event"), *detail = "summed over threads";
 
 	if (is_of_kind(basis, "aggregate")) {
@@ -56,7 +56,7 @@ void put_extent(struct page *p)
 			   is_stated ? "from first start to last end" :
 				       "for the thread that is followed longest");
 	put_processes(p);
-	TC_FOR_ROWS (basis, tc_first(p->bases, MOST_BASES))
+	TC_FOR_EACH (basis, tc_first(p->bases, MOST_BASES))
 		if (!p->is_of_gpus)
 			put_total(p, basis);
 }
@@ -67,7 +67,7 @@ static void put_io_share(struct page *p)
 	const struct tc_row *const basis = tc_longest(tc_first(p->bases, 1));
 	double time = -tc_sum(tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel)).time;
 
-	TC_FOR_ROWS (row, tc_result(&p->job, TC_IO))
+	TC_FOR_EACH (row, tc_result(&p->job, TC_IO))
 		if (basis_of(row) == basis->name && tc_text(row, "op"))
 			time += row->time;
 	if (time <= 0 || basis->time <= 0 || measure_of(basis).quantity != TC_HOLDS_TIME)
@@ -86,15 +86,15 @@ static void put_bytes(struct page *p, const char *op, const char *label)
 		tc_weighed_by(tc_having(tc_result(&p->job, TC_IO), "op", op), "size_sum"));
 	const char *detail = NULL;
 
-	TC_FOR_ROWS (row, tc_first(layers, 1 + MOST_OTHER_LAYERS))
-		if (row->time > 0)
+	TC_FOR_EACH (row, tc_first(layers, 1 + MOST_OTHER_LAYERS))
+		if (row->weight > 0)
 			detail = tc_phrase(
 				"%sin %s%s",
-				detail ? tc_phrase("%s; %s ", detail, tc_as_size(row->time)) : "",
+				detail ? tc_phrase("%s; %s ", detail, tc_as_size(row->weight)) : "",
 				tc_text(row, "cat") ? tc_as_name(tc_text(row, "cat")) : "no layer",
 				is_of_kind(row, "aggregate") ? " (aggregated)" : "");
 	if (detail)
-		put_figure(p, label, tc_as_size(tc_longest(layers)->time), detail);
+		put_figure(p, label, tc_as_size(tc_longest(layers)->weight), detail);
 }
 
 void put_io_figures(struct page *p)

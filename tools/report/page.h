@@ -1,4 +1,4 @@
-/* The page, its parts, and the pieces that they are written with. Texts last: see words.h. */
+/* The page, its parts, and the pieces that they are written with. Texts last: see lasting.h. */
 #ifndef PAGE_H
 #define PAGE_H
 
@@ -40,17 +40,19 @@ struct page {
 	bool is_of_gpus;    /* sums over threads then mislead: hosts and streams wait in turn */
 	struct tc_buf *out; /* where a section writes, with tc_putf */
 	struct tc_buf figures, rankings, links;
-	struct tc_rows bases;	 /* the layers, by basis_of */
-	struct tc_rows coloured; /* the layers that have a colour, by name */
-	struct tc_list measures; /* of the trees */
+	struct tc_rows bases;	      /* the layers, by basis_of */
+	struct tc_rows coloured;      /* the layers that have a colour, by name */
+	struct tc_rows process_bases; /* the rows of processes.ndjson, by basis_of */
+	struct tc_index gpu_steps;    /* the rows of kind gpu-step, by the step's label */
+	struct tc_list measures;      /* of the trees */
 };
 
-#define DECLARE_PART(name) void put_##name(struct page *p);
-SUMMARY(DECLARE_PART)
-SECTIONS(DECLARE_PART)
-DECLARE_PART(warnings)
-DECLARE_PART(findings)
-DECLARE_PART(gpu_bar)
+#define DECLARE_BLOCK(name) void put_##name(struct page *p);
+SUMMARY(DECLARE_BLOCK)
+SECTIONS(DECLARE_BLOCK)
+DECLARE_BLOCK(warnings)
+DECLARE_BLOCK(findings)
+DECLARE_BLOCK(gpu_bar)
 
 /* Only rows of one basis may be added or compared: "Spans", "Samples of cycles, in events". */
 const char *basis_of(const struct tc_row *row);

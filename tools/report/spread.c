@@ -13,7 +13,7 @@
 #define UNEVEN 1.5
 #define NOTABLE 0.05
 
-/* A row of the table is a layer. Its parts are its processes, and its count its basis's total. */
+/* Each line of the table is a layer: a sum with a member for each of its processes. */
 
 static const char *layer_and_basis_cell(struct cell c)
 {
@@ -32,20 +32,20 @@ static const char *bars(struct tc_rows peers, double scale, bool most)
 	struct tc_buf path = { 0 };
 
 	for (size_t bar = 0, i = 0; bar < count; bar++) {
-		double time = peers.at[i]->time;
+		double weight = peers.at[i]->weight;
 
 		for (; i < (bar + 1) * peers.count / count; i++)
-			time = (most ? fmax : fmin)(time, peers.at[i]->time);
+			weight = (most ? fmax : fmin)(weight, peers.at[i]->weight);
 		tc_putf(&path, "M%.1f %dv-%.1fh%.1fV%d", (double)bar * pitch, HEIGHT,
-			fmax(time, 0) * scale, pitch >= 4 ? pitch - 1 : pitch, HEIGHT);
+			fmax(weight, 0) * scale, pitch >= 4 ? pitch - 1 : pitch, HEIGHT);
 	}
 	return tc_phrase("<path%s d=\"%s\"/>", most ? " class=\"pale\"" : "", tc_keep_buf(&path));
 }
 
 static const char *picture_cell(struct cell c)
 {
-	const struct tc_rows peers = c.row->parts;
-	const double scale = HEIGHT / tc_longest(peers)->time;
+	const struct tc_rows peers = c.row->members;
+	const double scale = HEIGHT / tc_longest(peers)->weight;
 
 	return tc_phrase("<svg class=\"bars c%zu\" width=\"%d\" height=\"%d\">%s%s"
 			 "<path class=\"median\" d=\"M0 %.1fh%zu\"/></svg>",
@@ -59,15 +59,17 @@ static const char *quantile_cell(struct cell c)
 {
 	const double fraction = tc_is(c.field, "most") ? 1 : tc_is(c.field, "median") ? 0.5 : 0;
 
-	return as_measured(tc_quantile(c.row->parts, fraction), measure_of(c.row));
+	return as_measured(tc_quantile(c.row->members, fraction), measure_of(c.row));
 }
 
 static const char *ratio_cell(struct cell c)
 {
-	const double most = tc_longest(c.row->parts)->time, median = tc_quantile(c.row->parts, 0.5);
+	const double most = tc_longest(c.row->members)->weight,
+		     median = tc_quantile(c.row->members, 0.5);
+	const double all_layers = tc_named(c.page->process_bases, basis_of(c.row))->weight;
 	const bool stands_out =
 		most >= UNEVEN * median &&
-		most - median >= NOTABLE * c.row->count / (double)c.row->parts.count;
+		most - median >= NOTABLE * all_layers / (double)c.row->members.count;
 
 	return median > 0 ?
 		       tc_phrase(stands_out ? "<strong>%.2f</strong>" : "%.2f", most / median) :
@@ -91,7 +93,7 @@ void put_spread(struct page *p)
 	static const struct column columns[] = {
 		{ "Layer", layer_and_basis_cell, "cat", "layer" },
 		{ "", picture_cell, NULL, NULL },
-		{ "Processes", parts_cell, NULL, NULL },
+		{ "Processes", members_cell, NULL, NULL },
 		{ "Least", quantile_cell, "least", NULL },
 		{ "Median", quantile_cell, "median", NULL },
 		{ "Most", quantile_cell, "most", NULL },
@@ -102,14 +104,14 @@ void put_spread(struct page *p)
 	struct tc_rows layers = { 0 };
 	bool shares_bars = false;
 
-	TC_FOR_ROWS (basis, tc_group_by(tc_result(&p->job, TC_PROCESSES), basis_of)) {
-		TC_FOR_ROWS (layer, tc_first(tc_ranked(tc_group(basis->parts, "cat")), SHOWN)) {
-			struct tc_row row = tc_sum(tc_group_processes(layer->parts));
+	p->process_bases = tc_group_by(tc_result(&p->job, TC_PROCESSES), basis_of);
+	TC_FOR_EACH (basis, p->process_bases) {
+		TC_FOR_EACH (layer, tc_first(tc_ranked(tc_group(basis->members, "cat")), SHOWN)) {
+			struct tc_row row = tc_sum(tc_group_processes(layer->members));
 
 			row.name = layer->name;
-			row.count = basis->time;
-			shares_bars |= row.parts.count > MOST_BARS;
-			if (row.parts.count > 1 && row.time > 0 && !is_of_kind(basis, "event"))
+			shares_bars |= row.members.count > MOST_BARS;
+			if (row.members.count > 1 && row.weight > 0 && !is_of_kind(basis, "event"))
 				tc_add_copy(&layers, row);
 		}
 	}

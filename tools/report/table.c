@@ -17,8 +17,8 @@ const char *layer_cell(struct cell c)
 const char *number_cell(struct cell c)
 {
 	const char *const unit = tc_text(c.row, "unit");
-	const double number =
-		c.row->parts.count ? tc_total(c.row->parts, c.field) : tc_number(c.row, c.field);
+	const double number = c.row->members.count ? tc_total(c.row->members, c.field) :
+						     tc_number(c.row, c.field);
 
 	if (number == 0 && !tc_json(c.row, c.field).size)
 		return NULL;
@@ -29,7 +29,7 @@ const char *number_cell(struct cell c)
 /* An event's is its count, which has a column of its own. */
 const char *time_cell(struct cell c)
 {
-	return is_of_kind(c.row, "event") ? NULL : as_measured(c.row->time, measure_of(c.row));
+	return is_of_kind(c.row, "event") ? NULL : as_measured(c.row->weight, measure_of(c.row));
 }
 
 const char *share_cell(struct cell c)
@@ -42,12 +42,12 @@ const char *share_cell(struct cell c)
 
 	tc_add_copy(&part, *c.row)->name = has_layer ? tc_text(c.row, "cat") : c.row->name;
 	return tc_phrase("%s%s", stacked_bar(part, c.total, has_layer ? c.page->coloured : part),
-			 escaped(tc_as_percent(c.row->time / c.total)));
+			 escaped(tc_as_percent(c.row->weight / c.total)));
 }
 
-const char *parts_cell(struct cell c)
+const char *members_cell(struct cell c)
 {
-	return tc_as_count((double)c.row->parts.count);
+	return tc_as_count((double)c.row->members.count);
 }
 
 void put_table(struct page *p, struct tc_rows rows, const struct column *columns, double total)
@@ -82,7 +82,7 @@ void put_top_rows(struct page *p, struct tc_rows rows, const struct column *colu
 		  enum tc_result result, const char *measure)
 {
 	const struct tc_rows shown = tc_first(tc_ranked(rows), SHOWN);
-	const double total = tc_sum(rows).time, rest = total - tc_sum(shown).time;
+	const double total = tc_sum(rows).weight, rest = total - tc_sum(shown).weight;
 
 	put_table(p, shown, columns, total);
 	if (shown.count < rows.count)

@@ -24,7 +24,7 @@ struct column {
 /* The field as a name, as a layer with its colour, and as a number, which a sum adds up. */
 cell_drawer name_cell, layer_cell, number_cell;
 /* The row's time, and its share of the total with a bar, and how many parts it has. */
-cell_drawer time_cell, share_cell, parts_cell;
+cell_drawer time_cell, share_cell, members_cell;
 
 /* All of the rows, in their order. */
 void put_table(struct page *p, struct tc_rows rows, const struct column *columns, double total);

@@ -7,14 +7,14 @@ static void put_tables(struct page *p, struct tc_rows rows, const struct column 
 {
 	const struct tc_rows bases = tc_group_by(rows, basis_of);
 
-	TC_FOR_ROWS (basis, bases) {
+	TC_FOR_EACH (basis, bases) {
 		const bool has_caption = bases.count > 1 || !is_of_kind(basis, NULL);
 
 		if (has_caption)
 			tc_putf(p->out, "<details%s><summary>%s</summary>\n",
 				bases.count == 1 || !is_of_kind(basis, "event") ? " open" : "",
 				escaped_name(basis->name));
-		put_top_rows(p, basis->parts, columns, result, NULL);
+		put_top_rows(p, basis->members, columns, result, NULL);
 		if (has_caption)
 			TC_PUT(p->out, "</details>\n");
 	}
@@ -89,7 +89,7 @@ void put_functions(struct page *p)
 void put_files(struct page *p)
 {
 	static const struct column columns[] = {
-		{ "Family", name_cell, "file", "name" },    { "Files", parts_cell, NULL, NULL },
+		{ "Family", name_cell, "file", "name" },    { "Files", members_cell, NULL, NULL },
 		{ "Layer", layer_cell, "cat", "layer" },    { "Time", time_cell, NULL, NULL },
 		{ "Share", share_cell, NULL, "share" },	    { "Calls", number_cell, "count", NULL },
 		{ "Moved", number_cell, "size_sum", NULL }, { 0 },
@@ -97,11 +97,11 @@ void put_files(struct page *p)
 	struct tc_index index = { 0 };
 	struct tc_rows families = { 0 };
 
-	TC_FOR_ROWS (row, tc_result(&p->job, TC_FILES))
+	TC_FOR_EACH (row, tc_result(&p->job, TC_FILES))
 		tc_file(&index, tc_family_of(tc_text(row, "file")),
 			tc_phrase("%s %s", basis_of(row), tc_as_name(tc_text(row, "cat"))), row);
-	TC_FOR_ROWS (family, index.sums)
-		tc_add_copy(&families, *family)->time = tc_total(family->parts, "dur_sum");
+	TC_FOR_EACH (family, index.sums)
+		tc_add_copy(&families, *family)->time = tc_total(family->members, "dur_sum");
 	if (!families.count)
 		return;
 	put_heading(p, "files", "Files by family");

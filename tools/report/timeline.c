@@ -33,7 +33,7 @@ static struct axis choose_axis(struct tc_rows rows, uint64_t bucket, bool is_spr
 {
 	struct axis axis = { INT64_MAX, INT64_MIN, 0, is_spread };
 
-	TC_FOR_ROWS (row, rows) {
+	TC_FOR_EACH (row, rows) {
 		axis.first = TC_MIN(axis.first, start_of(row));
 		axis.last = TC_MAX(axis.last, start_of(row));
 	}
@@ -72,7 +72,7 @@ static void fill_with_time(struct chart *chart, struct axis axis, struct tc_rows
 			   struct tc_rows layers)
 {
 	clear_chart(chart, axis, AS(COUNT));
-	TC_FOR_ROWS (row, rows) {
+	TC_FOR_EACH (row, rows) {
 		const char *const parent = tc_text(row, "parent_cat");
 		const size_t step = step_of(axis, start_of(row));
 		/* Whole nanoseconds cancel exactly. */
@@ -93,8 +93,8 @@ static void put_time_charts(struct page *p, struct axis axis, struct tc_rows row
 	struct chart chart;
 	bool started = false;
 
-	TC_FOR_ROWS (basis, tc_group_by(rows, basis_of)) {
-		fill_with_time(&chart, axis, basis->parts, p->coloured);
+	TC_FOR_EACH (basis, tc_group_by(rows, basis_of)) {
+		fill_with_time(&chart, axis, basis->members, p->coloured);
 		if (peak_of(&chart) == 0)
 			continue;
 		if (!started) {
@@ -115,12 +115,12 @@ static void fill_with_bytes(struct chart *chart, struct axis axis, struct tc_row
 
 	clear_chart(chart, axis, axis.is_spread ? AS(BYTES_PER_SECOND) : AS(BYTES));
 	memcpy(chart->names, ops, sizeof(ops));
-	TC_FOR_ROWS (row, rows) {
+	TC_FOR_EACH (row, rows) {
 		const char *const op = tc_text(row, "op");
 		const size_t series = tc_is(op, ops[0]) ? 0 : tc_is(op, ops[1]) ? 1 : 2;
 
 		chart->values[series][step_of(axis, start_of(row))] +=
-			row->time / (axis.is_spread ? chart->step / 1e6 : 1);
+			row->weight / (axis.is_spread ? chart->step / 1e6 : 1);
 	}
 }
 
@@ -134,15 +134,15 @@ static void put_bandwidth_charts(struct page *p, struct axis axis, struct tc_row
 	struct tc_index index = { 0 };
 	struct chart chart;
 
-	TC_FOR_ROWS (row, tc_weighed_by(rows, "size_sum"))
-		if (row->time > 0)
+	TC_FOR_EACH (row, tc_weighed_by(rows, "size_sum"))
+		if (row->weight > 0)
 			tc_file(&index, tc_text(row, "cat"), basis_of(row), row);
 	const struct tc_rows layers = tc_ranked(index.sums);
 
-	TC_FOR_ROWS (layer, tc_first(layers, MOST_BANDWIDTH_CHARTS)) {
+	TC_FOR_EACH (layer, tc_first(layers, MOST_BANDWIDTH_CHARTS)) {
 		const char *const kind = tc_text(layer, "kind");
 
-		fill_with_bytes(&chart, axis, layer->parts);
+		fill_with_bytes(&chart, axis, layer->members);
 		if (layer == layers.at[0]) {
 			put_heading(p, "bandwidth", "Bandwidth");
 			put_step_note(p, &chart, note);

@@ -22,7 +22,7 @@ START_TEST(an_index_sums_what_plain_arrays_do)
 		ck_assert(tc_find(&index, tc_phrase("n%zu", name), &index)->time == times[name][1]);
 	}
 	ck_assert(tc_sum(index.sums).count == 4 * KEYS);
-	tc_free_words();
+	tc_free_lasting();
 }
 END_TEST
 
@@ -35,10 +35,10 @@ START_TEST(ranking_leaves_the_list_alone_and_breaks_ties_by_name)
 	tc_add_copy(&rows, (struct tc_row){ "c", .time = 4 });
 	tc_add_copy(&rows, (struct tc_row){ "b", .time = 4 });
 	tc_add_copy(&rows, (struct tc_row){ "a", .time = 2 });
-	ck_assert_str_eq(tc_join(tc_ranked(rows), " "), "b c a d");
-	ck_assert_str_eq(tc_join(tc_first(rows, 3), " "), "d c b");
+	ck_assert_str_eq(tc_join(tc_names_of(tc_ranked(rows)), " "), "b c a d");
+	ck_assert_str_eq(tc_join(tc_names_of(tc_first(rows, 3)), " "), "d c b");
 	ck_assert(tc_quantile(rows, 0) == 1 && tc_quantile(rows, 0.5) == 3);
-	tc_free_words();
+	tc_free_lasting();
 }
 END_TEST
 

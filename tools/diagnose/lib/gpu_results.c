@@ -17,9 +17,9 @@ struct tc_row tc_in_gpu_state(struct tc_rows rows, const char *state)
 {
 	struct tc_rows picked = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		if (tc_is(tc_gpu_state(row), state))
-			tc_add_row(&picked, row);
+			TC_APPEND(&picked, row);
 	struct tc_row sum = tc_sum(picked);
 
 	sum.name = tc_keep(tc_str_of(state));
@@ -31,7 +31,7 @@ struct tc_rows tc_gpu_states(struct tc_rows rows)
 	struct tc_index index = { 0 };
 	struct tc_rows states = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		tc_file(&index, tc_gpu_state(row), NULL, row);
 	for (size_t i = 0; i < TC_COUNT(state_names); i++) {
 		const char *const name = tc_keep(tc_str_of(state_names[i]));
@@ -72,22 +72,22 @@ static void name_devices(struct tc_gpus *gpus, struct tc_rows devices)
 {
 	const struct tc_rows processes = tc_group_processes(devices);
 
-	TC_FOR_ROWS (process, processes) {
+	TC_FOR_EACH (process, processes) {
 		const char *const rank = rank_of(process);
 
-		TC_FOR_ROWS (device, process->parts) {
+		TC_FOR_EACH (device, process->members) {
 			const char *const id = tc_text(device, "device");
 			const char *name = rank ? tc_phrase("rank %s", tc_as_name(rank)) :
 						  name_without_rank(device, processes.count == 1);
 
-			if (rank && process->parts.count > 1)
+			if (rank && process->members.count > 1)
 				name = tc_phrase("%s, GPU %s", name, tc_as_name(id));
 			tc_file(&gpus->names, tc_text(device, "of"), id,
 				tc_copy((struct tc_row){ .name = name }));
 			gpus->world_size = fmax(gpus->world_size, tc_number(device, "world_size"));
 		}
 	}
-	TC_FOR_ROWS (rank, tc_group_by(processes, rank_of))
+	TC_FOR_EACH (rank, tc_group_by(processes, rank_of))
 		gpus->ranks += rank->name != NULL;
 }
 
@@ -109,8 +109,7 @@ static int by_name(const void *a, const void *b)
 struct tc_rows tc_in_natural_order(struct tc_rows devices)
 {
 	devices = tc_first(devices, devices.count);
-	if (devices.count)
-		qsort(devices.at, devices.count, sizeof(void *), by_name);
+	TC_SORT(devices, by_name);
 	return devices;
 }
 
@@ -123,7 +122,7 @@ const struct tc_gpus *tc_gpus(struct tc_job *job)
 	struct tc_gpus *const gpus = tc_lasting(1, sizeof(*gpus));
 
 	name_devices(gpus, tc_evidence(job, "gpu-device"));
-	TC_FOR_ROWS (state, tc_evidence(job, "gpu-state")) {
+	TC_FOR_EACH (state, tc_evidence(job, "gpu-state")) {
 		const char *const name = tc_gpu_name(gpus, state, "of", "device");
 
 		if (name && state->time > 0)
@@ -159,14 +158,14 @@ double tc_doubtful_gaps(struct tc_job *job)
 {
 	const struct tc_row queued = tc_in_gpu_state(tc_evidence(job, "gpu-cause"), "queued");
 
-	return queued.time - tc_sum(tc_having(queued.parts, "because", NULL)).time;
+	return queued.time - tc_sum(tc_having(queued.members, "because", NULL)).time;
 }
 
 struct tc_rows tc_gpu_families(struct tc_rows rows, const char *field)
 {
 	struct tc_rows named = { 0 };
 
-	TC_FOR_ROWS (family, tc_group(rows, field))
+	TC_FOR_EACH (family, tc_group(rows, field))
 		tc_add_copy(&named, *family)->name = tc_real_name(family, field);
 	return named;
 }

@@ -62,7 +62,7 @@ static const struct tc_row *filled(struct tc_job *job, enum tc_result result, st
 {
 	row->name = tc_text(row, "name");
 	row->count = tc_number(row, "count");
-	row->time = tc_number(row, weight_of(result, row));
+	row->weight = tc_number(row, weight_of(result, row));
 	find_process(job, result, row);
 	return row;
 }
@@ -79,7 +79,7 @@ static struct tc_rows read_rows(struct tc_job *job, enum tc_result result, const
 	while (tc_next(job->tool, &record)) {
 		struct tc_row *const row = tc_row_of(job->tool, path, &record);
 
-		tc_add_row(&rows, result == TC_EVIDENCE ? row : filled(job, result, row));
+		TC_APPEND(&rows, result == TC_EVIDENCE ? row : filled(job, result, row));
 	}
 	return rows;
 }
@@ -122,7 +122,7 @@ static void read_evidence(struct tc_job *job)
 	const char *const path = tc_path_of(job->folder, TC_EVIDENCE, NULL);
 	double due = 0;
 
-	TC_FOR_ROWS (row, tc_result(job, TC_EVIDENCE)) {
+	TC_FOR_EACH (row, tc_result(job, TC_EVIDENCE)) {
 		const char *const kind = tc_text(row, "kind");
 
 		if (!tc_is(kind, "evidence") && due-- > 0)
@@ -142,12 +142,12 @@ static void read_evidence(struct tc_job *job)
 /* A process's layers stand for its outermost calls too. */
 static void make_do_with_summaries(struct tc_job *job)
 {
-	TC_FOR_ROWS (row, tc_spans(job, TC_IO))
+	TC_FOR_EACH (row, tc_spans(job, TC_IO))
 		if (tc_text(row, "op"))
 			add_evidence(job, tc_phrase("io"), row);
-	TC_FOR_ROWS (process, tc_group_processes(tc_spans(job, TC_PROCESSES))) {
+	TC_FOR_EACH (process, tc_group_processes(tc_spans(job, TC_PROCESSES))) {
 		add_evidence(job, tc_phrase("process"), process);
-		TC_FOR_ROWS (layer, tc_group(process->parts, "cat")) {
+		TC_FOR_EACH (layer, tc_group(process->members, "cat")) {
 			add_evidence(job, tc_phrase("layer"), layer);
 			add_evidence(job, tc_phrase("root"), layer);
 		}
@@ -160,7 +160,7 @@ static void add_thread(struct tc_job *job, struct tc_row thread, double wall)
 	const char *const tid = tc_text(&thread, "tid");
 
 	thread.time = wall;
-	tc_add_row(&job->threads, tc_add_copy(&process->threads, thread));
+	TC_APPEND(&job->threads, tc_add_copy(&process->threads, thread));
 	tc_file(&job->by_tid, tid, process, job->threads.at[job->threads.count - 1]);
 	process->start = fmin(process->start, tc_number(&thread, "start"));
 	process->end = fmax(process->end, tc_number(&thread, "start") + wall);
@@ -169,18 +169,18 @@ static void add_thread(struct tc_job *job, struct tc_row thread, double wall)
 
 static void find_threads(struct tc_job *job)
 {
-	TC_FOR_ROWS (thread, tc_evidence(job, "thread"))
+	TC_FOR_EACH (thread, tc_evidence(job, "thread"))
 		if (thread->process)
 			add_thread(job, *thread, tc_number(thread, "wall"));
 	job->processes = tc_group_processes(tc_evidence(job, "process"));
-	TC_FOR_ROWS (row, job->processes) {
+	TC_FOR_EACH (row, job->processes) {
 		struct tc_process *const p = row->process;
 
 		/* Each of its rows may know something that the others do not. */
-		TC_FOR_ROWS (part, row->parts) {
-			p->rank = p->rank ? p->rank : tc_text(part, "rank");
-			p->ppid = p->ppid ? p->ppid : tc_text(part, "ppid");
-			p->name = p->name ? p->name : tc_text(part, "process");
+		TC_FOR_EACH (member, row->members) {
+			p->rank = p->rank ? p->rank : tc_text(member, "rank");
+			p->ppid = p->ppid ? p->ppid : tc_text(member, "ppid");
+			p->name = p->name ? p->name : tc_text(member, "process");
 		}
 		if (!p->threads.count)
 			add_thread(job, *row, row->time);
@@ -194,10 +194,10 @@ struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
 			      const struct tc_process *process)
 {
 	kind = tc_keep(tc_str_of(kind));
-	if (!tc_find(&job->evidence, kind, NULL)->parts.count)
-		TC_FOR_ROWS (row, tc_find(&job->unread, kind, NULL)->parts)
+	if (!tc_find(&job->evidence, kind, NULL)->members.count)
+		TC_FOR_EACH (row, tc_find(&job->unread, kind, NULL)->members)
 			add_evidence(job, kind, filled(job, TC_EVIDENCE, (struct tc_row *)row));
-	return tc_find(&job->evidence, kind, process)->parts;
+	return tc_find(&job->evidence, kind, process)->members;
 }
 
 struct tc_rows tc_evidence(struct tc_job *job, const char *kind)
@@ -209,7 +209,7 @@ struct tc_rows tc_group_processes(struct tc_rows rows)
 {
 	struct tc_index index = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		if (row->process)
 			tc_file(&index, NULL, row->process, row);
 	return index.sums;
@@ -219,12 +219,12 @@ struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows)
 {
 	struct tc_rows threads = { 0 };
 
-	TC_FOR_ROWS (own, tc_group_processes(rows)) {
+	TC_FOR_EACH (own, tc_group_processes(rows)) {
 		const bool has_tids = tc_json(own, "tid").size;
 
-		TC_FOR_ROWS (row, has_tids ? tc_group(own->parts, "tid") : own->process->threads)
-			tc_add_row(&threads,
-				   has_tids ? tc_find(&job->by_tid, row->name, own->process) : row);
+		TC_FOR_EACH (row, has_tids ? tc_group(own->members, "tid") : own->process->threads)
+			TC_APPEND(&threads,
+				  has_tids ? tc_find(&job->by_tid, row->name, own->process) : row);
 	}
 	return threads;
 }
@@ -234,7 +234,7 @@ struct tc_index tc_scheduled_threads(struct tc_job *job)
 {
 	struct tc_index threads = { 0 };
 
-	TC_FOR_ROWS (row, tc_evidence(job, "state"))
+	TC_FOR_EACH (row, tc_evidence(job, "state"))
 		if (!tc_is(row->name, "iowait"))
 			tc_file(&threads, tc_text(row, "tid"), row->process, row);
 	return threads;
@@ -246,17 +246,15 @@ double tc_trace_length(struct tc_job *job)
 		    tc_longest(tc_scheduled_threads(job).sums)->time);
 }
 
-/* Each name is looked up once, and the answer is kept as a count. */
+/* A job has many rows for each name, so the answer is remembered. */
 bool tc_waits(struct tc_job *job, const struct tc_row *row)
 {
-	const char *const cat = tc_text(row, "cat");
+	const char *const cat = tc_text(row, "cat"), *const key[] = { row->name, cat };
+	bool *const only_waits = TC_MAP_AT(&job->only_waits, TC_BYTES(key));
 
-	if (!tc_find(&job->waits, row->name, cat)->parts.count) {
-		const bool waits = tc_only_waits(tc_real_name(row, "name")) || tc_only_waits(cat);
-
-		tc_file(&job->waits, row->name, cat, tc_copy((struct tc_row){ .count = waits }));
-	}
-	return tc_find(&job->waits, row->name, cat)->count > 0;
+	if (job->only_waits.is_new)
+		*only_waits = tc_only_waits(tc_real_name(row, "name")) || tc_only_waits(cat);
+	return *only_waits;
 }
 
 bool tc_waits_on_channel(const struct tc_row *row)
@@ -284,4 +282,9 @@ bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
 		make_do_with_summaries(job);
 	find_threads(job);
 	return tc_ok(t);
+}
+
+void tc_job_close(struct tc_job *job)
+{
+	TC_MAP_FREE(&job->only_waits);
 }

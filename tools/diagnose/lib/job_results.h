@@ -6,6 +6,7 @@
 #ifndef TC_JOB_RESULTS_H
 #define TC_JOB_RESULTS_H
 
+#include "intern.h"
 #include "parsers/lib/results.h"
 #include "rows.h"
 
@@ -37,17 +38,19 @@ struct tc_job {
 	/* The rest is job_results.c's own. */
 	struct tc_rows results[TC_RESULTS];
 	bool is_read[TC_RESULTS];
-	struct tc_index unread, evidence, by_id, by_tid, waits;
+	struct tc_index unread, evidence, by_id, by_tid;
+	TC_MAP(bool) only_waits;    /* by name and layer */
 	const struct tc_gpus *gpus; /* see gpu_results.h */
 };
 
-/* It needs no closing: see words.h. */
+/* False if the folder cannot be read. Close the job either way; its rows outlast that. */
 bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder);
+void tc_job_close(struct tc_job *job);
 
 const char *tc_path_of(const char *folder, enum tc_result result, const char *measure);
 bool tc_has_result(const struct tc_job *job, enum tc_result result);
 /*
- * A row's `time` is what its kind is weighed by: self time for spans and frames, the value for
+ * A row's weight depends on its kind: self time for spans and frames, the value for
  * samples, the count for events, and the duration for the rest.
  */
 struct tc_rows tc_result(struct tc_job *job, enum tc_result result);

@@ -2,7 +2,7 @@
 
 #define ROUNDING 0.01 /* less than this, in microseconds, is no time */
 
-static const char *series_of(const struct tc_row *launch)
+static const char *series_key(const struct tc_row *launch)
 {
 	const char *const type = tc_text(launch, "type"), *const package =
 								  tc_text(launch, "process");
@@ -10,63 +10,61 @@ static const char *series_of(const struct tc_row *launch)
 	return tc_phrase("%s %s", package ? package : "", type ? type : "");
 }
 
-/* What tc-analyse --where left out of a launch is unknown. */
-static struct tc_row with_parts(struct tc_row launch, struct tc_rows parts)
+/* Time that no part accounts for, as when tc-analyse --where left it out, becomes "unknown". */
+static const struct tc_launch *new_launch(const struct tc_row *row, const struct tc_index *parts)
 {
-	const double missing = launch.time - tc_sum(parts).time;
+	struct tc_launch *const launch = tc_lasting(1, sizeof(*launch));
+	const char *const number = tc_text(row, "launch");
+	const struct tc_row *const known = tc_find(parts, number, row->process);
+	const double missing = row->time - known->time;
 
-	launch.parts = tc_first(parts, parts.count);
+	*launch = (struct tc_launch){ number, row->process ? row->process->source : NULL, row->time,
+				      tc_first(known->members, SIZE_MAX) };
 	if (missing > ROUNDING)
-		tc_add_copy(&launch.parts,
+		tc_add_copy(&launch->parts,
 			    (struct tc_row){ tc_phrase("unknown"), .time = missing });
 	return launch;
 }
 
-/* The series is owned by the parts of its mean launch. */
-static struct tc_row as_mean(struct tc_row series)
+/* `sum` adds up the series' rows of kind launch. */
+static const struct tc_series *new_series(const struct tc_row *sum, const struct tc_index *parts)
 {
-	const double count = (double)series.parts.count;
+	struct tc_series *const series = tc_lasting(1, sizeof(*series));
+	const double count = (double)sum->members.count;
 
-	series.time /= count;
-	series.owner = tc_lasting(1, sizeof(struct tc_rows));
-	TC_FOR_ROWS (launch, series.parts) {
-		TC_FOR_ROWS (part, launch->parts) {
-			struct tc_row *const share = tc_add_copy(series.owner, *part);
+	*series = (struct tc_series){ tc_text(sum, "process"), tc_text(sum, "type"), sum->name,
+				      .mean = sum->time / count, .longest = sum->longest->time };
+	TC_FOR_EACH (row, sum->members) {
+		const struct tc_launch *const launch = new_launch(row, parts);
 
-			share->time /= count;
-			share->longest = launch;
-		}
+		TC_APPEND(&series->launches, launch);
+		TC_FOR_EACH (part, launch->parts)
+			tc_add_copy(&series->mean_parts, *part)->time /= count;
 	}
 	return series;
 }
 
-struct tc_rows tc_launch_series(struct tc_job *job)
+static int by_mean(const void *left, const void *right)
 {
-	struct tc_index parts = { 0 };
-	struct tc_rows launches = { 0 }, means = { 0 };
+	const struct tc_series *const a = *(void *const *)left, *const b = *(void *const *)right;
 
-	TC_FOR_ROWS (part, tc_evidence(job, "launch-part"))
+	return a->mean != b->mean ? TC_ORDER(b->mean, a->mean) : strcmp(a->key, b->key);
+}
+
+struct tc_series_list tc_launch_series(struct tc_job *job)
+{
+	struct tc_index parts = { 0 }, by_series = { 0 };
+	struct tc_series_list all = { 0 };
+
+	TC_FOR_EACH (part, tc_evidence(job, "launch-part"))
 		tc_file(&parts, tc_text(part, "launch"), part->process, part);
-	TC_FOR_ROWS (launch, tc_ordered_by(tc_evidence(job, "launch"), "start")) {
-		const struct tc_row *const own =
-			tc_find(&parts, tc_text(launch, "launch"), launch->process);
-
-		if (launch->time > 0)
-			tc_add_copy(&launches, with_parts(*launch, own->parts));
-	}
-	TC_FOR_ROWS (series, tc_group_by(launches, series_of))
-		tc_add_copy(&means, as_mean(*series));
-	return tc_ranked(means);
-}
-
-struct tc_rows tc_mean_parts(const struct tc_row *series)
-{
-	return series->owner ? *(struct tc_rows *)series->owner : (struct tc_rows){ 0 };
-}
-
-const char *tc_launch_source(const struct tc_row *launch)
-{
-	return launch->process ? launch->process->source : NULL;
+	TC_FOR_EACH (row, tc_ordered_by(tc_evidence(job, "launch"), "start"))
+		if (row->time > 0)
+			tc_file(&by_series, series_key(row), NULL, row);
+	TC_FOR_EACH (sum, by_series.sums)
+		TC_APPEND(&all, new_series(sum, &parts));
+	TC_SORT(all, by_mean);
+	return all;
 }
 
 bool tc_is_apps_time(const struct tc_row *part)
@@ -92,15 +90,12 @@ const char *tc_slice_family(const char *name)
 				   name);
 }
 
-const char *tc_series_label(const struct tc_row *series)
+const char *tc_series_label(const struct tc_series *series)
 {
-	const char *const type = tc_text(series, "type");
-	const char *const launch = type ? tc_phrase("%s launch", tc_as_name(type)) : "launch";
+	const char *label =
+		series->type ? tc_phrase("%s launch", tc_as_name(series->type)) : "launch";
 
-	return tc_phrase(
-		"%s of %s",
-		series->parts.count > 1 ?
-			tc_phrase("%s %ses", tc_as_count((double)series->parts.count), launch) :
-			launch,
-		tc_as_name(tc_text(series, "process")));
+	if (series->launches.count > 1)
+		label = tc_phrase("%s %ses", tc_as_count((double)series->launches.count), label);
+	return tc_phrase("%s of %s", label, tc_as_name(series->package));
 }

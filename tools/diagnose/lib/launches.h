@@ -4,17 +4,37 @@
 
 #include "job_results.h"
 
-/*
- * A series is the launches of one package and type, such as a benchmark's iterations. They are its
- * parts, and its time is their mean. The series with the longest comes first.
- * A launch's own parts are named by the main thread's state, and add up to it.
- */
-struct tc_rows tc_launch_series(struct tc_job *job);
+struct tc_launch {
+	const char *number; /* as tc-waits --launch takes it */
+	const char *source; /* its trace file, or NULL */
+	double time;
+	/* Rows of kind launch-part, named by the main thread's state. They add up to `time`. */
+	struct tc_rows parts;
+};
 
-/* The parts of a mean launch: each has its share of the mean, and its launch as its `longest`. */
-struct tc_rows tc_mean_parts(const struct tc_row *series);
-/* The launch's file, or NULL. */
-const char *tc_launch_source(const struct tc_row *launch);
+struct tc_launches {
+	const struct tc_launch **at;
+	size_t count;
+};
+
+/* The launches of one package and type, such as a benchmark's iterations. */
+struct tc_series {
+	const char *package, *type;  /* either may be NULL */
+	const char *key;	     /* a kept string of both, by which runs are matched */
+	struct tc_launches launches; /* in the order of their starts */
+	double mean, longest;	     /* of their times */
+	/* All the launches' parts, with times divided by their number, so they add up to `mean`. */
+	struct tc_rows mean_parts;
+};
+
+struct tc_series_list {
+	const struct tc_series **at;
+	size_t count;
+};
+
+/* The series with the longest mean comes first. */
+struct tc_series_list tc_launch_series(struct tc_job *job);
+
 /* False for time that the trace does not show, and for time that is not the app's doing. */
 tc_row_test tc_is_apps_time;
 
@@ -22,6 +42,6 @@ tc_row_test tc_is_apps_time;
 const char *tc_slice_family(const char *name);
 
 /* "cold launch of com.example", or "10 cold launches of com.example". */
-const char *tc_series_label(const struct tc_row *series);
+const char *tc_series_label(const struct tc_series *series);
 
 #endif

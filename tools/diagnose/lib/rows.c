@@ -4,13 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A record's text, and where its own members lie. Values are read only when they are asked for. */
+/* A record's text, and where its top-level fields lie. Values are read only when they are asked
+ * for. */
 struct tc_cells {
 	struct tc_tool *tool;
 	const char *path, *text;
 	uint32_t line, count;
 	struct cell {
-		uint32_t key, end; /* after its first quote, and after its value */
+		uint32_t key, end; /* the offsets of its name, and of its value's end */
 	} at[];
 };
 
@@ -51,19 +52,6 @@ struct tc_row *tc_row_of(struct tc_tool *t, const char *path, const struct tc_re
 	return new_row(&(struct tc_cells){ .tool = t, .path = path, .line = line }, record);
 }
 
-/* A list has room for a power of two, its NULL included. */
-void tc_add_row(struct tc_rows *rows, const struct tc_row *row)
-{
-	const size_t held = rows->count + 1;
-
-	if (!(held & rows->count)) {
-		void *const longer = tc_lasting(2 * held, sizeof(void *));
-
-		rows->at = rows->at ? memcpy(longer, rows->at, held * sizeof(void *)) : longer;
-	}
-	rows->at[rows->count++] = row;
-}
-
 struct tc_row *tc_copy(struct tc_row row)
 {
 	return memcpy(tc_lasting(1, sizeof(row)), &row, sizeof(row));
@@ -73,7 +61,7 @@ struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row)
 {
 	struct tc_row *const copy = tc_copy(row);
 
-	tc_add_row(rows, copy);
+	TC_APPEND(rows, copy);
 	return copy;
 }
 
@@ -134,14 +122,14 @@ const struct tc_row *tc_object(const struct tc_row *row, const char *field)
 	return new_row(row->cells, &record);
 }
 
-struct tc_rows tc_items(const struct tc_row *row, const char *field)
+struct tc_texts tc_items(const struct tc_row *row, const char *field)
 {
 	const struct tc_str array = tc_json(row, field);
 	struct tc_str rest = array, item;
-	struct tc_rows items = { 0 };
+	struct tc_texts items = { 0 };
 
 	while (tc_type_of(array) == TC_ARRAY && tc_next_item(&rest, &item))
-		tc_add_copy(&items, (struct tc_row){ .name = text_of(item) });
+		TC_APPEND(&items, text_of(item));
 	return items;
 }
 
@@ -149,9 +137,9 @@ struct tc_rows tc_pick(struct tc_rows rows, tc_row_test *passes)
 {
 	struct tc_rows picked = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		if (passes(row))
-			tc_add_row(&picked, row);
+			TC_APPEND(&picked, row);
 	return picked;
 }
 
@@ -160,15 +148,15 @@ struct tc_rows tc_having(struct tc_rows rows, const char *field, const char *tex
 	const char *const kept = text ? tc_keep(tc_str_of(text)) : NULL;
 	struct tc_rows picked = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		if (tc_text(row, field) == kept)
-			tc_add_row(&picked, row);
+			TC_APPEND(&picked, row);
 	return picked;
 }
 
 const struct tc_row *tc_named(struct tc_rows rows, const char *name)
 {
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		if (row->name == name)
 			return row;
 	return NULL;
@@ -178,18 +166,18 @@ struct tc_rows tc_first(struct tc_rows rows, size_t count)
 {
 	struct tc_rows first = { 0 };
 
-	while (first.count < TC_MIN(count, rows.count))
-		tc_add_row(&first, rows.at[first.count]);
+	for (size_t i = 0; i < TC_MIN(count, rows.count); i++)
+		TC_APPEND(&first, rows.at[i]);
 	return first;
 }
 
 /* Ties go by name, and then by place in the file. */
-static int by_time(const void *left, const void *right)
+static int by_weight(const void *left, const void *right)
 {
 	const struct tc_row *const a = *(void *const *)left, *const b = *(void *const *)right;
 
-	if (a->time != b->time)
-		return TC_ORDER(b->time, a->time);
+	if (a->weight != b->weight)
+		return TC_ORDER(b->weight, a->weight);
 	if (a->name != b->name)
 		return strcmp(a->name ? a->name : "", b->name ? b->name : "");
 	return TC_ORDER(a->cells ? a->cells->line : 0, b->cells ? b->cells->line : 0);
@@ -199,8 +187,7 @@ struct tc_rows tc_ranked(struct tc_rows rows)
 {
 	const struct tc_rows ranked = tc_first(rows, rows.count);
 
-	if (ranked.count)
-		qsort(ranked.at, ranked.count, sizeof(void *), by_time);
+	TC_SORT(ranked, by_weight);
 	return ranked;
 }
 
@@ -208,20 +195,35 @@ struct tc_rows tc_weighed_by(struct tc_rows rows, const char *field)
 {
 	struct tc_rows weighed = { 0 };
 
-	TC_FOR_ROWS (row, rows)
-		tc_add_copy(&weighed, *row)->time = tc_number(row, field);
+	TC_FOR_EACH (row, rows)
+		tc_add_copy(&weighed, *row)->weight = tc_number(row, field);
 	return weighed;
+}
+
+struct keyed_row {
+	double key;
+	size_t place; /* breaks ties */
+	const struct tc_row *row;
+};
+
+static int by_key(const void *left, const void *right)
+{
+	const struct keyed_row *const a = left, *const b = right;
+
+	return a->key != b->key ? TC_ORDER(a->key, b->key) : TC_ORDER(a->place, b->place);
 }
 
 struct tc_rows tc_ordered_by(struct tc_rows rows, const char *field)
 {
-	struct tc_rows places = { 0 }, ordered = { 0 };
+	struct keyed_row *const keyed = tc_zeroed(rows.count + 1, sizeof(*keyed));
+	struct tc_rows ordered = { 0 };
 
-	TC_FOR_ROWS (row, rows)
-		tc_add_copy(&places,
-			    (struct tc_row){ .time = -tc_number(row, field), .longest = row });
-	TC_FOR_ROWS (place, tc_ranked(places))
-		tc_add_row(&ordered, place->longest);
+	for (size_t i = 0; i < rows.count; i++)
+		keyed[i] = (struct keyed_row){ tc_number(rows.at[i], field), i, rows.at[i] };
+	qsort(keyed, rows.count, sizeof(*keyed), by_key);
+	for (size_t i = 0; i < rows.count; i++)
+		TC_APPEND(&ordered, keyed[i].row);
+	free(keyed);
 	return ordered;
 }
 
@@ -230,23 +232,22 @@ const struct tc_row *tc_longest(struct tc_rows rows)
 	return rows.count ? tc_sum(rows).longest : &none;
 }
 
-static void add_to_sum(struct tc_row *sum, const struct tc_row *part)
+static void add_to_sum(struct tc_row *sum, const struct tc_row *member)
 {
-	sum->count += part->count;
-	sum->time += part->time;
-	if (!sum->longest || part->time > sum->longest->time) {
-		sum->longest = part;
-		sum->process = part->process;
-		sum->owner = part->owner;
-		sum->cells = part->cells;
+	sum->count += member->count;
+	sum->weight += member->weight;
+	if (!sum->longest || member->weight > sum->longest->weight) {
+		sum->longest = member;
+		sum->process = member->process;
+		sum->cells = member->cells;
 	}
 }
 
 struct tc_row tc_sum(struct tc_rows rows)
 {
-	struct tc_row sum = { .parts = rows };
+	struct tc_row sum = { .members = rows };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		add_to_sum(&sum, row);
 	return sum;
 }
@@ -280,7 +281,7 @@ void tc_file(struct tc_index *index, const char *name, const void *key, const st
 
 	*slot = (struct tc_slot){ key, sum };
 	sum->name = name;
-	tc_add_row(&sum->parts, row);
+	TC_APPEND(&sum->members, row);
 	add_to_sum(sum, row);
 }
 
@@ -295,7 +296,7 @@ struct tc_rows tc_group(struct tc_rows rows, const char *field)
 {
 	struct tc_index index = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		tc_file(&index, tc_text(row, field), NULL, row);
 	return index.sums;
 }
@@ -304,7 +305,7 @@ struct tc_rows tc_group_families(struct tc_rows rows, const char *field)
 {
 	struct tc_index index = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		tc_file(&index, tc_family_of(tc_text(row, field)), NULL, row);
 	return index.sums;
 }
@@ -313,7 +314,7 @@ struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const stru
 {
 	struct tc_index index = { 0 };
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		tc_file(&index, key_of(row), NULL, row);
 	return index.sums;
 }
@@ -329,7 +330,7 @@ struct tc_rows tc_group_names(struct tc_rows rows)
 }
 
 /* Takes a number, or else one byte, off the start of a name. */
-static struct tc_str take_part(const char **name)
+static struct tc_str take_token(const char **name)
 {
 	const char *const start = (*name)++;
 
@@ -338,7 +339,7 @@ static struct tc_str take_part(const char **name)
 	return tc_between(start, *name);
 }
 
-/* /lustre3/img_#.hdf5 is easier to know than /lustre#/img_#.hdf#. */
+/* Puts # only for the numbers that differ: /lustre3/img_#.hdf5, not /lustre#/img_#.hdf#. */
 static const char *common_name(const char *a, const char *b)
 {
 	struct tc_buf name = { 0 };
@@ -346,20 +347,20 @@ static const char *common_name(const char *a, const char *b)
 	if (!a || !b || a == b)
 		return b;
 	while (*a && *b) {
-		const struct tc_str part = take_part(&a);
+		const struct tc_str token = take_token(&a);
 
-		tc_put(&name, tc_equal(part, take_part(&b)) ? part : TC_STR("#"));
+		tc_put(&name, tc_equal(token, take_token(&b)) ? token : TC_STR("#"));
 	}
 	return tc_keep_buf(&name);
 }
 
-/* A row of evidence is of a family, with an example. Any other has a real name. */
+/* In evidence the field holds a family. Its `example` is the one real name, unless `several`. */
 const char *tc_real_name(const struct tc_row *row, const char *field)
 {
 	const char *name = NULL;
 
-	TC_FOR_ROWS (part, row->parts)
-		name = common_name(name, tc_real_name(part, field));
+	TC_FOR_EACH (member, row->members)
+		name = common_name(name, tc_real_name(member, field));
 	if (!name && !tc_json(row, "several").size)
 		name = tc_text(row, "example");
 	return name ? name : tc_text(row, field);
@@ -369,7 +370,7 @@ double tc_total(struct tc_rows rows, const char *field)
 {
 	double total = 0;
 
-	TC_FOR_ROWS (row, rows)
+	TC_FOR_EACH (row, rows)
 		total += tc_number(row, field);
 	return total;
 }
@@ -381,14 +382,15 @@ double tc_quantile(struct tc_rows rows, double fraction)
 
 	if (!ranked.count)
 		return 0;
-	return (ranked.at[(size_t)floor(place)]->time + ranked.at[(size_t)ceil(place)]->time) / 2;
+	return (ranked.at[(size_t)floor(place)]->weight + ranked.at[(size_t)ceil(place)]->weight) /
+	       2;
 }
 
-const char *tc_join(struct tc_rows rows, const char *separator)
+struct tc_texts tc_names_of(struct tc_rows rows)
 {
-	struct tc_buf all = { 0 };
+	struct tc_texts names = { 0 };
 
-	for (size_t i = 0; i < rows.count; i++)
-		tc_putf(&all, "%s%s", i ? separator : "", rows.at[i]->name ? rows.at[i]->name : "");
-	return tc_keep_buf(&all);
+	TC_FOR_EACH (row, rows)
+		TC_APPEND(&names, row->name ? row->name : "");
+	return names;
 }

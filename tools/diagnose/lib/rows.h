@@ -1,65 +1,68 @@
 /*
- * Records held as rows, whose members are read by name; and ways to pick, group and rank them.
- * Rows, lists and strings all last until tc_free_words. Times are in microseconds.
+ * A row is a record of a results folder, whose fields are read by name, or a sum of such rows.
+ * Here are ways to pick, group and rank rows. Rows and lists last: see lasting.h.
  */
 #ifndef TC_ROWS_H
 #define TC_ROWS_H
 
+#include "phrases.h"
 #include "tc.h"
-#include "words.h"
 
-/* Starts as { 0 }. A copy may be read, but not added to. */
+/* A list, as in lasting.h. */
 struct tc_rows {
-	const struct tc_row **at; /* ends with NULL */
+	const struct tc_row **at;
 	size_t count;
 };
 
 struct tc_row {
 	const char *name; /* or NULL */
-	double count, time;
+	double count;	  /* of the calls or events that it stands for */
+	/* One number with two names. Code says `time` only where it knows that it is one. */
+	union {
+		double weight; /* what rows are ranked and summed by: a time, bytes, samples */
+		double time;   /* in microseconds */
+	};
 	struct tc_process *process;   /* or NULL; see job_results.h */
-	void *owner;		      /* for a tool's own use */
-	struct tc_rows parts;	      /* of a sum */
-	const struct tc_row *longest; /* of those */
-	const struct tc_cells *cells;
+	const struct tc_cells *cells; /* the record's fields */
+
+	/* Only a sum has these. */
+	struct tc_rows members;	      /* the rows that were added up */
+	const struct tc_row *longest; /* the one of them with the most weight */
 };
 
-#define TC_FOR_ROWS(row, rows)                                                                     \
-	for (const struct tc_row *const *row##_at = (rows).at, *(row);                             \
-	     row##_at && ((row) = *row##_at); row##_at++)
-
-/* The record that was just read from `path`. It has only its cells so far. */
+/* The record that was just read from `path`. Only its `cells` are set. */
 struct tc_row *tc_row_of(struct tc_tool *t, const char *path, const struct tc_record *record);
 /* A copy that lasts. */
 struct tc_row *tc_copy(struct tc_row row);
-/* Adds a row that lasts; or a copy of one. */
-void tc_add_row(struct tc_rows *rows, const struct tc_row *row);
+/* Appends a copy that lasts, and returns it for the caller to change. */
 struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row);
 
-/* A member as JSON, as text and as a number. One that is absent or null is empty, NULL and 0. */
+/* A field as JSON, as text and as a number. If it is absent or null, they give "", NULL and 0. */
 struct tc_str tc_json(const struct tc_row *row, const char *field);
 const char *tc_text(const struct tc_row *row, const char *field);
 double tc_number(const struct tc_row *row, const char *field);
-/* An object as a row, and an array as rows that are named by its items. */
+/* A field that is an object, as a row; and one that is an array, as the texts of its items. */
 const struct tc_row *tc_object(const struct tc_row *row, const char *field);
-struct tc_rows tc_items(const struct tc_row *row, const char *field);
+struct tc_texts tc_items(const struct tc_row *row, const char *field);
 
 typedef bool tc_row_test(const struct tc_row *row);
 /* The rows that pass; and those whose field is that text, or is absent if the text is NULL. */
 struct tc_rows tc_pick(struct tc_rows rows, tc_row_test *passes);
 struct tc_rows tc_having(struct tc_rows rows, const char *field, const char *text);
-/* The rows by time, the most first; and no more than the first few. */
+/* The rows by weight, the heaviest first. */
 struct tc_rows tc_ranked(struct tc_rows rows);
+/* A new list of the first `count` rows, or of all if there are fewer. */
 struct tc_rows tc_first(struct tc_rows rows, size_t count);
-/* The rows by a field's number, the least first; and copies with that number as their time. */
+/* The rows by a field's number, the least first. */
 struct tc_rows tc_ordered_by(struct tc_rows rows, const char *field);
+/* Copies of the rows, with the field's number as their weight. */
 struct tc_rows tc_weighed_by(struct tc_rows rows, const char *field);
 /* The first row with this kept string for its name, or NULL. */
 const struct tc_row *tc_named(struct tc_rows rows, const char *name);
-/* The row with the most time, or an empty row. */
+/* The row with the most weight, or an empty row. */
 const struct tc_row *tc_longest(struct tc_rows rows);
 
-/* A sum has its parts' count and time, and the other members of the longest of them. */
+/* Adds up the counts and weights. The sum's process and fields are those of the heaviest row. */
 struct tc_row tc_sum(struct tc_rows rows);
 /* A sum for each key, in order of first sight. The key is its name. */
 struct tc_rows tc_group(struct tc_rows rows, const char *field);
@@ -71,18 +74,19 @@ struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const stru
 const char *tc_real_name(const struct tc_row *row, const char *field);
 
 double tc_total(struct tc_rows rows, const char *field);
-/* The time that this fraction of the rows lies below: 0.5 gives the median. 0 for no rows. */
+/* The weight that this fraction of the rows lies below: 0.5 gives the median. 0 for no rows. */
 double tc_quantile(struct tc_rows rows, double fraction);
-/* The rows' names, with a separator between them. */
-const char *tc_join(struct tc_rows rows, const char *separator);
+/* The rows' names, with "" for a row that has none. */
+struct tc_texts tc_names_of(struct tc_rows rows);
 
-/* Sums of rows, each found by a kept string, which is its name, and a pointer. Starts as { 0 }. */
+/* Sums of rows by a key of two pointers: a kept string and any other. Starts as { 0 }. */
 struct tc_index {
 	struct tc_rows sums; /* in order of first sight */
 	struct tc_slot *slots;
 	size_t size;
 };
 
+/* Adds the row to the sum for `name` and `key`. Either may be NULL. The sum is called `name`. */
 void tc_file(struct tc_index *index, const char *name, const void *key, const struct tc_row *row);
 /* An empty row if nothing is filed there. */
 const struct tc_row *tc_find(const struct tc_index *index, const char *name, const void *key);

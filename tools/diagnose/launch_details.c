@@ -31,19 +31,18 @@ static struct tc_rows inner_slices(const struct item *item)
 	struct tc_index families = { 0 };
 	struct tc_rows named = { 0 };
 
-	TC_FOR_ROWS (path, tc_group(item->parts, "stack")) {
-		const struct tc_rows slices = slices_of(path);
+	TC_FOR_EACH (path, tc_group(item->parts, "stack")) {
+		const struct tc_texts slices = slices_of(path);
 		const size_t depth = depth_of(item->family, path);
 
 		if (depth < slices.count)
-			tc_file(&families, families_of(path).at[depth]->name, NULL,
-				tc_copy((struct tc_row){ slices.at[depth]->name,
-							 .time = path->time }));
+			tc_file(&families, families_of(path).at[depth], NULL,
+				tc_copy((struct tc_row){ slices.at[depth], .time = path->time }));
 	}
-	TC_FOR_ROWS (family, families.sums) {
+	TC_FOR_EACH (family, families.sums) {
 		const char *name = family->longest->name;
 
-		TC_FOR_ROWS (slice, family->parts)
+		TC_FOR_EACH (slice, family->members)
 			name = slice->name == name ? name : family->name;
 		tc_add_copy(&named, *family)->name = name;
 	}
@@ -70,9 +69,9 @@ static struct tc_rows notable(struct tc_rows sums, double whole)
 {
 	struct tc_rows rows = { 0 };
 
-	TC_FOR_ROWS (sum, tc_ranked(sums))
+	TC_FOR_EACH (sum, tc_ranked(sums))
 		if (sum->name && sum->time >= NOTABLE * whole && rows.count < MOST_NAMED)
-			tc_add_row(&rows, sum);
+			TC_APPEND(&rows, sum);
 	return rows;
 }
 
@@ -107,16 +106,15 @@ static const char *listed(struct tc_rows rows, double whole)
 /* "a > b", with the middle left out if they are many; or NULL. */
 static const char *callers_of(const struct item *item, const struct tc_row *part)
 {
-	const struct tc_rows slices = slices_of(part);
+	const struct tc_texts slices = slices_of(part);
 	const size_t count = TC_MAX(depth_of(item->family, part), 1) - 1;
-	struct tc_rows names = { 0 };
+	struct tc_texts names = { 0 };
 
 	for (size_t i = 0; i < count; i++)
 		if (i < MOST_CALLERS / 2 || i + MOST_CALLERS / 2 >= count)
-			tc_add_copy(&names,
-				    (struct tc_row){ .name = tc_as_name(slices.at[i]->name) });
+			TC_APPEND(&names, tc_as_name(slices.at[i]));
 		else if (i == MOST_CALLERS / 2)
-			tc_add_copy(&names, (struct tc_row){ .name = "…" });
+			TC_APPEND(&names, "…");
 	return count ? tc_join(names, " > ") : NULL;
 }
 
@@ -125,7 +123,7 @@ static void say_where(struct finding *finding, const struct item *item)
 	const struct tc_rows inner = tc_ranked(inner_slices(item));
 	struct tc_index paths = { 0 };
 
-	TC_FOR_ROWS (stack, tc_group(item->parts, "stack"))
+	TC_FOR_EACH (stack, tc_group(item->parts, "stack"))
 		tc_file(&paths, callers_of(item, stack), NULL, stack);
 	const struct tc_row *const path = tc_longest(paths.sums);
 
@@ -145,11 +143,11 @@ static void say_where(struct finding *finding, const struct item *item)
 
 static void say_how_often(struct finding *finding, const struct item *item)
 {
-	const size_t all = item->series->parts.count;
+	const size_t all = item->series->launches.count;
 	struct tc_index launches = { 0 };
 
-	TC_FOR_ROWS (part, item->parts)
-		tc_file(&launches, NULL, part->longest, part);
+	TC_FOR_EACH (part, item->parts)
+		tc_file(&launches, tc_text(part, "launch"), part->process, part);
 	if (all == 1)
 		return;
 	const char *const least = tc_as_time(tc_quantile(launches.sums, 0) * (double)all);
@@ -166,7 +164,7 @@ static void say_how_often(struct finding *finding, const struct item *item)
 /* The value that most of the sum's time has in that field, and whether there are more; or NULL. */
 static const char *usual(const struct tc_row *sum, const char *field)
 {
-	const struct tc_rows values = tc_pick(tc_group(sum->parts, field), has_name);
+	const struct tc_rows values = tc_pick(tc_group(sum->members, field), has_name);
 
 	return values.count ? tc_phrase("%s%s", tc_as_name(tc_longest(values)->name),
 					values.count > 1 ? " (among others)" : "") :
@@ -201,9 +199,9 @@ static void say_locks(struct finding *finding, struct tc_rows waits)
 			     server ? tc_phrase("a binder call to %s", server) : "the main thread",
 			     in_method(usual(lock, "blocked_method")),
 			     for_time(lock->time, tc_sum(waits).time)));
-	TC_FOR_ROWS (other, notable(locks, tc_sum(waits).time))
+	TC_FOR_EACH (other, notable(locks, tc_sum(waits).time))
 		if (other != lock)
-			tc_add_row(&rest, other);
+			TC_APPEND(&rest, other);
 	if (rest.count)
 		add_detail(finding, tc_phrase("A lock is also held in %s.", listed(rest, 0)));
 }
@@ -235,10 +233,10 @@ static const struct tc_row *holder_of(struct tc_rows waits)
 static void say_holder(struct finding *finding, const struct tc_row *holder, double whole)
 {
 	const struct tc_rows slices =
-		notable(tc_group(holder->parts, "holder_slice"), holder->time);
+		notable(tc_group(holder->members, "holder_slice"), holder->time);
 	struct tc_rows states = { 0 };
 
-	TC_FOR_ROWS (state, notable(tc_group(holder->parts, "holder_state"), holder->time))
+	TC_FOR_EACH (state, notable(tc_group(holder->members, "holder_state"), holder->time))
 		tc_add_copy(&states, *state)->name = what_it_does(state->name);
 	add_detail(finding, tc_phrase("It is held up%s by the thread %s, which %s.",
 				      for_time(holder->time, whole), tc_as_name(holder->name),
@@ -269,7 +267,7 @@ struct tc_rows waits_of(const struct item *item)
 {
 	struct tc_rows waits = { 0 };
 
-	TC_FOR_ROWS (alike, tc_group(item->parts, "wait"))
+	TC_FOR_EACH (alike, tc_group(item->parts, "wait"))
 		tc_add_copy(&waits, *tc_object(alike, "wait"))->time = alike->time;
 	return waits;
 }

@@ -1,91 +1,12 @@
-#include "words.h"
+#include "phrases.h"
 
 #include "groupby/lib/family.h"
-#include "intern.h"
 #include "table/lib/quantity.h"
 #include "text.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 
-#define FIRST_BLOCK ((size_t)1 << 20)
-#define BLOCK ((size_t)16 << 20)
-#define PAGE 4096
-#define ALIGNMENT 8
 #define NAME_END 80 /* the bytes that a long name keeps at each end */
-
-static struct pool {
-	void **block; /* the latest, which starts with a pointer to the one before */
-	size_t used, size;
-	struct tc_intern numbers;
-	char **copies; /* by number */
-	size_t capacity;
-} pool;
-
-void *tc_lasting(size_t count, size_t size)
-{
-	const size_t needed = (count * size / ALIGNMENT + 1) * ALIGNMENT;
-
-	if (needed > pool.size - pool.used) {
-		void *const earlier = pool.block;
-
-		pool.used = ALIGNMENT;
-		pool.size = ALIGNMENT + TC_MAX(needed, earlier ? BLOCK : FIRST_BLOCK);
-		pool.block = tc_zeroed(pool.size + TC_PAD, 1);
-		/* Faults on small pages take a third of the time. A refusal costs only that. */
-		madvise((char *)pool.block - (uintptr_t)pool.block % PAGE, pool.size,
-			MADV_HUGEPAGE);
-		*pool.block = earlier;
-	}
-	pool.used += needed;
-	return (char *)pool.block + pool.used - needed;
-}
-
-const char *tc_keep(struct tc_str text)
-{
-	const uint32_t number = tc_intern(&pool.numbers, text);
-
-	TC_GROW(pool.copies, pool.capacity, number + (size_t)1);
-	if (!pool.copies[number])
-		tc_print(pool.copies[number] = tc_lasting(text.size + 1, 1), text);
-	return pool.copies[number];
-}
-
-const char *tc_keep_buf(struct tc_buf *buf)
-{
-	const char *const text = tc_keep(tc_content(buf));
-
-	tc_buf_free(buf);
-	return text;
-}
-
-const char *tc_phrase(const char *format, ...)
-{
-	va_list arguments;
-	char *text;
-
-	va_start(arguments, format);
-	const int size = vasprintf(&text, format, arguments);
-
-	va_end(arguments);
-	if (size < 0)
-		tc_out_of_memory();
-	return tc_keep_buf(&(struct tc_buf){ .at = text, .size = (size_t)size });
-}
-
-void tc_free_words(void)
-{
-	for (void *earlier; pool.block; pool.block = earlier) {
-		earlier = *pool.block;
-		free(pool.block);
-	}
-	free(pool.copies);
-	tc_intern_free(&pool.numbers);
-	pool = (struct pool){ 0 };
-}
 
 /* A character has at most three bytes after its first. */
 static const char *start_of_character(const char *at)

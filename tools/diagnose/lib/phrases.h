@@ -1,0 +1,23 @@
+/* Names, numbers and paths as they are shown in sentences and commands. All are kept strings. */
+#ifndef TC_PHRASES_H
+#define TC_PHRASES_H
+
+#include "lasting.h"
+
+/* A name from a trace: "(none)" if it is NULL or empty, and without its middle if it is long. */
+const char *tc_as_name(const char *name);
+/* The name with # for each number. NULL gives NULL. */
+const char *tc_family_of(const char *name);
+
+/* For people: "1.25 ms", "340 KiB", "1,234", "12.5%" and "3 calls". */
+const char *tc_as_time(double us);
+const char *tc_as_size(double bytes);
+const char *tc_as_count(double count);
+const char *tc_as_percent(double fraction);
+const char *tc_counted(double count, const char *noun);
+
+/* The text or path, quoted as one word for the shell, on one line. */
+const char *tc_shell_word(const char *text);
+const char *tc_path_word(const char *path);
+
+#endif
