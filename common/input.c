@@ -1,7 +1,6 @@
 #include "input.h"
 
 #include "intern.h"
-#include "number.h"
 #include "system.h"
 #include "text.h"
 
@@ -86,6 +85,16 @@ bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)
 	return !in->log->stopped;
 }
 
+struct tc_message tc_in_file(const struct tc_input *in, enum tc_level level)
+{
+	return (struct tc_message){ level, .file = in->name };
+}
+
+struct tc_message tc_at_line(const struct tc_input *in, enum tc_level level)
+{
+	return (struct tc_message){ level, .file = in->name, .line = in->pass.line };
+}
+
 static bool open_file(struct tc_input *in, const char *path)
 {
 	const bool is_stdin = strcmp(path, "-") == 0;
@@ -95,7 +104,7 @@ static bool open_file(struct tc_input *in, const char *path)
 	in->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
 			    open(path, O_RDONLY | O_CLOEXEC);
 	if (in->fd < 0 || fstat(in->fd, &info) != 0)
-		return tc_log_fail(in->log, "%s: %s", in->name, strerror(errno));
+		return tc_tell(in->log, tc_in_file(in, TC_FAILURE), "%s", strerror(errno));
 	const bool is_output = S_ISREG(info.st_mode) && info.st_dev == in->output.st_dev &&
 			       info.st_ino == in->output.st_ino;
 
@@ -104,16 +113,14 @@ static bool open_file(struct tc_input *in, const char *path)
 	in->start = in->size ? lseek(in->fd, 0, SEEK_CUR) : -1;
 	in->limit = is_output ? in->output.st_size : INT64_MAX;
 	if (is_output)
-		tc_log_say(in->log,
-			   "warning: %s: it is also the output, so only the %" PRId64
-			   " bytes that it had are read",
-			   in->name, in->limit);
+		tc_tell(in->log, tc_in_file(in, TC_WARNING),
+			"it is also the output, so only the %" PRId64 " bytes that it had are read",
+			in->limit);
 	if (S_ISFIFO(info.st_mode))
 		tc_widen_pipe(in->fd);
 	if (isatty(in->fd))
-		tc_log_say(
-			in->log,
-			"warning: reading from the terminal; name a file, or end the input with Ctrl-D");
+		tc_tell(in->log, (struct tc_message){ .level = TC_WARNING },
+			"reading from the terminal; name a file, or end the input with Ctrl-D");
 	return true;
 }
 
@@ -148,8 +155,8 @@ bool tc_wrong_format(struct tc_input *in)
 {
 	const char *const advice = advice_on_file(in, false);
 
-	return tc_log_fail(in->log, "%s: nothing in it can be read; %s", in->name,
-			   advice ? advice : "the manual lists the formats that this tool knows");
+	return tc_tell(in->log, tc_in_file(in, TC_FAILURE), "nothing in it can be read; %s",
+		       advice ? advice : "the manual lists the formats that this tool knows");
 }
 
 bool tc_input_next_file(struct tc_input *in)
@@ -172,16 +179,12 @@ bool tc_input_next_file(struct tc_input *in)
 	return !advice_on_file(in, true) || tc_wrong_format(in);
 }
 
-static void report_losses(struct tc_input *in)
+static void report_loss(struct tc_input *in, const char *code, uint64_t count, const char *lead,
+			const char *thing)
 {
-	if (in->skipped)
-		tc_log_say(in->log, "warning: %s: " TC_SKIPPED "%" PRIu64 " unreadable part%s",
-			   in->name, in->skipped, in->skipped == 1 ? "" : "s");
-	if (in->dropped)
-		tc_log_say(in->log, "warning: %s: " TC_DROPPED "%" PRIu64 " event%s", in->name,
-			   in->dropped, in->dropped == 1 ? "" : "s");
-	in->skipped = in->dropped = 0;
-	tc_intern_free(&in->mended);
+	if (count)
+		tc_tell(in->log, (struct tc_message){ TC_WARNING, code, in->name, .count = count },
+			"%s %" PRIu64 " %s%s", lead, count, thing, count == 1 ? "" : "s");
 }
 
 void tc_input_end_file(struct tc_input *in)
@@ -191,7 +194,10 @@ void tc_input_end_file(struct tc_input *in)
 	tc_end_preview(in);
 	if (in->pass.skipped && !in->pass.understood)
 		tc_wrong_format(in);
-	report_losses(in);
+	report_loss(in, TC_SKIPPED, in->skipped, "skipped", "unreadable part");
+	report_loss(in, TC_DROPPED, in->dropped, "the tracer dropped", "event");
+	in->skipped = in->dropped = 0;
+	tc_intern_free(&in->mended);
 	/* Leaves a redirected stdin where it would be after plain reads. */
 	if (in->pass.file && in->start >= 0)
 		lseek(in->fd, in->start + in->pass.file->offset + (int64_t)in->pass.file->buf.size,
@@ -238,34 +244,34 @@ static const char *fault_of(const struct tc_stream *s)
 
 static void report_salvage(struct tc_input *in, const struct tc_stream *s)
 {
-	tc_log_say(in->log, "warning: %s: the %s data %s; kept what came out", in->name,
-		   s->encoding, fault_of(s));
+	tc_tell(in->log, tc_in_file(in, TC_WARNING), "the %s data %s; kept what came out",
+		s->encoding, fault_of(s));
 	in->skipped++;
 }
 
 /* From the bottom up, since damage there is the cause of any above it. */
 static void report_damage(struct tc_input *in, const struct tc_stream *s)
 {
+	const struct tc_message failure = tc_in_file(in, TC_FAILURE);
 	struct tc_log *const log = in->log;
 
 	if (s->below)
 		report_damage(in, s->below);
 	if (s->damage == TC_UNREADABLE)
-		tc_log_fail(log, "%s: %s", in->name, strerror(s->error));
+		tc_tell(log, failure, "%s", strerror(s->error));
 	else if (s->damage == TC_TOO_DEEP)
-		tc_log_fail(log, "%s: packed more than %d times over", in->name, TC_MAX_PACKINGS);
+		tc_tell(log, failure, "packed more than %d times over", TC_MAX_PACKINGS);
 	else if (s->damage == TC_NO_DECODER)
-		tc_log_fail(
-			log,
-			"%s: reading %s data needs the program %s, which is not on PATH or was killed",
-			in->name, s->encoding, s->program);
+		tc_tell(log, failure,
+			"reading %s data needs the program %s, which is not on PATH or was killed",
+			s->encoding, s->program);
 	else if (s->damage == TC_TRAILING_ZEROS)
 		tc_input_mend(in, "zeros", "the gzip data ends here, and only zeros follow");
 	else if (s->damage && in->settings.salvage)
 		report_salvage(in, s);
 	else if (s->damage)
-		tc_log_fail(log, "%s: the %s data %s%s", in->name, s->encoding, fault_of(s),
-			    in->settings.sifter ? "; --salvage keeps what can be read" : "");
+		tc_tell(log, failure, "the %s data %s%s", s->encoding, fault_of(s),
+			in->settings.sifter ? "; --salvage keeps what can be read" : "");
 }
 
 /* Only the stage that reads real files shows progress, so a pipeline has one such line. */
@@ -300,10 +306,10 @@ bool tc_read_more(struct tc_input *in)
 	if (!s || in->pass.ended || in->log->stopped)
 		return false;
 	if (held > TC_MAX_LINE + 1)
-		return tc_log_fail(in->log,
-				   "%s:%" PRIu64
-				   ": longer than the limit of 64 MiB; is this a text file?",
-				   in->name, in->pass.line + 1);
+		return tc_tell(in->log,
+			       (struct tc_message){ TC_FAILURE, .file = in->name,
+						    .line = in->pass.line + 1 },
+			       "longer than the limit of 64 MiB; is this a text file?");
 	while (tc_unread(in).size == held && !s->ended) {
 		if (!tc_stream_wait(s, 0)) {
 			announce_wait(in, false);
@@ -315,19 +321,11 @@ bool tc_read_more(struct tc_input *in)
 	show_progress(in);
 	in->pass.ended = tc_unread(in).size == held;
 	if (in->pass.ended && tc_file_is_live(in) && tc_pipe_is_marked(in->fd))
-		tc_log_fail(in->log,
-			    "%s: it ends too soon, because an earlier stage was killed or failed",
-			    in->name);
+		tc_tell(in->log, tc_in_file(in, TC_FAILURE),
+			"it ends too soon, because an earlier stage was killed or failed");
 	if (in->pass.ended && !in->suspended.stream)
 		report_damage(in, s);
 	return !in->pass.ended && !in->log->stopped;
-}
-
-struct tc_str tc_peek(struct tc_input *in, size_t size)
-{
-	while (tc_unread(in).size < size && tc_read_more(in))
-		continue;
-	return tc_unread(in);
 }
 
 struct tc_str tc_peek_quietly(struct tc_input *in, size_t size)
@@ -356,21 +354,7 @@ bool tc_input_next_line(struct tc_input *in, struct tc_str *line)
 	if (TC_UNLIKELY(tc_starts(*line, TC_STR(TC_BOM))))
 		*line = tc_between(line->at + strlen(TC_BOM), line->at + line->size);
 	return line->size <= TC_MAX_LINE ||
-	       tc_log_fail(in->log, "%s:%" PRIu64 ": longer than the limit of 64 MiB", in->name,
-			   in->pass.line);
-}
-
-/* A binary file has no lines, so its parser gives the place. */
-static void report_at_line(struct tc_input *in, bool is_fatal, const char *what, const char *advice)
-{
-	char line[TC_NUMBER_SIZE] = "";
-
-	if (in->pass.line)
-		snprintf(line, sizeof(line), ":%" PRIu64, in->pass.line);
-	if (is_fatal)
-		tc_log_fail(in->log, "%s%s: %s%s", in->name, line, what, advice);
-	else
-		tc_log_say(in->log, "warning: %s%s: %s", in->name, line, what);
+	       tc_tell(in->log, tc_at_line(in, TC_FAILURE), "longer than the limit of 64 MiB");
 }
 
 void tc_input_skip(struct tc_input *in, const char *why)
@@ -382,7 +366,8 @@ void tc_input_skip(struct tc_input *in, const char *why)
 		return;
 	if (is_fatal && !in->pass.understood && advice_on_file(in, false))
 		tc_wrong_format(in);
-	report_at_line(in, is_fatal, why, in->settings.strict ? "" : "; --salvage keeps the rest");
+	tc_tell(in->log, tc_at_line(in, is_fatal ? TC_FAILURE : TC_WARNING), "%s%s", why,
+		!is_fatal || in->settings.strict ? "" : "; --salvage keeps the rest");
 }
 
 void tc_input_mend(struct tc_input *in, const char *kind, const char *what)
@@ -390,7 +375,8 @@ void tc_input_mend(struct tc_input *in, const char *kind, const char *what)
 	const uint32_t known = in->mended.count;
 
 	if (!in->suspended.stream && tc_intern(&in->mended, tc_str_of(kind)) == known)
-		report_at_line(in, in->settings.strict, what, "");
+		tc_tell(in->log, tc_at_line(in, in->settings.strict ? TC_FAILURE : TC_WARNING),
+			"%s", what);
 }
 
 void tc_note_dropped(struct tc_input *in, uint64_t count)

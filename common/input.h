@@ -8,9 +8,9 @@
 #define TC_MAX_LINE ((size_t)64 << 20)
 #define TC_SAMPLE_SIZE 4096
 
-/* How the warnings start that count a file's losses. tc-analyse reads the numbers. */
-#define TC_SKIPPED "skipped "
-#define TC_DROPPED "the tracer dropped "
+/* The codes of the warnings that count a file's losses. */
+#define TC_SKIPPED "skipped"
+#define TC_DROPPED "dropped"
 
 struct tc_input;
 
@@ -53,6 +53,10 @@ struct tc_str tc_file_sample(const struct tc_input *in); /* its start, to tell i
 struct tc_str tc_file_source(const struct tc_input *in); /* the field `source` as JSON, or empty */
 bool tc_file_is_live(const struct tc_input *in);	 /* a pipe or the like */
 
+/* For tc_tell: a message about the current file, or about its current line if it has lines. */
+struct tc_message tc_in_file(const struct tc_input *in, enum tc_level level);
+struct tc_message tc_at_line(const struct tc_input *in, enum tc_level level);
+
 /* The next line, blank ones too, less its line end. It is valid until the next read. */
 bool tc_input_next_line(struct tc_input *in, struct tc_str *line);
 uint64_t tc_line_number(const struct tc_input *in);
@@ -67,9 +71,7 @@ void tc_consume(struct tc_input *in, size_t size, uint64_t lines);
 int64_t tc_consumed(const struct tc_input *in);
 /* Adds to the unread bytes. False at the file's end. More than TC_MAX_LINE of them is a failure. */
 bool tc_read_more(struct tc_input *in);
-/* Reads until `size` bytes are unread or the file ends, and gives the unread bytes. */
-struct tc_str tc_peek(struct tc_input *in, size_t size);
-/* The same, for a file that is not live. Damage is reported only when reading gets there. */
+/* Reads ahead in a file that is not live. Damage is reported only when reading gets there. */
 struct tc_str tc_peek_quietly(struct tc_input *in, size_t size);
 /* Whether more input, or the end, comes within this time. */
 bool tc_input_comes_within(struct tc_input *in, int milliseconds);

@@ -19,21 +19,35 @@
 
 enum tc_status { TC_OK, TC_FAILED, TC_MISUSE };
 
+/* Set to TC_AS_RECORDS, this variable makes each message a record. tc(7) has its fields. */
+#define TC_MESSAGES "TC_MESSAGES"
+#define TC_AS_RECORDS "records"
+
+enum tc_level { TC_REMARK, TC_WARNING, TC_FAILURE };
+
+/* All of a message but its text. What does not apply is NULL or 0. tc(7) lists the codes. */
+struct tc_message {
+	enum tc_level level;
+	const char *code, *file, *part;
+	uint64_t line, count;
+};
+
 struct tc_log {
 	const char *tool;
 	bool stopped; /* by a failure, --help or --version; nothing more is said after that */
 	enum tc_status status;
 	struct tc_buf failed_tool, failure; /* for the tc-error record */
-	struct tc_buf line;
-	bool shows_progress;
+	struct tc_buf sentence, line, scratch;
+	bool shows_progress, writes_records;
 };
 
 void tc_log_init(struct tc_log *log, const char *tool);
 void tc_log_free(struct tc_log *log);
 
-TC_PRINTF(2) void tc_log_say(struct tc_log *log, const char *format, ...);
-/* Says why, and stops the run. Returns false. */
-TC_PRINTF(2) bool tc_log_fail(struct tc_log *log, const char *format, ...);
+/* People see "TOOL: warning: FILE:LINE: TEXT". A failure stops the run. Returns false. */
+TC_PRINTF(3) bool tc_tell(struct tc_log *log, struct tc_message message, const char *format, ...);
+#define tc_log_say(log, ...) tc_tell(log, (struct tc_message){ .level = TC_REMARK }, __VA_ARGS__)
+#define tc_log_fail(log, ...) tc_tell(log, (struct tc_message){ .level = TC_FAILURE }, __VA_ARGS__)
 /* Stops the run without a word, unless it has stopped already. */
 void tc_log_stop(struct tc_log *log, enum tc_status status, struct tc_str tool, struct tc_str why);
 

@@ -59,8 +59,9 @@ TC_PRINTF(2) bool tc_fail(struct tc_tool *t, const char *format, ...);
 TC_PRINTF(2) bool tc_reject(struct tc_tool *t, const char *format, ...);
 /* A failure caused by the command line. */
 TC_PRINTF(2) bool tc_misuse(struct tc_tool *t, const char *format, ...);
-TC_PRINTF(2) void tc_warn(struct tc_tool *t, const char *format, ...);
-/* Stops because of a tc-error record. */
+#define tc_warn(t, ...) tc_tell(&(t)->log, (struct tc_message){ .level = TC_WARNING }, __VA_ARGS__)
+/* Stops because of a tc-error record. Its message has this code. */
+#define TC_UPSTREAM_FAILED "upstream-failed"
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message);
 
 /* Reads these files instead of the command line's; none means stdin. */

@@ -2,7 +2,6 @@
 #include "tc.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -19,8 +18,7 @@ bool tc_fail(struct tc_tool *t, const char *format, ...)
 bool tc_reject(struct tc_tool *t, const char *format, ...)
 {
 	TC_FORMAT(text, format);
-	return tc_fail(t, "%.1000s:%" PRIu64 ": %s", tc_file_name(t->in), tc_line_number(t->in),
-		       text);
+	return tc_tell(&t->log, tc_at_line(t->in, TC_FAILURE), "%s", text);
 }
 
 bool tc_misuse(struct tc_tool *t, const char *format, ...)
@@ -33,19 +31,15 @@ bool tc_misuse(struct tc_tool *t, const char *format, ...)
 	return false;
 }
 
-void tc_warn(struct tc_tool *t, const char *format, ...)
-{
-	TC_FORMAT(text, format);
-	tc_log_say(&t->log, "warning: %s", text);
-}
-
 bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str message)
 {
+	struct tc_message about = tc_at_line(t->in, TC_REMARK);
+
+	about.code = TC_UPSTREAM_FAILED;
 	/* The stage that failed has spoken and the last one will, so those between keep quiet. */
 	if (!tc_file_is_live(t->in) || !t->out.is_pipe || !t->out.is_ndjson)
-		tc_log_say(&t->log, "%.1000s:%" PRIu64 ": no result, because %.*s failed: %.*s",
-			   tc_file_name(t->in), tc_line_number(t->in), TC_SHOW(tool),
-			   (int)TC_MIN(message.size, 900), message.at ? message.at : "");
+		tc_tell(&t->log, about, "no result, because %.*s failed: %.*s", TC_SHOW(tool),
+			(int)TC_MIN(message.size, 900), message.at ? message.at : "");
 	tc_log_stop(&t->log, TC_FAILED, tool, message);
 	return false;
 }

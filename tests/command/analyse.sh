@@ -222,6 +222,51 @@ test_losses_are_counted_in_the_warnings() {
 	tc-where 'has skipped or has dropped' out/warnings.ndjson | row source skipped dropped | is 'a.pfw 1 null' 'kernel null 42'
 }
 
+test_a_message_is_a_record_for_a_program_that_asks() {
+	{ spans n1 1 step app 0 5 && echo '{"name":' && spans n1 1 step app 9 5; } >a.pfw
+	TC_MESSAGES=records tc-dft-parse --salvage a.pfw 2>&1 >out | row kind tool code file line count |
+		is 'tc-message tc-dft-parse null a.pfw 2 null' 'tc-message tc-dft-parse skipped a.pfw null 1'
+	{ TC_MESSAGES=records tc-dft-parse a.pfw | TC_MESSAGES=records tc-hierarchy >out; } 2>told || true
+	row tool code <told | is 'tc-dft-parse null' 'tc-hierarchy upstream-failed'
+}
+
+# wrap TOOL COMMAND: fills bin/ with the tools. TOOL becomes a script, in which "$real" is the tool.
+wrap() {
+	local real
+	real=$(command -v "$1")
+	[[ -d bin ]] || { mkdir bin && ln -s "${real%/*}"/tc-* bin && cp --remove-destination "${real%/*}/tc-analyse" bin; }
+	rm "bin/$1"
+	printf '#!/bin/bash\nset -o pipefail\nreal=%q\n%s\n' "$real" "$2" >"bin/$1"
+	chmod +x "bin/$1"
+}
+
+test_rewording_the_messages_of_its_stages_changes_no_number() {
+	local tool
+	for tool in tc-dft-parse tc-evidence; do
+		# shellcheck disable=SC2016
+		wrap $tool '{ "$real" "$@" 2>&1 >&3 | sed "s/\"text\":.*/\"text\":\"reworded\",\"sentence\":\"reworded\"}/" >&2; } 3>&1'
+	done
+	job traces/a
+	job traces/b seed=2
+	tc-analyse --apart --keys cat,depth traces >expected
+	bin/tc-analyse --keys cat,depth traces 2>told | cmp - expected
+	{ spans n1 1 step app 0 5 && echo '{"name":' && spans n1 1 step app 9 5; } >c.pfw
+	bin/tc-analyse --quiet --dir out --salvage c.pfw c.pfw 2>told
+	row source skipped message <out/warnings.ndjson | is 'c.pfw null line 2: reworded' 'c.pfw 1 reworded'
+}
+
+test_what_a_stage_writes_that_is_no_record_reaches_the_user() {
+	spans n1 1 step app 0 5 >a.pfw
+	# shellcheck disable=SC2016
+	wrap tc-dft-parse 'echo "libc: skipped 7 things" >&2; exec "$real" "$@"'
+	bin/tc-analyse --quiet --dir out a.pfw 2>told
+	has 'a.pfw: libc: skipped 7 things' <told
+	row skipped <out/warnings.ndjson | is null
+	wrap tc-dft-parse 'echo "free(): invalid pointer" >&2; exit 1'
+	bin/tc-analyse --quiet --dir out a.pfw 2>told || true
+	has '^free\(\): invalid pointer$' <told
+}
+
 test_slices_on_named_tracks_have_a_wall_time_and_a_tree() {
 	printf '{"kind":"async","pid":1,"track":"queue","name":"%s","ts":%s,"dur":%s,"depth":%s}\n' \
 		kernel 20 10 1 batch 10 80 0 batch 40 20 0 >in

@@ -245,7 +245,7 @@ test_a_partial_that_cannot_be_trusted_is_refused() {
 	sed '$d' good | cat - good | fails 1 'cut short' tc-groupby --merge
 	head -c -9 good | fails 1 'cut short' tc-groupby --merge
 	: >empty
-	fails 1 'empty:0: .*cut short' tc-groupby --merge good empty
+	fails 1 'empty: .*cut short' tc-groupby --merge good empty
 	grep -v moments good | fails 1 'damaged' tc-groupby --merge
 	each dur 1 | tc-groupby --partial --rates | fails 1 'stdin:1: .*other options' tc-groupby --merge good -
 	fails 1 'other options' tc-groupby --merge --keys name good

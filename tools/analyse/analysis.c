@@ -12,8 +12,8 @@
 #include <stdlib.h>
 
 /*
- * A shard costs some processes and its share of the merge, but is read again whole when one of its
- * files changes. So a few files get one each, and many share enough to keep every core busy.
+ * Each shard costs processes and time in the merge, but a large one is read again whole when one of
+ * its files changes. So up to FEW_FILES files get a shard each, and more files share shards.
  */
 #define FEW_FILES 64
 #define LEAST_SHARDS 32
@@ -62,7 +62,7 @@ static bool prepare_chain(struct analysis *a)
 	       tc_fail(a->job->tool, "tc-evidence cannot be run");
 }
 
-/* Those that are in no finished shard. `first` gets the first of them. */
+/* Counts the sources that are in no finished shard. `first` gets the first of them. */
 static size_t count_unread(const struct job *job, const struct source **first)
 {
 	size_t count = 0;

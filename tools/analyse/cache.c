@@ -13,14 +13,15 @@
 #define STAMP_FILE "stamp"
 #define ID_SIZE sizeof("0123456789abcdef")
 
-static void put_words(struct tc_buf *buf, const struct tc_list *words)
+static void put_line(struct tc_buf *buf, const struct tc_list *items)
 {
-	for (size_t i = 0; i < words->count; i++)
-		tc_putf(buf, "%s ", words->items[i]);
+	for (size_t i = 0; i < items->count; i++)
+		tc_putf(buf, "%s ", items->items[i]);
 	tc_put_char(buf, '\n');
 }
 
-/* Programs count by their content, since a node may have its own copy of the same build. */
+/* Programs are compared by content and not by time, since a node may have its own copy of the same
+ * build. */
 static uint64_t sum_of_treatment(const struct settings *s)
 {
 	char *const folder = tc_own_path("");
@@ -31,7 +32,7 @@ static uint64_t sum_of_treatment(const struct settings *s)
 		sum = add_checksum(sum, folder, s->programs.items[i]);
 	tc_putf(&text, "%" PRId64 " %d %s\n", s->bucket_ns, s->apart, s->where ? s->where : "");
 	for (size_t i = 0; i < FLAGGED_TOOLS; i++)
-		put_words(&text, &s->flags[i]);
+		put_line(&text, &s->flags[i]);
 	sum = checksum(sum, tc_content(&text));
 	tc_buf_free(&text);
 	free(folder);
@@ -47,11 +48,11 @@ static uint64_t sum_of_plan(const struct job *job, uint64_t sum)
 
 	tc_putf(&text, "%d %s\n%s\n", s->under_make, s->title ? s->title : "",
 		directory ? directory : "");
-	put_words(&text, &job->operands);
-	put_words(&text, &s->skip);
-	put_words(&text, &s->salvage);
-	put_words(&text, &s->together);
-	tc_put(&text, tc_content(&job->warnings.bytes));
+	put_line(&text, &job->operands);
+	put_line(&text, &s->skip);
+	put_line(&text, &s->salvage);
+	put_line(&text, &s->together);
+	tc_put(&text, tc_content(&job->warnings.keys.bytes));
 	for (size_t i = 0; i < job->files.count; i++)
 		put_file_stamp(&text, &job->files.all[i]);
 	if (s->baseline) {
@@ -87,7 +88,7 @@ static bool lock(struct cache *cache)
 	return is_ours;
 }
 
-/* What killed runs left. */
+/* Removes the scratch folders that killed runs left behind. */
 static void remove_scratch(const struct cache *cache)
 {
 	struct tc_list names = { 0 };
@@ -140,7 +141,10 @@ void cache_close(struct cache *cache)
 	tc_buf_free(&cache->shards);
 }
 
-/* A stamp is the joining and each source's stamp, with a zero after each; and then the seal. */
+/*
+ * A shard's stamp holds its joining and its sources' stamps, each ended by a zero byte. The seal
+ * ends it: a checksum of that text, of the treatment and of the shard's files.
+ */
 static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char *folder)
 {
 	uint64_t sum = checksum(cache->treatment, tc_content(stamp));
@@ -163,7 +167,10 @@ static void put_sources(struct tc_buf *stamp, const struct shard *shard)
 	}
 }
 
-/* `stamps` numbers the job's sources. False if one of the shard's has changed or is done. */
+/*
+ * Fills in a cached shard from its stamp. `stamps` has the job's sources' stamps, in their order.
+ * False if the shard is damaged, or if one of its sources has changed or is in another shard.
+ */
 static bool read_stamp(const struct cache *cache, const struct tc_intern *stamps,
 		       struct tc_str stamp, struct shard *shard)
 {

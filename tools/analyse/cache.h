@@ -1,6 +1,6 @@
 /*
  * DIR/.tc, which makes a second run short. Besides what publish.h lists, it holds:
- *   shards/ID/  the partials of some sources; `stamp` says of which, and has their checksum
+ *   shards/ID/  the partials of some sources; its file `stamp` names them and has a checksum
  *   scratch.*   work in progress
  */
 #ifndef CACHE_H
@@ -12,17 +12,17 @@ struct cache {
 	struct job *job;
 	struct tc_buf folder, shards; /* paths */
 	uint64_t treatment; /* a checksum of the programs and settings that partials depend on */
-	uint64_t plan;	    /* and one of all that the results depend on */
+	uint64_t plan;	    /* a checksum of everything that the results depend on */
 	int lock;
 };
 
-/* Makes the folders. Unless the run is one step of many, it waits until no other run uses them. */
+/* Makes the folders, and waits for their lock, except with --task, --pending or --merge. */
 bool cache_open(struct cache *cache, struct job *job);
 void cache_close(struct cache *cache);
 
-/* Adds the shards that still hold, and marks their sources done. */
+/* Adds the cached shards that are still valid, and marks their sources done. */
 void cache_load(const struct cache *cache, struct shards *done);
-/* Moves a finished shard's folder in. */
+/* Moves a finished shard's folder into the cache. */
 bool cache_keep(const struct cache *cache, struct shard *shard);
 void cache_remove_others(const struct cache *cache, const struct shards *shards);
 

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 /* A file that was rotated because it was full has at least so many spans. */
-#define FULL_PART 16
+#define FULL_FILE 16
 
-/* One source's share of a thread. Its ids are numbers in `counting.ids`. */
+/* The spans that one source has of one thread. `process` and `ids` index `counting.ids`. */
 struct thread {
 	size_t source;
 	uint32_t process; /* its host and pid; TC_NONE without a host */
@@ -18,22 +18,23 @@ struct thread {
 	int64_t count, start, first_end, end;
 };
 
+/* A source, as a member of a set of sources that share threads (union-find). */
 struct member {
 	size_t leader; /* an earlier source of its set, or itself */
 	bool has_records, has_host, has_grown;
-	size_t join; /* a leader's position among the joins, plus 1 */
+	size_t join; /* of a leader: the index, from 1, of its set in `census.joins` */
 };
 
 struct counting {
 	struct census *census;
 	struct job *job;
 	struct member *members; /* by source */
-	outline *outlines;	/* the same */
+	outline *outlines;	/* by source */
 	struct thread *threads;
 	size_t count, capacity;
 	struct tc_intern ids;
 	struct tc_scanner scanner;
-	struct tc_record row;
+	struct tc_record record;
 	struct tc_buf key;
 };
 
@@ -46,31 +47,31 @@ static uint32_t number_of(struct counting *c, const char *scope, tc_field one, t
 {
 	c->key.size = 0;
 	tc_putf(&c->key, "%s\n", scope);
-	tc_put(&c->key, tc_get(&c->row, one));
+	tc_put(&c->key, tc_get(&c->record, one));
 	tc_put_char(&c->key, '\n');
-	tc_put(&c->key, tc_get(&c->row, other));
+	tc_put(&c->key, tc_get(&c->record, other));
 	return tc_intern(&c->ids, tc_content(&c->key));
 }
 
 static void read_thread(struct counting *c, size_t source)
 {
-	const struct tc_record *const row = &c->row;
+	const struct tc_record *const record = &c->record;
 	const enum tc_format format = c->job->sources[source].format;
 	struct thread thread = { source, TC_NONE, number_of(c, tc_parser_of(format), PID, TID),
 				 0,	 0,	  0,
 				 0 };
 
-	tc_to_int(tc_get(row, COUNT), &thread.count);
-	tc_to_time(tc_get(row, START), &thread.start);
-	tc_to_time(tc_get(row, FIRST_END), &thread.first_end);
-	tc_to_time(tc_get(row, END), &thread.end);
+	tc_to_int(tc_get(record, COUNT), &thread.count);
+	tc_to_time(tc_get(record, START), &thread.start);
+	tc_to_time(tc_get(record, FIRST_END), &thread.first_end);
+	tc_to_time(tc_get(record, END), &thread.end);
 	c->census->start = TC_MIN(c->census->start, thread.start);
 	c->census->end = TC_MAX(c->census->end, thread.end);
-	if (!tc_format_plan(format)->has_parts || !(tc_has(row, PID) || tc_has(row, TID)))
+	if (!tc_format_plan(format)->has_parts || !(tc_has(record, PID) || tc_has(record, TID)))
 		return;
-	if (tc_has(row, HOST))
-		thread.process = number_of(c, "", HOST, tc_has(row, PID) ? PID : TID);
-	c->members[source].has_host |= tc_has(row, HOST);
+	if (tc_has(record, HOST))
+		thread.process = number_of(c, "", HOST, tc_has(record, PID) ? PID : TID);
+	c->members[source].has_host |= tc_has(record, HOST);
 	c->outlines[source] += outline_of_thread(thread.process, thread.ids, thread.count,
 						 thread.start, thread.end);
 	TC_GROW(c->threads, c->capacity, c->count + 1);
@@ -90,8 +91,8 @@ static void read_shard(struct counting *c, const struct shard *shard, struct tc_
 	for (struct tc_str line; tc_next_piece(&text, '\n', &line);) {
 		int64_t part = 1;
 
-		if (!tc_scan(&c->scanner, line, &c->row) ||
-		    (has_parts(shard) && !tc_to_int(tc_get(&c->row, PART), &part)) || part < 1 ||
+		if (!tc_scan(&c->scanner, line, &c->record) ||
+		    (has_parts(shard) && !tc_to_int(tc_get(&c->record, PART), &part)) || part < 1 ||
 		    part > (int64_t)shard->count) {
 			tc_fail(c->job->tool, "%s is damaged; run again", shard->folder);
 			return;
@@ -99,7 +100,7 @@ static void read_shard(struct counting *c, const struct shard *shard, struct tc_
 		const size_t source = (size_t)(shard->sources[part - 1] - c->job->sources);
 
 		c->members[source].has_records = true;
-		if (TC_IS(tc_get(&c->row, KIND), "\"thread\""))
+		if (TC_IS(tc_get(&c->record, KIND), "\"thread\""))
 			read_thread(c, source);
 	}
 }
@@ -122,7 +123,10 @@ static void join(struct counting *c, const struct thread *one, const struct thre
 	c->members[TC_MIN(a, b)].has_host |= c->members[TC_MAX(a, b)].has_host;
 }
 
-/* A later part may not name its host, and then goes on from the last part with its ids. */
+/*
+ * Joins sources that have the same host and pid. A rotated file may lack the host; it is then
+ * joined to the last source that had a host and the same pid and tid.
+ */
 static void join_by_hosts(struct counting *c, struct thread *last)
 {
 	for (const struct thread *thread = c->threads; thread < c->threads + c->count; thread++) {
@@ -137,7 +141,7 @@ static void join_by_hosts(struct counting *c, struct thread *last)
 	}
 }
 
-static void doubt(struct counting *c, const struct source *a, const struct source *b)
+static void warn_of_shared_ids(struct counting *c, const struct source *a, const struct source *b)
 {
 	struct tc_buf set = { 0 }, advice = { 0 };
 
@@ -152,8 +156,8 @@ static void doubt(struct counting *c, const struct source *a, const struct sourc
 }
 
 /*
- * Without hosts, equal ids prove nothing. But calls are written when they end, so a rotated file
- * has only calls that end after all of the one before, and some of them began before its end.
+ * Without hosts, equal ids prove nothing, so times decide. Calls are written when they end. So if a
+ * file continues another, its calls all end after the other's last, and some began before that.
  */
 static void join_by_times(struct counting *c, struct thread *later)
 {
@@ -166,10 +170,11 @@ static void join_by_times(struct counting *c, struct thread *later)
 
 		if (thread->process != TC_NONE)
 			continue;
-		if (goes_on && thread->count >= FULL_PART)
+		if (goes_on && thread->count >= FULL_FILE)
 			join(c, thread, next);
 		else if (goes_on && next->start < thread->start)
-			doubt(c, &c->job->sources[thread->source], &c->job->sources[next->source]);
+			warn_of_shared_ids(c, &c->job->sources[thread->source],
+					   &c->job->sources[next->source]);
 		*next = *thread;
 		next->start = goes_on ? start : thread->start;
 	}

@@ -6,7 +6,7 @@
 
 struct census {
 	int64_t start, end;  /* of all spans; start > end if there are none */
-	struct shards joins; /* each has sources that seem to be parts of one trace */
+	struct shards joins; /* each has sources that seem to be files of one trace */
 };
 
 /* Also warns of each source that has no records, and refuses twins. The caller frees `joins`. */

@@ -28,7 +28,10 @@ void learn_filters(struct chain *chain, const struct job *job)
 	tc_list_free(&asked);
 }
 
-/* A name may be one that only a later stage adds, hence the ?. With too many, all are written. */
+/*
+ * Has the parser write only the fields that later stages read, unless they are too many to name.
+ * Each name ends in ?, since it may be of a field that only a later stage adds.
+ */
 static void choose_fields(pipecmd *parser, const struct chain *chain,
 			  const struct tc_format_plan *plan)
 {
@@ -48,7 +51,7 @@ static void choose_fields(pipecmd *parser, const struct chain *chain,
 			tc_putf(&list, "%s%s?", known ? "," : "", name);
 		nested += names.count > known && strchr(name, '.');
 	}
-	/* A top-level name that the parser lacks takes no room, and it has few of those. */
+	/* Only nested names and the parser's few top-level fields count against its limit. */
 	if (can_choose && (names.count < TC_MAX_FIELDS - 1 || nested < TC_MAX_FIELDS / 3))
 		pipecmd_args(parser, "--fields", tc_terminated(&list), NULL);
 	tc_intern_free(&names);
@@ -63,7 +66,7 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 		salvage |= shard->sources[i]->salvage;
 	if (salvage)
 		pipecmd_arg(parser, "--salvage");
-	/* Where a trace names no host, a source would keep a thread's files apart. */
+	/* Without a host, the field `source` would split one thread by its files. */
 	if (shard->sources[0]->is_set || shard->joining == JOINED_WITHOUT_HOSTS)
 		pipecmd_arg(parser, "--no-source");
 	else if (chain->needs_source || !has_parts(shard))
@@ -73,7 +76,7 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 	choose_fields(parser, chain, plan_of(shard));
 	pipecmd_arg(parser, "--");
 	for (size_t i = 0; i < shard->count; i++)
-		with_words(parser, &shard->sources[i]->paths);
+		with_arguments(parser, &shard->sources[i]->paths);
 }
 
 static pipecmd *with_nesting(pipecmd *command, const struct shard *shard, int64_t memory)
@@ -110,7 +113,7 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 		if (!is_used(chain, shard, step))
 			break;
 		pipeline_command(stages, stage(step->program, step->option, NULL));
-		with_words(last_of(stages), flags_for(chain->settings, step->program));
+		with_arguments(last_of(stages), flags_for(chain->settings, step->program));
 		if (step->takes_memory)
 			pipecmd_argf(last_of(stages), "--memory=%" PRId64, memory);
 	}
@@ -119,7 +122,8 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 	pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
 	if (!chain->needs_hierarchy)
 		return stages;
-	pipeline_command(stages, with_words(stage("tc-selftime", NULL), &chain->selftime_options));
+	pipeline_command(stages,
+			 with_arguments(stage("tc-selftime", NULL), &chain->selftime_options));
 	if (chain->settings->where)
 		pipeline_command(stages,
 				 stage("tc-where", "--quiet", "--", chain->settings->where, NULL));

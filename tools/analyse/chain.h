@@ -10,8 +10,8 @@
 /* What a run wants of every shard. Starts as { 0 }, but for the settings. */
 struct chain {
 	const struct settings *settings;
-	bool has_filters; /* those of the format */
-	/* If tc-evidence cannot do the nesting, tc-hierarchy does, and tc-selftime has these. */
+	bool has_filters; /* whether the format's filters run after its parser */
+	/* Whether tc-hierarchy and tc-selftime must run, because tc-evidence cannot nest. */
 	bool needs_hierarchy;
 	struct tc_list selftime_options;
 	struct tc_list fields; /* all that the stages after the parser read */
@@ -20,13 +20,13 @@ struct chain {
 
 /* Adds the fields that a stage says it reads. False if it refuses its options. */
 bool learn_fields(struct chain *chain, pipecmd *command);
-/* The same for the filters that the job's formats have. */
+/* Turns on the filters of the job's formats, and adds the fields that they read. */
 void learn_filters(struct chain *chain, const struct job *job);
 /* `reducer` is tc-evidence, unless tc-hierarchy nests. Whichever nests leaves THREADS_FILE. */
 pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipecmd *reducer);
 void chain_free(struct chain *chain);
 
-/* The start of a merge: the files of these paths, which it takes over, and then `merger`. */
+/* A pipeline that feeds these files to `merger`. It takes over the list. */
 pipeline *merging(struct tc_list *paths, pipecmd *merger);
 
 #endif

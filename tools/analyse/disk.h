@@ -1,4 +1,5 @@
-/* Small files, whole. Those that take the tool fail the run when they return false. */
+/* Reads and writes small files whole. Functions that take the tool fail the run when they return
+ * false. */
 #ifndef DISK_H
 #define DISK_H
 
@@ -13,7 +14,7 @@ bool read_file(struct tc_tool *t, struct tc_buf *content, const char *folder, co
 bool write_file(struct tc_tool *t, const char *folder, const char *name, struct tc_str content);
 bool write_path(struct tc_tool *t, const char *path, struct tc_str content);
 uint64_t checksum(uint64_t so_far, struct tc_str bytes);
-/* Of a file's name and content. One that is missing differs from one that is empty. */
+/* Adds a file's name and content to a checksum. A missing file differs from an empty one. */
 uint64_t add_checksum(uint64_t so_far, const char *folder, const char *name);
 bool move_into(struct tc_tool *t, const char *path, const char *folder, const char *name);
 /* Makes the folders above it too. */

@@ -61,10 +61,8 @@ static char *pattern_for(const char *name)
 	return pattern;
 }
 
-/* The sets so far, by their patterns. */
 struct sets {
-	struct tc_intern patterns;
-	size_t *sources, capacity;
+	TC_MAP(size_t) sources; /* by a set's pattern: its index in the job's sources */
 	struct tc_buf pattern;
 };
 
@@ -91,13 +89,11 @@ static struct source *source_for(struct job *job, struct sets *sets, const struc
 	const char *const name = within_root(job, file->path), *const set = set_of(job, sets, file);
 
 	if (set) {
-		const uint32_t known = sets->patterns.count;
-		const uint32_t number = tc_intern(&sets->patterns, tc_str_of(set));
+		size_t *const index = TC_MAP_AT(&sets->sources, tc_str_of(set));
 
-		if (number < known)
-			return &job->sources[sets->sources[number]];
-		TC_GROW(sets->sources, sets->capacity, number + (size_t)1);
-		sets->sources[number] = job->count;
+		if (!sets->sources.is_new)
+			return &job->sources[*index];
+		*index = job->count;
 	}
 	TC_GROW(job->sources, job->capacity, job->count + 1);
 	job->sources[job->count] =
@@ -107,7 +103,7 @@ static struct source *source_for(struct job *job, struct sets *sets, const struc
 	return &job->sources[job->count++];
 }
 
-/* The change time tells of a replacement that kept the size and the modification time. */
+/* The change time reveals a replacement that kept the size and the modification time. */
 void put_file_stamp(struct tc_buf *stamp, const struct tc_file *file)
 {
 	const struct stat *const info = &file->info;
@@ -143,8 +139,7 @@ bool job_recognise(struct job *job)
 	tc_protect_traces(&job->files, job->tool->output_path);
 	for (size_t i = 0; i < job->files.count; i++)
 		add_file(job, &sets, &job->files.all[i]);
-	tc_intern_free(&sets.patterns);
-	free(sets.sources);
+	TC_MAP_FREE(&sets.sources);
 	tc_buf_free(&sets.pattern);
 	return tc_ok(job->tool);
 }
@@ -231,5 +226,5 @@ void job_free(struct job *job)
 	free(job->root);
 	tc_files_free(&job->files);
 	tc_list_free(&job->operands);
-	tc_intern_free(&job->warnings);
+	TC_MAP_FREE(&job->warnings);
 }

@@ -5,7 +5,7 @@
 #include "parsers/lib/folders.h"
 #include "settings.h"
 
-/* What is nested by itself: one file, or a set of them that is known to be one trace. */
+/* A trace whose spans are nested apart from all others: one file, or a known set of files. */
 struct source {
 	char *name;	      /* printable: the file's path within the root, or the set's pattern */
 	char *pattern;	      /* matches its files */
@@ -17,6 +17,11 @@ struct source {
 	bool done; /* it is in a finished shard */
 };
 
+/* The events that a warning says are missing from the results. */
+struct loss {
+	uint64_t skipped, dropped;
+};
+
 struct job {
 	struct tc_tool *tool;
 	const struct settings *settings;
@@ -25,7 +30,7 @@ struct job {
 	struct tc_files files;
 	struct source *sources;
 	size_t count, capacity;
-	struct tc_intern warnings; /* each is a source's name, a newline and a message */
+	TC_MAP(struct loss) warnings; /* by a source's name, a newline and the message */
 };
 
 #define FOR_SOURCES(source, job)                                                                   \

@@ -12,8 +12,8 @@ char *title_of(const struct job *job)
 
 	if (job->settings->title)
 		return printable(job->settings->title);
-	for (struct tc_str rest = tc_str_of(path), part; tc_next_piece(&rest, '/', &part);)
-		name = part.size && !TC_IS(part, ".") ? part : name;
+	for (struct tc_str rest = tc_str_of(path), piece; tc_next_piece(&rest, '/', &piece);)
+		name = piece.size && !TC_IS(piece, ".") ? piece : name;
 	char *const last = name.size && !TC_IS(name, "..") ? tc_strdup(name) : NULL;
 	char *const title = last ? printable(last) : NULL;
 
@@ -27,32 +27,32 @@ static void put_array(struct tc_buf *out, const char *key, const struct tc_list 
 	tc_put_list(out, items);
 }
 
-static void add_option(struct tc_list *words, const char *option, const struct tc_list *values)
+static void add_option(struct tc_list *arguments, const char *option, const struct tc_list *values)
 {
-	struct tc_buf word = { 0 };
+	struct tc_buf flag = { 0 };
 
-	tc_putf(&word, "--%s", option);
+	tc_putf(&flag, "--%s", option);
 	for (size_t i = 0; i < values->count; i++) {
-		tc_list_add(words, tc_content(&word));
-		tc_list_add(words, tc_str_of(values->items[i]));
+		tc_list_add(arguments, tc_content(&flag));
+		tc_list_add(arguments, tc_str_of(values->items[i]));
 	}
-	tc_buf_free(&word);
+	tc_buf_free(&flag);
 }
 
-/* Those that another run needs to read the traces in the same way. */
+/* The options that another run needs to read the traces in the same way. */
 static void put_options(struct tc_buf *out, const struct settings *s)
 {
-	struct tc_list words = { 0 };
+	struct tc_list arguments = { 0 };
 
-	add_option(&words, "skip", &s->skip);
-	add_option(&words, "salvage", &s->salvage);
-	add_option(&words, "together", &s->together);
+	add_option(&arguments, "skip", &s->skip);
+	add_option(&arguments, "salvage", &s->salvage);
+	add_option(&arguments, "together", &s->together);
 	for (size_t i = 0; i < FLAGGED_TOOLS; i++)
-		add_option(&words, flagged_tools[i].option, &s->flags[i]);
+		add_option(&arguments, flagged_tools[i].option, &s->flags[i]);
 	if (s->apart)
-		tc_list_add(&words, TC_STR("--apart"));
-	put_array(out, "options", &words);
-	tc_list_free(&words);
+		tc_list_add(&arguments, TC_STR("--apart"));
+	put_array(out, "options", &arguments);
+	tc_list_free(&arguments);
 }
 
 /* A long job's timeline has wider buckets than were asked for. */
@@ -62,17 +62,17 @@ static int64_t bucket_of_timeline(const struct job *job, const char *timeline)
 	const tc_field width = tc_want(t, "bucket_time");
 	int64_t bucket = job->settings->bucket_ns;
 	struct tc_buf text = { 0 };
-	struct tc_record row;
+	struct tc_record record;
 
 	load_path(&text, timeline);
 	for (struct tc_str rest = tc_content(&text), line; tc_next_piece(&rest, '\n', &line);)
-		if (tc_rescan(t, line, &row) && tc_to_time(tc_get(&row, width), &bucket))
+		if (tc_rescan(t, line, &record) && tc_to_time(tc_get(&record, width), &bucket))
 			break;
 	tc_buf_free(&text);
 	return bucket;
 }
 
-/* The commands of findings run such a trace's parser and filters themselves. */
+/* Lists the traces whose format has filters: a finding's command must parse those itself. */
 static void put_traces(struct tc_buf *out, const struct settings *s, const struct source *source)
 {
 	const struct tc_stage *const stages = tc_format_plan(source->format)->stages;

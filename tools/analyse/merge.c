@@ -31,7 +31,7 @@ static void make(struct merge *m, pipeline *stages, enum tc_result result, const
 	pool_run(m->pool, into_file(stages, path_of(m, result, measure)));
 }
 
-/* Not every shard has a tree of every measure. */
+/* Feeds the shards' partials of a result to `merger`. A shard may lack a measure's tree. */
 static pipeline *partials(struct merge *m, enum tc_result result, const char *measure,
 			  pipecmd *merger)
 {

@@ -43,7 +43,7 @@ void pool_close(struct pool *pool)
 		raise(caught);
 }
 
-/* libpipeline gives every stage our standard error, so that is the pipe while they start. */
+/* Stages inherit our standard error, so it points at their message pipe while they start. */
 void pool_start(struct pool *pool, pipeline *stages, size_t tag)
 {
 	const int ours = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
@@ -56,6 +56,8 @@ void pool_start(struct pool *pool, pipeline *stages, size_t tag)
 		close(ours);
 		return;
 	}
+	for (int n = 0; n < pipeline_get_ncommands(stages); n++)
+		pipecmd_setenv(pipeline_get_command(stages, n), TC_MESSAGES, TC_AS_RECORDS);
 	dup2(ends[1], STDERR_FILENO);
 	close(ends[1]);
 	pipeline_start(stages);
@@ -66,7 +68,7 @@ void pool_start(struct pool *pool, pipeline *stages, size_t tag)
 	pool->pipes[pool->running++] = (struct pollfd){ .fd = ends[0], .events = POLLIN };
 }
 
-/* SIGPIPE is the one death that libpipeline does not report. */
+/* Uses SIGPIPE, because libpipeline prints a message for any other signal. */
 static void stop_all(struct pool *pool)
 {
 	for (size_t i = 0; i < pool->running; i++)
@@ -140,7 +142,7 @@ static bool check_next(struct pool *pool)
 
 	if (!pool_wait(pool, &outcome))
 		return false;
-	show_messages(outcome.messages);
+	show_messages(pool->tool, outcome.messages);
 	if (!outcome.ok)
 		tc_fail(pool->tool, "the results could not be made");
 	return true;

@@ -26,7 +26,7 @@ struct outcome {
 	struct tc_str messages; /* valid until the next wait */
 };
 
-/* From here on SIGINT, SIGTERM and SIGHUP stop the pipelines, so the run can tidy up. */
+/* Until pool_close, SIGINT, SIGTERM and SIGHUP stop the pipelines, so the run can tidy up. */
 void pool_open(struct pool *pool, struct tc_tool *t, size_t size);
 /* If one of those signals came, it now takes its usual course. */
 void pool_close(struct pool *pool);

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* False if there is no such list. */
+/* Adds the names of the last run's results. False if the cache does not list them. */
 static bool list_published(struct tc_list *names, const struct cache *cache)
 {
 	struct tc_buf text = { 0 };
@@ -20,7 +20,7 @@ static bool list_published(struct tc_list *names, const struct cache *cache)
 	return exists;
 }
 
-/* Every row of one has a kind. */
+/* Whether the file looks like one of our summaries, whose records all have a kind. */
 static bool is_summary(const char *dir, enum tc_result result)
 {
 	struct tc_buf path = { 0 };
@@ -37,7 +37,10 @@ static bool is_summary(const char *dir, enum tc_result result)
 	return is_ours;
 }
 
-/* The cache may have been removed. Results are then known by being all there. */
+/*
+ * Lists the files in DIR that we wrote. If the cache is gone, files with the names of results count
+ * as ours, provided that the three main summaries are there.
+ */
 static void list_own(struct tc_list *names, const struct cache *cache)
 {
 	const char *const dir = cache->job->settings->dir;
@@ -119,7 +122,7 @@ bool results_are_current(const struct cache *cache)
 	return are_current;
 }
 
-/* What is no longer a result goes before the list changes, so that the list always has ours. */
+/* Removes old results before it rewrites the list, so a killed run leaves none unlisted. */
 static void replace_results(const struct cache *cache, const char *results,
 			    const struct tc_list *fresh)
 {

@@ -12,7 +12,7 @@ struct progress {
 	const struct reading *reading;
 	struct shards *queue, *done;
 	size_t next;	    /* in the queue */
-	struct shards redo; /* these go first */
+	struct shards redo; /* the sources of a failed shard, one in each; read before the queue */
 	struct shards started;
 	size_t sources, sources_read, bad;
 	int64_t size, size_read;
@@ -57,7 +57,7 @@ static void blame(const struct job *job, const struct source *source, struct tc_
 
 	put_setting(&skip, job->settings, "skip", source->pattern);
 	put_setting(&salvage, job->settings, "salvage", source->pattern);
-	show_messages(messages);
+	show_messages(job->tool, messages);
 	tc_log_say(&job->tool->log, "%s: not analysed; %s leaves it out%s%s%s", source->name,
 		   tc_terminated(&skip), source->salvage ? "" : ", and ",
 		   source->salvage ? "" : tc_terminated(&salvage),
@@ -84,7 +84,7 @@ static void accept_shard(struct progress *p, struct shard *shard, struct tc_str 
 	move_shard(p->done, shard);
 }
 
-/* Their earlier shards stand. */
+/* The sources could not be joined, so the results of reading them separately stay in use. */
 static void leave_apart(struct job *job, const struct shard *shard)
 {
 	add_warning(job, shard->sources[1]->name,
@@ -100,11 +100,10 @@ static void end_shard(struct progress *p, struct shard *shard, const struct outc
 	tc_hide_progress(&p->reading->job->tool->log);
 	if (outcome->ok && (shard->joining || can_assign_messages(shard, messages))) {
 		accept_shard(p, shard, messages);
-	} else if (shard->joining == JOINED && messages.size &&
-		   memmem(messages.at, messages.size, TC_TWO_RUNS, strlen(TC_TWO_RUNS))) {
+	} else if (shard->joining == JOINED && has_message(messages, TC_TWO_RUNS)) {
 		leave_apart(p->reading->job, shard);
 	} else if (shard->joining) {
-		show_messages(messages);
+		show_messages(p->reading->job->tool, messages);
 		p->bad++;
 	} else if (shard->count > 1) {
 		for (size_t i = shard->count; i--;)

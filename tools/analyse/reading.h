@@ -14,14 +14,14 @@ struct reading {
 	/* Called for a shard whose folder is complete, or NULL. */
 	bool (*keep)(struct shard *shard, const void *context);
 	const void *context;
-	size_t shard_count; /* that the sources should be dealt to */
+	size_t shard_count; /* how many shards the sources should be dealt to */
 };
 
 /* Uses up `queue`, and adds the finished shards to `done`. */
 bool read_shards(const struct reading *reading, struct shards *queue, struct shards *done);
-/* The same for the sources that are not done. */
+/* Deals the sources that are not done into shards, and reads those. */
 bool read_sources(const struct reading *reading, struct shards *done);
-/* Once all are done: reads those that are parts of one trace again, together. */
+/* Once all sources are read: finds those that share threads, and reads them again together. */
 bool join_sources(const struct reading *reading, struct shards *done, struct census *census);
 
 #endif

@@ -78,13 +78,14 @@ static bool refuse(const struct settings *s, struct tc_tool *t, const char *opti
 	return false;
 }
 
-/* The tool that takes them judges them, on empty input, and says what is wrong. */
+/* Runs each tool with its flags on empty input, so that the tool says what is wrong with them. */
 static bool check_flags(struct settings *s, struct tc_tool *t)
 {
 	for (size_t i = 0; i < FLAGGED_TOOLS && tc_ok(t); i++) {
 		split_at_blanks(&s->flags[i]);
 		if (s->flags[i].count &&
-		    !accepts(with_words(stage(flagged_tools[i].program, NULL), &s->flags[i]), NULL))
+		    !accepts(with_arguments(stage(flagged_tools[i].program, NULL), &s->flags[i]),
+			     NULL))
 			refuse(s, t, flagged_tools[i].option, "");
 	}
 	return tc_ok(t);

@@ -24,7 +24,7 @@ struct settings {
 
 	int64_t bucket_ns;
 	struct tc_list where_fields;
-	struct tc_list programs; /* those that a run may start, and this one */
+	struct tc_list programs; /* all that a run may start, and tc-analyse itself */
 };
 
 /* Fills in the defaults, and fails on a setting that is wrong, before a trace is blamed for it. */

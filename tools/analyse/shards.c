@@ -27,7 +27,7 @@ void move_shard(struct shards *to, struct shard *shard)
 	*shard = (struct shard){ 0 };
 }
 
-/* In a shard, records and messages tell sources apart by their paths, which must be plain. */
+/* In a shard, records and messages tell sources apart by path, so a path must need no escapes. */
 static bool may_share(const struct source *source)
 {
 	struct tc_buf shown = { 0 };
@@ -63,7 +63,7 @@ static int larger_shard_first(const void *a, const void *b)
 	return x->size != y->size ? TC_ORDER(y->size, x->size) : earlier_shard_first(a, b);
 }
 
-/* Largest first, each to the smallest shard that has room. */
+/* Takes the sources largest first, and adds each to the smallest shard that has room. */
 static void share_out(struct shards *shards, struct shard *pile, size_t wanted)
 {
 	const size_t first = shards->count;

@@ -7,9 +7,9 @@
 /* Whether the sources are nested together, as the main pipeline would. */
 enum joining {
 	APART,
-	JOINED,		      /* unless they prove to be two runs */
-	JOINED_WITHOUT_HOSTS, /* which the main pipeline would keep apart */
-	JOINED_FOR_GOOD,
+	JOINED,		      /* but left apart if they prove to be two runs */
+	JOINED_WITHOUT_HOSTS, /* by their times; the main pipeline would not join them */
+	JOINED_FOR_GOOD,      /* if they prove to be two runs, the analysis fails */
 };
 
 struct shard {
@@ -44,9 +44,10 @@ struct shard *add_shard(struct shards *shards);
 void add_to_shard(struct shard *shard, struct source *source);
 /* Moves a shard to the end of another list. */
 void move_shard(struct shards *to, struct shard *shard);
-/* Whether the source is for this run to read, which with --task not all are. */
+/* Whether this run is to read the source. With --task it reads only a share of them. */
 bool is_in_task(const struct job *job, const struct source *source);
-/* Deals the sources that are to be read: by size into `wanted` shards, if they may share one. */
+/* Deals the unread sources into shards. Those that may share one go into `wanted` for each format.
+ */
 void deal(struct shards *shards, struct job *job, size_t wanted);
 void free_shard(struct shard *shard);
 void free_shards(struct shards *shards);

@@ -35,10 +35,10 @@ pipecmd *stage(const char *program, ...)
 	return prepared(command);
 }
 
-pipecmd *with_words(pipecmd *command, const struct tc_list *words)
+pipecmd *with_arguments(pipecmd *command, const struct tc_list *arguments)
 {
-	for (size_t i = 0; i < words->count; i++)
-		pipecmd_arg(command, words->items[i]);
+	for (size_t i = 0; i < arguments->count; i++)
+		pipecmd_arg(command, arguments->items[i]);
 	return command;
 }
 
@@ -88,12 +88,12 @@ bool accepts(pipecmd *command, struct tc_list *lines)
 	pipeline_want_out(trial, -1);
 	pipeline_start(trial);
 	for (const char *line; (line = pipeline_readline(trial));)
-		if (lines && *line != '{') /* which starts an error record */
+		if (lines && *line != '{') /* a tc-error record starts with that */
 			tc_list_add(lines, (struct tc_str){ line, strcspn(line, "\n") });
 	return succeeded(trial);
 }
 
-/* This stage runs in a copy of this process, which must not flush or free the original's. */
+/* The concatenation runs in a forked child, which must not flush the parent's buffers. */
 static _Noreturn void give_up(const char *what)
 {
 	fprintf(stderr, "tc-analyse: %s: %s\n", what, strerror(errno));

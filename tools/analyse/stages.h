@@ -1,4 +1,4 @@
-/* The parts that pipelines are built from. A stage dies with the process that started it. */
+/* Builds and runs the stages of pipelines. A stage is killed when tc-analyse dies. */
 #ifndef STAGES_H
 #define STAGES_H
 
@@ -8,7 +8,7 @@
 
 /* One of our programs. The arguments end with NULL. */
 __attribute__((sentinel)) pipecmd *stage(const char *program, ...);
-pipecmd *with_words(pipecmd *command, const struct tc_list *words);
+pipecmd *with_arguments(pipecmd *command, const struct tc_list *arguments);
 /* Adds `option` once for each of the values. */
 pipecmd *with_each(pipecmd *command, const char *option, const struct tc_list *values);
 /* Writes the files one after another, however many there are. Takes over the list. */

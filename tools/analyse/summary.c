@@ -3,6 +3,7 @@
 #include "chain.h"
 #include "disk.h"
 #include "messages.h"
+#include "parsers/lib/parser.h"
 #include "reading.h"
 #include "warnings.h"
 
@@ -15,7 +16,7 @@ struct summary {
 	struct job *job;
 	struct chain chain;
 	struct shards done;
-	bool goes_by_ids; /* of spans, which only one pipeline can give out */
+	bool goes_by_ids; /* uses the ids of spans, which are unique only within a pipeline */
 };
 
 static pipecmd *grouping(const char *program, const struct settings *settings)
@@ -27,7 +28,7 @@ static pipecmd *grouping(const char *program, const struct settings *settings)
 	return with_each(command, "--stats", &settings->stats);
 }
 
-/* A key may end in a way to group it, as ts:1s does. */
+/* Adds each name as it is, and without a suffix such as the :1s of ts:1s. */
 static void add_named(struct tc_list *named, const struct tc_list *fields)
 {
 	for (size_t i = 0; i < fields->count; i++) {
@@ -98,7 +99,7 @@ static bool can_join_all(const struct job *job)
 	return can;
 }
 
-/* As the main pipeline does. */
+/* Reads all sources with one parser, as a pipeline typed by hand would. */
 static bool read_in_one_pipeline(struct summary *s, const struct reading *reading)
 {
 	struct shards queue = { 0 };
@@ -121,7 +122,7 @@ static bool read_in_shards(struct summary *s, const struct reading *reading)
 	if (!read_sources(reading, &s->done) || !join_sources(reading, &s->done, &census))
 		return false;
 	return s->job->count == 1 || !can_join_all(s->job) ||
-	       !any_message_has(&s->done, "hashes left in args") ||
+	       !has_stored_message(&s->done, TC_UNRESOLVED_HASHES) ||
 	       read_in_one_pipeline(s, reading);
 }
 

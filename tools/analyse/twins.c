@@ -20,12 +20,13 @@ outline outline_of_thread(uint32_t process, uint32_t ids, int64_t count, int64_t
 static pipeline *start_parser(const struct job *job, const struct source *source)
 {
 	const char *const program = tc_parser_of(source->format);
-	pipecmd *const parser = with_words(stage(program, NULL), flags_for(job->settings, program));
+	pipecmd *const parser =
+		with_arguments(stage(program, NULL), flags_for(job->settings, program));
 	pipeline *const records = just(parser);
 
 	pipecmd_args(parser, "--salvage", "--no-source",
 		     "--fields=kind,name,cat,ts,dur,host,rank,pid,tid,file,size", "--", NULL);
-	with_words(parser, &source->paths);
+	with_arguments(parser, &source->paths);
 	pipecmd_discard_err(parser, 1);
 	pipeline_want_out(records, -1);
 	pipeline_start(records);

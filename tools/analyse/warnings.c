@@ -1,54 +1,60 @@
 #include "warnings.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 
 #define SHOWN_WARNINGS 5
 
-void add_warning(struct job *job, const char *source, const char *format, ...)
+struct loss *add_warning(struct job *job, const char *source, const char *format, ...)
 {
 	TC_FORMAT(message, format);
-	struct tc_buf text = { 0 };
+	struct tc_buf key = { 0 };
 
-	tc_putf(&text, "%s\n%s%c", source, message, 0);
-	tc_intern(&job->warnings, tc_content(&text));
-	tc_buf_free(&text);
+	tc_putf(&key, "%s\n%s%c", source, message, 0);
+	struct loss *const loss = TC_MAP_AT(&job->warnings, tc_content(&key));
+
+	tc_buf_free(&key);
+	return loss;
 }
+
+struct warning {
+	const char *key;
+	struct loss loss;
+};
 
 static int by_version(const void *a, const void *b)
 {
-	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+	const struct warning *const x = a, *const y = b;
+
+	return strverscmp(x->key, y->key);
 }
 
-/* The number after these words, where they start the message or follow a file's name. */
-static void put_count(struct tc_buf *records, const char *message, const char *words,
-		      const char *field)
+static void put_warning(struct tc_buf *records, const struct warning *warning)
 {
-	const char *const found = strstr(message, words);
+	const char *const newline = strchr(warning->key, '\n');
 
-	if (found && (found == message || (found > message + 1 && found[-2] == ':')) &&
-	    tc_is_digit(found[strlen(words)]))
-		tc_putf(records, ",\"%s\":%llu", field, strtoull(found + strlen(words), NULL, 10));
+	TC_PUT(records, "{\"source\":");
+	tc_put_string(records, tc_between(warning->key, newline));
+	tc_put_text(records, "message", newline + 1);
+	if (warning->loss.skipped)
+		tc_putf(records, ",\"skipped\":%" PRIu64, warning->loss.skipped);
+	if (warning->loss.dropped)
+		tc_putf(records, ",\"dropped\":%" PRIu64, warning->loss.dropped);
+	TC_PUT(records, "}\n");
 }
 
-/* Shards end in any order, so their messages are sorted. */
+/* Shards end in any order, so the warnings are sorted to make the output repeatable. */
 void put_warnings(struct tc_buf *records, const struct job *job)
 {
-	const char **const sorted = tc_zeroed(job->warnings.count, sizeof(*sorted));
+	const uint32_t count = job->warnings.keys.count;
+	struct warning *const sorted = tc_zeroed(count, sizeof(*sorted));
 
-	for (uint32_t i = 0; i < job->warnings.count; i++)
-		sorted[i] = tc_interned(&job->warnings, i).at;
-	qsort((void *)sorted, job->warnings.count, sizeof(*sorted), by_version);
-	for (uint32_t i = 0; i < job->warnings.count; i++) {
-		const char *const message = strchr(sorted[i], '\n') + 1;
-
-		TC_PUT(records, "{\"source\":");
-		tc_put_string(records, tc_between(sorted[i], message - 1));
-		tc_put_text(records, "message", message);
-		put_count(records, message, TC_SKIPPED, "skipped");
-		put_count(records, message, TC_DROPPED, "dropped");
-		TC_PUT(records, "}\n");
-	}
-	free((void *)sorted);
+	for (uint32_t i = 0; i < count; i++)
+		sorted[i] = (struct warning){ tc_interned(&job->warnings.keys, i).at,
+					      job->warnings.values[i] };
+	qsort(sorted, count, sizeof(*sorted), by_version);
+	for (uint32_t i = 0; i < count; i++)
+		put_warning(records, &sorted[i]);
+	free(sorted);
 }
 
 void show_warnings(struct tc_tool *t, struct tc_str records, const char *file)

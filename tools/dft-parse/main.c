@@ -184,19 +184,20 @@ static void read_file(struct parser *p)
 		late_labels += writes_label(t, label) ? p->metadata.late[label] : 0;
 	late_labels += p->metadata.late_bases;
 	if (late_labels && tc_file_is_live(t->in))
-		tc_warn(t,
-			"%s: ranks, names or base times that came too late for earlier records: %" PRIu64
+		tc_warn_of_file(
+			t,
+			"ranks, names or base times that came too late for earlier records: %" PRIu64
 			"; name the file instead of piping it",
-			tc_file_name(t->in), late_labels);
+			late_labels);
 }
 
 /* `file` is NULL if the count is of all files. It starts again from 0. */
-static void warn_of(struct tc_tool *t, const char *file, uint64_t *count, const char *what,
-		    const char *outcome)
+static void warn_of(struct tc_tool *t, const char *file, const char *code, uint64_t *count,
+		    const char *what, const char *outcome)
 {
 	if (*count)
-		tc_warn(t, "%s%s%s%" PRIu64 "%s", file ? file : "", file ? ": " : "", what, *count,
-			outcome);
+		tc_tell(&t->log, (struct tc_message){ TC_WARNING, code, file, .count = *count },
+			"%s%" PRIu64 "%s", what, *count, outcome);
 	*count = 0;
 }
 
@@ -205,18 +206,19 @@ static void warn_of_doubts(struct parser *p, const char *file)
 	struct tc_tool *const t = &p->tool;
 	struct halves *const halves = &p->pairs.halves;
 
-	warn_of(t, file, &p->pairs.too_late,
+	warn_of(t, file, NULL, &p->pairs.too_late,
 		"begins and ends out of the order of time, which may be paired wrongly: ",
 		"; name the file instead of piping it");
-	warn_of(t, file, &p->writer.origins.unresolved,
+	warn_of(t, file, TC_UNRESOLVED_HASHES, &p->writer.origins.unresolved,
 		"hashes left in args, as no record names them: ",
 		"; a split trace needs all its files, in order, and not through a pipe");
-	warn_of(t, file, &halves->unfinished, "begin events without an end: ",
+	warn_of(t, file, NULL, &halves->unfinished, "begin events without an end: ",
 		"; they stop with their caller or their thread, marked \"unfinished\"");
-	warn_of(t, file, &halves->unmatched,
+	warn_of(t, file, NULL, &halves->unmatched,
 		"end events without a begin: ", "; they are events marked \"unmatched\"");
-	warn_of(t, file, &halves->misnamed, "end events that closed a begin of another name: ", "");
-	warn_of(t, file, &p->guessed_units,
+	warn_of(t, file, NULL, &halves->misnamed,
+		"end events that closed a begin of another name: ", "");
+	warn_of(t, file, NULL, &p->guessed_units,
 		"aggregates whose args.duration was read as microseconds: ",
 		"; some DataCrumbs versions write nanoseconds, so say which with --dur-unit");
 }

@@ -50,8 +50,8 @@ static bool pass_wrapper_part(struct reader *reader, const struct walk *walk, en
 	reader->at_start |= ending == EVENTS_FOLLOW;
 	reader->is_json = true;
 	if (walk->unread_section.size && !reader->is_quiet)
-		tc_warn(t, "%s: only traceEvents is read, not its section %.*s",
-			tc_file_name(t->in), TC_SHOW(walk->unread_section));
+		tc_warn_of_file(t, "only traceEvents is read, not its section %.*s",
+				TC_SHOW(walk->unread_section));
 	reader->envelope = walk->envelope;
 	reader->has_envelope = true;
 	reader->repaired.size = 0;

@@ -50,30 +50,28 @@ static void warn_of_gaps(struct tc_tool *t, const struct trace *trace)
 {
 	if (trace->losses) {
 		tc_note_dropped(t->in, TC_MAX(trace->lost_events, trace->losses));
-		tc_warn(t,
-			"%s: nothing is paired across the %" PRIu64
-			" gap%s in the trace; raise buffer_size_kb, or trace less",
-			tc_file_name(t->in), trace->losses, plural(trace->losses));
+		tc_warn_of_file(t,
+				"nothing is paired across the %" PRIu64
+				" gap%s in the trace; raise buffer_size_kb, or trace less",
+				trace->losses, plural(trace->losses));
 	}
 	if (trace->unpaired)
-		tc_warn(t,
-			"%s: no span for %" PRIu64
-			" slice%s or call%s with only one end in the trace",
-			tc_file_name(t->in), trace->unpaired, plural(trace->unpaired),
-			plural(trace->unpaired));
+		tc_warn_of_file(t,
+				"no span for %" PRIu64
+				" slice%s or call%s with only one end in the trace",
+				trace->unpaired, plural(trace->unpaired), plural(trace->unpaired));
 	if (trace->backwards)
-		tc_warn(t,
-			"%s: time goes backwards: no span for %" PRIu64
-			" pair%s whose end is first",
-			tc_file_name(t->in), trace->backwards, plural(trace->backwards));
+		tc_warn_of_file(
+			t, "time goes backwards: no span for %" PRIu64 " pair%s whose end is first",
+			trace->backwards, plural(trace->backwards));
 	if (trace->lacks_times)
-		tc_warn(t,
-			"%s: the trace clock counts ticks, so events have no time and there are no spans; set trace_clock to local or mono, or give tc-ftrace-parse --ticks-per-second",
-			tc_file_name(t->in));
+		tc_warn_of_file(
+			t,
+			"the trace clock counts ticks, so events have no time and there are no spans; set trace_clock to local or mono, or give tc-ftrace-parse --ticks-per-second");
 	if (trace->lacks_durations)
-		tc_warn(t,
-			"%s: the calls have no durations, so a leaf has no length; turn on funcgraph-duration",
-			tc_file_name(t->in));
+		tc_warn_of_file(
+			t,
+			"the calls have no durations, so a leaf has no length; turn on funcgraph-duration");
 }
 
 static void finish_file(struct parser *p)

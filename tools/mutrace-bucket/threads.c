@@ -18,10 +18,10 @@ static uint32_t find_thread(struct threads *threads, struct tc_tool *t, const st
 	if (tid < known && continues(&threads->all[threads->number_of[tid]], line))
 		return threads->number_of[tid];
 	if (tid < known && !threads->warned) {
-		tc_warn(t,
-			"%s:%" PRIu64 ": thread %" PRId64
+		tc_tell(&t->log, tc_at_line(t->in, TC_WARNING),
+			"thread %" PRId64
 			" goes back in time or changes layout; taken as a new thread with that id",
-			tc_file_name(t->in), tc_line_number(t->in), line->tid);
+			line->tid);
 		threads->warned = true;
 	}
 	TC_GROW(threads->number_of, threads->number_capacity, tid + (size_t)1);

@@ -97,8 +97,7 @@ static void tell_tally(struct tc_tool *t, const char *what, const struct tally *
 			tc_putf(&list, "of type %" PRIu32, number);
 	}
 	if (list.size && has_events)
-		tc_warn(t, "%s: %s that are not read: %s", tc_file_name(t->in), what,
-			tc_terminated(&list));
+		tc_warn_of_file(t, "%s that are not read: %s", what, tc_terminated(&list));
 	else if (list.size)
 		tc_skip(t, "the trace has only %s that are not read: %s", what,
 			tc_terminated(&list));
@@ -111,7 +110,7 @@ static void tell(struct tc_tool *t, enum notice notice, uint64_t count)
 		tc_skip(t, "%s: %" PRIu64, wordings[notice], count);
 		return;
 	}
-	tc_warn(t, "%s: %s: %" PRIu64, tc_file_name(t->in), wordings[notice], count);
+	tc_warn_of_file(t, "%s: %" PRIu64, wordings[notice], count);
 	if (notice < FIRST_WARNING)
 		tc_note_dropped(t->in, count);
 }

@@ -1,4 +1,5 @@
 /* tc-selftime: splits each span's time into its own and its children's. Holds the open spans. */
+#include "selftime/lib/codes.h"
 #include "selftime/lib/interval.h"
 #include "tc.h"
 
@@ -148,7 +149,8 @@ static void warn_of_excess(struct selftime *s)
 	struct tc_buf excess = { 0 };
 
 	tc_put_wide(&excess, s->excess, 3);
-	tc_warn(&s->tool, "spans cross, so self times add up to %s us more than the roots lasted",
+	tc_tell(&s->tool.log, (struct tc_message){ TC_WARNING, .code = TC_EXCESS_SELF_TIME },
+		"spans cross, so self times add up to %s us more than the roots lasted",
 		tc_terminated(&excess));
 	tc_buf_free(&excess);
 }

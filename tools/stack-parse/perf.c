@@ -253,8 +253,7 @@ void read_perf(struct parser *p)
 		read_line(&r, line);
 	finish_sample(&r);
 	if (r.has_uncounted_loss)
-		tc_warn(r.tool, "%s: perf lost samples while it recorded",
-			tc_file_name(r.tool->in));
+		tc_warn_of_file(r.tool, "perf lost samples while it recorded");
 	free(r.starts);
 	tc_buf_free(&r.names);
 	tc_buf_free(&r.line);

@@ -291,10 +291,8 @@ static void end_file(struct reader *reader)
 	if (reader->has_fragment)
 		lose_fragment(reader);
 	else if (!reader->has_form && reader->saw_summary)
-		tc_log_fail(
-			reader->log,
-			"%s: it has only the table of strace -c; record the calls with strace -f -ttt -T -y -o FILE",
-			tc_file_name(reader->in));
+		tc_tell(reader->log, tc_in_file(reader->in, TC_FAILURE),
+			"it has only the table of strace -c; record the calls with strace -f -ttt -T -y -o FILE");
 	else if (!reader->has_form && reader->saw_output)
 		tc_wrong_format(reader->in);
 }
@@ -313,10 +311,9 @@ bool read_line(struct reader *reader, struct line *line)
 			continue;
 		if (TC_UNLIKELY(!reader->has_form)) {
 			if (tc_line_is_cut(reader->in) && memchr(text.at, '\r', text.size))
-				return tc_log_fail(
-					reader->log,
-					"%s: its lines end in CR alone; tr '\\r' '\\n' mends that",
-					tc_file_name(reader->in));
+				return tc_tell(
+					reader->log, tc_in_file(reader->in, TC_FAILURE),
+					"its lines end in CR alone; tr '\\r' '\\n' mends that");
 			learn_form(reader, line);
 		}
 		reader->has_durations |= line->dur != UNKNOWN;

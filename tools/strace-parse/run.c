@@ -336,9 +336,9 @@ void end_run(struct run *run)
 		end_thread(run, thread, thread->life == DYING ? UNKNOWN : run->now);
 	}
 	if (run->has_calls && !(run->has_times && run->has_durations))
-		tc_warn(t,
-			"%s: its calls have no %s, so they can only be counted; record with strace -f -ttt -T -y",
-			tc_file_name(t->in),
+		tc_warn_of_file(
+			t,
+			"its calls have no %s, so they can only be counted; record with strace -f -ttt -T -y",
 			run->has_durations ? "start times" :
 			run->has_times	   ? "durations" :
 					     "times");

@@ -74,9 +74,8 @@ static void end_thread(struct walk *w)
 		const struct tc_str b = tc_unquoted(tc_interned(&nest->sources, w->files[1]));
 		const struct tc_str tid = tc_thread_part(&nest->threads, w->open[0].thread, TC_TID);
 
-		tc_fail(nest->tool,
-			TC_TWO_RUNS
-			": the calls of thread %.*s in %.*s cross those in %.*s; "
+		tc_tell(&nest->tool->log, (struct tc_message){ TC_FAILURE, .code = TC_TWO_RUNS },
+			"two runs have the same ids: the calls of thread %.*s in %.*s cross those in %.*s; "
 			"give --apart to tc-dft-parse and to this tool, or use tc-analyse",
 			TC_SHOW(tid), (int)a.size, a.at, (int)b.size, b.at);
 	}
@@ -85,13 +84,13 @@ static void end_thread(struct walk *w)
 
 static void warn_of_crossings(const struct walk *w)
 {
-	const struct tc_str part = tc_content(&w->nest->part);
+	const char *const part = w->nest->part.size ? tc_terminated(&w->nest->part) : NULL;
 
-	tc_warn(w->nest->tool,
-		"%s%.*s%s%" PRIu64 " of %" PRIu64
+	tc_tell(&w->nest->tool->log,
+		(struct tc_message){ TC_WARNING, .part = part, .count = w->crossings },
+		"%" PRIu64 " of %" PRIu64
 		" spans cross the end of another on their thread; each went where its midpoint lies",
-		part.size ? "part " : "", TC_SHOW(part), part.size ? ": " : "", w->crossings,
-		w->spans);
+		w->crossings, w->spans);
 }
 
 void tc_nest_walk(struct tc_nest *nest)

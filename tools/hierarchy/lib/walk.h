@@ -4,8 +4,8 @@
 
 #include "nest.h"
 
-/* How the failure starts when spans that share a thread's ids are of two runs. */
-#define TC_TWO_RUNS "two runs have the same ids"
+/* The code of the failure when spans that share a thread's ids are of two runs. */
+#define TC_TWO_RUNS "two-runs"
 
 void tc_nest_walk(struct tc_nest *nest);
 

@@ -23,7 +23,8 @@ void tc_leave_out(struct tc_files *files, const char *path, const char *format, 
 	if (files->tell)
 		files->tell(path, why, files->context);
 	else
-		tc_log_say(files->log, "warning: %s: left out: %s", path, why);
+		tc_tell(files->log, (struct tc_message){ TC_WARNING, .file = path }, "left out: %s",
+			why);
 }
 
 static bool is_link(const char *path)

@@ -9,7 +9,8 @@ static void list_traces(struct tc_log *log, char *const *paths, size_t count,
 
 	tc_find_files(&files, paths, count);
 	if (!files.count)
-		tc_log_say(log, "warning: %s: no trace files in this directory", paths[0]);
+		tc_tell(log, (struct tc_message){ TC_WARNING, .file = paths[0] },
+			"no trace files in this directory");
 	/* A parser is the best judge of one file, and can say what is wrong with it. */
 	else if ((files.count > 1 || !files.all->was_named) && !tc_sift(&files, true))
 		tc_log_fail(log, "%s: there are no traces in it", paths[0]);
@@ -51,6 +52,19 @@ bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, cha
 	if (tc_ok(t))
 		tc_choose_keys(t);
 	return tc_connect(t, &tc_trace_sifter);
+}
+
+struct tc_str tc_peek(struct tc_input *in, size_t size)
+{
+	while (tc_unread(in).size < size && tc_read_more(in))
+		continue;
+	return tc_unread(in);
+}
+
+void tc_warn_of_file(struct tc_tool *t, const char *format, ...)
+{
+	TC_FORMAT(text, format);
+	tc_tell(&t->log, tc_in_file(t->in, TC_WARNING), "%s", text);
 }
 
 bool tc_skip(struct tc_tool *t, const char *format, ...)

@@ -5,10 +5,19 @@
 #include "format.h"
 #include "keys.h"
 
+/* The code of the warning that a trace uses hashes whose names are not in the files read. */
+#define TC_UNRESOLVED_HASHES "unresolved-hashes"
+
 extern const struct tc_sifter tc_trace_sifter;
 
 /* tc_open, with --fields, --source, --strict and --salvage. */
 bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv);
+
+/* Reads until `size` bytes are unread or the file ends, and gives the unread bytes. */
+struct tc_str tc_peek(struct tc_input *in, size_t size);
+
+/* A warning about the current file, which it names. */
+TC_PRINTF(2) void tc_warn_of_file(struct tc_tool *t, const char *format, ...);
 
 /*
  * What a parser may lose; tc(7) has the rule. These name the file, and the line if it has lines.
