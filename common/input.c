@@ -124,7 +124,7 @@ static bool open_file(struct tc_input *in, const char *path)
 	return true;
 }
 
-/* Live text is not waited for, but blanks and binary data are. */
+/* Text shows its format at once. Blanks and binary data need a whole sample. */
 static bool is_too_little_to_tell(struct tc_str start)
 {
 	return start.size < TC_SAMPLE_SIZE && (!tc_trim(start).size || tc_has_control_bytes(start));
@@ -249,7 +249,7 @@ static void report_salvage(struct tc_input *in, const struct tc_stream *s)
 	in->skipped++;
 }
 
-/* From the bottom up, since damage there is the cause of any above it. */
+/* Reports the lowest stream first, since its damage causes any in those that decode it. */
 static void report_damage(struct tc_input *in, const struct tc_stream *s)
 {
 	const struct tc_message failure = tc_in_file(in, TC_FAILURE);

@@ -36,7 +36,7 @@ bool tc_fail_upstream(struct tc_tool *t, struct tc_str tool, struct tc_str messa
 	struct tc_message about = tc_at_line(t->in, TC_REMARK);
 
 	about.code = TC_UPSTREAM_FAILED;
-	/* The stage that failed has spoken and the last one will, so those between keep quiet. */
+	/* Only the last stage of a pipeline reports this; the failed one gave the cause. */
 	if (!tc_file_is_live(t->in) || !t->out.is_pipe || !t->out.is_ndjson)
 		tc_tell(&t->log, about, "no result, because %.*s failed: %.*s", TC_SHOW(tool),
 			(int)TC_MIN(message.size, 900), message.at ? message.at : "");
@@ -120,10 +120,10 @@ static void prepare_process(void)
 	signal(SIGPIPE, SIG_DFL);
 	signal(SIGCHLD, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN); /* a size limit is then a write error like any other */
-	/* A batch stage that wakes lets a busy one finish its turn. The user's own policy stays. */
+	/* Under SCHED_BATCH a waking stage preempts no busy one. A policy the user set stays. */
 	if (sched_getscheduler(0) == SCHED_OTHER)
 		sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
-	/* The next file opened must not become a closed stdout. Using the stand-in still fails. */
+	/* Fills a closed descriptor with one that fails, so that no file becomes stdout. */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);

@@ -11,7 +11,7 @@
 
 struct search {
 	struct tc_files *files;
-	struct tc_intern identities; /* of the files so far, numbered as they are */
+	struct tc_intern identities; /* of the files so far, in the order of the list */
 	char *root;		     /* the real path of the folder that was named */
 	size_t root_size;	     /* of its path as it was named, with a slash */
 	struct tc_intern folders;    /* the real paths of those entered */
@@ -34,7 +34,10 @@ static bool is_link(const char *path)
 	return lstat(path, &info) == 0 && S_ISLNK(info.st_mode);
 }
 
-/* Of two names for one file, a link gives way. What cannot be found is listed, to fail by name. */
+/*
+ * Of two names for one file, keeps the one that is no link. A missing file is listed too, so that
+ * reading it fails with its name.
+ */
 static void add_file(struct search *s, const char *path, struct tc_file file)
 {
 	struct tc_files *const files = s->files;

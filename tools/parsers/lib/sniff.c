@@ -13,7 +13,7 @@ struct reader {
 	struct tc_stream *stream;
 };
 
-/* A file that cannot be opened is a stream that cannot be read. */
+/* If the file cannot be opened, the stream's first read fails. */
 static struct reader open_reader(const char *path)
 {
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
