@@ -26,7 +26,7 @@ static void fold_into(struct finding *kept, struct finding *folded)
 	folded->is_folded = true;
 }
 
-/* Two I/O rules may count the same calls. The costlier stays, if it has half the other's time. */
+/* If two I/O findings share calls worth half of the cheaper one, keeps only the costlier. */
 static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct finding *b)
 {
 	const struct tc_rows shared =

@@ -76,7 +76,7 @@ static const char *words(struct tc_texts texts, const char *(*as_word)(const cha
 	return tc_keep_buf(&all);
 }
 
-/* Paths are as they were typed, in the directory where tc-analyse ran. */
+/* Appends the paths. They are relative to where tc-analyse ran, so a cd may be needed. */
 static const char *on_paths(const struct tc_job *job, const char *command, struct tc_texts paths)
 {
 	const char *const directory = tc_text(job->facts, "directory");
@@ -136,7 +136,7 @@ const char *parse_command(struct tc_job *job, const char *parsers)
 			TC_APPEND(&traces, trace);
 	const struct tc_rows runs = tc_group_by(traces, parser_and_flags);
 
-	/* A folder is shorter than a thousand files. */
+	/* If one parser read everything, name the paths as typed: a folder, not its files. */
 	if (runs.count == 1 && (double)traces.count == tc_number(job->facts, "files") &&
 	    !tc_items(job->facts, "options").count)
 		return on_paths(job, runs.at[0]->name, tc_items(job->facts, "paths"));

@@ -90,7 +90,7 @@ const char *where_state(const char *state)
 	return where_is(is_work ? "name" : "cause", state);
 }
 
-/* The words that tc-analyse was given for tc-gpu, each after a blank. */
+/* The values of tc-analyse's --gpu-flags, as words for the shell, each after a blank. */
 static const char *gpu_flags(const struct tc_job *job)
 {
 	const struct tc_texts options = tc_items(job->facts, "options");

@@ -5,29 +5,31 @@
 #include "diagnose/lib/gpu_results.h"
 #include "rule.h"
 
-#define FEWEST_STEPS 3 /* that can be held against each other */
+#define FEWEST_STEPS 3 /* that are needed to compare steps */
 
 /* gpu.c */
 
 /* False, with a note, if the job's GPUs cannot be judged. */
 bool can_judge_gpus(struct diagnosis *d);
 struct clock gpu_clock(struct tc_job *job);
-/* Whether a cost of the job's would be a finding. */
+/* Whether the cost is large enough to be a finding, as a share of this job's GPU time. */
 bool is_notable(const struct diagnosis *d, struct tc_job *job, double cost);
 /* Says that this much of a finding is time in that state, so that causes.c can fold another. */
 void claim_state(struct finding *finding, const char *state, double time);
-/* The same for all of its cost. It says so where an earlier finding has a smaller part of that. */
+/*
+ * Claims the finding's whole cost, and adds a detail if an earlier finding has some of that time.
+ */
 void claim_shared_state(const struct diagnosis *d, struct finding *finding, const char *state);
-/* Hidden or not. */
+/* All time in collectives, whether or not compute hides it. */
 double time_in_collectives(struct tc_job *job);
 bool is_send_or_receive(const char *collective);
 /* "waiting for the data loader", "computing". */
 const char *describe_state(const char *state);
-/* For a sum of idle states, the host's call that fills the most of one; or NULL. */
+/* For a sum of idle time, the host's call that fills the most of it; or NULL. */
 const char *main_call(const struct tc_row *state);
-/* The sum's state in words, and that call. */
+/* describe_state for the sum's state, followed by its main_call. */
 const char *state_and_call(const struct tc_row *state);
-/* Sums by these keys the job's states, or else its activities, that pass a test. */
+/* A command that sums the GPU's states, or else its activities, that pass `where`, by `keys`. */
 const char *gpu_command(struct tc_job *job, bool of_states, const char *where, const char *keys,
 			const char *table);
 /* The test for one of tc_gpu_state's states. */
@@ -35,7 +37,7 @@ const char *where_state(const char *state);
 
 /* gpu_advice.c */
 
-/* The stall that these rows of kind gpu-cause have the most time in; it may have none. */
+/* Of these rows of kind gpu-cause, the sum for the costliest stall; or an empty row. */
 const struct tc_row *main_stall(struct tc_rows idle);
 /* For rows of kind gpu-cause that are all of one state. */
 const char *advice_on_idleness(struct tc_job *job, struct tc_row idle);

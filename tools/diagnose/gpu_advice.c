@@ -4,7 +4,7 @@
 
 /* A stall that has this share of the idle time is worth its own advice. */
 #define NOTABLE_STALL 0.15
-/* In microseconds. Longer gaps are no overhead of launching. */
+/* In microseconds. A longer gap is not explained by the overhead of launching. */
 #define LONG_STRETCH 1000
 
 static bool has_stall(const struct tc_row *row)

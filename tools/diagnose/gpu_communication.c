@@ -3,13 +3,13 @@
 
 #define HARDLY_HIDDEN 0.9
 
-/* Unless they were matched, the first collectives may hold any wait for other ranks' profilers. */
+/* If ranks cannot be matched, the first collectives may just be waiting for profilers to start. */
 static double doubtful_time(struct tc_job *job, const struct waits *waits)
 {
 	return waits->why_unknown ? tc_sum(tc_evidence(job, "first-collectives")).time : 0;
 }
 
-/* Of the time in collectives that neither a straggler nor the profilers' start explains. */
+/* Whether most time in collectives is waiting, leaving out stragglers and the profilers' start. */
 static bool is_mostly_waiting(struct tc_job *job, const struct waits *waits)
 {
 	const double for_stragglers = waits->cost - waits->cost_in_first;

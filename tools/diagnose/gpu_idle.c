@@ -22,7 +22,7 @@ static const char *describe_stall(const struct tc_row *stall)
 					    tc_phrase("waits for the GPU in %s", call);
 }
 
-/* The stall that has half of the time, or NULL. */
+/* The name of the stall that has at least half of the idle time, or NULL. */
 static const char *ruling_stall(struct tc_row idle)
 {
 	const struct tc_row *const stall = main_stall(idle.members);
@@ -62,7 +62,7 @@ static void explain(struct diagnosis *d, struct finding *finding, struct tc_row 
 					      tc_as_time(work.time / work.count)));
 }
 
-/* The host has no lead yet in the first step, so idle time there says nothing of the others. */
+/* Whether the idling goes on after the first step, in which the host has not yet got ahead. */
 static bool goes_on(const struct diagnosis *d, struct tc_row idle)
 {
 	const struct tc_rows steps = tc_ordered_by(tc_evidence(d->job, "gpu-step"), "index");
@@ -103,7 +103,7 @@ static struct finding *report(struct diagnosis *d, struct tc_row idle)
 	return finding;
 }
 
-/* A stall idles the GPU both while it lasts and afterwards. That is one cause. */
+/* A stall idles the GPU while it lasts (sync) and afterwards (host), but is one finding. */
 static void check(struct diagnosis *d)
 {
 	if (!tc_gpus(d->job)->devices.count && !tc_text(d->job->facts, "where") &&

@@ -16,7 +16,7 @@ static bool is_within(const struct tc_row *row, struct range range)
 	return first_step(row) >= range.first && first_step(row) <= range.last;
 }
 
-/* The rows' sum in the slow steps. Its count and time are less those of as many normal steps. */
+/* The rows' sum over the slow steps, less the count and time of as many median steps. */
 static struct tc_row excess_of(const struct loop *s, struct tc_rows rows, struct range range)
 {
 	struct tc_rows within = { 0 }, times = { 0 }, counts = { 0 };
@@ -48,19 +48,19 @@ static struct tc_row excess_of(const struct loop *s, struct tc_rows rows, struct
 static struct tc_rows share_out(struct tc_job *job, const struct loop *s, struct range range,
 				double cost)
 {
-	struct tc_rows parts = { 0 };
+	struct tc_rows excesses = { 0 };
 
-	tc_add_copy(&parts, excess_of(s, tc_evidence(job, "gpu-step-work"), range))->name =
+	tc_add_copy(&excesses, excess_of(s, tc_evidence(job, "gpu-step-work"), range))->name =
 		"compute";
 	TC_FOR_EACH (state, tc_gpu_states(tc_evidence(job, "gpu-step-state")))
 		if (tc_waits_for_host(state))
-			tc_add_copy(&parts, excess_of(s, state->members, range))->name =
+			tc_add_copy(&excesses, excess_of(s, state->members, range))->name =
 				state->name;
-	const double rest = cost - tc_sum(parts).time;
+	const double rest = cost - tc_sum(excesses).time;
 
 	if (time_in_collectives(job) > 0)
-		tc_add_copy(&parts, (struct tc_row){ "communication", .time = rest });
-	return parts;
+		tc_add_copy(&excesses, (struct tc_row){ "communication", .time = rest });
+	return excesses;
 }
 
 static const char *advice_for(const struct loop *s, struct run run, const char *state)
@@ -90,15 +90,15 @@ static void report(struct diagnosis *d, const struct loop *s, struct run run)
 	}
 	const double cost = time - s->norm * range.count;
 
-	/* The first step also shows the host's work that later ones hide: a step at most. */
+	/* The first step may be a step longer, as the host's work is not yet hidden. */
 	if (!is_notable(d, d->job, cost) || (run.end == 1 && cost < s->norm * range.count))
 		return;
-	const struct tc_rows parts = share_out(d->job, s, range, cost);
-	const struct tc_row *const most = tc_longest(parts), *const work = parts.at[0];
+	const struct tc_rows excesses = share_out(d->job, s, range, cost);
+	const struct tc_row *const most = tc_longest(excesses), *const work = excesses.at[0];
 	const double activities = tc_sum(work->members).count;
 	const bool is_idle = tc_waits_for_host(most);
 
-	/* An optimizer's step after several that only accumulate is other work, and not slow. */
+	/* A step with more kernels, such as the optimizer's after accumulating, is not slow. */
 	if (!is_idle && activities > MORE_WORK * (activities - work->count))
 		return;
 	/* In the first step, ranks wait for those whose profilers started later. */
@@ -125,11 +125,11 @@ static void report(struct diagnosis *d, const struct loop *s, struct run run)
 	add_detail(finding, tc_phrase("It spends %s more %s.",
 				      tc_as_time(fmin(most->time, cost) / range.count),
 				      state_and_call(most)));
-	TC_FOR_EACH (part, parts)
+	TC_FOR_EACH (excess, excesses)
 		claim_state(finding,
-			    has_straggler && tc_is(part->name, "communication") ? "waiting" :
-										  part->name,
-			    part->time);
+			    has_straggler && tc_is(excess->name, "communication") ? "waiting" :
+										    excess->name,
+			    excess->time);
 	finding->advice = advice_for(s, run, most->name);
 	finding->command =
 		gpu_command(d->job, is_idle,
@@ -142,7 +142,7 @@ static void report(struct diagnosis *d, const struct loop *s, struct run run)
 			    because ? "--sort dur_sum --limit 20" : "--limit 20");
 }
 
-/* Steps in a row on the same number of devices. Others are of another recording, or another run. */
+/* Takes consecutive steps on the same number of devices. A break starts another recording. */
 static struct loop take_loop(struct tc_job *job, struct tc_rows steps, size_t *next)
 {
 	struct loop s = { "ProfilerStep#", .clock = gpu_clock(job) };

@@ -1,17 +1,18 @@
 /*
- * Who waits for whom. A collective lasts until its last rank has come, so each rank waits for as
- * long as its kernel outlasts the shortest. The first may only show whose profiler started last.
+ * Which ranks wait for which. A collective lasts until its last rank has come, so each rank waits
+ * for as long as its kernel outlasts the shortest. Waits in the first collective may only show
+ * whose profiler started last.
  */
 #include "gpu.h"
 
 #include <math.h>
 
-/* A straggler waits less than this part of the usual wait, and others as late even less. */
+/* The worst straggler waits under this share of the usual wait; any other, under the second. */
 #define STRAGGLER_WAITS (2.0 / 3)
 #define COMPANION_WAITS 0.25
 /* With this share of their time in sends and receives, the ranks are taken for a pipeline. */
 #define PIPELINE 0.01
-/* The waits cost all of their time if this much of it is not hidden. */
+/* If this share of the waiting is not hidden by compute, all of it counts as cost. */
 #define MOSTLY_EXPOSED 0.75
 
 static bool is_point_to_point(const struct tc_row *row)
@@ -31,7 +32,7 @@ static bool has_enough_ranks(const struct tc_gpus *gpus, const struct tc_row *ro
 				    row->count >= 3 && row->count < size && 2 * row->count > size;
 }
 
-/* If a rank lacks one of a step's collectives, the others' numbers may be out of step too. */
+/* Whether all ranks have all of a step's collectives. If not, they may be paired up wrongly. */
 static bool is_whole(struct tc_rows step, double ranks)
 {
 	TC_FOR_EACH (row, step)
@@ -114,7 +115,7 @@ static double exposed_time(struct tc_job *job)
 	return tc_in_gpu_state(tc_evidence(job, "gpu-state"), "communication").time;
 }
 
-/* How much more communication the others have exposed than this device, the first ones aside. */
+/* How much more exposed communication the others have than this device, first collectives aside. */
 static double extra_exposure(struct tc_job *job, const struct tc_row *device)
 {
 	const struct tc_rows first = tc_evidence(job, "first-collectives");

@@ -48,7 +48,7 @@ static bool has_file(const struct tc_row *row)
 	return tc_json(row, "file").size;
 }
 
-/* The summaries alone have the time of each file, but not of each kind of call on it. */
+/* Without evidence, a file's time is known only for all kinds of call together. */
 const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding)
 {
 	const struct tc_rows own = tc_pick(sum_calls(d, finding->calls).members, has_file);
@@ -65,7 +65,10 @@ const struct tc_row *blame_file(const struct diagnosis *d, struct finding *findi
 	return file;
 }
 
-/* A kernel's trace has system calls too, but takes filters, and so has a row of kind trace. */
+/*
+ * A kernel's trace has system calls too. Unlike strace's logs, it has a row of kind trace in the
+ * job's facts.
+ */
 const char *io_advice(const struct diagnosis *d, const char *advice)
 {
 	if (!tc_having(tc_spans(d->job, TC_LAYERS), "cat", "syscall").count ||

@@ -4,19 +4,19 @@
 
 #include "rule.h"
 
-/* A pattern of transfers needs more than this many to be one. */
+/* small-io and random-io need more transfers than this. */
 extern int64_t min_transfers;
 
 /* Reads and writes that moved a known number of bytes. */
 tc_row_test is_transfer;
-/* Whether the traces have I/O calls, one by one. If not, it says so. */
+/* Whether the traces have single I/O calls, and not just totals. If not, leaves a note. */
 bool need_io_calls(struct diagnosis *d);
 struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks);
-/* As add_finding, for the time of those calls. */
+/* Like add_finding, with the time of the calls that `picks` chooses as the cost. */
 struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks);
 /* The advice, with a caution if the traces are logs of strace. */
 const char *io_advice(const struct diagnosis *d, const char *advice);
-/* Sets `file` to the costliest family, adds a detail about it, and gives its sum. */
+/* Names the costliest family of files in the field `file` and in a detail. Returns its sum. */
 const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding);
 
 #endif

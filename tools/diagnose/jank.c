@@ -30,7 +30,7 @@ static void report(struct diagnosis *d, const struct tc_row *frames, double leng
 {
 	const struct tc_row late = tc_sum(tc_pick(frames->members, is_late));
 	const char *const name = tc_text(frames, "process"), *const pid = frames->process->pid;
-	/* A trace may have nothing but frames to tell its length by. */
+	/* If the trace's length is unknown, the time of all frames stands in. */
 	const struct clock clock = { length > 0 ? fmax(length, late.time) : frames->time,
 				     .name = "the trace's length" };
 	struct finding *const finding = add_finding(d, late.time, clock);

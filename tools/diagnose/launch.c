@@ -60,7 +60,7 @@ double unknown_time(const struct tc_series *series)
 	return unknown ? unknown->time : 0;
 }
 
-/* An item outside all slices goes by the outermost slice that has the most of it, if any. */
+/* For an item without a slice of its own, blames the outermost slice with most of its time. */
 static const char *slice_to_blame(const struct item *item)
 {
 	struct tc_index roots = { 0 };

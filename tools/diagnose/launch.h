@@ -6,8 +6,9 @@
 #include "rule.h"
 
 /*
- * One state of the main thread within one slice, which includes the slices in it that are too small
- * to be items. Without a slice, it is all of the state that no other item has.
+ * An item is what a launch finding is about: the main thread's time in one state within one slice.
+ * It includes nested slices that are too small to be items themselves. An item without a slice has
+ * all the time in its state that no other item has.
  */
 struct item {
 	const struct tc_series *series,
@@ -42,15 +43,15 @@ typedef struct finding *item_reporter(struct diagnosis *d, const struct item *it
 void report_items(struct diagnosis *d, struct items items, item_reporter *report);
 /* The fields that say which launches a finding is about. */
 void name_series(struct finding *finding, const struct tc_series *series);
-/* The least time for a finding that is a share of this series. */
+/* The least time that an item of this series needs to be a finding. */
 double least_item(const struct diagnosis *d, const struct tc_series *series);
-/* The mean time that the traces do not show. */
+/* The time in the mean launch that the traces do not show. */
 double unknown_time(const struct tc_series *series);
 
 /* "sleeps", and "in the slice inflate". */
 const char *what_it_does(const char *state);
 const char *where_it_is(const struct item *item);
-/* Each `wait` that its parts have, as a row with their time. */
+/* The distinct `wait` objects of the item's parts, each as a row with those parts' time. */
 struct tc_rows waits_of(const struct item *item);
 /* Adds the details and the advice. */
 void explain_item(struct finding *finding, const struct item *item);
@@ -62,10 +63,13 @@ const char *where_series(const struct tc_series *series);
 const char *where_item(const struct item *item);
 const char *item_command(struct diagnosis *d, const struct item *item);
 
-/* For the rule regression: the parts of launches that grew by this fraction. */
+/* For the rule regression: reports the items that grew by at least this fraction. */
 void compare_launches(struct diagnosis *d, double least_growth);
 
-/* The names under which a finding's `functions` hold time that a launch may cover. */
+/*
+ * The names under which iowait and jank list their time in `functions`, and a launch's finding
+ * lists the same time in `covers`.
+ */
 const char *as_io_waits(const char *comm);
 const char *as_late_frames(const struct tc_row *frames);
 

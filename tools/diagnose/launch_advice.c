@@ -1,7 +1,7 @@
 /* What to try about an item of a launch. */
 #include "launch.h"
 
-/* Advice for a state within a slice whose family starts so. The first for a slice is taken. */
+/* Advice by state and by the start of the slice's family. The first match is taken. */
 static const struct {
 	const char *state, *slice, *advice;
 } by_slice[] = {

@@ -7,7 +7,7 @@ const char *where_series(const struct tc_series *series)
 			 where_is("type", series->type));
 }
 
-/* The name is exact only if it is not that of a family, which has wildcards. */
+/* Matches the slice's exact name if it has just one, and otherwise its family's pattern. */
 static const char *where_slice(const struct item *item)
 {
 	const char *const name = slice_name(item);
@@ -16,7 +16,9 @@ static const char *where_slice(const struct item *item)
 					      where_like("stack", item->family);
 }
 
-/* Whether one of the parts has both slices. The outer one may be NULL. */
+/*
+ * Whether some part is inside a slice of family `inner`, and also of `outer` unless that is NULL.
+ */
 static bool is_ever_within(struct tc_rows parts, const char *inner, const char *outer)
 {
 	TC_FOR_EACH (part, parts)
@@ -41,7 +43,10 @@ const char *where_item(const struct item *item)
 	return test;
 }
 
-/* tc-groupby refuses a key that no record has. A lock's innermost slice only repeats its fields. */
+/*
+ * The keys to group by: only fields that some record has, as tc-groupby refuses others. For a lock,
+ * the slice is left out, since its name only repeats the other fields.
+ */
 static const char *keys_of(const struct item *item)
 {
 	static const char *const telling[][2] = {

@@ -75,7 +75,7 @@ static struct tc_rows notable(struct tc_rows sums, double whole)
 	return rows;
 }
 
-/* Whether the time is the whole, as far as people would see. */
+/* Whether the time equals the whole once both are rounded for display. */
 static bool is_all(double time, double whole)
 {
 	return tc_as_time(time) == tc_as_time(whole);
@@ -103,7 +103,7 @@ static const char *listed(struct tc_rows rows, double whole)
 	return list;
 }
 
-/* "a > b", with the middle left out if they are many; or NULL. */
+/* The slices around the item's, as "a > b", with the middle left out if many; or NULL. */
 static const char *callers_of(const struct item *item, const struct tc_row *part)
 {
 	const struct tc_texts slices = slices_of(part);
@@ -161,7 +161,7 @@ static void say_how_often(struct finding *finding, const struct item *item)
 			     all));
 }
 
-/* The value that most of the sum's time has in that field, and whether there are more; or NULL. */
+/* The field's value that has most of the sum's time, with "(among others)" if so; or NULL. */
 static const char *usual(const struct tc_row *sum, const char *field)
 {
 	const struct tc_rows values = tc_pick(tc_group(sum->members, field), has_name);
@@ -176,7 +176,7 @@ static const char *in_method(const char *method)
 	return method ? tc_phrase(" in %s", method) : "";
 }
 
-/* A trace names no monitor, but only where its owner took it, and not always that. */
+/* Traces do not identify locks, so one goes by the method that took it, or else by its owner. */
 static const char *lock_of(const struct tc_row *wait)
 {
 	const char *const method = tc_text(wait, "method"), *const owner = tc_text(wait, "owner");
@@ -217,13 +217,13 @@ static void say_servers(struct finding *finding, struct tc_rows waits, double wh
 				     slices.count ? ", in " : "", listed(slices, whole)));
 }
 
-/* A server that waits for a lock is the chain's end only because the trace shows no more. */
+/* A holder that itself waits for a lock is not to blame: the trace just shows no further. */
 static bool has_holder(const struct tc_row *wait)
 {
 	return tc_text(wait, "holder") && !tc_is(tc_text(wait, "holder_state"), "lock");
 }
 
-/* The thread at the end of the chains that holds up the most, or an empty row. */
+/* Of the threads that the waits finally depend on, the one with the most time; or an empty row. */
 static const struct tc_row *holder_of(struct tc_rows waits)
 {
 	return tc_longest(

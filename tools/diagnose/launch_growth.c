@@ -19,7 +19,10 @@ static double launch_time_at(const struct tc_series *series, double quantile)
 	return tc_quantile(times, quantile);
 }
 
-/* One slow launch among many is chance, and so is a median that the baseline often reached. */
+/*
+ * One slow launch among many may be chance. So the median must have grown as well as the mean, and
+ * must be above what the baseline's launches usually took.
+ */
 static bool has_grown(const struct tc_series *now, const struct tc_series *old, double least)
 {
 	const double median = launch_time_at(now, 0.5);
@@ -58,7 +61,7 @@ static struct finding *add_growth(struct diagnosis *d, const struct tc_series *n
 	return finding;
 }
 
-/* The slices' self time grew with the item, and is no second regression. */
+/* Claims the slices' self time, so that its growth is not reported as a second regression. */
 static void claim_slices(struct finding *finding, const struct item *item)
 {
 	const double scale = (double)item->series->launches.count * finding->cost / item->time;
@@ -92,7 +95,7 @@ static struct finding *report(struct diagnosis *d, const struct item *item)
 	return finding;
 }
 
-/* The growth is in no item: it is scattered, or not the app's doing, or not in the trace. */
+/* For growth that no item explains: it is scattered, not the app's doing, or not in the trace. */
 static void report_whole(struct diagnosis *d, const struct tc_series *now,
 			 const struct tc_series *old)
 {
@@ -112,7 +115,10 @@ static void report_whole(struct diagnosis *d, const struct tc_series *now,
 		"Check that both runs were recorded alike and on a quiet device. Then compare what system_server and the app's other threads do during the launch.";
 }
 
-/* What the baseline did in time that only its own trace lacks may have been this very item. */
+/*
+ * If the baseline's trace has more unknown time, the item may have been hidden in it. So that time
+ * is taken off the item's growth.
+ */
 static void add_grown_items(struct items *items, const struct tc_series *now,
 			    const struct tc_series *old, double least, double least_growth)
 {

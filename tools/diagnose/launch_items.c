@@ -1,7 +1,7 @@
 /* Cuts a launch into large items: for each state, the innermost slices that hold enough of it. */
 #include "launch.h"
 
-/* Running is what a thread is for, so small bits of it are an item only if they are this many. */
+/* Scattered running time is normal, so it must be this many times the usual least to be an item. */
 #define SCATTERED_WORK 5
 
 struct stack {
@@ -68,8 +68,9 @@ static const char *chosen_slice(const struct tc_index *chosen, const struct tc_r
 }
 
 /*
- * A path is the sum of the parts that have one stack. From the deepest slices outwards, a path that
- * is too small in its own slice counts for the one around it.
+ * Chooses the slices that become items. A path is the sum of the parts that have one stack. Working
+ * outwards from the deepest slices, a slice is chosen if its paths add up to `least`; if not, they
+ * count towards the slice around it.
  */
 static struct tc_index choose_slices(struct tc_rows paths, double least)
 {

@@ -34,7 +34,10 @@ static void check_rule_names(struct tc_tool *t, const struct tc_list *names)
 	}
 }
 
-/* Rules of one name have one note: that it was checked, or else the last that applies. */
+/*
+ * Rules that share a name share a note. They count as checked if either was; otherwise the later
+ * one's reason is kept, unless that rule is meant for another kind of trace.
+ */
 static void join_notes(struct diagnosis *d)
 {
 	const struct note later = *d->note;

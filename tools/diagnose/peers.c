@@ -1,12 +1,18 @@
 #include "peers.h"
 
-/* How much of a process's time its peer's work must cover. Ranks are known to belong together. */
+/*
+ * The share of each one's time that two peers must spend in the same outermost calls. Ranks need
+ * less, since they are known to belong together.
+ */
 #define SHARED_BY_RANKS 0.25
 #define SHARED_BY_OTHERS 0.9
-/* A process is held against the latest leaders that share one of its longest outermost calls. */
+/*
+ * A set's first process is its leader. To bound the work, a process is compared only with the
+ * latest few leaders for each of its few longest outermost calls.
+ */
 #define TRIED_ROOTS 4
 #define TRIED_LEADERS 4
-/* Processes without ranks are peers if this many of them run at one moment. */
+/* Processes without ranks are peers only if this share of them runs at one moment. */
 #define SIDE_BY_SIDE 0.75
 
 struct search {
@@ -24,7 +30,10 @@ static bool is_worker(struct search *s, const struct tc_process *p)
 	       (p->pid && tc_find(&s->forked, p->pid, p->host)->process);
 }
 
-/* Workers inherit their parent's rank. It belongs to the first of those that were not forked. */
+/*
+ * Workers inherit their parent's rank, so several processes may have the same. The rank's owner is
+ * the earliest to start, with workers coming after all others.
+ */
 static void find_owners(struct search *s)
 {
 	TC_FOR_EACH (row, s->job->processes)
@@ -46,7 +55,7 @@ static void find_owners(struct search *s)
 	}
 }
 
-/* NULL for a rank. Other processes are told apart by their names too. */
+/* Only processes of one role can be peers. It is NULL for a rank's owner. */
 static const char *role_of(struct search *s, const struct tc_process *p)
 {
 	if (p->rank && *TC_MAP_AT(&s->owners, tc_str_of(p->rank)) == p)
@@ -55,7 +64,7 @@ static const char *role_of(struct search *s, const struct tc_process *p)
 			 p->name ? tc_family_of(p->name) : "");
 }
 
-/* Each is the sum of a process's outermost calls. */
+/* `own` and `leader` are each the sum of a process's outermost calls. */
 static bool do_the_same_work(struct search *s, const struct tc_row *own,
 			     const struct tc_row *leader, double least)
 {
@@ -93,7 +102,10 @@ static const struct tc_process *leader_of(struct search *s, const struct tc_proc
 	return p;
 }
 
-/* The compilers of a build do the same work too, but on other files and one after another. */
+/*
+ * Keeps the processes that run at the same time; or just one, if too few do. A build's compilers
+ * make the same calls too, but one after another.
+ */
 static struct tc_rows side_by_side(struct search *s, struct tc_rows alike)
 {
 	struct tc_rows middles = { 0 }, present = { 0 };

@@ -4,7 +4,7 @@
 
 #include "diagnose/lib/job_results.h"
 
-/* A sum for each set of peers, whose parts are among those rows of the job's processes. */
+/* Splits these rows of job->processes into sets of peers, and gives a sum for each set. */
 struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes);
 
 #endif

@@ -20,7 +20,7 @@ struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 {
 	const struct tc_rows threads = tc_threads_of(d->job, rows);
 	const double stated = tc_total(rows, "wall");
-	/* Rows from older evidence state none. */
+	/* Evidence from older releases has no field `wall`. */
 	const bool is_stated = stated > 0 && !tc_having(rows, "wall", NULL).count;
 	const double wall = is_stated ? stated : tc_sum(threads).time;
 	const double alive = fmin(time_alive(threads), wall);
@@ -32,7 +32,10 @@ struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 	};
 }
 
-/* A short-lived helper, such as a shell, may do nothing but stat files. That is no finding. */
+/*
+ * The share is discounted by the threads' absence. Otherwise a short-lived helper, such as a shell
+ * that does nothing but stat files, would be a finding.
+ */
 struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock)
 {
 	if (cost <= 0 || clock.wall <= 0 || cost * 1000 < (double)d->min_cost ||

@@ -5,8 +5,8 @@
 #include "commands.h"
 
 /*
- * From the most telling to the least: of two findings with one cause, the earlier stays.
- * Neighbours may share a name, and are then one rule to the user.
+ * The rules, in the order in which they run. If two findings have one cause, the earlier rule's is
+ * kept. Neighbours may share a name, and are then one rule to the user.
  */
 #define RULES(X)                                                                                   \
 	X(regression)                                                                              \
@@ -34,7 +34,7 @@ struct rule {
 	void (*check)(struct diagnosis *d);
 	struct tc_option options[MOST_RULE_OPTIONS];
 	bool does_without_evidence;
-	bool comes_first; /* its findings stand before the others, as it made them */
+	bool comes_first; /* its findings lead the list, in the order in which it made them */
 };
 
 #define DECLARE_RULE(name) extern const struct rule name##_rule;
@@ -55,10 +55,10 @@ struct finding {
 	const char *advice, *command;	/* the command may be NULL */
 	const char *fields;		/* see add_text */
 
-	/* By these, causes.c sees that two findings have one cause. A rule need not set them. */
-	struct tc_rows functions; /* the cost, in rows that are named by family of function */
-	struct tc_rows covers;	  /* such rows of later findings, which it also accounts for */
-	tc_row_test *calls;	  /* the rows of kind io whose time the cost is */
+	/* Optional. causes.c uses these to see that two findings have one cause. */
+	struct tc_rows functions; /* the cost, split by family of function */
+	struct tc_rows covers;	  /* other time that it explains, named as in `functions` */
+	tc_row_test *calls;	  /* picks the io rows that make up the cost */
 	const char *because;	  /* the function to blame */
 
 	bool is_folded; /* into another finding, by causes.c */
@@ -81,17 +81,17 @@ struct diagnosis {
 	int64_t min_cost; /* in nanoseconds */
 
 	const struct rule *rule;   /* the one that is being checked */
-	struct note *notes, *note; /* for each rule so far, then an empty one; and the latest */
+	struct note *notes, *note; /* an array that ends with an empty note; and the latest */
 	struct findings findings;
 	struct waits *waits, *baseline_waits; /* find_waits keeps its answers here */
 };
 
-/* The wall time of the threads that these rows of evidence are of. */
+/* The clock of the threads behind these rows of evidence. */
 struct clock clock_of(struct diagnosis *d, struct tc_rows rows);
 /* A finding to fill in; or NULL if it costs too little to be one. */
 struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock);
 void add_detail(struct finding *finding, const char *sentence);
-/* These add a field to its record. NULL adds none. An id is written as a number if it is one. */
+/* Add a field to the finding's record, unless the value is NULL. A numeric id stays a number. */
 void add_text(struct finding *finding, const char *field, const char *text);
 void add_id(struct finding *finding, const char *field, const char *id);
 
@@ -103,7 +103,7 @@ void does_not_apply(struct diagnosis *d, const char *why);
 /* "rank 3", or "process 812 on node4". */
 const char *process_label(const struct tc_process *process);
 
-/* Whether the row is named for a call of the compiler of PyTorch or JAX. */
+/* Whether the row's name is that of a call into PyTorch's or JAX's compiler. */
 bool is_compiling(const struct tc_row *row);
 
 /* What main.c does with the rules' answers. */

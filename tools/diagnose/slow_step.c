@@ -5,9 +5,9 @@
 
 /* Most steps must be within this factor of the median, or they are not the same work again. */
 #define ALIKE 2
-/* This share of the excess is enough, since many of a compiler's calls are not named as its own. */
+/* Compiling is blamed from this share of the excess on, as many of its calls have other names. */
 #define COMPILING 0.2
-/* A fast start is the norm if it has a tenth of the steps, but no fewer or more than these. */
+/* A fast start sets the norm if it lasts for a tenth of the steps, kept within these bounds. */
 #define FEWEST_EARLY 3
 #define MOST_EARLY 100
 
@@ -23,7 +23,7 @@ double last_step(const struct tc_row *row)
 	return first_step(row) + fmax(tc_number(row, "steps"), 1) - 1;
 }
 
-/* Threads may differ in speed, so a step's pace is its time over their own median steps'. */
+/* Threads may differ in speed, so a step's pace is its time over its own threads' median step. */
 static struct tc_rows in_order(struct tc_rows rows)
 {
 	struct tc_rows steps = { 0 };
@@ -34,7 +34,7 @@ static struct tc_rows in_order(struct tc_rows rows)
 	return steps;
 }
 
-/* Moves on to the next run, which goes past a normal step if more than two slow ones follow. */
+/* Finds the next run of slow steps. It spans a normal step if more than two slow ones follow. */
 bool next_run(const struct loop *s, struct run *run, double norm)
 {
 	size_t i = run->end;
@@ -51,8 +51,9 @@ bool next_run(const struct loop *s, struct run *run, double norm)
 }
 
 /*
- * The median, unless the steps start faster and then slow down for long. A short fast start is no
- * norm: a queue of prefetched input gives one, until it is empty. 0 if the steps are too unlike.
+ * The pace of a normal step, or 0 if the steps differ too much. It is the median, unless the steps
+ * start faster and then stay slow for long: then it is the pace at the start. A short fast start
+ * does not count, since prefetched input gives one.
  */
 double find_norm(const struct loop *s)
 {
@@ -69,7 +70,7 @@ double find_norm(const struct loop *s)
 	return 2 * alike > s->steps.count ? median : 0;
 }
 
-/* Holds each function's time in the slow steps against its mean in the normal ones. */
+/* Compares each function's time in the slow steps with its mean in the normal ones. */
 static void blame(struct diagnosis *d, const struct loop *s, struct tc_row slow, double first,
 		  double last, struct finding *finding)
 {
@@ -79,11 +80,11 @@ static void blame(struct diagnosis *d, const struct loop *s, struct tc_row slow,
 	TC_FOR_EACH (step, s->steps)
 		if (step->weight < least_ratio * s->norm)
 			tc_file(&steps, tc_text(step, "index"), tc_text(step, "steps"), step);
-	TC_FOR_EACH (part, s->functions) {
-		if (first_step(part) >= first && last_step(part) <= last)
-			tc_file(&within, part->name, NULL, part);
-		else if (tc_find(&steps, tc_text(part, "index"), tc_text(part, "steps"))->count > 0)
-			tc_file(&normal, part->name, NULL, part);
+	TC_FOR_EACH (row, s->functions) {
+		if (first_step(row) >= first && last_step(row) <= last)
+			tc_file(&within, row->name, NULL, row);
+		else if (tc_find(&steps, tc_text(row, "index"), tc_text(row, "steps"))->count > 0)
+			tc_file(&normal, row->name, NULL, row);
 	}
 	const double scale = slow.count / fmax(tc_sum(steps.sums).count, 1);
 
@@ -176,7 +177,7 @@ static bool drives_gpu(const struct tc_row *row)
 static void check(struct diagnosis *d)
 {
 	const char *why = "no span repeats as a step does";
-	struct tc_index steps = { 0 }, parts = { 0 };
+	struct tc_index steps = { 0 }, functions = { 0 };
 
 	if (tc_text(d->job->facts, "where")) {
 		not_checked(d, "--where has left out parts of the steps");
@@ -185,11 +186,11 @@ static void check(struct diagnosis *d)
 	TC_FOR_EACH (row, tc_evidence(d->job, "step"))
 		tc_file(&steps, tc_text(row, "step"), NULL, row);
 	TC_FOR_EACH (row, tc_evidence(d->job, "step-part"))
-		tc_file(&parts, tc_text(row, "step"), NULL, row);
+		tc_file(&functions, tc_text(row, "step"), NULL, row);
 	TC_FOR_EACH (all, tc_group(tc_evidence(d->job, "steps"), "step")) {
 		const struct tc_row whole = *tc_find(&steps, all->name, NULL);
 		struct loop s = { tc_real_name(&whole, "step"), in_order(whole.members),
-				  tc_find(&parts, all->name, NULL)->members,
+				  tc_find(&functions, all->name, NULL)->members,
 				  clock_of(d, all->members), 0 };
 
 		if (tc_pick(all->members, drives_gpu).count)

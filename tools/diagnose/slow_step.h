@@ -4,16 +4,16 @@
 
 #include "rule.h"
 
-/* The steps of one name. A row may stand for many threads, and for a stretch of steps. */
+/* A loop is the steps of one name. One row may stand for many threads and consecutive steps. */
 struct loop {
 	const char *name;
-	struct tc_rows steps;	  /* in order, each with its pace as its time */
+	struct tc_rows steps;	  /* in order; a step's weight is its pace, higher if slower */
 	struct tc_rows functions; /* the rows of kind step-part */
 	struct clock clock;
 	double norm; /* the pace of a normal step */
 };
 
-/* Rows of `steps` that are slow, but for a few. */
+/* A stretch of a loop's `steps`, from `first` to before `end`, nearly all of which are slow. */
 struct run {
 	size_t first, end;
 };

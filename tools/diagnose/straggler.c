@@ -28,7 +28,7 @@ struct comparison {
 	double usual_work, usual_waits;
 };
 
-/* The peers' median, with 0 for those that have no row. If half are slow, it is not. */
+/* The peers' median, with 0 for those that have no row. Of two middle values it takes the lower. */
 static double usual_time(const struct comparison *c, struct tc_rows rows)
 {
 	return c->peers / 2 < rows.count ? tc_ranked(rows).at[c->peers / 2]->time : 0;

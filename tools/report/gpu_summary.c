@@ -57,7 +57,7 @@ static void put_doubts(struct page *p, const struct tc_gpus *gpus)
 			   "is idle between kernels that were queued already");
 }
 
-/* A line over the columns of the states that are idle, or of those that are not. */
+/* A heading such as "--- idle ---" that spans the idle states' columns, or the busy ones'. */
 static void put_brace(struct tc_buf *out, const char *label, struct tc_rows states, bool is_idle)
 {
 	static const char line[] = "--------------------";
@@ -165,7 +165,7 @@ void put_gpu_summary(struct page *p)
 	rank_host_calls(p, gpus);
 }
 
-/* The page's form of put_states. Its sections have each device. */
+/* On the page, one bar stands for put_states' table. Later sections show each device. */
 void put_gpu_bar(struct page *p)
 {
 	const struct tc_gpus *const gpus = tc_gpus(&p->job);

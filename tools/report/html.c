@@ -1,4 +1,4 @@
-/* The pieces that the page's parts are written with. */
+/* Helpers that write the page's markup, and the summary's text. */
 #include "flamegraph/lib/markup.h"
 #include "page.h"
 
@@ -123,17 +123,17 @@ const char *with_key(size_t colour, const char *name)
 	return tc_phrase("<i class=\"key c%zu\"></i>%s", colour, escaped_name(name));
 }
 
-const char *stacked_bar(struct tc_rows parts, double total, struct tc_rows names)
+const char *stacked_bar(struct tc_rows segments, double total, struct tc_rows names)
 {
 	struct tc_buf bar = { 0 };
 
-	TC_FOR_EACH (part, parts)
-		if (part->weight > 0 && total > 0)
+	TC_FOR_EACH (segment, segments)
+		if (segment->weight > 0 && total > 0)
 			tc_putf(&bar,
 				"<b class=\"c%zu\" style=\"width:%.1f%%\" title=\"%s: %s\"></b>",
-				colour_among(names, part->name),
-				100 * fmin(part->weight / total, 1), escaped_name(part->name),
-				as_measured(part->weight, measure_of(part)));
+				colour_among(names, segment->name),
+				100 * fmin(segment->weight / total, 1), escaped_name(segment->name),
+				as_measured(segment->weight, measure_of(segment)));
 	return tc_phrase("<span class=\"bar\">%s</span>", tc_keep_buf(&bar));
 }
 

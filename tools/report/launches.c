@@ -119,7 +119,7 @@ static void list_series(struct page *p, const struct tc_series *series)
 	}
 }
 
-/* No state is left out, least of all what is unknown. */
+/* States that do not fit the ranking go in its note, so that unknown time is never hidden. */
 static void rank_states(struct page *p, const struct tc_series *series)
 {
 	const struct tc_rows ranked = tc_ranked(by_state(series->mean_parts));
@@ -161,7 +161,7 @@ void put_launch_summary(struct page *p)
 	}
 }
 
-/* Its `total` is the longest launch. */
+/* The cell's `total` is the longest launch, so that all bars have one scale. */
 static const char *bar_cell(struct cell c)
 {
 	return tc_phrase("<small>%s</small>%s", escaped(c.row->name),
@@ -211,7 +211,7 @@ static const char *innermost_family(const struct tc_row *part)
 	return tc_slice_family(innermost_slice(part));
 }
 
-/* Each sum is named by its state. */
+/* A sum for each state and innermost slice's family, named by the state. */
 static struct tc_rows by_state_and_slice(struct tc_rows parts)
 {
 	struct tc_rows sums = { 0 };

@@ -7,7 +7,7 @@
 #define LEAST_WAIT 0.001 /* of the wall time */
 
 /*
- * A sum for each family whose numbers only tell its calls apart, as in "frame 17". A few names
+ * Groups names by family where the numbers only tell calls apart, as in "frame 17". A few names
  * that are each called again and again, such as layer1 and layer2, stay apart.
  */
 static struct tc_rows families(struct tc_rows rows, const char *field)
@@ -76,7 +76,7 @@ static void rank_kind(struct page *p, const char *kind, const char *heading)
 	put_ranking(p, heading, families(rows, "name"), tc_sum(rows).time, AS(TIME), NULL);
 }
 
-/* Calls without times, as strace gives by default, are ranked as events are. */
+/* Ranks by count, for calls without times, as strace gives by default. */
 static void rank_by_count(struct page *p)
 {
 	const struct tc_rows all = tc_weighed_by(tc_result(&p->job, TC_FUNCTIONS), "count");

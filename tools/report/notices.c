@@ -4,7 +4,7 @@
 #define MOST_OPEN_WARNINGS 3 /* more are folded away, so that the findings stay in sight */
 #define MOST_OPEN_FINDINGS 5
 
-/* Those that differ only in their numbers are shown once. */
+/* Warnings that differ only in their numbers are shown once. */
 void put_warnings(struct page *p)
 {
 	const struct tc_rows warnings = tc_result(&p->job, TC_WARNINGS);
@@ -32,7 +32,7 @@ void put_warnings(struct page *p)
 	TC_PUT(p->out, "</ul></details>\n");
 }
 
-/* tc-diagnose adds a cd if it runs elsewhere, but the page holds only paths that were typed. */
+/* Removes the cd that tc-diagnose may add, so that the page shows only paths that were typed. */
 static const char *without_directory(const char *command, const char *directory)
 {
 	const char *const cd = tc_phrase("cd %s && ", tc_path_word(directory ? directory : ""));

@@ -6,7 +6,7 @@
 #define MOST_BASES 8
 #define MOST_OTHER_LAYERS 2
 
-/* A counter's reading, or a thread's lock, may name no process. */
+/* Events and intervals without a pid, such as counters and locks, are not counted as a process. */
 static bool is_of_process(const struct tc_row *row)
 {
 	return row->process->pid || !(is_of_kind(row, "event") || is_of_kind(row, "async"));

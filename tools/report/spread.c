@@ -24,7 +24,7 @@ static const char *layer_and_basis_cell(struct cell c)
 	return tc_phrase("%s<small>%s</small>", layer ? layer : "", escaped_name(basis_of(c.row)));
 }
 
-/* Each bar reaches the most, or else the least, of the processes that share it. */
+/* Where processes share a bar, it shows the greatest of them if `most`, and else the least. */
 static const char *bars(struct tc_rows peers, double scale, bool most)
 {
 	const size_t count = TC_MIN(peers.count, MOST_BARS);
@@ -76,7 +76,7 @@ static const char *ratio_cell(struct cell c)
 		       "";
 }
 
-/* Its rank or else its file, and below that its host and pid. */
+/* The heaviest process: its rank or else its file, and below that its host and pid. */
 static const char *process_cell(struct cell c)
 {
 	const struct tc_process *const p = c.row->process;

@@ -26,7 +26,7 @@ const char *number_cell(struct cell c)
 							 tc_str_of(unit ? unit : ""), TC_STR(""))));
 }
 
-/* An event's is its count, which has a column of its own. */
+/* An event's weight is its count, which has a column of its own. */
 const char *time_cell(struct cell c)
 {
 	return is_of_kind(c.row, "event") ? NULL : as_measured(c.row->weight, measure_of(c.row));
@@ -35,13 +35,14 @@ const char *time_cell(struct cell c)
 const char *share_cell(struct cell c)
 {
 	const bool has_layer = tc_text(c.row, "cat");
-	struct tc_rows part = { 0 };
+	struct tc_rows segment = { 0 };
 
 	if (c.total <= 0)
 		return NULL;
 
-	tc_add_copy(&part, *c.row)->name = has_layer ? tc_text(c.row, "cat") : c.row->name;
-	return tc_phrase("%s%s", stacked_bar(part, c.total, has_layer ? c.page->coloured : part),
+	tc_add_copy(&segment, *c.row)->name = has_layer ? tc_text(c.row, "cat") : c.row->name;
+	return tc_phrase("%s%s",
+			 stacked_bar(segment, c.total, has_layer ? c.page->coloured : segment),
 			 escaped(tc_as_percent(c.row->weight / c.total)));
 }
 

@@ -8,7 +8,7 @@ struct cell {
 	const struct page *page;
 	const struct tc_row *row;
 	const char *field;
-	double total; /* the time of all the table's rows */
+	double total; /* the weight of all the table's rows */
 };
 
 /* A cell's markup, or NULL if it is empty. A column that is all empty is left out. */
@@ -21,9 +21,9 @@ struct column {
 	const char *style; /* "name" or "layer" for text, "share", or NULL for a number */
 };
 
-/* The field as a name, as a layer with its colour, and as a number, which a sum adds up. */
+/* These show the field: as a name, as a layer with its colour, and as a number or a sum's total. */
 cell_drawer name_cell, layer_cell, number_cell;
-/* The row's time, and its share of the total with a bar, and how many parts it has. */
+/* These show the row's weight, its share of the total with a bar, and how many members it has. */
 cell_drawer time_cell, share_cell, members_cell;
 
 /* All of the rows, in their order. */

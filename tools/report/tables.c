@@ -85,7 +85,7 @@ void put_functions(struct page *p)
 			put_top_frames(p, p->measures.items[i]);
 }
 
-/* Calls on files are weighed whole, with their children, as their bandwidth is. */
+/* Calls on files count with their whole duration, children included, as in their bandwidth. */
 void put_files(struct page *p)
 {
 	static const struct column columns[] = {

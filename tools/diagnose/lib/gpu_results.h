@@ -5,7 +5,7 @@
 #include "job_results.h"
 
 struct tc_gpus {
-	/* Each is a sum of gpu-state rows, named as "rank 3" or "GPU 0". They are in order. */
+	/* A sum of gpu-state rows for each device, named "rank 3" or "GPU 0", sorted by name. */
 	struct tc_rows devices;
 	struct tc_rows states;	  /* the job's, as tc_gpu_states gives them */
 	double window;		  /* the devices' windows together */
@@ -21,25 +21,25 @@ const struct tc_gpus *tc_gpus(struct tc_job *job);
 bool tc_is_gpu_job(struct tc_job *job);
 /* Whether --where has left out some of the states, so that the rest say nothing of the whole. */
 bool tc_gpu_states_are_cut(struct tc_job *job);
-/* The name of the device that a row is of, given the fields with its process and its number. */
+/* The name of a row's device, or NULL. `process` and `device` name the fields that identify it. */
 const char *tc_gpu_name(const struct tc_gpus *gpus, const struct tc_row *row, const char *process,
 			const char *device);
 
 /* By name, with rank 9 before rank 10. */
 struct tc_rows tc_in_natural_order(struct tc_rows devices);
 
-/* compute, communication or memory; or the cause of idle time, with launch counted as host. */
+/* A row's state: compute, communication, memory, or the cause of idling (launch counts as host). */
 const char *tc_gpu_state(const struct tc_row *row);
-/* A sum for each of those, always in the same order. */
+/* A sum for every state, even an empty one, always in the same order. */
 struct tc_rows tc_gpu_states(struct tc_rows rows);
-/* The sum of the rows of one of those. */
+/* The sum of the rows that are in that state. */
 struct tc_row tc_in_gpu_state(struct tc_rows rows, const char *state);
-/* Whether it is idle time that the host is known to cause. */
+/* Whether the row is idle time that the host is known to cause. */
 tc_row_test tc_waits_for_host;
 
-/* The time in gaps before queued work that are long, or where a kernel is known to be missing. */
+/* Idle time with work queued that looks suspect: the gap is long, or a kernel is missing. */
 double tc_doubtful_gaps(struct tc_job *job);
-/* A sum for each family in the rows' field, with the name that it goes by. */
+/* Groups the rows by a field that holds a family, and names each sum by tc_real_name. */
 struct tc_rows tc_gpu_families(struct tc_rows rows, const char *field);
 
 #endif

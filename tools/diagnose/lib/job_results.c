@@ -39,7 +39,10 @@ static const char *weight_of(enum tc_result result, const struct tc_row *row)
 				       "dur_sum";
 }
 
-/* A process is a pid on a host; where there is no host, in a file. Evidence calls that `of`. */
+/*
+ * Sets the row's process. A process is known by its pid and its host, or its file if there is no
+ * host. Rows of evidence have those ids in the object `of`.
+ */
 static void find_process(struct tc_job *job, enum tc_result result, struct tc_row *row)
 {
 	const bool is_summary = result == TC_PROCESSES;
@@ -67,7 +70,7 @@ static const struct tc_row *filled(struct tc_job *job, enum tc_result result, st
 	return row;
 }
 
-/* A job has many rows of evidence. Those of each kind are filled in when it is first asked for. */
+/* Rows of evidence are many, so tc_evidence_of fills them in only when their kind is needed. */
 static struct tc_rows read_rows(struct tc_job *job, enum tc_result result, const char *measure)
 {
 	const char *const path = tc_path_of(job->folder, result, measure);
@@ -139,7 +142,7 @@ static void read_evidence(struct tc_job *job)
 			due > 0 ? "it is cut short" : "this is not what tc-evidence wrote");
 }
 
-/* A process's layers stand for its outermost calls too. */
+/* Makes evidence from an older folder's summaries. Layers stand in for the outermost calls. */
 static void make_do_with_summaries(struct tc_job *job)
 {
 	TC_FOR_EACH (row, tc_spans(job, TC_IO))
@@ -176,7 +179,7 @@ static void find_threads(struct tc_job *job)
 	TC_FOR_EACH (row, job->processes) {
 		struct tc_process *const p = row->process;
 
-		/* Each of its rows may know something that the others do not. */
+		/* The rank, parent and name may each be in only some of its rows. */
 		TC_FOR_EACH (member, row->members) {
 			p->rank = p->rank ? p->rank : tc_text(member, "rank");
 			p->ppid = p->ppid ? p->ppid : tc_text(member, "ppid");
@@ -229,7 +232,7 @@ struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows)
 	return threads;
 }
 
-/* A wait for I/O is among the states twice, as its thread is also blocked. */
+/* Leaves out iowait, since the same time is also in the state blocked. */
 struct tc_index tc_scheduled_threads(struct tc_job *job)
 {
 	struct tc_index threads = { 0 };

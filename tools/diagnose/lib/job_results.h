@@ -1,7 +1,7 @@
 /*
- * Reads a results folder as rows, each file and kind when it is first asked for. What an older
- * folder lacks is made up for here. A file that is not there has no rows; one that is damaged fails
- * the run.
+ * Reads a results folder as rows. Each file, and each kind of evidence, is read when it is first
+ * asked for. For a folder without evidence, the summaries stand in as far as they can. A missing
+ * file gives no rows; a damaged one fails the run.
  */
 #ifndef TC_JOB_RESULTS_H
 #define TC_JOB_RESULTS_H
@@ -23,12 +23,12 @@ struct tc_job {
 	struct tc_tool *tool;
 	const char *folder;
 	const struct tc_row *facts; /* the row of kind job: title, wall_time, paths and so on */
-	bool has_evidence;	    /* without, there are only layers, roots and I/O by `op` */
+	bool has_evidence;	    /* if not, the only kinds are process, layer, root and io */
 
 	/*
-	 * Those that have spans: processes with their traced time, and threads with their wall
-	 * time, from first start to last end. If the evidence has no threads, a process counts as
-	 * one, and its traced time has to do.
+	 * The processes and threads that have spans. A process's time is its traced time; a
+	 * thread's is its wall time, from first start to last end. If the evidence has no threads,
+	 * each process counts as one thread, with its traced time for a wall time.
 	 */
 	struct tc_rows processes, threads;
 	double wall;	       /* of all the threads */
@@ -55,7 +55,10 @@ bool tc_has_result(const struct tc_job *job, enum tc_result result);
  */
 struct tc_rows tc_result(struct tc_job *job, enum tc_result result);
 struct tc_rows tc_top_frames(struct tc_job *job, const char *measure);
-/* Where there is no timeline, these are the transfers, each wholly in the step where it starts. */
+/*
+ * The timeline's rows. A folder without a timeline gives the bandwidth's rows instead, and
+ * `is_spread` is false: each transfer then counts wholly in the bucket where it starts.
+ */
 struct tc_rows tc_timeline(struct tc_job *job, int64_t *bucket_ns, bool *is_spread);
 /* The rows of spans alone. */
 struct tc_rows tc_spans(struct tc_job *job, enum tc_result result);
@@ -64,18 +67,18 @@ struct tc_rows tc_spans(struct tc_job *job, enum tc_result result);
 struct tc_rows tc_evidence(struct tc_job *job, const char *kind);
 struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
 			      const struct tc_process *process);
-/* A sum for each process that the rows are of. */
+/* Groups the rows by process, leaving out those that have none. */
 struct tc_rows tc_group_processes(struct tc_rows rows);
-/* The threads that the rows are of: the one with a row's `tid`, or else all of its process's. */
+/* The threads behind the rows: the one with a row's `tid`, or else all threads of its process. */
 struct tc_rows tc_threads_of(struct tc_job *job, struct tc_rows rows);
-/* For how long the scheduler followed each thread, by its tid and its process. */
+/* Each thread's time in all scheduler states. The index's key is the tid and the process. */
 struct tc_index tc_scheduled_threads(struct tc_job *job);
 /* The job's wall time; or, if that is longer, a scheduled thread's. 0 if neither is known. */
 double tc_trace_length(struct tc_job *job);
 
 /* Whether a row's function, or its whole layer, only waits: see tc_only_waits. */
 bool tc_waits(struct tc_job *job, const struct tc_row *row);
-/* Whether a row of kind io has transfers on a pipe, a socket or a terminal, which wait too. */
+/* Whether a row of kind io is of reads or writes on a pipe, socket or terminal, which are waits. */
 tc_row_test tc_waits_on_channel;
 
 #endif

@@ -73,7 +73,7 @@ bool tc_is_apps_time(const struct tc_row *part)
 	       !tc_is(part->name, "no-thread");
 }
 
-/* The runtime writes a slice for each class. An app gets a new folder at each install. */
+/* Android's runtime names a slice after each class, and installs an app in a random folder. */
 const char *tc_slice_family(const char *name)
 {
 	static const char apps[] = "/data/app/", folder_end[] = "==/";

@@ -38,7 +38,7 @@ struct tc_series_list tc_launch_series(struct tc_job *job);
 /* False for time that the trace does not show, and for time that is not the app's doing. */
 tc_row_test tc_is_apps_time;
 
-/* A slice's family, which also has … for the name of a class and for an app's random folder. */
+/* Like tc_family_of, but also puts … for a class's name and for an app's random folder. */
 const char *tc_slice_family(const char *name);
 
 /* "cold launch of com.example", or "10 cold launches of com.example". */

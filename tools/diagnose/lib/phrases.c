@@ -8,7 +8,7 @@
 
 #define NAME_END 80 /* the bytes that a long name keeps at each end */
 
-/* A character has at most three bytes after its first. */
+/* A UTF-8 character has at most three bytes after its first. */
 static const char *start_of_character(const char *at)
 {
 	for (int i = 0; i < 3 && (*at & 0xc0) == 0x80; i++)
