@@ -15,12 +15,17 @@
 /* Processes without ranks are peers only if this share of them runs at one moment. */
 #define SIDE_BY_SIDE 0.75
 
+struct rank_owner {
+	const struct tc_process *process;
+	bool is_worker;
+};
+
 struct search {
 	struct tc_job *job;
-	struct tc_index traced, forked;		  /* processes, by pid and host */
-	TC_MAP(const struct tc_process *) owners; /* by rank: see find_owners */
-	struct tc_index leaders; /* the first of each set, by role and outermost call */
-	struct tc_index roots;	 /* a leader's outermost call, by process and name */
+	struct tc_index traced, forked;	  /* processes, by pid and host */
+	TC_MAP(struct rank_owner) owners; /* by rank: see find_owners */
+	struct tc_index leaders;	  /* the first of each set, by role and outermost call */
+	struct tc_index roots;		  /* a leader's outermost call, by process and name */
 };
 
 /* A process is a worker if another one in the traces forked it. */
@@ -46,19 +51,20 @@ static void find_owners(struct search *s)
 
 		if (!p->rank)
 			continue;
-		const struct tc_process **const owner = TC_MAP_AT(&s->owners, tc_str_of(p->rank));
+		struct rank_owner *const owner = TC_MAP_AT(&s->owners, tc_str_of(p->rank));
+		const struct rank_owner rival = { p, is_worker(s, p) };
 
-		if (!*owner ||
-		    (is_worker(s, p) == is_worker(s, *owner) ? p->start < (*owner)->start :
-							       is_worker(s, *owner)))
-			*owner = p;
+		if (!owner->process ||
+		    (rival.is_worker == owner->is_worker ? p->start < owner->process->start :
+							   owner->is_worker))
+			*owner = rival;
 	}
 }
 
 /* Only processes of one role can be peers. It is NULL for a rank's owner. */
 static const char *role_of(struct search *s, const struct tc_process *p)
 {
-	if (p->rank && *TC_MAP_AT(&s->owners, tc_str_of(p->rank)) == p)
+	if (p->rank && TC_MAP_AT(&s->owners, tc_str_of(p->rank))->process == p)
 		return NULL;
 	return tc_phrase("%s %s", p->rank || is_worker(s, p) ? "worker" : "plain",
 			 p->name ? tc_family_of(p->name) : "");
