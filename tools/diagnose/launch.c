@@ -214,6 +214,7 @@ static void check(struct diagnosis *d)
 			d,
 			"the traces do not show the app's main thread; record the atrace categories am and sched");
 	report_items(d, items, report);
+	forget_stacks();
 }
 
 const struct rule launch_rule = {

@@ -33,6 +33,8 @@ struct tc_rows changes_by_state(const struct tc_series *series, const struct tc_
 /* The names of the slices that a part is in, outermost first; and their families. */
 struct tc_texts slices_of(const struct tc_row *part);
 struct tc_texts families_of(const struct tc_row *part);
+/* Frees the cache behind those two. A rule calls it when it is done with launches. */
+void forget_stacks(void);
 /* The depth, from 1, of the part's innermost slice of that family; 0 if it has none. */
 size_t depth_of(const char *family, const struct tc_row *part);
 /* What to call the item's slice, or NULL. */

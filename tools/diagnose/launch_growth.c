@@ -153,4 +153,5 @@ void compare_launches(struct diagnosis *d, double least_growth)
 			report_whole(d, now, old);
 	}
 	report_items(d, items, report);
+	forget_stacks();
 }

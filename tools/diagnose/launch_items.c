@@ -9,9 +9,15 @@ struct stack {
 };
 
 /* Many parts have the same stack, so each is parsed once. */
+static TC_MAP(struct stack) stacks;
+
+void forget_stacks(void)
+{
+	TC_MAP_FREE(&stacks);
+}
+
 static struct stack stack_of(const struct tc_row *part)
 {
-	static TC_MAP(struct stack) stacks;
 	const char *const text = tc_text(part, "stack");
 	struct stack *const stack = TC_MAP_AT(&stacks, TC_BYTES(text));
 
