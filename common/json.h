@@ -16,6 +16,12 @@ typedef uint8_t tc_field;
 typedef tc_uwide tc_field_set;
 #define TC_BIT(field) ((tc_field_set)1 << (field))
 
+/* Quicker than a test of TC_BIT, where the field is not a constant. */
+static inline bool tc_in_set(tc_field_set set, tc_field field)
+{
+	return (field < 64 ? (uint64_t)set : (uint64_t)(set >> 64)) >> field % 64 & 1;
+}
+
 /* Removes the first field from a set that is not empty, and gives it. */
 static inline tc_field tc_pop_field(tc_field_set *set)
 {

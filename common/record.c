@@ -34,7 +34,7 @@ void tc_put_members(struct tc_buf *buf, const struct tc_record *record, tc_field
 	for (uint32_t number = 1; number <= layout->count; number++) {
 		const struct tc_member *const member = &layout->members[number];
 
-		if (member->depth == 0 && !(member->field && dropped & TC_BIT(member->field))) {
+		if (member->depth == 0 && !(member->field && tc_in_set(dropped, member->field))) {
 			tc_put_char(buf, ',');
 			tc_put(buf, tc_member_text(record, number));
 		}

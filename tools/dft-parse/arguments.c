@@ -88,7 +88,7 @@ TC_INLINE char *print_arguments(char *to, const struct tc_record *record, tc_fie
 					    members[n].key_size };
 
 		if ((!keeps_all && !is_kept(kept, key)) || members[n].depth > 1 ||
-		    dropped & TC_BIT(members[n].field) ||
+		    tc_in_set(dropped, members[n].field) ||
 		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
 			continue;
 		to = TC_PRINT(to, ",");

@@ -126,7 +126,7 @@ static void end_with_arguments(struct events *e, const struct tc_record *record,
 	for (uint32_t n = 1; n <= record->layout->count; n++) {
 		const struct tc_member *const member = &record->layout->members[n];
 
-		if (!member->depth && !(hidden & TC_BIT(member->field)) &&
+		if (!member->depth && !tc_in_set(hidden, member->field) &&
 		    tc_type_of(tc_value(record, n)) != TC_NULL)
 			put_field(e, record, n);
 	}

@@ -16,7 +16,7 @@ static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, tc_
 		const size_t inside = buf->size;
 
 		number = put_kept(buf, record, kept, own + 1, depth + 1);
-		if (kept & TC_BIT(layout->members[own].field)) {
+		if (tc_in_set(kept, layout->members[own].field)) {
 			buf->size = inside;
 			tc_put(buf, tc_value(record, own));
 		} else if (buf->size > inside) {
