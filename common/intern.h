@@ -57,7 +57,7 @@ static inline struct tc_str tc_interned(const struct tc_intern *table, uint32_t 
 					       sizeof(*(map)->values)))
 /* Declares `value`, which points to each value in turn. */
 #define TC_MAP_FOR(value, map)                                                                     \
-	for (__typeof__((map)->values) value = (map)->values;                                      \
+	for (__typeof__((map)->values + 0) value = (map)->values;                                  \
 	     value && value < (map)->values + (map)->keys.count; value++)
 /* Leaves the map empty and usable. */
 #define TC_MAP_FREE(map)                                                                           \

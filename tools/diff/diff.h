@@ -31,10 +31,9 @@ struct diff {
 	size_t key_count;
 	tc_field_set key_bits;
 
-	struct tc_intern identities; /* by a row's number */
-	struct row *rows;
+	TC_MAP(struct row) rows; /* by identity */
 	struct weights *weights; /* of a tree's rows */
-	size_t rows_capacity, weights_capacity;
+	size_t weights_capacity;
 	struct tc_buf identity, scratch;
 };
 

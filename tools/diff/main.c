@@ -38,8 +38,7 @@ static void reconsider_metric(struct diff *diff, const struct reading *reading,
 		if (!tc_has(record, reading->usual[i]))
 			continue;
 		diff->metric = reading->usual[i];
-		for (struct row *row = diff->rows; row && row < diff->rows + diff->identities.count;
-		     row++)
+		TC_MAP_FOR (row, &diff->rows)
 			*row = (struct row){ .exists = { row->exists[OLD], row->exists[NEW] } };
 		return;
 	}
@@ -200,9 +199,8 @@ int main(int argc, char **argv)
 
 	if (tc_open(&diff.tool, &spec, argc, argv))
 		run(&diff, &reading);
-	free(diff.rows);
 	free(diff.weights);
-	tc_intern_free(&diff.identities);
+	TC_MAP_FREE(&diff.rows);
 	tc_buf_free(&diff.unit_name);
 	tc_buf_free(&diff.identity);
 	tc_buf_free(&diff.scratch);

@@ -5,10 +5,8 @@
 
 uint32_t find_row(struct diff *diff)
 {
-	const uint32_t number = tc_intern(&diff->identities, tc_content(&diff->identity));
-
-	TC_GROW(diff->rows, diff->rows_capacity, number + (size_t)1);
-	return number;
+	(void)TC_MAP_AT(&diff->rows, tc_content(&diff->identity));
+	return diff->rows.latest;
 }
 
 bool add_field(struct diff *diff, const struct tc_record *record, tc_field field, tc_wide *sum)
@@ -101,10 +99,10 @@ void put_comparison(struct diff *diff, const struct row *row)
 
 uint32_t *sorted_rows(struct diff *diff, int (*compare)(const void *, const void *, void *))
 {
-	uint32_t *const order = tc_resize(NULL, diff->identities.count, sizeof(*order));
+	uint32_t *const order = tc_resize(NULL, diff->rows.keys.count, sizeof(*order));
 
-	for (uint32_t i = 0; i < diff->identities.count; i++)
+	for (uint32_t i = 0; i < diff->rows.keys.count; i++)
 		order[i] = i;
-	qsort_r(order, diff->identities.count, sizeof(*order), compare, diff);
+	qsort_r(order, diff->rows.keys.count, sizeof(*order), compare, diff);
 	return order;
 }

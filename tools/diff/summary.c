@@ -127,12 +127,12 @@ void add_summary_row(struct diff *diff, enum side side, const struct tc_record *
 	const uint32_t number = find_row(diff);
 	const char *const keys = tc_terminated(&diff->identity);
 
-	if (diff->rows[number].exists[side])
+	if (diff->rows.values[number].exists[side])
 		tc_reject(&diff->tool,
 			  "a second row with the keys {%.300s}; --keys must tell all rows apart",
 			  keys + (*keys == ','));
 	else
-		add_to_row(diff, &diff->rows[number], side, record);
+		add_to_row(diff, &diff->rows.values[number], side, record);
 }
 
 static tc_wide distance_of(const struct row *row)
@@ -144,22 +144,23 @@ static int by_distance(const void *left, const void *right, void *context)
 {
 	const struct diff *const diff = context;
 	const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-	const int order = TC_ORDER(distance_of(&diff->rows[b]), distance_of(&diff->rows[a]));
+	const int order =
+		TC_ORDER(distance_of(&diff->rows.values[b]), distance_of(&diff->rows.values[a]));
 
 	return order ? order :
-		       tc_compare(tc_interned(&diff->identities, a),
-				  tc_interned(&diff->identities, b));
+		       tc_compare(tc_interned(&diff->rows.keys, a),
+				  tc_interned(&diff->rows.keys, b));
 }
 
 void write_summary(struct diff *diff)
 {
 	uint32_t *const order = sorted_rows(diff, by_distance);
 
-	for (uint32_t i = 0; i < diff->identities.count && tc_ok(&diff->tool); i++) {
-		if (!judge_row(diff, &diff->rows[order[i]]))
+	for (uint32_t i = 0; i < diff->rows.keys.count && tc_ok(&diff->tool); i++) {
+		if (!judge_row(diff, &diff->rows.values[order[i]]))
 			continue;
-		tc_put(tc_begin(&diff->tool), tc_interned(&diff->identities, order[i]));
-		put_comparison(diff, &diff->rows[order[i]]);
+		tc_put(tc_begin(&diff->tool), tc_interned(&diff->rows.keys, order[i]));
+		put_comparison(diff, &diff->rows.values[order[i]]);
 		tc_end(&diff->tool);
 	}
 	free(order);

@@ -10,13 +10,13 @@ static uint32_t parent_of(const struct diff *diff, uint32_t number)
 {
 	uint32_t parent;
 
-	memcpy(&parent, tc_interned(&diff->identities, number).at, sizeof(parent));
+	memcpy(&parent, tc_interned(&diff->rows.keys, number).at, sizeof(parent));
 	return parent;
 }
 
 static struct tc_str name_of(const struct diff *diff, uint32_t number)
 {
-	const struct tc_str identity = tc_interned(&diff->identities, number);
+	const struct tc_str identity = tc_interned(&diff->rows.keys, number);
 
 	return tc_between(identity.at + sizeof(uint32_t), identity.at + identity.size);
 }
@@ -37,10 +37,10 @@ void add_node(struct diff *diff, enum side side, const struct tc_record *record)
 		tc_reject_field(&diff->tool, record, diff->stack, "a list of names");
 		return;
 	}
-	TC_GROW(diff->weights, diff->weights_capacity, diff->identities.count);
+	TC_GROW(diff->weights, diff->weights_capacity, diff->rows.keys.count);
 	if (add_field(diff, record, diff->self, &diff->weights[number].self[side]) &&
 	    add_field(diff, record, diff->total, &diff->weights[number].total[side]))
-		add_to_row(diff, &diff->rows[number], side, record);
+		add_to_row(diff, &diff->rows.values[number], side, record);
 }
 
 /* Backwards, so that pushing each row onto its parent's list leaves siblings by name. */
@@ -75,9 +75,9 @@ static uint32_t link_rows(struct diff *diff, struct links *links)
 		sorted_rows(diff, diff->tool.out.is_table ? lightest_first : by_name_backwards);
 	uint32_t root = TC_NONE;
 
-	for (uint32_t i = 0; i < diff->identities.count; i++)
+	for (uint32_t i = 0; i < diff->rows.keys.count; i++)
 		links[i].child = TC_NONE;
-	for (uint32_t i = 0; i < diff->identities.count; i++) {
+	for (uint32_t i = 0; i < diff->rows.keys.count; i++) {
 		const uint32_t parent = parent_of(diff, order[i]);
 		uint32_t *const first = parent == NO_PARENT ? &root : &links[parent].child;
 
@@ -111,7 +111,7 @@ static void write_node(struct diff *diff, uint32_t number, struct tc_str path, i
 	put_value(out, ",\"total\":", weights->total[NEW]);
 	put_value(out, ",\"self_old\":", weights->self[OLD]);
 	put_value(out, ",\"total_old\":", weights->total[OLD]);
-	put_comparison(diff, &diff->rows[number]);
+	put_comparison(diff, &diff->rows.values[number]);
 	tc_end(&diff->tool);
 }
 
@@ -122,14 +122,14 @@ static void write_failure(struct diff *diff, uint32_t number, struct tc_str path
 
 	TC_PUT(out, ",\"name\":");
 	tc_put_string(out, name_of(diff, number));
-	put_comparison(diff, &diff->rows[number]);
+	put_comparison(diff, &diff->rows.values[number]);
 	put_stack(out, path);
 	tc_end(&diff->tool);
 }
 
 static void visit(struct diff *diff, uint32_t number, struct tc_str path, int64_t depth)
 {
-	const struct row *const row = &diff->rows[number];
+	const struct row *const row = &diff->rows.values[number];
 
 	/* An ancestor may appear only in stacks, if its own record was filtered out. */
 	if ((!row->exists[OLD] && !row->exists[NEW]) || !judge_row(diff, row))
@@ -145,11 +145,11 @@ static void visit(struct diff *diff, uint32_t number, struct tc_str path, int64_
 /* A terminal shows only the heaviest nodes. Of equal ones it shows all or none. */
 static tc_wide least_weight_to_show(struct diff *diff)
 {
-	if (!diff->tool.out.is_table || diff->identities.count <= SHOWN_NODES)
+	if (!diff->tool.out.is_table || diff->rows.keys.count <= SHOWN_NODES)
 		return 0;
 	uint32_t *const order = sorted_rows(diff, lightest_first);
-	const tc_wide heaviest = weight_of(diff, order[diff->identities.count - 1]);
-	const tc_wide left_out = weight_of(diff, order[diff->identities.count - 1 - SHOWN_NODES]);
+	const tc_wide heaviest = weight_of(diff, order[diff->rows.keys.count - 1]);
+	const tc_wide left_out = weight_of(diff, order[diff->rows.keys.count - 1 - SHOWN_NODES]);
 
 	free(order);
 	return TC_MIN(left_out + 1, heaviest);
@@ -157,7 +157,7 @@ static tc_wide least_weight_to_show(struct diff *diff)
 
 void write_tree(struct diff *diff)
 {
-	struct links *const links = tc_zeroed(diff->identities.count, sizeof(*links));
+	struct links *const links = tc_zeroed(diff->rows.keys.count, sizeof(*links));
 	struct tc_buf path = { 0 };
 	int64_t depth = 0;
 

@@ -81,13 +81,11 @@ struct state {
 	word name, cause, because, stall, stalled_by;
 };
 
-/* Of the current part. Each array goes by the numbers of the keys before it. */
+/* Of the current part. */
 struct gpus {
-	struct tc_intern device_keys, step_keys, state_keys;
-	struct device *devices;
-	struct step *steps; /* a device's time outside its steps has one too */
-	struct tally *states;
-	size_t device_capacity, step_capacity, state_capacity;
+	TC_MAP(struct device) devices; /* by process and id */
+	TC_MAP(struct step) steps;   /* by device and number, which is NO_STEP outside the steps */
+	TC_MAP(struct tally) states; /* by struct state */
 };
 
 static void extend(struct tc_interval *extent, struct tc_interval time)
@@ -105,14 +103,11 @@ static void add_to_tally(struct tally *tally, struct tc_interval time)
 static uint32_t device_of(struct gpus *g, word process, word id)
 {
 	const word key[] = { process, id };
-	const uint32_t known = g->device_keys.count;
-	const uint32_t device = tc_intern(&g->device_keys, TC_BYTES(key));
+	struct device *const device = TC_MAP_AT(&g->devices, TC_BYTES(key));
 
-	if (device == known) {
-		TC_GROW(g->devices, g->device_capacity, device + (size_t)1);
-		g->devices[device] = (struct device){ process, id, .window = never };
-	}
-	return device;
+	if (g->devices.is_new)
+		*device = (struct device){ process, id, .window = never };
+	return g->devices.latest;
 }
 
 static struct step *step_of(struct pass *p, const struct item *item, word process)
@@ -124,15 +119,13 @@ static struct step *step_of(struct pass *p, const struct item *item, word proces
 	if (!get_number(p, item, STEP, &number))
 		number = NO_STEP;
 	const int64_t key[] = { device, number };
-	const uint32_t known = g->step_keys.count, step = tc_intern(&g->step_keys, TC_BYTES(key));
+	struct step *const step = TC_MAP_AT(&g->steps, TC_BYTES(key));
 
-	if (step == known) {
-		TC_GROW(g->steps, g->step_capacity, step + (size_t)1);
-		g->steps[step] =
-			(struct step){ device, number, .on_host = never, .on_device = never };
-		g->devices[device].step_count += number != NO_STEP;
+	if (g->steps.is_new) {
+		*step = (struct step){ device, number, .on_host = never, .on_device = never };
+		g->devices.values[device].step_count += number != NO_STEP;
 	}
-	return &g->steps[step];
+	return step;
 }
 
 static bool add_state(struct pass *p, const struct item *record)
@@ -145,14 +138,15 @@ static bool add_state(struct pass *p, const struct item *record)
 	if (!get_interval(p, record, &time))
 		return true;
 	struct step *const step = step_of(p, record, process_of(p, record));
-	struct device *const device = &g->devices[step->device];
-	const struct state key = { (uint32_t)(step - g->steps), get_word(p, record, NAME),
-				   get_word(p, record, CAUSE),	get_word(p, record, BECAUSE),
-				   get_word(p, record, STALL),	get_word(p, record, STALLED_BY) };
-	const uint32_t state = tc_intern(&g->state_keys, TC_BYTES(key));
+	struct device *const device = &g->devices.values[step->device];
+	const struct state key = { g->steps.latest,
+				   get_word(p, record, NAME),
+				   get_word(p, record, CAUSE),
+				   get_word(p, record, BECAUSE),
+				   get_word(p, record, STALL),
+				   get_word(p, record, STALLED_BY) };
 
-	TC_GROW(g->states, g->state_capacity, state + (size_t)1);
-	add_to_tally(&g->states[state], time);
+	add_to_tally(TC_MAP_AT(&g->states, TC_BYTES(key)), time);
 	extend(&step->on_host, time);
 	extend(&device->window, time);
 	device->world_size = get_word(p, record, WORLD_SIZE);
@@ -193,7 +187,7 @@ static void add_activity(struct pass *p, const struct item *span)
 	extend(&step->on_device, span->time);
 	if (!get_word(p, span, COLLECTIVE)) {
 		add_to_tally(&step->work, span->time);
-		add_to_tally(&g->devices[step->device].work, span->time);
+		add_to_tally(&g->devices.values[step->device].work, span->time);
 	}
 	add_to_operator(p, span, step->number != NO_STEP);
 }
@@ -201,33 +195,31 @@ static void add_activity(struct pass *p, const struct item *span)
 /* A rank may touch another's device once. That device is not idle; its work is in another trace. */
 static void report_devices(struct pass *p, struct gpus *g)
 {
-	struct tc_intern processes = { 0 };
-	tc_wide *const busiest = tc_zeroed(g->device_keys.count, sizeof(*busiest));
+	TC_MAP(tc_wide) busiest = { 0 }; /* by process */
 
-	for (struct device *d = g->devices; d < g->devices + g->device_keys.count; d++) {
-		tc_wide *const most = &busiest[tc_intern(&processes, TC_BYTES(d->process))];
+	TC_MAP_FOR (d, &g->devices) {
+		tc_wide *const most = TC_MAP_AT(&busiest, TC_BYTES(d->process));
 
 		*most = TC_MAX(*most, d->busy);
 	}
-	for (struct device *d = g->devices; d < g->devices + g->device_keys.count; d++) {
-		d->is_used =
-			d->window.start < d->window.end &&
-			d->busy * LEAST_USE >= busiest[tc_intern(&processes, TC_BYTES(d->process))];
+	TC_MAP_FOR (d, &g->devices) {
+		d->is_used = d->window.start < d->window.end &&
+			     d->busy * LEAST_USE >= *TC_MAP_AT(&busiest, TC_BYTES(d->process));
 		if (d->is_used)
 			table_add(&p->tables[DEVICES], KEY(d->process, d->id, d->world_size),
 				  &(struct entry){ d->work.count, d->work.time,
 						   .wall = (tc_wide)d->window.end -
 							   d->window.start });
 	}
-	free(busiest);
-	tc_intern_free(&processes);
+	TC_MAP_FREE(&busiest);
 }
 
 /* Its index and steps. */
 static struct key key_of_step(struct pass *p, const struct step *step)
 {
 	const struct gpus *const g = p->state;
-	const int64_t width = stretch_width(g->devices[step->device].step_count, MOST_STEP_ROWS);
+	const int64_t width =
+		stretch_width(g->devices.values[step->device].step_count, MOST_STEP_ROWS);
 
 	if (step->number == NO_STEP)
 		return (struct key){ 0 };
@@ -247,8 +239,8 @@ static word family_of_call(struct pass *p, word call)
 static void report_state(struct pass *p, const struct state *state, struct tally tally)
 {
 	const struct gpus *const g = p->state;
-	const struct step *const step = &g->steps[state->step];
-	const struct device *const device = &g->devices[step->device];
+	const struct step *const step = &g->steps.values[state->step];
+	const struct device *const device = &g->devices.values[step->device];
 	/* Time in no traced call competes to be the example too. */
 	const word call = state->because || !state->cause ? state->because :
 							    string_word(p->words, TC_STR(""));
@@ -303,11 +295,11 @@ static void report_steps(struct pass *p, struct gpus *g)
 {
 	int64_t latest_end = INT64_MIN;
 
-	qsort(g->steps, g->step_keys.count, sizeof(*g->steps), by_device_and_number);
-	for (const struct step *step = g->steps; step < g->steps + g->step_keys.count; step++) {
-		if (step > g->steps && step->device != step[-1].device)
+	qsort(g->steps.values, g->steps.keys.count, sizeof(struct step), by_device_and_number);
+	TC_MAP_FOR (step, &g->steps) {
+		if (step > g->steps.values && step->device != step[-1].device)
 			latest_end = INT64_MIN;
-		if (g->devices[step->device].is_used && step->number != NO_STEP &&
+		if (g->devices.values[step->device].is_used && step->number != NO_STEP &&
 		    step->on_device.start <= step->on_device.end)
 			report_step(p, step, &latest_end);
 	}
@@ -317,13 +309,9 @@ static void forget(struct pass *p)
 {
 	struct gpus *const g = p->state;
 
-	tc_intern_free(&g->device_keys);
-	tc_intern_free(&g->step_keys);
-	tc_intern_free(&g->state_keys);
-	free(g->devices);
-	free(g->steps);
-	free(g->states);
-	*g = (struct gpus){ 0 };
+	TC_MAP_FREE(&g->devices);
+	TC_MAP_FREE(&g->steps);
+	TC_MAP_FREE(&g->states);
 }
 
 static void end_part(struct pass *p)
@@ -331,12 +319,12 @@ static void end_part(struct pass *p)
 	struct gpus *const g = p->state;
 	struct state state = { 0 };
 
-	if (!g->devices)
+	if (!g->devices.keys.count)
 		return;
 	report_devices(p, g);
-	for (uint32_t i = 0; i < g->state_keys.count; i++) {
-		tc_print((char *)&state, tc_interned(&g->state_keys, i));
-		report_state(p, &state, g->states[i]);
+	for (uint32_t i = 0; i < g->states.keys.count; i++) {
+		tc_print((char *)&state, tc_interned(&g->states.keys, i));
+		report_state(p, &state, g->states.values[i]);
 	}
 	report_steps(p, g);
 	forget(p);

@@ -49,9 +49,7 @@ struct state {
 	struct tc_calls calls;
 	struct inner_io *inner; /* by depth */
 	size_t inner_capacity;
-	struct tc_intern file_numbers;
-	struct open_file *files;
-	size_t files_capacity;
+	TC_MAP(struct open_file) files; /* of the current thread */
 };
 
 static void start(struct pass *p)
@@ -108,17 +106,13 @@ static struct open_file *find_file(struct pass *p, const struct item *span, cons
 				call->fd != NOT_GIVEN ? call->fd :
 							call->result };
 
-	if (s->file_numbers.count == MAX_FILES)
-		tc_intern_free(&s->file_numbers);
-	const uint32_t count = s->file_numbers.count;
-	const uint32_t number = tc_intern(&s->file_numbers, TC_BYTES(key));
+	if (s->files.keys.count == MAX_FILES)
+		TC_MAP_FREE(&s->files);
+	struct open_file *const file = TC_MAP_AT(&s->files, TC_BYTES(key));
 
-	if (number == count) {
-		TC_GROW(s->files, s->files_capacity, number + (size_t)1);
-		s->files[number] =
-			(struct open_file){ .is_channel = is_channel(text_of(p->words, name)) };
-	}
-	return &s->files[number];
+	if (s->files.is_new)
+		file->is_channel = is_channel(text_of(p->words, name));
+	return file;
 }
 
 static void add_call(struct pass *p, const struct item *span, struct inner_io *inner)
@@ -189,7 +183,7 @@ static void add_span(struct pass *p, const struct item *span)
 
 static void end_thread(struct pass *p)
 {
-	tc_intern_free(&((struct state *)p->state)->file_numbers);
+	TC_MAP_FREE(&((struct state *)p->state)->files);
 }
 
 static void finish(struct pass *p)
@@ -198,8 +192,7 @@ static void finish(struct pass *p)
 
 	tc_calls_free(&s->calls);
 	free(s->inner);
-	tc_intern_free(&s->file_numbers);
-	free(s->files);
+	TC_MAP_FREE(&s->files);
 }
 
 const struct topic io_topic = {

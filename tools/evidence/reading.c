@@ -42,7 +42,7 @@ static void end_thread(struct reading *r)
 		if (a->topic->end_thread && (kind == TC_SPAN || a->topic->takes_tracks) &&
 		    tc_ok(r->tool))
 			a->topic->end_thread(&a->pass);
-	tc_intern_free(&r->function_numbers);
+	TC_MAP_FREE(&r->functions);
 	r->thread.function_count = 0;
 }
 
@@ -63,17 +63,16 @@ static void start_thread(struct reading *r, const struct tc_nested *first)
 
 static uint32_t find_function(struct reading *r, word cat, word name)
 {
-	struct thread *const thread = &r->thread;
 	const word key[] = { cat, family_of(r->words, name) };
-	const uint32_t number = tc_intern(&r->function_numbers, TC_BYTES(key));
+	struct function *const function = TC_MAP_AT(&r->functions, TC_BYTES(key));
 
-	if (number == thread->function_count) {
-		TC_GROW(thread->functions, r->function_capacity, number + (size_t)1);
-		thread->functions[thread->function_count++] =
-			(struct function){ cat, key[1], { .name = name } };
+	if (r->functions.is_new) {
+		*function = (struct function){ cat, key[1], { .name = name } };
+		r->thread.functions = r->functions.values;
+		r->thread.function_count++;
 	}
-	thread->functions[number].example.several |= name != thread->functions[number].example.name;
-	return number;
+	function->example.several |= name != function->example.name;
+	return r->functions.latest;
 }
 
 static void open_span(void *context, const struct tc_nested *nested)
@@ -229,8 +228,7 @@ void reading_finish(struct reading *r)
 	}
 	tc_nest_free(&r->nest);
 	free(r->open);
-	free(r->thread.functions);
-	tc_intern_free(&r->function_numbers);
+	TC_MAP_FREE(&r->functions);
 	tc_threads_free(&r->record_threads);
 	free(r->processes);
 }

@@ -41,8 +41,7 @@ struct reading {
 	struct thread thread;
 	uint32_t thread_number;
 	bool has_spans;
-	struct tc_intern function_numbers;
-	size_t function_capacity;
+	TC_MAP(struct function) functions; /* by cat and family; `thread` points to the values */
 
 	struct tc_threads record_threads; /* of the other records */
 	word *processes;		  /* by their number; 0 if not known yet */

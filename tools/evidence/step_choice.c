@@ -54,12 +54,11 @@ void consider_span(struct step_choice *choice, const struct pass *p, const struc
 		choice->marks[span->function] = mark_of(p, span->function);
 	if (choice->marks[span->function] < (calls ? UNMARKED : MARKED))
 		return;
-	const uint32_t number = tc_intern(&choice->places, TC_BYTES(place));
+	struct candidate *const candidate = TC_MAP_AT(&choice->candidates, TC_BYTES(place));
 
-	TC_GROW(choice->candidates, choice->candidates_capacity, number + (size_t)1);
-	choice->candidates[number].function = span->function;
-	choice->candidates[number].depth = span->depth;
-	add_to_candidate(&choice->candidates[number], tc_length(span->time), calls);
+	candidate->function = span->function;
+	candidate->depth = span->depth;
+	add_to_candidate(candidate, tc_length(span->time), calls);
 }
 
 /* A wrapper repeats too, but has other calls in it each time; and a header includes headers. */
@@ -68,8 +67,8 @@ static bool repeats_its_work(const struct step_choice *choice, const struct cand
 	if (c->count < FEWEST_UNMARKED || UNMARKED_PART * c->time < choice->traced ||
 	    4 * (c->repeats + 1) < 3 * c->count || 2 * c->repeated_time < c->time)
 		return false;
-	for (uint32_t i = 0; i < choice->places.count; i++)
-		if (choice->candidates[i].function == c->function && &choice->candidates[i] != c)
+	TC_MAP_FOR (other, &choice->candidates)
+		if (other->function == c->function && other != c)
 			return false;
 	return true;
 }
@@ -85,9 +84,7 @@ const struct candidate *choose_step(const struct step_choice *choice)
 {
 	const struct candidate *marked = NULL, *unmarked = NULL;
 
-	for (uint32_t i = 0; i < choice->places.count; i++) {
-		const struct candidate *const c = &choice->candidates[i];
-
+	TC_MAP_FOR (c, &choice->candidates) {
 		if (c->count < FEWEST_MARKED || MARKED_PART * c->time < choice->traced)
 			continue;
 		if (is_outside(c, marked) && choice->marks[c->function] == MARKED)
@@ -100,8 +97,7 @@ const struct candidate *choose_step(const struct step_choice *choice)
 
 void step_choice_free(struct step_choice *choice)
 {
-	tc_intern_free(&choice->places);
-	free(choice->candidates);
+	TC_MAP_FREE(&choice->candidates);
 	free(choice->calls);
 	free(choice->marks);
 	*choice = (struct step_choice){ 0 };

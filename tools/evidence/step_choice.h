@@ -4,30 +4,25 @@
 
 #include "topic.h"
 
-/* The spans of one function at one depth. In a set of calls, functions may share a bit. */
+/* The spans of one function at one depth, which may be the thread's steps. */
 struct candidate {
 	uint32_t function, depth;
-	int64_t count,
-		repeats; /* a repeat makes the same calls as one of the two spans before it */
+	int64_t count;
+	int64_t repeats; /* spans that make the same calls as one of the two before them */
 	tc_wide time, repeated_time;
-	uint64_t last_calls[2];
+	uint64_t last_calls[2]; /* what the last two called: a bit for each function, modulo 64 */
 };
+
+/* What a function's name says about its being a step. */
+enum mark { NOT_KNOWN, NO_STEP, UNMARKED, MARKED };
 
 /* Starts as { 0 }. */
 struct step_choice {
-	struct tc_intern
-		places; /* each function and depth of a span that is marked or has children */
-	struct candidate *candidates;
-	uint64_t *calls; /* by depth: those since the last span that was less deep */
-	enum mark {
-		NOT_KNOWN,
-		NO_STEP,
-		UNMARKED,
-		MARKED
-	} *
-		marks; /* by function: what its name says */
-	size_t candidates_capacity, calls_capacity, marks_capacity;
-	tc_wide traced;
+	TC_MAP(struct candidate) candidates; /* of the spans that are marked or have children */
+	uint64_t *calls;  /* by depth: the functions called so far within the open span above */
+	enum mark *marks; /* by function */
+	size_t calls_capacity, marks_capacity;
+	tc_wide traced; /* the self time of all the thread's spans */
 };
 
 /* Each span comes after all that it contains. */

@@ -32,10 +32,8 @@ struct node {
 };
 
 struct state {
-	struct tc_intern edges;
-	struct node *nodes;
-	size_t capacity;
-	uint32_t *open; /* the nodes of the open spans, by depth */
+	TC_MAP(struct node) nodes; /* by edge */
+	uint32_t *open;		   /* the nodes of the open spans, by depth */
 	size_t open_capacity;
 	uint32_t spans, tracks, samples; /* roots; the last is that of the latest sample */
 	word event, unit;		 /* of the latest sample */
@@ -45,20 +43,18 @@ struct state {
 static uint32_t child_of(struct state *s, uint32_t parent, word name)
 {
 	const struct edge edge = { parent, name };
-	const uint32_t known = s->edges.count, node = tc_intern(&s->edges, TC_BYTES(edge));
+	struct node *const node = TC_MAP_AT(&s->nodes, TC_BYTES(edge));
 
-	if (node == known) {
-		TC_GROW(s->nodes, s->capacity, node + (size_t)1);
-		s->nodes[node].root = parent == TC_NONE ? node : s->nodes[parent].root;
-	}
-	return node;
+	if (s->nodes.is_new)
+		node->root = parent == TC_NONE ? s->nodes.latest : s->nodes.values[parent].root;
+	return s->nodes.latest;
 }
 
 static struct edge edge_of(const struct state *s, uint32_t node)
 {
 	struct edge edge = { 0 };
 
-	tc_print((char *)&edge, tc_interned(&s->edges, node));
+	tc_print((char *)&edge, tc_interned(&s->nodes.keys, node));
 	return edge;
 }
 
@@ -67,7 +63,7 @@ static uint32_t root_of(struct pass *p, struct tc_str measure, word unit)
 	struct state *const s = p->state;
 	const uint32_t root = child_of(s, TC_NONE, string_word(p->words, measure));
 
-	s->nodes[root].unit = unit;
+	s->nodes.values[root].unit = unit;
 	return root;
 }
 
@@ -121,7 +117,7 @@ static void enter(struct pass *p, const struct item *span)
 static void add_span(struct pass *p, const struct item *span)
 {
 	const struct state *const s = p->state;
-	struct node *const node = &s->nodes[s->open[span->depth]];
+	struct node *const node = &s->nodes.values[s->open[span->depth]];
 
 	node->self += (tc_wide)span->self_time * PER_NANOSECOND;
 	node->calls++;
@@ -161,7 +157,7 @@ static bool add_sample(struct pass *p, const struct item *record)
 	const uint32_t node = follow(p, s->samples, get_json(p, record, STACK));
 
 	if (!tc_parse_wide(tc_unquoted(get_json(p, record, VALUE)), SCALE, &value) ||
-	    __builtin_add_overflow(s->nodes[node].self, value, &s->nodes[node].self))
+	    __builtin_add_overflow(s->nodes.values[node].self, value, &s->nodes.values[node].self))
 		tc_reject_field(p->tool, record->record, p->fields[VALUE], "a number below 1e28");
 	return false;
 }
@@ -171,7 +167,7 @@ static void put_stack(struct pass *p, struct tc_buf *out, uint32_t node)
 	struct state *const s = p->state;
 	size_t depth = 0;
 
-	for (; node != s->nodes[node].root; node = edge_of(s, node).parent) {
+	for (; node != s->nodes.values[node].root; node = edge_of(s, node).parent) {
 		TC_GROW(s->open, s->open_capacity, depth + 1);
 		s->open[depth++] = node;
 	}
@@ -187,16 +183,16 @@ static void put_stack(struct pass *p, struct tc_buf *out, uint32_t node)
 static void write_node(struct pass *p, uint32_t number)
 {
 	const struct state *const s = p->state;
-	const struct node *const node = &s->nodes[number];
+	const struct node *const node = &s->nodes.values[number];
 	struct tc_buf *const out = tc_begin(p->tool);
 
 	TC_PUT(out, ",\"kind\":\"node\"");
 	put_stack(p, out, number);
 	tc_put_key(out, "self");
 	tc_put_wide(out, node->self, SCALE);
-	if (s->nodes[node->root].unit)
+	if (s->nodes.values[node->root].unit)
 		tc_put_key(out, "unit");
-	tc_put(out, text_of(p->words, s->nodes[node->root].unit));
+	tc_put(out, text_of(p->words, s->nodes.values[node->root].unit));
 	if (node->calls) {
 		tc_put_key(out, "calls");
 		tc_put_int(out, node->calls);
@@ -212,8 +208,9 @@ static void write_tree(struct pass *p, uint32_t root)
 	const char *const path = tc_partial_path(&s->text, p->options->partials, TC_TREE, measure);
 	bool is_open = false;
 
-	for (uint32_t i = root + 1; i < s->edges.count && tc_ok(p->tool); i++) {
-		if (s->nodes[i].root != root || !(s->nodes[i].self || s->nodes[i].calls))
+	for (uint32_t i = root + 1; i < s->nodes.keys.count && tc_ok(p->tool); i++) {
+		if (s->nodes.values[i].root != root ||
+		    !(s->nodes.values[i].self || s->nodes.values[i].calls))
 			continue;
 		is_open = is_open || tc_output_to_file(&p->tool->out, path);
 		if (is_open)
@@ -228,11 +225,10 @@ static void finish(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	for (uint32_t i = 0; i < s->edges.count && tc_ok(p->tool); i++)
-		if (s->nodes[i].root == i)
+	for (uint32_t i = 0; i < s->nodes.keys.count && tc_ok(p->tool); i++)
+		if (s->nodes.values[i].root == i)
 			write_tree(p, i);
-	tc_intern_free(&s->edges);
-	free(s->nodes);
+	TC_MAP_FREE(&s->nodes);
 	free(s->open);
 	tc_buf_free(&s->text);
 }

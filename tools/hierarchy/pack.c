@@ -24,8 +24,8 @@ struct patch {
 
 size_t packer_memory(const struct packer *packer)
 {
-	return packer->models.size + tc_intern_memory(&packer->keys) +
-	       packer->capacity * sizeof(*packer->layouts);
+	return packer->models.size + tc_intern_memory(&packer->layouts.keys) +
+	       packer->layouts.capacity * sizeof(struct layout);
 }
 
 static size_t words_in(struct tc_str text)
@@ -60,19 +60,18 @@ static struct layout *find_layout(struct packer *packer, const struct tc_record 
 			     (uint64_t)places[record->layout->number_of[TC_TS]].offset << 16 |
 			     (uint64_t)places[(count + 1) / 2].offset << 32 |
 			     (uint64_t)places[count].offset << 48;
-	uint32_t number = tc_intern_find(&packer->keys, TC_BYTES(key));
+	struct layout *layout = TC_MAP_FIND(&packer->layouts, TC_BYTES(key));
 
-	if (number == TC_NONE) {
+	if (!layout) {
 		if (packer_memory(packer) >= packer->limit)
 			return NULL;
-		number = tc_intern(&packer->keys, TC_BYTES(key));
-		TC_GROW(packer->layouts, packer->capacity, packer->keys.count);
-		renew_model(packer, &packer->layouts[number], members);
-	} else if (packer->layouts[number].spent > RENEWAL * members.size &&
+		layout = TC_MAP_AT(&packer->layouts, TC_BYTES(key));
+		renew_model(packer, layout, members);
+	} else if (layout->spent > RENEWAL * members.size &&
 		   packer->models.size < packer->limit / 4 * 3) { /* the rest is for new layouts */
-		renew_model(packer, &packer->layouts[number], members);
+		renew_model(packer, layout, members);
 	}
-	return &packer->layouts[number];
+	return layout;
 }
 
 static char *print_patch(char *to, size_t word, uint64_t difference)
@@ -157,8 +156,7 @@ void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed
 
 void packer_free(struct packer *packer)
 {
-	tc_intern_free(&packer->keys);
-	free(packer->layouts);
+	TC_MAP_FREE(&packer->layouts);
 	tc_buf_free(&packer->models);
 	tc_buf_free(&packer->members);
 	*packer = (struct packer){ .limit = packer->limit };

@@ -10,13 +10,11 @@
 /* Starts as { 0 }, but for `limit`. */
 struct packer {
 	size_t limit; /* on its memory; under 4 GiB */
-	struct tc_intern keys;
-	struct layout *layouts; /* by their keys' numbers */
-	size_t capacity;
+	TC_MAP(struct layout) layouts;
 	struct tc_buf models, members;
 };
 
-/* Appends the record's members, less the fields whose TC_BIT is in `dropped`. */
+/* Appends the record's members, less the fields in `dropped`. */
 void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
 	  tc_field_set dropped);
 /* Appends those members as they were. `packed` is padded. */

@@ -36,14 +36,6 @@ static void add_to_key(struct tracks *tracks, struct tc_str value)
 	TC_PUT(&tracks->text, "\xff");
 }
 
-static struct track *track_of_key(struct tracks *tracks, struct track_set *set)
-{
-	const uint32_t number = tc_intern(&set->keys, tc_content(&tracks->text));
-
-	TC_GROW(set->tracks, set->capacity, set->keys.count);
-	return &set->tracks[number];
-}
-
 static bool take_id(struct tracks *tracks, int64_t id)
 {
 	const uint32_t known = tracks->taken_ids.count;
@@ -134,11 +126,11 @@ struct place place_record(struct tracks *tracks, const struct tc_record *record,
 	add_to_key(tracks,
 		   tc_get(record, tc_has(record, tracks->host) ? tracks->host : tracks->source));
 	add_to_key(tracks, pid);
-	struct track *const process = track_of_key(tracks, &tracks->processes);
+	struct track *const process = TC_MAP_AT(&tracks->processes, tc_content(&tracks->text));
 
 	add_to_key(tracks, tid);
 	add_to_key(tracks, cpu);
-	struct track *const thread = track_of_key(tracks, &tracks->threads);
+	struct track *const thread = TC_MAP_AT(&tracks->threads, tc_content(&tracks->text));
 	const bool is_new_process = !process->id, is_new_thread = !thread->id;
 
 	if (is_new_process)
@@ -159,16 +151,10 @@ struct place place_record(struct tracks *tracks, const struct tc_record *record,
 	return place;
 }
 
-static void free_set(struct track_set *set)
-{
-	tc_intern_free(&set->keys);
-	free(set->tracks);
-}
-
 void free_tracks(struct tracks *tracks)
 {
-	free_set(&tracks->processes);
-	free_set(&tracks->threads);
+	TC_MAP_FREE(&tracks->processes);
+	TC_MAP_FREE(&tracks->threads);
 	tc_intern_free(&tracks->taken_ids);
 	tc_intern_free(&tracks->names);
 	tc_buf_free(&tracks->text);

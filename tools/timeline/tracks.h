@@ -8,16 +8,9 @@ struct place {
 	int64_t pid, tid;
 };
 
-/* The processes, or the threads. */
-struct track_set {
-	struct tc_intern keys;
-	struct track *tracks;
-	size_t capacity;
-};
-
 struct tracks {
 	tc_field host, source, rank, process, pid, tid, cpu, comm;
-	struct track_set processes, threads;
+	TC_MAP(struct track) processes, threads;
 	struct tc_intern taken_ids, names;
 	int64_t stand_ins;
 	struct tc_buf text, scratch;

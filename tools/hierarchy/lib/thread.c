@@ -39,8 +39,6 @@ static uint32_t number_of(struct tc_threads *threads, const struct tc_str *parts
 
 static uint32_t look_up(struct tc_threads *threads, const struct tc_str *parts)
 {
-	const uint32_t known = threads->spellings.count;
-
 	threads->key.size = 0;
 	for (size_t i = 0; i < TC_THREAD_PARTS; i++) {
 		threads->latest_parts[i].size = 0;
@@ -48,13 +46,11 @@ static uint32_t look_up(struct tc_threads *threads, const struct tc_str *parts)
 		tc_put(&threads->key, parts[i]);
 		tc_put_char(&threads->key, '\n');
 	}
-	const uint32_t spelling = tc_intern(&threads->spellings, tc_content(&threads->key));
+	uint32_t *const number = TC_MAP_AT(&threads->spellings, tc_content(&threads->key));
 
-	if (spelling == known) {
-		TC_GROW(threads->number_of_spelling, threads->capacity, known + (size_t)1);
-		threads->number_of_spelling[known] = number_of(threads, parts);
-	}
-	threads->latest = threads->number_of_spelling[spelling];
+	if (threads->spellings.is_new)
+		*number = number_of(threads, parts);
+	threads->latest = *number;
 	return threads->latest;
 }
 
@@ -118,17 +114,14 @@ void tc_put_process(struct tc_buf *buf, const struct tc_threads *threads, uint32
 
 size_t tc_threads_memory(const struct tc_threads *threads)
 {
-	return tc_intern_memory(&threads->keys) + tc_intern_memory(&threads->spellings) +
-	       threads->capacity * sizeof(*threads->number_of_spelling);
+	return tc_intern_memory(&threads->keys) + tc_intern_memory(&threads->spellings.keys) +
+	       threads->spellings.capacity * sizeof(*threads->spellings.values);
 }
 
 void tc_threads_free(struct tc_threads *threads)
 {
 	tc_intern_free(&threads->keys);
-	tc_intern_free(&threads->spellings);
-	free(threads->number_of_spelling);
-	threads->number_of_spelling = NULL;
-	threads->capacity = 0;
+	TC_MAP_FREE(&threads->spellings);
 	for (size_t i = 0; i < TC_THREAD_PARTS; i++)
 		tc_buf_free(&threads->latest_parts[i]);
 	tc_buf_free(&threads->key);

@@ -13,9 +13,7 @@ struct tc_threads {
 	struct tc_intern keys;
 
 	/* Most records spell a thread as an earlier one did, and many as the last one. */
-	struct tc_intern spellings;
-	uint32_t *number_of_spelling;
-	size_t capacity;
+	TC_MAP(uint32_t) spellings; /* gives the thread's number */
 	uint32_t latest;
 	struct tc_buf latest_parts[TC_THREAD_PARTS], key, scratch;
 };

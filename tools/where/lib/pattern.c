@@ -20,8 +20,7 @@ struct tc_pattern {
 	size_t states_capacity;
 
 	/* Traces repeat their names, so each is matched once. */
-	struct tc_intern texts;
-	struct tc_buf verdicts;
+	TC_MAP(uint8_t) verdicts; /* each an enum tc_match */
 };
 
 struct rewriter {
@@ -244,16 +243,14 @@ static enum tc_match match(struct tc_pattern *pattern, struct tc_str text)
 
 enum tc_match tc_pattern_match(struct tc_pattern *pattern, struct tc_str text)
 {
-	if (tc_intern_memory(&pattern->texts) > MEMO_MEMORY) {
-		tc_intern_free(&pattern->texts);
-		pattern->verdicts.size = 0;
-	}
-	const uint32_t number = tc_intern(&pattern->texts, text);
+	if (tc_intern_memory(&pattern->verdicts.keys) > MEMO_MEMORY)
+		TC_MAP_FREE(&pattern->verdicts);
+	uint8_t *const verdict = TC_MAP_AT(&pattern->verdicts, text);
 
-	if (number == pattern->verdicts.size)
-		tc_put_char(&pattern->verdicts,
-			    (char)match(pattern, tc_interned(&pattern->texts, number)));
-	return (enum tc_match)pattern->verdicts.at[number];
+	if (pattern->verdicts.is_new)
+		*verdict = (uint8_t)match(
+			pattern, tc_interned(&pattern->verdicts.keys, pattern->verdicts.latest));
+	return (enum tc_match)(*verdict);
 }
 
 void tc_pattern_free(struct tc_pattern *pattern)
@@ -264,7 +261,6 @@ void tc_pattern_free(struct tc_pattern *pattern)
 	pcre2_match_data_free(pattern->match);
 	pcre2_match_context_free(pattern->limits);
 	free(pattern->states);
-	tc_intern_free(&pattern->texts);
-	tc_buf_free(&pattern->verdicts);
+	TC_MAP_FREE(&pattern->verdicts);
 	free(pattern);
 }
