@@ -10,17 +10,14 @@
 
 #define MOST_ROWS 1024 /* about, for each group and kind of collective */
 
-enum { DEVICE = OWN_FIELDS, STEP, COLLECTIVE, GROUP, GROUP_SIZE, ORDER };
-
-static const struct field_plan fields[] = {
-	[DEVICE] = { "device", AS_WORD },
-	[STEP] = { "step", AS_NUMBER },
-	[COLLECTIVE] = { "collective", AS_WORD },
-	[GROUP] = { "group", AS_WORD },
-	[GROUP_SIZE] = { "group_size", AS_WORD },
-	[ORDER] = { "order", AS_NUMBER },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(DEVICE, "device", AS_WORD)                                                               \
+	X(STEP, "step", AS_NUMBER)                                                                 \
+	X(COLLECTIVE, "collective", AS_WORD)                                                       \
+	X(GROUP, "group", AS_WORD)                                                                 \
+	X(GROUP_SIZE, "group_size", AS_WORD)                                                       \
+	X(ORDER, "order", AS_NUMBER)
+DECLARE_FIELDS(FIELDS);
 
 enum { MATCHES, FIRST, LATER };
 

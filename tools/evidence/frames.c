@@ -1,14 +1,11 @@
 /* Android's frames, by the causes for which they were late. */
 #include "topic.h"
 
-enum { PROCESS = OWN_FIELDS, JANK, UNFINISHED };
-
-static const struct field_plan fields[] = {
-	[PROCESS] = { "process", NOT_OF_SPANS },
-	[JANK] = { "args.jank", NOT_OF_SPANS },
-	[UNFINISHED] = { "unfinished", NOT_OF_SPANS },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(PROCESS, "process", NOT_OF_SPANS)                                                        \
+	X(JANK, "args.jank", NOT_OF_SPANS)                                                         \
+	X(UNFINISHED, "unfinished", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 static const struct table_plan tables[] = {
 	{ "frame", { "of", "process", "cause" } },

@@ -11,32 +11,18 @@
 /* A device with less than this part of the work of its process's busiest is hardly used. */
 #define LEAST_USE 100
 
-enum {
-	DEVICE = OWN_FIELDS,
-	STREAM,
-	STEP,
-	OPERATOR,
-	COLLECTIVE,
-	WORLD_SIZE,
-	CAUSE,
-	BECAUSE,
-	STALL,
-	STALLED_BY
-};
-
-static const struct field_plan fields[] = {
-	[DEVICE] = { "device", AS_WORD },
-	[STREAM] = { "stream", AS_WORD },
-	[STEP] = { "step", AS_NUMBER },
-	[OPERATOR] = { "operator", AS_WORD },
-	[COLLECTIVE] = { "collective", AS_WORD },
-	[WORLD_SIZE] = { "world_size", NOT_OF_SPANS },
-	[CAUSE] = { "cause", NOT_OF_SPANS },
-	[BECAUSE] = { "because", NOT_OF_SPANS },
-	[STALL] = { "stall", NOT_OF_SPANS },
-	[STALLED_BY] = { "stalled_by", NOT_OF_SPANS },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(DEVICE, "device", AS_WORD)                                                               \
+	X(STREAM, "stream", AS_WORD)                                                               \
+	X(STEP, "step", AS_NUMBER)                                                                 \
+	X(OPERATOR, "operator", AS_WORD)                                                           \
+	X(COLLECTIVE, "collective", AS_WORD)                                                       \
+	X(WORLD_SIZE, "world_size", NOT_OF_SPANS)                                                  \
+	X(CAUSE, "cause", NOT_OF_SPANS)                                                            \
+	X(BECAUSE, "because", NOT_OF_SPANS)                                                        \
+	X(STALL, "stall", NOT_OF_SPANS)                                                            \
+	X(STALLED_BY, "stalled_by", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 enum { DEVICES, STATES, CAUSES, OPERATORS, STEPS, STEP_WORK, STEP_STATES };
 

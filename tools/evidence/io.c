@@ -7,14 +7,15 @@
 #define MAX_FILES 65536 /* beyond these, a thread's cursors are forgotten */
 #define SIZE_BINS 63
 
-enum { FILE_NAME = OWN_FIELDS, OP, SIZE, FD, RET, OFFSET, WHENCE };
-
-static const struct field_plan fields[] = {
-	[FILE_NAME] = { "file", AS_WORD },	 [OP] = { "op", AS_WORD },
-	[SIZE] = { "size", AS_NUMBER },		 [FD] = { "args.fd", AS_NUMBER },
-	[RET] = { "args.ret", AS_NUMBER },	 [OFFSET] = { "args.offset", AS_NUMBER },
-	[WHENCE] = { "args.whence", AS_NUMBER }, { 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(FILE_NAME, "file", AS_WORD)                                                              \
+	X(OP, "op", AS_WORD)                                                                       \
+	X(SIZE, "size", AS_NUMBER)                                                                 \
+	X(FD, "args.fd", AS_NUMBER)                                                                \
+	X(RET, "args.ret", AS_NUMBER)                                                              \
+	X(OFFSET, "args.offset", AS_NUMBER)                                                        \
+	X(WHENCE, "args.whence", AS_NUMBER)
+DECLARE_FIELDS(FIELDS);
 
 enum { BY_FILE, BY_THREAD };
 

@@ -3,19 +3,16 @@
 
 #include <stdlib.h>
 
-enum { PROCESS = OWN_FIELDS, STACK, JANK, UNFINISHED, LAUNCH, TYPE, LAUNCH_TS, LAUNCH_DUR };
-
-static const struct field_plan fields[] = {
-	[PROCESS] = { "process", NOT_OF_SPANS },
-	[STACK] = { "stack", NOT_OF_SPANS },
-	[JANK] = { "args.jank", NOT_OF_SPANS },
-	[UNFINISHED] = { "unfinished", NOT_OF_SPANS },
-	[LAUNCH] = { "launch", NOT_OF_SPANS },
-	[TYPE] = { "type", NOT_OF_SPANS },
-	[LAUNCH_TS] = { "launch_ts", NOT_OF_SPANS },
-	[LAUNCH_DUR] = { "launch_dur", NOT_OF_SPANS },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(PROCESS, "process", NOT_OF_SPANS)                                                        \
+	X(STACK, "stack", NOT_OF_SPANS)                                                            \
+	X(JANK, "args.jank", NOT_OF_SPANS)                                                         \
+	X(UNFINISHED, "unfinished", NOT_OF_SPANS)                                                  \
+	X(LAUNCH, "launch", NOT_OF_SPANS)                                                          \
+	X(TYPE, "type", NOT_OF_SPANS)                                                              \
+	X(LAUNCH_TS, "launch_ts", NOT_OF_SPANS)                                                    \
+	X(LAUNCH_DUR, "launch_dur", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 enum { LAUNCHES, PARTS };
 

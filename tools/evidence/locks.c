@@ -1,12 +1,8 @@
 /* The locks of a lock log, each with the time from its requests to its unlocks. */
 #include "topic.h"
 
-enum { OBJECT = OWN_FIELDS };
-
-static const struct field_plan fields[] = {
-	[OBJECT] = { "object", NOT_OF_SPANS },
-	{ 0 },
-};
+#define FIELDS(X) X(OBJECT, "object", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 static const struct table_plan tables[] = {
 	{ "lock", { "cat", "object" } },

@@ -1,13 +1,10 @@
 /* Look-ups of files that are not there, by the directory that was tried. */
 #include "topic.h"
 
-enum { ERROR = OWN_FIELDS, FILE_NAME };
-
-static const struct field_plan fields[] = {
-	[ERROR] = { "error", AS_WORD },
-	[FILE_NAME] = { "file", AS_WORD },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(ERROR, "error", AS_WORD)                                                                 \
+	X(FILE_NAME, "file", AS_WORD)
+DECLARE_FIELDS(FIELDS);
 
 enum { BY_DIRECTORY, BY_THREAD };
 

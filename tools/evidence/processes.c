@@ -1,15 +1,12 @@
 /* Who the processes are: their ranks, names, children and threads. */
 #include "topic.h"
 
-enum { RANK = OWN_FIELDS, PROCESS, PPID, RET };
-
-static const struct field_plan fields[] = {
-	[RANK] = { "rank", AS_WORD },
-	[PROCESS] = { "process", AS_WORD },
-	[PPID] = { "args.ppid", AS_WORD },
-	[RET] = { "args.ret", AS_NUMBER },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(RANK, "rank", AS_WORD)                                                                   \
+	X(PROCESS, "process", AS_WORD)                                                             \
+	X(PPID, "args.ppid", AS_WORD)                                                              \
+	X(RET, "args.ret", AS_NUMBER)
+DECLARE_FIELDS(FIELDS);
 
 enum { PROCESSES, FORKS, THREADS };
 

@@ -1,14 +1,11 @@
 /* The states that tc-sched gives, by the name of the thread. */
 #include "topic.h"
 
-enum { COMM = OWN_FIELDS, CALLER, TID };
-
-static const struct field_plan fields[] = {
-	[COMM] = { "comm", NOT_OF_SPANS },
-	[CALLER] = { "caller", NOT_OF_SPANS },
-	[TID] = { "tid", NOT_OF_SPANS },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(COMM, "comm", NOT_OF_SPANS)                                                              \
+	X(CALLER, "caller", NOT_OF_SPANS)                                                          \
+	X(TID, "tid", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 static const struct table_plan tables[] = {
 	{ "state", { "of", "name", "comm", "caller", "tid" } },

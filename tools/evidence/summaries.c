@@ -23,16 +23,13 @@ static const char *const plans[TC_SUMMARIES] = {
 			 "\"cat\",\"rank\"]," SUMS,
 };
 
-enum { FILE_NAME = OWN_FIELDS, OP, SIZE, SELF_TIME, CHILD_TIME };
-
-static const struct field_plan fields[] = {
-	[FILE_NAME] = { "file", AS_WORD },
-	[OP] = { "op", AS_WORD },
-	[SIZE] = { "size", AS_NUMBER },
-	[SELF_TIME] = { "self_time", NOT_OF_SPANS },
-	[CHILD_TIME] = { "child_time", NOT_OF_SPANS },
-	{ 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(FILE_NAME, "file", AS_WORD)                                                              \
+	X(OP, "op", AS_WORD)                                                                       \
+	X(SIZE, "size", AS_NUMBER)                                                                 \
+	X(SELF_TIME, "self_time", NOT_OF_SPANS)                                                    \
+	X(CHILD_TIME, "child_time", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 struct state {
 	struct tc_settings settings[TC_SUMMARIES];

@@ -22,6 +22,12 @@ struct field_plan {
 /* Every topic has these fields. Its own follow. */
 enum { NAME, CAT, OWN_FIELDS };
 
+/* From a list of X(CONSTANT, "name", type), declares the constants and their plans, `fields`. */
+#define DECLARE_FIELDS(LIST)                                                                       \
+	enum { LAST_COMMON_FIELD = OWN_FIELDS - 1, LIST(TC_AS_ENUM) };                             \
+	static const struct field_plan fields[] = { LIST(AS_FIELD_PLAN){ 0 } }
+#define AS_FIELD_PLAN(constant, name, type) [constant] = { name, type },
+
 /* A span that has been nested, or any other record. Read its fields with get_word and the like. */
 struct item {
 	enum tc_kind kind;

@@ -10,13 +10,13 @@
 #define SCALE 9		    /* weights count billionths of their unit, as tc-flametree's do */
 #define PER_NANOSECOND 1000000
 
-enum { STACK = OWN_FIELDS, TRACK, EVENT, UNIT, VALUE };
-
-static const struct field_plan fields[] = {
-	[STACK] = { "stack", AS_WORD },	     [TRACK] = { "track", AS_WORD },
-	[EVENT] = { "event", NOT_OF_SPANS }, [UNIT] = { "unit", NOT_OF_SPANS },
-	[VALUE] = { "value", NOT_OF_SPANS }, { 0 },
-};
+#define FIELDS(X)                                                                                  \
+	X(STACK, "stack", AS_WORD)                                                                 \
+	X(TRACK, "track", AS_WORD)                                                                 \
+	X(EVENT, "event", NOT_OF_SPANS)                                                            \
+	X(UNIT, "unit", NOT_OF_SPANS)                                                              \
+	X(VALUE, "value", NOT_OF_SPANS)
+DECLARE_FIELDS(FIELDS);
 
 /* The key of a node. A tree's root has no parent, and is named for its measure. */
 struct edge {
