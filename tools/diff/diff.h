@@ -1,4 +1,4 @@
-/* What the parts of tc-diff share. */
+/* What the files of tc-diff share. */
 #ifndef DIFF_H
 #define DIFF_H
 

@@ -122,9 +122,10 @@ static void report(struct pass *p, const struct call *call, size_t count)
 	entry.example =
 		(struct example){ call->device, call->process, entry.time, .is_shortest = true };
 	table_add(&p->tables[MATCHES],
-		  KEY(call->group, call->step == NO_STEP ? 0 : number_word(p->words, call->step),
-		      call->order ? number_word(p->words, call->order) : 0, call->name,
-		      call->group_size, number_word(p->words, (int64_t)count)),
+		  KEY(call->group,
+		      call->step == NO_STEP ? 0 : number_word(p->dictionary, call->step),
+		      call->order ? number_word(p->dictionary, call->order) : 0, call->name,
+		      call->group_size, number_word(p->dictionary, (int64_t)count)),
 		  &entry);
 }
 

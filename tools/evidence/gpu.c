@@ -153,12 +153,12 @@ static void add_to_operator(struct pass *p, const struct item *activity, bool is
 			     get_word(p, activity, OPERATOR)   ? OPERATOR :
 								 NAME;
 	const word name = get_word(p, activity, field);
-	const word cat = word_of(p->words, field == COLLECTIVE ? TC_STR("\"collective\"") :
-					   field == OPERATOR   ? TC_STR("\"operator\"") :
-								 TC_STR("\"activity\""));
+	const word cat = word_of(p->dictionary, field == COLLECTIVE ? TC_STR("\"collective\"") :
+						field == OPERATOR   ? TC_STR("\"operator\"") :
+								      TC_STR("\"activity\""));
 
 	table_add(&p->tables[OPERATORS],
-		  KEY(cat, name, is_in_step ? word_of(p->words, TC_STR("true")) : 0),
+		  KEY(cat, name, is_in_step ? word_of(p->dictionary, TC_STR("true")) : 0),
 		  &(struct entry){ .count = 1, .time = tc_length(activity->time) });
 }
 
@@ -209,17 +209,17 @@ static struct key key_of_step(struct pass *p, const struct step *step)
 
 	if (step->number == NO_STEP)
 		return (struct key){ 0 };
-	return *KEY(number_word(p->words, stretch_start(step->number, width)),
-		    width > 1 ? number_word(p->words, width) : 0);
+	return *KEY(number_word(p->dictionary, stretch_start(step->number, width)),
+		    width > 1 ? number_word(p->dictionary, width) : 0);
 }
 
 /* An annotation may count its repeats, but a Python frame's number is its line. */
 static word family_of_call(struct pass *p, word call)
 {
-	const struct tc_str json = text_of(p->words, call);
+	const struct tc_str json = text_of(p->dictionary, call);
 
 	return memmem(json.at, json.size, ".py(", strlen(".py(")) ? call :
-								    family_of(p->words, call);
+								    family_of(p->dictionary, call);
 }
 
 static void report_state(struct pass *p, const struct state *state, struct tally tally)
@@ -229,7 +229,7 @@ static void report_state(struct pass *p, const struct state *state, struct tally
 	const struct device *const device = &g->devices.values[step->device];
 	/* Time in no traced call competes to be the example too. */
 	const word call = state->because || !state->cause ? state->because :
-							    string_word(p->words, TC_STR(""));
+							    string_word(p->dictionary, TC_STR(""));
 	struct entry entry = { tally.count, tally.time,
 			       .example = { call, .longest = tally.time } };
 

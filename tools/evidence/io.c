@@ -57,14 +57,14 @@ static void start(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	s->ops[READ] = word_of(p->words, tc_op_json(TC_OP_READ));
-	s->ops[WRITE] = word_of(p->words, tc_op_json(TC_OP_WRITE));
-	s->ops[METADATA] = word_of(p->words, tc_op_json(TC_OP_METADATA));
-	s->ops[OTHER] = word_of(p->words, tc_op_json(TC_OP_OTHER));
-	s->orders[FORWARD] = string_word(p->words, TC_STR("forward"));
-	s->orders[BACKWARD] = string_word(p->words, TC_STR("backward"));
+	s->ops[READ] = word_of(p->dictionary, tc_op_json(TC_OP_READ));
+	s->ops[WRITE] = word_of(p->dictionary, tc_op_json(TC_OP_WRITE));
+	s->ops[METADATA] = word_of(p->dictionary, tc_op_json(TC_OP_METADATA));
+	s->ops[OTHER] = word_of(p->dictionary, tc_op_json(TC_OP_OTHER));
+	s->orders[FORWARD] = string_word(p->dictionary, TC_STR("forward"));
+	s->orders[BACKWARD] = string_word(p->dictionary, TC_STR("backward"));
 	for (size_t bin = 0; bin < SIZE_BINS; bin++)
-		s->sizes[bin] = number_word(p->words, INT64_C(1) << bin);
+		s->sizes[bin] = number_word(p->dictionary, INT64_C(1) << bin);
 }
 
 /* A read from a pipe, a socket or a terminal lasts until someone writes, whatever its size. */
@@ -112,7 +112,7 @@ static struct open_file *find_file(struct pass *p, const struct item *span, cons
 	struct open_file *const file = TC_MAP_AT(&s->files, TC_BYTES(key));
 
 	if (s->files.is_new)
-		file->is_channel = is_channel(text_of(p->words, name));
+		file->is_channel = is_channel(text_of(p->dictionary, name));
 	return file;
 }
 
@@ -154,7 +154,8 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	entry.example = (struct example){ path, p->thread->id, .longest = entry.time };
 	counted->by_file = table_add(
 		&p->tables[BY_FILE],
-		KEY(op, size, order, get_word(p, span, NAME), family_of(p->words, path)), &entry);
+		KEY(op, size, order, get_word(p, span, NAME), family_of(p->dictionary, path)),
+		&entry);
 }
 
 static void join(struct inner_io *sum, const struct inner_io *later)

@@ -14,14 +14,14 @@
 	X(LAUNCH_DUR, "launch_dur", NOT_OF_SPANS)
 DECLARE_FIELDS(FIELDS);
 
-enum { LAUNCHES, PARTS };
+enum { LAUNCHES, WAITS };
 
 /* A part's keys start with those of its launch. */
 enum { OF_KEY, STATE_KEY = 4, STACK_KEY, WAIT_KEY, CAUSE_KEY };
 
 static const struct table_plan tables[] = {
 	[LAUNCHES] = { "launch", { "of", "launch", "process", "type" } },
-	[PARTS] = { "launch-part",
+	[WAITS] = { "launch-part",
 		    { "of", "launch", "process", "type", "name", "stack", "wait", "cause" } },
 	{ 0 },
 };
@@ -60,9 +60,9 @@ static word state_of(struct pass *p, const struct item *wait)
 {
 	for (uint32_t i = 1; i <= wait->record->layout->count; i++) {
 		if (TC_IS(key_at(wait, i), "idle"))
-			return string_word(p->words, TC_STR("idle"));
+			return string_word(p->dictionary, TC_STR("idle"));
 		if (TC_IS(key_at(wait, i), "before_thread"))
-			return string_word(p->words, TC_STR("no-thread"));
+			return string_word(p->dictionary, TC_STR("no-thread"));
 	}
 	return get_word(p, wait, NAME);
 }
@@ -80,7 +80,7 @@ static word stack_of(struct pass *p, const struct item *wait)
 	}
 	if (slices.size)
 		tc_put_char(&slices, ']');
-	const word stack = word_of(p->words, tc_content(&slices));
+	const word stack = word_of(p->dictionary, tc_content(&slices));
 
 	tc_buf_free(&slices);
 	return stack;
@@ -99,7 +99,7 @@ static word details_of(struct pass *p, const struct item *wait)
 			}
 		}
 	}
-	return members.size ? object_word(p->words, &members) : 0;
+	return members.size ? object_word(p->dictionary, &members) : 0;
 }
 
 /* In nanoseconds, and 0 if they do not meet. */
@@ -169,7 +169,7 @@ static void add_wait(struct pass *p, const struct item *wait, struct tc_interval
 
 		key.words[CAUSE_KEY] = frame.cause;
 		if (shared)
-			table_add(&p->tables[PARTS], &key,
+			table_add(&p->tables[WAITS], &key,
 				  &(struct entry){ .count = 1, .time = shared });
 		left -= shared;
 	}

@@ -16,13 +16,13 @@ static const struct table_plan tables[] = {
 
 static word directory_of(struct pass *p, word file)
 {
-	const struct tc_str path = tc_unquoted(text_of(p->words, file));
+	const struct tc_str path = tc_unquoted(text_of(p->dictionary, file));
 	const char *const slash = memrchr(path.at, '/', path.size);
 	struct tc_buf json = { 0 };
 
 	tc_putf(&json, "\"%.*s\"", slash ? TC_MAX((int)(slash - path.at), 1) : 1,
 		slash ? path.at : ".");
-	const word directory = word_of(p->words, tc_content(&json));
+	const word directory = word_of(p->dictionary, tc_content(&json));
 
 	tc_buf_free(&json);
 	return directory;

@@ -14,7 +14,7 @@ struct evidence {
 	struct tc_nest_settings nesting;
 	bool merge, list_fields;
 
-	struct words words;
+	struct dictionary dictionary;
 	struct table *tables; /* those of every topic */
 	size_t table_count, capacity, first_table[TOPIC_COUNT];
 };
@@ -26,7 +26,7 @@ static void make_tables(struct evidence *e)
 		for (const struct table_plan *plan = topics[i]->tables; plan && plan->kind;
 		     plan++) {
 			TC_GROW(e->tables, e->capacity, e->table_count + 1);
-			table_init(&e->tables[e->table_count++], plan, &e->tool, &e->words);
+			table_init(&e->tables[e->table_count++], plan, &e->tool, &e->dictionary);
 		}
 	}
 }
@@ -42,7 +42,7 @@ static void read_trace(struct evidence *e)
 {
 	struct reading reading;
 
-	reading_init(&reading, &e->tool, &e->options, &e->words, e->nesting);
+	reading_init(&reading, &e->tool, &e->options, &e->dictionary, e->nesting);
 	for (size_t i = 0; i < TOPIC_COUNT; i++)
 		if (is_wanted(&e->options, topics[i]))
 			start_topic(&reading, topics[i], e->tables + e->first_table[i]);
@@ -81,7 +81,7 @@ static void run(struct evidence *e)
 		tc_misuse(&e->tool, "--values and --stats need --keys");
 	make_tables(e);
 	if (e->merge)
-		read_rows(&e->tool, &e->words, e->tables, e->table_count);
+		read_rows(&e->tool, &e->dictionary, e->tables, e->table_count);
 	else
 		read_trace(e);
 	if (tc_ok(&e->tool))
@@ -89,7 +89,7 @@ static void run(struct evidence *e)
 	for (size_t i = 0; i < e->table_count; i++)
 		table_free(&e->tables[i]);
 	free(e->tables);
-	words_free(&e->words);
+	dictionary_free(&e->dictionary);
 }
 
 int main(int argc, char **argv)

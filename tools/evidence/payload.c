@@ -13,8 +13,8 @@ word record_word(struct reading *r, const struct tc_record *record, tc_field fie
 
 	if (!value.size)
 		return 0;
-	if (!tc_equal_padded(value, text_of(r->words, r->latest[field])))
-		r->latest[field] = word_of(r->words, value);
+	if (!tc_equal_padded(value, text_of(r->dictionary, r->latest[field])))
+		r->latest[field] = word_of(r->dictionary, value);
 	return r->latest[field];
 }
 

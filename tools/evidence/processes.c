@@ -34,7 +34,8 @@ static void add_span(struct pass *p, const struct item *span)
 	s->total.count++;
 	s->total.time += span->self_time;
 	if (FIELD_IS(p, span, NAME, "fork") && get_number(p, span, RET, &child) && child > 0)
-		table_add(&p->tables[FORKS], KEY(p->thread->process, number_word(p->words, child)),
+		table_add(&p->tables[FORKS],
+			  KEY(p->thread->process, number_word(p->dictionary, child)),
 			  &(struct entry){ .count = 1 });
 }
 

@@ -54,16 +54,16 @@ static void start_thread(struct reading *r, const struct tc_nested *first)
 	end_thread(r);
 	r->thread_number = first->thread;
 	tc_put_thread(&members, threads, first->thread);
-	r->thread.id = object_word(r->words, &members);
+	r->thread.id = object_word(r->dictionary, &members);
 	tc_put_process(&members, threads, first->thread);
-	r->thread.process = object_word(r->words, &members);
-	r->thread.tid = word_of(r->words, tc_thread_part(threads, first->thread, TC_TID));
+	r->thread.process = object_word(r->dictionary, &members);
+	r->thread.tid = word_of(r->dictionary, tc_thread_value(threads, first->thread, TC_TID));
 	r->thread.extent = first->time;
 }
 
 static uint32_t find_function(struct reading *r, word cat, word name)
 {
-	const word key[] = { cat, family_of(r->words, name) };
+	const word key[] = { cat, family_of(r->dictionary, name) };
 	struct function *const function = TC_MAP_AT(&r->functions, TC_BYTES(key));
 
 	if (r->functions.is_new) {
@@ -98,7 +98,8 @@ static void open_span(void *context, const struct tc_nested *nested)
 
 		tc_add_child(&open[-1].parent, span->time);
 		if (!span->words[r->parent_cat])
-			span->words[r->parent_cat] = cat ? cat : word_of(r->words, TC_STR("\"\""));
+			span->words[r->parent_cat] =
+				cat ? cat : word_of(r->dictionary, TC_STR("\"\""));
 	}
 	give_span(r->entering, span);
 }
@@ -168,9 +169,9 @@ static tc_field want(struct reading *r, const char *name, enum field_type type)
 }
 
 void reading_init(struct reading *r, struct tc_tool *t, const struct options *options,
-		  struct words *words, struct tc_nest_settings settings)
+		  struct dictionary *dictionary, struct tc_nest_settings settings)
 {
-	*r = (struct reading){ .tool = t, .options = options, .words = words };
+	*r = (struct reading){ .tool = t, .options = options, .dictionary = dictionary };
 	settings.visit = open_span;
 	settings.end_part = end_part;
 	settings.context = r;
@@ -201,7 +202,7 @@ void start_topic(struct reading *r, const struct topic *topic, struct table *tab
 	a->topic = topic;
 	a->pass = (struct pass){ .tool = r->tool,
 				 .options = r->options,
-				 .words = r->words,
+				 .dictionary = r->dictionary,
 				 .thread = &r->thread,
 				 .state = tc_zeroed(1, topic->state_size),
 				 .tables = tables,
@@ -247,7 +248,7 @@ word process_of(const struct pass *p, const struct item *record)
 	TC_GROW(r->processes, r->process_capacity, thread + (size_t)1);
 	if (!r->processes[thread]) {
 		tc_put_process(&members, &r->record_threads, thread);
-		r->processes[thread] = object_word(r->words, &members);
+		r->processes[thread] = object_word(r->dictionary, &members);
 	}
 	return r->processes[thread];
 }
@@ -263,6 +264,6 @@ word part_name(const struct pass *p)
 	if (r->nest.part.size)
 		tc_to_int(tc_content(&r->nest.part), &part);
 	if (part >= 1 && part <= (int64_t)names->count)
-		r->part_name = string_word(r->words, tc_str_of(names->items[part - 1]));
+		r->part_name = string_word(r->dictionary, tc_str_of(names->items[part - 1]));
 	return r->part_name;
 }

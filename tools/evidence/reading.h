@@ -25,7 +25,7 @@ struct takers {
 struct reading {
 	struct tc_tool *tool;
 	const struct options *options;
-	struct words *words;
+	struct dictionary *dictionary;
 	struct active_topic topics[TOPIC_COUNT];
 	size_t topic_count;
 	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
@@ -52,7 +52,7 @@ struct reading {
 
 /* `settings` has the nesting's options. */
 void reading_init(struct reading *r, struct tc_tool *t, const struct options *options,
-		  struct words *words, struct tc_nest_settings settings);
+		  struct dictionary *dictionary, struct tc_nest_settings settings);
 /* `tables` are the topic's own. */
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables);
 void read_input(struct reading *r);

@@ -17,8 +17,8 @@ static int compare_rows(const void *a, const void *b, void *context)
 	for (size_t i = 0; i < table->key_count; i++) {
 		if (x.words[i] == y.words[i])
 			continue;
-		const struct tc_str p = text_of(table->words, x.words[i]);
-		const struct tc_str q = text_of(table->words, y.words[i]);
+		const struct tc_str p = text_of(table->dictionary, x.words[i]);
+		const struct tc_str q = text_of(table->dictionary, y.words[i]);
 
 		return p.size != q.size ? TC_ORDER(p.size, q.size) : tc_compare(p, q);
 	}
@@ -29,7 +29,7 @@ static void put_word(struct tc_buf *out, const struct table *table, const char *
 {
 	if (value) {
 		tc_put_key(out, name);
-		tc_put(out, text_of(table->words, value));
+		tc_put(out, text_of(table->dictionary, value));
 	}
 }
 
@@ -95,7 +95,7 @@ void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
 
 struct reader {
 	struct tc_tool *tool;
-	struct words *words;
+	struct dictionary *dictionary;
 	struct tc_record record;
 	tc_field version, rows, count, time, usual, wall, start, example, thread, longest, several;
 	tc_field shortest;
@@ -131,7 +131,7 @@ static tc_wide read_sum(struct reader *r, tc_field field)
 
 static word read_word(struct reader *r, tc_field field)
 {
-	return word_of(r->words, tc_get(&r->record, field));
+	return word_of(r->dictionary, tc_get(&r->record, field));
 }
 
 static void read_row(struct reader *r, struct table *table, const tc_field *keys)
@@ -155,9 +155,9 @@ static void read_row(struct reader *r, struct table *table, const tc_field *keys
 		table_add(table, &key, &entry);
 }
 
-void read_rows(struct tc_tool *t, struct words *words, struct table *tables, size_t count)
+void read_rows(struct tc_tool *t, struct dictionary *dictionary, struct table *tables, size_t count)
 {
-	struct reader r = { .tool = t, .words = words };
+	struct reader r = { .tool = t, .dictionary = dictionary };
 	tc_field(*const keys)[MAX_KEYS] = tc_zeroed(count, sizeof(*keys));
 
 	r.version = tc_want(t, "version");

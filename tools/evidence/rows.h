@@ -6,6 +6,7 @@
 
 void write_rows(struct tc_tool *t, const struct table *tables, size_t count);
 /* Adds all of the input's rows to the tables. */
-void read_rows(struct tc_tool *t, struct words *words, struct table *tables, size_t count);
+void read_rows(struct tc_tool *t, struct dictionary *dictionary, struct table *tables,
+	       size_t count);
 
 #endif

@@ -30,7 +30,7 @@ static bool add_state(struct pass *p, const struct item *record)
 	if (get_interval(p, record, &time))
 		table_add(p->tables,
 			  KEY(process_of(p, record), get_word(p, record, NAME),
-			      family_of(p->words, comm), get_word(p, record, CALLER),
+			      family_of(p->dictionary, comm), get_word(p, record, CALLER),
 			      get_word(p, record, TID)),
 			  &(struct entry){
 				  .count = 1, .time = tc_length(time), .example.name = comm });

@@ -7,9 +7,9 @@
 /* A span whose name says that it is a step needs fewer repeats, and less of the thread's time. */
 #define MARKS "step timestep epoch iteration iter train training frame frames"
 #define FEWEST_MARKED 3
-#define MARKED_PART 4
+#define MARKED_DIVISOR 4
 #define FEWEST_UNMARKED 5
-#define UNMARKED_PART 2
+#define UNMARKED_DIVISOR 2
 /* These run whatever they are given, even if it is not traced and so looks the same. */
 #define WRAPPERS "task message dispatch callback handler"
 
@@ -29,10 +29,10 @@ static void add_to_candidate(struct candidate *c, int64_t dur, uint64_t calls)
  */
 static enum mark mark_of(const struct pass *p, uint32_t function)
 {
-	struct tc_str name = text_of(p->words, p->thread->functions[function].family);
+	struct tc_str name = text_of(p->dictionary, p->thread->functions[function].family);
 	const char *const own = memmem(name.at, name.size, "): ", 3);
 
-	if (TC_IS(text_of(p->words, p->thread->functions[function].cat), "\"kernel\""))
+	if (TC_IS(text_of(p->dictionary, p->thread->functions[function].cat), "\"kernel\""))
 		return NO_STEP;
 
 	name = own ? tc_between(own, name.at + name.size) : name;
@@ -64,7 +64,7 @@ void consider_span(struct step_choice *choice, const struct pass *p, const struc
 /* A wrapper repeats too, but has other calls in it each time; and a header includes headers. */
 static bool repeats_its_work(const struct step_choice *choice, const struct candidate *c)
 {
-	if (c->count < FEWEST_UNMARKED || UNMARKED_PART * c->time < choice->traced ||
+	if (c->count < FEWEST_UNMARKED || UNMARKED_DIVISOR * c->time < choice->traced ||
 	    4 * (c->repeats + 1) < 3 * c->count || 2 * c->repeated_time < c->time)
 		return false;
 	TC_MAP_FOR (other, &choice->candidates)
@@ -85,7 +85,7 @@ const struct candidate *choose_step(const struct step_choice *choice)
 	const struct candidate *marked = NULL, *unmarked = NULL;
 
 	TC_MAP_FOR (c, &choice->candidates) {
-		if (c->count < FEWEST_MARKED || MARKED_PART * c->time < choice->traced)
+		if (c->count < FEWEST_MARKED || MARKED_DIVISOR * c->time < choice->traced)
 			continue;
 		if (is_outside(c, marked) && choice->marks[c->function] == MARKED)
 			marked = c;

@@ -13,12 +13,12 @@
 #define STRETCH_BITS 6
 #define PERCENT 100
 
-enum { STEPS, STEP, STEP_PART };
+enum { STEPS, STEP, STEP_FUNCTIONS };
 
 static const struct table_plan tables[] = {
 	[STEPS] = { "steps", { "step", "of", "tid" } },
 	[STEP] = { "step", { "step", "index", "steps" } },
-	[STEP_PART] = { "step-part", { "step", "index", "steps", "name" } },
+	[STEP_FUNCTIONS] = { "step-part", { "step", "index", "steps", "name" } },
 	{ 0 },
 };
 
@@ -108,8 +108,8 @@ static void report_held(struct replay *r)
 
 	if (!held->steps)
 		return;
-	struct key key = { { step->family, number_word(p->words, r->index),
-			     held->steps > 1 ? number_word(p->words, held->steps) : 0 } };
+	struct key key = { { step->family, number_word(p->dictionary, r->index),
+			     held->steps > 1 ? number_word(p->dictionary, held->steps) : 0 } };
 
 	entry.example.thread = r->thread;
 	entry.example.longest = held->total;
@@ -117,13 +117,14 @@ static void report_held(struct replay *r)
 	r->reported[r->reported_count++] =
 		(struct reported){ table_add(&p->tables[STEP], &key, &entry), held->steps };
 	for (size_t i = 0; i < held->touched_count; i++) {
-		const struct function *const part = &p->thread->functions[held->touched[i]];
+		const struct function *const function = &p->thread->functions[held->touched[i]];
 		const tc_wide time = held->self_times[held->touched[i]];
 
-		key.words[3] = part->family;
+		key.words[3] = function->family;
 		if (time * PERCENT >= held->total)
-			table_add(&p->tables[STEP_PART], &key,
-				  &(struct entry){ held->steps, time, .example = part->example });
+			table_add(
+				&p->tables[STEP_FUNCTIONS], &key,
+				&(struct entry){ held->steps, time, .example = function->example });
 	}
 	r->index += held->steps;
 	clear(&r->held);
@@ -200,13 +201,13 @@ static void report_usual_length(struct replay *r)
 /* The thread's members, and the step's depth. */
 static word place_of(struct pass *p, const struct candidate *step)
 {
-	const struct tc_str thread = text_of(p->words, p->thread->id);
+	const struct tc_str thread = text_of(p->dictionary, p->thread->id);
 	struct tc_buf members = { 0 };
 
 	if (thread.size > 2)
 		tc_putf(&members, ",%.*s", (int)thread.size - 2, thread.at + 1);
 	tc_putf(&members, ",\"depth\":%u", step->depth);
-	return object_word(p->words, &members);
+	return object_word(p->dictionary, &members);
 }
 
 static struct stretch new_stretch(uint32_t functions)

@@ -63,7 +63,7 @@ static void start(struct pass *p)
 		read_plan(&s->settings[i], plans[i], p->options->bucket);
 		views_add_view(&s->views, p, &s->settings[i]);
 	}
-	s->metadata = string_word(p->words, TC_STR("metadata"));
+	s->metadata = string_word(p->dictionary, TC_STR("metadata"));
 	memset(s->item.values, 0xff, sizeof(s->item.values));
 }
 

@@ -5,10 +5,10 @@
 enum { TIME, USUAL, WALL, START, COLUMNS };
 
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
-		const struct words *words)
+		const struct dictionary *dictionary)
 {
 	*table = (struct table){ .plan = plan,
-				 .words = words,
+				 .dictionary = dictionary,
 				 .sums = { .tool = t, .plain_columns = COLUMNS } };
 	while (table->key_count < MAX_KEYS && plan->keys[table->key_count])
 		table->key_count++;
@@ -23,14 +23,15 @@ void table_free(struct table *table)
 }
 
 /* Ties are broken by the text, so that the order of the input does not matter. */
-static bool is_better(const struct words *words, const struct example *a, const struct example *b)
+static bool is_better(const struct dictionary *dictionary, const struct example *a,
+		      const struct example *b)
 {
 	if (a->longest != b->longest)
 		return (a->longest > b->longest) != a->is_shortest;
 	if (a->name != b->name)
-		return tc_compare(text_of(words, a->name), text_of(words, b->name)) < 0;
+		return tc_compare(text_of(dictionary, a->name), text_of(dictionary, b->name)) < 0;
 	return a->thread != b->thread &&
-	       tc_compare(text_of(words, a->thread), text_of(words, b->thread)) < 0;
+	       tc_compare(text_of(dictionary, a->thread), text_of(dictionary, b->thread)) < 0;
 }
 
 static void add_example(struct table *table, uint32_t row, const struct example *more)
@@ -41,7 +42,7 @@ static void add_example(struct table *table, uint32_t row, const struct example 
 	const bool several =
 		kept->several || more->several || (!is_first && kept->name != more->name);
 
-	if (is_first || is_better(table->words, more, kept))
+	if (is_first || is_better(table->dictionary, more, kept))
 		*kept = *more;
 	kept->several = several;
 }

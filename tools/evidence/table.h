@@ -2,8 +2,8 @@
 #ifndef TABLE_H
 #define TABLE_H
 
+#include "dictionary.h"
 #include "groupby/lib/sums.h"
-#include "words.h"
 
 #define MAX_KEYS 10
 
@@ -38,7 +38,7 @@ struct entry {
 
 struct table {
 	const struct table_plan *plan;
-	const struct words *words;
+	const struct dictionary *dictionary;
 	size_t key_count;
 	struct tc_sums sums;
 	struct example *examples; /* by row */
@@ -46,7 +46,7 @@ struct table {
 };
 
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
-		const struct words *words);
+		const struct dictionary *dictionary);
 void table_free(struct table *table);
 
 /* Gives the row's number, by which more can be added. */

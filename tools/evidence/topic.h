@@ -75,7 +75,7 @@ struct options {
 struct pass {
 	struct tc_tool *tool;
 	const struct options *options;
-	struct words *words;
+	struct dictionary *dictionary;
 	const struct thread *thread;
 
 	void *state;	      /* the topic's own; it starts as zeros */
@@ -121,7 +121,7 @@ static inline word get_word(const struct pass *p, const struct item *item, size_
 static inline struct tc_str get_json(const struct pass *p, const struct item *item, size_t index)
 {
 	return item->record ? tc_get(item->record, p->fields[index]) :
-			      text_of(p->words, item->words[p->fields[index]]);
+			      text_of(p->dictionary, item->words[p->fields[index]]);
 }
 
 static inline bool get_number(const struct pass *p, const struct item *item, size_t index,

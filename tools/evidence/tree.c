@@ -61,7 +61,7 @@ static struct edge edge_of(const struct state *s, uint32_t node)
 static uint32_t root_of(struct pass *p, struct tc_str measure, word unit)
 {
 	struct state *const s = p->state;
-	const uint32_t root = child_of(s, TC_NONE, string_word(p->words, measure));
+	const uint32_t root = child_of(s, TC_NONE, string_word(p->dictionary, measure));
 
 	s->nodes.values[root].unit = unit;
 	return root;
@@ -70,7 +70,7 @@ static uint32_t root_of(struct pass *p, struct tc_str measure, word unit)
 static void start(struct pass *p)
 {
 	struct state *const s = p->state;
-	const word microseconds = string_word(p->words, TC_STR("us"));
+	const word microseconds = string_word(p->dictionary, TC_STR("us"));
 
 	s->spans = root_of(p, TC_STR(TC_SPANS), microseconds);
 	s->tracks = root_of(p, TC_STR(TC_TRACKS), microseconds);
@@ -82,7 +82,7 @@ static uint32_t follow(struct pass *p, uint32_t node, struct tc_str stack)
 	if (tc_type_of(stack) != TC_ARRAY)
 		return node;
 	for (struct tc_str name; tc_next_item(&stack, &name);)
-		node = child_of(p->state, node, word_of(p->words, name));
+		node = child_of(p->state, node, word_of(p->dictionary, name));
 	return node;
 }
 
@@ -175,7 +175,7 @@ static void put_stack(struct pass *p, struct tc_buf *out, uint32_t node)
 	while (depth--) {
 		const word name = edge_of(s, s->open[depth]).name;
 
-		tc_put(out, name ? text_of(p->words, name) : TC_STR("null"));
+		tc_put(out, name ? text_of(p->dictionary, name) : TC_STR("null"));
 		tc_put_char(out, depth ? ',' : ']');
 	}
 }
@@ -192,7 +192,7 @@ static void write_node(struct pass *p, uint32_t number)
 	tc_put_wide(out, node->self, SCALE);
 	if (s->nodes.values[node->root].unit)
 		tc_put_key(out, "unit");
-	tc_put(out, text_of(p->words, s->nodes.values[node->root].unit));
+	tc_put(out, text_of(p->dictionary, s->nodes.values[node->root].unit));
 	if (node->calls) {
 		tc_put_key(out, "calls");
 		tc_put_int(out, node->calls);
@@ -204,7 +204,7 @@ static void write_node(struct pass *p, uint32_t number)
 static void write_tree(struct pass *p, uint32_t root)
 {
 	struct state *const s = p->state;
-	char *const measure = tc_strdup(tc_unquoted(text_of(p->words, edge_of(s, root).name)));
+	char *const measure = tc_strdup(tc_unquoted(text_of(p->dictionary, edge_of(s, root).name)));
 	const char *const path = tc_partial_path(&s->text, p->options->partials, TC_TREE, measure);
 	bool is_open = false;
 

@@ -6,7 +6,7 @@
 
 #define ODD UINT64_C(0x9e3779b97f4a7c15)
 #define SHORTCUT_BITS 11
-#define STEP_BITS 13
+#define BUCKET_SHORTCUT_BITS 13
 
 /* Leads from the facets' words to each view's group or series, so that no key need be built. */
 struct shortcut {
@@ -15,7 +15,7 @@ struct shortcut {
 };
 
 /* Leads on from a series and a bucket to their group. */
-struct step {
+struct bucket_shortcut {
 	int64_t bucket;
 	uint32_t series; /* plus 1 */
 	uint32_t group;
@@ -57,14 +57,14 @@ static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
 		if (views->facets[i] == field)
 			return (uint8_t)i;
 	char *const name = tc_strdup(tc_field_name(p->tool, field));
-	const bool is_part = strcmp(name, "source") == 0 && p->options->part_names.count;
+	const bool is_source = strcmp(name, "source") == 0 && p->options->part_names.count;
 	const bool is_depth = strcmp(name, "depth") == 0;
 
 	add_field(p, views->next_field++,
-		  &(struct field_plan){ name, is_part || is_depth ? NOT_OF_SPANS : AS_WORD });
+		  &(struct field_plan){ name, is_source || is_depth ? NOT_OF_SPANS : AS_WORD });
 	free(name);
 	views->facets[views->facet_count++] = field;
-	views->part_facet = is_part ? views->facet_count : views->part_facet;
+	views->source_facet = is_source ? views->facet_count : views->source_facet;
 	views->depth_facet = is_depth ? views->facet_count : views->depth_facet;
 	return (uint8_t)(views->facet_count - 1);
 }
@@ -84,7 +84,8 @@ void views_add_view(struct views *views, struct pass *p, const struct tc_setting
 		if (!plan->keys[i].bucket_width)
 			view->facets[i] = facet_for(views, p, plan->keys[i].field);
 	if (bucket_width(view))
-		view->steps = tc_zeroed(1 << STEP_BITS, sizeof(*view->steps));
+		view->bucket_shortcuts =
+			tc_zeroed(1 << BUCKET_SHORTCUT_BITS, sizeof(*view->bucket_shortcuts));
 }
 
 static void read_facets(const struct views *views, struct pass *p, const struct item *item,
@@ -98,10 +99,10 @@ static void read_facets(const struct views *views, struct pass *p, const struct 
 		for (size_t i = 0; i < MAX_FACETS; i++)
 			words[i] = item->words[views->facets[i]];
 		if (views->depth_facet)
-			words[views->depth_facet - 1] = number_word(p->words, item->depth);
+			words[views->depth_facet - 1] = number_word(p->dictionary, item->depth);
 	}
-	if (views->part_facet)
-		words[views->part_facet - 1] = part_name(p);
+	if (views->source_facet)
+		words[views->source_facet - 1] = part_name(p);
 }
 
 static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item)
@@ -127,9 +128,9 @@ static uint32_t find_target(struct views *views, struct view *view, const struct
 
 	views->key.size = 0;
 	for (uint32_t i = 0; i < plan->key_count; i++) {
-		tc_put_canonical(
-			&views->key,
-			text_of(p->words, plan->keys[i].bucket_width ? 0 : words[view->facets[i]]));
+		tc_put_canonical(&views->key,
+				 text_of(p->dictionary,
+					 plan->keys[i].bucket_width ? 0 : words[view->facets[i]]));
 		tc_put_char(&views->key, '\n');
 	}
 	return bucket_width(view) ? tc_intern(&view->series, tc_content(&views->key)) :
@@ -142,7 +143,8 @@ static void move_to_time(struct view *view, const struct tc_item *values, int64_
 
 	if (s->plan.settings->max_buckets &&
 	    tc_widen_to_fit(s, start, tc_is_spread(s, values) ? values->interval.end - 1 : start)) {
-		memset(view->steps, 0, sizeof(*view->steps) << STEP_BITS);
+		memset(view->bucket_shortcuts, 0,
+		       sizeof(*view->bucket_shortcuts) << BUCKET_SHORTCUT_BITS);
 		view->bucket = INT64_MAX;
 	}
 	const int64_t width = bucket_width(view);
@@ -164,16 +166,18 @@ static uint32_t group_in_series(struct views *views, struct view *view, uint32_t
 	    !(tc_has(item->record, TC_TS) && tc_need_time(s->tool, item->record, TC_TS, &start)))
 		return tc_sums_group(&s->sums, tc_interned(&view->series, series));
 	move_to_time(view, values, start);
-	struct step *const step =
-		&view->steps[((uint64_t)view->bucket * ODD + series) * ODD >> (64 - STEP_BITS)];
+	struct bucket_shortcut *const shortcut =
+		&view->bucket_shortcuts[((uint64_t)view->bucket * ODD + series) * ODD >>
+					(64 - BUCKET_SHORTCUT_BITS)];
 
-	if (step->series != series + 1 || step->bucket != view->bucket) {
+	if (shortcut->series != series + 1 || shortcut->bucket != view->bucket) {
 		tc_move_to_bucket(&views->key, tc_interned(&view->series, series), s->plan.time_key,
 				  view->bucket);
-		*step = (struct step){ view->bucket, series + 1,
-				       tc_sums_group(&s->sums, tc_content(&views->key)) };
+		*shortcut = (struct bucket_shortcut){
+			view->bucket, series + 1, tc_sums_group(&s->sums, tc_content(&views->key))
+		};
 	}
-	return step->group;
+	return shortcut->group;
 }
 
 void views_add(struct views *views, struct pass *p, const struct item *item,
@@ -201,7 +205,7 @@ void views_free(struct views *views)
 	for (struct view *view = views->all; view < views->all + views->count; view++) {
 		tc_summary_free(&view->summary);
 		tc_intern_free(&view->series);
-		free(view->steps);
+		free(view->bucket_shortcuts);
 	}
 	free(views->shortcuts);
 	tc_buf_free(&views->key);

@@ -16,7 +16,7 @@ struct view {
 	/* With a key of time, a series is the groups that differ only in their bucket. */
 	int64_t bucket; /* the start of the latest item's */
 	struct tc_intern series;
-	struct step *steps;
+	struct bucket_shortcut *bucket_shortcuts;
 };
 
 /* Starts as { 0 }, but for `next_field`. */
@@ -26,8 +26,8 @@ struct views {
 	tc_field facets[MAX_FACETS]; /* the keys of one view or more, but for buckets of time */
 	size_t facet_count;
 	size_t depth_facet,
-		part_facet; /* positions plus 1 of two that a span does not bring; or 0 */
-	size_t next_field;  /* the first that the topic does not use yet */
+		source_facet; /* positions plus 1 of two that a span does not bring; or 0 */
+	size_t next_field;    /* the first that the topic does not use yet */
 	struct tc_needs needs;
 	struct shortcut *shortcuts;
 	struct tc_buf key;

@@ -9,7 +9,7 @@ bool fill_buckets(struct tc_summary *s)
 	const uint32_t position = s->plan.time_key;
 
 	for (uint32_t group = 0; group < s->sums.keys.count; group++) {
-		if (!tc_to_time(tc_key_part(tc_interned(&s->sums.keys, group), position), &start))
+		if (!tc_to_time(tc_key_value(tc_interned(&s->sums.keys, group), position), &start))
 			continue;
 		first = TC_MIN(first, start);
 		last = TC_MAX(last, start);

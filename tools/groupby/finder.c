@@ -144,13 +144,13 @@ static inline uint64_t hash_more(uint64_t hash, struct tc_str text)
 /* No value has a newline, so a comparison ends within the key. */
 static inline bool is_key_of(struct tc_str key, const struct tc_str *values, uint32_t count)
 {
-	const char *part = key.at;
+	const char *at = key.at;
 
 	for (const struct tc_str *value = values; value < values + count; value++) {
-		if (!tc_equal_padded((struct tc_str){ part, value->size }, *value) ||
-		    part[value->size] != '\n')
+		if (!tc_equal_padded((struct tc_str){ at, value->size }, *value) ||
+		    at[value->size] != '\n')
 			return false;
-		part += value->size + 1;
+		at += value->size + 1;
 	}
 	return true;
 }

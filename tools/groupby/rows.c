@@ -12,7 +12,7 @@ struct activity {
 	bool any;
 };
 
-struct rows {
+struct row_writer {
 	struct tc_summary *summary;
 	uint32_t filled_from; /* the groups from this one on are empty buckets */
 	uint32_t dur, self_time, child_time, size, parent_time, root_time; /* columns, or TC_NONE */
@@ -26,7 +26,7 @@ struct rows {
 	struct tc_moments moments[TC_MAX_FIELDS]; /* its values, by column */
 };
 
-static const struct tc_moments *moments_in(const struct rows *r, uint32_t column)
+static const struct tc_moments *moments_in(const struct row_writer *r, uint32_t column)
 {
 	static const struct tc_moments none;
 
@@ -34,7 +34,7 @@ static const struct tc_moments *moments_in(const struct rows *r, uint32_t column
 }
 
 /* Starts the member FIELD_SUFFIX, or FIELD. A key of that name would be written twice. */
-static void put_name(struct rows *r, struct tc_str field, const char *suffix)
+static void put_name(struct row_writer *r, struct tc_str field, const char *suffix)
 {
 	r->name.size = 0;
 	tc_put(&r->name, field);
@@ -47,22 +47,22 @@ static void put_name(struct rows *r, struct tc_str field, const char *suffix)
 	tc_put_char(r->out, ':');
 }
 
-static void put_keys(struct rows *r)
+static void put_keys(struct row_writer *r)
 {
 	const struct tc_plan *const plan = &r->summary->plan;
 	struct tc_str key = tc_interned(&r->summary->sums.keys, r->group);
 	int64_t bin;
 
 	for (uint32_t i = 0; i < plan->key_count; i++) {
-		const struct tc_str part = tc_take_key_part(&key);
+		const struct tc_str value = tc_take_key_value(&key);
 
 		tc_put_char(r->out, ',');
 		tc_put_padded_string(r->out, tc_field_name(r->summary->tool, plan->keys[i].field));
 		tc_put_char(r->out, ':');
-		if (plan->keys[i].binned && tc_to_int(part, &bin) && bin >= 0 && bin < TC_BINS)
+		if (plan->keys[i].binned && tc_to_int(value, &bin) && bin >= 0 && bin < TC_BINS)
 			tc_put_string(r->out, tc_str_of(tc_bin_names[bin]));
 		else
-			tc_put(r->out, part);
+			tc_put(r->out, value);
 	}
 }
 
@@ -74,7 +74,7 @@ static int64_t step_for(const struct tc_column *column, double size)
 					      1;
 }
 
-static tc_wide percentile(const struct rows *r, uint32_t column, const struct tc_moments *m,
+static tc_wide percentile(const struct row_writer *r, uint32_t column, const struct tc_moments *m,
 			  int64_t millionths)
 {
 	const int64_t rank = (int64_t)(((tc_wide)m->weight * millionths + 999999) / 1000000);
@@ -85,7 +85,7 @@ static tc_wide percentile(const struct rows *r, uint32_t column, const struct tc
 }
 
 /* False if it is unknown. */
-static bool compute(const struct rows *r, uint32_t position, const struct tc_statistic *stat,
+static bool compute(const struct row_writer *r, uint32_t position, const struct tc_statistic *stat,
 		    tc_wide *result)
 {
 	const struct tc_column *const column = &r->summary->plan.columns[position];
@@ -111,7 +111,7 @@ static bool compute(const struct rows *r, uint32_t position, const struct tc_sta
 	return true;
 }
 
-static void put_stats(struct rows *r)
+static void put_stats(struct row_writer *r)
 {
 	const struct tc_plan *const plan = &r->summary->plan;
 	tc_wide result;
@@ -132,7 +132,7 @@ static void put_stats(struct rows *r)
 }
 
 /* NAN if no record had the field. */
-static double sum_of(const struct rows *r, uint32_t column)
+static double sum_of(const struct row_writer *r, uint32_t column)
 {
 	const struct tc_moments *const m = moments_in(r, column);
 
@@ -140,12 +140,12 @@ static double sum_of(const struct rows *r, uint32_t column)
 }
 
 /* For a time that all the group's records share; 0 if none has it. */
-static double shared_time(const struct rows *r, uint32_t column)
+static double shared_time(const struct row_writer *r, uint32_t column)
 {
 	return (double)moments_in(r, column)->max / (double)TC_ONE;
 }
 
-static void put_ratio(struct rows *r, const char *name, const char *suffix, double part,
+static void put_ratio(struct row_writer *r, const char *name, const char *suffix, double part,
 		      double whole)
 {
 	if (!isfinite(part / whole))
@@ -154,7 +154,7 @@ static void put_ratio(struct rows *r, const char *name, const char *suffix, doub
 	tc_put_double(r->out, part / whole);
 }
 
-static void put_rates(struct rows *r)
+static void put_rates(struct row_writer *r)
 {
 	const struct tc_group *const group = &r->summary->sums.groups[r->group];
 	const double bytes = sum_of(r, r->size), microseconds = sum_of(r, r->dur);
@@ -174,14 +174,14 @@ static void put_rates(struct rows *r)
 	tc_put_wide(r->out, (tc_wide)activity->last_end - activity->first_start, 3);
 }
 
-static void put_shares(struct rows *r, const char *suffix, uint32_t whole)
+static void put_shares(struct row_writer *r, const char *suffix, uint32_t whole)
 {
 	put_ratio(r, "dur", suffix, sum_of(r, r->dur), shared_time(r, whole));
 	put_ratio(r, "self_time", suffix, sum_of(r, r->self_time), shared_time(r, whole));
 	put_ratio(r, "child_time", suffix, sum_of(r, r->child_time), shared_time(r, whole));
 }
 
-static void put_fractions(struct rows *r)
+static void put_fractions(struct row_writer *r)
 {
 	const double job = (double)r->job_time / 1000;
 
@@ -198,7 +198,7 @@ static void put_fractions(struct rows *r)
 	}
 }
 
-static void write_row(struct rows *r)
+static void write_row(struct row_writer *r)
 {
 	const struct tc_settings *const settings = r->summary->plan.settings;
 
@@ -221,7 +221,7 @@ static void write_row(struct rows *r)
 		tc_end(r->summary->tool);
 }
 
-static void prepare(struct rows *r)
+static void prepare(struct row_writer *r)
 {
 	struct tc_summary *const s = r->summary;
 	const struct tc_plan *const plan = &s->plan;
@@ -275,7 +275,7 @@ static bool check_input(const struct tc_summary *s)
 }
 
 /* On a terminal: heaviest first, unless the keys have an order of their own. */
-static void show_as_table(struct rows *r)
+static void show_as_table(struct row_writer *r)
 {
 	const struct tc_summary *const s = r->summary;
 	const struct tc_plan *const plan = &s->plan;
@@ -300,7 +300,7 @@ static void show_as_table(struct rows *r)
 
 static int by_key(const void *a, const void *b, void *rows)
 {
-	struct rows *const r = rows;
+	struct row_writer *const r = rows;
 
 	return tc_compare_keys(tc_interned(&r->summary->sums.keys, *(const uint32_t *)a),
 			       tc_interned(&r->summary->sums.keys, *(const uint32_t *)b),
@@ -309,7 +309,7 @@ static int by_key(const void *a, const void *b, void *rows)
 
 void write_rows(struct tc_summary *s)
 {
-	struct rows r = { .summary = s, .filled_from = s->sums.keys.count };
+	struct row_writer r = { .summary = s, .filled_from = s->sums.keys.count };
 
 	if (!s->sums.keys.count || !check_input(s) || (s->plan.settings->fill && !fill_buckets(s)))
 		return;

@@ -1,4 +1,4 @@
-/* The table that the parts of tc-table share. */
+/* The table that the files of tc-table share. */
 #ifndef TABLE_H
 #define TABLE_H
 
@@ -86,7 +86,7 @@ void load_row(struct table *table, size_t index);
 struct tc_str cell_text(struct table *table, const struct column *column);
 struct tc_str heading_text(struct table *table, const struct column *column);
 
-/* share.c: what each row is a part of. */
+/* share.c: what each row is a share of. */
 void want_shares(struct table *table);
 void add_to_shares(struct table *table, const struct tc_record *record);
 /* The field to draw a bar for, with its whole; `field` is 0 if there is none. */

@@ -84,9 +84,9 @@ bool holds(struct expression *e, const struct node *node, const struct tc_record
 	switch (node->type) {
 	case ALL:
 	case ANY:
-		for (const struct node *part = node->first; part && result == (node->type == ALL);
-		     part = part->next)
-			result = holds(e, part, record);
+		for (const struct node *child = node->first; child && result == (node->type == ALL);
+		     child = child->next)
+			result = holds(e, child, record);
 		break;
 	case IS_PRESENT:
 		result = tc_has(record, node->field);

@@ -23,7 +23,7 @@ struct operand {
 struct node {
 	enum node_type type;
 	bool negated;
-	struct node *first, *next; /* the parts of an ALL or an ANY, and this one's sibling */
+	struct node *first, *next; /* the first child of an ALL or an ANY, and the next sibling */
 
 	tc_field field, other_field; /* without the other, it is compared with the literal */
 	uint32_t wanted;	     /* the outcomes that pass */

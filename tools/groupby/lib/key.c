@@ -52,30 +52,30 @@ int64_t tc_bin_named(struct tc_str value)
 	return bin;
 }
 
-struct tc_str tc_take_key_part(struct tc_str *key)
+struct tc_str tc_take_key_value(struct tc_str *key)
 {
 	const char *const newline = memchr(key->at, '\n', key->size);
-	const struct tc_str part = tc_between(key->at, newline);
+	const struct tc_str value = tc_between(key->at, newline);
 
 	*key = tc_between(newline + 1, key->at + key->size);
-	return part;
+	return value;
 }
 
-struct tc_str tc_key_part(struct tc_str key, uint32_t position)
+struct tc_str tc_key_value(struct tc_str key, uint32_t position)
 {
 	while (position--)
-		tc_take_key_part(&key);
-	return tc_take_key_part(&key);
+		tc_take_key_value(&key);
+	return tc_take_key_value(&key);
 }
 
 void tc_move_to_bucket(struct tc_buf *to, struct tc_str key, uint32_t position, int64_t start)
 {
-	const struct tc_str part = tc_key_part(key, position);
+	const struct tc_str value = tc_key_value(key, position);
 
 	to->size = 0;
-	tc_put(to, tc_between(key.at, part.at));
+	tc_put(to, tc_between(key.at, value.at));
 	tc_put_time(to, start);
-	tc_put(to, tc_between(part.at + part.size, key.at + key.size));
+	tc_put(to, tc_between(value.at + value.size, key.at + key.size));
 }
 
 static bool has_exponent(struct tc_str number)
@@ -116,6 +116,6 @@ int tc_compare_keys(struct tc_str a, struct tc_str b, struct tc_buf *scratch)
 	int order = 0;
 
 	while (!order && a.size)
-		order = compare_values(tc_take_key_part(&a), tc_take_key_part(&b), scratch);
+		order = compare_values(tc_take_key_value(&a), tc_take_key_value(&b), scratch);
 	return order;
 }

@@ -37,8 +37,8 @@ static inline void tc_put_canonical(struct tc_buf *buf, struct tc_str value)
 }
 
 /* Takes the first value off a key. */
-struct tc_str tc_take_key_part(struct tc_str *key);
-struct tc_str tc_key_part(struct tc_str key, uint32_t position);
+struct tc_str tc_take_key_value(struct tc_str *key);
+struct tc_str tc_key_value(struct tc_str key, uint32_t position);
 /* Sets `to` to `key`, with the bucket at `position` replaced by the one that begins at `start`. */
 void tc_move_to_bucket(struct tc_buf *to, struct tc_str key, uint32_t position, int64_t start);
 /* Value by value: null, numbers, text, then the rest. `scratch` is two buffers. */

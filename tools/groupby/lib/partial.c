@@ -101,7 +101,7 @@ static void put_groups(struct partial *p)
 		put_small(p, s->sums.groups[group].kinds);
 		put_small(p, s->sums.groups[group].untimed);
 		while (key.size)
-			put_text(p, tc_take_key_part(&key));
+			put_text(p, tc_take_key_value(&key));
 	}
 }
 

@@ -7,7 +7,7 @@ uint32_t tc_widened_group(struct tc_summary *s, struct tc_str key)
 	const uint32_t position = s->plan.time_key;
 	int64_t time;
 
-	if (!tc_to_time(tc_key_part(key, position), &time))
+	if (!tc_to_time(tc_key_value(key, position), &time))
 		return tc_sums_group(&s->sums, key);
 	const tc_wide start = tc_bucket_start(time, s->plan.keys[position].bucket_width);
 

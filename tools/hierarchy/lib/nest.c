@@ -101,9 +101,9 @@ static void list_part(struct tc_nest *nest)
 		const struct tc_lane *const lane = &nest->store.lanes[i];
 
 		start_row(nest, "thread", lane->count);
-		list_name(rows, "host", tc_thread_part(&nest->threads, i, TC_HOST));
-		list_name(rows, "pid", tc_thread_part(&nest->threads, i, TC_PID));
-		list_name(rows, "tid", tc_thread_part(&nest->threads, i, TC_TID));
+		list_name(rows, "host", tc_thread_value(&nest->threads, i, TC_HOST));
+		list_name(rows, "pid", tc_thread_value(&nest->threads, i, TC_PID));
+		list_name(rows, "tid", tc_thread_value(&nest->threads, i, TC_TID));
 		list_time(rows, "start", lane->first_start);
 		list_time(rows, "end", lane->last_end);
 		list_time(rows, "first_end", lane->first_end);

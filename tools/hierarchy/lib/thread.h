@@ -5,24 +5,24 @@
 #include "record.h"
 
 /* A named track is like a thread of its own, within the thread or process that has it. */
-enum tc_thread_part { TC_HOST, TC_SOURCE, TC_PID, TC_TID, TC_CPU, TC_TRACK, TC_THREAD_PARTS };
+enum tc_thread_field { TC_HOST, TC_SOURCE, TC_PID, TC_TID, TC_CPU, TC_TRACK, TC_THREAD_FIELDS };
 
 /* Numbers threads from 0 in order of first sight. Starts as { 0 }, and then tc_threads_want. */
 struct tc_threads {
-	tc_field fields[TC_THREAD_PARTS];
+	tc_field fields[TC_THREAD_FIELDS];
 	struct tc_intern keys;
 
 	/* Most records spell a thread as an earlier one did, and many as the last one. */
 	TC_MAP(uint32_t) spellings; /* gives the thread's number */
 	uint32_t latest;
-	struct tc_buf latest_parts[TC_THREAD_PARTS], key, scratch;
+	struct tc_buf latest_values[TC_THREAD_FIELDS], key, scratch;
 };
 
 void tc_threads_want(struct tc_threads *threads, struct tc_scanner *scanner);
 uint32_t tc_thread_of(struct tc_threads *threads, const struct tc_record *record);
-/* As JSON, in which "7" is 7; empty if the part is missing, or does not tell this thread apart. */
-struct tc_str tc_thread_part(const struct tc_threads *threads, uint32_t thread,
-			     enum tc_thread_part part);
+/* As JSON, in which "7" is 7; empty if the field is missing, or does not tell this thread apart. */
+struct tc_str tc_thread_value(const struct tc_threads *threads, uint32_t thread,
+			      enum tc_thread_field which);
 /* These append the members that tell the thread, or its process, from all others. */
 void tc_put_thread(struct tc_buf *buf, const struct tc_threads *threads, uint32_t thread);
 void tc_put_process(struct tc_buf *buf, const struct tc_threads *threads, uint32_t thread);

@@ -72,7 +72,8 @@ static void end_thread(struct walk *w)
 	if (w->across_files > w->within_files) {
 		const struct tc_str a = tc_unquoted(tc_interned(&nest->sources, w->files[0]));
 		const struct tc_str b = tc_unquoted(tc_interned(&nest->sources, w->files[1]));
-		const struct tc_str tid = tc_thread_part(&nest->threads, w->open[0].thread, TC_TID);
+		const struct tc_str tid =
+			tc_thread_value(&nest->threads, w->open[0].thread, TC_TID);
 
 		tc_tell(&nest->tool->log, (struct tc_message){ TC_FAILURE, .code = TC_TWO_RUNS },
 			"two runs have the same ids: the calls of thread %.*s in %.*s cross those in %.*s; "

@@ -1,0 +1,50 @@
+#include "dictionary.h"
+
+#include "groupby/lib/family.h"
+
+#include <stdlib.h>
+
+word number_word(struct dictionary *dictionary, int64_t number)
+{
+	dictionary->json.size = 0;
+	tc_put_int(&dictionary->json, number);
+	return word_of(dictionary, tc_content(&dictionary->json));
+}
+
+word string_word(struct dictionary *dictionary, struct tc_str text)
+{
+	dictionary->json.size = 0;
+	tc_put_string(&dictionary->json, text);
+	return word_of(dictionary, tc_content(&dictionary->json));
+}
+
+word object_word(struct dictionary *dictionary, struct tc_buf *members)
+{
+	tc_enclose(members, 0);
+	const word object = word_of(dictionary, tc_content(members));
+
+	tc_buf_free(members);
+	return object;
+}
+
+word family_of(struct dictionary *dictionary, word name)
+{
+	TC_GROW(dictionary->families, dictionary->capacity, name + (size_t)1);
+	if (name && !dictionary->families[name]) {
+		dictionary->family.size = 0;
+		tc_put_family(&dictionary->family,
+			      tc_to_text(text_of(dictionary, name), &dictionary->text));
+		dictionary->families[name] =
+			string_word(dictionary, tc_content(&dictionary->family));
+	}
+	return dictionary->families[name];
+}
+
+void dictionary_free(struct dictionary *dictionary)
+{
+	tc_intern_free(&dictionary->texts);
+	free(dictionary->families);
+	tc_buf_free(&dictionary->text);
+	tc_buf_free(&dictionary->family);
+	tc_buf_free(&dictionary->json);
+}
