@@ -12,7 +12,7 @@ struct reading {
 	const char *metric; /* as given, or NULL */
 	tc_field usual[TC_COUNT(tc_main_measures)];
 	uint64_t records[SIDES];
-	tc_field_set fields[SIDES]; /* a TC_BIT for each that a side has */
+	tc_field_set fields[SIDES]; /* those that each side has */
 };
 
 static void want_fields(struct diff *diff, struct reading *reading)

@@ -33,7 +33,7 @@ struct call {
 	int64_t step, order, time;
 };
 
-/* Of the current part. */
+/* The collectives of the current part. */
 struct calls {
 	struct call *at;
 	size_t count, capacity;
@@ -90,7 +90,10 @@ static int by_place(const void *left, const void *right)
 				      TC_ORDER(a->name, b->name);
 }
 
-/* Gives neighbours one step and order. The first has the order 0, and stays apart. */
+/*
+ * Rounds steps and orders down, so that neighbouring calls share a row. The first call gets the
+ * order 0, and so a row of its own.
+ */
 static void pool(struct call *calls, size_t count)
 {
 	int64_t steps = 1;
@@ -98,7 +101,7 @@ static void pool(struct call *calls, size_t count)
 
 	for (size_t i = 1; i < count; i++)
 		steps += calls[i].step != calls[i - 1].step;
-	/* What comes outside the steps comes after the first of them. */
+	/* Calls outside the steps sort first, but the first call is that of the first step. */
 	while (steps > 1 && first->step == NO_STEP)
 		first++;
 	const int64_t step_width = stretch_width(steps, MOST_STEP_ROWS);
@@ -110,7 +113,7 @@ static void pool(struct call *calls, size_t count)
 	}
 }
 
-/* The calls are one device's, and share a row. */
+/* Adds up calls of one device that share a row. */
 static void report(struct pass *p, const struct call *call, size_t count)
 {
 	struct entry entry = { .count = 1 };

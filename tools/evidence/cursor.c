@@ -45,7 +45,7 @@ enum order follow_transfer(struct cursor *cursor, const struct call *call, int64
 {
 	const bool has_offset = call->offset >= 0, uses_position = call->effect != TC_HAS_OFFSET;
 
-	/* Another descriptor is another open file, though the name is the same. */
+	/* A new descriptor means that the file was opened again. */
 	if (call->fd != NOT_GIVEN && cursor->has_end && call->fd != cursor->fd)
 		*cursor = (struct cursor){ 0 };
 	cursor->fd = call->fd;
@@ -54,7 +54,7 @@ enum order follow_transfer(struct cursor *cursor, const struct call *call, int64
 		return ORDER_UNKNOWN;
 	}
 	const int64_t start = has_offset ? call->offset : cursor->position;
-	/* If another thread opens the file, a return to its start may be a new open. */
+	/* If this thread never opens the file, offset 0 may follow an open by another. */
 	const bool goes_back =
 		cursor->has_end && start < cursor->end_of_last && (start || cursor->saw_open);
 

@@ -1,16 +1,16 @@
-/* JSON values as numbers, so that a span is small and a key is quick to find. */
+/* Numbers each JSON value, so that a span is small and a key is quick to find. */
 #ifndef DICTIONARY_H
 #define DICTIONARY_H
 
 #include "tc.h"
 
-/* 0 is no value. */
+/* A value's number in the dictionary. 0 stands for a missing value. */
 typedef uint32_t word;
 
 /* Starts as { 0 }. */
 struct dictionary {
 	struct tc_intern texts;
-	word *families; /* by word; 0 if not known yet */
+	word *families; /* by a name's word; 0 if not worked out yet */
 	size_t capacity;
 	struct tc_buf text, family, json;
 };

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* Of each thread. A function that makes a process slow is among its heaviest. */
+/* How many of each thread's heaviest functions get rows. Lighter ones cannot make it slow. */
 #define REPORTED 32
 
 enum { LAYERS, FUNCTIONS, ROOTS };
@@ -43,7 +43,7 @@ static void add_span(struct pass *p, const struct item *span)
 	}
 }
 
-/* Functions are numbered in the order of the thread's spans, so ties fall alike in any shard. */
+/* Ties go to the function that the thread called first, which does not depend on the sharding. */
 static int by_self_time(const void *a, const void *b)
 {
 	const struct total *const x = a, *const y = b;

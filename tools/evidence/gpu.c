@@ -1,14 +1,14 @@
 /*
  * What tc-gpu says of each device: its states, its steps, and the operators that it works for.
- * A part's sums are held to its end, when it is known which devices count and how many steps there
- * are.
+ * Rows are added at the end of each part, since only then is it known which devices were used and
+ * how many steps they have.
  */
 #include "stretch.h"
 #include "topic.h"
 
 #include <stdlib.h>
 
-/* A device with less than this part of the work of its process's busiest is hardly used. */
+/* A device counts as unused if its process's busiest device is this many times as busy. */
 #define LEAST_USE 100
 
 #define FIELDS(X)                                                                                  \
@@ -58,7 +58,8 @@ struct step {
 	int64_t number;
 	struct tc_interval on_host, on_device;
 	struct tally work;
-	tc_wide idle, unexplained; /* in the second, kernels or their launches may be missing */
+	tc_wide idle;
+	tc_wide unexplained; /* idle time in which the trace may lack kernels or their launches */
 };
 
 /* The key of a tally of states. */
@@ -146,7 +147,7 @@ static bool add_state(struct pass *p, const struct item *record)
 	return true;
 }
 
-/* An activity goes by its collective, else by its operator, and else by its own name. */
+/* Counts an activity under its collective, or else its operator, or else its own name. */
 static void add_to_operator(struct pass *p, const struct item *activity, bool is_in_step)
 {
 	const size_t field = get_word(p, activity, COLLECTIVE) ? COLLECTIVE :
@@ -178,7 +179,7 @@ static void add_activity(struct pass *p, const struct item *span)
 	add_to_operator(p, span, step->number != NO_STEP);
 }
 
-/* A rank may touch another's device once. That device is not idle; its work is in another trace. */
+/* Leaves out a device that a rank barely touches. It only seems idle: another rank uses it. */
 static void report_devices(struct pass *p, struct gpus *g)
 {
 	TC_MAP(tc_wide) busiest = { 0 }; /* by process */
@@ -200,7 +201,7 @@ static void report_devices(struct pass *p, struct gpus *g)
 	TC_MAP_FREE(&busiest);
 }
 
-/* Its index and steps. */
+/* The keys `index` and `steps` of the step's row. */
 static struct key key_of_step(struct pass *p, const struct step *step)
 {
 	const struct gpus *const g = p->state;
@@ -213,7 +214,7 @@ static struct key key_of_step(struct pass *p, const struct step *step)
 		    width > 1 ? number_word(p->dictionary, width) : 0);
 }
 
-/* An annotation may count its repeats, but a Python frame's number is its line. */
+/* Merges annotations that differ by a counter. A Python frame keeps its number, which is a line. */
 static word family_of_call(struct pass *p, word call)
 {
 	const struct tc_str json = text_of(p->dictionary, call);
@@ -227,7 +228,7 @@ static void report_state(struct pass *p, const struct state *state, struct tally
 	const struct gpus *const g = p->state;
 	const struct step *const step = &g->steps.values[state->step];
 	const struct device *const device = &g->devices.values[step->device];
-	/* Time in no traced call competes to be the example too. */
+	/* Idle time outside any traced call can be the example too, under the name "". */
 	const word call = state->because || !state->cause ? state->because :
 							    string_word(p->dictionary, TC_STR(""));
 	struct entry entry = { tally.count, tally.time,
@@ -249,8 +250,9 @@ static void report_state(struct pass *p, const struct state *state, struct tally
 }
 
 /*
- * The host runs ahead, so a step is timed on the device: from the end of the step before, until
- * both are done with it. What ran before its own first activity is no part of it.
+ * The host runs ahead, so a step is timed on the device: it ends when host and device have both
+ * finished it. It starts at its first activity, less the idle time that may have led up to that,
+ * and never before the previous step's end.
  */
 static void report_step(struct pass *p, const struct step *step, int64_t *latest_end)
 {

@@ -32,7 +32,7 @@ struct open_file {
 	struct cursor cursor;
 };
 
-/* The rows that a call went to. */
+/* The rows in which a call was counted. An outer call of its class only adds time to them. */
 struct counted {
 	bool is_known;
 	uint32_t by_file, by_thread;
@@ -97,7 +97,7 @@ static struct call read_call(struct pass *p, const struct item *span)
 			      number_in(p, span, WHENCE) };
 }
 
-/* Without a name, a file goes by its descriptor, which is what open returned. */
+/* A file without a name is identified by its descriptor; for open, that is the call's result. */
 static struct open_file *find_file(struct pass *p, const struct item *span, const struct call *call)
 {
 	struct state *const s = p->state;

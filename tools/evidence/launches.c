@@ -16,7 +16,7 @@ DECLARE_FIELDS(FIELDS);
 
 enum { LAUNCHES, WAITS };
 
-/* A part's keys start with those of its launch. */
+/* Positions in a key of WAITS, which starts with the key of its launch. */
 enum { OF_KEY, STATE_KEY = 4, STACK_KEY, WAIT_KEY, CAUSE_KEY };
 
 static const struct table_plan tables[] = {
@@ -38,9 +38,9 @@ struct late_frame {
 };
 
 struct state {
-	struct late_frame *frames; /* those of the latest launch come first */
+	struct late_frame *frames; /* the first `frames_of_launch` overlap the latest launch */
 	size_t frame_count, frames_of_launch, capacity;
-	uint32_t launch; /* its row, plus 1 */
+	uint32_t launch; /* the latest launch's row, plus 1 */
 };
 
 static struct tc_str key_at(const struct item *item, uint32_t number)
@@ -48,14 +48,14 @@ static struct tc_str key_at(const struct item *item, uint32_t number)
 	return tc_unquoted(tc_member_key(item->record, number));
 }
 
-/* A lock is described by its own members. These slices only hide the one that has to wait. */
+/* These slices repeat what `owner` and `method` say, and would hide the slice that is waiting. */
 static bool is_contention(struct tc_str json)
 {
 	return tc_starts(json, TC_STR("\"monitor contention with owner ")) ||
 	       tc_starts(json, TC_STR("\"Lock contention on a monitor lock"));
 }
 
-/* Time that is not the app's doing is a state of its own. */
+/* The thread's state; but idle time, and time before the thread existed, get their own names. */
 static word state_of(struct pass *p, const struct item *wait)
 {
 	for (uint32_t i = 1; i <= wait->record->layout->count; i++) {
@@ -123,7 +123,7 @@ static void choose_frames(struct state *s, word process, struct tc_interval laun
 	}
 }
 
-/* Each record of a launch repeats its window. */
+/* Every wait of a launch carries the launch's start and length. They are counted once. */
 static void add_launch(struct pass *p, const struct item *wait, const struct key *key)
 {
 	struct state *const s = p->state;
@@ -149,7 +149,7 @@ static void add_launch(struct pass *p, const struct item *wait, const struct key
 	choose_frames(s, key->words[OF_KEY], window);
 }
 
-/* The time within one of the app's late frames is a part of its own, with that frame's cause. */
+/* Splits the wait by the app's late frames. Time within a frame gets that frame's cause. */
 static void add_wait(struct pass *p, const struct item *wait, struct tc_interval time)
 {
 	const struct state *const s = p->state;

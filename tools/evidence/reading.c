@@ -18,7 +18,7 @@ static inline void give_span(const struct takers *takers, const struct item *spa
 		taker->call(taker->pass, span);
 }
 
-/* A span that tc-selftime has seen keeps its self time, since a filter may have taken children. */
+/* A self time from tc-selftime is kept, as a filter may have removed children since then. */
 static void close_until(struct reading *r, size_t depth)
 {
 	while (r->depth > depth) {

@@ -13,7 +13,7 @@ struct active_topic {
 	struct pass pass;
 };
 
-/* The topics that take each span of one kind at one point. Most take none. */
+/* The topics' callbacks for entering a span, or for leaving it. Most topics have none. */
 struct takers {
 	struct taker {
 		void (*call)(struct pass *p, const struct item *span);
@@ -33,7 +33,8 @@ struct reading {
 	tc_field name, cat, self_time, parent_cat;
 	tc_field_set as_word, as_number; /* the fields that spans keep */
 	size_t field_limit;		 /* every field that a topic reads is below it */
-	word latest[TC_MAX_FIELDS];	 /* by field, since the next record often has the same */
+	word latest[TC_MAX_FIELDS]; /* each field's last value, which the next record often repeats
+				     */
 
 	struct tc_nest nest;
 	struct open_span *open; /* outermost first */
@@ -43,8 +44,8 @@ struct reading {
 	bool has_spans;
 	TC_MAP(struct function) functions; /* by cat and family; `thread` points to the values */
 
-	struct tc_threads record_threads; /* of the other records */
-	word *processes;		  /* by their number; 0 if not known yet */
+	struct tc_threads record_threads; /* of the records that are not spans */
+	word *processes; /* by the number in `record_threads`; 0 if not known yet */
 	size_t process_capacity;
 	word part_name;
 	struct item record;

@@ -99,7 +99,7 @@ struct reader {
 	struct tc_record record;
 	tc_field version, rows, count, time, usual, wall, start, example, thread, longest, several;
 	tc_field shortest;
-	int64_t rows_due; /* of those that the last header announced */
+	int64_t rows_due; /* announced by the last header, and not read yet */
 };
 
 static bool read_header(struct reader *r)

@@ -4,13 +4,16 @@
 
 #include <stdlib.h>
 
-/* A span whose name says that it is a step needs fewer repeats, and less of the thread's time. */
+/*
+ * A span is marked if its name has one of these words. To be the step, it must then run 3 times
+ * and take 1/4 of the thread's time; an unmarked one must run 5 times and take 1/2.
+ */
 #define MARKS "step timestep epoch iteration iter train training frame frames"
 #define FEWEST_MARKED 3
 #define MARKED_DIVISOR 4
 #define FEWEST_UNMARKED 5
 #define UNMARKED_DIVISOR 2
-/* These run whatever they are given, even if it is not traced and so looks the same. */
+/* Never steps: they run any work at all, and untraced work makes their calls look alike. */
 #define WRAPPERS "task message dispatch callback handler"
 
 static void add_to_candidate(struct candidate *c, int64_t dur, uint64_t calls)
@@ -61,7 +64,10 @@ void consider_span(struct step_choice *choice, const struct pass *p, const struc
 	add_to_candidate(candidate, tc_length(span->time), calls);
 }
 
-/* A wrapper repeats too, but has other calls in it each time; and a header includes headers. */
+/*
+ * Whether most of the spans make the same calls, unlike a wrapper's. A function that also occurs at
+ * another depth is recursive, as a compiler's parsing of headers is, and is no step.
+ */
 static bool repeats_its_work(const struct step_choice *choice, const struct candidate *c)
 {
 	if (c->count < FEWEST_UNMARKED || UNMARKED_DIVISOR * c->time < choice->traced ||

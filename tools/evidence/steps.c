@@ -1,6 +1,6 @@
 /*
  * Each thread's steps. Which span is the step is known only at the thread's end, so each span
- * leaves a short note, and the notes are then read again. Most of a long thread's go to a file.
+ * leaves a short note, and the notes are then read again. Older notes spill to a file.
  */
 #include "hierarchy/lib/spill.h"
 #include "step_choice.h"
@@ -8,7 +8,10 @@
 #include <stdlib.h>
 
 #define HELD_NOTES ((size_t)1 << 18)
-/* Later steps are summed in stretches of about 1% of those so far, unless one takes 1% itself. */
+/*
+ * The first steps get a row each. Later rows each sum about 1% of the steps so far, but a step that
+ * takes 1% of the thread's time still gets its own.
+ */
 #define FIRST_STEPS 1000
 #define STRETCH_BITS 6
 #define PERCENT 100
@@ -56,7 +59,7 @@ static void note_span(struct pass *p, const struct item *span)
 	consider_span(&steps->choice, p, span);
 }
 
-/* The self time in some steps in a row. */
+/* The self time in consecutive steps. */
 struct stretch {
 	int64_t steps;
 	tc_wide total, *self_times; /* by function */
@@ -72,8 +75,8 @@ struct replay {
 	word thread;
 
 	struct stretch latest; /* since the last span that was no deeper than the step */
-	struct stretch held;   /* the steps before that which are not reported yet */
-	int64_t index;	       /* of the first step that is not */
+	struct stretch held;   /* finished steps that have no row yet */
+	int64_t index;	       /* of the first held step */
 	tc_wide first_lengths[FIRST_STEPS];
 	struct reported {
 		uint32_t row;
@@ -184,7 +187,7 @@ static int by_length(const void *a, const void *b)
 	return TC_ORDER(*(const tc_wide *)a, *(const tc_wide *)b);
 }
 
-/* Threads may differ in pace, so each step is also held against its own thread's median. */
+/* Threads may differ in pace, so each row also gets its own thread's median as `usual`. */
 static void report_usual_length(struct replay *r)
 {
 	const size_t count = (size_t)TC_MIN(r->index, FIRST_STEPS);
@@ -198,7 +201,7 @@ static void report_usual_length(struct replay *r)
 			     &(struct entry){ .usual = median * r->reported[i].steps });
 }
 
-/* The thread's members, and the step's depth. */
+/* Where to find the step: the object that identifies the thread, with the step's depth added. */
 static word place_of(struct pass *p, const struct candidate *step)
 {
 	const struct tc_str thread = text_of(p->dictionary, p->thread->id);

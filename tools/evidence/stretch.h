@@ -7,7 +7,7 @@
 #define MOST_STEP_ROWS 256
 #define NO_STEP INT64_MIN /* the number of what lies outside all steps */
 
-/* How many share a row. It is a power of two, so that ranks with much the same count agree. */
+/* How many neighbours share a row: a power of two, so that ranks with similar counts agree. */
 static inline int64_t stretch_width(int64_t count, int64_t most_rows)
 {
 	int64_t width = 1;

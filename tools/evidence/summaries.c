@@ -67,7 +67,7 @@ static void start(struct pass *p)
 	memset(s->item.values, 0xff, sizeof(s->item.values));
 }
 
-/* The one view of --keys is the first, and so takes everything, as the layers do. */
+/* With --keys the only view is number 0, like TC_LAYERS, so it gets every item. */
 static void add_to_views(struct pass *p, const struct item *item, bool has_size)
 {
 	struct state *const s = p->state;
@@ -101,7 +101,7 @@ static void add_span(struct pass *p, const struct item *span)
 	int64_t size;
 	const bool has_size = get_number(p, span, SIZE, &size);
 
-	/* Another record may have left values of its own. */
+	/* Clears the values left by the previous item, if that was not a span. */
 	for (uint32_t i = 0; item->record && i < s->views.needs.column_count; i++)
 		item->values[s->views.needs.columns[i]->field] = TC_NO_VALUE;
 	item->record = NULL;

@@ -70,7 +70,7 @@ void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 		add_time(table, row, USUAL, entry->usual);
 	if (entry->wall)
 		add_time(table, row, WALL, entry->wall);
-	if (entry->has_start) /* of which the least is wanted, and not the sum */
+	if (entry->has_start) /* the moments keep the minimum, which is the earliest start */
 		add_wide_time(table, row, START, entry->start);
 	if (entry->example.name || entry->example.thread)
 		add_example(table, row, &entry->example);

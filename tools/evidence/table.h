@@ -18,13 +18,13 @@ struct table_plan {
 	const char *kind, *keys[MAX_KEYS];
 };
 
-/* A real name from the family that is in a row's key. A row keeps that of its longest entry. */
+/* A row's key holds only a family of names, so the row also names its longest entry. */
 struct example {
 	word name;
-	word thread; /* where to see it */
+	word thread; /* the thread on which that entry ran */
 	tc_wide longest;
 	bool several;	  /* the family has other names too */
-	bool is_shortest; /* the row keeps its shortest entry instead, and `longest` is that */
+	bool is_shortest; /* keep the shortest entry instead; `longest` is then its time */
 };
 
 /* Something to add to a row, or a row's sum. Times are in nanoseconds, and none is negative. */
@@ -49,7 +49,7 @@ void table_init(struct table *table, const struct table_plan *plan, struct tc_to
 		const struct dictionary *dictionary);
 void table_free(struct table *table);
 
-/* Gives the row's number, by which more can be added. */
+/* Gives the row's number, for table_add_to. */
 uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry);
 void table_add_to(struct table *table, uint32_t row, const struct entry *entry);
 

@@ -7,11 +7,11 @@
 #include "table.h"
 #include "topics.h"
 
-/* A span waits to be nested, and keeps only the fields asked for as one of the first two. */
+/* How a span keeps a field while it waits to be nested. */
 enum field_type {
 	AS_WORD,
 	AS_NUMBER,   /* a whole one; any other value counts as missing */
-	NOT_OF_SPANS /* only other records have it */
+	NOT_OF_SPANS /* spans do not keep it; it is read from other records */
 };
 
 struct field_plan {
@@ -31,27 +31,27 @@ enum { NAME, CAT, OWN_FIELDS };
 /* A span that has been nested, or any other record. Read its fields with get_word and the like. */
 struct item {
 	enum tc_kind kind;
-	const struct tc_record *record; /* NULL for a span, which alone has the rest */
+	const struct tc_record *record; /* NULL for a span; the members below are only for spans */
 
 	struct tc_interval time;
 	int64_t self_time;
 	uint32_t depth;
-	uint32_t function; /* its position among the thread's */
+	uint32_t function; /* an index into the thread's `functions` */
 
 	word words[TC_MAX_FIELDS];
 	bool has_number[TC_MAX_FIELDS];
 	int64_t numbers[TC_MAX_FIELDS];
 };
 
-/* A layer and a family of names. */
+/* The spans that share a cat and a family of names. */
 struct function {
 	word cat, family;
 	struct example example;
 };
 
-/* The thread whose spans are coming. */
+/* The thread whose spans the topics are now being given. */
 struct thread {
-	word id, process; /* objects whose members tell it, or its process, from all others */
+	word id, process; /* JSON objects that identify the thread and its process */
 	word tid;
 	struct tc_interval extent; /* of its spans so far */
 	struct function *functions;
@@ -68,7 +68,7 @@ struct options {
 	const char *partials; /* the folder for them, or NULL if they are not wanted */
 	int64_t bucket;
 	struct tc_list part_names;
-	struct tc_settings summary; /* if it has keys, it is all that is wanted */
+	struct tc_settings summary; /* of --keys, which asks for this summary and nothing else */
 };
 
 /* What a topic's callbacks are given. */
@@ -84,21 +84,21 @@ struct pass {
 	struct reading *reading;
 };
 
-/* Every member may be left out. Spans come thread by thread; other records at once, in between. */
+/* Any member may be left out. Spans come thread by thread; other records as they are read. */
 struct topic {
 	const struct field_plan *fields; /* from OWN_FIELDS on, until one without a name */
 	const struct table_plan *tables; /* until one without a kind */
 	size_t state_size;
-	bool is_partial;   /* it writes into the folder of partials, and rests if there is none */
+	bool is_partial;   /* it writes files for --partials, and does not run without that */
 	bool takes_tracks; /* slices on a named track come as spans too, but of kind TC_ASYNC */
 
 	void (*start)(struct pass *p);
-	/* True keeps it from later topics: it is what a filter worked out, and not in the trace. */
+	/* True hides the record from later topics: a filter made it, so it is not the trace's. */
 	bool (*record)(struct pass *p, const struct item *record);
 	void (*enter)(struct pass *p, const struct item *span); /* before its children */
 	void (*span)(struct pass *p, const struct item *span);	/* after them, with its self time */
 	void (*end_thread)(struct pass *p);
-	void (*end_part)(struct pass *p); /* of a file, with --apart; else of the input */
+	void (*end_part)(struct pass *p); /* without --apart, all the input is one part */
 	void (*finish)(struct pass *p);	  /* also after a failure, to free the state */
 };
 
@@ -139,7 +139,7 @@ static inline bool get_number(const struct pass *p, const struct item *item, siz
 /* Whether the field is this text, which needs no escapes. */
 #define FIELD_IS(p, item, index, text) TC_IS(get_json(p, item, index), "\"" text "\"")
 
-/* For other records than spans. The first rejects one that has no interval. */
+/* These two take records that are not spans. get_interval rejects one without an interval. */
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time);
 word process_of(const struct pass *p, const struct item *record);
 /* What --part-name calls the current part; 0 without that option. */

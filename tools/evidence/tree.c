@@ -35,8 +35,9 @@ struct state {
 	TC_MAP(struct node) nodes; /* by edge */
 	uint32_t *open;		   /* the nodes of the open spans, by depth */
 	size_t open_capacity;
-	uint32_t spans, tracks, samples; /* roots; the last is that of the latest sample */
-	word event, unit;		 /* of the latest sample */
+	uint32_t spans, tracks,
+		samples;  /* roots; `samples` is that of the latest sample's measure */
+	word event, unit; /* of the latest sample */
 	struct tc_buf text;
 };
 
@@ -86,7 +87,7 @@ static uint32_t follow(struct pass *p, uint32_t node, struct tc_str stack)
 	return node;
 }
 
-/* A slice that is not named for its track lies under the track's name. */
+/* An outermost slice goes under a node for its track, unless the two have the same name. */
 static uint32_t parent_of(struct pass *p, const struct item *span)
 {
 	struct state *const s = p->state;
@@ -99,7 +100,7 @@ static uint32_t parent_of(struct pass *p, const struct item *span)
 	return track == get_word(p, span, NAME) ? s->tracks : child_of(s, s->tracks, track);
 }
 
-/* A span that has its own stack may have lost its callers to a filter. */
+/* A span's own `stack` is preferred to the open spans, since a filter may have removed callers. */
 static void enter(struct pass *p, const struct item *span)
 {
 	struct state *const s = p->state;
@@ -123,7 +124,7 @@ static void add_span(struct pass *p, const struct item *span)
 	node->calls++;
 }
 
-/* As in cpu-clock-nanoseconds. */
+/* Joins event and unit into a name fit for a file, such as cpu-clock-nanoseconds. */
 static void name_measure(struct tc_buf *name, struct tc_str event, struct tc_str unit)
 {
 	name->size = 0;

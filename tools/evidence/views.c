@@ -8,13 +8,13 @@
 #define SHORTCUT_BITS 11
 #define BUCKET_SHORTCUT_BITS 13
 
-/* Leads from the facets' words to each view's group or series, so that no key need be built. */
+/* Caches each view's group or series for these values of the facets, to save building keys. */
 struct shortcut {
 	word words[MAX_FACETS];
 	uint32_t targets[MAX_VIEWS]; /* plus 1; 0 if not known yet */
 };
 
-/* Leads on from a series and a bucket to their group. */
+/* Caches the group of one series in one bucket. */
 struct bucket_shortcut {
 	int64_t bucket;
 	uint32_t series; /* plus 1 */
@@ -35,7 +35,7 @@ static bool is_known_of_spans(const struct tc_tool *t, tc_field field)
 	       TC_IS(name, "size") || TC_IS(name, "value");
 }
 
-/* A span waits with little more than its keys, and what nesting adds is only known afterwards. */
+/* Whether the plan needs only what a waiting span keeps: plain keys, its times and its size. */
 static bool can_make(const struct tc_tool *t, const struct tc_plan *plan)
 {
 	static const char *const added[] = { "event_id",   "parent_id",	  "root_id",   "self_time",
@@ -120,7 +120,7 @@ static struct shortcut *find_shortcut(struct views *views, struct pass *p, const
 	return shortcut;
 }
 
-/* A series has the key of a group that is in no bucket. */
+/* The group; or with a key of time the series, whose key has null in the bucket's place. */
 static uint32_t find_target(struct views *views, struct view *view, const struct pass *p,
 			    const word *words)
 {

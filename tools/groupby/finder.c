@@ -8,7 +8,7 @@
 #define FIRST_BIN_EDGE 4096
 
 /*
- * Leads from a hash of a record's values to the group that they last belonged to. Values are nearly
+ * Caches the group of a record's key values, by their hash. Values are nearly
  * always spelt as in that group's key, so the key need not be built.
  */
 struct shortcut {
@@ -54,7 +54,7 @@ static bool set_bucket(struct coarse_value *coarse, struct tc_tool *t,
 	return true;
 }
 
-/* The field holds the sum for this many `calls`, and their mean decides. */
+/* The field is a sum over `calls` calls, and the bin is that of their mean. */
 static bool set_bin(struct coarse_value *coarse, struct tc_tool *t, const struct tc_record *record,
 		    tc_field field, int64_t calls)
 {

@@ -4,7 +4,7 @@
 
 #include "groupby/lib/summary.h"
 
-/* A key's value made coarser. It is kept, since the next record mostly has the same. */
+/* A key's bucket, bin, folder or family. It is cached, as the next record mostly has the same. */
 struct coarse_value {
 	struct tc_buf json;
 	struct tc_buf original; /* for a family or a folder */

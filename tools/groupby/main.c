@@ -34,7 +34,7 @@ static void summarise(struct groupby *g)
 	tc_settings_free(&adopted);
 }
 
-/* Reads the one at `position`. It must be valid, and have an output of its own. */
+/* Reads the --summary at `position`. It must be valid, and have an output of its own. */
 static bool read_summary(struct groupby *g, struct tc_settings *all, size_t position)
 {
 	const char *const json = g->summaries.items[position];

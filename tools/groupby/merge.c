@@ -15,9 +15,8 @@ static const char *const field_names[] = {
 struct merge {
 	struct tc_summary *summary;
 	struct tc_settings *adopted;
-	struct tc_scanner
-		scanner;       /* apart from the tool's, whose fields are those of the records */
-	struct tc_buf options; /* what every partial must have; empty until known */
+	struct tc_scanner scanner; /* for a partial's own fields; the tool's has the plan's */
+	struct tc_buf options;	   /* what every partial must have; empty until known */
 	struct tc_buf text, key;
 
 	bool inside; /* between a partial's first line and its last */

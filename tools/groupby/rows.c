@@ -66,7 +66,7 @@ static void put_keys(struct row_writer *r)
 	}
 }
 
-/* How finely a mean or deviation of about this size is given. */
+/* The step to which a mean or deviation of about this size is rounded. */
 static int64_t step_for(const struct tc_column *column, double size)
 {
 	return column->is_time		    ? TC_NANOSECOND :

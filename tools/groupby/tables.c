@@ -212,7 +212,7 @@ static void read_job(struct table_reader *r)
 	tc_extend(&r->summary->job, start, end);
 }
 
-/* It must come before the groups, since it may number ours afresh. */
+/* The extent must come before the groups, since widening the buckets renumbers the summary's. */
 static void read_extent(struct table_reader *r)
 {
 	const int64_t first = take_from(r, INT64_MIN), last = take_from(r, first);

@@ -8,7 +8,7 @@
 struct table_reader {
 	struct tc_summary *summary;
 	int64_t items;
-	uint32_t *groups; /* ours, by the partial's numbers */
+	uint32_t *groups; /* the summary's number for each of the partial's groups */
 	size_t group_count, group_capacity;
 	struct tc_str rest; /* of the line's items */
 	struct tc_buf text, key;

@@ -14,7 +14,7 @@ struct hierarchy {
 	struct tc_printed *ids; /* of the open spans, by depth */
 	size_t capacity;
 	uint64_t last_id;
-	struct tc_printed round_id; /* the last that ended in 0 */
+	struct tc_printed round_id; /* the latest id whose last digit is 0 */
 };
 
 /* Nine ids in ten differ from the one before only in the last digit. */
@@ -49,7 +49,7 @@ static void write_span(void *context, const struct tc_nested *span)
 	tc_end(&h->tool);
 }
 
-/* A few models are worth keeping, since the next part is likely to fit them. */
+/* The packer's models are kept if they are few, since the next part's records are likely alike. */
 static void end_part(void *context)
 {
 	struct hierarchy *const h = context;
@@ -106,7 +106,7 @@ int main(int argc, char **argv)
 	tc_nest_init(&h.nest, &h.tool, &settings);
 	h.packer.limit = TC_MIN((size_t)settings.memory / 8, 1024 * MIB);
 	run(&h);
-	/* First, so that the next stage need not wait for the rest. */
+	/* Closes before freeing, so that the next stage need not wait for that. */
 	const int status = tc_close(&h.tool);
 
 	tc_nest_free(&h.nest);

@@ -13,13 +13,13 @@
 #define RENEWAL 12
 
 struct layout {
-	uint32_t model; /* the offset of its latest */
-	uint32_t spent; /* on patches against that */
+	uint32_t model; /* the offset of its latest model */
+	uint32_t spent; /* bytes of patches against that model */
 };
 
 struct patch {
 	uint8_t word;
-	uint8_t bytes; /* the first of them, times 16, plus their number */
+	uint8_t bytes; /* 16 times the index of the first changed byte, plus their count */
 };
 
 size_t packer_memory(const struct packer *packer)
@@ -98,7 +98,7 @@ static const char *apply_patch(char *text, const char *from)
 	return from + sizeof(patch) + count;
 }
 
-/* Each follows one byte, which for the first may be the record's brace. */
+/* The members to pack. Each follows a comma, but the first may follow the record's brace. */
 static struct tc_str kept_members(struct packer *packer, const struct tc_record *record,
 				  tc_field_set dropped)
 {
@@ -106,7 +106,7 @@ static struct tc_str kept_members(struct packer *packer, const struct tc_record 
 		return (struct tc_str){ record->text.at, record->text.size - 1 };
 	packer->members.size = 0;
 	tc_put_members(&packer->members, record, dropped);
-	tc_store64(tc_room(&packer->members, 0), 0); /* so that last words can be equal */
+	tc_store64(tc_room(&packer->members, 0), 0); /* zeros, to fill the last word */
 	return tc_content(&packer->members);
 }
 

@@ -8,8 +8,8 @@
 struct writer {
 	struct tc_tool *tool;
 	const struct tc_intern *texts; /* the JSON of the windows' `name` and `copied` */
-	tc_field_set added;	       /* a TC_BIT for each field that every record may gain */
-	tc_field_set cut;	       /* and for each that a piece has its own value of */
+	tc_field_set added;	       /* the fields that any record may gain */
+	tc_field_set cut;	       /* the fields that differ from piece to piece */
 	tc_field shared[TC_SHARED_FIELDS];
 };
 

@@ -11,7 +11,7 @@ struct events {
 	struct tracks tracks;
 	tc_field name, cat, args, file, count, size, stack, ph, id;
 	tc_field marker_phase, marker_name, marker_value;
-	tc_field_set shown_elsewhere; /* and so left out of the arguments */
+	tc_field_set shown_elsewhere; /* the fields to leave out of the arguments */
 	tc_field_set nesting;	      /* those that tc-hierarchy reads or adds */
 	int64_t asyncs;
 	struct document document;

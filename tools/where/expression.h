@@ -1,4 +1,4 @@
-/* An expression as a tree: parse.c builds it, and evaluate.c holds records against it. */
+/* An expression as a tree: parse.c builds it, and evaluate.c tests records with it. */
 #ifndef EXPRESSION_H
 #define EXPRESSION_H
 
@@ -25,7 +25,7 @@ struct node {
 	bool negated;
 	struct node *first, *next; /* the first child of an ALL or an ANY, and the next sibling */
 
-	tc_field field, other_field; /* without the other, it is compared with the literal */
+	tc_field field, other_field; /* if `other_field` is 0, `literal` takes its place */
 	uint32_t wanted;	     /* the outcomes that pass */
 	struct operand literal;
 	struct tc_buf literal_text;
@@ -39,7 +39,7 @@ struct node {
 struct expression {
 	struct node *root, *newest;
 	tc_field unit;
-	tc_field_set fields;	  /* a TC_BIT for each field named */
+	tc_field_set fields;	  /* all that the expression names */
 	tc_field_set right_sides; /* those that may be text without its quotes */
 	tc_field_set not_numbers; /* those that could not be ordered against a number */
 	tc_field too_hard;	  /* the one on which a pattern gave up, if any */

@@ -44,7 +44,7 @@ static void sort_by_digit(struct tc_piece *to, const struct tc_piece *from, size
 static void sort_intervals(struct tc_busy *busy)
 {
 	struct tc_piece *spare = tc_resize(NULL, busy->capacity, sizeof(*spare));
-	struct tc_piece bits = { 0 }; /* that are set in any of them */
+	struct tc_piece bits = { 0 }; /* the OR of all intervals */
 	int64_t origin = INT64_MAX;
 
 	for (size_t i = 0; i < busy->count; i++)

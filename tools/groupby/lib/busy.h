@@ -16,7 +16,7 @@ struct tc_busy {
 };
 
 void tc_busy_add(struct tc_busy *busy, struct tc_piece interval);
-/* Leaves the intervals apart, by group and start. */
+/* Joins the intervals that overlap, and sorts them by group and start. */
 void tc_busy_unite(struct tc_busy *busy);
 
 #endif

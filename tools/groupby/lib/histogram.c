@@ -24,7 +24,8 @@ static inline struct tc_bucket *find_slot(const struct tc_histogram *histogram,
 	const uint64_t key =
 		(uint64_t)bucket->group << 32 | (uint32_t)bucket->column << 16 | bucket->position;
 
-	/* A partial lists buckets by slot, which would crowd a smaller table hashed alike. */
+	/* The hash varies with the capacity, or a partial's buckets, in slot order, would pile up.
+	 */
 	const uint64_t odd = 0x9e3779b97f4a7c15 * (histogram->capacity * 0x2545f491 + 1);
 
 	for (size_t i = key * odd >> (__builtin_clzll(histogram->capacity) + 1);; i++) {

@@ -12,13 +12,12 @@ struct tc_bucket {
 	int64_t count;
 	uint32_t group;
 	uint16_t column;
-	uint16_t position; /* among all that there could be */
+	uint16_t position; /* the bucket's index on the fixed scale */
 };
 
 /* Starts as { 0 }. */
 struct tc_histogram {
-	/* A hash table, at most half full, in which a free slot has no count; or once sorted, a
-	 * list. */
+	/* A hash table, at most half full, whose free slots have no count. Sorting packs it. */
 	struct tc_bucket *buckets;
 	size_t count, capacity;
 };

@@ -17,7 +17,7 @@ void tc_add_needs(struct tc_needs *needs, const struct tc_summary *s)
 	}
 }
 
-/* The name of an earlier summary's bin is no value, but no error. */
+/* A bin's name from an earlier summary, such as 0_4kib, counts as missing and is not rejected. */
 static uint64_t read_wide_value(struct tc_tool *t, const struct tc_record *record,
 				const struct tc_column *column, tc_wide *value)
 {

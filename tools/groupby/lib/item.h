@@ -1,11 +1,11 @@
-/* What a record brings to a summary. It is read once, however many summaries take it. */
+/* A record's count, interval and values. They are read once, however many summaries take it. */
 #ifndef TC_ITEM_H
 #define TC_ITEM_H
 
 #include "selftime/lib/interval.h"
 #include "summary.h"
 
-/* These stand in `values` where a value cannot go in a tally. */
+/* In `values`: the field is missing; or it does not fit a tally, and is in `wide`. */
 #define TC_NO_VALUE UINT64_MAX
 #define TC_WIDE_VALUE TC_TALLY_VALUE_LIMIT
 
@@ -19,7 +19,7 @@ struct tc_item {
 	const struct tc_record *record; /* only samples and --distinct need it */
 };
 
-/* What some summaries need of a record. Starts as { 0 }. */
+/* What the summaries, taken together, need of each record. Starts as { 0 }. */
 struct tc_needs {
 	tc_field count;
 	const struct tc_column *columns[TC_MAX_FIELDS]; /* one for each field that is a value */

@@ -1,6 +1,6 @@
 /*
  * A group's key is its values as JSON, each followed by a newline, in a form where equal values
- * have equal bytes. A bucket is its start, and a bin its position.
+ * have equal bytes. A bucket is written as its start, and a bin as its position.
  */
 #ifndef TC_KEY_H
 #define TC_KEY_H

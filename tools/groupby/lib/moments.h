@@ -9,7 +9,7 @@
 #define TC_ONE INT64_C(1000000000000)
 #define TC_NANOSECOND (TC_ONE / 1000)
 #define TC_VALUE_LIMIT ((tc_wide)1 << 104)
-/* These leave room to add a tally. */
+/* These limits leave room to add a full tally without overflow. */
 #define TC_SUM_LIMIT (TC_VALUE_LIMIT << 22)
 #define TC_WEIGHT_LIMIT (INT64_MAX - UINT16_MAX)
 
@@ -23,7 +23,7 @@ struct tc_moments {
 	struct tc_uint256 squares;
 	int64_t weight;	 /* the number of values, an aggregate counting for all its calls */
 	bool any;	 /* some record had the field */
-	bool aggregated; /* so only the sum and the mean are known */
+	bool aggregated; /* an aggregate was added, so only the sum and mean are known */
 };
 
 static inline tc_uwide tc_magnitude(tc_wide number)

@@ -175,7 +175,7 @@ static void find_time_key(struct tc_plan *plan, struct tc_tool *t)
 static void add_stats(struct tc_plan *plan, struct tc_tool *t)
 {
 	const struct tc_settings *const s = plan->settings;
-	/* When two buckets become one, so do a record's pieces, and only their sum holds. */
+	/* Widening buckets joins a record's pieces, which would falsify all but their sum. */
 	const bool only_sums = s->spread && s->max_buckets;
 
 	for (size_t i = 0; i < s->stats.count; i++)

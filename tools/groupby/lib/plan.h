@@ -6,13 +6,13 @@
 #include "table/lib/quantity.h"
 
 #define TC_MAX_STATS 32
-#define TC_MAX_BUCKETS 1000000 /* that one record may be spread over */
+#define TC_MAX_BUCKETS 1000000 /* the most that one record may be spread over */
 
 struct tc_key_plan {
 	tc_field field;
 	int64_t bucket_width; /* 0 unless it is cut into buckets of time */
 	bool binned, by_folder, by_family;
-	bool is_coarse; /* in any of these four ways */
+	bool is_coarse; /* it has buckets, or one of the three above is set */
 };
 
 struct tc_column {
@@ -41,8 +41,8 @@ struct tc_plan {
 	bool only_sums;	   /* no other statistic is needed of any column */
 	bool needs_intervals;
 	tc_field event, unit, size;
-	tc_field_set required; /* a TC_BIT for each field that some record must have */
-	tc_field_set having;   /* and for each in settings->having */
+	tc_field_set required; /* the fields that some record must have */
+	tc_field_set having;   /* the fields of settings->having */
 };
 
 bool tc_plan_make(struct tc_plan *plan, struct tc_tool *t, const struct tc_settings *settings);

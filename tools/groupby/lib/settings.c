@@ -23,7 +23,7 @@ void tc_put_settings(struct tc_buf *buf, const struct tc_settings *s)
 	put_list(buf, ",\"distinct\":", &s->distinct);
 	tc_putf(buf, ",\"rates\":%d,\"fractions\":%d,\"fill\":%d,\"job_time\":\"%" PRId64 "\"",
 		s->rates, s->fractions, s->fill, s->job_time);
-	/* The rest is left out unless it is set, as it is in the oldest partials. */
+	/* These are written only if set, so that partials from before they existed still match. */
 	if (s->spread)
 		TC_PUT(buf, ",\"spread\":1");
 	if (s->lenient)

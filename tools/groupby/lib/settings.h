@@ -23,7 +23,7 @@ bool tc_any_settings(const struct tc_settings *settings);
 void tc_put_settings(struct tc_buf *buf, const struct tc_settings *settings);
 /* False if `json` is not an object, or has a member that is unknown or of the wrong type. */
 bool tc_read_settings(struct tc_settings *settings, struct tc_str json);
-/* Not for those that the command line filled, which tc_close frees. */
+/* For settings from tc_read_settings. tc_close frees those from the command line. */
 void tc_settings_free(struct tc_settings *settings);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * A run is a row of spans in order: each a head, then its payload. Most heads are short,
+ * A run is a sequence of spans in order: each a head, then its payload. Most heads are short,
  * since most spans follow closely on one of the same thread. The others are a whole struct tc_span.
  */
 #ifndef TC_HEAD_H

@@ -19,7 +19,7 @@ void tc_nest_init(struct tc_nest *nest, struct tc_tool *t, const struct tc_nest_
 			TC_BIT(nest->stream) | TC_BIT(TC_KIND);
 }
 
-/* A hint that is no count is ignored. */
+/* Gives `fallback` unless the field is a whole number, 0 or more. */
 static int32_t count_or(const struct tc_record *record, tc_field field, int32_t fallback)
 {
 	int64_t count;
@@ -29,7 +29,7 @@ static int32_t count_or(const struct tc_record *record, tc_field field, int32_t 
 		       fallback;
 }
 
-/* Work on a GPU's stream may overlap, but calls nothing. */
+/* Activities on a GPU's stream may overlap, but none is another's parent. */
 static void read_hints(const struct tc_nest *nest, const struct tc_record *record,
 		       struct tc_hints *hints, struct tc_lane *lane)
 {

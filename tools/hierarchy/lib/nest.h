@@ -15,7 +15,7 @@ struct tc_nested {
 	struct tc_str payload; /* padded */
 };
 
-/* The first three are the options of those names. */
+/* `memory`, `apart` and `threads` hold the options of those names. */
 struct tc_nest_settings {
 	int64_t memory;
 	bool apart;
@@ -42,11 +42,11 @@ struct tc_nest {
 	struct tc_nest_settings settings;
 	struct tc_threads threads;
 	struct tc_store store;
-	struct tc_buf part; /* the value of that field, with --apart */
+	struct tc_buf part; /* with --apart, the current value of the field `part` */
 
 	/* The rest is nest.c's own. */
 	tc_field part_field, depth, start_order, end_order, stream;
-	tc_field_set hinting; /* a TC_BIT for each of the last four */
+	tc_field_set hinting; /* the fields that say more of nesting than the times do */
 	uint64_t records;     /* of the current part */
 	struct tc_intern sources;
 	uint32_t source; /* of the latest span */
@@ -56,7 +56,7 @@ struct tc_nest {
 void tc_nest_init(struct tc_nest *nest, struct tc_tool *t, const struct tc_nest_settings *settings);
 void tc_nest_start_part(struct tc_nest *nest, struct tc_str part);
 
-/* Call this first for every record. If it starts a part, the last one's spans are visited. */
+/* Call this first for every record. If it starts a part, the previous part is visited. */
 static inline void tc_nest_see(struct tc_nest *nest, const struct tc_record *record)
 {
 	const struct tc_str part = tc_get(record, nest->part_field);

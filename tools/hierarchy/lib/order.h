@@ -6,12 +6,12 @@
 
 #define TC_NO_DEPTH (-1)
 
-/* What a thread's spans have been like, and so in which order its tracer wrote them. */
+/* A thread's extent, and whether its tracer writes outer spans before inner ones or after. */
 struct tc_lane {
 	uint64_t count;
 	int64_t first_start, first_end, last_end;
 	int64_t latest_start, latest_end; /* of its latest span with a length */
-	int64_t votes;	   /* spans that contain the next, less those that contain the last */
+	int64_t votes;	   /* spans that contain the next, less those that contain the previous */
 	bool sorted_as[2]; /* which answers of tc_outer_comes_first a sort has relied on */
 	bool keeps_depths; /* no span lies deeper than its hint says */
 };
@@ -38,7 +38,7 @@ static inline bool tc_outer_comes_first(const struct tc_lane *lane)
 	return lane->votes > 0;
 }
 
-/* What a few inputs say of spans that times cannot tell apart. */
+/* Fields that some parsers add, to order spans whose times are equal. */
 struct tc_hints {
 	int32_t depth;
 	uint32_t start_order, end_order;
@@ -46,7 +46,7 @@ struct tc_hints {
 
 struct tc_span {
 	uint32_t size;	      /* of its payload */
-	uint32_t run, offset; /* where that first went; together, its position in the input */
+	uint32_t run, offset; /* where the payload was first stored; this gives the input order */
 	uint32_t thread;
 	int64_t start, end;
 	struct tc_hints hints;
@@ -63,7 +63,7 @@ static inline bool either_has_depth(const struct tc_span *a, const struct tc_spa
 	return a->hints.depth != TC_NO_DEPTH || b->hints.depth != TC_NO_DEPTH;
 }
 
-/* Whether `a` is the outer call, where times cannot tell. No depth counts as the greatest. */
+/* Whether `a` is the outer call, where times cannot tell. A missing depth is deepest. */
 static inline bool tc_is_outer(const struct tc_span *a, const struct tc_span *b,
 			       const struct tc_lane *lane)
 {

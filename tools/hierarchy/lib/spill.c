@@ -24,7 +24,7 @@ static bool fail(struct tc_spill *spill)
 	return false;
 }
 
-/* Nothing is left however the run ends. NFS lacks O_TMPFILE, so there it briefly has a name. */
+/* The file has no name, so even a crash leaves nothing. On NFS it has one, for a moment. */
 static bool open_file(struct tc_spill *spill)
 {
 	struct tc_buf path = { 0 };

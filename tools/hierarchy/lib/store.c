@@ -24,7 +24,7 @@ static size_t batch_limit(const struct tc_store *store)
 					       store->largest_batch;
 }
 
-/* Populating it in one call is as quick as huge pages, and does not depend on having any. */
+/* Maps all its pages in one call, which is as quick as huge pages and works without them. */
 static struct tc_block new_block(size_t size)
 {
 	void *const at = mmap(NULL, size, PROT_READ | PROT_WRITE,
@@ -76,7 +76,7 @@ static bool spill(struct tc_store *store, struct tc_run *run)
 	return true;
 }
 
-/* The batch and the spare block while reading; the buffers of the merge afterwards. */
+/* The memory set aside for the batch and the spare block, and later for the merge's buffers. */
 static size_t working_memory(const struct tc_store *store)
 {
 	return store->largest_batch * 3;
@@ -194,7 +194,7 @@ static void free_working_memory(struct tc_store *store)
 	free_block(&store->spare);
 }
 
-/* Whether a sort relied on an order that later spans outvoted. */
+/* Whether a run was sorted on a guess of tc_outer_comes_first that later spans overturned. */
 static bool has_changed_order(const struct tc_store *store)
 {
 	for (uint32_t i = 0; i < store->threads->keys.count; i++)
@@ -210,7 +210,7 @@ bool tc_store_finish(struct tc_store *store)
 
 	for (size_t i = 0; stale && i < store->run_count && tc_ok(store->tool); i++)
 		sort_again(store, &store->runs[i]);
-	/* The buffers of a merge from the file take its place in the budget. */
+	/* Frees room in the budget for the buffers that read the file back. */
 	if (store->spilled_runs)
 		free_working_memory(store);
 	return tc_ok(store->tool);

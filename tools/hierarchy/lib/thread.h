@@ -12,7 +12,7 @@ struct tc_threads {
 	tc_field fields[TC_THREAD_FIELDS];
 	struct tc_intern keys;
 
-	/* Most records spell a thread as an earlier one did, and many as the last one. */
+	/* Caches, by the fields' raw text: of all records so far, and of the latest. */
 	TC_MAP(uint32_t) spellings; /* gives the thread's number */
 	uint32_t latest;
 	struct tc_buf latest_values[TC_THREAD_FIELDS], key, scratch;

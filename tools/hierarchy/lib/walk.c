@@ -12,11 +12,11 @@ struct walk {
 	struct tc_nest *nest;
 	struct tc_span *open; /* outermost first */
 	size_t depth, capacity;
-	uint64_t spans, crossings; /* the latter cross the end of another */
+	uint64_t spans, crossings; /* a crossing starts within a span and ends after it */
 
 	/* The current thread's crossings that rounding cannot explain. */
 	uint64_t within_files, across_files;
-	uint32_t files[2]; /* of one across files */
+	uint32_t files[2]; /* the two files of one such crossing */
 };
 
 /* The midpoint decides, so a child that clock rounding lets overhang still has its parent. */
@@ -64,7 +64,7 @@ static void close_until_parent(struct walk *w, const struct tc_span *span)
 	w->crossings += crosses;
 }
 
-/* The files of one thread nest as well as any one of them does. */
+/* More crossings across a thread's files than within them mean that two runs share its ids. */
 static void end_thread(struct walk *w)
 {
 	const struct tc_nest *const nest = w->nest;

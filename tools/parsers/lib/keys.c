@@ -1,6 +1,6 @@
 #include "keys.h"
 
-/* Writes the kept members at `depth` from member `number` on; gives the first that is outside. */
+/* Writes the kept members at `depth` from member `number` on; gives the number after them. */
 static uint32_t put_kept(struct tc_buf *buf, const struct tc_record *record, tc_field_set kept,
 			 uint32_t number, uint32_t depth)
 {
