@@ -7,7 +7,7 @@ _Static_assert(NUMBER + TC_MAX_FIELDS - 1 <= UINT8_MAX, "a tag must fit in a byt
 /* Stands for a number that needs more than four bytes. Its eight bytes follow. */
 #define LONG_NUMBER UINT32_MAX
 
-word record_word(struct reading *r, const struct tc_record *record, tc_field field)
+TC_INLINE word cached_word(struct reading *r, const struct tc_record *record, tc_field field)
 {
 	const struct tc_str value = tc_get(record, field);
 
@@ -16,6 +16,11 @@ word record_word(struct reading *r, const struct tc_record *record, tc_field fie
 	if (!tc_equal_padded(value, text_of(r->dictionary, r->latest[field])))
 		r->latest[field] = word_of(r->dictionary, value);
 	return r->latest[field];
+}
+
+word record_word(struct reading *r, const struct tc_record *record, tc_field field)
+{
+	return cached_word(r, record, field);
 }
 
 static inline char *print_tagged(char *to, int tag, uint32_t value)
@@ -42,7 +47,7 @@ void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *
 	for (tc_field_set rest = record->layout->fields & r->as_word; rest;) {
 		const tc_field field = tc_pop_field(&rest);
 
-		to = print_tagged(to, field + WORD, record_word(r, record, field));
+		to = print_tagged(to, field + WORD, cached_word(r, record, field));
 	}
 	for (tc_field_set rest = record->layout->fields & r->as_number; rest;) {
 		const tc_field field = tc_pop_field(&rest);
