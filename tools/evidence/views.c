@@ -184,17 +184,18 @@ void views_add(struct views *views, struct pass *p, const struct item *item,
 	       const struct tc_item *values, uint32_t chosen)
 {
 	struct shortcut *const shortcut = find_shortcut(views, p, item);
+	struct view *view = views->all;
+	uint32_t *target = shortcut->targets;
 
-	for (chosen &= (1U << views->count) - 1; chosen; chosen &= chosen - 1) {
-		const int i = __builtin_ctz(chosen);
-		struct view *const view = &views->all[i];
-
-		if (!shortcut->targets[i])
-			shortcut->targets[i] = find_target(views, view, p, shortcut->words) + 1;
-		const uint32_t target = shortcut->targets[i] - 1;
-		const uint32_t group = bucket_width(view) ?
-					       group_in_series(views, view, target, item, values) :
-					       target;
+	for (chosen &= (1U << views->count) - 1; chosen; chosen >>= 1, view++, target++) {
+		if (!(chosen & 1))
+			continue;
+		if (!*target)
+			*target = find_target(views, view, p, shortcut->words) + 1;
+		const uint32_t group =
+			bucket_width(view) ?
+				group_in_series(views, view, *target - 1, item, values) :
+				*target - 1;
 
 		tc_add_item(&view->summary, values, group, view->bucket);
 	}
