@@ -44,7 +44,7 @@ static const struct frame outside = { .external_id = NO_ID,
 static void keep_latest(struct host *h, const struct stack *stack)
 {
 	if (tc_length(stack->latest.time))
-		pile_add(&h->trace->doings, &stack->latest);
+		tc_sorter_add(&h->trace->doings, 0, TC_BYTES(stack->latest));
 }
 
 /* The thread's innermost span fills the time until then. */
@@ -165,7 +165,7 @@ static void add_launch(struct trace *trace, const struct span *call, uint32_t th
 		.launches_kernel = trace->traits[call->name].launches_kernel,
 	};
 
-	pile_add(&trace->launches, &launch);
+	tc_sorter_add(&trace->launches, 0, TC_BYTES(launch));
 }
 
 static void enter(struct host *h, const struct span *span)
@@ -200,8 +200,9 @@ void follow_host(struct trace *trace)
 							  .process = trace->threads[i].process,
 							  .thread = i },
 					      .true_thread = i };
-	pile_sort(&trace->spans);
-	for (const struct span *span; (span = pile_peek(&trace->spans)); pile_pop(&trace->spans))
+	tc_sorter_sort(&trace->spans);
+	for (const struct span *span; (span = tc_sorter_peek(&trace->spans));
+	     tc_sorter_pop(&trace->spans))
 		enter(&h, span);
 	for (struct stack *stack = h.stacks; stack < h.stacks + trace->thread_count; stack++) {
 		for (; stack->depth; stack->depth--)
@@ -210,5 +211,5 @@ void follow_host(struct trace *trace)
 		free(stack->frames);
 	}
 	free(h.stacks);
-	pile_clear(&trace->spans);
+	tc_sorter_clear(&trace->spans);
 }

@@ -8,7 +8,7 @@
 
 struct join {
 	struct trace *trace;
-	struct launch launch; /* the last one taken from the pile */
+	struct launch launch; /* the last one taken from the sorter */
 	bool has_launch, is_used;
 	bool has_lost;		    /* a kernel, since the last activity */
 	struct tc_intern sequences; /* of collectives */
@@ -35,7 +35,7 @@ static void add_doing(struct trace *trace, const struct launch *launch, enum doi
 				     .stall = stall,
 				     .kind = kind };
 
-	pile_add(&trace->doings, &doing);
+	tc_sorter_add(&trace->doings, 0, TC_BYTES(doing));
 }
 
 static void leave_launch(struct join *j)
@@ -57,7 +57,7 @@ static void take_launch(struct join *j, const struct launch *next)
 		j->has_launch = true;
 		j->is_used = false;
 	}
-	pile_pop(&j->trace->launches);
+	tc_sorter_pop(&j->trace->launches);
 }
 
 static bool is_launch_of(const struct launch *launch, const struct activity *activity)
@@ -84,7 +84,7 @@ static struct joined find_launch(struct join *j, const struct activity *activity
 	int64_t launched = activity->time.start;
 	const struct launch *next;
 
-	while ((next = pile_peek(&j->trace->launches)) && comes_by(j, next, activity))
+	while ((next = tc_sorter_peek(&j->trace->launches)) && comes_by(j, next, activity))
 		take_launch(j, next);
 	if (j->has_launch && is_launch_of(&j->launch, activity)) {
 		joined.launch = &j->launch;
@@ -208,7 +208,7 @@ static void add_turn(struct trace *trace, const struct joined *joined)
 	if (launch && !tc_length(turn.time) && launch->time.start - turn.time.start > LONGEST_SKEW)
 		trace->doubts.without_time++;
 	else
-		pile_add(&trace->turns, &turn);
+		tc_sorter_add(&trace->turns, 0, TC_BYTES(turn));
 	if (launch && activity->work == MEMORY && !launch->launches_kernel) {
 		const enum stall stall = stall_of_copy(name_of(trace, activity));
 
@@ -221,10 +221,10 @@ void join_activities(struct trace *trace, bool writes_them)
 {
 	struct join j = { .trace = trace };
 
-	pile_sort(&trace->launches);
-	pile_sort(&trace->activities);
-	for (const struct activity *activity; (activity = pile_peek(&trace->activities));
-	     pile_pop(&trace->activities)) {
+	tc_sorter_sort(&trace->launches);
+	tc_sorter_sort(&trace->activities);
+	for (const struct activity *activity; (activity = tc_sorter_peek(&trace->activities));
+	     tc_sorter_pop(&trace->activities)) {
 		struct joined joined = find_launch(&j, activity);
 
 		trace->doubts.activities++;
@@ -235,12 +235,12 @@ void join_activities(struct trace *trace, bool writes_them)
 			write_activity(&j, &joined);
 		add_turn(trace, &joined);
 	}
-	for (const struct launch *next; (next = pile_peek(&trace->launches));)
+	for (const struct launch *next; (next = tc_sorter_peek(&trace->launches));)
 		take_launch(&j, next);
 	leave_launch(&j);
 	tc_intern_free(&j.sequences);
 	free(j.lengths);
-	pile_clear(&trace->launches);
-	pile_clear(&trace->activities);
+	tc_sorter_clear(&trace->launches);
+	tc_sorter_clear(&trace->activities);
 	texts_clear(&trace->texts);
 }

@@ -278,7 +278,7 @@ static void read_activity(struct reader *r, const struct tc_record *record, stru
 		activity.work = MEMORY;
 	else if (activity.work == COMPUTE && activity.message != TC_NONE)
 		activity.work = COMMUNICATION;
-	pile_add(&trace->activities, &activity);
+	tc_sorter_add(&trace->activities, 0, TC_BYTES(activity));
 }
 
 static void add_step(struct trace *trace, uint32_t thread, struct step step)
@@ -329,7 +329,7 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 		.arrival = r->arrivals++,
 	};
 
-	pile_add(&trace->spans, &span);
+	tc_sorter_add(&trace->spans, span.time.start, TC_BYTES(span));
 }
 
 void read_record(struct reader *r, const struct tc_record *record, void (*finish)(void *context),

@@ -127,10 +127,11 @@ static void find_step(struct sweep *s, struct state *state)
 
 static void catch_up_with_host(struct sweep *s, struct state *state)
 {
-	struct pile *const doings = &s->trace->doings;
+	struct tc_sorter *const doings = &s->trace->doings;
 
 	for (const struct doing *doing;
-	     (doing = pile_peek(doings)) && doing->process == s->process_number; pile_pop(doings)) {
+	     (doing = tc_sorter_peek(doings)) && doing->process == s->process_number;
+	     tc_sorter_pop(doings)) {
 		if (doing->time.start > s->now) {
 			end_by(state, doing->time.start);
 			return;
@@ -336,8 +337,8 @@ static void sweep_device(struct trace *trace, struct watched *threads, const str
 	while (turn && turn->device == s.device) {
 		advance(&s, turn->time.start, turn);
 		start_turn(&s, turn);
-		pile_pop(&trace->turns);
-		turn = pile_peek(&trace->turns);
+		tc_sorter_pop(&trace->turns);
+		turn = tc_sorter_peek(&trace->turns);
 	}
 	advance(&s, TC_MAX(s.idle_since, process->steps_end), NULL);
 	write_pending(&s);
@@ -346,21 +347,21 @@ static void sweep_device(struct trace *trace, struct watched *threads, const str
 void write_states(struct trace *trace)
 {
 	struct watched *const threads = tc_zeroed(trace->thread_count, sizeof(*threads));
-	struct pile *const doings = &trace->doings;
+	struct tc_sorter *const doings = &trace->doings;
 	uint32_t process = TC_NONE;
 
-	pile_sort(&trace->turns);
-	pile_sort(doings);
-	for (const struct turn *turn; (turn = pile_peek(&trace->turns));) {
+	tc_sorter_sort(&trace->turns);
+	tc_sorter_sort(doings);
+	for (const struct turn *turn; (turn = tc_sorter_peek(&trace->turns));) {
 		/* Each device of a process follows the host from its beginning. */
 		if (turn->process == process) {
-			pile_return(doings);
+			tc_sorter_rewind(doings);
 		} else {
 			process = turn->process;
 			for (const struct doing *doing;
-			     (doing = pile_peek(doings)) && doing->process < process;)
-				pile_pop(doings);
-			pile_mark(doings);
+			     (doing = tc_sorter_peek(doings)) && doing->process < process;)
+				tc_sorter_pop(doings);
+			tc_sorter_mark(doings);
 		}
 		sweep_device(trace, threads, turn);
 	}

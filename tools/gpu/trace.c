@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
-/* At most five of the piles and the texts are full at once, and sorting needs room too. */
+/*
+ * The texts get one share. So does each of the five sorters, which fills half of the budget that it
+ * is given. The other two shares are for sorting and merging.
+ */
 #define BUDGET_SHARES 8
 
 /* Returns from a comparison of `a` and `b`, if this member tells them apart. */
@@ -95,11 +98,15 @@ void trace_init(struct trace *trace, struct tc_tool *tool, size_t budget)
 	const size_t share = budget / BUDGET_SHARES;
 
 	*trace = (struct trace){ .tool = tool, .texts = { .tool = tool, .budget = share } };
-	pile_init(&trace->spans, tool, sizeof(struct span), outer_first, share);
-	pile_init(&trace->launches, tool, sizeof(struct launch), launch_order, share);
-	pile_init(&trace->activities, tool, sizeof(struct activity), activity_order, share);
-	pile_init(&trace->turns, tool, sizeof(struct turn), turn_order, share);
-	pile_init(&trace->doings, tool, sizeof(struct doing), doing_order, share);
+	trace->spans =
+		(struct tc_sorter){ .tool = tool, .budget = 2 * share, .order = outer_first };
+	trace->launches =
+		(struct tc_sorter){ .tool = tool, .budget = 2 * share, .order = launch_order };
+	trace->activities =
+		(struct tc_sorter){ .tool = tool, .budget = 2 * share, .order = activity_order };
+	trace->turns = (struct tc_sorter){ .tool = tool, .budget = 2 * share, .order = turn_order };
+	trace->doings =
+		(struct tc_sorter){ .tool = tool, .budget = 2 * share, .order = doing_order };
 }
 
 void trace_clear(struct trace *trace)
@@ -119,11 +126,11 @@ void trace_clear(struct trace *trace)
 	trace->process_count = trace->thread_count = trace->device_count = 0;
 	tc_intern_free(&trace->names);
 	tc_intern_free(&trace->messages);
-	pile_clear(&trace->spans);
-	pile_clear(&trace->launches);
-	pile_clear(&trace->activities);
-	pile_clear(&trace->turns);
-	pile_clear(&trace->doings);
+	tc_sorter_clear(&trace->spans);
+	tc_sorter_clear(&trace->launches);
+	tc_sorter_clear(&trace->activities);
+	tc_sorter_clear(&trace->turns);
+	tc_sorter_clear(&trace->doings);
 	texts_clear(&trace->texts);
 }
 

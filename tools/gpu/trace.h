@@ -1,5 +1,5 @@
 /*
- * What is kept of one trace file. Each stage empties some piles and fills others:
+ * What is kept of one trace file. Each stage empties some sorters and fills others:
  *
  *   read.c    records               -> spans, activities, texts
  *   host.c    spans                 -> launches, doings
@@ -11,8 +11,8 @@
 #ifndef TRACE_H
 #define TRACE_H
 
+#include "hierarchy/lib/sorter.h"
 #include "names.h"
-#include "pile.h"
 #include "selftime/lib/interval.h"
 #include "texts.h"
 
@@ -124,7 +124,7 @@ struct trace {
 	size_t traits_capacity, process_capacity, thread_capacity, device_capacity;
 	uint32_t process_count, thread_count, device_count;
 
-	struct pile spans, launches, activities, turns, doings;
+	struct tc_sorter spans, launches, activities, turns, doings;
 	struct texts texts;
 	struct doubts doubts;
 };

@@ -47,7 +47,7 @@ static struct tc_buf *start_cpu_item(const struct bundle *b, enum item_type type
 {
 	struct tc_buf *const item = start_item(b->trace, type);
 
-	put_varint(item, b->cpu);
+	tc_put_varint(item, b->cpu);
 	return item;
 }
 
@@ -109,10 +109,10 @@ static void read_event(const struct bundle *b, struct tc_str bytes)
 	const uint32_t symbol = inspect(b, &payload, at(b, timestamp));
 	struct tc_buf *const item = start_cpu_item(b, KERNEL_EVENT);
 
-	put_varint(item, (uint32_t)tid);
-	put_varint(item, payload.number);
-	put_varint(item, flags);
-	put_varint(item, symbol);
+	tc_put_varint(item, (uint32_t)tid);
+	tc_put_varint(item, payload.number);
+	tc_put_varint(item, flags);
+	tc_put_varint(item, symbol);
 	tc_put(item, payload.bytes);
 	add_item(trace, at(b, timestamp));
 }
@@ -133,10 +133,10 @@ static void read_columns(const struct bundle *b, enum item_type type, uint32_t t
 		for (size_t i = 0; i < COLUMNS && is_sound; i++) {
 			is_sound = next_number(&columns[i], &value) &&
 				   (i < COLUMNS - 1 || value < b->name_count);
-			put_varint(item, is_sound && i == COLUMNS - 1 ? b->names[value] : value);
+			tc_put_varint(item, is_sound && i == COLUMNS - 1 ? b->names[value] : value);
 		}
 		if (type == WAKING)
-			put_varint(item, next_number(&flags, &value) ? value + 1 : 0);
+			tc_put_varint(item, next_number(&flags, &value) ? value + 1 : 0);
 		timestamp += delta;
 		if (is_sound)
 			add_item(b->trace, at(b, timestamp));
@@ -171,7 +171,7 @@ static void add_loss(const struct bundle *b, const struct message *bundle, bool 
 	for (size_t i = 0; i < TC_COUNT(columns); i++)
 		if (next_number(&columns[i], &first))
 			earliest = TC_MIN(earliest, first);
-	put_varint(start_cpu_item(b, KERNEL_LOSS), is_of_all_cpus);
+	tc_put_varint(start_cpu_item(b, KERNEL_LOSS), is_of_all_cpus);
 	add_item(b->trace, earliest == UINT64_MAX ?
 				   (struct time){ b->trace->clocks.trace_clock, b->trace->latest } :
 				   at(b, earliest));

@@ -75,7 +75,7 @@ static void put_start(struct trace *trace, enum frame_event event, const struct 
 	const struct layout *const layout = event < EXPECTED_SURFACE ? &display : &surface;
 	struct tc_buf *const item = &trace->item;
 
-	put_varint(item, (uint32_t)id_in(frame, layout->pid));
+	tc_put_varint(item, (uint32_t)id_in(frame, layout->pid));
 	TC_PUT(item, ",\"token\":");
 	tc_put_int(item, signed_in(frame, TOKEN));
 	if (layout == &surface) {
@@ -107,8 +107,8 @@ void read_frame(struct trace *trace, const struct packet *packet)
 	decode_field(&frame, &packet->payload, event);
 	struct tc_buf *const item = start_item(trace, FRAME);
 
-	put_varint(item, event);
-	put_varint(item, number_in(&frame, COOKIE));
+	tc_put_varint(item, event);
+	tc_put_varint(item, number_in(&frame, COOKIE));
 	/* A start without a pid is only there to take its end. */
 	if (event != FRAME_END && !(event == EXPECTED_SURFACE && is_repeated(trace, &frame)))
 		put_start(trace, event, &frame);

@@ -41,13 +41,13 @@ void add_item(struct trace *trace, struct time time)
 	/* An item can be far larger than its packet, so the file's size bounds the budget too. */
 	trace->sorter.budget = TC_MIN(trace->memory, LEAST_BUDGET + 4 * (size_t)trace->read_size);
 	if (to_trace_time(&trace->clocks, time, &trace->latest)) {
-		sorter_add(&trace->sorter, trace->latest, tc_content(&trace->item));
+		tc_sorter_add(&trace->sorter, trace->latest, tc_content(&trace->item));
 		return;
 	}
 	trace->waiting.budget = TC_MIN(trace->memory, LEAST_BUDGET);
 	tc_put(&trace->item, TC_BYTES(time.clock));
 	tc_put(&trace->item, TC_BYTES(time.ns));
-	sorter_add(&trace->waiting, 0, tc_content(&trace->item));
+	tc_sorter_add(&trace->waiting, 0, tc_content(&trace->item));
 }
 
 void add_packet_item(struct trace *trace, const struct packet *packet)
@@ -60,11 +60,14 @@ void add_packet_item(struct trace *trace, const struct packet *packet)
 
 void add_waiting_items(struct trace *trace)
 {
-	struct tc_str item;
-	struct time time;
+	struct tc_sorter *const waiting = &trace->waiting;
 
 	link_all_clocks(&trace->clocks);
-	for (int64_t ts; sorter_next(&trace->waiting, &ts, &item);) {
+	for (tc_sorter_sort(waiting); tc_sorter_peek(waiting); tc_sorter_pop(waiting)) {
+		struct tc_str item = waiting->item;
+		struct time time;
+		int64_t ts;
+
 		item.size -= sizeof(time.clock) + sizeof(time.ns);
 		memcpy(&time.clock, item.at + item.size, sizeof(time.clock));
 		memcpy(&time.ns, item.at + item.size + sizeof(time.clock), sizeof(time.ns));
@@ -73,7 +76,7 @@ void add_waiting_items(struct trace *trace)
 		    !to_trace_time(&trace->clocks, time, &ts))
 			choose_trace_clock(&trace->clocks, time.clock);
 		if (to_trace_time(&trace->clocks, time, &ts))
-			sorter_add(&trace->sorter, ts, item);
+			tc_sorter_add(&trace->sorter, ts, item);
 		else
 			trace->notices.counts[TIMELESS]++;
 	}

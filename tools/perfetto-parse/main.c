@@ -10,16 +10,18 @@ enum { ONLY_EVENTS, ONLY_SPANS, EVERYTHING };
 
 static void replay(struct trace *trace)
 {
-	struct tc_str item;
+	struct tc_sorter *const sorter = &trace->sorter;
 	int64_t ts = 0;
 
 	settle_tasks(&trace->tasks);
 	settle_tracks(&trace->tracks, &trace->tasks);
 	if (trace->keeps_old_events || trace->tracing_start == INT64_MAX)
 		trace->tracing_start = 0;
-	while (tc_ok(trace->tool) && sorter_next(&trace->sorter, &ts, &item)) {
+	for (tc_sorter_sort(sorter); tc_sorter_peek(sorter); tc_sorter_pop(sorter)) {
+		struct tc_str item = sorter->item;
 		const enum item_type type = (enum item_type)take_varint(&item);
 
+		ts = sorter->key;
 		if (type == TRACK_EVENT)
 			replay_track_event(trace, ts, item);
 		else if (type == FRAME)
@@ -34,15 +36,6 @@ static void replay(struct trace *trace)
 	end_track_events(trace, ts);
 	abandon_slices(trace);
 	end_frames(trace, ts);
-}
-
-static bool check_sorters(const struct trace *trace)
-{
-	const struct sorter *const sorter =
-		sorter_failed(&trace->waiting) ? &trace->waiting : &trace->sorter;
-
-	return sorter_failed(sorter) ? tc_fail(trace->tool, "%s", sorter->spill.failure.at) :
-				       tc_ok(trace->tool);
 }
 
 static void free_trace(struct trace *trace)
@@ -62,8 +55,8 @@ static void free_trace(struct trace *trace)
 	free_notices(&trace->notices);
 	free_stacks(&trace->begins);
 	free_stacks(&trace->frames);
-	sorter_free(&trace->sorter);
-	sorter_free(&trace->waiting);
+	tc_sorter_clear(&trace->sorter);
+	tc_sorter_clear(&trace->waiting);
 	free(trace->pairs.slots);
 	free(trace->cpus);
 }
@@ -74,14 +67,15 @@ static void parse_file(struct trace trace)
 	trace.kernel_version = DEFAULT_KERNEL;
 	trace.page_size = DEFAULT_PAGE_SIZE;
 	trace.tracing_start = INT64_MAX;
-	trace.sorter.budget = trace.memory;
+	trace.sorter = trace.waiting =
+		(struct tc_sorter){ .tool = trace.tool, .budget = trace.memory };
 	tc_intern(&trace.texts, TC_STR(""));
 	start_clocks(&trace.clocks);
 	read_file(&trace);
 	add_waiting_items(&trace);
-	if (check_sorters(&trace))
+	if (tc_ok(trace.tool))
 		replay(&trace);
-	if (check_sorters(&trace))
+	if (tc_ok(trace.tool))
 		tell_notices(trace.tool, &trace.notices, trace.has_events);
 	free_trace(&trace);
 }

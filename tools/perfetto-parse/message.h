@@ -75,15 +75,6 @@ TC_INLINE bool next_field(struct tc_str *rest, struct tc_wire_field *field, bool
 }
 
 /* For bytes that this program writes for itself, and so need not check. */
-static inline void put_varint(struct tc_buf *buf, uint64_t number)
-{
-	char *to = tc_room(buf, 10);
-
-	for (; number > 0x7f; number >>= 7)
-		*to++ = (char)(number | 0x80);
-	*to++ = (char)number;
-	tc_commit(buf, to);
-}
 
 static inline uint64_t take_varint(struct tc_str *rest)
 {

@@ -109,10 +109,10 @@ void read_sample(struct trace *trace, const struct packet *packet)
 		return;
 	struct tc_buf *const item = start_item(trace, SAMPLE);
 
-	put_varint(item, (uint32_t)id_in(sample, PID));
-	put_varint(item, (uint32_t)id_in(sample, TID));
-	put_varint(item, has(sample, CPU) ? (uint32_t)number_in(sample, CPU) + UINT64_C(1) : 0);
-	put_varint(item, name_event(trace, packet->sequence));
+	tc_put_varint(item, (uint32_t)id_in(sample, PID));
+	tc_put_varint(item, (uint32_t)id_in(sample, TID));
+	tc_put_varint(item, has(sample, CPU) ? (uint32_t)number_in(sample, CPU) + UINT64_C(1) : 0);
+	tc_put_varint(item, name_event(trace, packet->sequence));
 	find(&callstack, trace, packet->sequence, CALLSTACKS, number_in(sample, CALLSTACK));
 	trace->notices.counts[NAMELESS] += has(sample, CALLSTACK) && !callstack.bytes.at;
 	struct repeated frames = repeated_in(&callstack, CALLSTACK_FRAMES);
@@ -122,7 +122,7 @@ void read_sample(struct trace *trace, const struct packet *packet)
 	     check_limit(trace, size <= MAX_DETAILS, "a stack is larger than 4 MiB");) {
 		const uint32_t name = name_frame(trace, packet->sequence, id);
 
-		put_varint(item, name);
+		tc_put_varint(item, name);
 		size += text_of(trace, name).size;
 	}
 	add_packet_item(trace, packet);

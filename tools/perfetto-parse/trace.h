@@ -8,11 +8,11 @@
 
 #include "clocks.h"
 #include "generic_events.h"
+#include "hierarchy/lib/sorter.h"
 #include "kernel_events.h"
 #include "notices.h"
 #include "parsers/lib/parser.h"
 #include "sequences.h"
-#include "sorter.h"
 #include "stacks.h"
 #include "tasks.h"
 #include "tracks.h"
@@ -45,8 +45,8 @@ struct trace {
 	struct cpu *cpus;
 	size_t cpu_capacity;
 	struct notices notices;
-	struct sorter sorter;
-	struct sorter waiting; /* items on a clock that no snapshot has explained yet */
+	struct tc_sorter sorter;
+	struct tc_sorter waiting; /* items on a clock that no snapshot has explained yet */
 
 	/* While reading. */
 	bool is_malformed;  /* the current packet */

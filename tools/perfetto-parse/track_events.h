@@ -23,7 +23,7 @@ static inline void put_track_item(struct tc_buf *buf, const struct track_item *i
 				     (uint64_t)item->dur, item->pair };
 
 	for (size_t i = 0; i < TC_COUNT(numbers); i++)
-		put_varint(buf, numbers[i]);
+		tc_put_varint(buf, numbers[i]);
 }
 
 static inline struct track_item take_track_item(struct tc_str *rest)

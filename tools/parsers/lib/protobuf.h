@@ -1,5 +1,5 @@
 /*
- * The protobuf wire format. Nothing is allocated, and no length is believed beyond the bytes.
+ * The protobuf wire format. Reading allocates nothing, and checks each length against the input.
  * It is all inline, so that a reader's loop keeps its fields in registers.
  */
 #ifndef TC_PROTOBUF_H
@@ -25,6 +25,16 @@ TC_INLINE struct tc_str tc_take_bytes(struct tc_str *rest, size_t size)
 
 	*rest = (struct tc_str){ rest->at + size, rest->size - size };
 	return taken;
+}
+
+static inline void tc_put_varint(struct tc_buf *buf, uint64_t number)
+{
+	char *to = tc_room(buf, TC_LONGEST_VARINT);
+
+	for (; number > 0x7f; number >>= 7)
+		*to++ = (char)(number | 0x80);
+	*to++ = (char)number;
+	tc_commit(buf, to);
 }
 
 /* These take one item off the front of `rest`. False at its end, or where it is malformed. */
