@@ -59,7 +59,7 @@ static uint32_t search(const struct requests *requests, struct place place, enum
 {
 	uint32_t number = first_at(requests, place);
 
-	for (size_t i = 0; number && i < MAX_SEARCH; i++, number = requests->items[number].next) {
+	for (size_t i = 0; number && i < MAX_SEARCH; i++, number = requests->queues.next[number]) {
 		const struct request *const request = &requests->items[number];
 
 		if ((request->issues == 0) == (wanted == NOT_ISSUED) &&
@@ -211,8 +211,8 @@ void requeue_request(struct requests *requests, const struct block_event *event)
 
 	if (!newest)
 		return;
-	for (size_t i = 0; requests->items[newest].next && i < MAX_SEARCH; i++)
-		newest = requests->items[newest].next;
+	for (size_t i = 0; requests->queues.next[newest] && i < MAX_SEARCH; i++)
+		newest = requests->queues.next[newest];
 	dequeue(requests, issued, newest);
 	if (is_append(event))
 		free_request(requests, newest);

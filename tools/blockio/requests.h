@@ -2,6 +2,7 @@
 #ifndef REQUESTS_H
 #define REQUESTS_H
 
+#include "parsers/lib/keyed.h"
 #include "tc.h"
 
 #define UNKNOWN INT64_MIN
@@ -21,20 +22,14 @@ struct request {
 	int64_t queued, issued;	  /* each may be UNKNOWN */
 	int64_t issues, error;
 	struct tc_buf origin; /* JSON members: the task that it came from */
-	uint32_t next;	      /* in its queue, or among the free ones */
 };
 
 /* Starts as { 0 }. Requests are numbered from 1, so that 0 is none. */
 struct requests {
-	struct tc_intern places;
-	struct queue {
-		uint32_t first, last;
-	} * queues;
-	size_t queues_capacity;
+	struct tc_keyed queues; /* by place, the oldest first */
 	struct request *items;
-	size_t count, capacity, open_count;
-	size_t queued_count; /* of those, the ones not yet issued */
-	uint32_t first_free;
+	size_t capacity;
+	size_t queued_count; /* how many are not yet issued */
 };
 
 /* Gives a new request, which is in no queue. It may move the others. */

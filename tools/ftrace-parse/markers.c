@@ -143,7 +143,7 @@ static void end_async(struct parser *p, const struct tc_marker *marker, int64_t 
 
 void abandon_asyncs(struct trace *trace)
 {
-	trace->unpaired += trace->asyncs.count;
+	trace->unpaired += trace->asyncs.open.used_count;
 	tc_asyncs_free(&trace->asyncs);
 }
 

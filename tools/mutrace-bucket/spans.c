@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Of a run of tries this many stay open, at least, so that spinning needs no memory. */
+/* When twice this many tries come in a row, the older half count as failed, to bound memory. */
 #define KEPT_TRIES 1000
 
 struct holder {
@@ -14,46 +14,42 @@ struct holder {
 
 struct request {
 	int64_t cpu_time, wall_time;
-	uint32_t below;
 	uint16_t tries; /* how many in a row end with this one; 0 for a plain lock */
 	uint8_t event;
 };
 
-static void pop(struct spans *s, uint32_t *top)
+/* Drops the request below the node `above`, or the top one if that is 0. */
+static void drop(struct spans *s, struct tc_nodes *stack, uint32_t above)
 {
-	const uint32_t number = *top;
-
-	*top = s->requests[number].below;
-	s->requests[number].below = s->spare;
-	s->spare = number;
+	tc_free_node(&s->open, tc_unlink_node(&s->open, stack, above));
 }
 
-static void forget_old_tries(struct spans *s, uint32_t *link)
+static void forget_old_tries(struct spans *s, struct tc_nodes *stack)
 {
+	uint32_t kept = 0;
+
 	for (uint16_t tries = KEPT_TRIES; tries; tries--) {
-		s->requests[*link].tries = tries;
-		link = &s->requests[*link].below;
+		kept = kept ? s->open.next[kept] : stack->first;
+		s->requests[kept].tries = tries;
 	}
-	for (; s->requests[*link].tries; s->failed_tries++)
-		pop(s, link);
+	for (; s->requests[s->open.next[kept]].tries; s->failed_tries++)
+		drop(s, stack, kept);
 }
 
-static void push(struct spans *s, uint32_t *top, const struct line *line, bool is_try)
+static void push(struct spans *s, struct tc_nodes *stack, const struct line *line, bool is_try)
 {
-	const uint32_t number = s->spare ? s->spare : ++s->request_count;
+	const uint32_t below = stack->first;
+	const uint32_t node = tc_link_node(&s->open, stack, 0, tc_new_node(&s->open));
 
-	TC_GROW(s->requests, s->requests_capacity, number + (size_t)1);
-	s->spare = s->requests[number].below;
-	s->requests[number] = (struct request){
+	TC_GROW(s->requests, s->requests_capacity, node + (size_t)1);
+	s->requests[node] = (struct request){
 		.cpu_time = line->cpu_time,
 		.wall_time = line->wall_time,
-		.below = *top,
-		.tries = is_try ? (uint16_t)(s->requests[*top].tries + 1) : 0,
+		.tries = is_try ? (uint16_t)(s->requests[below].tries + 1) : 0,
 		.event = (uint8_t)line->event,
 	};
-	*top = number;
-	if (s->requests[number].tries == 2 * KEPT_TRIES)
-		forget_old_tries(s, top);
+	if (s->requests[node].tries == 2 * KEPT_TRIES)
+		forget_old_tries(s, stack);
 }
 
 /* Unlike a mutex, an rwlock is never recursive, except between reads. */
@@ -67,11 +63,11 @@ static bool must_fail(const struct spans *s, uint32_t top, const struct meaning 
 }
 
 /* Ends the top request at its thread's latest time. */
-static void end_request(struct spans *s, const struct holder *holder, uint32_t *top,
+static void end_request(struct spans *s, const struct holder *holder, struct tc_nodes *stack,
 			bool unfinished)
 {
 	const struct thread *const now = &s->threads->all[holder->thread];
-	const struct request *const request = &s->requests[*top];
+	const struct request *const request = &s->requests[stack->first];
 	const struct line line = {
 		.tid = now->tid,
 		.cpu_time = request->cpu_time,
@@ -88,7 +84,7 @@ static void end_request(struct spans *s, const struct holder *holder, uint32_t *
 
 	s->clock_steps += stepped_back;
 	write_span(s->tool, &line, holder->object, &interval);
-	pop(s, top);
+	drop(s, stack, 0);
 }
 
 void pair_line(struct spans *s, const struct line *line, uint32_t thread, uint32_t object)
@@ -98,17 +94,16 @@ void pair_line(struct spans *s, const struct line *line, uint32_t thread, uint32
 
 	if (meaning->action == OTHER)
 		return;
-	const uint32_t number = tc_intern(&s->holders, TC_BYTES(holder));
+	s->open.keeps_keys =
+		true; /* locks that are still held at the end are written in this order */
+	struct tc_nodes *const stack = tc_keyed_at(&s->open, TC_BYTES(holder));
 
-	TC_GROW(s->latest, s->latest_capacity, number + (size_t)1);
-	uint32_t *const top = &s->latest[number];
-
-	if (meaning->action == TRY && must_fail(s, *top, meaning))
+	if (meaning->action == TRY && must_fail(s, stack->first, meaning))
 		s->failed_tries++;
 	else if (meaning->action != UNLOCK)
-		push(s, top, line, meaning->action == TRY);
-	else if (*top)
-		end_request(s, &holder, top, false);
+		push(s, stack, line, meaning->action == TRY);
+	else if (stack->first)
+		end_request(s, &holder, stack, false);
 	else
 		s->stray_unlocks++;
 }
@@ -117,25 +112,23 @@ void close_spans(struct spans *s)
 {
 	struct holder holder;
 
-	for (uint32_t number = 0; number < s->holders.count; number++) {
-		uint32_t *const top = &s->latest[number];
+	for (uint32_t number = 0; number < s->open.lists.keys.count; number++) {
+		struct tc_nodes *const stack = &s->open.lists.values[number];
 
-		memcpy(&holder, tc_interned(&s->holders, number).at, sizeof(holder));
-		while (*top && tc_ok(s->tool)) {
-			if (s->requests[*top].tries) {
+		memcpy(&holder, tc_interned(&s->open.lists.keys, number).at, sizeof(holder));
+		while (stack->first && tc_ok(s->tool)) {
+			if (s->requests[stack->first].tries) {
 				s->failed_tries++;
-				pop(s, top);
+				drop(s, stack, 0);
 			} else {
-				end_request(s, &holder, top, true);
+				end_request(s, &holder, stack, true);
 			}
 		}
 	}
-	tc_intern_free(&s->holders);
-	free(s->latest);
+	tc_keyed_free(&s->open);
 	free(s->requests);
-	s->latest = NULL;
 	s->requests = NULL;
-	s->latest_capacity = s->requests_capacity = s->request_count = s->spare = 0;
+	s->requests_capacity = 0;
 }
 
 static void warn_of(const struct spans *s, uint64_t count, const char *what)

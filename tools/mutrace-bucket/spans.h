@@ -2,6 +2,7 @@
 #ifndef SPANS_H
 #define SPANS_H
 
+#include "parsers/lib/keyed.h"
 #include "threads.h"
 
 /* Starts as { 0 }, but for the first three. */
@@ -10,12 +11,9 @@ struct spans {
 	const struct threads *threads;
 	const struct tc_intern *objects;
 
-	struct tc_intern holders; /* each a thread and a lock */
-	uint32_t *latest;	  /* by holder: its top request, or 0 */
-	size_t latest_capacity;
-	struct request *requests; /* linked into one stack per holder; 0 is not used */
+	struct tc_keyed open;	  /* a stack of requests for each thread and lock */
+	struct request *requests; /* by node */
 	size_t requests_capacity;
-	uint32_t request_count, spare;
 
 	uint64_t failed_tries, stray_unlocks, clock_steps;
 };

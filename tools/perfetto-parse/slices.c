@@ -28,7 +28,7 @@ void abandon_slices(struct trace *trace)
 		tc_slices_free(&task->slices);
 		task->syscall.is_open = task->is_listed = false;
 	}
-	*unpaired += trace->asyncs.count;
+	*unpaired += trace->asyncs.open.used_count;
 	tc_asyncs_free(&trace->asyncs);
 }
 

@@ -15,15 +15,12 @@ struct begin {
 	struct tc_str outermost_name;
 };
 
-/* Starts as { 0 }. Slots are numbered from 1, so that 0 means none. */
+/* Starts as { 0 }. */
 struct stacks {
-	struct tc_intern keys;
-	uint32_t *tops; /* by key */
-	size_t tops_capacity;
-	struct slot *slots;
-	size_t slots_capacity;
-	uint32_t slot_count, free_slot, open_count;
-	uint32_t empty_keys; /* the first so many have nothing open */
+	struct tc_keyed open; /* the newest first */
+	struct slot *slots;   /* by node */
+	size_t capacity;
+	uint32_t emptied; /* how many lists pop_any_begin has finished */
 };
 
 void push_begin(struct stacks *stacks, struct tc_str key, struct begin begin);

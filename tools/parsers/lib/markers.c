@@ -6,8 +6,6 @@
 #include <stdlib.h>
 
 #define MAX_DIGITS 20
-/* Keys cannot be removed one by one, so they are swept when this many are unused. */
-#define SPARE_KEYS 1024
 
 struct tc_open_slice {
 	struct tc_moment start;
@@ -18,7 +16,6 @@ struct tc_open_slice {
 struct tc_open_async {
 	struct tc_slice slice;
 	struct tc_buf text; /* that `slice` points into */
-	uint32_t next; /* the one before with the same key; in a free slot, the next free plus 1 */
 };
 
 /* These take a field off one end of `rest`. When no bar was left, `rest` gets a NULL `at`. */
@@ -242,42 +239,14 @@ static struct tc_str async_key(struct tc_asyncs *asyncs, const struct tc_marker 
 	return tc_content(key);
 }
 
-static void sweep_keys(struct tc_asyncs *asyncs)
-{
-	struct tc_intern used = { 0 };
-
-	for (uint32_t key = 0; key < asyncs->keys.count; key++)
-		if (asyncs->newest[key] != TC_NONE)
-			asyncs->newest[tc_intern(&used, tc_interned(&asyncs->keys, key))] =
-				asyncs->newest[key];
-	tc_intern_free(&asyncs->keys);
-	asyncs->keys = used;
-}
-
-/* A slot, as the newest of the marker's key. */
-static struct tc_open_async *push_async(struct tc_asyncs *asyncs, const struct tc_marker *marker)
-{
-	if (asyncs->keys.count > 2 * asyncs->count + SPARE_KEYS)
-		sweep_keys(asyncs);
-	const uint32_t known = asyncs->keys.count;
-	const uint32_t key = tc_intern(&asyncs->keys, async_key(asyncs, marker));
-	const uint32_t slot =
-		asyncs->free_slot ? asyncs->free_slot - 1 : (uint32_t)asyncs->slot_count++;
-
-	TC_GROW(asyncs->slots, asyncs->slots_capacity, asyncs->slot_count);
-	TC_GROW(asyncs->newest, asyncs->newest_capacity, key + (size_t)1);
-	asyncs->free_slot = asyncs->slots[slot].next; /* 0 in a new slot */
-	asyncs->slots[slot].next = key == known ? TC_NONE : asyncs->newest[key];
-	asyncs->newest[key] = slot;
-	asyncs->empty_keys = 0;
-	asyncs->count++;
-	return &asyncs->slots[slot];
-}
-
 void tc_begin_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, int64_t ts,
 		    int64_t tid, int64_t cpu, struct tc_str comm)
 {
-	struct tc_open_async *const async = push_async(asyncs, marker);
+	struct tc_nodes *const list = tc_keyed_at(&asyncs->open, async_key(asyncs, marker));
+	const uint32_t node = tc_link_node(&asyncs->open, list, 0, tc_new_node(&asyncs->open));
+
+	TC_GROW(asyncs->by_node, asyncs->capacity, node + (size_t)1);
+	struct tc_open_async *const async = &asyncs->by_node[node];
 	struct tc_buf *const text = &async->text;
 
 	text->size = 0;
@@ -298,43 +267,25 @@ void tc_begin_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, in
 	};
 }
 
-static bool pop_async(struct tc_asyncs *asyncs, uint32_t key, int64_t ts, struct tc_slice *slice)
-{
-	const uint32_t slot = key == TC_NONE ? TC_NONE : asyncs->newest[key];
-
-	if (slot == TC_NONE)
-		return false;
-	*slice = asyncs->slots[slot].slice;
-	slice->end.ts = ts;
-	asyncs->newest[key] = asyncs->slots[slot].next;
-	asyncs->slots[slot].next = asyncs->free_slot;
-	asyncs->free_slot = slot + 1;
-	asyncs->count--;
-	return true;
-}
-
 bool tc_end_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, int64_t ts,
 		  struct tc_slice *slice)
 {
-	return pop_async(asyncs, tc_intern_find(&asyncs->keys, async_key(asyncs, marker)), ts,
-			 slice);
-}
+	struct tc_keyed *const open = &asyncs->open;
+	struct tc_nodes *const list = TC_MAP_FIND(&open->lists, async_key(asyncs, marker));
 
-bool tc_end_any_async(struct tc_asyncs *asyncs, int64_t ts, struct tc_slice *slice)
-{
-	for (; asyncs->empty_keys < asyncs->keys.count; asyncs->empty_keys++)
-		if (pop_async(asyncs, asyncs->empty_keys, ts, slice))
-			return true;
-	return false;
+	if (!list || !list->first)
+		return false;
+	*slice = asyncs->by_node[tc_free_node(open, tc_unlink_node(open, list, 0))].slice;
+	slice->end.ts = ts;
+	return true;
 }
 
 void tc_asyncs_free(struct tc_asyncs *asyncs)
 {
-	for (size_t slot = 0; slot < asyncs->slot_count; slot++)
-		tc_buf_free(&asyncs->slots[slot].text);
-	free(asyncs->slots);
-	free(asyncs->newest);
-	tc_intern_free(&asyncs->keys);
+	for (size_t node = 0; node < asyncs->capacity; node++)
+		tc_buf_free(&asyncs->by_node[node].text);
+	free(asyncs->by_node);
+	tc_keyed_free(&asyncs->open);
 	tc_buf_free(&asyncs->key);
 	*asyncs = (struct tc_asyncs){ 0 };
 }

@@ -2,7 +2,7 @@
 #ifndef TC_MARKERS_H
 #define TC_MARKERS_H
 
-#include "intern.h"
+#include "keyed.h"
 
 #define TC_NO_PID INT64_MIN
 
@@ -74,14 +74,9 @@ void tc_slices_free(struct tc_slices *slices);
 
 /* The open S and G markers of all threads. Starts as { 0 }. */
 struct tc_asyncs {
-	size_t count;
-	struct tc_intern keys;
-	uint32_t *newest; /* by key: a slot, or TC_NONE */
-	size_t newest_capacity;
-	struct tc_open_async *slots;
-	size_t slot_count, slots_capacity;
-	uint32_t free_slot;  /* plus 1 */
-	uint32_t empty_keys; /* the first so many have nothing open */
+	struct tc_keyed open; /* the newest first */
+	struct tc_open_async *by_node;
+	size_t capacity;
 	struct tc_buf key;
 };
 
@@ -94,8 +89,6 @@ void tc_begin_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, in
  */
 bool tc_end_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, int64_t ts,
 		  struct tc_slice *slice);
-/* Ends any one, for the end of a trace. False if none is open. */
-bool tc_end_any_async(struct tc_asyncs *asyncs, int64_t ts, struct tc_slice *slice);
 /* Leaves it empty and usable. */
 void tc_asyncs_free(struct tc_asyncs *asyncs);
 
