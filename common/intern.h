@@ -61,7 +61,7 @@ static inline struct tc_str tc_interned(const struct tc_intern *table, uint32_t 
 	     value && value < (map)->values + (map)->keys.count; value++)
 /* Leaves the map empty and usable. */
 #define TC_MAP_FREE(map)                                                                           \
-	(tc_intern_free(&(map)->keys), free((map)->values), (map)->values = NULL,                  \
+	(tc_intern_free(&(map)->keys), free((void *)(map)->values), (map)->values = NULL,          \
 	 (void)((map)->capacity = 0))
 
 static inline bool tc_intern_is_new(struct tc_intern *table, struct tc_str key, uint32_t *number)

@@ -20,9 +20,7 @@ struct blockio {
 	tc_field name, host, source, comm, process, pid, tid, body;
 	tc_field dev, rwbs, sector, sectors, error, task_comm;
 
-	struct tc_intern trace_keys; /* the members that name each */
-	struct trace *traces;
-	size_t traces_capacity;
+	TC_MAP(struct trace) traces; /* by the JSON members host and source */
 	struct tc_buf key;
 	uint64_t records, issues, sound, unpaired, backwards, damaged, stray_errors;
 };
@@ -35,16 +33,13 @@ static void put_member(struct tc_buf *buf, struct tc_str key, struct tc_str valu
 	}
 }
 
-/* Leaves its members in `key`. */
+/* The record's trace. Leaves the JSON members host and source in `key`. */
 static struct trace *trace_of(struct blockio *b, const struct tc_record *record)
 {
 	b->key.size = 0;
 	put_member(&b->key, TC_STR(",\"host\":"), tc_get(record, b->host));
 	put_member(&b->key, TC_STR(",\"source\":"), tc_get(record, b->source));
-	const uint32_t number = tc_intern(&b->trace_keys, tc_content(&b->key));
-
-	TC_GROW(b->traces, b->traces_capacity, number + (size_t)1);
-	return &b->traces[number];
+	return TC_MAP_AT(&b->traces, tc_content(&b->key));
 }
 
 static void forget(struct blockio *b, struct trace *trace)
@@ -239,8 +234,8 @@ static void run(struct blockio *b)
 		else if (kind == TC_UNKNOWN_KIND)
 			tc_emit(t, &record);
 	}
-	for (uint32_t i = 0; i < b->trace_keys.count; i++)
-		forget(b, &b->traces[i]);
+	TC_MAP_FOR (trace, &b->traces)
+		forget(b, trace);
 	if (b->records && !b->issues && !b->quiet)
 		tc_warn(t, "no block_rq_issue events; trace them, and parse without --only spans");
 	if (b->damaged && !b->sound)
@@ -278,8 +273,7 @@ int main(int argc, char **argv)
 
 	if (tc_open(&b.tool, &spec, argc, argv))
 		run(&b);
-	free(b.traces);
-	tc_intern_free(&b.trace_keys);
+	TC_MAP_FREE(&b.traces);
 	tc_buf_free(&b.key);
 	return tc_close(&b.tool);
 }

@@ -63,11 +63,9 @@ static void pair_in_file_order(struct backlog *backlog, struct backlog_entry *en
 void backlog_add(struct backlog *backlog, const struct event *event, struct tc_str lane_key)
 {
 	const struct tc_record *const record = event->record;
-	const uint32_t lane_number = tc_intern(&backlog->lanes, lane_key);
+	struct backlog_lane *const lane = TC_MAP_AT(&backlog->lanes, lane_key);
 
-	TC_GROW(backlog->by_lane, backlog->lanes_capacity, backlog->lanes.count);
 	TC_GROW(backlog->entries, backlog->capacity, backlog->count + 1);
-	struct backlog_lane *const lane = &backlog->by_lane[lane_number];
 	struct backlog_entry *const entry = &backlog->entries[backlog->count++];
 
 	*entry = (struct backlog_entry){ .time = event->start,
@@ -77,7 +75,7 @@ void backlog_add(struct backlog *backlog, const struct event *event, struct tc_s
 					 .end_offset = SIZE_MAX,
 					 .outer = lane->open,
 					 .callees_end = INT64_MIN,
-					 .lane = lane_number,
+					 .lane = backlog->lanes.latest,
 					 .size = (uint32_t)record->text.size,
 					 .thread = event->thread,
 					 .name = record->places[record->layout->number_of[NAME]],
@@ -114,7 +112,8 @@ static int by_time(const void *first, const void *second)
 static void sort(struct backlog *backlog)
 {
 	for (size_t i = 0; i < backlog->count; i++) {
-		const struct backlog_lane *const lane = &backlog->by_lane[backlog->entries[i].lane];
+		const struct backlog_lane *const lane =
+			&backlog->lanes.values[backlog->entries[i].lane];
 
 		/* If the file was cut, its last begin has no end. */
 		backlog->entries[i].keeps_place =
@@ -153,8 +152,7 @@ void backlog_free(struct backlog *backlog)
 {
 	tc_buf_free(&backlog->texts);
 	free(backlog->entries);
-	tc_intern_free(&backlog->lanes);
-	free(backlog->by_lane);
+	TC_MAP_FREE(&backlog->lanes);
 	tc_scanner_free(&backlog->scanner);
 	*backlog = (struct backlog){ 0 };
 }

@@ -10,9 +10,7 @@ struct backlog {
 	struct tc_buf texts;
 	struct backlog_entry *entries;
 	size_t count, capacity, given;
-	struct tc_intern lanes;
-	struct backlog_lane *by_lane;
-	size_t lanes_capacity;
+	TC_MAP(struct backlog_lane) lanes;
 	struct tc_scanner scanner;
 	struct tc_record record;
 };

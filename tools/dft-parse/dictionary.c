@@ -10,27 +10,24 @@ struct definition {
 
 void dictionary_set(struct dictionary *dictionary, struct tc_str key, struct tc_str value)
 {
-	if (!key.size || !value.size)
-		return;
-	const uint32_t number = tc_intern(&dictionary->keys, key);
-
-	TC_GROW(dictionary->definitions, dictionary->capacity, dictionary->keys.count);
-	dictionary->definitions[number] =
-		(struct definition){ tc_intern(&dictionary->values, value), dictionary->file };
+	if (key.size && value.size)
+		*TC_MAP_AT(&dictionary->definitions, key) =
+			(struct definition){ tc_intern(&dictionary->values, value),
+					     dictionary->file };
 }
 
 struct tc_str dictionary_get(struct dictionary *dictionary, struct tc_str key)
 {
-	if (!dictionary->keys.count)
+	if (!dictionary->definitions.keys.count)
 		return TC_STR("");
-	if (!tc_equal_padded(key, tc_interned(&dictionary->keys, dictionary->latest))) {
-		const uint32_t number = tc_intern_find(&dictionary->keys, key);
+	if (!tc_equal_padded(key, tc_interned(&dictionary->definitions.keys, dictionary->latest))) {
+		const uint32_t number = tc_intern_find(&dictionary->definitions.keys, key);
 
 		if (number == TC_NONE)
 			return TC_STR("");
 		dictionary->latest = number;
 	}
-	const struct definition found = dictionary->definitions[dictionary->latest];
+	const struct definition found = dictionary->definitions.values[dictionary->latest];
 
 	return found.file == dictionary->file ? tc_interned(&dictionary->values, found.value) :
 						TC_STR("");
@@ -38,11 +35,9 @@ struct tc_str dictionary_get(struct dictionary *dictionary, struct tc_str key)
 
 struct tc_str dictionary_get_old(const struct dictionary *dictionary, struct tc_str key)
 {
-	const uint32_t number = tc_intern_find(&dictionary->keys, key);
+	const struct definition *const found = TC_MAP_FIND(&dictionary->definitions, key);
 
-	if (number == TC_NONE)
-		return TC_STR("");
-	return tc_interned(&dictionary->values, dictionary->definitions[number].value);
+	return found ? tc_interned(&dictionary->values, found->value) : TC_STR("");
 }
 
 void dictionary_next_file(struct dictionary *dictionary)
@@ -52,8 +47,7 @@ void dictionary_next_file(struct dictionary *dictionary)
 
 void dictionary_free(struct dictionary *dictionary)
 {
-	tc_intern_free(&dictionary->keys);
 	tc_intern_free(&dictionary->values);
-	free(dictionary->definitions);
+	TC_MAP_FREE(&dictionary->definitions);
 	*dictionary = (struct dictionary){ 0 };
 }

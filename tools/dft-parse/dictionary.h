@@ -6,9 +6,8 @@
 
 /* Starts as { 0 }. */
 struct dictionary {
-	struct tc_intern keys, values;
-	struct definition *definitions; /* by key */
-	size_t capacity;
+	TC_MAP(struct definition) definitions;
+	struct tc_intern values;
 	uint32_t latest; /* the last key found, which the next event mostly has too */
 	uint32_t file;	 /* counts the calls of dictionary_next_file */
 };

@@ -54,7 +54,7 @@ int64_t halves_end_time(const struct halves *halves, uint32_t begin)
 	if (half->end)
 		return halves->all[half->end].time;
 	return TC_MIN(half->caller_end,
-		      halves->writer->metadata->threads.threads[half->thread].last_time);
+		      halves->writer->metadata->threads.by_id.values[half->thread].last_time);
 }
 
 static void write_begin(struct halves *halves, uint32_t begin, int64_t end,

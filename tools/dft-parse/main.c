@@ -115,7 +115,7 @@ static void read_event(struct parser *p, const struct tc_record *record)
 		write_event(&p->writer, &event);
 		return;
 	}
-	struct thread *const thread = &threads->threads[event.thread];
+	struct thread *const thread = &threads->by_id.values[event.thread];
 
 	thread->has_events = process_of(threads, event.thread)->has_events = true;
 	thread->last_time = TC_MAX(thread->last_time, event.start);

@@ -148,7 +148,7 @@ static void define_label(struct metadata *metadata, const struct event *event, e
 	struct threads *const all = &metadata->threads;
 	const struct tc_record *const record = event->record;
 	const struct tc_str name = tc_get(record, ARG_NAME);
-	struct thread *const thread = &all->threads[event->thread];
+	struct thread *const thread = &all->by_id.values[event->thread];
 	struct process *const process = process_of(all, event->thread);
 
 	metadata->version++;
@@ -208,7 +208,7 @@ void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct ev
 struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label)
 {
 	const struct threads *const all = &metadata->threads;
-	const struct thread *const own = &all->threads[thread];
+	const struct thread *const own = &all->by_id.values[thread];
 	const struct process *const process = process_of(all, thread);
 
 	if (label == PROCESS_NAME)

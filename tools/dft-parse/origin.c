@@ -45,7 +45,7 @@ static struct tc_str find_label(struct origins *origins, uint32_t thread, enum l
 	if (!writes_label(origins->tool, label))
 		return TC_STR("");
 	/* A device's host may be yet to come. */
-	if (thread >= origins->metadata->threads.thread_keys.count)
+	if (thread >= origins->metadata->threads.by_id.keys.count)
 		return preview_label(origins->preview, thread, label);
 	struct tc_str value = metadata_label(origins->metadata, thread, label);
 

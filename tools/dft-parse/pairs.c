@@ -27,7 +27,7 @@ static struct paired_thread *thread_of(struct pairs *pairs, const struct event *
 /* What events that may pair have in common. */
 static struct tc_str lane_key(struct pairs *pairs, const struct event *event)
 {
-	static const tc_field parts[] = { CAT, SCOPE, ID, ID2 };
+	static const tc_field fields[] = { CAT, SCOPE, ID, ID2 };
 	const struct tc_record *const record = event->record;
 	const struct threads *const threads = &pairs->halves.writer->metadata->threads;
 
@@ -35,34 +35,23 @@ static struct tc_str lane_key(struct pairs *pairs, const struct event *event)
 		return TC_BYTES(event->thread);
 	pairs->key.size = 0;
 	tc_put_char(&pairs->key, event->phase == 'S' || event->phase == 'F' ? 'S' : 'b');
-	for (size_t i = 0; i < TC_COUNT(parts); i++) {
-		tc_put(&pairs->key, tc_unquoted(tc_get(record, parts[i])));
+	for (size_t i = 0; i < TC_COUNT(fields); i++) {
+		tc_put(&pairs->key, tc_unquoted(tc_get(record, fields[i])));
 		tc_put_char(&pairs->key, '\n');
 	}
 	/* Ranks reuse ids. */
 	if (tc_has(record, ID2_LOCAL) || (!tc_has(record, ID2_GLOBAL) && !pairs->across_processes))
-		tc_put(&pairs->key, TC_BYTES(threads->threads[event->thread].process));
+		tc_put(&pairs->key, TC_BYTES(threads->by_id.values[event->thread].process));
 	return tc_content(&pairs->key);
-}
-
-static void forget_ids(struct pairs *pairs)
-{
-	tc_intern_free(&pairs->ids);
-	free(pairs->id_lanes);
-	pairs->id_lanes = NULL;
-	pairs->ids_capacity = 0;
 }
 
 static struct timed_lane *lane_of(struct pairs *pairs, const struct event *event)
 {
 	if (is_on_thread(event->phase))
 		return &thread_of(pairs, event)->lane;
-	if (!pairs->halves.asyncs && pairs->ids.count > MAX_IDLE_IDS)
-		forget_ids(pairs);
-	const uint32_t id = tc_intern(&pairs->ids, lane_key(pairs, event));
-
-	TC_GROW(pairs->id_lanes, pairs->ids_capacity, pairs->ids.count);
-	return &pairs->id_lanes[id];
+	if (!pairs->halves.asyncs && pairs->id_lanes.keys.count > MAX_IDLE_IDS)
+		TC_MAP_FREE(&pairs->id_lanes);
+	return TC_MAP_AT(&pairs->id_lanes, lane_key(pairs, event));
 }
 
 static void pair(struct pairs *pairs, const struct event *event)
@@ -149,18 +138,18 @@ static void pair_across_processes(struct pairs *pairs)
 {
 	bool has_strays = false;
 
-	for (uint32_t id = 0; id < pairs->ids.count; id++) {
-		lane_settle(&pairs->id_lanes[id].lane, &pairs->halves);
-		has_strays |= pairs->id_lanes[id].lane.strays != 0;
+	TC_MAP_FOR (timed, &pairs->id_lanes) {
+		lane_settle(&timed->lane, &pairs->halves);
+		has_strays |= timed->lane.strays != 0;
 	}
 	if (!has_strays)
 		return;
 	pairs->across_processes = true;
-	for (uint32_t id = 0; id < pairs->ids.count; id++)
-		move_to_backlog(pairs, &pairs->id_lanes[id].lane.open);
-	for (uint32_t id = 0; id < pairs->ids.count; id++)
-		move_to_backlog(pairs, &pairs->id_lanes[id].lane.strays);
-	forget_ids(pairs);
+	TC_MAP_FOR (timed, &pairs->id_lanes)
+		move_to_backlog(pairs, &timed->lane.open);
+	TC_MAP_FOR (timed, &pairs->id_lanes)
+		move_to_backlog(pairs, &timed->lane.strays);
+	TC_MAP_FREE(&pairs->id_lanes);
 	pair_backlog(pairs);
 	pairs->across_processes = false;
 }
@@ -180,16 +169,16 @@ void pairs_finish(struct pairs *pairs)
 	for (size_t i = 0; i < pairs->threads_capacity; i++)
 		lane_finish(&pairs->threads[i].lane.lane, &pairs->halves);
 	pair_across_processes(pairs);
-	for (uint32_t id = 0; id < pairs->ids.count; id++)
-		lane_finish(&pairs->id_lanes[id].lane, &pairs->halves);
+	TC_MAP_FOR (timed, &pairs->id_lanes)
+		lane_finish(&timed->lane, &pairs->halves);
 	forget_threads(pairs);
-	forget_ids(pairs);
+	TC_MAP_FREE(&pairs->id_lanes);
 }
 
 void pairs_free(struct pairs *pairs)
 {
 	forget_threads(pairs);
-	forget_ids(pairs);
+	TC_MAP_FREE(&pairs->id_lanes);
 	halves_free(&pairs->halves);
 	backlog_free(&pairs->backlog);
 	tc_buf_free(&pairs->key);

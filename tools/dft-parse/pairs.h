@@ -11,9 +11,7 @@ struct pairs {
 	struct backlog backlog;
 	struct paired_thread *threads;
 	size_t threads_capacity;
-	struct tc_intern ids;
-	struct timed_lane *id_lanes;
-	size_t ids_capacity;
+	TC_MAP(struct timed_lane) id_lanes;
 	struct tc_buf key;
 	bool across_processes; /* the last round, for async ends that found no begin in their own */
 	uint64_t too_late;     /* events that came after a later one of their lane */

@@ -128,7 +128,7 @@ static void parse_for(struct preview *preview, enum goal goal)
 			note_event(preview, &event);
 	}
 	for (uint32_t thread = 0;
-	     preview->skim.needs_events && thread < metadata->threads.thread_keys.count; thread++)
+	     preview->skim.needs_events && thread < metadata->threads.by_id.keys.count; thread++)
 		note_labels(preview, thread);
 	tc_end_preview(preview->tool->in);
 }
@@ -171,7 +171,7 @@ void preview_start_file(struct preview *preview, bool wants_labels)
 /* A device's host may be known to this pass alone. Both number their threads alike. */
 static void take_skimmed_labels(struct preview *preview, uint32_t number)
 {
-	const struct threads *const threads = number < preview->current->threads.thread_keys.count ?
+	const struct threads *const threads = number < preview->current->threads.by_id.keys.count ?
 						      &preview->current->threads :
 						      &preview->metadata.threads;
 	struct foreseen_thread *const thread = foreseen(preview, number);

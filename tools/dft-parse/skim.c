@@ -172,7 +172,7 @@ struct tc_str skim_label(struct skim *skim, const struct threads *threads, uint3
 			 enum label label)
 {
 	const struct process *const process = process_of(threads, thread);
-	const struct tc_str tid = threads_text(threads, threads->threads[thread].tid);
+	const struct tc_str tid = threads_text(threads, threads->by_id.values[thread].tid);
 	const uint32_t trace = process->trace;
 
 	if (label == RANK)

@@ -13,13 +13,11 @@ uint32_t threads_add_text(struct threads *all, struct tc_str text)
 static uint32_t *process_slot(struct threads *all, uint32_t pid, uint32_t host)
 {
 	const uint32_t key[] = { all->trace, pid, host };
-	const uint32_t known = all->process_keys.count;
-	const uint32_t number = tc_intern(&all->process_keys, TC_BYTES(key));
+	uint32_t *const slot = TC_MAP_AT(&all->process_by_key, TC_BYTES(key));
 
-	TC_GROW(all->process_by_key, all->keys_capacity, all->process_keys.count);
-	if (number == known)
-		all->process_by_key[number] = TC_NONE;
-	return &all->process_by_key[number];
+	if (all->process_by_key.is_new)
+		*slot = TC_NONE;
+	return slot;
 }
 
 static uint32_t add_process(struct threads *all, uint32_t pid)
@@ -61,21 +59,17 @@ uint32_t threads_look_up(struct threads *all, struct tc_str pid, struct tc_str t
 	const uint32_t tid_text = threads_add_text(all, tc_unquoted(tid));
 	const uint32_t host_text = threads_add_text(all, tc_unquoted(host));
 	const uint32_t key[] = { find_process(all, pid_text, host_text), tid_text };
-	const uint32_t known = all->thread_keys.count;
-	const uint32_t number = tc_intern(&all->thread_keys, TC_BYTES(key));
+	struct thread *const thread = TC_MAP_AT(&all->by_id, TC_BYTES(key));
 
-	if (number == known) {
-		TC_GROW(all->threads, all->threads_capacity, all->thread_keys.count);
-		all->threads[number] = (struct thread){ .process = key[0],
-							.tid = tid_text,
-							.last_time = INT64_MIN };
-	}
+	if (all->by_id.is_new)
+		*thread = (struct thread){ .process = key[0],
+					   .tid = tid_text,
+					   .last_time = INT64_MIN };
 	keep_recent(&all->latest.pid, pid);
 	keep_recent(&all->latest.tid, tid);
 	keep_recent(&all->latest.host, host);
-	all->latest.thread = number;
 	all->latest.is_valid = true;
-	return number;
+	return all->latest.thread = all->by_id.latest;
 }
 
 void threads_mark_host(struct threads *all, const struct event *event)
@@ -101,10 +95,8 @@ void threads_next_trace(struct threads *all)
 void threads_free(struct threads *all)
 {
 	tc_intern_free(&all->texts);
-	tc_intern_free(&all->thread_keys);
-	tc_intern_free(&all->process_keys);
-	free(all->threads);
+	TC_MAP_FREE(&all->by_id);
+	TC_MAP_FREE(&all->process_by_key);
 	free(all->processes);
-	free(all->process_by_key);
 	*all = (struct threads){ 0 };
 }

@@ -29,13 +29,12 @@ struct thread {
 /* Starts as { 0 }. */
 struct threads {
 	struct tc_intern texts;
-	struct thread *threads; /* by their number in thread_keys */
+	TC_MAP(struct thread) by_id; /* by process and tid */
 	struct process *processes;
 	uint32_t process_count, trace;
 
-	struct tc_intern thread_keys, process_keys;
-	uint32_t *process_by_key;
-	size_t threads_capacity, processes_capacity, keys_capacity;
+	TC_MAP(uint32_t) process_by_key;
+	size_t processes_capacity;
 	struct {
 		struct recent_value {
 			char text[3 * TC_LITERAL];
@@ -67,7 +66,7 @@ static inline uint32_t threads_find(struct threads *all, struct tc_str pid, stru
 
 static inline struct process *process_of(const struct threads *all, uint32_t thread)
 {
-	return &all->processes[all->threads[thread].process];
+	return &all->processes[all->by_id.values[thread].process];
 }
 
 uint32_t threads_add_text(struct threads *all, struct tc_str text);

@@ -57,9 +57,7 @@ struct arg guess_arg(struct tc_str key, struct tc_str text);
 
 /* The layouts of the events that we know. */
 struct forms {
-	struct tc_intern events;
-	uint32_t *groups; /* by event: the first step of its first form */
-	size_t groups_capacity;
+	TC_MAP(uint32_t) first_steps; /* by event: where its first form starts in `steps` */
 	struct step *steps;
 	size_t step_count, steps_capacity;
 	struct tc_buf text;

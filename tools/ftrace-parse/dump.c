@@ -1,4 +1,4 @@
-/* The output of ps in systrace's HTML: which process each thread is of, and that one's name. */
+/* The output of ps in systrace's HTML: each thread's process, and each process's name. */
 #include "parser.h"
 
 #include <stdlib.h>
@@ -10,11 +10,10 @@ struct listed_task {
 
 static struct listed_task *list_task(struct dump *dump, int64_t tid, int64_t pid)
 {
-	const uint32_t number = tc_intern(&dump->tids, TC_BYTES(tid));
+	struct listed_task *const task = TC_MAP_AT(&dump->tasks, TC_BYTES(tid));
 
-	TC_GROW(dump->tasks, dump->capacity, dump->tids.count);
-	dump->tasks[number].pid = pid;
-	return &dump->tasks[number];
+	task->pid = pid;
+	return task;
 }
 
 static struct tc_str take_column(struct tc_str *rest)
@@ -56,23 +55,21 @@ void read_dump_row(struct parser *p, struct tc_str rest)
 
 int64_t listed_pid(const struct dump *dump, int64_t tid)
 {
-	const uint32_t number = tc_intern_find(&dump->tids, TC_BYTES(tid));
+	const struct listed_task *const task = TC_MAP_FIND(&dump->tasks, TC_BYTES(tid));
 
-	return number == TC_NONE ? UNKNOWN : dump->tasks[number].pid;
+	return task ? task->pid : UNKNOWN;
 }
 
 struct tc_str listed_name(const struct dump *dump, int64_t pid)
 {
-	const uint32_t number = tc_intern_find(&dump->tids, TC_BYTES(pid));
+	const struct listed_task *const task = TC_MAP_FIND(&dump->tasks, TC_BYTES(pid));
 
-	if (number == TC_NONE || !dump->tasks[number].name)
-		return (struct tc_str){ 0 };
-	return tc_interned(&dump->names, dump->tasks[number].name - 1);
+	return task && task->name ? tc_interned(&dump->names, task->name - 1) :
+				    (struct tc_str){ 0 };
 }
 
 void free_dump(struct dump *dump)
 {
-	tc_intern_free(&dump->tids);
 	tc_intern_free(&dump->names);
-	free(dump->tasks);
+	TC_MAP_FREE(&dump->tasks);
 }

@@ -57,12 +57,9 @@ void compile_forms(struct forms *forms)
 
 	for (const struct form_group *group = form_groups; group->events; group++) {
 		for (struct tc_str rest = take_bytes(&copy, strlen(group->events)); rest.size;
-		     take_blanks(&rest)) {
-			const uint32_t event = tc_intern(&forms->events, take_until(&rest, ' '));
-
-			TC_GROW(forms->groups, forms->groups_capacity, event + (size_t)1);
-			forms->groups[event] = (uint32_t)forms->step_count;
-		}
+		     take_blanks(&rest))
+			*TC_MAP_AT(&forms->first_steps, take_until(&rest, ' ')) =
+				(uint32_t)forms->step_count;
 		for (const char *const *form = group->forms; *form; form++)
 			compile_form(forms, take_bytes(&copy, strlen(*form)));
 		add_step(forms);
@@ -71,8 +68,7 @@ void compile_forms(struct forms *forms)
 
 void free_forms(struct forms *forms)
 {
-	tc_intern_free(&forms->events);
-	free(forms->groups);
+	TC_MAP_FREE(&forms->first_steps);
 	free(forms->steps);
 	tc_buf_free(&forms->text);
 }
@@ -219,14 +215,14 @@ static bool match(const struct forms *forms, const struct step *step, struct tc_
 enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,
 			    struct args *args)
 {
-	const uint32_t number = tc_intern_find(&forms->events, event);
+	const uint32_t number = tc_intern_find(&forms->first_steps.keys, event);
 
 	if (number == TC_NONE)
 		return FORM_UNKNOWN_EVENT;
 	while (body.size && body.at[body.size - 1] == ' ')
 		body.size--;
-	for (const struct step *form = &forms->steps[forms->groups[number]]; form->step_count;
-	     form += form->step_count) {
+	for (const struct step *form = &forms->steps[forms->first_steps.values[number]];
+	     form->step_count; form += form->step_count) {
 		if (match(forms, form, body, &args->items[args->count])) {
 			args->count += form->step_count - 1U;
 			return FORM_MATCH;
@@ -240,8 +236,8 @@ static const struct step *step_for(const struct forms *forms, uint32_t event, st
 {
 	const struct step *found = NULL;
 
-	for (const struct step *form = &forms->steps[forms->groups[event]]; form->step_count;
-	     form += form->step_count)
+	for (const struct step *form = &forms->steps[forms->first_steps.values[event]];
+	     form->step_count; form += form->step_count)
 		for (const struct step *step = form; step->type != END_OF_FORM; step++)
 			if (tc_ends(step->literal, TC_STR("=")) &&
 			    tc_equal(implied_key(step->literal), key))
@@ -251,7 +247,7 @@ static const struct step *step_for(const struct forms *forms, uint32_t event, st
 
 void type_pairs(const struct forms *forms, struct tc_str event, struct args *args)
 {
-	const uint32_t number = tc_intern_find(&forms->events, event);
+	const uint32_t number = tc_intern_find(&forms->first_steps.keys, event);
 
 	for (struct arg *arg = args->items; arg < args->items + args->count; arg++) {
 		const struct step *const step = step_for(forms, number, arg->key);

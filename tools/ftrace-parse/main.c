@@ -87,7 +87,7 @@ static void finish_file(struct parser *p)
 	warn_of_gaps(&p->tool, trace);
 	tc_buf_free(&trace->held.text);
 	free(trace->cpus);
-	if (trace->dump.tids.count)
+	if (trace->dump.tasks.keys.count)
 		forget_origins(&p->origins);
 	free_dump(&trace->dump);
 	*trace = (struct trace){ 0 };

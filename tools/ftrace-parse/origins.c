@@ -12,24 +12,23 @@
 struct origin {
 	int64_t pid, tid, cpu;
 	uint32_t json_start, json_size;
-	/* Parts of the line; a start of 0 means none, and others are 1 more than the offset. */
+	/* Columns of the line. A start is the offset plus 1, or 0 if the column is missing. */
 	uint8_t comm_start, comm_size, flags_start, flags_size, buffer_start, buffer_size;
 };
 
 void forget_origins(struct origins *origins)
 {
-	tc_intern_free(&origins->starts);
-	free(origins->items);
+	TC_MAP_FREE(&origins->by_start);
 	tc_buf_free(&origins->json);
 	*origins = (struct origins){ 0 };
 }
 
-static uint8_t start_in(struct tc_str line, struct tc_str part)
+static uint8_t start_in(struct tc_str line, struct tc_str column)
 {
-	return (uint8_t)(part.at ? part.at - line.at + 1 : 0);
+	return (uint8_t)(column.at ? column.at - line.at + 1 : 0);
 }
 
-static struct tc_str part_of(struct tc_str line, uint8_t start, uint8_t size)
+static struct tc_str column_of(struct tc_str line, uint8_t start, uint8_t size)
 {
 	return (struct tc_str){ start ? line.at + start - 1 : NULL, size };
 }
@@ -39,19 +38,19 @@ static void remember(struct parser *p, struct tc_str line, const struct header *
 	struct origins *const origins = &p->origins;
 	const size_t width = (size_t)(header->origin_end - line.at);
 
-	if (origins->starts.count == MAX_ORIGINS)
+	if (origins->by_start.keys.count == MAX_ORIGINS)
 		forget_origins(origins);
-	const uint32_t known = origins->starts.count;
 	const size_t json_start = origins->json.size;
 
 	if (width > MAX_WIDTH)
 		return;
 	origins->width = width;
-	if (tc_intern(&origins->starts, first(line, width)) != known)
+	struct origin *const origin = TC_MAP_AT(&origins->by_start, first(line, width));
+
+	if (!origins->by_start.is_new)
 		return;
 	put_origin(&origins->json, &p->tool.out, header);
-	TC_GROW(origins->items, origins->capacity, known + (size_t)1);
-	origins->items[known] = (struct origin){
+	*origin = (struct origin){
 		.pid = header->pid,
 		.tid = header->tid,
 		.cpu = header->cpu,
@@ -70,9 +69,9 @@ bool recall_header(struct parser *p, struct tc_str line, struct header *header, 
 {
 	const struct origins *const origins = &p->origins;
 	const struct tc_str start = first(line, origins->width);
-	const uint32_t number = tc_intern_find(&origins->starts, start);
+	const struct origin *const origin = TC_MAP_FIND(&origins->by_start, start);
 
-	if (number == TC_NONE || !parse_from_time(after(line, start.size), header, text)) {
+	if (!origin || !parse_from_time(after(line, start.size), header, text)) {
 		if (!parse_header(line, header, text))
 			return false;
 		if (header->pid == UNKNOWN)
@@ -80,11 +79,9 @@ bool recall_header(struct parser *p, struct tc_str line, struct header *header, 
 		remember(p, line, header);
 		return true;
 	}
-	const struct origin *const origin = &origins->items[number];
-
-	header->comm = part_of(line, origin->comm_start, origin->comm_size);
-	header->flags = part_of(line, origin->flags_start, origin->flags_size);
-	header->buffer = part_of(line, origin->buffer_start, origin->buffer_size);
+	header->comm = column_of(line, origin->comm_start, origin->comm_size);
+	header->flags = column_of(line, origin->flags_start, origin->flags_size);
+	header->buffer = column_of(line, origin->buffer_start, origin->buffer_size);
 	header->pid = origin->pid;
 	header->tid = origin->tid;
 	header->cpu = origin->cpu;

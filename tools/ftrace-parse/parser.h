@@ -37,17 +37,14 @@ struct held_event {
 
 /* The starts of recent event lines, up to their times. */
 struct origins {
-	struct tc_intern starts;
-	struct origin *items;
-	size_t capacity;
+	TC_MAP(struct origin) by_start;
 	struct tc_buf json;
 	size_t width; /* of the latest */
 };
 
 struct dump {
-	struct tc_intern tids, names;
-	struct listed_task *tasks; /* by their number in `tids` */
-	size_t capacity;
+	TC_MAP(struct listed_task) tasks; /* by tid */
+	struct tc_intern names;
 };
 
 struct loss {
@@ -67,7 +64,7 @@ struct trace {
 	struct held_event held;
 	struct cpu *cpus;
 	size_t cpus_capacity;
-	struct tasks tasks;
+	TC_MAP(struct task) tasks;
 	struct dump dump;
 	struct tc_asyncs asyncs;
 	uint64_t epoch; /* nothing pairs with what was opened in an earlier one */

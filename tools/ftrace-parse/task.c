@@ -13,16 +13,11 @@ static void abandon(struct parser *p, struct task *task)
 
 struct task *task_of(struct parser *p, const struct header *header)
 {
-	struct tasks *const tasks = &p->trace.tasks;
 	/* Each CPU has an idle task of its own, and all are numbered 0. */
 	const int64_t key[] = { header->tid, header->tid ? 0 : header->cpu };
-	const uint32_t known = tasks->keys.count;
-	const uint32_t number = tc_intern(&tasks->keys, TC_BYTES(key));
+	struct task *const task = TC_MAP_AT(&p->trace.tasks, TC_BYTES(key));
 
-	TC_GROW(tasks->items, tasks->capacity, number + (size_t)1);
-	struct task *const task = &tasks->items[number];
-
-	if (number == known) {
+	if (p->trace.tasks.is_new) {
 		task->pid = UNKNOWN;
 		task->tid = header->tid;
 	}
@@ -38,11 +33,7 @@ struct task *task_of(struct parser *p, const struct header *header)
 
 void close_tasks(struct parser *p)
 {
-	struct tasks *const tasks = &p->trace.tasks;
-
-	for (uint32_t i = 0; i < tasks->keys.count; i++) {
-		struct task *const task = &tasks->items[i];
-
+	TC_MAP_FOR (task, &p->trace.tasks) {
 		abandon(p, task);
 		tc_buf_free(&task->syscall.text);
 		free(task->calls.open);
@@ -50,6 +41,5 @@ void close_tasks(struct parser *p)
 		tc_buf_free(&task->calls.open_text);
 		tc_buf_free(&task->calls.ended_text);
 	}
-	free(tasks->items);
-	tc_intern_free(&tasks->keys);
+	TC_MAP_FREE(&p->trace.tasks);
 }

@@ -60,12 +60,6 @@ struct task {
 	struct calls calls;
 };
 
-struct tasks {
-	struct tc_intern keys;
-	struct task *items;
-	size_t capacity;
-};
-
 /* The level of the line that would go on from a task's open calls. */
 int64_t next_level(const struct calls *calls);
 

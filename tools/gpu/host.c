@@ -87,7 +87,7 @@ static void close_frames_before(struct host *h, struct stack *stack, struct tc_i
 /* In early 2021 an API call had another tid than its operator, and only its id names that. */
 static uint32_t true_thread_of(struct host *h, const struct span *call)
 {
-	const struct thread *const threads = h->trace->threads;
+	const struct thread *const threads = h->trace->threads.values;
 	const struct place place = h->recent[(uint64_t)call->external_id % RECENT_OPERATORS];
 	const struct stack *const other = &h->stacks[place.thread];
 
@@ -156,7 +156,7 @@ static void add_launch(struct trace *trace, const struct span *call, uint32_t th
 	const struct launch launch = {
 		.correlation = call->correlation,
 		.time = call->time,
-		.process = trace->threads[thread].process,
+		.process = trace->threads.values[thread].process,
 		.thread = thread,
 		.call = frame->stall ? frame->call : call->name,
 		.operator_name = frame->operator_name,
@@ -191,20 +191,22 @@ static void enter(struct host *h, const struct span *span)
 void follow_host(struct trace *trace)
 {
 	struct host h = { .trace = trace,
-			  .stacks = tc_zeroed(trace->thread_count, sizeof(*h.stacks)),
+			  .stacks = tc_zeroed(trace->threads.keys.count, sizeof(*h.stacks)),
 			  .item = quoted_name(trace, TC_STR("aten::item")) };
 
-	for (uint32_t i = 0; i < trace->thread_count; i++)
-		h.stacks[i] = (struct stack){ .now = NEVER,
-					      .latest = { .time = { NEVER, NEVER },
-							  .process = trace->threads[i].process,
-							  .thread = i },
-					      .true_thread = i };
+	for (uint32_t i = 0; i < trace->threads.keys.count; i++)
+		h.stacks[i] =
+			(struct stack){ .now = NEVER,
+					.latest = { .time = { NEVER, NEVER },
+						    .process = trace->threads.values[i].process,
+						    .thread = i },
+					.true_thread = i };
 	tc_sorter_sort(&trace->spans);
 	for (const struct span *span; (span = tc_sorter_peek(&trace->spans));
 	     tc_sorter_pop(&trace->spans))
 		enter(&h, span);
-	for (struct stack *stack = h.stacks; stack < h.stacks + trace->thread_count; stack++) {
+	for (struct stack *stack = h.stacks; stack < h.stacks + trace->threads.keys.count;
+	     stack++) {
 		for (; stack->depth; stack->depth--)
 			pass_time(&h, stack, stack->frames[stack->depth - 1].end);
 		keep_latest(&h, stack);

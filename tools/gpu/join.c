@@ -10,10 +10,8 @@ struct join {
 	struct trace *trace;
 	struct launch launch; /* the last one taken from the sorter */
 	bool has_launch, is_used;
-	bool has_lost;		    /* a kernel, since the last activity */
-	struct tc_intern sequences; /* of collectives */
-	int64_t *lengths;	    /* of each so far */
-	size_t lengths_capacity;
+	bool has_lost;		     /* a kernel, since the last activity */
+	TC_MAP(int64_t) collectives; /* how many so far, by device, group and step */
 };
 
 /* An activity, and what the host says of it. */
@@ -97,7 +95,7 @@ static struct joined find_launch(struct join *j, const struct activity *activity
 	joined.follows_loss = j->has_lost;
 	j->has_lost = false;
 	if (!joined.predates_trace)
-		joined.step = step_at(&j->trace->processes[activity->process], launched);
+		joined.step = step_at(&j->trace->processes.values[activity->process], launched);
 	return joined;
 }
 
@@ -132,10 +130,8 @@ static int64_t next_order(struct join *j, const struct joined *joined)
 {
 	const int64_t key[] = { joined->activity->device, joined->message.group,
 				joined->step ? joined->step->number : NO_ID };
-	const uint32_t sequence = tc_intern(&j->sequences, TC_BYTES(key));
 
-	TC_GROW(j->lengths, j->lengths_capacity, sequence + (size_t)1);
-	return ++j->lengths[sequence];
+	return ++*TC_MAP_AT(&j->collectives, TC_BYTES(key));
 }
 
 static void put_count(struct tc_buf *out, struct tc_str key, int64_t count)
@@ -238,8 +234,7 @@ void join_activities(struct trace *trace, bool writes_them)
 	for (const struct launch *next; (next = tc_sorter_peek(&trace->launches));)
 		take_launch(&j, next);
 	leave_launch(&j);
-	tc_intern_free(&j.sequences);
-	free(j.lengths);
+	TC_MAP_FREE(&j.collectives);
 	tc_sorter_clear(&trace->launches);
 	tc_sorter_clear(&trace->activities);
 	texts_clear(&trace->texts);

@@ -21,7 +21,7 @@ static void finish_trace(void *context)
 	struct gpu *const g = context;
 	struct trace *const trace = &g->trace;
 
-	if (trace->device_count && tc_ok(&g->tool)) {
+	if (trace->devices.keys.count && tc_ok(&g->tool)) {
 		order_steps(trace);
 		follow_host(trace);
 		join_activities(trace, g->all || !g->states);

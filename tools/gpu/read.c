@@ -65,9 +65,6 @@ void reader_open(struct reader *r, const struct tc_list *patterns)
 
 static void forget_file(struct reader *r)
 {
-	tc_intern_free(&r->processes);
-	tc_intern_free(&r->threads);
-	tc_intern_free(&r->devices);
 	free(r->known);
 	r->known = NULL;
 	r->known_capacity = 0;
@@ -79,8 +76,7 @@ void reader_close(struct reader *r)
 		tc_pattern_free(r->patterns[i]);
 	free(r->patterns);
 	forget_file(r);
-	tc_intern_free(&r->files);
-	free(r->has_activities);
+	TC_MAP_FREE(&r->files);
 	tc_buf_free(&r->part);
 	tc_buf_free(&r->key);
 	tc_buf_free(&r->text);
@@ -95,20 +91,18 @@ static void enter_file(struct reader *r, const struct tc_record *record,
 		       void (*finish)(void *context), void *context)
 {
 	const size_t input = tc_file_number(r->trace->tool->in);
-	const uint32_t count = r->files.count;
 
 	r->key.size = 0;
 	tc_put(&r->key, TC_BYTES(input));
 	add_to_key(r, tc_get(record, tc_has(record, PART) ? PART : SOURCE));
-	if (count && tc_equal(tc_content(&r->key), tc_interned(&r->files, r->file)))
+	if (r->files.keys.count &&
+	    tc_equal(tc_content(&r->key), tc_interned(&r->files.keys, r->files.latest)))
 		return;
 	finish(context);
 	forget_file(r);
 	r->part.size = 0;
 	tc_put(&r->part, tc_get(record, PART));
-	r->file = tc_intern(&r->files, tc_content(&r->key));
-	r->has_returned = r->file < count;
-	TC_GROW(r->has_activities, r->files_capacity, r->files.count);
+	(void)TC_MAP_AT(&r->files, tc_content(&r->key));
 }
 
 /* Leaves the process's key in `key`. */
@@ -125,19 +119,17 @@ static uint32_t process_of(struct reader *r, const struct tc_record *record)
 	struct trace *const trace = r->trace;
 
 	make_process_key(r, record);
-	const uint32_t process = tc_intern(&r->processes, tc_content(&r->key));
+	struct process *const process = TC_MAP_AT(&trace->processes, tc_content(&r->key));
 
-	if (process == trace->process_count) {
-		TC_GROW(trace->processes, trace->process_capacity, process + (size_t)1);
-		trace->processes[trace->process_count++] =
-			(struct process){ .steps_end = NEVER, .main_thread = TC_NONE };
-	}
-	return process;
+	if (trace->processes.is_new)
+		*process = (struct process){ .steps_end = NEVER, .main_thread = TC_NONE };
+	return trace->processes.latest;
 }
 
 static void note_sign(struct trace *trace, uint32_t thread, enum main_sign sign)
 {
-	struct process *const process = &trace->processes[trace->threads[thread].process];
+	struct process *const process =
+		&trace->processes.values[trace->threads.values[thread].process];
 
 	if (sign > process->main_sign) {
 		process->main_sign = sign;
@@ -152,15 +144,14 @@ static uint32_t thread_of(struct reader *r, const struct tc_record *record)
 
 	make_process_key(r, record);
 	add_to_key(r, tid);
-	const uint32_t thread = tc_intern(&r->threads, tc_content(&r->key));
+	struct thread *const thread = TC_MAP_AT(&trace->threads, tc_content(&r->key));
 
-	if (thread == trace->thread_count) {
-		TC_GROW(trace->threads, trace->thread_capacity, thread + (size_t)1);
-		trace->threads[trace->thread_count++].process = process_of(r, record);
+	if (trace->threads.is_new) {
+		thread->process = process_of(r, record);
 		if (tc_equal(tid, tc_unquoted(tc_get(record, PID))))
-			note_sign(trace, thread, HAS_THE_PID);
+			note_sign(trace, trace->threads.latest, HAS_THE_PID);
 	}
-	return thread;
+	return trace->threads.latest;
 }
 
 static uint32_t members_of_states(struct reader *r, const struct tc_record *record)
@@ -185,14 +176,13 @@ static uint32_t device_of(struct reader *r, const struct tc_record *record)
 
 	make_process_key(r, record);
 	add_to_key(r, tc_get(record, DEVICE));
-	const uint32_t device = tc_intern(&r->devices, tc_content(&r->key));
+	struct device *const device = TC_MAP_AT(&trace->devices, tc_content(&r->key));
 
-	if (device == trace->device_count) {
-		TC_GROW(trace->devices, trace->device_capacity, device + (size_t)1);
-		trace->devices[device].process = process_of(r, record);
-		trace->devices[trace->device_count++].members = members_of_states(r, record);
+	if (trace->devices.is_new) {
+		device->process = process_of(r, record);
+		device->members = members_of_states(r, record);
 	}
-	return device;
+	return trace->devices.latest;
 }
 
 static int64_t number_or(const struct tc_record *record, tc_field field, int64_t otherwise)
@@ -265,7 +255,7 @@ static void read_activity(struct reader *r, const struct tc_record *record, stru
 
 	activity.text = texts_keep(&trace->texts, record, r->replaced);
 	activity.device = device_of(r, record);
-	activity.process = trace->devices[activity.device].process;
+	activity.process = trace->devices.values[activity.device].process;
 	activity.message = message_of(r, record);
 	activity.name = name_of(r, record);
 	struct known_name *const known = &r->known[activity.name];
@@ -283,7 +273,8 @@ static void read_activity(struct reader *r, const struct tc_record *record, stru
 
 static void add_step(struct trace *trace, uint32_t thread, struct step step)
 {
-	struct process *const process = &trace->processes[trace->threads[thread].process];
+	struct process *const process =
+		&trace->processes.values[trace->threads.values[thread].process];
 
 	TC_GROW(process->steps, process->step_capacity, process->step_count + 1);
 	process->steps[process->step_count++] = step;
@@ -316,7 +307,7 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 	} else if (role == OPERATOR && trace->traits[name].is_annotation) {
 		role = ANNOTATION;
 	}
-	trace->threads[thread].has_operators |= role == OPERATOR;
+	trace->threads.values[thread].has_operators |= role == OPERATOR;
 	const struct span span = {
 		.time = time,
 		.correlation = number_or(record, CORRELATION, NO_ID),
@@ -349,8 +340,8 @@ void read_record(struct reader *r, const struct tc_record *record, void (*finish
 	if (!is_work && role == PYTHON_FRAME && tc_length(time) < SHORTEST_PYTHON_FRAME)
 		return;
 	enter_file(r, record, finish, context);
-	r->has_activities[r->file] |= is_work;
-	if (r->has_returned && r->has_activities[r->file])
+	r->files.values[r->files.latest] |= is_work;
+	if (!r->files.is_new && r->files.values[r->files.latest])
 		tc_reject(
 			r->trace->tool,
 			"the records of one trace must come together, as tc-dft-parse writes them");

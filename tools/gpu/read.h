@@ -37,14 +37,10 @@ struct reader {
 	size_t pattern_count;
 	tc_field_set replaced; /* a TC_BIT for each field that an activity is given */
 
-	struct tc_intern files; /* all so far */
-	bool *has_activities;	/* of each of them */
-	size_t files_capacity;
-	uint32_t file;
+	TC_MAP(bool)
+	files; /* of each so far, whether it has activities; `latest` is the current one */
 	struct tc_buf part; /* its `part`, if it has one */
-	bool has_returned;  /* to a file that had ended */
 
-	struct tc_intern processes, threads, devices;
 	struct known_name *known;
 	size_t known_capacity;
 	uint32_t arrivals;

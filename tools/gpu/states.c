@@ -69,7 +69,7 @@ static void write_pending(struct sweep *s)
 	struct tc_buf *const out = tc_begin(trace->tool);
 
 	put_word(out, TC_STR(",\"kind\":\"async\",\"name\":"), work_names[state->work]);
-	put_name(out, TC_STR(""), trace, trace->devices[s->device].members);
+	put_name(out, TC_STR(""), trace, trace->devices.values[s->device].members);
 	TC_PUT(out, ",\"ts\":");
 	tc_put_time(out, state->time.start);
 	TC_PUT(out, ",\"dur\":");
@@ -316,7 +316,7 @@ static void start_turn(struct sweep *s, const struct turn *turn)
 
 static void sweep_device(struct trace *trace, struct watched *threads, const struct turn *turn)
 {
-	const struct process *const process = &trace->processes[turn->process];
+	const struct process *const process = &trace->processes.values[turn->process];
 	const int64_t start =
 		TC_MIN(turn->time.start, process->steps ? process->steps->time.start : INT64_MAX);
 	struct sweep s = { .trace = trace,
@@ -346,7 +346,7 @@ static void sweep_device(struct trace *trace, struct watched *threads, const str
 
 void write_states(struct trace *trace)
 {
-	struct watched *const threads = tc_zeroed(trace->thread_count, sizeof(*threads));
+	struct watched *const threads = tc_zeroed(trace->threads.keys.count, sizeof(*threads));
 	struct tc_sorter *const doings = &trace->doings;
 	uint32_t process = TC_NONE;
 

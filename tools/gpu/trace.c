@@ -111,19 +111,14 @@ void trace_init(struct trace *trace, struct tc_tool *tool, size_t budget)
 
 void trace_clear(struct trace *trace)
 {
-	for (uint32_t i = 0; i < trace->process_count; i++)
-		free(trace->processes[i].steps);
-	free(trace->processes);
-	free(trace->threads);
-	free(trace->devices);
+	TC_MAP_FOR (process, &trace->processes)
+		free(process->steps);
+	TC_MAP_FREE(&trace->processes);
+	TC_MAP_FREE(&trace->threads);
+	TC_MAP_FREE(&trace->devices);
 	free(trace->traits);
-	trace->processes = NULL;
-	trace->threads = NULL;
-	trace->devices = NULL;
 	trace->traits = NULL;
-	trace->traits_capacity = trace->process_capacity = 0;
-	trace->thread_capacity = trace->device_capacity = 0;
-	trace->process_count = trace->thread_count = trace->device_count = 0;
+	trace->traits_capacity = 0;
 	tc_intern_free(&trace->names);
 	tc_intern_free(&trace->messages);
 	tc_sorter_clear(&trace->spans);
@@ -136,9 +131,9 @@ void trace_clear(struct trace *trace)
 
 void order_steps(struct trace *trace)
 {
-	for (uint32_t p = 0; p < trace->process_count; p++) {
-		struct step *const steps = trace->processes[p].steps;
-		const size_t count = trace->processes[p].step_count;
+	for (uint32_t p = 0; p < trace->processes.keys.count; p++) {
+		struct step *const steps = trace->processes.values[p].steps;
+		const size_t count = trace->processes.values[p].step_count;
 
 		if (count)
 			qsort(steps, count, sizeof(*steps), step_order);

@@ -118,11 +118,10 @@ struct trace {
 	struct tc_intern names;	    /* as JSON */
 	struct host_traits *traits; /* of the names of spans */
 	struct tc_intern messages;
-	struct process *processes;
-	struct thread *threads;
-	struct device *devices;
-	size_t traits_capacity, process_capacity, thread_capacity, device_capacity;
-	uint32_t process_count, thread_count, device_count;
+	size_t traits_capacity;
+	TC_MAP(struct process) processes;
+	TC_MAP(struct thread) threads;
+	TC_MAP(struct device) devices;
 
 	struct tc_sorter spans, launches, activities, turns, doings;
 	struct texts texts;

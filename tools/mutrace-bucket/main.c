@@ -22,9 +22,8 @@ struct bucketer {
 	const char *input_dir, *output_dir;
 
 	struct threads threads;
-	struct tc_intern objects, series;
-	int64_t *last_bucket; /* by series */
-	size_t last_capacity;
+	struct tc_intern objects;
+	TC_MAP(int64_t) last_buckets; /* by series */
 	struct spans spans;
 	struct outputs outputs;
 };
@@ -50,13 +49,11 @@ static bool fill_gap(struct bucketer *b, const struct line *line, int64_t after,
 
 static int64_t next_delta(struct bucketer *b, const struct series *series, int64_t bucket)
 {
-	const uint32_t known = b->series.count, number = tc_intern(&b->series, TC_BYTES(*series));
+	int64_t *const last = TC_MAP_AT(&b->last_buckets, TC_BYTES(*series));
+	const int64_t delta = bucket - *last;
 
-	TC_GROW(b->last_bucket, b->last_capacity, number + (size_t)1);
-	const int64_t last = number < known ? b->last_bucket[number] : 0;
-
-	b->last_bucket[number] = bucket;
-	return bucket - last;
+	*last = bucket;
+	return delta;
 }
 
 static void convert_line(struct bucketer *b, const struct line *line)
@@ -102,7 +99,7 @@ static void convert_log(struct bucketer *b)
 	}
 	close_spans(&b->spans);
 	free_threads(&b->threads);
-	tc_intern_free(&b->series);
+	TC_MAP_FREE(&b->last_buckets);
 	if (!b->shared_ids)
 		tc_intern_free(&b->objects);
 }
@@ -178,6 +175,5 @@ int main(int argc, char **argv)
 		run(&b);
 	tc_intern_free(&b.objects);
 	tc_intern_free(&b.outputs.paths);
-	free(b.last_bucket);
 	return tc_close(&b.tool);
 }

@@ -12,21 +12,19 @@ static bool continues(const struct thread *thread, const struct line *line)
 
 static uint32_t find_thread(struct threads *threads, struct tc_tool *t, const struct line *line)
 {
-	const uint32_t known = threads->tids.count;
-	const uint32_t tid = tc_intern(&threads->tids, TC_BYTES(line->tid));
+	uint32_t *const number = TC_MAP_AT(&threads->by_tid, TC_BYTES(line->tid));
 
-	if (tid < known && continues(&threads->all[threads->number_of[tid]], line))
-		return threads->number_of[tid];
-	if (tid < known && !threads->warned) {
+	if (!threads->by_tid.is_new && continues(&threads->all[*number], line))
+		return *number;
+	if (!threads->by_tid.is_new && !threads->warned) {
 		tc_tell(&t->log, tc_at_line(t->in, TC_WARNING),
 			"thread %" PRId64
 			" goes back in time or changes layout; taken as a new thread with that id",
 			line->tid);
 		threads->warned = true;
 	}
-	TC_GROW(threads->number_of, threads->number_capacity, tid + (size_t)1);
 	TC_GROW(threads->all, threads->capacity, threads->count + 1);
-	return threads->number_of[tid] = (uint32_t)threads->count++;
+	return *number = (uint32_t)threads->count++;
 }
 
 uint32_t advance_thread(struct threads *threads, struct tc_tool *t, const struct line *line,
@@ -44,7 +42,6 @@ uint32_t advance_thread(struct threads *threads, struct tc_tool *t, const struct
 void free_threads(struct threads *threads)
 {
 	free(threads->all);
-	free(threads->number_of);
-	tc_intern_free(&threads->tids);
+	TC_MAP_FREE(&threads->by_tid);
 	*threads = (struct threads){ 0 };
 }

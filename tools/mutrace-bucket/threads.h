@@ -14,9 +14,7 @@ struct threads {
 	struct thread *all; /* by number */
 	size_t count, capacity;
 	uint32_t current;
-	struct tc_intern tids;
-	uint32_t *number_of; /* the latest thread with each tid */
-	size_t number_capacity;
+	TC_MAP(uint32_t) by_tid; /* the number of the latest thread with that tid */
 	bool warned;
 };
 

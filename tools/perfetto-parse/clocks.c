@@ -30,20 +30,18 @@ uint32_t clock_of(struct clocks *clocks, uint64_t id, uint32_t sequence)
 {
 	const uint64_t key[] = { id,
 				 id >= FIRST_PRIVATE_ID && id <= LAST_PRIVATE_ID ? sequence : 0 };
-	const uint32_t known = clocks->ids.count, clock = tc_intern(&clocks->ids, TC_BYTES(key));
+	struct clock *const clock = TC_MAP_AT(&clocks->all, TC_BYTES(key));
 
-	if (clock == known) {
-		TC_GROW(clocks->all, clocks->capacity, clock + (size_t)1);
-		clocks->all[clock] = (struct clock){ .unit = 1, .hops = NO_ROUTE };
-	}
-	return clock;
+	if (clocks->all.is_new)
+		*clock = (struct clock){ .unit = 1, .hops = NO_ROUTE };
+	return clocks->all.latest;
 }
 
 void start_clocks(struct clocks *clocks)
 {
 	clock_of(clocks, UNNAMED_CLOCK, 0);
 	clocks->trace_clock = clock_of(clocks, BOOTTIME, 0);
-	clocks->all[clocks->trace_clock].hops = 0;
+	clocks->all.values[clocks->trace_clock].hops = 0;
 }
 
 static void add_link(struct clock *clock, uint32_t hops, struct link link)
@@ -63,11 +61,12 @@ static size_t link_snapshot(struct clocks *clocks, size_t start)
 	const struct time *const first = &clocks->readings[start], *nearest = first, *reading;
 
 	for (reading = first; reading->clock != TC_NONE; reading++)
-		if (clocks->all[reading->clock].hops < clocks->all[nearest->clock].hops)
+		if (clocks->all.values[reading->clock].hops <
+		    clocks->all.values[nearest->clock].hops)
 			nearest = reading;
 	for (reading = first; reading->clock != TC_NONE; reading++) {
-		const uint32_t hops = clocks->all[nearest->clock].hops + 1;
-		struct clock *const clock = &clocks->all[reading->clock];
+		const uint32_t hops = clocks->all.values[nearest->clock].hops + 1;
+		struct clock *const clock = &clocks->all.values[reading->clock];
 
 		if (hops <= MAX_HOPS && hops <= clock->hops)
 			add_link(clock, hops, (struct link){ reading->ns, *nearest });
@@ -78,8 +77,8 @@ static size_t link_snapshot(struct clocks *clocks, size_t start)
 void link_all_clocks(struct clocks *clocks)
 {
 	for (uint32_t pass = 0; pass < MAX_HOPS; pass++) {
-		for (uint32_t i = 0; i < clocks->ids.count; i++)
-			clocks->all[i].link_count = 0;
+		for (uint32_t i = 0; i < clocks->all.keys.count; i++)
+			clocks->all.values[i].link_count = 0;
 		for (size_t at = 0; at < clocks->reading_count;)
 			at = link_snapshot(clocks, at);
 	}
@@ -89,8 +88,8 @@ void choose_trace_clock(struct clocks *clocks, uint32_t clock)
 {
 	clocks->is_chosen = true;
 	clocks->trace_clock = clock;
-	for (uint32_t i = 0; i < clocks->ids.count; i++)
-		clocks->all[i].hops = i == clock ? 0 : NO_ROUTE;
+	for (uint32_t i = 0; i < clocks->all.keys.count; i++)
+		clocks->all.values[i].hops = i == clock ? 0 : NO_ROUTE;
 	link_all_clocks(clocks);
 }
 
@@ -124,7 +123,7 @@ void read_snapshot(struct clocks *clocks, const struct message *snapshot, uint32
 
 	for (struct message entry; next_message(&list, &entry);) {
 		const uint32_t number = clock_of(clocks, number_in(&entry, CLOCK_ID), sequence);
-		struct clock *const clock = &clocks->all[number];
+		struct clock *const clock = &clocks->all.values[number];
 
 		clock->unit = TC_MAX(number_in(&entry, CLOCK_UNIT), 1);
 		clock->is_incremental = number_in(&entry, CLOCK_IS_INCREMENTAL);
@@ -141,7 +140,7 @@ void read_snapshot(struct clocks *clocks, const struct message *snapshot, uint32
 
 struct time read_timestamp(struct clocks *clocks, uint32_t clock, uint64_t timestamp)
 {
-	struct clock *const own = &clocks->all[clock];
+	struct clock *const own = &clocks->all.values[clock];
 	const int64_t base = own->is_incremental ? own->latest : 0;
 	int64_t ns;
 
@@ -171,9 +170,9 @@ static const struct link *link_for(const struct clock *clock, int64_t ns)
 bool to_trace_time(struct clocks *clocks, struct time time, int64_t *ns)
 {
 	while (time.clock != clocks->trace_clock && time.clock != UNNAMED) {
-		if (time.ns < 0 || !clocks->all[time.clock].link_count)
+		if (time.ns < 0 || !clocks->all.values[time.clock].link_count)
 			return false;
-		const struct link *const link = link_for(&clocks->all[time.clock], time.ns);
+		const struct link *const link = link_for(&clocks->all.values[time.clock], time.ns);
 
 		time.clock = link->nearer.clock;
 		if (__builtin_add_overflow(time.ns - link->ns, link->nearer.ns, &time.ns))
@@ -188,9 +187,8 @@ bool to_trace_time(struct clocks *clocks, struct time time, int64_t *ns)
 
 void free_clocks(struct clocks *clocks)
 {
-	for (uint32_t i = 0; i < clocks->ids.count; i++)
-		free(clocks->all[i].links);
-	free(clocks->all);
+	TC_MAP_FOR (clock, &clocks->all)
+		free(clock->links);
+	TC_MAP_FREE(&clocks->all);
 	free(clocks->readings);
-	tc_intern_free(&clocks->ids);
 }

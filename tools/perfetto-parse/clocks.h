@@ -18,9 +18,7 @@ struct time {
 
 /* Starts as { 0 }, and then with start_clocks. */
 struct clocks {
-	struct tc_intern ids;
-	struct clock *all;
-	size_t capacity;
+	TC_MAP(struct clock) all;
 	struct time *readings; /* of all snapshots, each ended by one of clock TC_NONE */
 	size_t reading_count, reading_capacity;
 	uint32_t trace_clock;

@@ -20,21 +20,18 @@ struct generic_name {
 static void add_name(struct trace *trace, uint64_t id, uint64_t field, struct tc_str name,
 		     uint64_t type)
 {
-	struct generic_events *const events = &trace->generic_events;
 	const uint64_t key[] = { id, field };
-	const uint32_t number = tc_intern(&events->keys, TC_BYTES(key));
 
-	TC_GROW(events->names, events->capacity, number + (size_t)1);
-	events->names[number] = (struct generic_name){ add_text(trace, name),
-						       type == TYPE_INT64 || type == TYPE_INT32 };
+	*TC_MAP_AT(&trace->generic_events.names, TC_BYTES(key)) =
+		(struct generic_name){ add_text(trace, name),
+				       type == TYPE_INT64 || type == TYPE_INT32 };
 }
 
 static const struct generic_name *find_name(const struct trace *trace, uint64_t id, uint64_t field)
 {
 	const uint64_t key[] = { id, field };
-	const uint32_t number = tc_intern_find(&trace->generic_events.keys, TC_BYTES(key));
 
-	return number == TC_NONE ? NULL : &trace->generic_events.names[number];
+	return TC_MAP_FIND(&trace->generic_events.names, TC_BYTES(key));
 }
 
 void read_event_descriptors(struct trace *trace, const struct message *bundle)
@@ -56,8 +53,7 @@ void read_event_descriptors(struct trace *trace, const struct message *bundle)
 
 void free_generic_events(struct generic_events *events)
 {
-	tc_intern_free(&events->keys);
-	free(events->names);
+	TC_MAP_FREE(&events->names);
 }
 
 static void put_name(struct trace *trace, struct tc_str name)

@@ -11,9 +11,8 @@ struct trace;
 
 /* Starts as { 0 }. */
 struct generic_events {
-	struct tc_intern keys; /* an event's id, and a field's number or 0 for the event itself */
-	struct generic_name *names;
-	size_t capacity;
+	/* By an event's id, and a field's number or 0 for the event itself. */
+	TC_MAP(struct generic_name) names;
 };
 
 void read_event_descriptors(struct trace *trace, const struct message *bundle);

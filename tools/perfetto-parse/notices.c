@@ -28,10 +28,7 @@ static const char *const wordings[NOTICES] = {
 
 void tally(struct tally *all, uint32_t number)
 {
-	const uint32_t index = tc_intern(&all->numbers, TC_BYTES(number));
-
-	TC_GROW(all->counts, all->capacity, index + (size_t)1);
-	all->counts[index]++;
+	++*TC_MAP_AT(&all->counts, TC_BYTES(number));
 }
 
 static uint64_t sum_in(const struct message *outer, uint32_t field, uint32_t one, uint32_t other)
@@ -88,9 +85,9 @@ static void tell_tally(struct tc_tool *t, const char *what, const struct tally *
 {
 	struct tc_buf list = { 0 };
 
-	for (uint32_t i = 0, number; i < all->numbers.count; i++) {
-		memcpy(&number, tc_interned(&all->numbers, i).at, sizeof(number));
-		tc_putf(&list, "%s%" PRIu64 " ", i ? ", " : "", all->counts[i]);
+	for (uint32_t i = 0, number; i < all->counts.keys.count; i++) {
+		memcpy(&number, tc_interned(&all->counts.keys, i).at, sizeof(number));
+		tc_putf(&list, "%s%" PRIu64 " ", i ? ", " : "", all->counts.values[i]);
 		if (are_packets && packet_name(number))
 			tc_put(&list, tc_str_of(packet_name(number)));
 		else
@@ -124,14 +121,8 @@ void tell_notices(struct tc_tool *t, const struct notices *notices, bool has_eve
 	tell_tally(t, "packets", &notices->unread_packets, true, has_events);
 }
 
-static void free_tally(struct tally *all)
-{
-	tc_intern_free(&all->numbers);
-	free(all->counts);
-}
-
 void free_notices(struct notices *notices)
 {
-	free_tally(&notices->unread_packets);
-	free_tally(&notices->unknown_events);
+	TC_MAP_FREE(&notices->unread_packets.counts);
+	TC_MAP_FREE(&notices->unknown_events.counts);
 }

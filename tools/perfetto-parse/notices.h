@@ -33,9 +33,7 @@ enum notice {
 
 /* How many there were of each field number. */
 struct tally {
-	struct tc_intern numbers;
-	uint64_t *counts;
-	size_t capacity;
+	TC_MAP(uint64_t) counts;
 };
 
 /* Starts as { 0 }. */

@@ -25,16 +25,12 @@ struct sequence *sequence_of(struct sequences *sequences, uint64_t id)
 {
 	if (sequences->last && id == sequences->last_id)
 		return sequences->last;
-	const uint32_t known = sequences->ids.count;
-	const uint32_t number = tc_intern(&sequences->ids, TC_BYTES(id));
-
-	if (number == known) {
-		TC_GROW(sequences->all, sequences->capacity, number + (size_t)1);
-		sequences->all[number].number = number;
-		reset_sequence(sequences, &sequences->all[number]);
-	}
+	sequences->last = TC_MAP_AT(&sequences->by_id, TC_BYTES(id));
 	sequences->last_id = id;
-	sequences->last = &sequences->all[number];
+	if (sequences->by_id.is_new) {
+		sequences->last->number = sequences->by_id.latest;
+		reset_sequence(sequences, sequences->last);
+	}
 	return sequences->last;
 }
 
@@ -61,10 +57,8 @@ void read_interned(struct sequences *sequences, const struct sequence *sequence,
 		for (struct message entry; next_message(&list, &entry);) {
 			const struct key key = { number_in(&entry, ENTRY_ID), sequence->generation,
 						 *table };
-			const uint32_t number = tc_intern(&sequences->keys, TC_BYTES(key));
 
-			TC_GROW(sequences->entry_of, sequences->key_capacity, number + (size_t)1);
-			sequences->entry_of[number] =
+			*TC_MAP_AT(&sequences->entry_of, TC_BYTES(key)) =
 				tc_intern(&sequences->entries,
 					  is_text ? text_in(&entry, ENTRY_TEXT) : entry.bytes);
 		}
@@ -75,21 +69,18 @@ struct tc_str look_up(const struct sequences *sequences, const struct sequence *
 		      enum table table, uint64_t id)
 {
 	const struct key key = { id, sequence->generation, table };
-	const uint32_t number = tc_intern_find(&sequences->keys, TC_BYTES(key));
+	const uint32_t *const entry = TC_MAP_FIND(&sequences->entry_of, TC_BYTES(key));
 
-	return number == TC_NONE ? (struct tc_str){ 0 } :
-				   tc_interned(&sequences->entries, sequences->entry_of[number]);
+	return entry ? tc_interned(&sequences->entries, *entry) : (struct tc_str){ 0 };
 }
 
 void free_sequences(struct sequences *sequences)
 {
-	for (uint32_t i = 0; i < sequences->ids.count; i++) {
-		tc_buf_free(&sequences->all[i].event_defaults);
-		tc_buf_free(&sequences->all[i].sample_defaults);
+	TC_MAP_FOR (sequence, &sequences->by_id) {
+		tc_buf_free(&sequence->event_defaults);
+		tc_buf_free(&sequence->sample_defaults);
 	}
-	free(sequences->all);
-	free(sequences->entry_of);
-	tc_intern_free(&sequences->ids);
-	tc_intern_free(&sequences->keys);
+	TC_MAP_FREE(&sequences->by_id);
+	TC_MAP_FREE(&sequences->entry_of);
 	tc_intern_free(&sequences->entries);
 }

@@ -5,7 +5,7 @@
 #include "intern.h"
 #include "message.h"
 
-/* By their fields in InternedData. */
+/* The tables of interned data, numbered as their fields in InternedData are. */
 enum table {
 	CATEGORIES = 1,
 	EVENT_NAMES = 2,
@@ -21,10 +21,10 @@ enum table {
 
 struct sequence {
 	uint32_t number;
-	uint32_t generation; /* another at each reset, and on each sequence */
+	uint32_t generation; /* unique among all sequences, and renewed at each reset */
 	bool has_packets;
 	bool lacks_state;  /* packets were lost since the last reset */
-	bool lost_bundles; /* ...since the last bundle of kernel events */
+	bool lost_bundles; /* packets were lost since the last bundle of kernel events */
 
 	uint64_t clock_id;
 	struct tc_buf event_defaults;  /* a TrackEventDefaults message */
@@ -35,16 +35,13 @@ struct sequence {
 
 /* Starts as { 0 }. */
 struct sequences {
-	struct tc_intern ids;
-	struct sequence *all;
-	size_t capacity;
+	TC_MAP(struct sequence) by_id;
 	uint32_t generations;
 	uint64_t last_id; /* a writer's packets come in runs */
 	struct sequence *last;
 
-	struct tc_intern keys, entries;
-	uint32_t *entry_of; /* by key */
-	size_t key_capacity;
+	TC_MAP(uint32_t) entry_of; /* by id, generation and table: a number in `entries` */
+	struct tc_intern entries;
 };
 
 /* Valid until the next call. */

@@ -36,18 +36,16 @@ void note_birth(struct tasks *tasks, int64_t ts, int64_t tid)
 void note_inner_id(struct tasks *tasks, int64_t pid, int64_t tid, int64_t inner)
 {
 	const int64_t key[] = { pid, inner };
-	const uint32_t number = tc_intern(&tasks->inner_ids, TC_BYTES(key));
 
-	TC_GROW(tasks->outer_ids, tasks->outer_capacity, number + (size_t)1);
-	tasks->outer_ids[number] = tid;
+	*TC_MAP_AT(&tasks->outer_ids, TC_BYTES(key)) = tid;
 }
 
 static int64_t outer_id(const struct tasks *tasks, int64_t writer, int64_t inner)
 {
 	const int64_t key[] = { writer, inner };
-	const uint32_t number = tc_intern_find(&tasks->inner_ids, TC_BYTES(key));
+	const int64_t *const outer = TC_MAP_FIND(&tasks->outer_ids, TC_BYTES(key));
 
-	return number == TC_NONE ? inner : tasks->outer_ids[number];
+	return outer ? *outer : inner;
 }
 
 struct ids kernel_ids(const struct tasks *tasks, struct ids ids)
@@ -83,17 +81,14 @@ static void merge(struct description *life, const struct description *later)
 
 static struct task *task_by_key(struct tasks *tasks, int64_t key, int64_t tid)
 {
-	const uint32_t known = tasks->ids.count, number = tc_intern(&tasks->ids, TC_BYTES(key));
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the values are pointers */
+	struct task **const task = TC_MAP_AT(&tasks->all, TC_BYTES(key));
 
-	if (number == known) {
-		if (number == tasks->capacity)
-			tasks->all = tc_grow(tasks->all, &tasks->capacity, number + (size_t)1,
-					     sizeof(struct task *));
-		tasks->all[number] = tc_zeroed(1, sizeof(struct task));
-		*tasks->all[number] =
-			(struct task){ tid, UNKNOWN, .process = TC_NONE, .next_life = TC_NONE };
+	if (!*task) {
+		*task = tc_zeroed(1, sizeof(struct task));
+		**task = (struct task){ tid, UNKNOWN, .process = TC_NONE, .next_life = TC_NONE };
 	}
-	return tasks->all[number];
+	return *task;
 }
 
 void settle_tasks(struct tasks *tasks)
@@ -175,18 +170,16 @@ struct tc_str process_name(struct tasks *tasks, int64_t pid, int64_t ts)
 
 void free_tasks(struct tasks *tasks)
 {
-	for (uint32_t i = 0; i < tasks->ids.count; i++) {
-		tc_buf_free(&tasks->all[i]->comm);
-		tc_buf_free(&tasks->all[i]->members);
-		tc_slices_free(&tasks->all[i]->slices);
-		tc_slices_free(&tasks->all[i]->kernel_calls);
-		free(tasks->all[i]);
+	TC_MAP_FOR (task, &tasks->all) {
+		tc_buf_free(&(*task)->comm);
+		tc_buf_free(&(*task)->members);
+		tc_slices_free(&(*task)->slices);
+		tc_slices_free(&(*task)->kernel_calls);
+		free(*task);
 	}
-	free((void *)tasks->all);
+	TC_MAP_FREE(&tasks->all);
 	free((void *)tasks->pairing);
 	free(tasks->descriptions);
-	free(tasks->outer_ids);
-	tc_intern_free(&tasks->inner_ids);
-	tc_intern_free(&tasks->ids);
+	TC_MAP_FREE(&tasks->outer_ids);
 	tc_intern_free(&tasks->names);
 }

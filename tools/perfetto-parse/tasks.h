@@ -55,12 +55,8 @@ struct tasks {
 	struct tc_intern names;
 	struct description *descriptions; /* after settle_tasks, one for each life */
 	size_t description_count, description_capacity;
-	struct tc_intern inner_ids; /* a pid, and a thread's id in that process's namespace */
-	int64_t *outer_ids;
-	size_t outer_capacity;
-	struct tc_intern ids;
-	struct task **all;
-	size_t capacity;
+	TC_MAP(int64_t) outer_ids; /* by a pid, and a thread's id in that process's namespace */
+	TC_MAP(struct task *) all;
 	struct task **pairing; /* those that may have a slice or a system call open */
 	size_t pairing_count, pairing_capacity;
 };

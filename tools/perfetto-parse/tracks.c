@@ -4,16 +4,15 @@
 
 #define MAX_ANCESTORS 32
 
-/* Each sort of key has a size of its own. The result is valid until the next call. */
+/* The kinds of key differ in size, so they cannot clash. The result is valid until the next call.
+ */
 static uint32_t *entry_for(struct tracks *tracks, struct tc_str key)
 {
-	const uint32_t known = tracks->keys.count, number = tc_intern(&tracks->keys, key);
+	uint32_t *const entry = TC_MAP_AT(&tracks->track_of, key);
 
-	if (number == known) {
-		TC_GROW(tracks->track_of, tracks->key_capacity, number + (size_t)1);
-		tracks->track_of[number] = TC_NONE;
-	}
-	return &tracks->track_of[number];
+	if (tracks->track_of.is_new)
+		*entry = TC_NONE;
+	return entry;
 }
 
 static uint32_t track_by_key(struct tracks *tracks, struct tc_str key, struct ids ids)
@@ -33,11 +32,10 @@ static uint32_t track_by_key(struct tracks *tracks, struct tc_str key, struct id
 uint32_t track_by_uuid(struct tracks *tracks, uint64_t uuid, uint32_t generation)
 {
 	const uint64_t on_sequence[] = { uuid, generation };
-	const uint32_t own =
-		tracks->has_clash ? tc_intern_find(&tracks->keys, TC_BYTES(on_sequence)) : TC_NONE;
+	const uint32_t *const own =
+		tracks->has_clash ? TC_MAP_FIND(&tracks->track_of, TC_BYTES(on_sequence)) : NULL;
 
-	return own != TC_NONE ? tracks->track_of[own] :
-				track_by_key(tracks, TC_BYTES(uuid), NO_IDS);
+	return own ? *own : track_by_key(tracks, TC_BYTES(uuid), NO_IDS);
 }
 
 uint32_t track_by_ids(struct tracks *tracks, struct ids ids)
@@ -83,10 +81,10 @@ struct sum *sum_of(struct tracks *tracks, uint32_t number, uint32_t generation)
 
 	if (track->generation != generation) {
 		track->generation = generation;
-		track->sum = tc_intern(&tracks->sum_keys, TC_BYTES(key));
-		TC_GROW(tracks->sums, tracks->sum_capacity, track->sum + (size_t)1);
+		(void)TC_MAP_AT(&tracks->sums, TC_BYTES(key));
+		track->sum = tracks->sums.latest;
 	}
-	return &tracks->sums[track->sum];
+	return &tracks->sums.values[track->sum];
 }
 
 void settle_tracks(struct tracks *tracks, const struct tasks *tasks)
@@ -110,9 +108,7 @@ struct lineage inherited(const struct tracks *tracks, uint32_t number)
 
 void free_tracks(struct tracks *tracks)
 {
-	tc_intern_free(&tracks->keys);
-	tc_intern_free(&tracks->sum_keys);
+	TC_MAP_FREE(&tracks->track_of);
+	TC_MAP_FREE(&tracks->sums);
 	free(tracks->all);
-	free(tracks->track_of);
-	free(tracks->sums);
 }

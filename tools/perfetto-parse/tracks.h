@@ -29,14 +29,9 @@ struct tracks {
 	uint32_t count;
 	size_t capacity;
 
-	struct tc_intern keys;
-	uint32_t *track_of; /* by key */
-	size_t key_capacity;
-	bool has_clash; /* some uuid has stood for two tracks */
-
-	struct tc_intern sum_keys;
-	struct sum *sums;
-	size_t sum_capacity;
+	TC_MAP(uint32_t) track_of;
+	bool has_clash;		 /* some uuid has stood for two tracks */
+	TC_MAP(struct sum) sums; /* by track and generation */
 };
 
 /* These give a track's number, and add the track if it is new. `generation` is the sequence's. */

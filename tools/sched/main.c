@@ -120,8 +120,8 @@ static void run(struct sched *s)
 		if (kind == TC_EVENT)
 			tc_schedule(&s->scheduler, &record);
 	}
-	for (uint32_t i = 0; i < tasks->keys.count && tc_ok(t); i++)
-		tc_lose_track(tasks, &tasks->items[i]);
+	for (uint32_t i = 0; i < tasks->all.keys.count && tc_ok(t); i++)
+		tc_lose_track(tasks, &tasks->all.values[i]);
 	warn_of_gaps(s);
 }
 

@@ -88,20 +88,16 @@ static struct signature search(struct tc_str name)
 
 uint32_t learn_signature(struct signatures *signatures, struct tc_str name)
 {
-	uint32_t number = tc_intern_find(&signatures->names, name);
+	if (signatures->all.keys.count == MAX_REMEMBERED)
+		TC_MAP_FREE(&signatures->all);
+	struct signature *const signature = TC_MAP_AT(&signatures->all, name);
 
-	if (TC_UNLIKELY(number == TC_NONE)) {
-		if (signatures->names.count == MAX_REMEMBERED)
-			tc_intern_free(&signatures->names);
-		number = tc_intern(&signatures->names, name);
-		TC_GROW(signatures->all, signatures->capacity, signatures->names.count);
-		signatures->all[number] = search(name);
-	}
-	return number;
+	if (signatures->all.is_new)
+		*signature = search(name);
+	return signatures->all.latest;
 }
 
 void free_signatures(struct signatures *signatures)
 {
-	tc_intern_free(&signatures->names);
-	free(signatures->all);
+	TC_MAP_FREE(&signatures->all);
 }

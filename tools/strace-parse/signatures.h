@@ -48,9 +48,7 @@ struct signature {
 
 /* Remembers those that it was asked for. Starts as { 0 }. */
 struct signatures {
-	struct tc_intern names;
-	struct signature *all;
-	size_t capacity;
+	TC_MAP(struct signature) all;	   /* by name */
 	uint32_t recent[1 << RECENT_BITS]; /* numbers of names, by a hash of their start */
 };
 
@@ -65,10 +63,10 @@ TC_INLINE const struct signature *signature_of(struct signatures *signatures, st
 	uint32_t *const number =
 		&signatures->recent[(start + name.size) * SCRAMBLE >> (64 - RECENT_BITS)];
 
-	if (*number >= signatures->names.count ||
-	    !tc_equal_padded(name, tc_interned(&signatures->names, *number)))
+	if (*number >= signatures->all.keys.count ||
+	    !tc_equal_padded(name, tc_interned(&signatures->all.keys, *number)))
 		*number = learn_signature(signatures, name);
-	return &signatures->all[*number];
+	return &signatures->all.values[*number];
 }
 
 /* Whether a successful call gives the process a new descriptor. */

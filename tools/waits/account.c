@@ -162,7 +162,7 @@ static bool is_before_thread(struct moment *m, const struct window *window)
 {
 	const struct tc_tasks *const tasks = &m->waits->scheduler.tasks;
 	const uint32_t number = tc_find_task(tasks, window->trace, window->tid);
-	const int64_t created = number == TC_NONE ? TC_UNTRACED : tasks->items[number].created;
+	const int64_t created = number == TC_NONE ? TC_UNTRACED : tasks->all.values[number].created;
 
 	if (m->ts >= created || created > window->end)
 		return false;

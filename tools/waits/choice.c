@@ -22,7 +22,7 @@ struct candidates {
 static void add_candidate(const struct waits *w, struct candidates *list, uint32_t number)
 {
 	TC_GROW(list->items, list->capacity, list->count + 1);
-	list->items[list->count++] = (struct candidate){ &w->scheduler.tasks.items[number],
+	list->items[list->count++] = (struct candidate){ &w->scheduler.tasks.all.values[number],
 							 w->threads[number].running_time };
 }
 
@@ -56,7 +56,7 @@ static const char *hint_at_threads(const struct waits *w, struct tc_buf *text)
 {
 	struct candidates list = { 0 };
 
-	for (uint32_t i = 0; i < w->scheduler.tasks.keys.count; i++)
+	for (uint32_t i = 0; i < w->scheduler.tasks.all.keys.count; i++)
 		if (w->threads[i].running_time)
 			add_candidate(w, &list, i);
 	if (list.count) {
@@ -106,7 +106,7 @@ static bool is_text(const struct waits *w, text_id id, struct tc_str text, struc
 static bool is_chosen(const struct waits *w, uint32_t number, int64_t end, struct tc_buf *scratch)
 {
 	const struct thread *const thread = &w->threads[number];
-	const int64_t tid = w->scheduler.tasks.items[number].tid;
+	const int64_t tid = w->scheduler.tasks.all.values[number].tid;
 
 	if (!w->thread_name || !kernel_id(tid))
 		return kernel_id(tid) && tid == w->tid;
@@ -124,8 +124,9 @@ static bool account_in_trace(struct waits *w, struct window window)
 	struct candidates list = { 0 };
 	struct tc_buf scratch = { 0 }, names = { 0 };
 
-	for (uint32_t i = 0; i < tasks->keys.count; i++)
-		if (tasks->items[i].trace == window.trace && is_chosen(w, i, window.end, &scratch))
+	for (uint32_t i = 0; i < tasks->all.keys.count; i++)
+		if (tasks->all.values[i].trace == window.trace &&
+		    is_chosen(w, i, window.end, &scratch))
 			add_candidate(w, &list, i);
 	if (list.count > 1) {
 		tc_fail(&w->tool, "%zu threads are named '%s', so choose one with --tid: %s",

@@ -17,7 +17,7 @@ static struct thread *thread_numbered(struct waits *w, size_t number)
 
 static struct thread *thread_of_task(struct waits *w, const struct tc_task *task)
 {
-	return thread_numbered(w, (size_t)(task - w->scheduler.tasks.items));
+	return thread_numbered(w, (size_t)(task - w->scheduler.tasks.all.values));
 }
 
 struct thread *thread_of(struct waits *w, uint32_t trace, int64_t tid)
@@ -141,8 +141,8 @@ static void end_slices_and_calls(struct waits *w, uint32_t trace, int64_t ts)
 {
 	const struct tc_tasks *const tasks = &w->scheduler.tasks;
 
-	for (uint32_t i = 0; i < TC_MIN(tasks->keys.count, w->threads_capacity); i++) {
-		if (tasks->items[i].trace == trace) {
+	for (uint32_t i = 0; i < TC_MIN(tasks->all.keys.count, w->threads_capacity); i++) {
+		if (tasks->all.values[i].trace == trace) {
 			end_all_slices(w, &w->traces[trace], &w->threads[i], ts);
 			end_all_calls(&w->traces[trace], &w->threads[i], ts);
 		}
@@ -268,11 +268,11 @@ void finish_history(struct waits *w)
 {
 	struct tc_tasks *const tasks = &w->scheduler.tasks;
 
-	thread_numbered(w, tasks->keys.count);
-	for (uint32_t i = 0; i < tasks->keys.count; i++) {
-		const struct trace *const trace = &w->traces[tasks->items[i].trace];
+	thread_numbered(w, tasks->all.keys.count);
+	for (uint32_t i = 0; i < tasks->all.keys.count; i++) {
+		const struct trace *const trace = &w->traces[tasks->all.values[i].trace];
 
-		tc_cut_off(tasks, &tasks->items[i], trace->last_ts);
+		tc_cut_off(tasks, &tasks->all.values[i], trace->last_ts);
 		end_all_slices(w, trace, &w->threads[i], trace->last_ts);
 		end_all_calls(trace, &w->threads[i], trace->last_ts);
 	}

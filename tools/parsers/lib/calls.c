@@ -185,23 +185,19 @@ const struct tc_call *tc_calls_find(struct tc_calls *calls, struct tc_str name)
 {
 	if (name.size > LONGEST_NAME)
 		return NULL;
-	uint32_t number = tc_intern_find(&calls->names, name);
+	if (calls->by_name.keys.count == MAX_REMEMBERED)
+		tc_calls_free(calls);
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the values are pointers */
+	const struct tc_call **const call = TC_MAP_AT(&calls->by_name, name);
 
-	if (TC_UNLIKELY(number == TC_NONE)) {
-		if (calls->names.count == MAX_REMEMBERED)
-			tc_intern_free(&calls->names);
-		number = tc_intern(&calls->names, name);
-		/* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
-		TC_GROW(calls->rows, calls->capacity, calls->names.count);
-		calls->rows[number] = tc_call_named(name);
-	}
-	return calls->rows[number];
+	if (TC_UNLIKELY(calls->by_name.is_new))
+		*call = tc_call_named(name);
+	return *call;
 }
 
 void tc_calls_free(struct tc_calls *calls)
 {
-	tc_intern_free(&calls->names);
-	free(calls->rows);
+	TC_MAP_FREE(&calls->by_name);
 }
 
 bool tc_only_waits(const char *name)

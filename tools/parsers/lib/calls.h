@@ -42,14 +42,12 @@ struct tc_call {
 	bool is_socket; /* it works on nothing else */
 };
 
-/* The row of a call, or NULL if it is not in the table. This searches the whole table. */
+/* The call of that name, or NULL if it is unknown. This searches the whole table. */
 const struct tc_call *tc_call_named(struct tc_str name);
 
-/* Remembers the rows of the names that it was asked for. Starts as { 0 }. */
+/* A cache for tc_call_named. Starts as { 0 }. */
 struct tc_calls {
-	struct tc_intern names;
-	const struct tc_call **rows; /* by the name's number */
-	size_t capacity;
+	TC_MAP(const struct tc_call *) by_name;
 };
 
 /* tc_call_named, quick enough for every record. */

@@ -13,37 +13,35 @@ static void catch_up_on_losses(struct tc_tasks *tasks, struct tc_task *task)
 struct tc_task *tc_task_of(struct tc_tasks *tasks, uint32_t trace, int64_t tid)
 {
 	const int64_t key[] = { trace, tid };
-	const uint32_t known = tasks->keys.count, number = tc_intern(&tasks->keys, TC_BYTES(key));
+	struct tc_task *const task = TC_MAP_AT(&tasks->all, TC_BYTES(key));
 
-	if (number == known) {
+	if (tasks->all.is_new) {
 		TC_GROW(tasks->epochs, tasks->epochs_capacity, trace + (size_t)1);
-		TC_GROW(tasks->items, tasks->capacity, number + (size_t)1);
-		tasks->items[number] = (struct tc_task){
+		*task = (struct tc_task){
 			.tid = tid, .pid = TC_UNTRACED, .trace = trace, .created = TC_UNTRACED
 		};
 	}
-	catch_up_on_losses(tasks, &tasks->items[number]);
-	return &tasks->items[number];
+	catch_up_on_losses(tasks, task);
+	return task;
 }
 
 uint32_t tc_find_task(const struct tc_tasks *tasks, uint32_t trace, int64_t tid)
 {
 	const int64_t key[] = { trace, tid };
 
-	return tc_intern_find(&tasks->keys, TC_BYTES(key));
+	return tc_intern_find(&tasks->all.keys, TC_BYTES(key));
 }
 
 void tc_tasks_free(struct tc_tasks *tasks)
 {
-	for (uint32_t i = 0; i < tasks->keys.count; i++) {
-		tc_buf_free(&tasks->items[i].comm);
-		tc_buf_free(&tasks->items[i].process);
-		tc_buf_free(&tasks->items[i].caller);
-		tc_buf_free(&tasks->items[i].io_caller);
+	TC_MAP_FOR (task, &tasks->all) {
+		tc_buf_free(&task->comm);
+		tc_buf_free(&task->process);
+		tc_buf_free(&task->caller);
+		tc_buf_free(&task->io_caller);
 	}
-	free(tasks->items);
+	TC_MAP_FREE(&tasks->all);
 	free(tasks->epochs);
-	tc_intern_free(&tasks->keys);
 }
 
 void tc_note_loss(struct tc_tasks *tasks, uint32_t trace)

@@ -62,10 +62,8 @@ struct tc_tasks {
 			   const struct tc_io_wait *wait);
 	void *context;
 
-	struct tc_intern keys;
-	struct tc_task *items; /* by their number in `keys` */
-	size_t capacity;
-	uint64_t *epochs; /* by trace: how many losses it has had */
+	TC_MAP(struct tc_task) all; /* by trace and tid */
+	uint64_t *epochs;	    /* by trace: how many losses it has had */
 	size_t epochs_capacity;
 	bool has_pids;
 	uint64_t contradictions; /* stints left out because a switch is missing */
