@@ -29,7 +29,7 @@ static struct launch *launch_of(struct devices *devices, const struct tc_record 
 	return &devices->launches[*correlation % RECENT_LAUNCHES];
 }
 
-static void note_host(struct devices *devices, const struct event *event, enum role role)
+static void note_host(struct devices *devices, const struct event *event, enum tc_kineto_role role)
 {
 	const struct process *const process =
 		process_of(&devices->metadata->threads, event->thread);
@@ -41,7 +41,7 @@ static void note_host(struct devices *devices, const struct event *event, enum r
 	}
 	devices->latest_host = event->thread;
 	struct launch *const launch =
-		role == LAUNCH ? launch_of(devices, event->record, &correlation) : NULL;
+		role == TC_API_CALL ? launch_of(devices, event->record, &correlation) : NULL;
 
 	if (launch)
 		*launch = (struct launch){ correlation, event->thread, devices->host_count };
@@ -167,26 +167,27 @@ static struct placement *place_point(struct devices *devices, const struct event
 }
 
 /* Other writers may have a category "kernel" or "Runtime" too, so most count only beside these. */
-static bool shows_kineto(enum role role, const struct tc_record *record)
+static bool shows_kineto(enum tc_kineto_role role, const struct tc_record *record)
 {
 	const struct tc_str cat = tc_unquoted(tc_get(record, CAT));
 
-	return role == ACTIVITY || TC_IS(cat, "cpu_op") || TC_IS(cat, "gpu_user_annotation") ||
+	return role == TC_ACTIVITY || TC_IS(cat, "cpu_op") || TC_IS(cat, "gpu_user_annotation") ||
 	       TC_IS(cat, "cuda_sync") || TC_IS(cat, "cuda_runtime") ||
-	       (role == PROFILER_INTERVAL &&
+	       (role == TC_PROFILER_INTERVAL &&
 		tc_starts(tc_get(record, NAME), TC_STR("\"PyTorch Profiler"))) ||
-	       (role == MAYBE_ACTIVITY &&
+	       (role == TC_MAYBE_ACTIVITY &&
 		(tc_has(record, ARG_STREAM) || tc_has(record, ARG_CORRELATION) ||
 		 tc_starts(tc_get(record, TID), TC_STR("\"stream "))));
 }
 
 /* A category that is unknown, or that only looks like a vendor's, needs a device to be named. */
-static bool is_plain_call(struct devices *devices, const struct event *event, enum role role)
+static bool is_plain_call(struct devices *devices, const struct event *event,
+			  enum tc_kineto_role role)
 {
 	const bool on_host = process_of(&devices->metadata->threads, event->thread)->is_host;
 	const bool has_device = tc_has(event->record, ARG_DEVICE);
 
-	if (role == DEVICE_INTERVAL)
+	if (role == TC_DEVICE_INTERVAL)
 		return on_host && !has_device && !row_of(devices, event->thread)->tid.size;
 	return !role && (on_host || !has_device || !tc_has(event->record, ARG_STREAM));
 }
@@ -195,7 +196,8 @@ static struct placement *place_span(struct devices *devices, const struct event 
 {
 	const struct tc_record *const record = event->record;
 	struct process *const process = process_of(&devices->metadata->threads, event->thread);
-	const enum role role = role_of(&devices->roles, record);
+	const enum tc_kineto_role role =
+		tc_role_of(&devices->roles, tc_unquoted(tc_get(record, CAT)));
 
 	devices->is_kineto = devices->is_kineto || (role && shows_kineto(role, record));
 	const bool is_host = is_of_host(role, record);
@@ -206,9 +208,9 @@ static struct placement *place_span(struct devices *devices, const struct event 
 		process->has_calls = true;
 		return NULL;
 	}
-	if (role != HOST_CALL && role != PROFILER_INTERVAL)
-		return place_on_device(devices, event, role != DEVICE_INTERVAL);
-	give_to_host(devices, event)->is_no_work = role == PROFILER_INTERVAL;
+	if (role != TC_PROFILER_INTERVAL && (role == TC_API_CALL || !tc_is_host_role(role)))
+		return place_on_device(devices, event, role != TC_DEVICE_INTERVAL);
+	give_to_host(devices, event)->is_no_work = role == TC_PROFILER_INTERVAL;
 	return &devices->placement;
 }
 
@@ -231,9 +233,10 @@ const struct placement *devices_place(struct devices *devices, const struct even
 
 bool devices_may_hold(struct devices *devices, const struct event *event)
 {
-	const enum role role = role_of(&devices->roles, event->record);
+	const enum tc_kineto_role role =
+		tc_role_of(&devices->roles, tc_unquoted(tc_get(event->record, CAT)));
 
-	return role == ACTIVITY || role == MAYBE_ACTIVITY || role == DEVICE_INTERVAL;
+	return role == TC_ACTIVITY || role == TC_MAYBE_ACTIVITY || role == TC_DEVICE_INTERVAL;
 }
 
 void devices_forget(struct devices *devices)

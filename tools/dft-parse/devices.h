@@ -5,7 +5,7 @@
 #ifndef DEVICES_H
 #define DEVICES_H
 
-#include "kineto.h"
+#include "parsers/lib/kineto.h"
 #include "preview.h"
 
 /* Where an event belongs. Its texts are padded JSON, or empty. */
@@ -20,7 +20,7 @@ struct placement {
 struct devices {
 	struct metadata *metadata;
 	struct preview *preview;
-	struct roles roles;
+	struct tc_roles roles;
 	struct placement placement;
 
 	/* Of the current trace. */

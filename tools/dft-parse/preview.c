@@ -67,7 +67,8 @@ static void note_event(struct preview *preview, const struct event *event)
 	if (is_datacrumbs_python(event))
 		weigh_unit(&preview->unit, event);
 	if (!trace->first_host &&
-	    is_of_host(role_of(&preview->roles, event->record), event->record)) {
+	    is_of_host(tc_role_of(&preview->roles, tc_unquoted(tc_get(event->record, CAT))),
+		       event->record)) {
 		trace->first_host = event->thread + 1;
 		threads_mark_host(&preview->metadata.threads, event);
 	}

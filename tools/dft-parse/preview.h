@@ -5,7 +5,7 @@
 #ifndef PREVIEW_H
 #define PREVIEW_H
 
-#include "kineto.h"
+#include "parsers/lib/kineto.h"
 #include "skim.h"
 #include "units.h"
 
@@ -13,7 +13,7 @@ struct preview {
 	struct tc_tool *tool;
 	const struct metadata *current; /* of the main pass */
 	struct reader reader;
-	struct roles roles;
+	struct tc_roles roles;
 
 	/* Of the current file. */
 	bool is_skimmed;
@@ -48,5 +48,12 @@ bool preview_has_nanoseconds(struct preview *preview);
 /* For a begin or an end: whether it or those that it may pair with are out of the order of time. */
 bool preview_out_of_order(struct preview *preview, const struct event *event);
 void preview_free(struct preview *preview);
+
+/* Kineto gives pid 0 to the Python frames of a thread that it does not know. */
+static inline bool is_of_host(enum tc_kineto_role role, const struct tc_record *record)
+{
+	return tc_is_host_role(role) &&
+	       !(role == TC_PYTHON_FRAME && TC_IS(tc_get(record, PID), "0"));
+}
 
 #endif

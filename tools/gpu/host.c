@@ -137,14 +137,14 @@ static struct frame frame_of(const struct host *h, const struct span *span, stru
 		frame.message = span->message;
 	if (traits->collective)
 		frame.collective = traits->collective;
-	if (span->role == DATA_LOADER) {
+	if (span->role == TC_DATA_LOADER) {
 		frame.loader = span->name;
-	} else if (span->role == OPERATOR) {
+	} else if (span->role == TC_OPERATOR) {
 		frame.operator_name = span->name;
 		frame.in_aten |= traits->is_aten;
 		frame.in_item |= traits->is_item;
 		frame.in_copy = traits->is_copy;
-	} else if (span->role == API_CALL && traits->stall && !frame.stall) {
+	} else if (span->role == TC_API_CALL && traits->stall && !frame.stall) {
 		enter_stalling_call(h, &frame, span, traits->stall);
 	}
 	return frame;
@@ -170,7 +170,7 @@ static void add_launch(struct trace *trace, const struct span *call, uint32_t th
 
 static void enter(struct host *h, const struct span *span)
 {
-	const uint32_t thread = span->role == API_CALL ? true_thread_of(h, span) : span->thread;
+	const uint32_t thread = span->role == TC_API_CALL ? true_thread_of(h, span) : span->thread;
 	struct stack *const stack = &h->stacks[thread];
 
 	close_frames_before(h, stack, span->time);
@@ -181,10 +181,10 @@ static void enter(struct host *h, const struct span *span)
 	/* A blocking copy is two calls, of which the second waits for the first. */
 	if (stack->depth++ && frame[-1].in_copy && frame->stall == STALL_COPY)
 		frame[-1].copy_start = frame->copy_start;
-	if (span->role == OPERATOR)
+	if (span->role == TC_OPERATOR)
 		h->recent[(uint64_t)span->external_id % RECENT_OPERATORS] =
 			(struct place){ thread, stack->depth };
-	else if (span->role == API_CALL && span->correlation != NO_ID)
+	else if (span->role == TC_API_CALL && span->correlation != NO_ID)
 		add_launch(h->trace, span, thread, frame);
 }
 

@@ -52,20 +52,6 @@ static bool has_any_of(struct tc_str name, const char *const *list)
 
 #define HAS_ANY(name, ...) has_any_of(name, (const char *const[]){ __VA_ARGS__, NULL })
 
-enum role role_of(struct tc_str cat)
-{
-	if (TC_IS(cat, "cpu_op") || TC_IS(cat, "Operator"))
-		return OPERATOR;
-	if (TC_IS(cat, "python_function"))
-		return PYTHON_FRAME;
-	if (TC_IS(cat, "user_annotation"))
-		return ANNOTATION;
-	if (tc_ends(cat, TC_STR("_runtime")) || tc_ends(cat, TC_STR("_driver")) ||
-	    TC_IS(cat, "Runtime"))
-		return API_CALL;
-	return NO_ROLE;
-}
-
 /* The calls of CUDA, HIP, Level Zero and the Unified Runtime are named alike. */
 static enum stall stall_of_call(struct tc_str name)
 {

@@ -1,11 +1,9 @@
-/* What the categories and names in a trace of PyTorch's profiler mean. */
+/* What the names in a trace of PyTorch's profiler mean. */
 #ifndef NAMES_H
 #define NAMES_H
 
 #include "intern.h"
-
-/* What a span of the host is. Of two with the same start and end, the earlier role is outside. */
-enum role { NO_ROLE, PYTHON_FRAME, DATA_LOADER, ANNOTATION, OPERATOR, API_CALL };
+#include "parsers/lib/kineto.h"
 
 /* What a device does. Where kinds of work overlap, the earlier one counts. */
 enum work { COMPUTE, COMMUNICATION, MEMORY, IDLE };
@@ -41,7 +39,6 @@ struct host_traits {
 	uint8_t /* enum collective */ collective; /* of an annotation, such as nccl:all_reduce */
 };
 
-enum role role_of(struct tc_str cat);
 struct host_traits host_traits_of(struct tc_str name);
 /* The number of ProfilerStep#N. */
 bool step_number_of(struct tc_str name, int64_t *number);

@@ -283,7 +283,7 @@ static void add_step(struct trace *trace, uint32_t thread, struct step step)
 }
 
 static void read_span(struct reader *r, const struct tc_record *record, struct tc_interval time,
-		      enum role role)
+		      enum tc_kineto_role role)
 {
 	struct trace *const trace = r->trace;
 	const struct tc_str text = tc_unquoted(tc_get(record, NAME));
@@ -302,12 +302,12 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 		r->known[name].as_span = true;
 	}
 	if (trace->traits[name].is_loader) {
-		role = DATA_LOADER;
+		role = TC_DATA_LOADER;
 		note_sign(trace, thread, LOADS_DATA);
-	} else if (role == OPERATOR && trace->traits[name].is_annotation) {
-		role = ANNOTATION;
+	} else if (role == TC_OPERATOR && trace->traits[name].is_annotation) {
+		role = TC_ANNOTATION;
 	}
-	trace->threads.values[thread].has_operators |= role == OPERATOR;
+	trace->threads.values[thread].has_operators |= role == TC_OPERATOR;
 	const struct span span = {
 		.time = time,
 		.correlation = number_or(record, CORRELATION, NO_ID),
@@ -327,17 +327,17 @@ void read_record(struct reader *r, const struct tc_record *record, void (*finish
 		 void *context)
 {
 	const bool is_work = is_activity(record);
-	enum role role = role_of(tc_unquoted(tc_get(record, CAT)));
+	enum tc_kineto_role role = tc_role_of(&r->roles, tc_unquoted(tc_get(record, CAT)));
 	struct tc_interval time;
 
 	/* Any record ends the part before it, which later stages must get in one piece. */
 	if (tc_has(record, PART) && !tc_equal_padded(tc_get(record, PART), tc_content(&r->part)))
 		enter_file(r, record, finish, context);
-	if (!role && tc_has(record, CORRELATION))
-		role = API_CALL;
+	if (!tc_is_host_role(role))
+		role = tc_has(record, CORRELATION) ? TC_API_CALL : TC_NO_ROLE;
 	if (!(is_work || role) || tc_kind_of(record) != TC_SPAN || !need_time(r, record, &time))
 		return;
-	if (!is_work && role == PYTHON_FRAME && tc_length(time) < SHORTEST_PYTHON_FRAME)
+	if (!is_work && role == TC_PYTHON_FRAME && tc_length(time) < SHORTEST_PYTHON_FRAME)
 		return;
 	enter_file(r, record, finish, context);
 	r->files.values[r->files.latest] |= is_work;

@@ -43,6 +43,7 @@ struct reader {
 
 	struct known_name *known;
 	size_t known_capacity;
+	struct tc_roles roles;
 	uint32_t arrivals;
 	struct tc_buf key, text;
 };

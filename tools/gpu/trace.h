@@ -32,7 +32,7 @@ struct span {
 	int64_t correlation, external_id;
 	uint32_t thread, name, message;
 	uint32_t arrival;
-	enum role role;
+	enum tc_kineto_role role;
 };
 
 /* An API call, and what was around it. */
