@@ -98,15 +98,21 @@ static const struct tc_sort_entry *sort_batch(struct tc_sorter *sorter)
 	return from;
 }
 
-static void keep_run(struct tc_sorter *sorter, struct tc_str bytes)
+/* Takes what is in `packed`. */
+static void keep_run(struct tc_sorter *sorter)
 {
+	const struct tc_str bytes = tc_content(&sorter->packed);
+
 	TC_GROW(sorter->runs, sorter->run_capacity, sorter->run_count + 1);
 	struct tc_spill_reader *const reader = &sorter->runs[sorter->run_count++].reader;
 
 	/* The other half is for the batch, the merge's buffers, and the rest of the program. */
 	if (sorter->resident + bytes.size <= sorter->budget / 2) {
 		sorter->resident += bytes.size;
-		tc_put(&reader->buffer, bytes);
+		reader->buffer = sorter->packed;
+		reader->buffer.capacity = bytes.size + TC_PAD;
+		reader->buffer.at = tc_resize(reader->buffer.at, reader->buffer.capacity, 1);
+		sorter->packed = (struct tc_buf){ 0 };
 		reader->rest = tc_content(&reader->buffer);
 	} else if (tc_ok(sorter->tool)) {
 		reader->offset = sorter->spill.size;
@@ -124,6 +130,7 @@ static void end_batch(struct tc_sorter *sorter)
 	struct tc_buf *const packed = &sorter->packed;
 	int64_t previous = 0;
 
+	tc_room(packed, sorter->batch.size + sorter->count * LONGEST_HEADER);
 	for (const struct tc_sort_entry *entry = sorted; entry < sorted + sorter->count; entry++) {
 		const struct tc_str item = { sorter->batch.at + entry->offset, entry->size };
 
@@ -136,7 +143,7 @@ static void end_batch(struct tc_sorter *sorter)
 		tc_commit(packed, tc_print_padded(tc_room(packed, item.size), item));
 		previous = entry->key;
 	}
-	keep_run(sorter, tc_content(packed));
+	keep_run(sorter);
 	sorter->count = sorter->batch.size = packed->size = 0;
 }
 

@@ -185,14 +185,15 @@ const struct tc_call *tc_calls_find(struct tc_calls *calls, struct tc_str name)
 {
 	if (name.size > LONGEST_NAME)
 		return NULL;
+	/* NOLINTBEGIN(bugprone-sizeof-expression): the values are pointers */
+	const struct tc_call *const *const known = TC_MAP_FIND(&calls->by_name, name);
+
+	if (known)
+		return *known;
 	if (calls->by_name.keys.count == MAX_REMEMBERED)
 		tc_calls_free(calls);
-	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the values are pointers */
-	const struct tc_call **const call = TC_MAP_AT(&calls->by_name, name);
-
-	if (TC_UNLIKELY(calls->by_name.is_new))
-		*call = tc_call_named(name);
-	return *call;
+	return *TC_MAP_AT(&calls->by_name, name) = tc_call_named(name);
+	/* NOLINTEND(bugprone-sizeof-expression) */
 }
 
 void tc_calls_free(struct tc_calls *calls)
