@@ -93,7 +93,7 @@ static void write_request(struct blockio *b, const struct tc_record *record,
 	tc_end(&b->tool);
 }
 
-/* The first event of a request is the nearest that these events come to who asked for it. */
+/* Block events do not say who asked, so the task of a request's first event is the best guess. */
 static void note_origin(const struct blockio *b, const struct tc_record *record,
 			struct request *request)
 {

@@ -29,7 +29,7 @@ static enum operation operation_of(struct tc_str rwbs)
 	}
 }
 
-/* Before Linux 4.8 a flush is an empty write, which asks for one or has no sector. */
+/* Before Linux 4.8 a flush is an empty write that has the flag F, or no sector. */
 void set_operation(struct block_event *event, struct tc_str rwbs)
 {
 	event->place.operation = operation_of(rwbs);
@@ -203,7 +203,7 @@ struct request *issue_request(struct requests *requests, const struct block_even
 	return request;
 }
 
-/* Other requests are known again by their sector; a flush or an append would seem new. */
+/* Only flushes and appends need this: other requests are found by sector when they are reissued. */
 void requeue_request(struct requests *requests, const struct block_event *event)
 {
 	const struct place issued = place_of(event, FLUSHES_ISSUED);

@@ -18,7 +18,7 @@ struct place {
 
 struct request {
 	uint64_t sector;	  /* where it began */
-	uint64_t remaining, done; /* in sectors; `done` is without error */
+	uint64_t remaining, done; /* in sectors; `done` omits those that failed */
 	int64_t queued, issued;	  /* each may be UNKNOWN */
 	int64_t issues, error;
 	struct tc_buf origin; /* JSON members: the task that it came from */

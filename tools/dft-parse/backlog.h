@@ -1,5 +1,7 @@
-/* Holds begins and ends, and gives them back in the order of their times. A lane that is whole
- * pairs in the file's order keeps that order, even if they overlap. */
+/*
+ * Holds begins and ends, and gives them back in the order of their times. If the file's order
+ * already pairs all the events of a lane, they keep that order, even where pairs overlap.
+ */
 #ifndef BACKLOG_H
 #define BACKLOG_H
 
@@ -17,7 +19,10 @@ struct backlog {
 
 /* `lane` is the same for events that may pair. */
 void backlog_add(struct backlog *backlog, const struct event *event, struct tc_str lane);
-/* Once all are added. The event is valid until the next. False leaves the backlog empty. */
+/*
+ * Call after the last add. The event is valid until the next call. At the end it returns false, and
+ * the backlog is empty.
+ */
 bool backlog_next(struct backlog *backlog, struct event *event);
 void backlog_free(struct backlog *backlog);
 

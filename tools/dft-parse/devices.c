@@ -3,19 +3,19 @@
 #include <stdlib.h>
 
 #define RECENT_LAUNCHES 4096
-/* A pid from here on is no device's number. */
+/* A pid this large cannot be a device's number. */
 #define MAX_DEVICES 64
 
 /* A thread as the trace wrote it, which is really a device's stream. */
-struct row {
+struct stream_thread {
 	struct tc_buf device, stream, tid; /* as JSON */
-	uint32_t host, host_count;	   /* its driver, chosen when there were that many hosts */
+	uint32_t host, host_count; /* the host that drives it, and how many were known then */
 };
 
-static struct row *row_of(struct devices *devices, uint32_t thread)
+static struct stream_thread *stream_thread_of(struct devices *devices, uint32_t thread)
 {
-	TC_GROW(devices->rows, devices->capacity, thread + (size_t)1);
-	return &devices->rows[thread];
+	TC_GROW(devices->stream_threads, devices->capacity, thread + (size_t)1);
+	return &devices->stream_threads[thread];
 }
 
 static struct launch *launch_of(struct devices *devices, const struct tc_record *record,
@@ -53,17 +53,17 @@ static void note_host(struct devices *devices, const struct event *event, enum t
  */
 static uint32_t driver_of(struct devices *devices, const struct event *event)
 {
-	struct row *const row = row_of(devices, event->thread);
+	struct stream_thread *const place = stream_thread_of(devices, event->thread);
 	uint64_t correlation;
 	const struct launch *const launch = launch_of(devices, event->record, &correlation);
 
 	if (launch && launch->correlation == correlation &&
 	    launch->host_count == devices->host_count)
-		row->host = launch->host;
-	else if (row->host_count != devices->host_count)
-		row->host = devices->latest_host;
-	row->host_count = devices->host_count;
-	return row->host;
+		place->host = launch->host;
+	else if (place->host_count != devices->host_count)
+		place->host = devices->latest_host;
+	place->host_count = devices->host_count;
+	return place->host;
 }
 
 /* Starts on the event's placement. */
@@ -101,7 +101,7 @@ static struct tc_str as_number(struct tc_str value)
 		       value;
 }
 
-/* The argument says it best; an event without one is where the last on its row was. */
+/* Prefers the event's argument. Without one, the event is placed like the last of its stream. */
 static bool update(struct tc_buf *known, struct tc_str argument, struct tc_str identifier)
 {
 	const enum tc_type type = tc_type_of(argument);
@@ -123,24 +123,24 @@ static struct placement *place_on_device(struct devices *devices, const struct e
 					 bool is_activity)
 {
 	const struct tc_record *const record = event->record;
-	struct row *const row = row_of(devices, event->thread);
-	const bool moved = update(&row->device, tc_get(record, ARG_DEVICE), tc_get(record, PID));
+	struct stream_thread *const place = stream_thread_of(devices, event->thread);
+	const bool moved = update(&place->device, tc_get(record, ARG_DEVICE), tc_get(record, PID));
 
-	if (update(&row->stream, tc_get(record, ARG_STREAM), tc_get(record, TID)) || moved) {
-		row->tid.size = 0;
-		TC_PUT(&row->tid, "\"GPU ");
-		tc_put(&row->tid, tc_unquoted(tc_content(&row->device)));
-		TC_PUT(&row->tid, " stream ");
-		tc_put(&row->tid, tc_unquoted(tc_content(&row->stream)));
-		TC_PUT(&row->tid, "\"");
+	if (update(&place->stream, tc_get(record, ARG_STREAM), tc_get(record, TID)) || moved) {
+		place->tid.size = 0;
+		TC_PUT(&place->tid, "\"GPU ");
+		tc_put(&place->tid, tc_unquoted(tc_content(&place->device)));
+		TC_PUT(&place->tid, " stream ");
+		tc_put(&place->tid, tc_unquoted(tc_content(&place->stream)));
+		TC_PUT(&place->tid, "\"");
 	}
 	struct placement *const placement = give_to_host(devices, event);
 
-	placement->tid = tc_content(&row->tid);
-	placement->device = tc_content(&row->device);
+	placement->tid = tc_content(&place->tid);
+	placement->device = tc_content(&place->device);
 	placement->is_no_work = !is_activity;
 	if (is_activity && !event->lost_time) {
-		placement->stream = tc_content(&row->stream);
+		placement->stream = tc_content(&place->stream);
 		placement->world_size = preview_world_size(devices->preview);
 	}
 	process_of(&devices->metadata->threads, event->thread)->is_device = true;
@@ -155,7 +155,7 @@ static struct placement *place_point(struct devices *devices, const struct event
 	const struct tc_str pid = tc_unquoted(tc_get(event->record, PID));
 	uint64_t number;
 
-	if (row_of(devices, event->thread)->tid.size ||
+	if (stream_thread_of(devices, event->thread)->tid.size ||
 	    (!process->has_calls &&
 	     (process->is_device ||
 	      (devices->host_count && tc_parse_digits(pid, &number) && number < MAX_DEVICES))))
@@ -166,7 +166,10 @@ static struct placement *place_point(struct devices *devices, const struct event
 	return NULL;
 }
 
-/* Other writers may have a category "kernel" or "Runtime" too, so most count only beside these. */
+/*
+ * Other writers may have a category "kernel" or "Runtime" too, so only these signs show that Kineto
+ * wrote the trace.
+ */
 static bool shows_kineto(enum tc_kineto_role role, const struct tc_record *record)
 {
 	const struct tc_str cat = tc_unquoted(tc_get(record, CAT));
@@ -180,7 +183,10 @@ static bool shows_kineto(enum tc_kineto_role role, const struct tc_record *recor
 		 tc_starts(tc_get(record, TID), TC_STR("\"stream "))));
 }
 
-/* A category that is unknown, or that only looks like a vendor's, needs a device to be named. */
+/*
+ * With a category that is unknown, or only looks like a vendor's, an event is a plain call unless
+ * it names a device.
+ */
 static bool is_plain_call(struct devices *devices, const struct event *event,
 			  enum tc_kineto_role role)
 {
@@ -188,7 +194,8 @@ static bool is_plain_call(struct devices *devices, const struct event *event,
 	const bool has_device = tc_has(event->record, ARG_DEVICE);
 
 	if (role == TC_DEVICE_INTERVAL)
-		return on_host && !has_device && !row_of(devices, event->thread)->tid.size;
+		return on_host && !has_device &&
+		       !stream_thread_of(devices, event->thread)->tid.size;
 	return !role && (on_host || !has_device || !tc_has(event->record, ARG_STREAM));
 }
 
@@ -242,13 +249,13 @@ bool devices_may_hold(struct devices *devices, const struct event *event)
 void devices_forget(struct devices *devices)
 {
 	for (size_t i = 0; i < devices->capacity; i++) {
-		tc_buf_free(&devices->rows[i].device);
-		tc_buf_free(&devices->rows[i].stream);
-		tc_buf_free(&devices->rows[i].tid);
+		tc_buf_free(&devices->stream_threads[i].device);
+		tc_buf_free(&devices->stream_threads[i].stream);
+		tc_buf_free(&devices->stream_threads[i].tid);
 	}
-	free(devices->rows);
+	free(devices->stream_threads);
 	free(devices->launches);
-	devices->rows = NULL;
+	devices->stream_threads = NULL;
 	devices->launches = NULL;
 	devices->capacity = 0;
 	devices->trace = devices->host_count = 0;

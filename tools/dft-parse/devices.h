@@ -30,8 +30,8 @@ struct devices {
 	struct launch {
 		uint64_t correlation;
 		uint32_t host, host_count;
-	} * launches;	  /* the recent ones, if there are several hosts */
-	struct row *rows; /* by thread */
+	} * launches;			      /* the recent ones, if there are several hosts */
+	struct stream_thread *stream_threads; /* by thread */
 	size_t capacity;
 };
 

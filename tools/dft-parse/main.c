@@ -35,7 +35,7 @@ static void read_span(struct parser *p, struct event *event, struct thread *thre
 {
 	if (!clock_read_span(&p->clock, event))
 		return;
-	/* Work on a device has no caller to stop with. */
+	/* Work on a device has no caller whose end could close it. */
 	if (TC_UNLIKELY(event->dur < 0) && !devices_may_hold(&p->writer.devices, event)) {
 		pairs_add_endless(&p->pairs, event);
 		return;
@@ -191,7 +191,7 @@ static void read_file(struct parser *p)
 			late_labels);
 }
 
-/* `file` is NULL if the count is of all files. It starts again from 0. */
+/* `file` is NULL if the count covers all files. Resets the count to 0. */
 static void warn_of(struct tc_tool *t, const char *file, const char *code, uint64_t *count,
 		    const char *what, const char *outcome)
 {

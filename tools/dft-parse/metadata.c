@@ -40,18 +40,18 @@ static void define_trace_rank(struct metadata *metadata, int64_t rank)
 	}
 }
 
-static void add_envelope(struct metadata *metadata, const struct envelope *part)
+static void add_envelope(struct metadata *metadata, const struct envelope *piece)
 {
 	struct envelope *const whole = &metadata_trace(metadata)->envelope;
 
-	whole->is_kineto |= part->is_kineto;
-	whole->world_size = TC_MAX(whole->world_size, part->world_size);
-	if (part->has_base && !whole->has_base) {
-		whole->base = part->base;
+	whole->is_kineto |= piece->is_kineto;
+	whole->world_size = TC_MAX(whole->world_size, piece->world_size);
+	if (piece->has_base && !whole->has_base) {
+		whole->base = piece->base;
 		whole->has_base = true;
 	}
-	if (part->has_rank)
-		define_trace_rank(metadata, part->rank);
+	if (piece->has_rank)
+		define_trace_rank(metadata, piece->rank);
 }
 
 void metadata_follow_reader(struct metadata *metadata, struct reader *reader)
@@ -130,7 +130,7 @@ static void define_rank(struct metadata *metadata, const struct event *event)
 	const uint32_t rank = threads_add_text(all, value);
 	struct process *process = process_of(all, event->thread);
 
-	/* A process has one rank, so this is another of the same pid. */
+	/* A process has one rank, so a new rank means a new process with the same pid. */
 	if (process->rank && process->rank != rank) {
 		threads_reuse_pid(all, event->thread);
 		const uint32_t thread = thread_on_host(metadata, event->record, TC_STR(""));

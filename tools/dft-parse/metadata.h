@@ -21,7 +21,7 @@ struct trace {
 
 /* Starts as { 0 }. */
 struct metadata {
-	/* These outlast a file, since only one part of a split trace has each definition. */
+	/* These outlast a file, since only one file of a split trace has each definition. */
 	struct dictionary hashes[HASH_KINDS];
 	struct dictionary ranks; /* by host and pid */
 
@@ -63,7 +63,7 @@ enum label label_given_by(const struct tc_record *record);
 void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct event *event);
 /* As padded JSON; empty if the file has not given it. */
 struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label);
-/* The rank that an earlier part of a split trace gave the thread's process, or empty. */
+/* The rank that an earlier file of a split trace gave the thread's process, or empty. */
 struct tc_str metadata_inherited_rank(struct metadata *metadata, uint32_t thread);
 /* Leaves it empty and usable. */
 void metadata_free(struct metadata *metadata);

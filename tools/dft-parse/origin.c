@@ -24,7 +24,9 @@ bool writes_label(const struct tc_tool *t, enum label label)
 	return tc_keeps(&t->out, fields[label]);
 }
 
-/* A file may name a hash after its first use, and a split trace names it in one part only. */
+/*
+ * A file may name a hash after its first use, and a split trace names it in only one of its files.
+ */
 struct tc_str name_of_hash(struct origins *origins, enum hash_kind kind, struct tc_str hash)
 {
 	struct dictionary *const known = &origins->metadata->hashes[kind];
@@ -39,12 +41,12 @@ struct tc_str name_of_hash(struct origins *origins, enum hash_kind kind, struct 
 	return name;
 }
 
-/* What the file has said so far, or will say, or else what an earlier part of the trace said. */
+/* Looks in this file so far, then ahead in it, then in the earlier files of a split trace. */
 static struct tc_str find_label(struct origins *origins, uint32_t thread, enum label label)
 {
 	if (!writes_label(origins->tool, label))
 		return TC_STR("");
-	/* A device's host may be yet to come. */
+	/* A device's host may appear later in the file. */
 	if (thread >= origins->metadata->threads.by_id.keys.count)
 		return preview_label(origins->preview, thread, label);
 	struct tc_str value = metadata_label(origins->metadata, thread, label);

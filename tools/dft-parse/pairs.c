@@ -24,7 +24,7 @@ static struct paired_thread *thread_of(struct pairs *pairs, const struct event *
 	return &pairs->threads[event->thread];
 }
 
-/* What events that may pair have in common. */
+/* A begin and an end can pair only if they have the same key. */
 static struct tc_str lane_key(struct pairs *pairs, const struct event *event)
 {
 	static const tc_field fields[] = { CAT, SCOPE, ID, ID2 };
@@ -58,7 +58,7 @@ static void pair(struct pairs *pairs, const struct event *event)
 {
 	struct timed_lane *const timed = lane_of(pairs, event);
 
-	/* A whole pair may follow one that ended later. */
+	/* A begin is not too late if no pair is open: whole pairs may come in any order. */
 	pairs->too_late += timed->is_used && event->start < timed->last_time &&
 			   !(is_begin(event->phase) &&
 			     lane_is_at_rest(&timed->lane, &pairs->halves, event->start));

@@ -108,7 +108,7 @@ static void parse_for(struct preview *preview, enum goal goal)
 	struct metadata *const metadata = &preview->metadata;
 	struct tc_record record;
 
-	/* A file of many traces must not be parsed anew for each. */
+	/* A file that holds many traces must not be parsed again for each of them. */
 	if (preview->current->threads.trace > 1)
 		goal = EVERYTHING;
 	if (preview->goals & (goal | EVERYTHING) || !start_pass(preview))

@@ -1,5 +1,5 @@
 /*
- * What a regular file says later. The file is skimmed, or parsed as far as a question needs, beside
+ * Looks ahead in a regular file. The file is skimmed, or parsed as far as a question needs, beside
  * the pass that writes the records. A live file gives no answers.
  */
 #ifndef PREVIEW_H
@@ -40,7 +40,7 @@ int64_t preview_base(struct preview *preview);
 int64_t preview_world_size(struct preview *preview);
 /* Its first time other than 0, as written. */
 int64_t preview_first_time(struct preview *preview);
-/* A thread of its first host process, and the threads that it is among; or NULL. */
+/* Finds a thread of the trace's first host process. Gives the table that has it, or NULL. */
 const struct threads *preview_first_host(struct preview *preview, uint32_t *thread);
 
 /* Whether DataCrumbs wrote this file's durations in nanoseconds. */

@@ -193,12 +193,13 @@ static bool is_punctuation(char c)
 
 static bool is_not_finite(struct tc_str word)
 {
-	static const char *const words[] = { "nan", "nan(ind)", "inf", "infinity" };
+	static const char *const spellings[] = { "nan", "nan(ind)", "inf", "infinity" };
 
 	if (*word.at == '-' || *word.at == '+')
 		word = (struct tc_str){ word.at + 1, word.size - 1 };
-	for (size_t i = 0; !tc_is_digit(*word.at) && i < TC_COUNT(words); i++)
-		if (word.size == strlen(words[i]) && strncasecmp(word.at, words[i], word.size) == 0)
+	for (size_t i = 0; !tc_is_digit(*word.at) && i < TC_COUNT(spellings); i++)
+		if (word.size == strlen(spellings[i]) &&
+		    strncasecmp(word.at, spellings[i], word.size) == 0)
 			return true;
 	return false;
 }

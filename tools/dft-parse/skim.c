@@ -12,10 +12,10 @@
 #define SMALL_ON_DISK (256 << 10)
 #define MAX_FALSE_STARTS 16
 
-/* Parts of the words that a label has, and then of the keys around a trace's events. */
-static const char *const words[] = { "\"rank\"", "d_name", "s_name", "Events",
-				     "TimeNa",	 "OfTime", "edInfo" };
-#define LABEL_WORDS 3
+/* Text to search for: pieces of the names of labels, then of the keys around a trace's events. */
+static const char *const needles[] = { "\"rank\"", "d_name", "s_name", "Events",
+				       "TimeNa",   "OfTime", "edInfo" };
+#define LABEL_NEEDLES 3
 
 /* Only a line that is one whole event can be ruled out. */
 static bool line_may_give_label(struct reader *reader, struct tc_str line)
@@ -34,7 +34,7 @@ static bool lines_may_give_label(struct reader *reader, struct tc_str lines, con
 {
 	const char *const end = lines.at + lines.size;
 
-	while ((at = tc_find_any(tc_between(at, end), words, LABEL_WORDS))) {
+	while ((at = tc_find_any(tc_between(at, end), needles, LABEL_NEEDLES))) {
 		const char *const previous = memrchr(lines.at, '\n', (size_t)(at - lines.at));
 		const char *const newline = memchr(at, '\n', (size_t)(end - at));
 
@@ -112,7 +112,7 @@ static struct tc_str key_of(struct skim *skim, uint32_t trace, enum label label,
 	return tc_content(&skim->key);
 }
 
-/* Of a run of labels the last holds, and of several runs the first: the earliest events get it. */
+/* Finds the label of a thread's earliest events: the last one in the first run of labels. */
 static void note_label(struct skim *skim, const struct event *event, enum label label)
 {
 	const struct tc_record *const record = event->record;
@@ -160,7 +160,7 @@ void skim_file(struct skim *skim, struct reader *reader)
 		if (is_first)
 			skim->labels_end = 0;
 		const struct tc_str text = tc_unread(in);
-		const char *const word = tc_find_any(text, words, TC_COUNT(words));
+		const char *const word = tc_find_any(text, needles, TC_COUNT(needles));
 		const size_t limit = word ? (size_t)(word - text.at) : text.size;
 
 		offset = tc_consumed(in) + (int64_t)limit;

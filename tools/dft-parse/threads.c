@@ -9,7 +9,10 @@ uint32_t threads_add_text(struct threads *all, struct tc_str text)
 	return text.size ? tc_intern(&all->texts, text) : NO_TEXT;
 }
 
-/* Where the process of a pid on a host is noted, or TC_NONE. With no host, it is the latest. */
+/*
+ * The slot for the process of this pid and host, TC_NONE at first. The slot for no host holds the
+ * pid's latest process.
+ */
 static uint32_t *process_slot(struct threads *all, uint32_t pid, uint32_t host)
 {
 	const uint32_t key[] = { all->trace, pid, host };

@@ -12,7 +12,7 @@
 
 struct process {
 	uint32_t pid, host; /* the host is its hash, or its name */
-	uint32_t trace;	    /* which of those that were joined in the file */
+	uint32_t trace;	    /* its number among the traces in the file */
 	uint32_t rank, name;
 	uint32_t written_pid; /* as JSON, once it has been seen to be a host */
 	bool has_events;

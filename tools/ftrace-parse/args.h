@@ -40,7 +40,7 @@ int64_t arg_number(const struct args *args, struct tc_str key, int64_t fallback)
 /* As JSON members, each after a comma. */
 void put_args(struct tc_buf *buf, const struct args *args);
 
-/* tc_put_padded_string for one who writes through `to`, and needs `room` after it. */
+/* Like tc_put_padded_string, but writes at `to`, and leaves `room` bytes free after the string. */
 TC_INLINE char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t room)
 {
 	if (tc_skip_plain(text.at, end_of(text)) == end_of(text))
@@ -72,10 +72,10 @@ void free_forms(struct forms *forms);
 enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,
 			    struct args *args);
 
-/* For the pairs of a known event that fits no form: gives each its type and key in one. */
+/* When a known event fits no form, gives each pair the type and key that the forms have for it. */
 void type_pairs(const struct forms *forms, struct tc_str event, struct args *args);
 
-/* Events that are printed alike, and the ways in which they are. */
+/* Events that share their layouts, and those layouts. */
 struct form_group {
 	const char *events; /* separated by blanks */
 	const char *forms[16];

@@ -36,7 +36,7 @@ struct event {
 void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,
 		      struct event *event);
 
-/* For parse_event_text's own parts. Those that return a bool tell whether the event is theirs. */
+/* For parse_event_text's helpers. Those that return a bool tell whether the event is theirs. */
 
 struct symbol {
 	struct tc_str name, module;

@@ -256,7 +256,10 @@ void type_pairs(const struct forms *forms, struct tc_str event, struct args *arg
 
 		if (!step)
 			continue;
-		/* What the option `fields` printed twice has its decimal as its text. */
+		/*
+		 * The option `fields` prints a number in both hex and decimal; `text` has the
+		 * decimal.
+		 */
 		const bool is_decimal =
 			step->type == 'd' || (arg->type == ARG_SIGNED && strchr("xX", step->type));
 

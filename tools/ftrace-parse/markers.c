@@ -1,4 +1,4 @@
-/* Finds atrace markers in the events that carry them, and pairs them by the rule in common/. */
+/* Finds atrace markers in the events that carry them, and pairs them with parsers/lib/markers.h. */
 #include "parser.h"
 
 #define MARKER "tracing_mark_write"
@@ -54,7 +54,7 @@ void parse_print(struct event *event)
 	}
 }
 
-/* Where a printer does not know a driver's event, it gives the marker's parts as fields. */
+/* Where a printer does not know a driver's event, it gives the marker as separate fields. */
 static void make_marker(struct event *event)
 {
 	const struct args *const args = &event->args;

@@ -1,4 +1,4 @@
-/* The state of tc-ftrace-parse, and the parts that share it. */
+/* The state of tc-ftrace-parse, and the functions of the files that share it. */
 #ifndef PARSER_H
 #define PARSER_H
 
@@ -67,7 +67,7 @@ struct trace {
 	TC_MAP(struct task) tasks;
 	struct dump dump;
 	struct tc_asyncs asyncs;
-	uint64_t epoch; /* nothing pairs with what was opened in an earlier one */
+	uint64_t epoch; /* rises at each loss; nothing pairs across one */
 
 	int64_t graph_cpu;	/* the likeliest CPU of a line without that column */
 	int64_t searched_until; /* for task changes, as an offset in the text */
@@ -140,7 +140,7 @@ void pair_call(struct parser *p, struct task *task, const struct graph_line *lin
 /* Writes the calls that have ended, and gives up on the rest. */
 void abandon_calls(struct parser *p, struct task *task);
 
-/* graph.c: whose the lines of function_graph are. False if the line is none of them. */
+/* graph.c: finds the task of a line of function_graph. False for any other line. */
 bool read_graph_line(struct parser *p, struct tc_str text);
 
 /* task.c. A task stays in place until the next call. */

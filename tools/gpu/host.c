@@ -10,7 +10,7 @@ struct frame {
 	int64_t end, external_id;
 	int64_t copy_start;
 	uint32_t operator_name, loader, message;
-	uint32_t call; /* the innermost span that tells a user something */
+	uint32_t call; /* the innermost name that a user would know */
 	enum stall stall;
 	uint8_t collective;
 	bool in_aten, in_item, in_copy;
@@ -84,7 +84,10 @@ static void close_frames_before(struct host *h, struct stack *stack, struct tc_i
 	pass_time(h, stack, time.start);
 }
 
-/* In early 2021 an API call had another tid than its operator, and only its id names that. */
+/*
+ * In early 2021 an API call had another tid than its operator, so only the external id links the
+ * two.
+ */
 static uint32_t true_thread_of(struct host *h, const struct span *call)
 {
 	const struct thread *const threads = h->trace->threads.values;
@@ -104,7 +107,7 @@ static uint32_t true_thread_of(struct host *h, const struct span *call)
 	return place.thread;
 }
 
-/* A call that waits is named for what the user wrote, where the operators around it tell. */
+/* Names a stall after the user's own call, such as item(), if the operators around it show that. */
 static void enter_stalling_call(const struct host *h, struct frame *frame, const struct span *call,
 				enum stall stall)
 {
@@ -130,7 +133,7 @@ static struct frame frame_of(const struct host *h, const struct span *span, stru
 
 	frame.end = span->time.end;
 	frame.external_id = span->external_id;
-	/* What one of PyTorch's own operators calls is no code of the user's. */
+	/* Calls made inside PyTorch's own operators are not the user's code. */
 	if (!frame.in_aten && !frame.stall)
 		frame.call = span->name;
 	if (span->message != TC_NONE)

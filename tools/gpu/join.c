@@ -153,7 +153,10 @@ static void put_collective(struct join *j, struct tc_buf *out, const struct join
 	put_name(out, TC_STR(",\"group\":"), j->trace, message->group);
 	put_count(out, TC_STR(",\"group_size\":"), message->group_size);
 	put_count(out, TC_STR(",\"message_size\":"), message->size);
-	/* Ranks differ in how many of the others they have, so those would spoil the count. */
+	/*
+	 * Counts only collectives that all ranks join, since ranks differ in how many others they
+	 * run.
+	 */
 	if (message->collective < SEND_RECV && !joined->predates_trace)
 		put_count(out, TC_STR(",\"order\":"), next_order(j, joined));
 }

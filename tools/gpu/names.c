@@ -19,12 +19,12 @@ static bool is_letter(char c)
 	return is_upper(c) || (c >= 'a' && c <= 'z');
 }
 
-static bool starts_with_words(const char *at, const char *end, const char *words)
+static bool starts_with_phrase(const char *at, const char *end, const char *phrase)
 {
-	for (; *words; words++) {
-		if (*words == '_')
+	for (; *phrase; phrase++) {
+		if (*phrase == '_')
 			at += at < end && *at == '_';
-		else if (at < end && (is_upper(*at) ? *at + ('a' - 'A') : *at) == *words)
+		else if (at < end && (is_upper(*at) ? *at + ('a' - 'A') : *at) == *phrase)
 			at++;
 		else
 			return false;
@@ -33,19 +33,19 @@ static bool starts_with_words(const char *at, const char *end, const char *words
 }
 
 /* "all_reduce" is in ncclAllReduce and in fast_allreduce, but not in small_reduce. */
-static bool has_words(struct tc_str name, const char *words)
+static bool has_phrase(struct tc_str name, const char *phrase)
 {
 	for (size_t i = 0; i < name.size; i++)
-		if ((name.at[i] | 0x20) == *words &&
+		if ((name.at[i] | 0x20) == *phrase &&
 		    (!i || is_upper(name.at[i]) || !is_letter(name.at[i - 1])) &&
-		    starts_with_words(name.at + i, name.at + name.size, words))
+		    starts_with_phrase(name.at + i, name.at + name.size, phrase))
 			return true;
 	return false;
 }
 
 static bool has_any_of(struct tc_str name, const char *const *list)
 {
-	while (*list && !has_words(name, *list))
+	while (*list && !has_phrase(name, *list))
 		list++;
 	return *list;
 }
@@ -76,7 +76,7 @@ struct host_traits host_traits_of(struct tc_str name)
 		.is_item = TC_IS(name, "aten::item") || TC_IS(name, "aten::_local_scalar_dense"),
 		.is_copy = TC_IS(name, "aten::copy_") || TC_IS(name, "aten::to") ||
 			   TC_IS(name, "aten::_to_copy"),
-		.launches_kernel = has_words(name, "launch") && !has_words(name, "host_func"),
+		.launches_kernel = has_phrase(name, "launch") && !has_phrase(name, "host_func"),
 		.stall = (uint8_t)stall_of_call(name),
 		.collective = (uint8_t)(is_collective ? collective_of(name) : NO_COLLECTIVE),
 	};
@@ -102,7 +102,7 @@ bool is_communication(struct tc_str kernel)
 	const struct tc_str name = short_kernel_name(kernel);
 
 	/* The compiler names a kernel after its neighbours in the graph, collectives among them. */
-	if (tc_starts(name, TC_STR("triton_")) && has_words(name, "fused"))
+	if (tc_starts(name, TC_STR("triton_")) && has_phrase(name, "fused"))
 		return false;
 	return HAS_ANY(name, "nccl", "rccl", "hccl", "xccl", "oneccl", "msccl", "nvshmem",
 		       "rocshmem", "dpsk::ep::", "deep_ep::", "cross_device_reduce", "all_reduce",
@@ -111,7 +111,7 @@ bool is_communication(struct tc_str kernel)
 
 enum stall stall_of_copy(struct tc_str name)
 {
-	if (has_words(name, "pageable"))
+	if (has_phrase(name, "pageable"))
 		return STALL_PAGEABLE_COPY;
 	return HAS_ANY(name, "dtod", "d2d", "ptop") ? NO_STALL : STALL_COPY;
 }
@@ -129,12 +129,12 @@ struct tc_str short_kernel_name(struct tc_str kernel)
 
 enum collective collective_of(struct tc_str name)
 {
-	if (has_words(name, "cross_device_reduce"))
+	if (has_phrase(name, "cross_device_reduce"))
 		return ALL_REDUCE;
-	if (has_words(name, "all_2_all"))
+	if (has_phrase(name, "all_2_all"))
 		return ALL_TO_ALL;
 	for (enum collective collective = ALL_REDUCE; collective <= RECV; collective++)
-		if (has_words(name, collective_names[collective]))
+		if (has_phrase(name, collective_names[collective]))
 			return collective;
 	return NO_COLLECTIVE;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Shorter ones are too many, and explain no gap that matters. */
+/* Shorter Python frames are too many to keep, and explain no gap that matters. */
 #define SHORTEST_PYTHON_FRAME 1000000
 /* Any two times within this of 0 can be subtracted. */
 #define FURTHEST_TIME (INT64_MAX / 2)
@@ -330,7 +330,10 @@ void read_record(struct reader *r, const struct tc_record *record, void (*finish
 	enum tc_kineto_role role = tc_role_of(&r->roles, tc_unquoted(tc_get(record, CAT)));
 	struct tc_interval time;
 
-	/* Any record ends the part before it, which later stages must get in one piece. */
+	/*
+	 * A record of any kind with a new `part` ends the last one, which later tools need in one
+	 * piece.
+	 */
 	if (tc_has(record, PART) && !tc_equal_padded(tc_get(record, PART), tc_content(&r->part)))
 		enter_file(r, record, finish, context);
 	if (!tc_is_host_role(role))

@@ -26,7 +26,7 @@ struct state {
 	struct stalling stalling;
 };
 
-/* The latest word on a thread of the host. */
+/* What a thread of the host was last seen doing. */
 struct watched {
 	struct doing stretch, known_copy;
 };
@@ -51,7 +51,7 @@ struct sweep {
 	uint32_t latest_thread;
 	int64_t lost_launch; /* the latest whose kernel is not in the trace */
 
-	/* Had the host not waited for the device, it would be further on by the time it `lost`. */
+	/* The host's stall, and the time that it has `lost` by waiting for the device. */
 	struct stalling stalled;
 	int64_t lost;
 	int64_t wait_start, waited; /* of the call that is waiting now */
@@ -103,7 +103,7 @@ static void add_state(struct sweep *s, const struct state *state)
 	}
 }
 
-/* A state is found by asking what holds now. Each answer ends it by the time that it may change. */
+/* Each check of what holds now also cuts the state's end to when its answer may change. */
 static void end_by(struct state *state, int64_t time)
 {
 	if (time > state->time.start && time < state->time.end)
@@ -353,7 +353,7 @@ void write_states(struct trace *trace)
 	tc_sorter_sort(&trace->turns);
 	tc_sorter_sort(doings);
 	for (const struct turn *turn; (turn = tc_sorter_peek(&trace->turns));) {
-		/* Each device of a process follows the host from its beginning. */
+		/* Each device of a process rereads that process's doings from the start. */
 		if (turn->process == process) {
 			tc_sorter_rewind(doings);
 		} else {

@@ -89,7 +89,7 @@ struct step {
 enum main_sign { NO_SIGN, LOADS_DATA, HAS_THE_PID, MARKS_STEPS };
 
 struct process {
-	struct step *steps; /* after order_steps, in order and apart */
+	struct step *steps; /* after order_steps, sorted and with no overlap */
 	size_t step_count, step_capacity;
 	int64_t steps_end;    /* or NEVER */
 	uint32_t main_thread; /* or TC_NONE */

@@ -151,7 +151,7 @@ struct time read_timestamp(struct clocks *clocks, uint32_t clock, uint64_t times
 	return (struct time){ clock, ns };
 }
 
-/* The last that is not after `ns`, or else the first. */
+/* The last link at or before `ns`, or else the first link. */
 static const struct link *link_for(const struct clock *clock, int64_t ns)
 {
 	size_t low = 0;

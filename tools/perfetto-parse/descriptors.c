@@ -64,14 +64,14 @@ void read_track_descriptor(struct trace *trace, const struct packet *packet)
 	const uint32_t parent =
 		parent_uuid ? track_by_uuid(&trace->tracks, parent_uuid, generation) : TC_NONE;
 	struct ids ids = NO_IDS;
-	struct message part;
+	struct message inner;
 
 	if (has(descriptor, THREAD)) {
-		decode_field(&part, descriptor, THREAD);
-		ids = read_thread(trace, packet, &part);
+		decode_field(&inner, descriptor, THREAD);
+		ids = read_thread(trace, packet, &inner);
 	} else if (has(descriptor, PROCESS)) {
-		decode_field(&part, descriptor, PROCESS);
-		ids = read_process(trace, packet, &part);
+		decode_field(&inner, descriptor, PROCESS);
+		ids = read_process(trace, packet, &inner);
 	}
 	struct track *const track = describe_track(&trace->tracks, number_in(descriptor, UUID),
 						   generation, parent, ids);
@@ -80,8 +80,8 @@ void read_track_descriptor(struct trace *trace, const struct packet *packet)
 		if (has(descriptor, names[i]))
 			track->name = add_text(trace, text_in(descriptor, names[i]));
 	if (has(descriptor, COUNTER)) {
-		decode_field(&part, descriptor, COUNTER);
-		read_counter(trace, track, &part);
+		decode_field(&inner, descriptor, COUNTER);
+		read_counter(trace, track, &inner);
 	}
 }
 
@@ -108,15 +108,15 @@ static struct tc_str up_to(struct tc_str text, char stop)
 
 static struct tc_str program_of(const struct message *process)
 {
-	struct repeated words = repeated_in(process, TREE_COMMAND);
+	struct repeated command_line = repeated_in(process, TREE_COMMAND);
 	struct tc_str program = { 0 }, argument;
 
-	next_text(&words, &program);
+	next_text(&command_line, &program);
 	/* What follows a kernel worker's number is only the work that it did last. */
 	if (number_in(process, TREE_PARENT) == KTHREADD && tc_starts(program, TC_STR("kworker/")))
 		return up_to(up_to(program, '-'), '+');
 	/* A program that rewrites its command line leaves it all in one word. */
-	return next_text(&words, &argument) ? program : up_to(program, ' ');
+	return next_text(&command_line, &argument) ? program : up_to(program, ' ');
 }
 
 /* An entry lists its id in each namespace. The last is the one that the program knows. */

@@ -109,7 +109,7 @@ void read_frame(struct trace *trace, const struct packet *packet)
 
 	tc_put_varint(item, event);
 	tc_put_varint(item, number_in(&frame, COOKIE));
-	/* A start without a pid is only there to take its end. */
+	/* A start without a pid gives no record; it is kept so that its end is not unpaired. */
 	if (event != FRAME_END && !(event == EXPECTED_SURFACE && is_repeated(trace, &frame)))
 		put_start(trace, event, &frame);
 	add_packet_item(trace, packet);

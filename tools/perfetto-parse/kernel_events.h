@@ -40,7 +40,7 @@ struct event_field {
 	struct tc_printed member, pair; /* ,"key": and " key=" */
 };
 
-/* A driver's marker has its parts in these fields; 0 where it has no such part. */
+/* The numbers of the fields that make up a driver's marker; 0 for one that it lacks. */
 struct marker_fields {
 	uint8_t pid, name, letter, begins, flags, value;
 };

@@ -46,7 +46,7 @@ struct notices {
 void tally(struct tally *all, uint32_t number);
 void read_kernel_stats(struct notices *notices, const struct message *stats);
 void read_trace_stats(struct notices *notices, const struct message *stats);
-/* Without `has_events`, what is not read was all that the trace held, which is a loss. */
+/* Without `has_events`, the trace held only what we cannot read, which is reported as a loss. */
 void tell_notices(struct tc_tool *t, const struct notices *notices, bool has_events);
 void free_notices(struct notices *notices);
 

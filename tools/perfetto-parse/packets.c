@@ -48,7 +48,7 @@ enum payload {
 enum { SYSTEM_NAME = 1, SYSTEM_PAGE_SIZE = 6, NAME_RELEASE = 3 };
 enum { TRACING_STARTED = 2, KEEPS_KERNEL_BUFFER = 8 };
 
-struct parts {
+struct envelope {
 	struct message header;
 	struct tc_wire_field payload;
 	uint64_t machine;
@@ -56,13 +56,13 @@ struct parts {
 	bool is_first;
 };
 
-static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
+static void split(struct envelope *envelope, struct tc_str bytes, bool *is_malformed)
 {
-	decode(&parts->header, TC_STR(""), is_malformed);
-	parts->payload = (struct tc_wire_field){ .number = NO_PAYLOAD };
-	parts->machine = 0;
-	parts->writer = 0;
-	parts->is_first = false;
+	decode(&envelope->header, TC_STR(""), is_malformed);
+	envelope->payload = (struct tc_wire_field){ .number = NO_PAYLOAD };
+	envelope->machine = 0;
+	envelope->writer = 0;
+	envelope->is_first = false;
 	for (struct tc_wire_field field; next_field(&bytes, &field, is_malformed);) {
 		switch (field.number) {
 		case TIMESTAMP:
@@ -73,21 +73,21 @@ static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
 		case AFTER_LOSS:
 		case CLOCK_ID:
 		case DEFAULTS:
-			set_field(&parts->header, field);
+			set_field(&envelope->header, field);
 			break;
 		case WRITER_PID:
-			parts->writer = (int32_t)field.value;
+			envelope->writer = (int32_t)field.value;
 			break;
 		case FIRST_ON_SEQUENCE:
-			parts->is_first = field.value;
+			envelope->is_first = field.value;
 			break;
 		case MACHINE_ID:
-			parts->machine = field.value;
+			envelope->machine = field.value;
 			break;
 		default:
 			/* Any other number, such as the writer's uid, belongs to the header. */
 			if (field.type == TC_DELIMITED)
-				parts->payload = field;
+				envelope->payload = field;
 			else if (field.number <= PROCESS_TREE)
 				*is_malformed = true;
 		}
@@ -96,14 +96,14 @@ static void split(struct parts *parts, struct tc_str bytes, bool *is_malformed)
 
 /* False if the packet needs state that was lost. */
 static bool follow_sequence(struct trace *trace, struct sequence *sequence,
-			    const struct parts *parts)
+			    const struct envelope *envelope)
 {
-	const struct message *const header = &parts->header;
+	const struct message *const header = &envelope->header;
 	const uint64_t flags = number_in(header, SEQUENCE_FLAGS);
-	struct message part;
+	struct message inner;
 
 	/* Traces that were joined with cat use the same ids. */
-	sequence->has_packets &= !parts->is_first;
+	sequence->has_packets &= !envelope->is_first;
 	/* A sequence's first packet claims a loss too. Then only its state can be missing. */
 	if (number_in(header, AFTER_LOSS)) {
 		trace->notices.counts[SEQUENCE_GAPS] += sequence->has_packets;
@@ -116,22 +116,22 @@ static bool follow_sequence(struct trace *trace, struct sequence *sequence,
 	if (sequence->lacks_state && flags & NEEDS_STATE)
 		return false;
 	if (has(header, DEFAULTS)) {
-		decode_field(&part, header, DEFAULTS);
-		read_defaults(sequence, &part);
+		decode_field(&inner, header, DEFAULTS);
+		read_defaults(sequence, &inner);
 	}
 	if (has(header, INTERNED)) {
-		decode_field(&part, header, INTERNED);
-		read_interned(&trace->sequences, sequence, &part);
+		decode_field(&inner, header, INTERNED);
+		read_interned(&trace->sequences, sequence, &inner);
 	}
 	return true;
 }
 
-static void read_time(struct trace *trace, struct packet *packet, const struct parts *parts)
+static void read_time(struct trace *trace, struct packet *packet, const struct envelope *envelope)
 {
-	const struct message *const header = &parts->header;
-	const uint64_t id = number_in(header, CLOCK_ID)		   ? number_in(header, CLOCK_ID) :
-			    parts->payload.number == SERVICE_EVENT ? BOOTTIME :
-								     packet->sequence->clock_id;
+	const struct message *const header = &envelope->header;
+	const uint64_t id = number_in(header, CLOCK_ID) ? number_in(header, CLOCK_ID) :
+			    envelope->payload.number == SERVICE_EVENT ? BOOTTIME :
+									packet->sequence->clock_id;
 	const uint32_t clock = clock_of(&trace->clocks, id, packet->sequence->number);
 
 	packet->has_time = has(header, TIMESTAMP);
@@ -225,34 +225,34 @@ static bool holds_events(uint32_t payload)
 
 void read_packet(struct trace *trace, struct tc_str bytes, bool is_inflated)
 {
-	struct parts parts;
+	struct envelope envelope;
 	struct packet packet;
 
-	split(&parts, bytes, &trace->is_malformed);
-	const uint32_t payload = parts.payload.number;
+	split(&envelope, bytes, &trace->is_malformed);
+	const uint32_t payload = envelope.payload.number;
 
 	trace->read_size += (int64_t)bytes.size;
 	if (trace->is_malformed)
 		return;
 	if (payload == ZLIB_PACKETS || payload == ZSTD_PACKETS) {
 		if (check_limit(trace, !is_inflated, "a compressed packet holds another"))
-			read_compressed(trace, parts.payload.bytes, payload == ZSTD_PACKETS);
+			read_compressed(trace, envelope.payload.bytes, payload == ZSTD_PACKETS);
 		return;
 	}
 	if (!trace->has_machine)
-		trace->machine = parts.machine;
+		trace->machine = envelope.machine;
 	trace->has_machine = true;
-	if (parts.machine != trace->machine) {
+	if (envelope.machine != trace->machine) {
 		trace->notices.counts[OTHER_MACHINES] += holds_events(payload);
 		return;
 	}
-	packet.writer = parts.writer;
-	packet.sequence = sequence_of(&trace->sequences, number_in(&parts.header, SEQUENCE_ID));
-	if (!follow_sequence(trace, packet.sequence, &parts)) {
+	packet.writer = envelope.writer;
+	packet.sequence = sequence_of(&trace->sequences, number_in(&envelope.header, SEQUENCE_ID));
+	if (!follow_sequence(trace, packet.sequence, &envelope)) {
 		trace->notices.counts[STATELESS] += holds_events(payload);
 		return;
 	}
-	read_time(trace, &packet, &parts);
+	read_time(trace, &packet, &envelope);
 	if (payload != NO_PAYLOAD && !describes_recording(payload))
-		read_message(trace, &packet, &parts.payload);
+		read_message(trace, &packet, &envelope.payload);
 }

@@ -39,10 +39,10 @@ static uint32_t name_frame(struct trace *trace, const struct sequence *sequence,
 	if (function.size)
 		return add_text(trace, function);
 	find(&mapping, trace, sequence, MAPPINGS, number_in(&frame, FRAME_MAPPING));
-	struct repeated parts = repeated_in(&mapping, MAPPING_PATH);
+	struct repeated path = repeated_in(&mapping, MAPPING_PATH);
 
-	for (uint64_t part; next_number(&parts, &part);)
-		file = look_up(&trace->sequences, sequence, PATH_PARTS, part);
+	for (uint64_t component; next_number(&path, &component);)
+		file = look_up(&trace->sequences, sequence, PATH_COMPONENTS, component);
 	trace->body.size = 0;
 	tc_put_char(&trace->body, '[');
 	tc_put(&trace->body, file.size ? file : TC_STR("unknown"));
@@ -73,23 +73,23 @@ static uint32_t name_event(struct trace *trace, const struct sequence *sequence)
 						"stalled-cycles-frontend",
 						"stalled-cycles-backend",
 						"ref-cycles" };
-	struct message defaults, timebase, part;
+	struct message defaults, timebase, inner;
 
 	decode(&defaults, tc_content(&sequence->sample_defaults), &trace->is_malformed);
 	if (!has(&defaults, TIMEBASE))
 		return 0;
 	decode_field(&timebase, &defaults, TIMEBASE);
-	decode_field(&part, &timebase, has(&timebase, TRACEPOINT) ? TRACEPOINT : RAW_EVENT);
+	decode_field(&inner, &timebase, has(&timebase, TRACEPOINT) ? TRACEPOINT : RAW_EVENT);
 	const uint64_t counter = number_in(&timebase, COUNTER);
 
 	trace->body.size = 0;
 	if (has(&timebase, TIMEBASE_NAME))
 		tc_put(&trace->body, text_in(&timebase, TIMEBASE_NAME));
 	else if (has(&timebase, TRACEPOINT))
-		tc_put(&trace->body, text_in(&part, TRACEPOINT_NAME));
+		tc_put(&trace->body, text_in(&inner, TRACEPOINT_NAME));
 	else if (has(&timebase, RAW_EVENT))
-		tc_putf(&trace->body, "raw-%" PRIu64 "-0x%" PRIx64, number_in(&part, RAW_TYPE),
-			number_in(&part, RAW_CONFIG));
+		tc_putf(&trace->body, "raw-%" PRIu64 "-0x%" PRIx64, number_in(&inner, RAW_TYPE),
+			number_in(&inner, RAW_CONFIG));
 	else if (counter < TC_COUNT(counters))
 		tc_put(&trace->body, tc_str_of(counters[counter]));
 	else

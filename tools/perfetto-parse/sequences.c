@@ -47,7 +47,7 @@ void read_interned(struct sequences *sequences, const struct sequence *sequence,
 {
 	static const enum table tables[] = { CATEGORIES,      EVENT_NAMES, ANNOTATION_NAMES,
 					     FUNCTION_NAMES,  FRAMES,	   CALLSTACKS,
-					     PATH_PARTS,      MAPPINGS,	   KERNEL_SYMBOLS,
+					     PATH_COMPONENTS, MAPPINGS,	   KERNEL_SYMBOLS,
 					     ANNOTATION_TEXTS };
 
 	for (const enum table *table = tables; table < tables + TC_COUNT(tables); table++) {

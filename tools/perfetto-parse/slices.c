@@ -1,4 +1,4 @@
-/* Pairs markers, by the rule in common/, system calls, and the kernel's own work. */
+/* Pairs the begins and ends of markers, system calls and the kernel's own work. */
 #include "kernel.h"
 
 enum { PRINT_TEXT = 2 };
@@ -35,28 +35,28 @@ void abandon_slices(struct trace *trace)
 /* Spells a driver's marker as an app would have. */
 static void spell_marker(struct tc_buf *text, const struct event *event)
 {
-	const struct marker_fields *const parts = event->type->marker;
+	const struct marker_fields *const layout = event->type->marker;
 	const struct message *const fields = &event->fields;
-	const uint64_t flags = parts->flags ? number_in(fields, parts->flags) : 0;
-	char letter = (char)(parts->letter ? number_in(fields, parts->letter) : 0);
+	const uint64_t flags = layout->flags ? number_in(fields, layout->flags) : 0;
+	char letter = (char)(layout->letter ? number_in(fields, layout->letter) : 0);
 
-	if (parts->flags)
+	if (layout->flags)
 		letter = (char)(flags & BEGINS ? 'B' :
 				flags & ENDS   ? 'E' :
 				flags & COUNTS ? 'C' :
 						 '?');
 	else if (!letter)
-		letter = parts->begins && number_in(fields, parts->begins) ? 'B' : 'E';
+		letter = layout->begins && number_in(fields, layout->begins) ? 'B' : 'E';
 	tc_put_char(text, letter);
 	tc_put_char(text, '|');
-	tc_put_int(text, id_in(fields, parts->pid));
+	tc_put_int(text, id_in(fields, layout->pid));
 	if (letter == 'E')
 		return;
 	tc_put_char(text, '|');
-	tc_put(text, text_in(fields, parts->name));
-	if (letter != 'B' && parts->value) {
+	tc_put(text, text_in(fields, layout->name));
+	if (letter != 'B' && layout->value) {
 		tc_put_char(text, '|');
-		tc_put_int(text, signed_in(fields, parts->value));
+		tc_put_int(text, signed_in(fields, layout->value));
 	}
 }
 

@@ -26,7 +26,7 @@ struct stacks {
 void push_begin(struct stacks *stacks, struct tc_str key, struct begin begin);
 /* Takes the newest with that name, or else the newest; NULL if none. Valid until the next push. */
 const struct begin *pop_begin(struct stacks *stacks, struct tc_str key, struct tc_str name);
-/* Takes the one of that pair; NULL if none. */
+/* Takes the begin whose `pair` is this; NULL if none. */
 const struct begin *pop_pair(struct stacks *stacks, struct tc_str key, uint64_t pair);
 /* For the end of the trace: takes them all, one at a time, and inner before outer. */
 const struct begin *pop_any_begin(struct stacks *stacks);

@@ -17,7 +17,7 @@ struct ids {
 
 #define NO_IDS ((struct ids){ UNKNOWN, UNKNOWN, 0 })
 
-/* Who gave a process's name. The later outranks the earlier. */
+/* Who gave a process's name. A later one in this list outranks an earlier one. */
 enum namer { BY_PROGRAM, BY_SYSTEM };
 
 /* Names are numbers in `names`, or TC_NONE. */
@@ -68,13 +68,13 @@ void describe_process(struct tasks *tasks, int64_t ts, struct ids ids, struct tc
 void note_birth(struct tasks *tasks, int64_t ts, int64_t tid);
 /* The thread `tid` of the process `pid` is called `inner` in its pid namespace. */
 void note_inner_id(struct tasks *tasks, int64_t pid, int64_t tid, int64_t inner);
-/* After the last of those, and before any of the following. */
+/* Call this once all tasks are described, and before any of the functions below. */
 void settle_tasks(struct tasks *tasks);
 
 struct ids kernel_ids(const struct tasks *tasks, struct ids ids);
 /* Times must not go back from call to call. */
 struct task *task_at(struct tasks *tasks, int64_t tid, int64_t ts);
-/* The idle task is another one on each CPU. */
+/* Each CPU has an idle task of its own. */
 struct task *idle_task(struct tasks *tasks, uint32_t cpu);
 void set_comm(struct task *task, struct tc_str comm);
 void set_pid(struct task *task, int64_t pid);

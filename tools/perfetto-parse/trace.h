@@ -21,7 +21,7 @@
 #define MAX_TEXT ((size_t)1 << 20)
 #define MAX_DETAILS ((size_t)4 << 20) /* a record's args or stack */
 
-/* An item starts with its type. The file that writes the rest is the one that reads it. */
+/* An item starts with its type. The rest is private to the source file that handles that type. */
 enum item_type { KERNEL_EVENT, SWITCH, WAKING, KERNEL_LOSS, TRACK_EVENT, FRAME, SAMPLE };
 
 struct cpu {
@@ -50,7 +50,7 @@ struct trace {
 
 	/* While reading. */
 	bool is_malformed;  /* the current packet */
-	const char *excess; /* the limit that it breaks, if that is why */
+	const char *excess; /* the limit that the packet breaks, if any */
 	int64_t latest, read_size;
 	bool has_machine, has_events;
 	uint64_t machine; /* that of the first packet, and the only one that is read */

@@ -96,9 +96,9 @@ static void finish_sample(struct reader *r)
 	end_sample(r->tool);
 }
 
-static struct tc_str moved(struct tc_str part, const char *from, const char *to)
+static struct tc_str moved(struct tc_str slice, const char *from, const char *to)
 {
-	return part.size ? (struct tc_str){ to + (part.at - from), part.size } : TC_STR("");
+	return slice.size ? (struct tc_str){ to + (slice.at - from), slice.size } : TC_STR("");
 }
 
 /* The --show-*-events options print records that are no samples. */

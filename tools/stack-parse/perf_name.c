@@ -5,9 +5,9 @@
 #define RUST_HASH_DIGITS 16
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
-static bool contains(struct tc_str text, struct tc_str part)
+static bool contains(struct tc_str text, struct tc_str needle)
 {
-	return text.size && memmem(text.at, text.size, part.at, part.size);
+	return text.size && memmem(text.at, text.size, needle.at, needle.size);
 }
 
 static struct tc_str base_name(struct tc_str path)

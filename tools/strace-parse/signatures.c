@@ -79,10 +79,10 @@ static struct signature search(struct tc_str name)
 		signature.call = *call;
 	if (signature.call.op == TC_OP_READ || signature.call.op == TC_OP_WRITE)
 		signature.subject = DESCRIPTOR;
-	for (size_t row = 0; row < TC_COUNT(table); row++)
-		if (is_listed(name, table[row].names))
-			return (struct signature){ table[row].subject, table[row].skipped,
-						   table[row].effect, true, signature.call };
+	for (size_t i = 0; i < TC_COUNT(table); i++)
+		if (is_listed(name, table[i].names))
+			return (struct signature){ table[i].subject, table[i].skipped,
+						   table[i].effect, true, signature.call };
 	return signature;
 }
 

@@ -1,4 +1,4 @@
-/* The state of tc-waits, and the parts that share it. */
+/* The state of tc-waits, and the functions of the files that share it. */
 #ifndef WAITS_H
 #define WAITS_H
 

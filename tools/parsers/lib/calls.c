@@ -12,7 +12,7 @@
 #define WRITE(what, how) .op = TC_OP_WRITE, .moves = (what), .position = (how)
 #define METADATA(how) .op = TC_OP_METADATA, .position = (how)
 
-/* The first row that fits counts. Names are in their plain form: see plain_name. */
+/* The first entry that matches is used. Names are in their plain form: see plain_name. */
 static const struct tc_call table[] = {
 	/*
 	 * System calls and POSIX. A copy inside the kernel is one transfer, of the file that is its
@@ -170,9 +170,9 @@ static const struct tc_call *find_call(struct tc_str name, bool among_waits)
 	if (name.size > LONGEST_NAME)
 		return NULL;
 	tc_print(terminated, plain_name(name));
-	for (size_t row = 0; row < TC_COUNT(table); row++)
-		if ((table[row].is_wait || !among_waits) && is_listed(terminated, table[row].names))
-			return &table[row];
+	for (size_t i = 0; i < TC_COUNT(table); i++)
+		if ((table[i].is_wait || !among_waits) && is_listed(terminated, table[i].names))
+			return &table[i];
 	return NULL;
 }
 

@@ -55,8 +55,8 @@ const struct tc_call *tc_calls_find(struct tc_calls *calls, struct tc_str name);
 void tc_calls_free(struct tc_calls *calls);
 
 /*
- * Whether a function or a layer only waits for a timer or another thread. A name that
- * is not in the table is told by its words, as cudaStreamSynchronize is. It takes NULL.
+ * Whether a function or a layer only waits for a timer or another thread. A name that is not in the
+ * table is judged by the words in it, as cudaStreamSynchronize is. `name` may be NULL.
  */
 bool tc_only_waits(const char *name);
 

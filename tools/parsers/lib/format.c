@@ -130,7 +130,9 @@ static bool is_timeline(struct tc_str text)
 	return HAS(text, "\"writer\":\"tc-timeline\"");
 }
 
-/* Notes and pages may quote an event. A later part of a trace may start in the middle of one. */
+/*
+ * Notes and pages may quote an event. A later file of a split trace may start in the middle of one.
+ */
 static bool is_chrome_json(struct tc_str text)
 {
 	const struct tc_str start = tc_trim(text);

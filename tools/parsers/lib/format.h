@@ -61,7 +61,7 @@ enum tc_format tc_likely_format(struct tc_str start);
 enum tc_format tc_format_by_name(const char *path);
 /* The path less an ending such as .gz. */
 struct tc_str tc_unpacked_name(const char *path);
-/* Whether the path's last part, unpacked, fits a pattern of the shell's, in any case. */
+/* Whether the path's file name, unpacked, fits a pattern of the shell's, in any case. */
 bool tc_is_named(const char *path, const char *pattern);
 
 static inline const char *tc_parser_of(enum tc_format format)

@@ -6,7 +6,7 @@
 
 #define TC_NO_PID INT64_MIN
 
-/* Its texts are padded. One that it lacks has a NULL `at`. */
+/* Its texts are padded. A missing text has a NULL `at`. */
 struct tc_marker {
 	char phase; /* B, E: slice; S, F and G, H: async; C: counter; I, N: instant */
 	int64_t pid;
@@ -80,7 +80,7 @@ struct tc_asyncs {
 	struct tc_buf key;
 };
 
-/* `comm` may have a NULL `at`, and comes back so. */
+/* If `comm` has a NULL `at`, so will the slice's. */
 void tc_begin_async(struct tc_asyncs *asyncs, const struct tc_marker *marker, int64_t ts,
 		    int64_t tid, int64_t cpu, struct tc_str comm);
 /*

@@ -29,9 +29,9 @@ static inline struct tc_str first(struct tc_str text, size_t most)
 	return (struct tc_str){ text.at, TC_MIN(text.size, most) };
 }
 
-static inline const char *find(struct tc_str text, struct tc_str part)
+static inline const char *find(struct tc_str text, struct tc_str needle)
 {
-	return text.size ? memmem(text.at, text.size, part.at, part.size) : NULL;
+	return text.size ? memmem(text.at, text.size, needle.at, needle.size) : NULL;
 }
 
 static inline bool is_letter(char c)

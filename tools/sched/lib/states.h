@@ -9,7 +9,7 @@
 
 enum tc_state { TC_UNSEEN, TC_RUNNING, TC_RUNNABLE, TC_SLEEPING, TC_BLOCKED };
 
-/* Who set out to end a wait, and when. */
+/* Who began to wake a task, and when. */
 struct tc_wake {
 	int64_t ts;
 	int64_t waker_tid; /* TC_UNTRACED for an interrupt */
@@ -35,7 +35,7 @@ struct tc_io_wait {
 struct tc_task {
 	int64_t tid, pid;
 	uint32_t trace;
-	uint64_t epoch;		     /* that trace's, when the task was last seen */
+	uint64_t epoch;		     /* the trace's count of losses when the task was last seen */
 	struct tc_buf comm, process; /* JSON, as the callers are */
 	int64_t created;	     /* or TC_UNTRACED */
 
