@@ -326,8 +326,6 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 void read_record(struct reader *r, const struct tc_record *record, void (*finish)(void *context),
 		 void *context)
 {
-	const bool is_work = is_activity(record);
-	enum tc_kineto_role role = tc_role_of(&r->roles, tc_unquoted(tc_get(record, CAT)));
 	struct tc_interval time;
 
 	/*
@@ -336,9 +334,14 @@ void read_record(struct reader *r, const struct tc_record *record, void (*finish
 	 */
 	if (tc_has(record, PART) && !tc_equal_padded(tc_get(record, PART), tc_content(&r->part)))
 		enter_file(r, record, finish, context);
+	if (tc_kind_of(record) != TC_SPAN)
+		return;
+	const bool is_work = tc_has(record, STREAM);
+	enum tc_kineto_role role = tc_role_of(&r->roles, tc_unquoted(tc_get(record, CAT)));
+
 	if (!tc_is_host_role(role))
 		role = tc_has(record, CORRELATION) ? TC_API_CALL : TC_NO_ROLE;
-	if (!(is_work || role) || tc_kind_of(record) != TC_SPAN || !need_time(r, record, &time))
+	if (!(is_work || role) || !need_time(r, record, &time))
 		return;
 	if (!is_work && role == TC_PYTHON_FRAME && tc_length(time) < SHORTEST_PYTHON_FRAME)
 		return;
