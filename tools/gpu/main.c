@@ -72,7 +72,7 @@ static void run(struct gpu *g)
 	if (g->trace.doubts.without_time)
 		tc_warn(t, "GPU activities that were not timed, and are in no state: %" PRIu64,
 			g->trace.doubts.without_time);
-	/* The other doubts show in the states, and in tc-analyse's summary. */
+	/* With --all, the other doubts show in the states and in tc-analyse's summary. */
 	if (g->all)
 		return;
 	if (had_input && !g->trace.doubts.activities)

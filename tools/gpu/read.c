@@ -144,6 +144,11 @@ static uint32_t thread_of(struct reader *r, const struct tc_record *record)
 
 	make_process_key(r, record);
 	add_to_key(r, tid);
+	/* Most spans are of the same thread as the one before. */
+	if (trace->threads.keys.count &&
+	    tc_equal_padded(tc_content(&r->key),
+			    tc_interned(&trace->threads.keys, trace->threads.latest)))
+		return trace->threads.latest;
 	struct thread *const thread = TC_MAP_AT(&trace->threads, tc_content(&r->key));
 
 	if (trace->threads.is_new) {

@@ -192,7 +192,7 @@ static struct cpu *cpu_of(struct trace *trace, int64_t number)
 	return &trace->cpus[number];
 }
 
-/* An event without a time is left to tc_schedule, which reports it. */
+/* An event without a time is of use only to tc_schedule. */
 static bool read_header(struct waits *w, const struct tc_record *record, struct event *event)
 {
 	const struct tc_scheduler *const s = &w->scheduler;
