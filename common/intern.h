@@ -34,6 +34,7 @@ static inline struct tc_str tc_interned(const struct tc_intern *table, uint32_t 
 			  table->bytes.at + table->starts[number + 1]);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type or a new name cannot have them */
 /* A map from keys to `values`, which are in the order of the keys' numbers. Starts as { 0 }. */
 #define TC_MAP(type)                                                                               \
 	struct {                                                                                   \
@@ -59,6 +60,7 @@ static inline struct tc_str tc_interned(const struct tc_intern *table, uint32_t 
 #define TC_MAP_FOR(value, map)                                                                     \
 	for (__typeof__((map)->values + 0) value = (map)->values;                                  \
 	     value && value < (map)->values + (map)->keys.count; value++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* Leaves the map empty and usable. */
 #define TC_MAP_FREE(map)                                                                           \
 	(tc_intern_free(&(map)->keys), free((void *)(map)->values), (map)->values = NULL,          \

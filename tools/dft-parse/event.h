@@ -4,59 +4,61 @@
 
 #include "parsers/lib/parser.h"
 
-/* In the order of event_want_fields, so these are the scanner's own numbers. */
-enum input_field {
-	NAME = 1,
-	CAT,
-	PH,
-	PID,
-	TID,
-	TS,
-	DUR,
-	ID,
-	ID2,
-	ID2_LOCAL,
-	ID2_GLOBAL,
-	SCOPE,
-	ARGS,
-	ARG_NAME,
-	ARG_VALUE,
-	ARG_HASH,
-	ARG_HHASH,
-	ARG_FHASH,
-	ARG_HOSTNAME,
-	ARG_FNAME,
-	ARG_P_IDX,
-	ARG_LEVEL,
-	ARG_RET,
-	ARG_RET_SUM,
-	ARG_RET_MIN,
-	ARG_RET_MAX,
-	ARG_RET_LEN,
-	ARG_RET_LEN_SUM,
-	ARG_STR_LEN,
-	ARG_STR_LEN_SUM,
-	ARG_S_LEN,
-	ARG_S_LEN_SUM,
-	ARG_BYTES,
-	ARG_SIZE,
-	ARG_SIZE_SUM,
-	ARG_SIZE_MIN,
-	ARG_SIZE_MAX,
-	ARG_DFT_CNT,
-	ARG_DUR,
-	ARG_DUR_SUM,
-	ARG_FREQ,
-	ARG_COUNT,
-	ARG_TIME,
-	ARG_FREQUENCY,
-	ARG_DURATION,
-	ARG_AVG_MS,
-	ARG_DEVICE,
-	ARG_STREAM,
-	ARG_CORRELATION,
-	INPUT_FIELDS
-};
+#define EVENT_FIELDS(X)                                                                            \
+	X(NAME, "name")                                                                            \
+	X(CAT, "cat")                                                                              \
+	X(PH, "ph")                                                                                \
+	X(PID, "pid")                                                                              \
+	X(TID, "tid")                                                                              \
+	X(TS, "ts")                                                                                \
+	X(DUR, "dur")                                                                              \
+	X(ID, "id")                                                                                \
+	X(ID2, "id2")                                                                              \
+	X(ID2_LOCAL, "id2.local")                                                                  \
+	X(ID2_GLOBAL, "id2.global")                                                                \
+	X(SCOPE, "scope")                                                                          \
+	X(ARGS, "args")                                                                            \
+	X(ARG_NAME, "args.name")                                                                   \
+	X(ARG_VALUE, "args.value")                                                                 \
+	X(ARG_HASH, "args.hash")                                                                   \
+	X(ARG_HHASH, "args.hhash")                                                                 \
+	X(ARG_FHASH, "args.fhash")                                                                 \
+	X(ARG_HOSTNAME, "args.hostname")                                                           \
+	X(ARG_FNAME, "args.fname")                                                                 \
+	X(ARG_P_IDX, "args.p_idx")                                                                 \
+	X(ARG_LEVEL, "args.level")                                                                 \
+	X(ARG_RET, "args.ret")                                                                     \
+	X(ARG_RET_SUM, "args.ret_sum")                                                             \
+	X(ARG_RET_MIN, "args.ret_min")                                                             \
+	X(ARG_RET_MAX, "args.ret_max")                                                             \
+	X(ARG_RET_LEN, "args.ret_len")                                                             \
+	X(ARG_RET_LEN_SUM, "args.ret_len_sum")                                                     \
+	X(ARG_STR_LEN, "args.str_len")                                                             \
+	X(ARG_STR_LEN_SUM, "args.str_len_sum")                                                     \
+	X(ARG_S_LEN, "args.s_len")                                                                 \
+	X(ARG_S_LEN_SUM, "args.s_len_sum")                                                         \
+	X(ARG_BYTES, "args.bytes")                                                                 \
+	X(ARG_SIZE, "args.size")                                                                   \
+	X(ARG_SIZE_SUM, "args.size_sum")                                                           \
+	X(ARG_SIZE_MIN, "args.size_min")                                                           \
+	X(ARG_SIZE_MAX, "args.size_max")                                                           \
+	X(ARG_DFT_CNT, "args.dft_cnt")                                                             \
+	X(ARG_DUR, "args.dur")                                                                     \
+	X(ARG_DUR_SUM, "args.dur_sum")                                                             \
+	X(ARG_FREQ, "args.freq")                                                                   \
+	X(ARG_COUNT, "args.count")                                                                 \
+	X(ARG_TIME, "args.time")                                                                   \
+	X(ARG_FREQUENCY, "args.frequency")                                                         \
+	X(ARG_DURATION, "args.duration")                                                           \
+	X(ARG_AVG_MS, "args.avg ms")                                                               \
+	X(ARG_DEVICE, "args.device")                                                               \
+	X(ARG_STREAM, "args.stream")                                                               \
+	X(ARG_CORRELATION, "args.correlation")
+#define AS_ENUMERATOR(field, name) field,
+#define AS_NAME(field, name) [field] = (name),
+
+/* These are the scanner's own numbers, which start after its first field. */
+enum input_field { SCANNERS_OWN_FIELD, EVENT_FIELDS(AS_ENUMERATOR) INPUT_FIELDS };
 
 extern const char *const input_fields[INPUT_FIELDS];
 

@@ -5,30 +5,32 @@
 #include "trace.h"
 #include "where/lib/pattern.h"
 
-/* The fields that are read, and then those that are only replaced. */
-enum field {
-	NAME = TC_DUR + 1,
-	CAT,
-	PART,
-	SOURCE,
-	HOST,
-	RANK,
-	PID,
-	TID,
-	WORLD_SIZE,
-	DEVICE,
-	STREAM,
-	CORRELATION,
-	EXTERNAL_ID,
-	OLD_EXTERNAL_ID,
-	COLLECTIVE_NAME,
-	GROUP_NAME,
-	OLD_GROUP_NAME,
-	GROUP_SIZE,
-	ELEMENTS,
-	ELEMENT_TYPE,
-	FIRST_REPLACED,
-};
+#define READ_FIELDS(X)                                                                             \
+	X(NAME, "name")                                                                            \
+	X(CAT, "cat")                                                                              \
+	X(PART, "part")                                                                            \
+	X(SOURCE, "source")                                                                        \
+	X(HOST, "host")                                                                            \
+	X(RANK, "rank")                                                                            \
+	X(PID, "pid")                                                                              \
+	X(TID, "tid")                                                                              \
+	X(WORLD_SIZE, "world_size")                                                                \
+	X(DEVICE, "device")                                                                        \
+	X(STREAM, "stream")                                                                        \
+	X(CORRELATION, "args.correlation")                                                         \
+	X(EXTERNAL_ID, "args.External id")                                                         \
+	X(OLD_EXTERNAL_ID, "args.external id")                                                     \
+	X(COLLECTIVE_NAME, "args.Collective name")                                                 \
+	X(GROUP_NAME, "args.Process Group Name")                                                   \
+	X(OLD_GROUP_NAME, "args.Process Group ID")                                                 \
+	X(GROUP_SIZE, "args.Group size")                                                           \
+	X(ELEMENTS, "args.In msg nelems")                                                          \
+	X(ELEMENT_TYPE, "args.dtype")
+#define AS_ENUMERATOR(field, name) field,
+#define AS_NAME(field, name) [field] = (name),
+
+/* The fields that every tool has, those that are read, and those that are only replaced. */
+enum field { LAST_COMMON_FIELD = TC_DUR, READ_FIELDS(AS_ENUMERATOR) FIRST_REPLACED };
 
 /* Starts as { 0 }, but for `trace`. */
 struct reader {
