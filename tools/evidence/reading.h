@@ -30,11 +30,11 @@ struct reading {
 	size_t topic_count;
 	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
 
-	tc_field name, cat, self_time, parent_cat;
 	tc_field_set as_word, as_number; /* the fields that spans keep */
 	size_t field_limit;		 /* every field that a topic reads is below it */
-	word latest[TC_MAX_FIELDS]; /* each field's last value, which the next record often repeats
-				     */
+	tc_field name, cat, self_time, parent_cat;
+	word part_name;		    /* 0 until part_name() has worked it out */
+	word latest[TC_MAX_FIELDS]; /* by field; the next record often repeats it */
 
 	struct tc_nest nest;
 	struct open_span *open; /* outermost first */
@@ -47,7 +47,6 @@ struct reading {
 	struct tc_threads record_threads; /* of the records that are not spans */
 	word *processes; /* by the number in `record_threads`; 0 if not known yet */
 	size_t process_capacity;
-	word part_name;
 	struct item record;
 };
 
