@@ -64,18 +64,6 @@ void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t)
 	tc_list_free(&names);
 }
 
-bool tc_fail_unseen(struct tc_tool *t, tc_field field)
-{
-	const struct tc_str name = tc_field_name(t, field);
-	struct tc_buf seen = { 0 };
-
-	tc_put_seen_fields(&seen, t);
-	tc_fail(t, "no record has the field '%.*s'; the fields are: %s", TC_SHOW(name),
-		seen.size ? tc_terminated(&seen) : "none");
-	tc_buf_free(&seen);
-	return false;
-}
-
 bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,
 		     const char *expected)
 {

@@ -401,15 +401,9 @@ int64_t tc_consumed(const struct tc_input *in)
 	return in->pass.stream->offset + (int64_t)in->pass.stream->used;
 }
 
-void tc_mend_rest(struct tc_input *in, tc_mender *mend)
+void tc_decode_rest(struct tc_input *in, struct tc_stream *(*decoder)(struct tc_stream *below))
 {
-	in->pass.stream = tc_stream_mend(in->pass.stream, mend);
-	in->pass.ended = false;
-}
-
-void tc_inflate_rest(struct tc_input *in)
-{
-	in->pass.stream = tc_stream_inflate_zlib(in->pass.stream);
+	in->pass.stream = decoder(in->pass.stream);
 	in->pass.ended = false;
 }
 

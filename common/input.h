@@ -75,9 +75,8 @@ bool tc_read_more(struct tc_input *in);
 struct tc_str tc_peek_quietly(struct tc_input *in, size_t size);
 /* Whether more input, or the end, comes within this time. */
 bool tc_input_comes_within(struct tc_input *in, int milliseconds);
-/* Sends the rest of the file through `mend`, or inflates it as a zlib stream. */
-void tc_mend_rest(struct tc_input *in, tc_mender *mend);
-void tc_inflate_rest(struct tc_input *in);
+/* Sends the rest of the file through one more decoder. */
+void tc_decode_rest(struct tc_input *in, struct tc_stream *(*decoder)(struct tc_stream *below));
 
 /* Goes on with a regular file that holds a copy of the current one, from its start. */
 void tc_replace_file(struct tc_input *in, int fd, int64_t size);

@@ -89,20 +89,6 @@ static bool parse_times(struct tc_str text, int64_t unit, int64_t *product)
 	       narrow((billionths * unit + 500000000) / 1000000000, product);
 }
 
-int32_t tc_time_unit_scale(struct tc_str unit)
-{
-	static const char *const names[][2] = { { "ns", "nanosecond" },
-						{ "us", "microsecond" },
-						{ "ms", "millisecond" },
-						{ "s", "second" } };
-
-	for (size_t i = 0; i < TC_COUNT(names); i++)
-		if (tc_equal(unit, tc_str_of(names[i][0])) ||
-		    tc_starts(unit, tc_str_of(names[i][1])))
-			return 3 * (int32_t)i;
-	return TC_IS(unit, "µs") ? 3 : -1;
-}
-
 bool tc_parse_duration(struct tc_str text, int64_t *ns)
 {
 	static const struct {

@@ -16,8 +16,6 @@ __extension__ typedef unsigned __int128 tc_uwide;
  */
 bool tc_parse_wide(struct tc_str text, int32_t scale, tc_wide *number);
 bool tc_parse_scaled(struct tc_str text, int32_t scale, int64_t *number);
-/* The power of ten of nanoseconds in a record's `unit` ("us", "seconds"); -1 if it is no time. */
-int32_t tc_time_unit_scale(struct tc_str unit);
 /* "250ns", "10us", "1.5ms", "2s", "5m" or "1h"; only "0" needs no unit. */
 bool tc_parse_duration(struct tc_str text, int64_t *ns);
 /* "4096", "64K", "512M", "2GiB": always powers of 1024. */

@@ -14,6 +14,8 @@ static void fail_to_write(struct tc_output *out)
 
 void tc_output_flush(struct tc_output *out)
 {
+	if (out->censor)
+		out->censor(&out->buf);
 	if (!out->broken && !tc_write_all(out->fd, tc_content(&out->buf)))
 		fail_to_write(out);
 	out->buf.size = 0;
@@ -72,33 +74,11 @@ void tc_output_end_file(struct tc_output *out)
 	use_descriptor(out, STDOUT_FILENO);
 }
 
-void tc_output_to_table(struct tc_output *out, const char *const *arguments)
+void tc_output_to_table(struct tc_output *out, pipeline *table)
 {
-	if (!out->is_terminal || out->path || out->log->stopped)
-		return;
-	pipecmd *const command = tc_own_command("tc-table");
-
-	if (!command) {
-		tc_log_fail(out->log,
-			    "a terminal needs tc-table, installed beside this program: %s",
-			    strerror(errno));
-		return;
-	}
-	while (*arguments)
-		pipecmd_arg(command, *arguments++);
-	out->table = pipeline_new_commands(command, NULL);
-	pipeline_want_in(out->table, -1);
-	pipeline_start(out->table);
-	use_descriptor(out, fileno(pipeline_get_infile(out->table)));
+	out->table = table;
 	out->is_table = true;
-}
-
-struct winsize tc_terminal_size(const struct tc_output *out)
-{
-	struct winsize size = { 0 };
-
-	ioctl(out->fd, TIOCGWINSZ, &size);
-	return size;
+	use_descriptor(out, fileno(pipeline_get_infile(table)));
 }
 
 static void end_with_error(struct tc_output *out)

@@ -6,8 +6,6 @@
 #include "record.h"
 #include "system.h"
 
-#include <sys/ioctl.h>
-
 #define TC_FLUSH_SIZE ((size_t)128 << 10)
 
 struct tc_output {
@@ -22,6 +20,7 @@ struct tc_output {
 	tc_field_set projection;		 /* the fields of `scanner` that it keeps */
 	struct tc_scanner scanner;
 	struct tc_buf whole_record;
+	void (*censor)(struct tc_buf *records); /* rewrites all that is written; or NULL */
 
 	/* The rest is output.c's own. */
 	struct tc_log *log;
@@ -41,17 +40,14 @@ void tc_output_close(struct tc_output *out);
 /* Writes to `path` until tc_output_end_file, which puts it in place unless the run has failed. */
 bool tc_output_to_file(struct tc_output *out, const char *path);
 void tc_output_end_file(struct tc_output *out);
-/* On a terminal, sends all that follows through tc-table. The arguments end with NULL. */
-void tc_output_to_table(struct tc_output *out, const char *const *arguments);
+/* Sends all that follows to a tc-table that has been started, and waits for it at the end. */
+void tc_output_to_table(struct tc_output *out, pipeline *table);
 
 /* For a program that is to write the output in this one's place. */
 static inline int tc_output_descriptor(const struct tc_output *out)
 {
 	return out->fd;
 }
-
-/* The terminal's size, or zeros. */
-struct winsize tc_terminal_size(const struct tc_output *out);
 
 void tc_output_flush(struct tc_output *out);
 /*

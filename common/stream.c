@@ -102,20 +102,3 @@ bool tc_stream_wait(const struct tc_stream *s, int milliseconds)
 	return file->start >= 0 ||
 	       poll(&(struct pollfd){ file->fd, POLLIN, 0 }, 1, milliseconds) != 0;
 }
-
-static void mend_some(struct tc_stream *s)
-{
-	tc_mender *const mend = *(tc_mender **)s->state;
-
-	tc_stream_fill(s->below);
-	s->below->used += mend(tc_stream_unread(s->below), s->below->ended, &s->buf);
-	s->ended = s->below->ended;
-}
-
-struct tc_stream *tc_stream_mend(struct tc_stream *below, tc_mender *mend)
-{
-	struct tc_stream *const s = tc_stream_new(below, mend_some, sizeof(mend));
-
-	*(tc_mender **)s->state = mend;
-	return s;
-}

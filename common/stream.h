@@ -18,9 +18,6 @@ enum tc_damage {
 	TC_TOO_DEEP,	   /* packed more than TC_MAX_PACKINGS times */
 };
 
-/* Rewrites as much of `text` as it can judge, and gives that size. */
-typedef size_t tc_mender(struct tc_str text, bool is_last, struct tc_buf *mended);
-
 struct tc_stream {
 	struct tc_buf buf; /* padded */
 	size_t used;	   /* how much of `buf` has been consumed */
@@ -64,6 +61,5 @@ bool tc_stream_wait(const struct tc_stream *stream, int milliseconds);
 struct tc_stream *tc_stream_unpack(struct tc_stream *s); /* as many as its content calls for */
 struct tc_stream *tc_stream_inflate_gzip(struct tc_stream *below);
 struct tc_stream *tc_stream_inflate_zlib(struct tc_stream *below);
-struct tc_stream *tc_stream_mend(struct tc_stream *below, tc_mender *mend);
 
 #endif

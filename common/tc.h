@@ -101,8 +101,6 @@ void tc_list_seen(const struct tc_tool *t, struct tc_list *names);
 void tc_note_seen(struct tc_tool *t, struct tc_str name);
 /* The same names, as "name, cat, args.fd". */
 void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t);
-/* Fails because no record had the field, and lists those that there were. */
-bool tc_fail_unseen(struct tc_tool *t, tc_field field);
 
 /* Rejects the record: the field is missing, or is not `expected` ("a whole number"). */
 bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,
@@ -154,12 +152,6 @@ static inline void tc_flush_if_full(struct tc_tool *t)
 {
 	if (TC_UNLIKELY(t->out.buf.size >= TC_FLUSH_SIZE))
 		tc_output_flush_most(&t->out);
-}
-
-/* If the output is a terminal, sends it through tc-table. The arguments end with NULL. */
-static inline void tc_show_as_table(struct tc_tool *t, const char *const *arguments)
-{
-	tc_output_to_table(&t->out, arguments);
 }
 
 #endif

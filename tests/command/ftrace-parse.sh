@@ -146,7 +146,7 @@ test_a_damaged_event_fails_the_run_unless_it_is_salvaged() {
 	printf '%s\n' 'version = 6' 'CPU 3 is empty' 'cpus=8' '' '# note' 'a-1 [000] 1.0: e: x=1' 'prio=120 target_cpu=001' \
 		'a-1 [000] 2.0: tracing_mark_write: text' '#a-1 [000] d..2.  3.' 'a-1 [000] 4.0: e: x=2' '0] 4.000001: e: lost' >trace
 	printf 'a-1 [000] 5.0: sched_sw' >>trace
-	fails 1 'trace:7: not a line of ftrace: prio=120 target_cpu=001; --salvage' tc-ftrace-parse trace
+	fails 1 'trace:7: not a line of ftrace; --salvage' tc-ftrace-parse trace
 	tc-ftrace-parse --salvage trace 2>err | row body | is x=1 text x=2
 	grep -Eo 'trace:[0-9]+' err | is trace:7 trace:9 trace:11 trace:12
 	printf 'a-1 [000] 1.0: e: x=1\n\0\0\0\n' | fails 1 'stdin:2: not a line' tc-ftrace-parse
@@ -158,7 +158,7 @@ test_text_that_is_no_event_costs_one_warning() {
 		'a-1 [000] 2.0: tracing_mark_write: B|1|SELECT a' '  WHERE b=1' 'a-1 [000] 3.0: tracing_mark_write: E|1' >trace
 	printf '^C' >>trace
 	tc-ftrace-parse trace 2>err | row name | is e tracing_mark_write tracing_mark_write 'SELECT a'
-	sed 's/.*warning: //' err | is 'trace:1: left out text that is no event: * daemon not running; starting now at tcp:5037'
+	sed 's/.*warning: //' err | is 'trace:1: left out text that is no event'
 	fails 1 'trace:1: left out text' tc-ftrace-parse --strict trace
 	printf 'node1\nnode2\n' | fails 1 'nothing in it can be read' tc-ftrace-parse
 }

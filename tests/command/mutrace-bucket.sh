@@ -133,7 +133,7 @@ test_bad_lines_are_errors_unless_salvaged() {
 		printf '%s\n' '7 0 1 0xa 1' "$line" '' '7 2000 1 0xa 2' >log
 		fails 1 'log:2: .*--salvage' tc-mutrace-bucket log
 		tc-mutrace-bucket --salvage --format legacy <log 2>err | is '0 1 0xa 1' '2 1 0xa 2'
-		has "stdin:2: .*: $line\$" <err
+		has 'stdin:2: ' <err
 		has 'skipped 1 ' <err
 	done
 	printf '7 0 1 0xa 1\n7 1\n' | fails 1 'stdin:2: the line is cut short' tc-mutrace-bucket

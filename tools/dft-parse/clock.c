@@ -33,8 +33,8 @@ static bool refuse(struct clock *clock, const struct tc_record *record, tc_field
 
 	if (!value.size)
 		return tc_skip(clock->tool, "the event has no \"%s\"", input_fields[field]);
-	return tc_skip(clock->tool, "\"%s\" is %.*s: not a number, or beyond 292 years",
-		       input_fields[field], TC_SHOW(value));
+	return tc_skip(clock->tool, "\"%s\" is not a number, or is beyond 292 years",
+		       input_fields[field]);
 }
 
 /*

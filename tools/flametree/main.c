@@ -2,6 +2,7 @@
 #include "parsers/lib/keys.h"
 #include "profile.h"
 #include "reshape.h"
+#include "table/lib/showing.h"
 #include "where/lib/pattern.h"
 
 #include <stdio.h>

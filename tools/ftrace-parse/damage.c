@@ -60,7 +60,6 @@ static bool is_foreign_file(const struct tc_input *in)
 void read_stray_line(struct parser *p, struct tc_str line)
 {
 	struct tc_tool *const t = &p->tool;
-	const struct tc_str text = tc_trim(line);
 	/* An app may put anything in a marker's name, such as SQL of several lines. */
 	const bool may_be_name = p->trace.has_events && p->event.marker.phase;
 	/* A crash leaves zeros in place of whole lines. */
@@ -72,11 +71,11 @@ void read_stray_line(struct parser *p, struct tc_str line)
 	if (is_foreign_file(t->in))
 		tc_wrong_format(t->in);
 	else if (tc_line_is_cut(t->in) && tc_is_understood(t->in) && !is_prompt(line))
-		tc_skip(t, "the file is cut in the middle of a line: %.*s", TC_SHOW(text));
+		tc_skip(t, "the file is cut in the middle of a line");
 	else if (is_damaged)
-		tc_skip(t, "not a line of ftrace: %.*s", TC_SHOW(text));
+		tc_skip(t, "not a line of ftrace");
 	else
-		tc_mend(t, "left out text that is no event: %.*s", TC_SHOW(text));
+		tc_mend(t, "left out text that is no event");
 	p->trace.has_stray_lines = true;
 }
 

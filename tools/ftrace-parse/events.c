@@ -131,8 +131,7 @@ static void read_graph_event(struct parser *p, const struct header *header)
 	struct graph_line line;
 
 	if (!parse_graph_call(p->event.body, &line) || line.shape > GRAPH_EXIT) {
-		tc_skip(&p->tool, "not a call as function_graph prints one: %.*s",
-			TC_SHOW(p->event.body));
+		tc_skip(&p->tool, "not a call as function_graph prints one");
 		return;
 	}
 	line.header = *header;

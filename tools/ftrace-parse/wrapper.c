@@ -37,6 +37,18 @@ static size_t undo_terminal(struct tc_str text, bool is_last, struct tc_buf *men
 	return size;
 }
 
+static void undo_some(struct tc_stream *s)
+{
+	tc_stream_fill(s->below);
+	s->below->used += undo_terminal(tc_stream_unread(s->below), s->below->ended, &s->buf);
+	s->ended = s->below->ended;
+}
+
+static struct tc_stream *without_added_returns(struct tc_stream *below)
+{
+	return tc_stream_new(below, undo_some, 1);
+}
+
 /* `line` ends in "TRACE:". Its own line end shows what adb has done to the bytes after it. */
 static void start_atrace(struct parser *p, struct tc_str line)
 {
@@ -49,8 +61,8 @@ static void start_atrace(struct parser *p, struct tc_str line)
 	    !strchr("\x01\x5e\x9c\xda", next.at[1]))
 		return;
 	for (size_t returns = 1; returns < line_end && returns <= MAX_ADDED_RETURNS; returns++)
-		tc_mend_rest(in, undo_terminal);
-	tc_inflate_rest(in);
+		tc_decode_rest(in, without_added_returns);
+	tc_decode_rest(in, tc_stream_inflate_zlib);
 }
 
 static bool starts_in_any_case(struct tc_str text, const char *prefix)

@@ -94,7 +94,7 @@ static void convert_log(struct bucketer *b)
 		} else if (tc_starts(tc_trim(text), TC_STR("#"))) {
 			tc_mend(t, "took a line that starts with # for a comment");
 		} else if (tc_trim(text).size) {
-			tc_skip(t, "%s: %.*s", fault, TC_SHOW(text));
+			tc_skip(t, "%s", fault);
 		}
 	}
 	close_spans(&b->spans);

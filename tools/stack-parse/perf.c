@@ -180,7 +180,7 @@ static bool is_message(const struct reader *r, struct tc_str line)
 static void pass_over(struct reader *r, struct tc_str line, const char *expected)
 {
 	if (is_message(r, line))
-		tc_mend(r->tool, "passed over a line that is no sample: %.*s", TC_SHOW(line));
+		tc_mend(r->tool, "passed over a line that is no sample");
 	else
 		tc_skip(r->tool, "expected %s", expected);
 }

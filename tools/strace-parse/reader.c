@@ -107,8 +107,7 @@ static void start_fragment(struct reader *reader, struct tc_str text, const stru
 static void lose_fragment(struct reader *reader)
 {
 	reader->has_fragment = false;
-	lose(reader, "line %" PRIu64 " is cut short: %.*s", reader->fragment_line,
-	     TC_SHOW(tc_content(&reader->fragment)));
+	lose(reader, "line %" PRIu64 " is cut short", reader->fragment_line);
 }
 
 static bool is_ending(const struct reader *reader, struct tc_str text, struct line *line)
@@ -187,22 +186,19 @@ static void judge_stray_text(struct reader *reader, struct tc_str text)
 	const enum extent extent = parse_line(text, &line);
 
 	if (extent == WHOLE && (line.who || line.clock || line.dur != UNKNOWN))
-		lose(reader, "the thread or the time is not in the form of the first line: %.*s",
-		     TC_SHOW(text));
+		lose(reader, "the thread or the time is not in the form of the first line");
 	else if (reader->has_form && extent >= HEADER_ONLY &&
 		 (line.who == BRACKETED || (line.who == BARE && reader->is_bare) ||
 		  (line.decimals >= 6 && has_header_of_log(reader, &line))))
-		lose(reader, "no call, signal or exit follows the thread and the time: %.*s",
-		     TC_SHOW(text));
+		lose(reader, "no call, signal or exit follows the thread and the time");
 	else if (is_ending(reader, text, &line) &&
 		 (line.dur != UNKNOWN || line.ending == SUSPENDED || text.at[0] == ')'))
-		lose(reader, "the start of this call is missing: %.*s", TC_SHOW(text));
+		lose(reader, "the start of this call is missing");
 	else if (reader->has_form && tc_digit_run(text.at) >= TC_MIN(text.size, 2) &&
 		 (reader->is_bare || (reader->clock && tc_line_is_cut(reader->in))))
-		lose(reader, "the line is cut or damaged within its thread or its time: %.*s",
-		     TC_SHOW(text));
+		lose(reader, "the line is cut or damaged within its thread or its time");
 	else if (reader->has_durations && ends_in_duration(text))
-		lose(reader, "this call is damaged: %.*s", TC_SHOW(text));
+		lose(reader, "this call is damaged");
 	else
 		note_output(reader);
 }

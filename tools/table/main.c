@@ -1,5 +1,6 @@
 /* tc-table: shows records as a table, a tree, CSV or Markdown. Holds the rows that it shows. */
 #include "table.h"
+#include "table/lib/showing.h"
 
 #include <stdlib.h>
 

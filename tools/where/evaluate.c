@@ -1,4 +1,5 @@
 #include "expression.h"
+#include "table/lib/quantity.h"
 
 static uint32_t outcome_of(int order)
 {

@@ -1,6 +1,7 @@
 #include "parser.h"
 
 #include "sift.h"
+#include "urls.h"
 
 static void list_traces(struct tc_log *log, char *const *paths, size_t count,
 			const char *output_path, struct tc_list *traces)
@@ -47,6 +48,7 @@ bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, cha
 	};
 
 	tc_start(t, spec, options, argc, argv);
+	t->out.censor = tc_hide_url_secrets;
 	if (t->source && t->no_source)
 		tc_misuse(t, "give --source or --no-source, not both");
 	if (tc_ok(t))

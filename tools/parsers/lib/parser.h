@@ -21,6 +21,7 @@ TC_PRINTF(2) void tc_warn_of_file(struct tc_tool *t, const char *format, ...);
 
 /*
  * What a parser may lose; tc(7) has the rule. These name the file, and the line if it has lines.
+ * No message may quote the line: it may hold a buffer or an argument, and warnings reach the page.
  * An event cannot be read, or the file is cut: a failure, unless --salvage counts it.
  */
 TC_PRINTF(2) bool tc_skip(struct tc_tool *t, const char *format, ...);

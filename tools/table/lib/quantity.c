@@ -188,3 +188,17 @@ void tc_put_measured(struct tc_buf *buf, double number, struct tc_measure measur
 	if (holds == TC_HOLDS_BYTES_PER_SECOND || holds == TC_HOLDS_CALLS_PER_SECOND)
 		TC_PUT(buf, "/s");
 }
+
+int32_t tc_time_unit_scale(struct tc_str unit)
+{
+	static const char *const names[][2] = { { "ns", "nanosecond" },
+						{ "us", "microsecond" },
+						{ "ms", "millisecond" },
+						{ "s", "second" } };
+
+	for (size_t i = 0; i < TC_COUNT(names); i++)
+		if (tc_equal(unit, tc_str_of(names[i][0])) ||
+		    tc_starts(unit, tc_str_of(names[i][1])))
+			return 3 * (int32_t)i;
+	return TC_IS(unit, "µs") ? 3 : -1;
+}

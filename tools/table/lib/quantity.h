@@ -64,4 +64,7 @@ void tc_put_count(struct tc_buf *buf, uint64_t count);
 /* "12.5%" for 0.125, and "<0.1%" for what would round to nothing. */
 void tc_put_percent(struct tc_buf *buf, double fraction);
 
+/* The power of ten of nanoseconds in a record's `unit` ("us", "seconds"); -1 if it is no time. */
+int32_t tc_time_unit_scale(struct tc_str unit);
+
 #endif
