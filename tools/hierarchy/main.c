@@ -36,7 +36,7 @@ static void write_span(void *context, const struct tc_nested *span)
 
 	TC_GROW(h->ids, h->capacity, depth + 1);
 	take_id(h, &h->ids[depth]);
-	unpack(&h->packer, out, span->payload);
+	unpack_record(&h->packer, out, span->payload);
 	char *to = tc_room(out, 4 * TC_NUMBER_SIZE);
 
 	to = tc_print_again(TC_PRINT(to, ",\"event_id\":"), &h->ids[depth]);
@@ -74,7 +74,7 @@ static void run(struct hierarchy *h)
 			any_plain |= !tc_has(&record, TC_KIND);
 			tc_emit(t, &record);
 		} else if (tc_need_interval(t, &record, &time.start, &time.end)) {
-			pack(&h->packer, tc_nest_payload(&h->nest), &record, replaced);
+			pack_record(&h->packer, tc_nest_payload(&h->nest), &record, replaced);
 			h->nest.store.tool_memory = packer_memory(&h->packer);
 			tc_nest_add(&h->nest, &record, time);
 		}

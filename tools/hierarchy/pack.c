@@ -110,8 +110,8 @@ static struct tc_str kept_members(struct packer *packer, const struct tc_record 
 	return tc_content(&packer->members);
 }
 
-void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
-	  tc_field_set dropped)
+void pack_record(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
+		 tc_field_set dropped)
 {
 	const struct tc_str members = kept_members(packer, record, dropped);
 	struct layout *const layout =
@@ -138,7 +138,7 @@ void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *reco
 	tc_commit(to, end);
 }
 
-void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed)
+void unpack_record(const struct packer *packer, struct tc_buf *to, struct tc_str packed)
 {
 	const char *from = packed.at + sizeof(uint32_t), *const end = packed.at + packed.size;
 	uint32_t offset;

@@ -15,10 +15,10 @@ struct packer {
 };
 
 /* Appends the record's members, less the fields in `dropped`. */
-void pack(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
-	  tc_field_set dropped);
+void pack_record(struct packer *packer, struct tc_buf *to, const struct tc_record *record,
+		 tc_field_set dropped);
 /* Appends those members as they were. `packed` is padded. */
-void unpack(const struct packer *packer, struct tc_buf *to, struct tc_str packed);
+void unpack_record(const struct packer *packer, struct tc_buf *to, struct tc_str packed);
 size_t packer_memory(const struct packer *packer);
 /* Leaves it empty and usable. */
 void packer_free(struct packer *packer);
