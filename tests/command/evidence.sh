@@ -44,3 +44,7 @@ test_work_on_a_gpu_stream_never_nests() {
 	quietly tc-hierarchy in | row name depth | is 'a 0' 'b 0' 'c 0'
 	quietly tc-evidence in | tc-where 'kind == "thread"' | row time wall | is '150 120'
 }
+
+test_a_number_in_a_key_ends_before_the_next_one_that_was_read() {
+	printf '{"pid":%s,"ts":%s,"dur":1}\n' 1.0 0 25 2 1 4 | tc-evidence --keys pid | tc-groupby --merge | row pid count | is '1 2' '25 1'
+}

@@ -9,7 +9,7 @@ const char *const tc_bin_names[TC_BINS] = {
 	"4mib_16mib", "16mib_64mib", "64mib_256mib", "256mib_1gib",  "1gib_4gib",   "4gib_plus",
 };
 
-/* A number in a record or a key is followed by a byte that ends it. */
+/* The number must be followed by a byte that ends it, as it is in a key. */
 static double approximate(struct tc_str number)
 {
 	return strtod(number.at, NULL);
@@ -21,9 +21,14 @@ static void put_number(struct tc_buf *buf, struct tc_str value)
 	const size_t start = buf->size;
 	tc_wide number;
 
+	/* Read from a copy, since other numbers may follow `value` with nothing between. */
+	tc_put(buf, value);
+	const double original = strtod(tc_terminated(buf) + start, NULL);
+
+	buf->size = start;
 	if (tc_parse_wide(value, KEY_DECIMALS, &number)) {
 		tc_put_wide(buf, number, KEY_DECIMALS);
-		if (strtod(tc_terminated(buf) + start, NULL) == approximate(value))
+		if (strtod(tc_terminated(buf) + start, NULL) == original)
 			return;
 	}
 	buf->size = start;

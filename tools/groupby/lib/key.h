@@ -30,7 +30,7 @@ static inline void tc_put_canonical(struct tc_buf *buf, struct tc_str value)
 	const char *const end = value.at + value.size;
 
 	if (value.size && (*value.at == '"' ? tc_skip_plain(value.at + 1, end) == end - 1 :
-					      tc_digit_run(value.at) == value.size))
+					      tc_digit_run(value.at) >= value.size))
 		tc_commit(buf, tc_print_padded(tc_room(buf, value.size), value));
 	else
 		tc_put_canonical_slowly(buf, value);
