@@ -315,3 +315,13 @@ test_evidence_merges_in_any_order_and_is_known_if_cut() {
 	head -n -1 whole >short
 	fails 1 'cut short' tc-evidence --merge short
 }
+
+test_a_straggler_is_found_among_more_processes_than_are_read_at_first() {
+	awk 'BEGIN { for (i = 1; i <= 2500; i++)
+		printf "{\"name\":\"work\",\"cat\":\"app\",\"host\":\"a\",\"pid\":%d,\"tid\":1,\"rank\":%d,\"ts\":0,\"dur\":%d}\n", i, i, i == 2400 ? 9e6 : 1e6 }' >in
+	mkdir out
+	tc-evidence -o out/evidence.ndjson in
+	: >out/layers.ndjson
+	tc-diagnose --rules straggler out | row rank cost | is '2400 8000000'
+	tc-diagnose --rules straggler --format text out | has '2,500 peers'
+}

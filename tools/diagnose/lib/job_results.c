@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #define EVIDENCE_VERSION 1
+/* Of each kind of evidence. The rest are read again if they are needed, which many never are. */
+#define ROWS_KEPT_AT_FIRST 2048
 
 const char *tc_path_of(const char *folder, enum tc_result result, const char *measure)
 {
@@ -70,20 +72,22 @@ static const struct tc_row *filled(struct tc_job *job, enum tc_result result, st
 	return row;
 }
 
-/* Rows of evidence are many, so tc_evidence_of fills them in only when their kind is needed. */
+static bool start_reading(struct tc_job *job, const char *path)
+{
+	job->path = path;
+	return tc_ok(job->tool) && exists(path) &&
+	       tc_read_from(job->tool, (char *const *)&job->path, 1);
+}
+
 static struct tc_rows read_rows(struct tc_job *job, enum tc_result result, const char *measure)
 {
-	const char *const path = tc_path_of(job->folder, result, measure);
 	struct tc_rows rows = { 0 };
 	struct tc_record record;
 
-	if (!tc_ok(job->tool) || !exists(path) || !tc_read_from(job->tool, (char *const *)&path, 1))
-		return rows;
-	while (tc_next(job->tool, &record)) {
-		struct tc_row *const row = tc_row_of(job->tool, path, &record);
-
-		TC_APPEND(&rows, result == TC_EVIDENCE ? row : filled(job, result, row));
-	}
+	if (start_reading(job, tc_path_of(job->folder, result, measure)))
+		while (tc_next(job->tool, &record))
+			TC_APPEND(&rows,
+				  filled(job, result, tc_row_of(job->tool, job->path, &record)));
 	return rows;
 }
 
@@ -120,26 +124,65 @@ static void add_evidence(struct tc_job *job, const char *kind, const struct tc_r
 		tc_file(&job->evidence, kind, row->process, row);
 }
 
-static void read_evidence(struct tc_job *job)
+static struct tc_str kind_of(const struct tc_record *record)
 {
-	const char *const path = tc_path_of(job->folder, TC_EVIDENCE, NULL);
+	return tc_unquoted(tc_get(record, TC_KIND));
+}
+
+static void count_row(struct tc_job *job, const struct tc_record *record)
+{
+	struct tc_unread *const unread = TC_MAP_AT(&job->unread, kind_of(record));
+
+	if (unread->count++ < ROWS_KEPT_AT_FIRST)
+		TC_APPEND(&unread->first, tc_row_of(job->tool, job->path, record));
+}
+
+/* Gives the number of rows that it announces. */
+static double read_header(struct tc_job *job, const struct tc_record *record)
+{
+	const struct tc_row *const header = tc_row_of(job->tool, job->path, record);
+
+	if (tc_number(header, "version") != EVIDENCE_VERSION)
+		tc_fail(job->tool, "%s: this evidence is from a newer release", job->path);
+	return tc_number(header, "rows");
+}
+
+static void survey_evidence(struct tc_job *job)
+{
+	struct tc_record record;
 	double due = 0;
 
-	TC_FOR_EACH (row, tc_result(job, TC_EVIDENCE)) {
-		const char *const kind = tc_text(row, "kind");
-
-		if (!tc_is(kind, "evidence") && due-- > 0)
-			tc_file(&job->unread, kind, NULL, row);
+	if (!start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)))
+		return;
+	while (tc_next(job->tool, &record)) {
+		if (!TC_IS(kind_of(&record), "evidence") && due-- > 0)
+			count_row(job, &record);
 		else if (due != 0)
 			break;
-		else if (tc_number(row, "version") == EVIDENCE_VERSION)
-			due = tc_number(row, "rows");
 		else
-			tc_fail(job->tool, "%s: this evidence is from a newer release", path);
+			due = read_header(job, &record);
 	}
 	if (due != 0)
-		tc_fail(job->tool, "%s: %s", path,
+		tc_fail(job->tool, "%s: %s", job->path,
 			due > 0 ? "it is cut short" : "this is not what tc-evidence wrote");
+}
+
+static void read_evidence(struct tc_job *job, const char *kind, struct tc_unread unread)
+{
+	const struct tc_str wanted = tc_str_of(kind);
+	struct tc_record record;
+	size_t seen = 0;
+
+	TC_FOR_EACH (row, unread.first)
+		add_evidence(job, kind, filled(job, TC_EVIDENCE, (struct tc_row *)row));
+	if (unread.count == unread.first.count ||
+	    !start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)))
+		return;
+	while (tc_next(job->tool, &record))
+		if (tc_equal(kind_of(&record), wanted) && seen++ >= unread.first.count)
+			add_evidence(
+				job, kind,
+				filled(job, TC_EVIDENCE, tc_row_of(job->tool, job->path, &record)));
 }
 
 /* Makes evidence from an older folder's summaries. Layers stand in for the outermost calls. */
@@ -196,10 +239,13 @@ static void find_threads(struct tc_job *job)
 struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
 			      const struct tc_process *process)
 {
+	struct tc_unread *const unread = TC_MAP_FIND(&job->unread, tc_str_of(kind));
+
 	kind = tc_keep(tc_str_of(kind));
-	if (!tc_find(&job->evidence, kind, NULL)->members.count)
-		TC_FOR_EACH (row, tc_find(&job->unread, kind, NULL)->members)
-			add_evidence(job, kind, filled(job, TC_EVIDENCE, (struct tc_row *)row));
+	if (unread && unread->count) {
+		read_evidence(job, kind, *unread);
+		*unread = (struct tc_unread){ 0 };
+	}
 	return tc_find(&job->evidence, kind, process)->members;
 }
 
@@ -280,7 +326,7 @@ bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
 	job->has_evidence = tc_has_result(job, TC_EVIDENCE);
 	job->facts = tc_longest(tc_having(tc_result(job, TC_JOB), "kind", "job"));
 	if (job->has_evidence)
-		read_evidence(job);
+		survey_evidence(job);
 	else
 		make_do_with_summaries(job);
 	find_threads(job);
@@ -290,4 +336,5 @@ bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
 void tc_job_close(struct tc_job *job)
 {
 	TC_MAP_FREE(&job->only_waits);
+	TC_MAP_FREE(&job->unread);
 }

@@ -19,6 +19,12 @@ struct tc_process {
 	bool drives_gpu;
 };
 
+/* The rows of a kind of evidence that nothing has asked for yet. */
+struct tc_unread {
+	size_t count;
+	struct tc_rows first;
+};
+
 struct tc_job {
 	struct tc_tool *tool;
 	const char *folder;
@@ -38,7 +44,9 @@ struct tc_job {
 	/* The rest is job_results.c's own. */
 	struct tc_rows results[TC_RESULTS];
 	bool is_read[TC_RESULTS];
-	struct tc_index unread, evidence, by_id, by_tid;
+	const char *path;		 /* of the file that is being read */
+	TC_MAP(struct tc_unread) unread; /* by kind */
+	struct tc_index evidence, by_id, by_tid;
 	TC_MAP(bool) only_waits;    /* by name and layer */
 	const struct tc_gpus *gpus; /* see gpu_results.h */
 };

@@ -20,7 +20,7 @@ static struct pool {
 
 void *tc_lasting(size_t count, size_t size)
 {
-	const size_t needed = (count * size / ALIGNMENT + 1) * ALIGNMENT;
+	const size_t needed = (TC_MAX(count * size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 
 	if (needed > pool.size - pool.used) {
 		void *const earlier = pool.block;

@@ -1,18 +1,26 @@
 #include "rows.h"
 
+#include "intern.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* A record's text, and where its top-level fields lie. Values are read only when they are asked
- * for. */
-struct tc_cells {
+/*
+ * The names of a record's top-level fields are stored once for all records like it, and its values
+ * as JSON, to be read when they are asked for. In both, the texts follow the last of the `ends`.
+ */
+struct tc_names {
 	struct tc_tool *tool;
-	const char *path, *text;
-	uint32_t line, count;
-	struct cell {
-		uint32_t key, end; /* the offsets of its name, and of its value's end */
-	} at[];
+	const char *path;
+	size_t count;
+	uint32_t ends[];
+};
+
+struct tc_cells {
+	const struct tc_names *names;
+	uint32_t line;
+	uint32_t ends[];
 };
 
 struct tc_slot {
@@ -22,34 +30,73 @@ struct tc_slot {
 
 static const struct tc_row none;
 
-static struct tc_row *new_row(const struct tc_cells *origin, const struct tc_record *record)
+static struct tc_str text_at(const uint32_t *ends, size_t count, size_t position)
 {
-	const struct tc_layout *const layout = record->layout;
-	struct tc_row *const row = tc_lasting(1, sizeof(*row));
-	struct tc_cells *const cells =
-		tc_lasting(1, sizeof(*cells) + layout->count * sizeof(*cells->at));
+	const char *const texts = (const char *)(ends + count);
 
-	*cells = *origin;
-	cells->text = memcpy(tc_lasting(record->text.size, 1), record->text.at, record->text.size);
-	cells->count = 0;
-	for (uint32_t i = 1; i <= layout->count; i++) {
-		const struct tc_member member = layout->members[i];
-		const struct tc_place value = record->places[i];
+	return tc_between(texts + (position ? ends[position - 1] : 0), texts + ends[position]);
+}
 
-		if (!member.depth && cells->text[value.offset] != 'n')
-			cells->at[cells->count++] =
-				(struct cell){ value.offset - member.key_distance + 1,
-					       value.offset + value.size };
+/* `texts` is padded. */
+static void put_texts(struct tc_buf *to, const struct tc_str *texts, size_t count)
+{
+	uint32_t end = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		end += (uint32_t)texts[i].size;
+		tc_put(to, TC_BYTES(end));
 	}
-	row->cells = cells;
-	return row;
+	for (size_t i = 0; i < count; i++)
+		tc_commit(to, tc_print_padded(tc_room(to, texts[i].size), texts[i]));
+}
+
+/* Leaves out the fields that are null. */
+static size_t split(const struct tc_record *record, struct tc_str *names, struct tc_str *values)
+{
+	size_t count = 0;
+
+	for (uint32_t i = 1; i <= record->layout->count; i++) {
+		const struct tc_member member = record->layout->members[i];
+		const char *const value = record->text.at + record->places[i].offset;
+
+		if (member.depth || *value == 'n')
+			continue;
+		names[count] =
+			(struct tc_str){ value - member.key_distance + 1, member.key_size - 2 };
+		values[count++] = (struct tc_str){ value, record->places[i].size };
+	}
+	return count;
+}
+
+static struct tc_row *new_row(struct tc_tool *t, const char *path, uint32_t line,
+			      const struct tc_record *record)
+{
+	struct tc_str *const keys =
+		tc_resize(NULL, 2 * (size_t)record->layout->count + 1, sizeof(*keys));
+	struct tc_str *const values = keys + record->layout->count;
+	struct tc_buf bytes = { 0 };
+	const struct tc_names names = { t, path, split(record, keys, values) };
+
+	tc_room(&bytes, sizeof(names) + 2 * record->text.size);
+	tc_put(&bytes, TC_BYTES(names));
+	put_texts(&bytes, keys, names.count);
+	const void *const kept_names = tc_keep(tc_content(&bytes));
+
+	bytes.size = 0;
+	put_texts(&bytes, values, names.count);
+	struct tc_cells *const cells = tc_lasting(1, offsetof(struct tc_cells, ends) + bytes.size);
+
+	cells->names = kept_names;
+	cells->line = line;
+	tc_print((char *)cells->ends, tc_content(&bytes));
+	tc_buf_free(&bytes);
+	free(keys);
+	return tc_copy((struct tc_row){ .cells = cells });
 }
 
 struct tc_row *tc_row_of(struct tc_tool *t, const char *path, const struct tc_record *record)
 {
-	const uint32_t line = (uint32_t)tc_line_number(t->in);
-
-	return new_row(&(struct tc_cells){ .tool = t, .path = path, .line = line }, record);
+	return new_row(t, path, (uint32_t)tc_line_number(t->in), record);
 }
 
 struct tc_row *tc_copy(struct tc_row row)
@@ -67,18 +114,14 @@ struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row)
 
 struct tc_str tc_json(const struct tc_row *row, const char *field)
 {
-	const struct tc_cells *const cells = row->cells;
+	const struct tc_names *const names = row->cells ? row->cells->names : NULL;
+	const struct tc_str wanted = tc_str_of(field);
 
-	for (uint32_t i = 0; cells && i < cells->count; i++) {
-		const char *at = cells->text + cells->at[i].key, *wanted = field;
+	for (size_t i = 0; names && i < names->count; i++) {
+		const struct tc_str name = text_at(names->ends, names->count, i);
 
-		for (; *wanted && *at == *wanted; wanted++)
-			at++;
-		if (*wanted || *at++ != '"')
-			continue;
-		while (*at == ':' || *at <= ' ')
-			at++;
-		return tc_between(at, cells->text + cells->at[i].end);
+		if (name.size == wanted.size && *name.at == *field && tc_equal(name, wanted))
+			return text_at(row->cells->ends, names->count, i);
 	}
 	return TC_STR("");
 }
@@ -107,8 +150,9 @@ double tc_number(const struct tc_row *row, const char *field)
 	if (!value.size || tc_parse_digits(value, &whole))
 		return (double)whole;
 	if (!tc_parse_wide(tc_unquoted(value), 9, &billionths))
-		tc_fail(row->cells->tool, "%s:%" PRIu32 ": \"%s\" must be a number, not %.*s",
-			row->cells->path, row->cells->line, field, TC_SHOW(value));
+		tc_fail(row->cells->names->tool,
+			"%s:%" PRIu32 ": \"%s\" must be a number, not %.*s",
+			row->cells->names->path, row->cells->line, field, TC_SHOW(value));
 	return (double)billionths / 1e9;
 }
 
@@ -117,9 +161,9 @@ const struct tc_row *tc_object(const struct tc_row *row, const char *field)
 	const struct tc_str value = tc_json(row, field);
 	struct tc_record record;
 
-	if (tc_type_of(value) != TC_OBJECT || !tc_rescan(row->cells->tool, value, &record))
+	if (tc_type_of(value) != TC_OBJECT || !tc_rescan(row->cells->names->tool, value, &record))
 		return &none;
-	return new_row(row->cells, &record);
+	return new_row(row->cells->names->tool, row->cells->names->path, row->cells->line, &record);
 }
 
 struct tc_texts tc_items(const struct tc_row *row, const char *field)
