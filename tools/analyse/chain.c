@@ -138,6 +138,14 @@ void chain_free(struct chain *chain)
 	tc_list_free(&chain->fields);
 }
 
+pipecmd *summary_merger(const struct settings *settings)
+{
+	pipecmd *const merger = stage("tc-groupby", "--merge", NULL);
+
+	pipecmd_argf(merger, "--memory=%" PRId64, settings->job_memory);
+	return merger;
+}
+
 pipeline *merging(struct tc_list *paths, pipecmd *merger)
 {
 	return pipeline_new_commands(concatenation(paths), merger, NULL);

@@ -28,5 +28,7 @@ void chain_free(struct chain *chain);
 
 /* A pipeline that feeds these files to `merger`. It takes over the list. */
 pipeline *merging(struct tc_list *paths, pipecmd *merger);
+/* tc-groupby --merge, within a job's memory. */
+pipecmd *summary_merger(const struct settings *settings);
 
 #endif

@@ -50,7 +50,7 @@ static void merge_partials(struct merge *m)
 	     NULL);
 	for (enum tc_result result = 0; result < TC_SUMMARIES; result++) {
 		pipeline *const stages =
-			partials(m, result, NULL, stage("tc-groupby", "--merge", NULL));
+			partials(m, result, NULL, summary_merger(m->job->settings));
 
 		if (result == TC_BANDWIDTH)
 			pipeline_command(stages,

@@ -134,7 +134,7 @@ static void merge_partials(struct summary *s, struct pool *pool)
 	FOR_SHARDS (shard, &s->done)
 		tc_list_add(&paths, tc_str_of(path_in(&path, shard->folder, PARTIAL_FILE)));
 	pool_run(pool,
-		 into_output(merging(&paths, stage("tc-groupby", "--merge", NULL)), s->job->tool));
+		 into_output(merging(&paths, summary_merger(s->job->settings)), s->job->tool));
 	pool_finish(pool);
 	tc_buf_free(&path);
 }

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define SUMS_SHARE 4 /* they get a quarter of --memory, and the spans the rest */
+
 #define LIST_TOPIC(name) &name##_topic,
 static const struct topic *const topics[] = { TOPICS(LIST_TOPIC) };
 
@@ -42,6 +44,8 @@ static void read_trace(struct evidence *e)
 {
 	struct reading reading;
 
+	e->options.sums_memory = (size_t)e->nesting.memory / SUMS_SHARE;
+	e->nesting.memory -= (int64_t)e->options.sums_memory;
 	reading_init(&reading, &e->tool, &e->options, &e->dictionary, e->nesting);
 	for (size_t i = 0; i < TOPIC_COUNT; i++)
 		if (is_wanted(&e->options, topics[i]))

@@ -67,6 +67,7 @@ static inline tc_wide wall_time(const struct thread *thread)
 struct options {
 	const char *partials; /* the folder for them, or NULL if they are not wanted */
 	int64_t bucket;
+	size_t sums_memory; /* the part of --memory for intervals that wait to be summed */
 	struct tc_list part_names;
 	struct tc_settings summary; /* of --keys, which asks for this summary and nothing else */
 };

@@ -76,7 +76,8 @@ void views_add_view(struct views *views, struct pass *p, const struct tc_setting
 
 	if (!views->shortcuts)
 		views->shortcuts = tc_zeroed(1 << SHORTCUT_BITS, sizeof(*views->shortcuts));
-	if (tc_summary_init(&view->summary, p->tool, settings) && !can_make(p->tool, plan))
+	if (tc_summary_init(&view->summary, p->tool, settings, p->options->sums_memory) &&
+	    !can_make(p->tool, plan))
 		tc_misuse(p->tool,
 			  "these keys or values need tc-hierarchy | tc-selftime | tc-groupby");
 	tc_add_needs(&views->needs, &view->summary);

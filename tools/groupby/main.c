@@ -6,10 +6,13 @@
 
 #include <stdlib.h>
 
+#define DEFAULT_MEMORY (INT64_C(512) << 20)
+
 struct groupby {
 	struct tc_tool tool;
 	struct tc_settings settings;
 	struct tc_list summaries;
+	int64_t memory;
 	bool partial, merge;
 };
 
@@ -19,7 +22,7 @@ static void summarise(struct groupby *g)
 	struct tc_settings adopted = { 0 };
 	struct tc_summary summary;
 
-	if (tc_summary_init(&summary, t, &g->settings) &&
+	if (tc_summary_init(&summary, t, &g->settings, (size_t)g->memory) &&
 	    (!(g->partial || g->merge) || tc_check_partial_plan(&summary))) {
 		if (g->merge)
 			merge_partials(&summary, &adopted);
@@ -58,7 +61,8 @@ static void summarise_many_ways(struct groupby *g)
 	struct tc_summary *const summaries = tc_zeroed(count, sizeof(*summaries));
 
 	for (size_t i = 0; i < count && tc_ok(t); i++)
-		if (read_summary(g, settings, i) && tc_summary_init(&summaries[i], t, &settings[i]))
+		if (read_summary(g, settings, i) &&
+		    tc_summary_init(&summaries[i], t, &settings[i], (size_t)g->memory / count))
 			tc_check_partial_plan(&summaries[i]);
 	if (tc_ok(t))
 		read_records(t, summaries, count);
@@ -89,7 +93,7 @@ static void run(struct groupby *g)
 
 int main(int argc, char **argv)
 {
-	struct groupby g = { 0 };
+	struct groupby g = { .memory = DEFAULT_MEMORY };
 	const struct tc_option options[] = {
 		{ "keys", 'k', TC_LIST, &g.settings.keys, "LIST",
 		  "fields to group by; also ts:1s, size:bin, file:dir, name:family" },
@@ -115,6 +119,8 @@ int main(int argc, char **argv)
 		{ "merge", 0, TC_FLAG, &g.merge, NULL, "read partials instead of records" },
 		{ "summary", 0, TC_REPEATED, &g.summaries, "JSON",
 		  "write a partial to a file; repeat for many in one pass" },
+		{ "memory", 'm', TC_SIZE, &g.memory, "SIZE",
+		  "for the intervals of --rates (default 512M)" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

@@ -30,7 +30,7 @@ static void adopt_settings(struct merge *m, struct tc_str options)
 		return;
 	}
 	tc_put_settings(&m->options, m->adopted);
-	tc_summary_init(m->summary, m->summary->tool, m->adopted);
+	tc_summary_init(m->summary, m->summary->tool, m->adopted, m->summary->memory);
 }
 
 static void read_header(struct merge *m, const struct tc_record *header)

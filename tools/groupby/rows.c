@@ -242,13 +242,12 @@ static void prepare(struct row_writer *r)
 	tc_histogram_sort(&s->histogram);
 	tc_busy_unite(&s->busy);
 	r->activities = tc_zeroed(s->sums.keys.count, sizeof(*r->activities));
-	for (size_t i = 0; i < s->busy.count; i++) {
-		const struct tc_piece *const piece = &s->busy.intervals[i];
-		struct activity *const activity = &r->activities[piece->group];
+	for (struct tc_piece piece; tc_busy_take(&s->busy, &piece);) {
+		struct activity *const activity = &r->activities[piece.group];
 
-		activity->busy_time += (uint64_t)piece->end - (uint64_t)piece->start;
-		activity->first_start = activity->any ? activity->first_start : piece->start;
-		activity->last_end = piece->end;
+		activity->busy_time += (uint64_t)piece.end - (uint64_t)piece.start;
+		activity->first_start = activity->any ? activity->first_start : piece.start;
+		activity->last_end = piece.end;
 		activity->any = true;
 	}
 	r->distinct_counts =

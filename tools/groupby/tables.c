@@ -132,8 +132,7 @@ static void read_sum(struct table_reader *r)
 	if (!r->summary->plan.only_sums)
 		reject_damaged(r->summary->tool);
 	if (tc_ok(r->summary->tool))
-		tc_sums_add_moments(&r->summary->sums, group, column,
-				    &(struct tc_moments){ .sum = sum });
+		tc_sums_add_sum(&r->summary->sums, group, column, sum);
 }
 
 static void read_bucket(struct table_reader *r)

@@ -1,5 +1,7 @@
 #include "busy.h"
 
+#include "intern.h"
+
 #include <stdlib.h>
 
 #define DIGIT_BITS 11
@@ -7,6 +9,25 @@
 #define TIME_DIGITS 6
 #define GROUP_DIGITS 3
 #define LEAST_CAPACITY 16384
+#define LEAST_SORTER_BUDGET ((size_t)4 << 20) /* with less, its many runs would take more */
+#define TIMES_SIZE offsetof(struct tc_piece, group)
+
+static int by_start(const void *left, const void *right)
+{
+	return TC_ORDER(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+/* A quarter each is for the intervals and for sorting them, and the rest for the sorter. */
+struct tc_busy tc_busy_within(struct tc_tool *t, size_t budget)
+{
+	return (struct tc_busy){
+		.most = TC_MAX(budget / 4 / sizeof(struct tc_piece), LEAST_CAPACITY),
+		.earlier = { .tool = t,
+			     .budget = TC_MAX(budget / 2, LEAST_SORTER_BUDGET),
+			     .order = by_start },
+		.last_group = TC_NONE,
+	};
+}
 
 static bool absorb(struct tc_piece *into, const struct tc_piece *other)
 {
@@ -66,12 +87,14 @@ static void sort_intervals(struct tc_busy *busy)
 }
 
 /* An instant adds no busy time, so it matters only as its group's first or last interval. */
-static bool is_inner_instant(const struct tc_piece *interval)
+static bool is_inner_instant(const struct tc_piece *interval, uint32_t group_before,
+			     uint32_t group_after)
 {
-	return interval->start == interval->end && interval[-1].group == interval->group;
+	return interval->start == interval->end && interval->group == group_before &&
+	       interval->group == group_after;
 }
 
-void tc_busy_unite(struct tc_busy *busy)
+static void unite_held(struct tc_busy *busy)
 {
 	size_t last = 0;
 
@@ -83,20 +106,86 @@ void tc_busy_unite(struct tc_busy *busy)
 
 		if (absorb(kept, &busy->intervals[i]))
 			continue;
-		last += !(last && kept->group == busy->intervals[i].group &&
-			  is_inner_instant(kept));
+		last += !(last && is_inner_instant(kept, kept[-1].group, busy->intervals[i].group));
 		busy->intervals[last] = busy->intervals[i];
 	}
 	busy->count = last + 1;
+}
+
+static void move_to_sorter(struct tc_busy *busy)
+{
+	for (size_t i = 0; i < busy->count; i++)
+		tc_sorter_add(&busy->earlier, busy->intervals[i].group,
+			      (struct tc_str){ (const char *)&busy->intervals[i], TIMES_SIZE });
+	busy->count = 0;
+	busy->has_earlier = true;
+}
+
+static void make_room(struct tc_busy *busy)
+{
+	unite_held(busy);
+	if (busy->capacity == busy->most && busy->count > busy->most / 2)
+		move_to_sorter(busy);
+	busy->capacity =
+		TC_MIN(TC_MAX(busy->capacity, 2 * busy->count + LEAST_CAPACITY), busy->most);
+	busy->intervals = tc_resize(busy->intervals, busy->capacity, sizeof(*busy->intervals));
 }
 
 void tc_busy_add(struct tc_busy *busy, struct tc_piece interval)
 {
 	if (busy->count && absorb(&busy->intervals[busy->count - 1], &interval))
 		return;
-	if (busy->count == busy->capacity) {
-		tc_busy_unite(busy);
-		TC_GROW(busy->intervals, busy->capacity, 2 * busy->count + LEAST_CAPACITY);
-	}
+	if (busy->count == busy->capacity)
+		make_room(busy);
 	busy->intervals[busy->count++] = interval;
+}
+
+void tc_busy_unite(struct tc_busy *busy)
+{
+	unite_held(busy);
+	if (busy->has_earlier) {
+		move_to_sorter(busy);
+		tc_sorter_sort(&busy->earlier);
+	}
+}
+
+static bool peek(const struct tc_sorter *sorter, struct tc_piece *piece)
+{
+	const void *const times = tc_sorter_peek(sorter);
+
+	if (times)
+		memcpy(piece, times, TIMES_SIZE);
+	piece->group = (uint32_t)sorter->key;
+	return times;
+}
+
+static bool take_from_sorter(struct tc_busy *busy, struct tc_piece *piece)
+{
+	while (peek(&busy->earlier, piece)) {
+		struct tc_piece next;
+		bool has_next;
+
+		do
+			tc_sorter_pop(&busy->earlier);
+		while ((has_next = peek(&busy->earlier, &next)) && absorb(piece, &next));
+		if (!has_next || !is_inner_instant(piece, busy->last_group, next.group)) {
+			busy->last_group = piece->group;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool tc_busy_take(struct tc_busy *busy, struct tc_piece *piece)
+{
+	if (busy->taken == busy->count)
+		return take_from_sorter(busy, piece);
+	*piece = busy->intervals[busy->taken++];
+	return true;
+}
+
+void tc_busy_free(struct tc_busy *busy)
+{
+	free(busy->intervals);
+	tc_sorter_clear(&busy->earlier);
 }

@@ -171,21 +171,22 @@ static void put_step(struct partial *p, int64_t from, int64_t to)
 static void put_runs(struct partial *p)
 {
 	struct tc_busy *const busy = &p->summary->busy;
+	struct tc_piece piece;
 
 	tc_busy_unite(busy);
-	for (size_t i = 0; i < busy->count;) {
-		const struct tc_piece *const first = &busy->intervals[i];
-		const size_t end = TC_MIN(i + LONGEST_RUN, busy->count);
+	for (bool has_more = tc_busy_take(busy, &piece); has_more;) {
+		const uint32_t group = piece.group;
+		int64_t time = piece.start;
 
 		start_item(p, "runs");
-		put_small(p, first->group);
-		put_wide(p, first->start, 0);
+		put_small(p, group);
+		put_wide(p, time, 0);
 		TC_PUT(p->out, ",\"");
-		for (int64_t time = first->start;
-		     i < end && busy->intervals[i].group == first->group;
-		     time = busy->intervals[i++].end) {
-			put_step(p, time, busy->intervals[i].start);
-			put_step(p, busy->intervals[i].start, busy->intervals[i].end);
+		for (size_t i = 0; i < LONGEST_RUN && has_more && piece.group == group; i++) {
+			put_step(p, time, piece.start);
+			put_step(p, piece.start, piece.end);
+			time = piece.end;
+			has_more = tc_busy_take(busy, &piece);
 		}
 		tc_put_char(p->out, '"');
 	}

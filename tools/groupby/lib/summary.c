@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
-bool tc_summary_init(struct tc_summary *s, struct tc_tool *t, const struct tc_settings *settings)
+bool tc_summary_init(struct tc_summary *s, struct tc_tool *t, const struct tc_settings *settings,
+		     size_t memory)
 {
+	s->memory = memory;
 	s->tool = t;
 	s->job = s->extent = (struct tc_extent){ INT64_MAX, INT64_MIN };
 	tc_plan_make(&s->plan, t, settings);
@@ -17,6 +19,8 @@ void tc_summary_restart(struct tc_summary *s)
 				  .plan = s->plan,
 				  .job = s->job,
 				  .extent = s->extent,
+				  .memory = s->memory,
+				  .busy = tc_busy_within(s->tool, s->memory),
 				  .sums.tool = s->tool };
 	s->sums.plain_columns = s->plan.only_sums ? s->plan.column_count : 0;
 	for (uint32_t i = 0; i < s->plan.column_count; i++)
@@ -71,7 +75,7 @@ void tc_summary_free(struct tc_summary *s)
 	free(s->measure_of);
 	free(s->next_buckets);
 	tc_histogram_free(&s->histogram);
-	free(s->busy.intervals);
+	tc_busy_free(&s->busy);
 	tc_intern_free(&s->distinct_texts);
 	tc_intern_free(&s->distinct_values);
 	tc_buf_free(&s->scratch);

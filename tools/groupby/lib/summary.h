@@ -30,6 +30,7 @@ static inline void tc_extend(struct tc_extent *extent, int64_t first, int64_t la
 struct tc_summary {
 	struct tc_tool *tool;
 	struct tc_plan plan;
+	size_t memory;		 /* the budget of `busy`, in bytes */
 	struct tc_extent job;	 /* from the first start to the last end */
 	struct tc_extent extent; /* of the times in buckets, for --max-buckets */
 
@@ -46,7 +47,8 @@ struct tc_summary {
 };
 
 /* `settings` must outlive it. False after misuse; either way, end with tc_summary_free. */
-bool tc_summary_init(struct tc_summary *s, struct tc_tool *t, const struct tc_settings *settings);
+bool tc_summary_init(struct tc_summary *s, struct tc_tool *t, const struct tc_settings *settings,
+		     size_t memory);
 /* Forgets the groups without freeing them, for a caller that has kept a copy of `s`. */
 void tc_summary_restart(struct tc_summary *s);
 

@@ -58,6 +58,18 @@ void tc_sums_add_moments(struct tc_sums *s, uint32_t group, uint32_t column,
 		tc_sums_overflow(s);
 }
 
+/* A cell takes it if it can, since moments are twelve times as large. */
+void tc_sums_add_sum(struct tc_sums *s, uint32_t group, uint32_t column, tc_wide sum)
+{
+	const int64_t grain = s->columns[column].grain;
+	const tc_wide grains = sum / grain;
+
+	if ((tc_uwide)grains < TC_TALLY_VALUE_LIMIT && grains * grain == sum)
+		tc_sums_tally(s, group, column, (uint64_t)grains);
+	else
+		tc_sums_add_moments(s, group, column, &(struct tc_moments){ .sum = sum });
+}
+
 void tc_sums_empty_tally(struct tc_sums *s, uint32_t group, uint32_t column)
 {
 	const struct tc_moments so_far = tallied(s, group, column);

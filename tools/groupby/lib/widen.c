@@ -58,9 +58,8 @@ static void regroup(struct tc_summary *s)
 		tc_summary_add_distinct(s, moved[entry.group], entry.position,
 					tc_interned(&old.distinct_texts, entry.value));
 	}
-	for (size_t i = 0; i < old.busy.count; i++) {
-		struct tc_piece interval = old.busy.intervals[i];
-
+	tc_busy_unite(&old.busy);
+	for (struct tc_piece interval; tc_busy_take(&old.busy, &interval);) {
 		interval.group = moved[interval.group];
 		tc_busy_add(&s->busy, interval);
 	}
