@@ -48,19 +48,25 @@ static const char *weight_of(enum tc_result result, const struct tc_row *row)
 static void find_process(struct tc_job *job, enum tc_result result, struct tc_row *row)
 {
 	const bool is_summary = result == TC_PROCESSES;
-	const char *const field = !is_summary ? "of" : tc_text(row, "host") ? "host" : "source";
-	const char *const place = tc_text(row, field);
-	const char *const pid = is_summary ? tc_text(row, "pid") : NULL;
+	const char *const key[] = { is_summary ?
+					    tc_text(row, tc_text(row, "host") ? "host" : "source") :
+					    NULL,
+				    is_summary ? tc_text(row, "pid") : NULL };
+	const struct tc_str id = is_summary ? TC_BYTES(key) : tc_json(row, "of");
 
-	row->process = tc_find(&job->by_id, place, pid)->process;
-	if (row->process || (!place && !is_summary))
+	if (!id.size)
 		return;
-	const struct tc_row *const ids = is_summary ? row : tc_object(row, "of");
+	struct tc_process **const process = TC_MAP_AT(&job->by_id, id);
 
-	row->process = tc_lasting(1, sizeof(*row->process));
-	*row->process = (struct tc_process){ tc_text(ids, "host"), tc_text(ids, "source"),
-					     tc_text(ids, "pid"), .start = INFINITY };
-	tc_file(&job->by_id, place, pid, row);
+	if (job->by_id.is_new) {
+		const struct tc_row *const ids = is_summary ? row : tc_object(row, "of");
+
+		*process = tc_lasting(1, sizeof(**process));
+		**process = (struct tc_process){ tc_text(ids, "host"), tc_text(ids, "source"),
+						 tc_text(ids, "pid"), .start = INFINITY,
+						 .number = job->by_id.latest };
+	}
+	row->process = *process;
 }
 
 static const struct tc_row *filled(struct tc_job *job, enum tc_result result, struct tc_row *row)
@@ -119,9 +125,9 @@ struct tc_rows tc_timeline(struct tc_job *job, int64_t *bucket_ns, bool *is_spre
 
 static void add_evidence(struct tc_job *job, const char *kind, const struct tc_row *row)
 {
-	tc_file(&job->evidence, kind, NULL, row);
-	if (row->process)
-		tc_file(&job->evidence, kind, row->process, row);
+	struct tc_evidence_kind *const known = TC_MAP_AT(&job->kinds, tc_str_of(kind));
+
+	TC_APPEND(&known->rows, row);
 }
 
 static struct tc_str kind_of(const struct tc_record *record)
@@ -131,10 +137,10 @@ static struct tc_str kind_of(const struct tc_record *record)
 
 static void count_row(struct tc_job *job, const struct tc_record *record)
 {
-	struct tc_unread *const unread = TC_MAP_AT(&job->unread, kind_of(record));
+	struct tc_evidence_kind *const kind = TC_MAP_AT(&job->kinds, kind_of(record));
 
-	if (unread->count++ < ROWS_KEPT_AT_FIRST)
-		TC_APPEND(&unread->first, tc_row_of(job->tool, job->path, record));
+	if (kind->unread++ < ROWS_KEPT_AT_FIRST)
+		TC_APPEND(&kind->first, tc_row_of(job->tool, job->path, record));
 }
 
 /* Gives the number of rows that it announces. */
@@ -167,22 +173,21 @@ static void survey_evidence(struct tc_job *job)
 			due > 0 ? "it is cut short" : "this is not what tc-evidence wrote");
 }
 
-static void read_evidence(struct tc_job *job, const char *kind, struct tc_unread unread)
+static void read_evidence(struct tc_job *job, struct tc_str name, struct tc_evidence_kind *kind)
 {
-	const struct tc_str wanted = tc_str_of(kind);
 	struct tc_record record;
 	size_t seen = 0;
 
-	TC_FOR_EACH (row, unread.first)
-		add_evidence(job, kind, filled(job, TC_EVIDENCE, (struct tc_row *)row));
-	if (unread.count == unread.first.count ||
-	    !start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)))
-		return;
-	while (tc_next(job->tool, &record))
-		if (tc_equal(kind_of(&record), wanted) && seen++ >= unread.first.count)
-			add_evidence(
-				job, kind,
-				filled(job, TC_EVIDENCE, tc_row_of(job->tool, job->path, &record)));
+	TC_FOR_EACH (row, kind->first)
+		TC_APPEND(&kind->rows, filled(job, TC_EVIDENCE, (struct tc_row *)row));
+	if (kind->unread > kind->first.count &&
+	    start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)))
+		while (tc_next(job->tool, &record))
+			if (tc_equal(kind_of(&record), name) && seen++ >= kind->first.count)
+				TC_APPEND(&kind->rows,
+					  filled(job, TC_EVIDENCE,
+						 tc_row_of(job->tool, job->path, &record)));
+	kind->unread = 0;
 }
 
 /* Makes evidence from an older folder's summaries. Layers stand in for the outermost calls. */
@@ -190,12 +195,12 @@ static void make_do_with_summaries(struct tc_job *job)
 {
 	TC_FOR_EACH (row, tc_spans(job, TC_IO))
 		if (tc_text(row, "op"))
-			add_evidence(job, tc_phrase("io"), row);
+			add_evidence(job, "io", row);
 	TC_FOR_EACH (process, tc_group_processes(tc_spans(job, TC_PROCESSES))) {
-		add_evidence(job, tc_phrase("process"), process);
+		add_evidence(job, "process", process);
 		TC_FOR_EACH (layer, tc_group(process->members, "cat")) {
-			add_evidence(job, tc_phrase("layer"), layer);
-			add_evidence(job, tc_phrase("root"), layer);
+			add_evidence(job, "layer", layer);
+			add_evidence(job, "root", layer);
 		}
 	}
 }
@@ -236,17 +241,28 @@ static void find_threads(struct tc_job *job)
 	job->wall = fmax(tc_sum(job->threads).time, tc_sum(tc_spans(job, TC_FUNCTIONS)).time);
 }
 
+static void sort_out_by_process(const struct tc_job *job, struct tc_evidence_kind *kind)
+{
+	kind->process_count = job->by_id.keys.count;
+	kind->by_process = tc_lasting(kind->process_count, sizeof(*kind->by_process));
+	TC_FOR_EACH (row, kind->rows)
+		if (row->process)
+			TC_APPEND(&kind->by_process[row->process->number], row);
+}
+
 struct tc_rows tc_evidence_of(struct tc_job *job, const char *kind,
 			      const struct tc_process *process)
 {
-	struct tc_unread *const unread = TC_MAP_FIND(&job->unread, tc_str_of(kind));
+	struct tc_evidence_kind *const known = TC_MAP_AT(&job->kinds, tc_str_of(kind));
 
-	kind = tc_keep(tc_str_of(kind));
-	if (unread && unread->count) {
-		read_evidence(job, kind, *unread);
-		*unread = (struct tc_unread){ 0 };
-	}
-	return tc_find(&job->evidence, kind, process)->members;
+	if (known->unread)
+		read_evidence(job, tc_str_of(kind), known);
+	if (!process)
+		return known->rows;
+	if (!known->by_process)
+		sort_out_by_process(job, known);
+	return process->number < known->process_count ? known->by_process[process->number] :
+							(struct tc_rows){ 0 };
 }
 
 struct tc_rows tc_evidence(struct tc_job *job, const char *kind)
@@ -336,5 +352,6 @@ bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
 void tc_job_close(struct tc_job *job)
 {
 	TC_MAP_FREE(&job->only_waits);
-	TC_MAP_FREE(&job->unread);
+	TC_MAP_FREE(&job->kinds);
+	TC_MAP_FREE(&job->by_id);
 }

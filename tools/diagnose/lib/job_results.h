@@ -17,12 +17,16 @@ struct tc_process {
 	struct tc_rows threads; /* each with its wall time as its `time` */
 	double start, end;
 	bool drives_gpu;
+	uint32_t number; /* from 0, within its job */
 };
 
-/* The rows of a kind of evidence that nothing has asked for yet. */
-struct tc_unread {
-	size_t count;
-	struct tc_rows first;
+/* One kind of evidence. Its rows are filled in, and sorted out by process, only on demand. */
+struct tc_evidence_kind {
+	size_t unread;	      /* how many rows are not in `rows` yet */
+	struct tc_rows first; /* the first of those */
+	struct tc_rows rows;
+	struct tc_rows *by_process; /* by its number */
+	size_t process_count;
 };
 
 struct tc_job {
@@ -44,9 +48,10 @@ struct tc_job {
 	/* The rest is job_results.c's own. */
 	struct tc_rows results[TC_RESULTS];
 	bool is_read[TC_RESULTS];
-	const char *path;		 /* of the file that is being read */
-	TC_MAP(struct tc_unread) unread; /* by kind */
-	struct tc_index evidence, by_id, by_tid;
+	const char *path; /* of the file that is being read */
+	TC_MAP(struct tc_evidence_kind) kinds;
+	TC_MAP(struct tc_process *) by_id;
+	struct tc_index by_tid;
 	TC_MAP(bool) only_waits;    /* by name and layer */
 	const struct tc_gpus *gpus; /* see gpu_results.h */
 };

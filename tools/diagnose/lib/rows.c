@@ -23,9 +23,10 @@ struct tc_cells {
 	uint32_t ends[];
 };
 
-struct tc_slot {
+/* What the `sums` of an index really are. */
+struct filed_sum {
+	struct tc_row row;
 	const void *key;
-	struct tc_row *sum;
 };
 
 static const struct tc_row none;
@@ -296,44 +297,56 @@ struct tc_row tc_sum(struct tc_rows rows)
 	return sum;
 }
 
+static struct filed_sum *sum_in(const struct tc_index *index, uint32_t slot)
+{
+	return (struct filed_sum *)index->sums.at[slot - 1];
+}
+
 /* The sum's slot, or the free one where it belongs. */
-static struct tc_slot *probe(const struct tc_index *index, const char *name, const void *key)
+static uint32_t *probe(const struct tc_index *index, const char *name, const void *key)
 {
 	for (uint64_t i = ((uintptr_t)name * 31 + (uintptr_t)key) * 0x9e3779b97f4a7c15 >> 32;;
 	     i++) {
-		struct tc_slot *const slot = &index->slots[i & (index->size - 1)];
+		uint32_t *const slot = &index->slots[i & (index->size - 1)];
 
-		if (!slot->sum || (slot->key == key && slot->sum->name == name))
+		if (!*slot ||
+		    (sum_in(index, *slot)->key == key && sum_in(index, *slot)->row.name == name))
 			return slot;
 	}
 }
 
+static void grow(struct tc_index *index)
+{
+	index->size = TC_MAX(2 * index->size, 8);
+	index->slots = tc_lasting(index->size, sizeof(*index->slots));
+	for (uint32_t slot = 1; slot <= index->sums.count; slot++)
+		*probe(index, sum_in(index, slot)->row.name, sum_in(index, slot)->key) = slot;
+}
+
 void tc_file(struct tc_index *index, const char *name, const void *key, const struct tc_row *row)
 {
-	const struct tc_index old = *index;
+	if (2 * index->sums.count >= index->size)
+		grow(index);
+	uint32_t *const slot = probe(index, name, key);
 
-	if (2 * old.sums.count >= old.size) {
-		index->size = TC_MAX(2 * old.size, 8);
-		index->slots = tc_lasting(index->size, sizeof(*index->slots));
-		for (size_t i = 0; i < old.size; i++)
-			if (old.slots[i].sum)
-				*probe(index, old.slots[i].sum->name, old.slots[i].key) =
-					old.slots[i];
+	if (!*slot) {
+		struct filed_sum *const added = tc_lasting(1, sizeof(*added));
+
+		*added = (struct filed_sum){ { .name = name }, key };
+		TC_APPEND(&index->sums, &added->row);
+		*slot = (uint32_t)index->sums.count;
 	}
-	struct tc_slot *const slot = probe(index, name, key);
-	struct tc_row *const sum = slot->sum ? slot->sum : tc_add_copy(&index->sums, none);
+	struct tc_row *const sum = &sum_in(index, *slot)->row;
 
-	*slot = (struct tc_slot){ key, sum };
-	sum->name = name;
 	TC_APPEND(&sum->members, row);
 	add_to_sum(sum, row);
 }
 
 const struct tc_row *tc_find(const struct tc_index *index, const char *name, const void *key)
 {
-	const struct tc_row *const sum = index->size ? probe(index, name, key)->sum : NULL;
+	const uint32_t slot = index->size ? *probe(index, name, key) : 0;
 
-	return sum ? sum : &none;
+	return slot ? &sum_in(index, slot)->row : &none;
 }
 
 struct tc_rows tc_group(struct tc_rows rows, const char *field)
@@ -419,15 +432,25 @@ double tc_total(struct tc_rows rows, const char *field)
 	return total;
 }
 
+static int heaviest_first(const void *left, const void *right)
+{
+	return TC_ORDER(*(const double *)right, *(const double *)left);
+}
+
 double tc_quantile(struct tc_rows rows, double fraction)
 {
-	const struct tc_rows ranked = tc_ranked(rows);
+	if (!rows.count)
+		return 0;
+	double *const weights = tc_zeroed(rows.count, sizeof(*weights));
 	const double place = (1 - fraction) * ((double)rows.count - 1);
 
-	if (!ranked.count)
-		return 0;
-	return (ranked.at[(size_t)floor(place)]->weight + ranked.at[(size_t)ceil(place)]->weight) /
-	       2;
+	for (size_t i = 0; i < rows.count; i++)
+		weights[i] = rows.at[i]->weight;
+	qsort(weights, rows.count, sizeof(*weights), heaviest_first);
+	const double quantile = (weights[(size_t)floor(place)] + weights[(size_t)ceil(place)]) / 2;
+
+	free(weights);
+	return quantile;
 }
 
 struct tc_texts tc_names_of(struct tc_rows rows)

@@ -82,7 +82,7 @@ struct tc_texts tc_names_of(struct tc_rows rows);
 /* Sums of rows by a key of two pointers: a kept string and any other. Starts as { 0 }. */
 struct tc_index {
 	struct tc_rows sums; /* in order of first sight */
-	struct tc_slot *slots;
+	uint32_t *slots;     /* each is a position in `sums` plus 1, or 0 */
 	size_t size;
 };
 
