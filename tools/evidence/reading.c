@@ -7,6 +7,10 @@
 #define FOR_TOPICS(a, r)                                                                           \
 	for (struct active_topic * (a) = (r)->topics; (a) < (r)->topics + (r)->topic_count; (a)++)
 
+/* As measured: the sums' size against the dictionary's, and their bytes for each thread. */
+#define SUMS_PER_DICTIONARY 4
+#define SUMS_PER_THREAD 1024
+
 struct open_span {
 	struct item item;
 	struct tc_parent parent;
@@ -115,6 +119,13 @@ static void end_part(void *context)
 	r->part_name = 0;
 }
 
+/* The sums are made while the spans are read back, so the spans must leave room beforehand. */
+static size_t memory_for_sums(const struct reading *r)
+{
+	return SUMS_PER_DICTIONARY * tc_intern_memory(&r->dictionary->texts) +
+	       SUMS_PER_THREAD * (size_t)r->nest.threads.keys.count;
+}
+
 static void keep_to_nest(struct reading *r, const struct tc_record *record)
 {
 	struct tc_interval time;
@@ -128,6 +139,8 @@ static void keep_to_nest(struct reading *r, const struct tc_record *record)
 		tc_reject_field(r->tool, record, r->self_time, "0 or more");
 	put_payload(r, tc_nest_payload(&r->nest), record);
 	tc_nest_add(&r->nest, record, time);
+	if (!tc_nest_payload(&r->nest)->size) /* a batch has just been stored */
+		r->nest.store.tool_memory = memory_for_sums(r);
 }
 
 static void hand_out(struct reading *r, const struct tc_record *record, enum tc_kind kind)

@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
-enum { TIME, USUAL, WALL, START, COLUMNS };
+enum { TIME, USUAL, WALL, COLUMNS };
+
+struct start {
+	int64_t time;
+	bool is_known;
+};
 
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
 		const struct dictionary *dictionary)
@@ -20,6 +25,7 @@ void table_free(struct table *table)
 {
 	tc_sums_free(&table->sums);
 	free(table->examples);
+	free(table->starts);
 }
 
 /* Ties are broken by the text, so that the order of the input does not matter. */
@@ -47,6 +53,15 @@ static void add_example(struct table *table, uint32_t row, const struct example 
 	kept->several = several;
 }
 
+static void add_start(struct table *table, uint32_t row, int64_t time)
+{
+	TC_GROW(table->starts, table->start_capacity, row + (size_t)1);
+	struct start *const kept = &table->starts[row];
+
+	if (!kept->is_known || time < kept->time)
+		*kept = (struct start){ time, true };
+}
+
 static void add_wide_time(struct table *table, uint32_t row, uint32_t column, tc_wide ns)
 {
 	const struct tc_moments one = tc_moments_of(ns * TC_NANOSECOND);
@@ -70,8 +85,8 @@ void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 		add_time(table, row, USUAL, entry->usual);
 	if (entry->wall)
 		add_time(table, row, WALL, entry->wall);
-	if (entry->has_start) /* the moments keep the minimum, which is the earliest start */
-		add_wide_time(table, row, START, entry->start);
+	if (entry->has_start)
+		add_start(table, row, entry->start);
 	if (entry->example.name || entry->example.thread)
 		add_example(table, row, &entry->example);
 }
@@ -97,15 +112,16 @@ struct key key_of(const struct table *table, uint32_t row)
 struct entry sum_of(const struct table *table, uint32_t row)
 {
 	const struct tc_sums *const sums = &table->sums;
-	const struct tc_moments start = tc_sums_moments(sums, row, START);
+	const struct start start =
+		row < table->start_capacity ? table->starts[row] : (struct start){ 0 };
 
 	return (struct entry){
 		.count = sums->groups[row].count,
 		.time = tc_sums_moments(sums, row, TIME).sum / TC_NANOSECOND,
 		.usual = tc_sums_moments(sums, row, USUAL).sum / TC_NANOSECOND,
 		.wall = tc_sums_moments(sums, row, WALL).sum / TC_NANOSECOND,
-		.has_start = start.any,
-		.start = (int64_t)(start.min / TC_NANOSECOND),
+		.has_start = start.is_known,
+		.start = start.time,
 		.example = row < table->capacity ? table->examples[row] : (struct example){ 0 },
 	};
 }

@@ -42,7 +42,8 @@ struct table {
 	size_t key_count;
 	struct tc_sums sums;
 	struct example *examples; /* by row */
-	size_t capacity;
+	struct start *starts;	  /* by row */
+	size_t capacity, start_capacity;
 };
 
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
