@@ -33,9 +33,9 @@ test_which_letters_mean_which_state() {
 }
 
 test_a_wait_ends_at_wakeup_or_else_at_waking() {
-	events '1 switch 1 S 0' '3 waking 1 8' '5 wakeup 1 9 d.h2.' '6 switch 0 R 1' \
-		'10 switch 2 S 0' '13 waking 2 8' '16 switch 0 R 2' '20 switch 3 S 0' '26 switch 0 R 3' | quietly tc-sched | row tid name dur waker_tid |
-		is '1 sleeping 4 8' '1 runnable 1 null' '2 sleeping 3 8' '2 runnable 3 null' '3 sleeping 6 null'
+	events '1 switch 1 S 0' '3 waking 1 8' '5 wakeup 1 9 d.h2.' '6 switch 0 R 1' '7 switch 1 X 0' \
+		'10 switch 2 S 0' '13 waking 2 8' '16 switch 0 R 2' '17 switch 2 X 0' '20 switch 3 S 0' '26 switch 0 R 3' | quietly tc-sched | row tid name dur waker_tid |
+		grep -v running | is '1 sleeping 4 8' '1 runnable 1 null' '2 sleeping 3 8' '2 runnable 3 null' '3 sleeping 6 null'
 }
 
 test_a_last_sleep_ends_at_waking() {
@@ -130,4 +130,55 @@ test_the_states_of_a_recorded_trace_leave_no_gap_in_any_form() {
 	cmp kernel report
 	cmp kernel report-raw
 	awk '{ gaps += $1 in end && end[$1] != $2; end[$1] = $2 + $3; names[$4] } END { print gaps, length(names) }' kernel | is '0 4'
+}
+
+# switches 'CPU MICROSECOND PREV STATE NEXT'...
+switches() {
+	printf '%s\n' "$@" | awk '{ printf "t-%d [%03d] d..2 0.%06d: sched_switch: prev_comm=t prev_pid=%d prev_prio=1 prev_state=%s ==> next_comm=t next_pid=%d next_prio=1\n", $3, $1, $2, $3, $4, $5 }'
+}
+
+test_a_cpu_runs_one_task_at_a_time() {
+	# 50 loses its CPU unseen, and 60 turns up on another.
+	switches '0 1 0 R 7' '0 2 7 S 50' '0 3 0 R 7' '0 4 7 S 0' '0 900 50 S 7' '0 901 7 S 60' '1 990 60 S 7' '1 992 7 S 80' | tc-ftrace-parse >in
+	tc-sched in 2>err | tc-where 'name == "running"' | row tid dur | is '7 1' '7 1' '7 1' '7 2'
+	has 'sched_switch is missing: 2' <err
+	switches '0 999 0 R 7' | tc-ftrace-parse >>in
+	for tid in 50 60 80; do tc-waits --tid $tid in | row name | lacks running; done
+}
+
+test_a_bystander_of_a_filtered_trace_gets_no_time_between_two_meetings() {
+	switches '0 1 7 S 50' '0 2 0 R 7' '0 3 7 S 50' '0 4 0 R 7' '0 5 7 S 50' '0 900 50 R 7' '0 901 7 S 0' '0 990 0 R 7' '0 991 7 S 50' |
+		tc-ftrace-parse | tc-sched 2>/dev/null | row tid | sort -u | is 7
+}
+
+test_the_files_of_each_cpu_are_one_trace() {
+	mkdir -p per_cpu/cpu{0,1,2}
+	switches '0 0 0 R 7' '0 100 7 R 0' '0 900 0 R 7' '0 990 7 S 0' >per_cpu/cpu0/trace
+	switches '1 110 0 R 7' '1 890 7 R 0' | gzip >per_cpu/cpu1/trace
+	echo '# tracer: nop' >per_cpu/cpu2/trace
+	quietly tc-ftrace-parse per_cpu | quietly tc-sched >states
+	row name dur <states | is 'running 100' 'runnable 10' 'running 780' 'runnable 10' 'running 90'
+	row source <states | uniq | is 'per_cpu/cpu*/trace'
+	tc-analyse -q -d out per_cpu
+	tc-where 'name == "runnable"' out/evidence.ndjson | row time | is 20
+}
+
+test_a_cpu_s_loss_comes_just_before_its_next_event() {
+	{
+		echo '# entries-in-buffer/entries-written: 4/9   #P:2'
+		switches '0 1 0 R 7' '0 5 7 S 0'
+	} >cpu0.txt
+	{
+		echo '# entries-in-buffer/entries-written: 4/9   #P:2'
+		switches '1 3 0 R 8'
+		echo 'CPU:1 [LOST 2 EVENTS]'
+		switches '1 9 8 S 0'
+	} >cpu1.txt
+	tc-ftrace-parse cpu0.txt cpu1.txt 2>/dev/null | tc-where 'name == "lost"' | row ts cpu args.count | is '1 0 5' '3 1 null' '9 1 2'
+}
+
+test_runs_that_are_named_for_their_count_of_cpus_stay_apart() {
+	switches '0 5 0 R 7' '1 6 0 R 8' >cpu2.txt
+	switches '0 1 0 R 7' '3 2 0 R 8' >cpu4.txt
+	tc-ftrace-parse cpu2.txt cpu4.txt | row source | uniq | is cpu2.txt cpu4.txt
 }

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "parsers/lib/per_cpu.h"
 #include "parsers/lib/sift.h"
 #include "warnings.h"
 
@@ -74,6 +75,9 @@ static const char *set_of(const struct job *job, struct sets *sets, const struct
 	const struct tc_str unpacked = tc_unpacked_name(name);
 	size_t stem = unpacked.size;
 
+	if (!given && file->format == TC_FTRACE_TEXT &&
+	    tc_is_of_one_cpu(file->path, name, &sets->pattern))
+		return tc_terminated(&sets->pattern);
 	while (stem && tc_is_digit(name[stem - 1]))
 		stem--;
 	if (given || !tc_format_plan(file->format)->comes_in_sets || !stem ||

@@ -25,6 +25,7 @@ const struct form_group form_groups[] = {
 	    "{s:comm}:{d:pid} [{d:prio}] CPU:{d:target_cpu}",
 	    "{s:comm}:{d:pid} [{d:prio}] success={d} CPU:{d:target_cpu}" } },
 	{ "binder_set_priority", { "proc={d} thread={d} old={d} => new={d} desired={d}" } },
+	{ "binder_command binder_return", { "cmd={i} {w:name}", "cmd={i}" } },
 	{ "sched_blocked_reason",
 	  { "pid={d} iowait={d} caller={t}", "pid={d} io_wait={d:iowait} caller={t}" } },
 	{ "sched_stat_iowait sched_stat_blocked sched_stat_sleep sched_stat_wait",

@@ -42,6 +42,12 @@ static void end_pairing(struct trace *trace)
 	abandon_asyncs(trace);
 }
 
+void resume_loss(struct trace *trace, struct loss loss)
+{
+	end_pairing(trace);
+	trace->loss = loss;
+}
+
 static void lose(struct parser *p, int64_t cpu, int64_t count)
 {
 	struct trace *const trace = &p->trace;
@@ -80,9 +86,12 @@ static void read_entry_counts(struct parser *p, struct tc_str rest)
 	int64_t kept, written;
 
 	take_blanks(&rest);
-	if (take_id(&rest, INT64_MAX, &kept) && TAKE(&rest, "/") &&
-	    take_id(&rest, INT64_MAX, &written) && kept < written)
-		lose(p, UNKNOWN, written - kept);
+	if (!take_id(&rest, INT64_MAX, &kept) || !TAKE(&rest, "/") ||
+	    !take_id(&rest, INT64_MAX, &written) || kept >= written)
+		return;
+	/* Each CPU's file repeats the counts of the whole trace. */
+	lose(p, UNKNOWN, p->trace.is_merged && p->trace.has_overrun ? UNKNOWN : written - kept);
+	p->trace.has_overrun = true;
 }
 
 static void read_hash_line(struct parser *p, struct tc_str rest)

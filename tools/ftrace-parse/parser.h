@@ -59,6 +59,7 @@ struct trace {
 	bool has_events, has_functions, is_graph, lacks_times, lacks_durations;
 	bool has_stray_lines, has_misshapen_events;
 	bool has_time;
+	bool is_merged, has_overrun; /* it is read from a file for each CPU; a heading had a loss */
 	int64_t last_ts;
 
 	struct held_event held;
@@ -77,6 +78,13 @@ struct trace {
 	uint64_t losses, lost_events, unpaired, backwards;
 };
 
+/* The traces that were saved as a file for each CPU, numbered from 1 in order of first file. */
+struct cpu_sets {
+	uint32_t *of_path; /* 0 for a file that is in none */
+	struct tc_intern patterns;
+	uint32_t read;
+};
+
 struct parser {
 	struct tc_tool tool;
 	bool wants_events, wants_spans;
@@ -87,6 +95,8 @@ struct parser {
 	struct trace trace;
 	struct event event; /* the current one */
 	struct tc_buf saved_line;
+	struct cpu_sets cpu_sets;
+	struct tc_str source; /* the current trace's, as JSON; or empty */
 };
 
 static inline struct cpu *cpu_of(struct trace *trace, int64_t number)
@@ -94,6 +104,16 @@ static inline struct cpu *cpu_of(struct trace *trace, int64_t number)
 	TC_GROW(trace->cpus, trace->cpus_capacity, (size_t)number + 1);
 	return &trace->cpus[number];
 }
+
+/* lines.c: one trace, line by line. */
+void read_line(struct parser *p, struct tc_str line);
+void finish_file(struct parser *p);
+
+/* cpu_files.c */
+void find_cpu_files(struct parser *p);
+/* False if the current file is no CPU's. The first of a trace's files reads them all. */
+bool read_cpu_files(struct parser *p);
+void free_cpu_sets(struct cpu_sets *sets);
 
 /* wrapper.c: the trace's lines, out of whatever holds them. */
 /* Fails the run if the file is one that another command must first turn into lines. */
@@ -122,6 +142,8 @@ void release_held_event(struct parser *p);
 bool read_note(struct parser *p, struct tc_str line);
 /* Fails the run if a trace option made the line unreadable, and says which. */
 bool refuse_line(struct parser *p, struct tc_str line);
+/* Takes up a loss that was set aside until the next event of its CPU. */
+void resume_loss(struct trace *trace, struct loss loss);
 /* Tells of the time, or UNKNOWN, of the line being read. */
 void advance_time(struct parser *p, int64_t ts);
 

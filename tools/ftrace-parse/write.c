@@ -144,7 +144,7 @@ void write_event(struct parser *p, const struct event *event, struct tc_str fram
 	}
 	if (frames.size && tc_key(out, STACK))
 		put_stack(&out->buf, frames);
-	tc_key_json(out, SOURCE, tc_file_source(p->tool.in));
+	tc_key_json(out, SOURCE, p->source);
 	tc_end(&p->tool);
 }
 
@@ -182,6 +182,6 @@ void write_span(struct parser *p, const struct span *span)
 		tc_put(&out->buf, span->args);
 		tc_enclose(&out->buf, start);
 	}
-	tc_key_json(out, SOURCE, tc_file_source(p->tool.in));
+	tc_key_json(out, SOURCE, p->source);
 	tc_end(&p->tool);
 }

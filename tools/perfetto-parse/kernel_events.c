@@ -89,6 +89,7 @@ static const struct {
 	{ 52, "binder_set_priority", "proc=1d thread=2d old=3u new=4u desired=5u" },
 	{ 323, "binder_transaction_alloc_buf",
 	  "transaction=2d data_size=1u offsets_size=3u extra_buffers_size=4u" },
+	{ 486, "binder_return", "cmd=1u" },
 	{ 414, "dma_fence_init", FENCE },
 	{ 415, "dma_fence_emit", FENCE },
 	{ 416, "dma_fence_signaled", FENCE },

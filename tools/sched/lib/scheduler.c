@@ -92,6 +92,7 @@ static void read_switch(struct tc_scheduler *s, const struct tc_record *record, 
 	if (!has_field(s, record, trace, s->prev_state) ||
 	    !has_field(s, record, trace, s->next_pid))
 		return;
+	const int64_t cpu = tc_id_of(record, s->cpu);
 	struct tc_task *task = named_task(s, record, trace, s->prev_pid, s->prev_comm);
 
 	if (task && task->tid == tc_id_of(record, s->tid) && tc_has(record, s->pid)) {
@@ -100,10 +101,9 @@ static void read_switch(struct tc_scheduler *s, const struct tc_record *record, 
 		keep(&task->process, record, s->process);
 	}
 	if (task)
-		tc_switch_out(&s->tasks, task, ts, tc_unquoted(tc_get(record, s->prev_state)));
+		tc_switch_out(&s->tasks, task, ts, cpu, tc_unquoted(tc_get(record, s->prev_state)));
 	task = named_task(s, record, trace, s->next_pid, s->next_comm);
-	if (task)
-		tc_switch_in(&s->tasks, task, ts, tc_id_of(record, s->cpu));
+	tc_switch_in(&s->tasks, trace, task, ts, cpu);
 }
 
 /* In an interrupt the header names a bystander. The idle task wakes nobody outside of one. */

@@ -41,6 +41,7 @@ void tc_tasks_free(struct tc_tasks *tasks)
 		tc_buf_free(&task->io_caller);
 	}
 	TC_MAP_FREE(&tasks->all);
+	TC_MAP_FREE(&tasks->occupants);
 	free(tasks->epochs);
 }
 
@@ -60,6 +61,15 @@ static struct tc_wake no_wake(int64_t ts)
 	return (struct tc_wake){ .ts = ts, .waker_tid = TC_UNTRACED };
 }
 
+/*
+ * A trace that is filtered by pid shows other tasks only where they meet the chosen ones. Even two
+ * of their events that fit together may have any number of switches between them.
+ */
+static bool is_bystander(const struct tc_task *task)
+{
+	return task->unseen_exits > 1 && task->unseen_exits > task->seen_exits / 4;
+}
+
 /* The task's present state, up to `end`. */
 static void report(const struct tc_tasks *tasks, const struct tc_task *task, int64_t end,
 		   struct tc_wake wake)
@@ -74,7 +84,7 @@ static void report(const struct tc_tasks *tasks, const struct tc_task *task, int
 		.is_io = task->state == TC_BLOCKED && task->waits_for_io,
 	};
 
-	if (tasks->on_stint)
+	if (tasks->on_stint && !is_bystander(task))
 		tasks->on_stint(tasks->context, task, &stint);
 }
 
@@ -124,9 +134,40 @@ void tc_cut_off(struct tc_tasks *tasks, struct tc_task *task, int64_t ts)
 	report_first_wait(tasks, task);
 	if (is_being_woken(task))
 		tc_wake_up(tasks, task, task->waking);
-	if (task->state != TC_UNSEEN)
+	const bool may_have_left = task->state == TC_RUNNING && tasks->has_unseen_exits &&
+				   task->seen_exits <= task->unseen_exits;
+
+	if (task->state != TC_UNSEEN && !may_have_left)
 		report(tasks, task, ts, no_wake(ts));
 	tc_lose_track(tasks, task);
+}
+
+/* The task was thought to be running, but has left its CPU at a time that the trace lacks. */
+static void note_unseen_exit(struct tc_tasks *tasks, struct tc_task *task)
+{
+	tc_lose_track(tasks, task);
+	task->unseen_exits++;
+	tasks->contradictions++;
+	tasks->has_unseen_exits = true;
+}
+
+/* A CPU runs one task at a time. `next` is NULL for the idle task. */
+static void occupy(struct tc_tasks *tasks, uint32_t trace, int64_t cpu, const struct tc_task *next)
+{
+	const int64_t key[] = { trace, cpu };
+	uint32_t *const occupant = TC_MAP_AT(&tasks->occupants, TC_BYTES(key));
+	struct tc_task *const last = *occupant ? &tasks->all.values[*occupant - 1] : NULL;
+
+	if (last && last != next && last->state == TC_RUNNING && last->cpu == cpu &&
+	    last->epoch == tasks->epochs[trace])
+		note_unseen_exit(tasks, last);
+	*occupant = next ? (uint32_t)(next - tasks->all.values) + 1 : 0;
+}
+
+static bool runs_elsewhere(const struct tc_task *task, int64_t cpu)
+{
+	return task->state == TC_RUNNING && task->cpu != cpu && task->cpu != TC_UNTRACED &&
+	       cpu != TC_UNTRACED;
 }
 
 static void forget_process(struct tc_task *task)
@@ -161,8 +202,12 @@ static enum tc_state state_after(struct tc_str letters)
 	}
 }
 
-void tc_switch_out(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, struct tc_str letters)
+void tc_switch_out(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, int64_t cpu,
+		   struct tc_str letters)
 {
+	if (runs_elsewhere(task, cpu))
+		note_unseen_exit(tasks, task);
+	task->seen_exits += task->state == TC_RUNNING;
 	report_ended(tasks, task);
 	task->is_waking &= !is_waiting(task);
 	if (task->state == TC_RUNNING)
@@ -224,10 +269,17 @@ static void end_wait_for_cpu(struct tc_tasks *tasks, struct tc_task *task, int64
 		report(tasks, task, ts, no_wake(ts));
 }
 
-void tc_switch_in(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, int64_t cpu)
+void tc_switch_in(struct tc_tasks *tasks, uint32_t trace, struct tc_task *task, int64_t ts,
+		  int64_t cpu)
 {
+	if (cpu != TC_UNTRACED)
+		occupy(tasks, trace, cpu, task);
+	if (!task)
+		return;
+	if (runs_elsewhere(task, cpu))
+		note_unseen_exit(tasks, task);
 	end_wait_for_cpu(tasks, task, ts);
-	if (task->waits_for_io && task->is_off_cpu && tasks->on_io_wait)
+	if (task->waits_for_io && task->is_off_cpu && tasks->on_io_wait && !is_bystander(task))
 		tasks->on_io_wait(tasks->context, task,
 				  &(struct tc_io_wait){ task->switched_out, task->woken, ts,
 							tc_content(&task->io_caller) });

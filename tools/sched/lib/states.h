@@ -53,6 +53,9 @@ struct tc_task {
 	/* Its pid is learnt when it leaves a CPU, so its first wait for one is held until then. */
 	bool holds_first_wait;
 	int64_t first_wait_start;
+
+	/* How often it has left a CPU, with a sched_switch and without. */
+	uint64_t seen_exits, unseen_exits;
 };
 
 /* Starts as { 0 }, but for the callbacks. They may be NULL, and must not add a task. */
@@ -65,7 +68,8 @@ struct tc_tasks {
 	TC_MAP(struct tc_task) all; /* by trace and tid */
 	uint64_t *epochs;	    /* by trace: how many losses it has had */
 	size_t epochs_capacity;
-	bool has_pids;
+	TC_MAP(uint32_t) occupants; /* by trace and CPU: its latest task's number plus 1, or 0 */
+	bool has_pids, has_unseen_exits;
 	uint64_t contradictions; /* stints left out because a switch is missing */
 };
 
@@ -84,8 +88,11 @@ void tc_cut_off(struct tc_tasks *tasks, struct tc_task *task, int64_t ts);
 
 void tc_create_task(struct tc_tasks *tasks, struct tc_task *task, struct tc_wake wake);
 /* `letters` is sched_switch's prev_state. */
-void tc_switch_out(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, struct tc_str letters);
-void tc_switch_in(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, int64_t cpu);
+void tc_switch_out(struct tc_tasks *tasks, struct tc_task *task, int64_t ts, int64_t cpu,
+		   struct tc_str letters);
+/* `task` is NULL for the idle task. It must follow the same event's tc_switch_out, if any. */
+void tc_switch_in(struct tc_tasks *tasks, uint32_t trace, struct tc_task *task, int64_t ts,
+		  int64_t cpu);
 void tc_start_waking(struct tc_task *task, struct tc_wake wake);
 void tc_wake_up(struct tc_tasks *tasks, struct tc_task *task, struct tc_wake wake);
 /* `caller` is JSON, or empty. */
