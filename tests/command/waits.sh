@@ -237,3 +237,28 @@ test_memory_does_not_grow_between_launches() {
 		launch hot a.b
 	} | android | tc-ftrace-parse 2>/dev/null | within_memory 16 tc-waits --launch 3 | launches | cut -d ' ' -f 2,7 | is 'hot 7'
 }
+
+test_the_number_after_an_owner_is_its_tid_only_within_the_process() {
+	local pid
+	for pid in 10 20; do
+		kernel '0 2 on' '1 2 off R' '1 1 on' '2 1 B|10|monitor contention with owner t2 (2) at void a.b()(a.java:1) waiters=0 blocking from void c.d()(c.java:2)' \
+			'2 1 off S' '3 2 on' '8 2 wakes 1' '9 1 on' '10 1 E|10' | sed "s/\"pid\":20,/\"pid\":$pid,/" |
+			tc-waits --tid 1 | tc-where 'name == "lock"' | row owner owner_tid | uniq
+	done | is 't2 2' 't2 null'
+}
+
+test_a_cancelled_launch_is_left_out() {
+	local notify='B|90|MetricsLogger:launchObserverNotify'
+	kernel "0 9 ${notify}IntentStarted" '1 9 S|90|launching: a.app|0' '90 9 F|90|launching: a.app|0' "91 9 ${notify}ActivityLaunchCancelled" \
+		"100 9 ${notify}IntentStarted" '101 9 S|90|launching: b.app|0' '120 9 F|90|launching: b.app|0' "121 9 ${notify}ActivityLaunchFinished" \
+		"130 9 ${notify}ActivityLaunchCancelled" | tc-waits 2>/dev/null | row launch process launch_dur | is '1 b.app 20'
+}
+
+test_a_call_without_a_reply_ends_at_the_driver_s_answer() {
+	local answer
+	for answer in '0x7205 BR_DEAD_REPLY' '0x7211 BR_FAILED_REPLY' '0x7212 BR_FROZEN_REPLY'; do
+		kernel '0 1 on' '1 1 calls 7 20' '1 1 binder_return: cmd=0x7206 BR_TRANSACTION_COMPLETE' '1 1 off S' '2 2 gets 7' '5 1 on' \
+			"5 1 binder_return: cmd=$answer" '6 1 off S' '900 1 on' | tc-waits --tid 1 | tc-groupby --keys name |
+			row name dur_sum | sort | is 'binder 4' 'running 2' 'sleep 894'
+	done
+}

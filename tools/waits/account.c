@@ -18,6 +18,7 @@ struct view {
 	const struct period *stint, *call; /* either may be NULL */
 	uint32_t stack;
 	uint32_t lock; /* the stack with the contention that it waits for: its own, or a server's */
+	int32_t owner_tid; /* of that lock, or 0 */
 };
 
 static uint32_t stack_at(struct moment *m, const struct thread *thread)
@@ -34,19 +35,43 @@ static const struct thread *server_of(const struct moment *m, const struct perio
 		       NULL;
 }
 
-/* A server may itself be in a call, whose server then holds up both. */
-static uint32_t lock_of(struct moment *m, const struct thread *thread)
+/*
+ * The number after an owner's name is its tid only if that thread is of the waiter's process. Where
+ * the trace does not say, the thread must have the owner's name, of which the kernel keeps one end.
+ */
+static int32_t owner_of(const struct moment *m, const struct thread *waiter, uint32_t stack)
 {
+	const struct contention *const lock = &m->waits->stacks[stack].contention;
+
+	if (lock->owner_tid || !lock->owner_number)
+		return lock->owner_tid;
+	const struct thread *const owner = find_thread(m->waits, m->trace, lock->owner_number);
+	const struct tc_str comm = text_of(m->waits, comm_before(owner, m->ts + 1));
+	const struct tc_str name = text_of(m->waits, lock->owner);
+	const bool fits = owner->pid && waiter->pid ?
+				  owner->pid == waiter->pid :
+				  comm.size && (tc_starts(name, comm) || tc_ends(name, comm));
+
+	return fits ? lock->owner_number : 0;
+}
+
+/* A server may itself be in a call, whose server then holds up both. */
+static void find_lock(struct moment *m, struct view *view)
+{
+	const struct thread *thread = view->thread;
+
 	for (size_t depth = 0; depth < LONGEST_CHAIN; depth++) {
 		const uint32_t stack = stack_at(m, thread);
 
-		if (m->waits->stacks[stack].contention.is_monitor)
-			return stack;
+		if (m->waits->stacks[stack].contention.is_monitor) {
+			view->lock = stack;
+			view->owner_tid = owner_of(m, thread, stack);
+			return;
+		}
 		thread = server_of(m, period_at(&thread->calls, m->ts, &m->until));
 		if (!thread)
-			break;
+			return;
 	}
-	return 0;
 }
 
 static struct view look_at(struct moment *m, int32_t tid)
@@ -59,7 +84,7 @@ static struct view look_at(struct moment *m, int32_t tid)
 	view.state = view.stint ? view.stint->stint.state : UNKNOWN;
 	if (view.state != SLEEP)
 		return view;
-	view.lock = lock_of(m, view.thread);
+	find_lock(m, &view);
 	view.state = view.lock ? LOCK : view.call ? BINDER : SLEEP;
 	return view;
 }
@@ -81,7 +106,7 @@ static int64_t woken_at(const struct view *view)
 static int32_t awaited_by(const struct moment *m, const struct view *view)
 {
 	const struct stint *const stint = &view->stint->stint;
-	const int32_t owner_tid = m->waits->stacks[view->stack].contention.owner_tid;
+	const int32_t owner_tid = owner_of(m, view->thread, view->stack);
 	const struct call call = view->call ? view->call->call : (struct call){ 0 };
 
 	if (stint->waker_tid && (stint->is_waker_sure || stint->waker_tid == owner_tid ||
@@ -176,7 +201,10 @@ static struct piece describe(struct moment *m, const struct window *window)
 		return (struct piece){ .state = UNKNOWN };
 	const struct view view = look_at(m, window->tid);
 	const struct view holder = follow_chain(m, view);
-	struct piece piece = { .state = view.state, .stack = view.stack, .lock = view.lock };
+	struct piece piece = { .state = view.state,
+			       .stack = view.stack,
+			       .lock = view.lock,
+			       .owner_tid = view.owner_tid };
 
 	if (view.stint)
 		piece.comm = view.stint->stint.comm;

@@ -4,6 +4,9 @@
  */
 #include "waits.h"
 
+/* What the driver tells a client instead of a reply. */
+enum { BR_DEAD_REPLY = 0x7205, BR_FAILED_REPLY = 0x7211, BR_FROZEN_REPLY = 0x7212 };
+
 struct sent_call {
 	int64_t id;
 	int32_t client_tid;
@@ -36,7 +39,7 @@ static struct call *innermost_in(struct thread *thread, enum phase phase)
 	return open && open->phase == phase ? open : NULL;
 }
 
-/* A call that fails gives no event, so none counts until a server has received it. */
+/* A call may fail without an event, so none counts until a server has received it. */
 static void end_period(const struct trace *trace, struct thread *thread, int64_t ts)
 {
 	const struct call *const open = innermost(thread);
@@ -124,7 +127,7 @@ static void send_reply(struct waits *w, const struct event *event, struct thread
 void send_transaction(struct waits *w, const struct event *event)
 {
 	struct trace *const trace = &w->traces[event->trace];
-	struct thread *const thread = thread_of(w, event->trace, event->tid);
+	struct thread *const thread = active_thread(w, event);
 	const int64_t id = either(event, w->binder.id);
 	const struct call call = { .phase = SENT,
 				   .server_pid = kernel_id(either(event, w->binder.server_pid)) };
@@ -169,4 +172,16 @@ void receive_transaction(struct waits *w, const struct event *event)
 
 	if (innermost_in(thread, REPLIED))
 		pop(trace, thread, event->ts);
+}
+
+void read_binder_return(struct waits *w, const struct event *event)
+{
+	const int64_t command = tc_id_of(event->record, w->binder.command);
+
+	if (command != BR_DEAD_REPLY && command != BR_FAILED_REPLY && command != BR_FROZEN_REPLY)
+		return;
+	struct thread *const thread = thread_of(w, event->trace, event->tid);
+
+	if (innermost(thread) && !innermost_in(thread, SERVING))
+		pop(&w->traces[event->trace], thread, event->ts);
 }

@@ -25,6 +25,19 @@ struct thread *thread_of(struct waits *w, uint32_t trace, int64_t tid)
 	return thread_of_task(w, tc_task_of(&w->scheduler.tasks, trace, tid));
 }
 
+struct thread *active_thread(struct waits *w, const struct event *event)
+{
+	struct trace *const trace = &w->traces[event->trace];
+	struct thread *const thread = thread_of(w, event->trace, event->tid);
+
+	if (!thread->is_active) {
+		thread->is_active = true;
+		TC_GROW(trace->active, trace->active_capacity, trace->active_count + 1);
+		trace->active[trace->active_count++] = (uint32_t)(thread - w->threads);
+	}
+	return thread;
+}
+
 const struct thread *find_thread(const struct waits *w, uint32_t trace, int64_t tid)
 {
 	static const struct thread stranger;
@@ -137,17 +150,16 @@ static void hear_from_cpu(struct trace *trace, struct cpu *cpu, int64_t ts)
 	*cpu = (struct cpu){ .has_events = true, .last_ts = ts };
 }
 
-static void end_slices_and_calls(struct waits *w, uint32_t trace, int64_t ts)
+static void end_slices_and_calls(struct waits *w, struct trace *trace, int64_t ts)
 {
-	const struct tc_tasks *const tasks = &w->scheduler.tasks;
+	for (size_t i = 0; i < trace->active_count; i++) {
+		struct thread *const thread = &w->threads[trace->active[i]];
 
-	for (uint32_t i = 0; i < TC_MIN(tasks->all.keys.count, w->threads_capacity); i++) {
-		if (tasks->all.values[i].trace == trace) {
-			end_all_slices(w, &w->traces[trace], &w->threads[i], ts);
-			end_all_calls(&w->traces[trace], &w->threads[i], ts);
-		}
+		end_all_slices(w, trace, thread, ts);
+		end_all_calls(trace, thread, ts);
+		thread->is_active = false;
 	}
-	w->traces[trace].sent_count = 0;
+	trace->active_count = trace->sent_count = 0;
 }
 
 static void read_marker(struct waits *w, const struct event *event)
@@ -161,7 +173,7 @@ static void read_marker(struct waits *w, const struct event *event)
 		read_launch_marker(w, event, phase.at[0], name);
 	if (!event->tid || (phase.at[0] != 'B' && phase.at[0] != 'E'))
 		return;
-	struct thread *const thread = thread_of(w, event->trace, event->tid);
+	struct thread *const thread = active_thread(w, event);
 
 	drop_failed_call(thread, event->ts);
 	if (phase.at[0] == 'B')
@@ -229,13 +241,15 @@ void read_event(struct waits *w, const struct tc_record *record)
 	else if (cpu)
 		hear_from_cpu(trace, cpu, event.ts);
 	if (is_loss)
-		end_slices_and_calls(w, event.trace, event.ts);
+		end_slices_and_calls(w, trace, event.ts);
 	if (TC_IS(name, "tracing_mark_write"))
 		read_marker(w, &event);
 	else if (TC_IS(name, "binder_transaction") && event.tid)
 		send_transaction(w, &event);
 	else if (TC_IS(name, "binder_transaction_received") && event.tid)
 		receive_transaction(w, &event);
+	else if (TC_IS(name, "binder_return") && event.tid)
+		read_binder_return(w, &event);
 	else
 		tc_schedule(&w->scheduler, record);
 }
@@ -261,6 +275,7 @@ void start_history(struct waits *w)
 	w->binder.client_tid[1] = tc_want(t, "args.to_thread");
 	w->binder.reply = tc_want(t, "args.reply");
 	w->binder.flags = tc_want(t, "args.flags");
+	w->binder.command = tc_want(t, "args.cmd");
 	TC_GROW(w->stacks, w->stacks_capacity, 1);
 }
 
@@ -296,6 +311,7 @@ void free_history(struct waits *w)
 	for (size_t i = 0; i < w->traces_capacity; i++) {
 		free(w->traces[i].cpus);
 		free(w->traces[i].gaps.items);
+		free(w->traces[i].active);
 		free(w->traces[i].launches);
 		free(w->traces[i].milestones);
 		free(w->traces[i].sent);

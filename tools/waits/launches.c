@@ -101,14 +101,35 @@ static void begin_launch(struct trace *trace, struct launch launch)
 	TC_GROW(trace->launches, trace->launches_capacity, trace->launch_count + 1);
 	trace->launches[trace->launch_count++] = launch;
 	trace->open_launches++;
+	trace->unjudged = trace->launch_count;
 }
 
 static void end_launch(struct trace *trace, struct launch key)
 {
 	struct launch *const launch = find_open(trace, &key);
 
-	if (launch)
-		close_launch(trace, launch, key.start);
+	if (!launch)
+		return;
+	close_launch(trace, launch, key.start);
+	trace->unjudged = (size_t)(launch - trace->launches) + 1;
+}
+
+/* On Android 10 to 12 a launch's marker ends whatever the outcome, which only these slices give. */
+static void read_notice(struct trace *trace, struct tc_str name, int64_t ts)
+{
+	struct launch *const launch =
+		trace->unjudged ? &trace->launches[trace->unjudged - 1] : NULL;
+
+	if (take_prefix(&name, TC_STR("Intent"))) {
+		trace->has_intent = TC_IS(name, "Started");
+		trace->intent_ts = ts;
+	} else if (TC_IS(name, "ActivityLaunchCancelled")) {
+		if (launch && !launch->is_numbered)
+			launch->is_void = true;
+	} else if (!TC_IS(name, "ActivityLaunchFinished")) {
+		return;
+	}
+	trace->unjudged = 0;
 }
 
 /* "launchingActivity#7:completed-cold:PACKAGE", or ":completed:PACKAGE", or ":failed". */
@@ -165,9 +186,8 @@ void read_launch_marker(struct waits *w, const struct event *event, char phase, 
 	} else if (phase == 'I' && is_numbered) {
 		read_outcome(w, trace, name);
 	} else if (phase == 'B' &&
-		   take_prefix(&name, TC_STR("MetricsLogger:launchObserverNotifyIntent"))) {
-		trace->has_intent = TC_IS(name, "Started");
-		trace->intent_ts = event->ts;
+		   take_prefix(&name, TC_STR("MetricsLogger:launchObserverNotify"))) {
+		read_notice(trace, name, event->ts);
 	} else if (phase == 'B' && event->ts < trace->needed_until) {
 		read_milestone(w, event, name);
 	}

@@ -17,7 +17,14 @@ static text_id keep_method(struct waits *w, struct tc_str signature)
 	return keep_text(w, after_type.at ? after_type : signature);
 }
 
-/* "NAME (N) at METHOD waiters=K blocking from METHOD". N is no tid, and "at" may be missing. */
+static int32_t id_in(struct tc_str digits)
+{
+	int64_t id;
+
+	return tc_parse_scaled(digits, 0, &id) ? kernel_id(id) : 0;
+}
+
+/* "NAME (N) at METHOD waiters=K blocking from METHOD", where "at" may be missing. */
 static struct contention read_monitor(struct waits *w, struct tc_str owner)
 {
 	const struct tc_str blocked = split_at(&owner, TC_STR(" blocking from "));
@@ -25,8 +32,13 @@ static struct contention read_monitor(struct waits *w, struct tc_str owner)
 	const char *const number = memrchr(owner.at, '(', owner.size);
 	struct contention contention = { .is_monitor = true };
 
-	if (number && number > owner.at && number[-1] == ' ')
+	if (number && number > owner.at && number[-1] == ' ') {
+		struct tc_str digits = tc_between(number + 1, owner.at + owner.size);
+
+		split_at(&digits, TC_STR(")"));
+		contention.owner_number = id_in(digits);
 		contention.owner = keep_text(w, tc_between(owner.at, number - 1));
+	}
 	contention.method = keep_method(w, method);
 	contention.blocked_method = keep_method(w, blocked);
 	return contention;
@@ -36,8 +48,6 @@ static struct contention read_monitor(struct waits *w, struct tc_str owner)
 static struct contention read_contention(struct waits *w, struct tc_str name,
 					 struct contention around)
 {
-	int64_t owner_tid;
-
 	if (take_prefix(&name, TC_STR("monitor contention with owner ")))
 		return read_monitor(w, name);
 	if (!take_prefix(&name, TC_STR("Lock contention on ")))
@@ -47,9 +57,8 @@ static struct contention read_contention(struct waits *w, struct tc_str name,
 
 	if (contention.is_monitor && around.is_monitor)
 		contention = around;
-	if (digits.at && split_at(&digits, TC_STR(")")).at &&
-	    tc_parse_scaled(digits, 0, &owner_tid))
-		contention.owner_tid = kernel_id(owner_tid);
+	if (digits.at && split_at(&digits, TC_STR(")")).at)
+		contention.owner_tid = id_in(digits);
 	return contention;
 }
 

@@ -59,6 +59,7 @@ struct contention {
 	bool is_monitor; /* rather than one of the runtime's own locks */
 	text_id owner, method, blocked_method;
 	int32_t owner_tid;
+	int32_t owner_number; /* its tid since Android 14, and before that a number of ART's own */
 };
 
 /* A slice with all those around it. Number 0 is no slice. */
@@ -93,6 +94,7 @@ struct thread {
 	int64_t running_time;
 	/* Before this it was in a slice whose start the trace lacks. */
 	int64_t blind_until;
+	bool is_active; /* it is in its trace's list of those */
 };
 
 struct cpu {
@@ -109,12 +111,16 @@ struct trace {
 	struct cpu *cpus;
 	size_t cpus_capacity;
 	struct periods gaps; /* where some CPU's events are missing */
+	/* The numbers of the threads that may have begun a slice or a call since the last loss. */
+	uint32_t *active;
+	size_t active_count, active_capacity;
 
 	/* launches.c */
 	struct launch *launches;
 	size_t launch_count, launches_capacity, open_launches;
 	struct milestone *milestones;
 	size_t milestone_count, milestones_capacity;
+	size_t unjudged; /* the launch, from 1, that a cancellation would be of; or 0 */
 	bool has_intent;
 	int64_t intent_ts, last_launch_end;
 
@@ -138,7 +144,7 @@ struct window {
 struct piece {
 	uint32_t state, stack, lock; /* `lock` is the stack that has the contention */
 	text_id comm, caller, server, server_slice, holder, holder_slice;
-	int32_t server_pid, holder_tid;
+	int32_t server_pid, holder_tid, owner_tid;
 	uint32_t holder_state, is_idle, is_before_thread;
 };
 
@@ -157,7 +163,7 @@ struct waits {
 	struct {
 		/* Each as the kernel spells it, and as Perfetto does. */
 		tc_field id[2], server_pid[2], client_tid[2];
-		tc_field reply, flags;
+		tc_field reply, flags, command;
 	} binder;
 
 	struct trace *traces; /* by their number in the scheduler */
@@ -234,6 +240,8 @@ void finish_history(struct waits *w);
 void free_history(struct waits *w);
 /* Adds the thread if it is new. A thread stays in place until the next call. */
 struct thread *thread_of(struct waits *w, uint32_t trace, int64_t tid);
+/* The same for the event's own thread, before it begins a slice or a call. */
+struct thread *active_thread(struct waits *w, const struct event *event);
 /* For after finish_history. A thread that the trace lacks has an empty history. */
 const struct thread *find_thread(const struct waits *w, uint32_t trace, int64_t tid);
 /* Room for a period at the end of the list, with its times set; NULL if it is not needed. */
@@ -253,6 +261,7 @@ void end_all_slices(struct waits *w, const struct trace *trace, struct thread *t
 /* binder.c */
 void send_transaction(struct waits *w, const struct event *event);
 void receive_transaction(struct waits *w, const struct event *event);
+void read_binder_return(struct waits *w, const struct event *event);
 /* The thread runs its own code, so a call that it seems to be in has failed. */
 void drop_failed_call(struct thread *thread, int64_t ts);
 void end_all_calls(const struct trace *trace, struct thread *thread, int64_t ts);

@@ -70,12 +70,13 @@ static void put_launch(struct tc_buf *out, const struct window *window)
 
 /* A lock that ART has not yet inflated gives only its owner's tid. */
 static void put_lock(struct tc_buf *out, const struct waits *w, uint32_t trace,
-		     const struct contention *lock, int64_t ts)
+		     const struct piece *piece, int64_t ts)
 {
-	const struct thread *const owner = find_thread(w, trace, lock->owner_tid);
+	const struct contention *const lock = &w->stacks[piece->lock].contention;
+	const struct thread *const owner = find_thread(w, trace, piece->owner_tid);
 
 	PUT_TEXT("owner", lock->owner ? lock->owner : comm_before(owner, ts + 1));
-	PUT_ID("owner_tid", lock->owner_tid);
+	PUT_ID("owner_tid", piece->owner_tid);
 	PUT_TEXT("method", lock->method);
 	PUT_TEXT("blocked_method", lock->blocked_method);
 }
@@ -110,7 +111,7 @@ void write_piece(struct waits *w, const struct window *window, const struct piec
 	PUT_ID("server_pid", piece->server_pid);
 	PUT_TEXT("server_slice", piece->server_slice);
 	if (piece->lock)
-		put_lock(out, w, window->trace, &w->stacks[piece->lock].contention, start);
+		put_lock(out, w, window->trace, piece, start);
 	if (piece->holder_tid)
 		put_holder(out, w, piece);
 	if (piece->is_idle)
