@@ -83,7 +83,7 @@ test_what_is_no_tree_is_refused() {
 	tree 'a;b 1' 'c;d 1' | sed 3d | fails 1 'stdin:3: .*parent is missing' tc-flamegraph
 	is <stdout
 	tree 'a;b 1' | sed 2p | fails 1 'stdin:3: .*outweigh their parent' tc-flamegraph
-	tree 'a -1' | fails 1 '"self" must be a number, 0 or more' tc-flamegraph
+	tree 'a 1' | sed 's/"self":1/"self":"x"/' | fails 1 '"self" must be a number' tc-flamegraph
 	tree 'a 1' 'b 1' | sed 2s/samples/us/ | fails 1 "stdin:2: .*unit is 'us'" tc-flamegraph
 	fails 2 'width takes 400' tc-flamegraph --width 10
 }
@@ -103,4 +103,12 @@ test_max_frames_keeps_the_widest_and_no_part_of_a_tie() {
 		tc-flamegraph --max-frames $most nodes | sed -n 's/.*<title>//p' | xargs
 	done | is all 'all a b' 'all a b' 'all a b c d' 'all a b c d e'
 	tc-flamegraph --max-frames 3 nodes | has 'too narrow to draw: 3<'
+}
+
+test_negative_weights_are_left_out_and_summed_in_the_heading() {
+	tree 'main;grow 8' 'main;shrink -2' 'main;shrink;again 1' 'other -5' | tc-flamegraph >got.svg
+	has '9 samples in all · negative, so not drawn: 7 samples' <got.svg
+	tree 'main;grow 8' 'main;shrink;again 1' | tc-flamegraph | grep -v 'in all' >wanted
+	grep -v 'in all' got.svg | cmp - wanted
+	tree 'a -1' | tc-flamegraph | has 'negative, so not drawn: 1 '
 }

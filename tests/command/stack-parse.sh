@@ -230,3 +230,29 @@ test_other_formats_are_sent_to_their_tools() {
 	printf 'PERFILE2\x68\0\0\0' | fails 1 'run perf script' tc-stack-parse
 	echo '1 2 3 0x7f00 4' | tc-stack-parse --from folded | stacks | is '1 2 3 0x7f00 4'
 }
+
+test_a_decoder_s_error_is_a_loss_and_no_sample() {
+	local error=' instruction trace error type 1 time 2.000100000 cpu 1 pid 5 tid 5 ip 0 code 8: Lost trace data'
+	printf '%s\napp 5 [001] 2.00020%s: 10 instructions:u: \n\t4a0 work+0x4 (/bin/app)\n' "$error" 0 "$error" 1 |
+		tc-stack-parse 2>err | tc-flametree --format folded | is 'app;work 20'
+	has 'lost samples' <err
+}
+
+test_terms_that_say_how_to_sample_are_no_part_of_an_event_s_name() {
+	local event
+	for event in cpu-clock/freq=997/ task-clock/period=9,call-graph=fp/u cycles/freq=9/P cpu/event=0x3c,period=9/ msr/tsc/; do
+		printf 'app 5 1.000000: 10 %s: \n\t4a0 work+0x4 (/bin/app)\n\n' $event | tc-stack-parse | row unit
+	done | is nanoseconds nanoseconds cycles cpu/event=0x3c,period=9/ msr/tsc/
+}
+
+test_py_spy_s_command_lines_are_cut_down_to_the_program_and_script() {
+	printf '%s\n' 'process 1:"python -c ' '# a note' '' 'key = "SECRET"; n = 3' 'run()' '";run (job.py:8) 30' \
+		'process 2:"/usr/bin/python3 src/train.py --token=SECRET";process 3:"python -c import a; a.b("SECRET")";b (a.py:1) 12' \
+		'process 4:"sh -c SECRET" 2' >raw.txt
+	quietly tc-stack-parse raw.txt | tc-flametree --format folded |
+		is 'process 1:"python";run (job.py:8) 30' 'process 2:"python3 train.py";process 3:"python";b (a.py:1) 12' 'process 4:"sh" 2'
+	mkdir traces
+	mv raw.txt traces
+	tc-analyse -d out traces | has 'run \(job.py:8\)'
+	cat out/*.* | lacks SECRET
+}

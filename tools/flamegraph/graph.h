@@ -22,6 +22,7 @@ struct graph {
 	struct tc_buf unit;
 	bool is_diff;
 	double vanished; /* the old weight of the paths that now have none */
+	double negative; /* the self weights below 0, which have no width */
 };
 
 struct look {

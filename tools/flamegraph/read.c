@@ -19,14 +19,16 @@ struct reader {
 	struct ancestor *path; /* by level */
 	size_t levels, capacity;
 	struct tc_buf scratch;
+	/* The first node that does not fit its parent. Negative weights may yet explain it. */
+	bool has_misfit;
+	struct tc_message misfit;
 };
 
 static bool need_weight(struct reader *r, const struct tc_record *record, tc_field field,
 			tc_wide *weight)
 {
-	return (tc_parse_wide(tc_unquoted(tc_get(record, field)), WEIGHT_SCALE, weight) &&
-		*weight >= 0) ||
-	       tc_reject_field(r->tool, record, field, "a number, 0 or more, to be drawn");
+	return tc_parse_wide(tc_unquoted(tc_get(record, field)), WEIGHT_SCALE, weight) ||
+	       tc_reject_field(r->tool, record, field, "a number");
 }
 
 static double weight_or(struct reader *r, const struct tc_record *record, tc_field field,
@@ -40,6 +42,8 @@ static double weight_or(struct reader *r, const struct tc_record *record, tc_fie
 
 static double growth(double old, double new)
 {
+	old = fmax(old, 0);
+	new = fmax(new, 0);
 	return old == new ? 0 : (new - old) / fmax(old, new);
 }
 
@@ -66,8 +70,8 @@ static bool fit_in_parent(struct reader *r, struct frame *frame)
 	struct ancestor *const above = &r->path[frame->level - 1];
 	struct frame *const parent = &r->graph->frames[above->frame];
 
-	frame->left = parent->left + above->filled;
-	if (__builtin_add_overflow(above->filled, frame->total, &above->filled))
+	if (__builtin_add_overflow(parent->left, above->filled, &frame->left) ||
+	    __builtin_add_overflow(above->filled, frame->total, &above->filled))
 		return tc_reject(r->tool, "the weights add up to more than 1e29");
 	if (frame->level == 1) {
 		parent->total = above->filled;
@@ -76,8 +80,37 @@ static bool fit_in_parent(struct reader *r, struct frame *frame)
 	}
 	if (!frame->total && (parent->total || frame->level == 1))
 		r->graph->vanished += frame->total_old;
-	return above->filled <= parent->total ||
-	       tc_reject(r->tool, "this node and its siblings outweigh their parent; " ADVICE);
+	if (!r->has_misfit && (above->filled > parent->total || frame->total < 0)) {
+		r->has_misfit = true;
+		r->misfit = tc_at_line(r->tool->in, TC_FAILURE);
+	}
+	return true;
+}
+
+/* Adds up the totals afresh, from the self weights above 0, and places the frames by those. */
+static void leave_out_negatives(struct reader *r)
+{
+	struct graph *const graph = r->graph;
+
+	memset(r->path, 0, r->capacity * sizeof(*r->path));
+	for (size_t i = graph->count; i--;) {
+		struct frame *const frame = &graph->frames[i];
+		struct ancestor *const own = &r->path[frame->level];
+
+		frame->self = TC_MAX(frame->self, 0);
+		if (__builtin_add_overflow(frame->self, own->filled, &frame->total) ||
+		    (i && __builtin_add_overflow(own[-1].filled, frame->total, &own[-1].filled)))
+			tc_fail(r->tool, "the weights add up to more than 1e29");
+		own->filled = 0;
+	}
+	for (size_t i = 1; i < graph->count && tc_ok(r->tool); i++) {
+		struct frame *const frame = &graph->frames[i];
+		struct ancestor *const above = &r->path[frame->level - 1];
+
+		frame->left = graph->frames[above->frame].left + above->filled;
+		above->filled += frame->total;
+		r->path[frame->level] = (struct ancestor){ i, 0 };
+	}
 }
 
 static void add_frame(struct reader *r, const struct frame *frame)
@@ -123,6 +156,7 @@ static void read_node(struct reader *r, const struct tc_record *record)
 		frame.growth = growth(weight_or(r, record, r->old, frame.total_old),
 				      weight_or(r, record, r->new, (double)frame.total));
 	}
+	r->graph->negative -= fmin((double)frame.self, 0);
 	if (fit_in_parent(r, &frame))
 		add_frame(r, &frame);
 }
@@ -146,6 +180,11 @@ bool read_graph(struct tc_tool *t, struct graph *graph)
 		else
 			tc_reject(t, "this record is not a node; " ADVICE);
 	}
+	if (tc_ok(t) && graph->negative > 0)
+		leave_out_negatives(&r);
+	else if (r.has_misfit)
+		tc_tell(&t->log, r.misfit,
+			"this node and its siblings outweigh their parent; " ADVICE);
 	free(r.path);
 	tc_buf_free(&r.scratch);
 	return tc_ok(t);

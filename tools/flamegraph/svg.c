@@ -195,6 +195,10 @@ static void put_summary(struct canvas *c)
 		TC_PUT(c->out, " · vanished, so not drawn: ");
 		put_amount(c, graph->vanished);
 	}
+	if (graph->negative > 0) {
+		TC_PUT(c->out, " · negative, so not drawn: ");
+		put_amount(c, graph->negative);
+	}
 	if (c->left_out)
 		tc_putf(c->out, " · frames too narrow to draw: %zu", c->left_out);
 	TC_PUT(c->out, "</text>\n");

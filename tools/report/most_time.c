@@ -61,12 +61,16 @@ static void rank_spans(struct page *p)
 static void rank_frames(struct page *p, const char *measure)
 {
 	const struct tc_rows rows = tc_top_frames(&p->job, measure);
+	double whole = 0;
 
+	/* As in the flame graph, a negative weight takes nothing from the others' whole. */
+	TC_FOR_EACH (row, rows)
+		whole += TC_MAX(row->weight, 0);
 	put_ranking(p,
 		    tc_is(measure, TC_TRACKS) ?
 			    "Slices on named tracks, by self time" :
 			    tc_phrase("Frames by their own weight (%s)", measure),
-		    rows, tc_sum(rows).weight, measure_of(tc_longest(rows)), NULL);
+		    rows, whole, measure_of(tc_longest(rows)), NULL);
 }
 
 static void rank_kind(struct page *p, const char *kind, const char *heading)

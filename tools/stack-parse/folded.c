@@ -1,5 +1,6 @@
 /* Folded stacks: "root;child;leaf COUNT". */
 #include "parser.h"
+#include "py_spy.h"
 
 #define COUNT_SCALE 9
 
@@ -116,18 +117,61 @@ static void read_line(struct parser *p, struct tc_str line, struct likeness *lik
 	}
 }
 
+/* A stack of py-spy's, which may take several lines. */
+struct gathered {
+	struct tc_buf text, cleaned;
+};
+
+static void read_gathered(struct parser *p, struct gathered *g, struct likeness *likeness)
+{
+	if (!g->text.size)
+		return;
+	g->cleaned.size = 0;
+	put_without_arguments(&g->cleaned, tc_content(&g->text));
+	g->text.size = 0;
+	tc_terminated(&g->cleaned);
+	read_line(p, tc_content(&g->cleaned), likeness);
+}
+
+/* False if the line is no part of such a stack. */
+static bool gather(struct parser *p, struct gathered *g, struct tc_str line,
+		   struct likeness *likeness)
+{
+	struct tc_str stack;
+	tc_wide count;
+
+	if (starts_with_process(line))
+		read_gathered(p, g, likeness);
+	else if (g->text.size)
+		tc_put_char(&g->text, '\n');
+	else
+		return false;
+	tc_put(&g->text, line);
+	if (g->text.size > TC_MAX_LINE)
+		tc_reject(&p->tool, "this command line is longer than the limit of 64 MiB");
+	else if (split_line(line, &stack, &count) && is_past_commands(stack))
+		read_gathered(p, g, likeness);
+	return true;
+}
+
 void read_folded(struct parser *p)
 {
 	struct tc_tool *const t = &p->tool;
 	struct likeness likeness = { .is_refuted = p->column != UNSTATED_COLUMN };
+	struct gathered gathered = { 0 };
 
 	for (struct tc_str line; tc_next_line(t, &line);)
-		if (tc_trim(line).size && !is_comment(line))
+		if (!gather(p, &gathered, line, &likeness) && tc_trim(line).size &&
+		    !is_comment(line))
 			read_line(p, line, &likeness);
+	if (tc_ok(t))
+		read_gathered(p, &gathered, &likeness);
 	if (!likeness.is_refuted && likeness.lines > 1)
 		tc_fail(t,
 			"%s: every line ends in two numbers; give --column old or new if it is a diff, "
 			"or --column only if the first is part of a name",
 			tc_file_name(t->in));
 	tc_buf_free(&likeness.last_stack);
+	tc_buf_free(&gathered.text);
+	tc_buf_free(&gathered.cleaned);
 }

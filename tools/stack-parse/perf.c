@@ -207,6 +207,13 @@ static void read_frame(struct reader *r, struct tc_str line)
 		add_frame(r, &frame);
 }
 
+/* The decoder of a hardware trace, such as Intel PT, reports its gaps among the samples. */
+static bool is_decoder_error(struct tc_str line)
+{
+	return tc_starts(line, TC_STR(" instruction trace error type ")) ||
+	       tc_starts(line, TC_STR(" unknown AUX error type "));
+}
+
 static void read_line(struct reader *r, struct tc_str line)
 {
 	const bool in_sample = r->state != BETWEEN_SAMPLES;
@@ -216,6 +223,9 @@ static void read_line(struct reader *r, struct tc_str line)
 		read_frame(r, line);
 	} else if (!tc_trim(line).size) {
 		finish_sample(r);
+	} else if (is_decoder_error(line)) {
+		finish_sample(r);
+		r->has_uncounted_loss = true;
 	} else if (!is_comment(line) && !start_sample(r, line)) {
 		if (in_sample)
 			read_frame(r, line);

@@ -2,6 +2,7 @@
 
 #include "parser.h"
 #include "perf_line.h"
+#include "py_spy.h"
 
 #define MOST_LINES 100
 
@@ -35,6 +36,8 @@ static enum format format_of_line(struct tc_str line)
 	const bool may_be_folded = is_folded_line(line);
 	struct header header;
 
+	if (starts_with_process(line))
+		return FOLDED;
 	if (parse_header(line, true, &header) && (header.time != ABSENT || !may_be_folded))
 		return PERF;
 	return may_be_folded && memchr(line.at, ';', line.size) ? FOLDED : UNKNOWN_FORMAT;

@@ -23,9 +23,42 @@ static bool is_of_one_kind_of_core(struct tc_str event)
 	return false;
 }
 
+/* Such a term says how to sample an event. Any other says which of a PMU's events is meant. */
+static bool is_sampling_term(struct tc_str term)
+{
+	static const char *const keys[] = { "freq",	  "period",    "call-graph",   "stack-size",
+					    "max-stack",  "time",      "nr",	       "inherit",
+					    "no-inherit", "overwrite", "no-overwrite", "percore",
+					    "branch_type" };
+	struct tc_str key = term;
+
+	tc_next_piece(&term, '=', &key);
+	for (size_t i = 0; i < TC_COUNT(keys); i++)
+		if (tc_equal(key, tc_str_of(keys[i])))
+			return true;
+	return false;
+}
+
+/* "cpu-clock/freq=997/" gives "cpu-clock". */
+static struct tc_str without_terms(struct tc_str event)
+{
+	if (!tc_ends(event, TC_STR("/")))
+		return event;
+	const char *const last = event.at + event.size - 1;
+	const char *const first = memchr(event.at, '/', event.size);
+
+	if (first == event.at || last - first < 2)
+		return event;
+	for (struct tc_str terms = tc_between(first + 1, last), term;
+	     tc_next_piece(&terms, ',', &term);)
+		if (!is_sampling_term(term))
+			return event;
+	return tc_between(event.at, first);
+}
+
 struct tc_str tc_event_name(struct tc_str event)
 {
-	event = without_modifiers(event);
+	event = without_terms(without_modifiers(event));
 	if (!is_of_one_kind_of_core(event))
 		return event;
 	const char *const start = (const char *)memchr(event.at, '/', event.size) + 1;

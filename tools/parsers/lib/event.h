@@ -4,8 +4,8 @@
 
 #include "buf.h"
 
-/* A part of `event`: "cycles" of "cycles:upp" and of "cpu_atom/cycles/P", all of
- * "sched:sched_switch". */
+/* A part of `event`: "cycles" of "cycles:upp", "cycles/freq=99/" and "cpu_atom/cycles/P", but
+ * all of "sched:sched_switch". */
 struct tc_str tc_event_name(struct tc_str event);
 
 #endif

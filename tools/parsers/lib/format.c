@@ -252,7 +252,7 @@ static const struct tc_format_plan plans[] = {
 	[TC_STACK_TEXT] = { READ_BY("sampled stacks", "tc-stack-parse"),
 			    { { .program = "tc-stack-parse" } },
 			    .fits = is_folded,
-			    .first_line = "^# ========\r?$",
+			    .first_line = "^(# ========\r?$|process [0-9]+:\")",
 			    .lines =
 				    "^(\t *[0-9a-f]+ |[ \t]*[0-9a-f]{4,} [^=]* \\([^ ]*\\)\r?$)|^ *[^ ].* [0-9]+(/[0-9]+)? +(\\[[0-9]+\\] +)?[0-9]+\\.[0-9]{6,}: ",
 			    .names = "?(*[-_.])@(folded|collapsed)?(.txt)" },
