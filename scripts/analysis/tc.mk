@@ -8,7 +8,7 @@
 #   TC_OUT          where the results go; default tc-out
 #   TC_TITLE        the page's heading; default the folder's name
 #   TC_WHERE        a tc-where expression: count only these records
-#   TC_BUCKET       the finest step of the bandwidth chart; default 100ms
+#   TC_BUCKET       the finest step of the bandwidth chart; default 100ms, or less for a short run
 #   TC_SKIP         patterns: files that are not traces
 #   TC_SALVAGE      patterns: damaged traces, to be read as far as they can be
 #   TC_TOGETHER     patterns: each names files that share threads

@@ -111,3 +111,39 @@ test_the_page_never_names_the_working_directory() {
 	has 'tc-analyse --where.* traces' <page
 	lacks 'secret|jank' <page
 }
+
+# reads PID START COUNT: reads of 1 KiB and 1 ms each, with no pause.
+reads() {
+	awk -v pid="$1" -v start="$2" -v count="$3" 'BEGIN { for (i = 0; i < count; i++)
+		printf "{\"name\":\"read\",\"cat\":\"POSIX\",\"pid\":%d,\"tid\":%d,\"ts\":%d,\"dur\":1000,\"ph\":\"X\",\"args\":{\"ret\":1024}}\n", pid, pid, start + i * 1000 }'
+}
+
+test_steps_fit_the_run_however_its_files_are_divided() {
+	mkdir traces
+	reads 1 50300 4 >traces/a.pfw
+	reads 2 54300 17 >traces/b.pfw
+	page | has '^POSIX: peak 0.98 MiB/s$'
+	has 'viewBox="0.3 0 21 1000"' <out/report.html
+	row bucket_time <out/timeline.ndjson | uniq -c | tr -s ' ' | is ' 22 1000'
+	mv out/timeline.ndjson apart
+	cat traces/b.pfw >>traces/a.pfw
+	rm traces/b.pfw
+	page >/dev/null
+	cmp apart out/timeline.ndjson
+	page --bucket 100ms | has '^POSIX: peak 210 KiB/s over a whole step, in bursts of 0.98 MiB/s$'
+	reads 1 50300 1000 >traces/a.pfw
+	page | has 'in steps of 100 ms'
+}
+
+test_a_sliver_of_a_step_makes_no_peak() {
+	mkdir traces
+	reads 1 1 20 >traces/a.pfw
+	echo '{"name":"read","cat":"POSIX","pid":1,"tid":1,"ts":20001,"dur":0,"ph":"X","args":{"ret":1025}}' >>traces/a.pfw
+	page | has '^POSIX: peak 1.95 MiB/s$'
+}
+
+test_a_profile_with_negative_weights_is_shared_out_among_the_others() {
+	mkdir traces
+	printf 'main;grow 8\nmain;shrink -2\n' >traces/a.folded
+	tc-analyse --dir out traces | has '100.0% +grow'
+}

@@ -100,7 +100,7 @@ folder_opens() {
 	tc-diagnose results 2>told | row rule rank because | is 'straggler 2 solve'
 	tc-report results | has 'rank 2( on [^ ]+)? spends'
 	cp -R results old
-	quietly tc-analyse --quiet --dir results --baseline old traces
+	quietly tc-analyse --quiet --dir results --bucket 100ms --baseline old traces
 	for name in layers functions processes io bandwidth timeline files {tree,top}-spans; do
 		keeps "old/$name.ndjson" "results/$name.ndjson"
 	done

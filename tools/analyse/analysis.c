@@ -29,9 +29,10 @@ struct analysis {
 static pipeline *plan_shard(const struct shard *shard, const void *context)
 {
 	const struct chain *const chain = &((const struct analysis *)context)->chain;
-	pipecmd *const evidence = stage("tc-evidence", "--partials", shard->folder, "--bucket",
-					chain->settings->bucket, NULL);
+	pipecmd *const evidence = stage("tc-evidence", "--partials", shard->folder, NULL);
 
+	if (chain->settings->bucket)
+		pipecmd_args(evidence, "--bucket", chain->settings->bucket, NULL);
 	for (size_t i = 0; i < (has_parts(shard) ? shard->count : 1); i++)
 		pipecmd_args(evidence, "--part-name", shard->sources[i]->name, NULL);
 	pipeline *const stages = plan_chain(chain, shard, evidence);

@@ -45,7 +45,7 @@ int main(int argc, char **argv)
 		  "count only these records, as for tc-where" },
 		{ "title", 0, TC_TEXT, &s.title, "TEXT", "the page's heading" },
 		{ "bucket", 0, TC_TEXT, &s.bucket, "TIME",
-		  "the charts' finest step (default " TC_DEFAULT_BUCKET ")" },
+		  "the charts' finest step (default " TC_DEFAULT_BUCKET ", or less)" },
 		{ "skip", 0, TC_REPEATED, &s.skip, "PATTERNS", "files to leave out" },
 		{ "salvage", 0, TC_REPEATED, &s.salvage, "PATTERNS",
 		  "damaged traces, to read as far as possible" },

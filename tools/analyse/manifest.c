@@ -1,6 +1,7 @@
 #include "manifest.h"
 
 #include "disk.h"
+#include "parsers/lib/results.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -55,12 +56,12 @@ static void put_options(struct tc_buf *out, const struct settings *s)
 	tc_list_free(&arguments);
 }
 
-/* A long job's timeline has wider buckets than were asked for. */
+/* The timeline's buckets fit the job, and so may not be those that were asked for. */
 static int64_t bucket_of_timeline(const struct job *job, const char *timeline)
 {
 	struct tc_tool *const t = job->tool;
 	const tc_field width = tc_want(t, "bucket_time");
-	int64_t bucket = job->settings->bucket_ns;
+	int64_t bucket = job->settings->bucket ? job->settings->bucket_ns : tc_default_bucket_ns();
 	struct tc_buf text = { 0 };
 	struct tc_record record;
 
@@ -102,6 +103,8 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	tc_put_text(out, "where", job->settings->where);
 	tc_putf(out, ",\"files\":%zu", job->files.count);
 	if (census->start <= census->end) {
+		tc_put_key(out, "start");
+		tc_put_time(out, census->start);
 		tc_put_key(out, "wall_time");
 		tc_put_wide(out, (tc_wide)census->end - census->start, 3);
 	}

@@ -173,9 +173,9 @@ bool settings_complete(struct settings *s, struct tc_tool *t)
 	s->dir = s->dir ? s->dir : "tc-out";
 	if (!*s->dir)
 		return tc_misuse(t, "--dir takes a folder's name");
-	s->bucket = s->bucket ? s->bucket : TC_DEFAULT_BUCKET;
 	share_memory(s);
-	if (!tc_parse_duration(tc_str_of(s->bucket), &s->bucket_ns) || s->bucket_ns <= 0)
+	if (s->bucket &&
+	    (!tc_parse_duration(tc_str_of(s->bucket), &s->bucket_ns) || s->bucket_ns <= 0))
 		return refuse(s, t, "bucket", ": it takes a time such as 100ms or 1m");
 	return check_programs(s, t) &&
 	       (!s->where ||

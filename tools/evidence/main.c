@@ -98,15 +98,14 @@ static void run(struct evidence *e)
 
 int main(int argc, char **argv)
 {
-	struct evidence e = { .options.bucket = tc_default_bucket_ns(),
-			      .nesting.memory = TC_NEST_MEMORY };
+	struct evidence e = { .nesting.memory = TC_NEST_MEMORY };
 	struct options *const o = &e.options;
 	const struct tc_option options[] = {
 		{ "merge", 0, TC_FLAG, &e.merge, NULL, "read evidence instead of records" },
 		{ "partials", 0, TC_TEXT, &o->partials, "DIR",
 		  "write it into DIR, with summaries and call trees" },
 		{ "bucket", 0, TC_DURATION, &o->bucket, "TIME",
-		  "...with steps of this time (default " TC_DEFAULT_BUCKET ")" },
+		  "...with steps of this time (default " TC_DEFAULT_BUCKET ", or less)" },
 		{ "part-name", 0, TC_REPEATED, &o->part_names, "NAME",
 		  "...and this source for the next part's processes" },
 		{ "keys", 'k', TC_LIST, &o->summary.keys, "LIST",

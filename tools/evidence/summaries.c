@@ -46,7 +46,8 @@ static void read_plan(struct tc_settings *settings, const char *plan, int64_t bu
 	tc_putf(&json, "{\"lenient\":1,%.*s", (int)(mark ? (size_t)(mark - plan) : strlen(plan)),
 		plan);
 	if (mark)
-		tc_putf(&json, "%" PRId64 "ns%s", bucket, mark + strlen("BUCKET"));
+		tc_putf(&json, "%" PRId64 "ns%s", bucket ? bucket : tc_default_bucket_ns(),
+			mark + strlen("BUCKET"));
 	tc_put_char(&json, '}');
 	tc_read_settings(settings, tc_content(&json));
 	tc_buf_free(&json);
@@ -61,6 +62,7 @@ static void start(struct pass *p)
 		views_add_view(&s->views, p, &p->options->summary);
 	for (size_t i = 0; p->options->partials && i < TC_SUMMARIES; i++) {
 		read_plan(&s->settings[i], plans[i], p->options->bucket);
+		s->settings[i].narrows = i == TC_TIMELINE && !p->options->bucket;
 		views_add_view(&s->views, p, &s->settings[i]);
 	}
 	s->metadata = string_word(p->dictionary, TC_STR("metadata"));

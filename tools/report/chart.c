@@ -60,7 +60,7 @@ static void put_ticks(struct page *p, const struct chart *chart)
 		double us;
 	} units[] = { { "ns", 1e-3 }, { "us", 1 },    { "ms", 1e3 },   { "s", 1e6 },
 		      { "min", 6e7 }, { "h", 3.6e9 }, { "d", 8.64e10 } };
-	const double span = chart->step * (double)chart->steps;
+	const double span = chart->length;
 	size_t unit = 0;
 
 	while (unit + 1 < TC_COUNT(units) && span >= 4 * units[unit + 1].us)
@@ -92,7 +92,8 @@ static void put_tooltips(struct page *p, const struct chart *chart)
 		if (stacked(chart, COLOURS + 1, step) == 0)
 			continue;
 		tc_putf(p->out, "<rect x=\"%zu\" width=\"1\" height=\"%d\"><title>at %s", step,
-			HEIGHT, as_measured((double)step * chart->step, AS(TIME)));
+			HEIGHT,
+			as_measured(fmax((double)step * chart->step - chart->lead, 0), AS(TIME)));
 		for (size_t i = COLOURS + 1; i--;)
 			if (chart->values[i][step] > 0)
 				tc_putf(p->out, "&#10;%s: %s", escaped_name(chart->names[i]),
@@ -116,8 +117,8 @@ void put_chart(struct page *p, const struct chart *chart)
 	const double top = put_scale(p, chart);
 
 	put_ticks(p, chart);
-	tc_putf(p->out, "\n<svg viewBox=\"0 0 %zu %d\" preserveAspectRatio=\"none\">\n",
-		chart->steps, HEIGHT);
+	tc_putf(p->out, "\n<svg viewBox=\"%g 0 %g %d\" preserveAspectRatio=\"none\">\n",
+		chart->lead / chart->step, chart->length / chart->step, HEIGHT);
 	put_areas(p, chart, series, top);
 	put_tooltips(p, chart);
 	TC_PUT(p->out, "</svg></div>\n");

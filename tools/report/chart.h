@@ -11,7 +11,9 @@ struct chart {
 	const char *names[COLOURS + 1];
 	double values[COLOURS + 1][MOST_STEPS];
 	size_t steps;
-	double step; /* in microseconds */
+	/* In microseconds. The axis starts `lead` into the first step, and may end within the last.
+	 */
+	double step, lead, length;
 	struct tc_measure measure;
 };
 

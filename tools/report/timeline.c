@@ -5,11 +5,15 @@
 
 #define MOST_BANDWIDTH_CHARTS 6
 #define FEW_STEPS 10
+#define ROUNDING 1.005 /* rates that are closer than this look the same */
 #define MONTH (30 * 86400e6)
 
+/* Times are in nanoseconds. */
 struct axis {
-	int64_t first, last; /* the buckets' starts */
-	uint64_t step;	     /* in nanoseconds */
+	int64_t origin; /* where the first step starts */
+	uint64_t step;
+	size_t steps;
+	double lead, length; /* as in a chart */
 	bool is_spread;	     /* or else a call counts wholly where it starts */
 };
 
@@ -28,32 +32,107 @@ static bool is_drawn(const struct tc_row *row)
 	       (tc_number(row, "dur_sum") > 0 || tc_number(row, "size_sum") > 0);
 }
 
-/* A step is a whole number of buckets, or some steps would hold more of them than others. */
-static struct axis choose_axis(struct tc_rows rows, uint64_t bucket, bool is_spread)
+/*
+ * The wall time that the page states. It is that of the spans, so other records may lie outside.
+ * False too if the user asked for steps that are longer than the whole run.
+ */
+static bool find_run(const struct page *p, uint64_t bucket, int64_t *start, int64_t *end)
 {
-	struct axis axis = { INT64_MAX, INT64_MIN, 0, is_spread };
+	int64_t wall;
+
+	return tc_to_time(tc_json(p->job.facts, "start"), start) &&
+	       tc_to_time(tc_json(p->job.facts, "wall_time"), &wall) && wall >= (int64_t)bucket &&
+	       (double)wall < MONTH * 1000 && !__builtin_add_overflow(*start, wall, end);
+}
+
+/* The axis is the run, but reaches to the edge of any bucket that lies outside that. */
+static struct axis choose_axis(const struct page *p, struct tc_rows rows, uint64_t bucket)
+{
+	int64_t first = INT64_MAX, last = INT64_MIN, start, end;
 
 	TC_FOR_EACH (row, rows) {
-		axis.first = TC_MIN(axis.first, start_of(row));
-		axis.last = TC_MAX(axis.last, start_of(row));
+		first = TC_MIN(first, start_of(row));
+		last = TC_MAX(last, start_of(row));
 	}
-	const uint64_t fewest =
-		((uint64_t)axis.last - (uint64_t)axis.first) / bucket / MOST_STEPS + 1;
+	tc_wide from = first, to = (tc_wide)last + bucket, origin = first;
 
-	axis.step = bucket * TC_MAX(fewest, (uint64_t)round_up((double)fewest));
-	return axis;
+	if (find_run(p, bucket, &start, &end)) {
+		from = start < from + bucket ? start : from;
+		to = end >= last ? end : to;
+		origin -= (first - from + bucket - 1) / bucket * bucket;
+	}
+	const tc_wide final = TC_MAX(to - 1, last) - origin;
+	const uint64_t fewest = (uint64_t)(final / bucket / MOST_STEPS + 1);
+	/* A step is a whole number of buckets, or some steps would hold more of them than others.
+	 */
+	const uint64_t step = bucket * TC_MAX(fewest, (uint64_t)round_up((double)fewest));
+
+	return (struct axis){ .origin = (int64_t)origin,
+			      .step = step,
+			      .steps = (size_t)(final / step) + 1,
+			      .lead = (double)(from - origin),
+			      .length = (double)TC_MAX(to - from, 1) };
 }
 
 static size_t step_of(struct axis axis, int64_t ts)
 {
-	return (size_t)(((uint64_t)ts - (uint64_t)axis.first) / axis.step);
+	return (size_t)(((uint64_t)ts - (uint64_t)axis.origin) / axis.step);
 }
 
 static void clear_chart(struct chart *chart, struct axis axis, struct tc_measure measure)
 {
-	*chart = (struct chart){ .steps = step_of(axis, axis.last) + 1,
+	*chart = (struct chart){ .steps = axis.steps,
 				 .step = (double)axis.step / 1000,
+				 .lead = axis.lead / 1000,
+				 .length = axis.length / 1000,
 				 .measure = measure };
+}
+
+/* How much of a step lies on the axis, in nanoseconds. */
+static double length_of(struct axis axis, size_t step)
+{
+	const double start = (double)step * (double)axis.step;
+
+	return fmin(start + (double)axis.step, axis.lead + axis.length) - fmax(start, axis.lead);
+}
+
+/* Gives some steps their common rate: their amounts for each `unit` nanoseconds of their time. */
+static void share_rate(struct chart *chart, struct axis axis, size_t from, size_t to, double unit)
+{
+	double length = 0;
+
+	for (size_t step = from; step < to; step++)
+		length += length_of(axis, step);
+	for (size_t i = 0; i <= COLOURS; i++) {
+		double sum = 0;
+
+		for (size_t step = from; step < to; step++)
+			sum += chart->values[i][step];
+		for (size_t step = from; step < to; step++)
+			chart->values[i][step] = sum / (length / unit);
+	}
+}
+
+/*
+ * Turns amounts into rates. Spans fill only the part of a step that is within the run, so their
+ * peak is never below their average. A sliver at either end joins its neighbour, or it could be a
+ * spike.
+ */
+static void make_rates(struct chart *chart, struct axis axis, bool of_spans, double unit)
+{
+	const double half = (double)axis.step / 2;
+
+	if (!of_spans) {
+		axis.lead = 0;
+		axis.length = (double)axis.steps * (double)axis.step;
+	}
+	for (size_t from = 0, to = 1; to <= axis.steps; to++) {
+		if (to < axis.steps &&
+		    (length_of(axis, to - 1) < half || length_of(axis, to) < half))
+			continue;
+		share_rate(chart, axis, from, to, unit);
+		from = to;
+	}
 }
 
 static void put_step_note(struct page *p, const struct chart *chart, const char *note)
@@ -81,11 +160,9 @@ static void fill_with_time(struct chart *chart, struct axis axis, struct tc_rows
 		chart->values[colour_among(layers, tc_text(row, "cat"))][step] += ns;
 		chart->values[colour_among(layers, parent)][step] -= parent ? ns : 0;
 	}
-	for (size_t i = 0; i <= COLOURS; i++) {
+	for (size_t i = 0; i <= COLOURS; i++)
 		chart->names[i] = i < layers.count ? layers.at[i]->name : "other layers";
-		for (size_t step = 0; step < chart->steps; step++)
-			chart->values[i][step] /= (double)axis.step;
-	}
+	make_rates(chart, axis, is_of_kind(rows.at[0], NULL), 1);
 }
 
 static void put_time_charts(struct page *p, struct axis axis, struct tc_rows rows)
@@ -119,9 +196,27 @@ static void fill_with_bytes(struct chart *chart, struct axis axis, struct tc_row
 		const char *const op = tc_text(row, "op");
 		const size_t series = tc_is(op, ops[0]) ? 0 : tc_is(op, ops[1]) ? 1 : 2;
 
-		chart->values[series][step_of(axis, start_of(row))] +=
-			row->weight / (axis.is_spread ? chart->step / 1e6 : 1);
+		chart->values[series][step_of(axis, start_of(row))] += row->weight;
 	}
+	if (axis.is_spread)
+		make_rates(chart, axis, is_of_kind(rows.at[0], NULL), 1e9);
+}
+
+/* Bursts that are shorter than a step are faster than any step, as the table of I/O shows. */
+static const char *describe_peak(struct page *p, const struct chart *chart,
+				 const struct tc_row *one)
+{
+	const char *const peak =
+		tc_phrase(": peak %s", as_measured(peak_of(chart), chart->measure));
+	double busy_rate = 0;
+
+	TC_FOR_EACH (row, tc_having(tc_result(&p->job, TC_IO), "cat", tc_text(one, "cat")))
+		if (basis_of(row) == basis_of(one))
+			busy_rate = fmax(busy_rate, tc_number(row, "bandwidth_wall"));
+	if (busy_rate <= peak_of(chart) * ROUNDING)
+		return peak;
+	return tc_phrase("%s over a whole step, in bursts of %s", peak,
+			 as_measured(busy_rate, chart->measure));
 }
 
 /* Each layer has a chart of its own, since a read can show in several layers on its way down. */
@@ -147,10 +242,9 @@ static void put_bandwidth_charts(struct page *p, struct axis axis, struct tc_row
 			put_heading(p, "bandwidth", "Bandwidth");
 			put_step_note(p, &chart, note);
 		}
-		tc_putf(p->out, "<h3>%s%s%s%s</h3>\n", escaped_name(layer->name),
+		tc_putf(p->out, "<h3>%s%s%s</h3>\n", escaped_name(layer->name),
 			kind ? tc_phrase(" (%s)", escaped_name(kind)) : "",
-			axis.is_spread ? ": peak " : "",
-			axis.is_spread ? as_measured(peak_of(&chart), chart.measure) : "");
+			axis.is_spread ? describe_peak(p, &chart, layer->members.at[0]) : "");
 		put_chart(p, &chart);
 	}
 	if (layers.count > MOST_BANDWIDTH_CHARTS)
@@ -165,8 +259,9 @@ void put_timelines(struct page *p)
 
 	if (!rows.count)
 		return;
-	const struct axis axis = choose_axis(rows, (uint64_t)bucket, is_spread);
+	struct axis axis = choose_axis(p, rows, (uint64_t)bucket);
 
+	axis.is_spread = is_spread;
 	if (axis.is_spread)
 		put_time_charts(p, axis, rows);
 	put_bandwidth_charts(p, axis, rows);

@@ -172,6 +172,18 @@ static void find_time_key(struct tc_plan *plan, struct tc_tool *t)
 			  "--spread needs one key with buckets of time, and of ts, such as ts:1s");
 }
 
+#define NARROWEST_NS 1000
+
+/* widen.h says how the buckets then grow. */
+static void start_narrow(struct tc_plan *plan)
+{
+	int64_t *const width = &plan->keys[plan->time_key].bucket_width;
+
+	plan->asked_width = *width;
+	while (plan->settings->narrows && *width > NARROWEST_NS && *width % 10 == 0)
+		*width /= 10;
+}
+
 static void add_stats(struct tc_plan *plan, struct tc_tool *t)
 {
 	const struct tc_settings *const s = plan->settings;
@@ -217,9 +229,12 @@ bool tc_plan_make(struct tc_plan *plan, struct tc_tool *t, const struct tc_setti
 				 (plan->required | distinct) & ~(TC_BIT(0) | TC_BIT(TC_KIND));
 	plan->needs_intervals = settings->rates || settings->fractions || settings->spread;
 	find_time_key(plan, t);
+	start_narrow(plan);
 	if (settings->max_buckets &&
 	    (settings->max_buckets < 2 || settings->max_buckets > TC_MAX_BUCKETS))
 		tc_misuse(t, "--max-buckets takes a number from 2 to %d", TC_MAX_BUCKETS);
+	if (settings->narrows && settings->max_buckets <= 100)
+		tc_misuse(t, "narrows needs a max_buckets of over 100");
 	if (settings->job_time && !settings->fractions)
 		tc_misuse(t, "--job-time goes with --fractions");
 	return tc_ok(t);

@@ -36,9 +36,10 @@ struct tc_plan {
 	tc_field distinct[TC_MAX_FIELDS];
 	struct tc_statistic stats[TC_MAX_STATS];
 	uint32_t key_count, column_count, distinct_count, stat_count;
-	uint32_t time_key; /* the position of the key that --fill and --spread go by */
-	bool adds_weights; /* a column is in the unit that its record names */
-	bool only_sums;	   /* no other statistic is needed of any column */
+	uint32_t time_key;   /* the position of the key that --fill and --spread go by */
+	int64_t asked_width; /* of that key's buckets, which may be narrower or wider by now */
+	bool adds_weights;   /* a column is in the unit that its record names */
+	bool only_sums;	     /* no other statistic is needed of any column */
 	bool needs_intervals;
 	tc_field event, unit, size;
 	tc_field_set required; /* the fields that some record must have */

@@ -30,6 +30,8 @@ void tc_put_settings(struct tc_buf *buf, const struct tc_settings *s)
 		TC_PUT(buf, ",\"lenient\":1");
 	if (s->max_buckets)
 		tc_putf(buf, ",\"max_buckets\":%" PRId64, s->max_buckets);
+	if (s->narrows)
+		TC_PUT(buf, ",\"narrows\":1");
 	if (s->having.count)
 		put_list(buf, ",\"having\":", &s->having);
 	tc_put_char(buf, '}');
@@ -61,11 +63,12 @@ static bool read_member(struct tc_settings *s, struct tc_str key, struct tc_str 
 		struct tc_list *list;
 		bool *flag;
 	} members[] = {
-		{ "keys", &s->keys, NULL },	{ "values", &s->values, NULL },
-		{ "stats", &s->stats, NULL },	{ "distinct", &s->distinct, NULL },
-		{ "having", &s->having, NULL }, { "rates", NULL, &s->rates },
-		{ "fill", NULL, &s->fill },	{ "fractions", NULL, &s->fractions },
-		{ "spread", NULL, &s->spread }, { "lenient", NULL, &s->lenient },
+		{ "keys", &s->keys, NULL },	  { "values", &s->values, NULL },
+		{ "stats", &s->stats, NULL },	  { "distinct", &s->distinct, NULL },
+		{ "having", &s->having, NULL },	  { "rates", NULL, &s->rates },
+		{ "fill", NULL, &s->fill },	  { "fractions", NULL, &s->fractions },
+		{ "spread", NULL, &s->spread },	  { "lenient", NULL, &s->lenient },
+		{ "narrows", NULL, &s->narrows },
 	};
 
 	for (size_t i = 0; i < TC_COUNT(members); i++)

@@ -13,6 +13,7 @@ struct tc_settings {
 
 	/* Only a --summary has these. */
 	bool lenient; /* a field that no record has is no error, now or in a merge */
+	bool narrows; /* with max_buckets: a short extent gets narrower buckets than the key's */
 	char *output;
 	struct tc_list having;
 };

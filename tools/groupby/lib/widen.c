@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define FEWEST_BUCKETS 10
+
 uint32_t tc_widened_group(struct tc_summary *s, struct tc_str key)
 {
 	const uint32_t position = s->plan.time_key;
@@ -75,6 +77,9 @@ bool tc_widen_to_fit(struct tc_summary *s, int64_t earliest, int64_t latest)
 	if (earliest >= s->extent.first && latest <= s->extent.last)
 		return false;
 	tc_extend(&s->extent, earliest, latest);
+	while (*width < s->plan.asked_width && (tc_wide)s->extent.last - s->extent.first + 1 >=
+						       (tc_wide)*width * 10 * FEWEST_BUCKETS)
+		*width *= 10;
 	while (s->extent.last - tc_bucket_start(s->extent.first, *width) >=
 	       (tc_wide)most * *width) {
 		if (*width > INT64_MAX / 2)

@@ -1,7 +1,9 @@
 /*
  * --max-buckets. The buckets of time are as wide as asked, doubled until the records' extent fits.
- * That width depends on the extent alone, and each wider bucket is a whole number of narrower ones,
- * so neither the order of the records nor their division into partials changes the result.
+ * With the setting `narrows`, they start narrower, and grow tenfold while the extent holds ten of
+ * those. That width depends on the extent alone, and each wider bucket is a whole number of
+ * narrower ones, so neither the order of the records nor their division into partials changes the
+ * result.
  */
 #ifndef TC_WIDEN_H
 #define TC_WIDEN_H

@@ -34,7 +34,7 @@ enum tc_result {
 /* The subfolder in which tc-analyse keeps its work. */
 #define TC_CACHE ".tc"
 
-/* The finest step of time in a results folder, unless --bucket gives another. */
+/* The step of time in results, unless --bucket gives another. A timeline fits it to the run. */
 #define TC_DEFAULT_BUCKET "100ms"
 
 static inline int64_t tc_default_bucket_ns(void)
