@@ -76,3 +76,7 @@ test_a_span_keeps_numbers_of_any_size_while_it_waits() {
 		tc-evidence --keys name --values size --stats sum | tc-groupby --merge | row size_sum |
 		is 4294967294 4294967295 4294967296 -1
 }
+
+test_a_million_calls_that_do_not_touch() {
+	seq 1000000 | sed 's/.*/{"ts":&0,"dur":1}/' | within_memory 40 tc-groupby --rates --memory 8M | row count busy_time | is '1000000 1000000'
+}

@@ -56,17 +56,18 @@ static void find_process(struct tc_job *job, enum tc_result result, struct tc_ro
 
 	if (!id.size)
 		return;
-	struct tc_process **const process = TC_MAP_AT(&job->by_id, id);
+	void **const known = TC_MAP_AT(&job->by_id, id);
 
 	if (job->by_id.is_new) {
 		const struct tc_row *const ids = is_summary ? row : tc_object(row, "of");
+		struct tc_process *const process = tc_lasting(1, sizeof(*process));
 
-		*process = tc_lasting(1, sizeof(**process));
-		**process = (struct tc_process){ tc_text(ids, "host"), tc_text(ids, "source"),
-						 tc_text(ids, "pid"), .start = INFINITY,
-						 .number = job->by_id.latest };
+		*known = process;
+		*process = (struct tc_process){ tc_text(ids, "host"), tc_text(ids, "source"),
+						tc_text(ids, "pid"), .start = INFINITY,
+						.number = job->by_id.latest };
 	}
-	row->process = *process;
+	row->process = *known;
 }
 
 static const struct tc_row *filled(struct tc_job *job, enum tc_result result, struct tc_row *row)

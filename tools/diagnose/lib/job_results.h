@@ -50,7 +50,7 @@ struct tc_job {
 	bool is_read[TC_RESULTS];
 	const char *path; /* of the file that is being read */
 	TC_MAP(struct tc_evidence_kind) kinds;
-	TC_MAP(struct tc_process *) by_id;
+	TC_MAP(void *) by_id; /* the processes */
 	struct tc_index by_tid;
 	TC_MAP(bool) only_waits;    /* by name and layer */
 	const struct tc_gpus *gpus; /* see gpu_results.h */
