@@ -23,45 +23,9 @@ struct tc_str tc_field_name(const struct tc_tool *t, tc_field field)
 	return tc_scanner_name(&t->scanner, field);
 }
 
-void tc_list_fields(struct tc_tool *t, tc_field_set fields)
-{
-	t->out.is_ndjson = false;
-	for (uint32_t field = TC_KIND; field <= t->scanner.names.count; field++) {
-		if (fields & TC_BIT(field)) {
-			tc_put(&t->out.buf, tc_field_name(t, (tc_field)field));
-			tc_put_char(&t->out.buf, '\n');
-		}
-	}
-}
-
 bool tc_rescan(struct tc_tool *t, struct tc_str text, struct tc_record *record)
 {
 	return tc_scan(&t->scanner, text, record);
-}
-
-bool tc_saw(const struct tc_tool *t, tc_field field)
-{
-	return t->scanner.seen & TC_BIT(field);
-}
-
-void tc_list_seen(const struct tc_tool *t, struct tc_list *names)
-{
-	tc_scanner_list_seen(&t->scanner, names);
-}
-
-void tc_note_seen(struct tc_tool *t, struct tc_str name)
-{
-	tc_scanner_note_seen(&t->scanner, name);
-}
-
-void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t)
-{
-	struct tc_list names = { 0 };
-
-	tc_list_seen(t, &names);
-	for (size_t i = 0; i < names.count; i++)
-		tc_putf(buf, "%s%s", i ? ", " : "", names.items[i]);
-	tc_list_free(&names);
 }
 
 bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,
@@ -92,37 +56,14 @@ static bool pass_on_error(struct tc_tool *t, const struct tc_record *record)
 	return false;
 }
 
-/* A filter knows no trace formats. If its input is a trace, tc-analyse can say which tool reads it.
- */
-static void put_advice(struct tc_buf *advice, struct tc_str sample)
-{
-	const int fd = memfd_create("sample", MFD_CLOEXEC);
-	pipecmd *const command = tc_write_all(fd, sample) ? tc_own_command("tc-analyse") : NULL;
-
-	if (!command) {
-		close(fd);
-		return;
-	}
-	pipeline *const asking = pipeline_new_commands(command, NULL);
-
-	lseek(fd, 0, SEEK_SET);
-	pipecmd_args(command, "--identify", "-", NULL);
-	pipecmd_discard_err(command, true);
-	pipeline_want_in(asking, fd);
-	pipeline_want_out(asking, -1);
-	pipeline_start(asking);
-	const char *const answer = pipeline_readline(asking);
-
-	if (answer)
-		tc_putf(advice, "; %.*s", (int)strcspn(answer, "\n"), answer);
-	pipeline_free(asking);
-}
-
 static bool reject_line(struct tc_tool *t)
 {
 	struct tc_buf advice = { 0 };
+	const int sample = memfd_create("sample", MFD_CLOEXEC);
 
-	put_advice(&advice, tc_file_sample(t->in));
+	if (tc_write_all(sample, tc_file_sample(t->in)) && lseek(sample, 0, SEEK_SET) == 0)
+		tc_ask_about_trace(&advice, "--identify", "-", sample);
+	close(sample);
 	if (!advice.size && tc_line_is_cut(t->in) && tc_file_is_live(t->in))
 		TC_PUT(&advice, "; was an earlier stage killed?");
 	tc_reject(t, "not a JSON object: %s at column %zu%s", t->scanner.problem,

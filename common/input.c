@@ -1,7 +1,7 @@
 #include "input.h"
 
 #include "intern.h"
-#include "system.h"
+#include "pipe.h"
 #include "text.h"
 
 #include <errno.h>
@@ -34,6 +34,7 @@ struct tc_input {
 
 	const char *name;
 	int fd;
+	bool is_pipe;
 	int64_t start, limit, size; /* `start` is -1 for a live file */
 	struct tc_buf sample, source;
 	uint64_t skipped, dropped;
@@ -116,8 +117,11 @@ static bool open_file(struct tc_input *in, const char *path)
 		tc_tell(in->log, tc_in_file(in, TC_WARNING),
 			"it is also the output, so only the %" PRId64 " bytes that it had are read",
 			in->limit);
-	if (S_ISFIFO(info.st_mode))
+	in->is_pipe = S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode);
+	if (in->is_pipe)
 		tc_widen_pipe(in->fd);
+	else if (S_ISREG(info.st_mode))
+		tc_add_ancestor(&in->log->lineage, &info);
 	if (isatty(in->fd))
 		tc_tell(in->log, (struct tc_message){ .level = TC_WARNING },
 			"reading from the terminal; name a file, or end the input with Ctrl-D");
@@ -320,7 +324,8 @@ bool tc_read_more(struct tc_input *in)
 	}
 	show_progress(in);
 	in->pass.ended = tc_unread(in).size == held;
-	if (in->pass.ended && tc_file_is_live(in) && tc_pipe_is_marked(in->fd))
+	if (in->pass.ended && in->is_pipe &&
+	    !tc_hear_pipe(in->fd, !in->sample.size, &in->log->lineage))
 		tc_tell(in->log, tc_in_file(in, TC_FAILURE),
 			"it ends too soon, because an earlier stage was killed or failed");
 	if (in->pass.ended && !in->suspended.stream)

@@ -2,7 +2,7 @@
 #ifndef TC_LOG_H
 #define TC_LOG_H
 
-#include "buf.h"
+#include "system.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -39,6 +39,7 @@ struct tc_log {
 	struct tc_buf failed_tool, failure; /* for the tc-error record */
 	struct tc_buf sentence, line, scratch;
 	bool shows_progress, writes_records;
+	struct tc_lineage lineage; /* the reader adds to it, and the writer acts on it */
 };
 
 void tc_log_init(struct tc_log *log, const char *tool);
@@ -48,6 +49,10 @@ void tc_log_free(struct tc_log *log);
 TC_PRINTF(3) bool tc_tell(struct tc_log *log, struct tc_message message, const char *format, ...);
 #define tc_log_say(log, ...) tc_tell(log, (struct tc_message){ .level = TC_REMARK }, __VA_ARGS__)
 #define tc_log_fail(log, ...) tc_tell(log, (struct tc_message){ .level = TC_FAILURE }, __VA_ARGS__)
+/* A failure that is no fault of the input. */
+#define TC_CANNOT_WRITE "cannot-write"
+#define tc_fail_to_write(log, ...)                                                                 \
+	tc_tell(log, (struct tc_message){ TC_FAILURE, .code = TC_CANNOT_WRITE }, __VA_ARGS__)
 /* Stops the run without a word, unless it has stopped already. */
 void tc_log_stop(struct tc_log *log, enum tc_status status, struct tc_str tool, struct tc_str why);
 

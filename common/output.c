@@ -1,35 +1,49 @@
 #include "output.h"
 
+#include "pipe.h"
+
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static void fail_to_write(struct tc_output *out)
 {
 	out->broken = true;
-	tc_log_fail(out->log, "cannot write %s: %s", out->path ? out->path : "the output",
-		    strerror(errno));
+	tc_fail_to_write(out->log, "cannot write %s: %s", out->path ? out->path : "the output",
+			 strerror(errno));
+}
+
+/* A writer that holds back the end of a record keeps its turn until it has written that. */
+static void flush(struct tc_output *out, bool may_hold)
+{
+	if (!out->buf.size)
+		return;
+	if (out->censor)
+		out->censor(&out->buf);
+	if (out->is_pipe)
+		tc_set_turn(out->fd, true);
+	const bool holds = may_hold && out->is_pipe && out->is_ndjson &&
+			   tc_ends(tc_content(&out->buf), TC_STR("}\n")) &&
+			   !tc_pipe_is_shared(out->fd);
+
+	out->buf.size -= holds ? 2 : 0;
+	if (!out->broken && !tc_write_all(out->fd, tc_content(&out->buf)))
+		fail_to_write(out);
+	out->buf.size = 0;
+	if (holds)
+		TC_PUT(&out->buf, "}\n");
+	else if (out->is_pipe)
+		tc_set_turn(out->fd, false);
 }
 
 void tc_output_flush(struct tc_output *out)
 {
-	if (out->censor)
-		out->censor(&out->buf);
-	if (!out->broken && !tc_write_all(out->fd, tc_content(&out->buf)))
-		fail_to_write(out);
-	out->buf.size = 0;
+	flush(out, false);
 }
 
 void tc_output_flush_most(struct tc_output *out)
 {
-	const bool hold =
-		out->is_pipe && out->is_ndjson && tc_ends(tc_content(&out->buf), TC_STR("}\n"));
-
-	out->buf.size -= hold ? 2 : 0;
-	tc_output_flush(out);
-	if (hold)
-		TC_PUT(&out->buf, "}\n");
+	flush(out, true);
 }
 
 static void use_descriptor(struct tc_output *out, int fd)
@@ -52,14 +66,14 @@ void tc_output_init(struct tc_output *out, struct tc_log *log, bool is_ndjson)
 
 void tc_output_start(struct tc_output *out)
 {
-	out->has_marked = out->is_pipe && tc_mark_pipe(out->fd);
+	out->has_marked = out->is_pipe && tc_join_pipe(out->fd);
 	out->marked_fd = out->fd;
 }
 
 bool tc_output_to_file(struct tc_output *out, const char *path)
 {
 	if (!tc_replacement_open(&out->file, path))
-		return tc_log_fail(out->log, "cannot write %s: %s", path, strerror(errno));
+		return tc_fail_to_write(out->log, "cannot write %s: %s", path, strerror(errno));
 	out->path = path;
 	use_descriptor(out, out->file.fd);
 	return true;
@@ -67,7 +81,13 @@ bool tc_output_to_file(struct tc_output *out, const char *path)
 
 void tc_output_end_file(struct tc_output *out)
 {
+	const struct tc_lineage *const lineage = &out->log->lineage;
+
 	tc_output_flush(out);
+	if (lineage->is_doubtful && out->file.path && out->file.old.st_size)
+		tc_log_fail(out->log, "%s " TC_KEPT_IN_DOUBT, out->path);
+	if (!out->file.old.st_mode)
+		out->file.fresh.st_mode &= ~tc_denied(lineage, out->file.fresh.st_gid);
 	if (!tc_replacement_finish(&out->file, out->log->status == TC_OK))
 		fail_to_write(out);
 	out->path = NULL;
@@ -114,7 +134,7 @@ void tc_output_close(struct tc_output *out)
 	tc_output_flush(out);
 	/* An error record tells of a failure by itself, and better. */
 	if (out->has_marked && (out->log->status == TC_OK || (out->is_ndjson && !out->broken)))
-		tc_unmark_pipe(out->marked_fd);
+		tc_leave_pipe(out->marked_fd, &out->log->lineage);
 	if (out->table) {
 		pipeline_wait_all(out->table, &statuses, &count);
 		if (statuses[0])

@@ -7,6 +7,8 @@
 #include "system.h"
 
 #define TC_FLUSH_SIZE ((size_t)128 << 10)
+#define TC_KEPT_IN_DOUBT                                                                           \
+	"is kept, since an earlier stage gave nothing and may have failed; if nothing is right, remove it first"
 
 struct tc_output {
 	struct tc_buf buf;   /* append to it, and call tc_end or tc_flush_if_full after each line */
@@ -25,7 +27,7 @@ struct tc_output {
 	/* The rest is output.c's own. */
 	struct tc_log *log;
 	int fd, marked_fd;
-	bool broken, has_marked; /* see tc_mark_pipe */
+	bool broken, has_marked; /* see tc_join_pipe */
 	const char *path;	 /* of `file`, while that is open */
 	struct tc_replacement file;
 	pipeline *table;
@@ -51,8 +53,8 @@ static inline int tc_output_descriptor(const struct tc_output *out)
 
 void tc_output_flush(struct tc_output *out);
 /*
- * Holds back the last two bytes of a record on a pipe. If this process is killed, the next stage
- * then sees a cut line, and does not take part of its input for the whole.
+ * Holds back the last two bytes of a record on a pipe that is not shared. If this process is
+ * killed, the next stage sees a cut line, and does not take part of its input for the whole.
  */
 void tc_output_flush_most(struct tc_output *out);
 

@@ -56,16 +56,6 @@ void tc_put_text(struct tc_buf *buf, const char *key, const char *text)
 	}
 }
 
-void tc_put_list(struct tc_buf *buf, const struct tc_list *texts)
-{
-	tc_put_char(buf, '[');
-	for (size_t i = 0; i < texts->count; i++) {
-		tc_put(buf, i ? TC_STR(",") : TC_STR(""));
-		tc_put_string(buf, tc_str_of(texts->items[i]));
-	}
-	tc_put_char(buf, ']');
-}
-
 void tc_enclose(struct tc_buf *buf, size_t start)
 {
 	if (buf->size == start)

@@ -74,20 +74,10 @@ static inline bool tc_to_time(struct tc_str value, int64_t *ns)
 	       tc_parse_scaled(tc_unquoted(value), 3, ns);
 }
 
-/* Writes `ns`, which `value` was read as. Whole microseconds are copied rather than printed. */
-static inline char *tc_print_time_from(char *to, struct tc_str value, int64_t ns)
-{
-	if (value.size - 1 < 20 && tc_digit_run(value.at) == value.size)
-		return tc_print_padded(to, value);
-	return tc_print_time(to, ns);
-}
-
 /* Starts a member whose key needs no escapes; its value must follow. */
 void tc_put_key(struct tc_buf *buf, const char *key);
 /* A member with that text; nothing if it is NULL. */
 void tc_put_text(struct tc_buf *buf, const char *key, const char *text);
-/* An array of the texts. */
-void tc_put_list(struct tc_buf *buf, const struct tc_list *texts);
 /* Turns the members written since `start` into an object. */
 void tc_enclose(struct tc_buf *buf, size_t start);
 /* A record's members, but for the top-level fields in `dropped`. */

@@ -12,7 +12,7 @@ enum tc_damage {
 	TC_INTACT,
 	TC_UNREADABLE,	   /* see `error` */
 	TC_CORRUPT,	   /* or cut short */
-	TC_TRAILING_BYTES, /* after a whole gzip member */
+	TC_TRAILING_BYTES, /* after a whole member of gzip or bzip2 */
 	TC_TRAILING_ZEROS, /* padding, or blocks that a crash has lost */
 	TC_NO_DECODER,	   /* `program` is missing, or was killed */
 	TC_TOO_DEEP,	   /* packed more than TC_MAX_PACKINGS times */

@@ -3,17 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/magic.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
-
-#define PIPE_SIZE (1 << 20)
 
 bool tc_write_all(int fd, struct tc_str bytes)
 {
@@ -30,42 +25,6 @@ bool tc_write_all(int fd, struct tc_str bytes)
 			return false;
 	}
 	return true;
-}
-
-void tc_widen_pipe(int fd)
-{
-	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
-}
-
-/* The mark is a bit of the mode that means nothing for a pipe. A named pipe would keep it. */
-static bool is_nameless_pipe(int fd, struct stat *info)
-{
-	struct statfs system;
-
-	return fstatfs(fd, &system) == 0 && system.f_type == PIPEFS_MAGIC && fstat(fd, info) == 0;
-}
-
-bool tc_mark_pipe(int fd)
-{
-	struct stat info;
-
-	return is_nameless_pipe(fd, &info) && !(info.st_mode & S_ISVTX) &&
-	       fchmod(fd, info.st_mode | S_ISVTX) == 0;
-}
-
-void tc_unmark_pipe(int fd)
-{
-	struct stat info;
-
-	if (fstat(fd, &info) == 0)
-		fchmod(fd, info.st_mode & ~(mode_t)S_ISVTX);
-}
-
-bool tc_pipe_is_marked(int fd)
-{
-	struct stat info;
-
-	return is_nameless_pipe(fd, &info) && info.st_mode & S_ISVTX;
 }
 
 /* With its slash. */
@@ -111,6 +70,50 @@ pipecmd *tc_own_command(const char *name)
 	return command;
 }
 
+void tc_ask_about_trace(struct tc_buf *answer, const char *option, const char *path, int input)
+{
+	pipecmd *const command = tc_own_command("tc-analyse");
+
+	if (!command)
+		return;
+	pipeline *const asking = pipeline_new_commands(command, NULL);
+
+	pipecmd_args(command, option, "--", path, NULL);
+	pipecmd_discard_err(command, true);
+	pipeline_want_in(asking, dup(input));
+	pipeline_want_out(asking, -1);
+	pipeline_start(asking);
+	const char *const line = pipeline_readline(asking);
+
+	if (line)
+		tc_putf(answer, "; %.*s", (int)strcspn(line, "\n"), line);
+	pipeline_free(asking);
+}
+
+void tc_add_ancestor(struct tc_lineage *lineage, const struct stat *input)
+{
+	const mode_t access = S_ISDIR(input->st_mode) ? input->st_mode << 2 : input->st_mode;
+
+	/* A file without a name is the shell's here-document. */
+	if (access & S_IROTH || !input->st_nlink)
+		return;
+	lineage->denied =
+		tc_denied(lineage, input->st_gid) | S_IRWXO | (access & S_IRGRP ? 0 : S_IRWXG);
+	lineage->group = input->st_gid;
+}
+
+mode_t tc_denied(const struct tc_lineage *lineage, gid_t group)
+{
+	return lineage->denied | (lineage->denied && group != lineage->group ? S_IRWXG : 0);
+}
+
+mode_t tc_succeed(int fd, const struct stat *old)
+{
+	const mode_t mode = old->st_mode & 0777;
+
+	return fchown(fd, (uid_t)-1, old->st_gid) == 0 ? mode : mode & (0707 | mode << 3);
+}
+
 static const char *volatile doomed; /* the temporary name, for the signal handler */
 
 static void remove_and_die(int signal_number)
@@ -140,13 +143,13 @@ static bool names_descriptor(struct tc_str path)
 
 bool tc_replacement_open(struct tc_replacement *file, const char *path)
 {
-	struct stat old;
-	const bool exists = stat(path, &old) == 0;
-
 	*file = (struct tc_replacement){ .fd = -1 };
+	const bool exists = stat(path, &file->old) == 0;
+
 	if (!exists && errno != ENOENT)
 		return false;
-	if ((exists && !S_ISREG(old.st_mode)) || !*path || names_descriptor(tc_str_of(path))) {
+	if ((exists && !S_ISREG(file->old.st_mode)) || !*path ||
+	    names_descriptor(tc_str_of(path))) {
 		file->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
 		return file->fd >= 0;
 	}
@@ -168,10 +171,11 @@ bool tc_replacement_open(struct tc_replacement *file, const char *path)
 		file->fd = open(file->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 		file->named = file->fd >= 0;
 	}
-	if (file->fd < 0)
+	if (file->fd < 0 || fstat(file->fd, &file->fresh) != 0)
 		return tc_replacement_finish(file, false);
+	fchmod(file->fd, S_IRUSR | S_IWUSR);
 	if (exists)
-		fchmod(file->fd, old.st_mode & 0777);
+		file->fresh.st_mode = tc_succeed(file->fd, &file->old);
 	return true;
 }
 
@@ -179,6 +183,8 @@ bool tc_replacement_finish(struct tc_replacement *file, bool keep)
 {
 	char link[40];
 
+	if (keep && file->path)
+		fchmod(file->fd, file->fresh.st_mode & 0777);
 	if (keep && file->path && !file->named) {
 		snprintf(link, sizeof(link), "/proc/self/fd/%d", file->fd);
 		keep = linkat(AT_FDCWD, link, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) == 0;

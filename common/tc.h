@@ -42,6 +42,8 @@ bool tc_open(struct tc_tool *t, const struct tc_spec *spec, int argc, char **arg
 bool tc_start(struct tc_tool *t, const struct tc_spec *spec, const struct tc_option *more, int argc,
 	      char **argv);
 bool tc_connect(struct tc_tool *t, const struct tc_sifter *sifter);
+/* tc_output_to_file, for a path that the user gave. It must not hold a trace. */
+bool tc_write_to(struct tc_tool *t, const char *path);
 /* Finishes the output, or marks it failed; frees everything; gives the exit status. */
 int tc_close(struct tc_tool *t);
 
@@ -86,21 +88,10 @@ tc_field tc_want(struct tc_tool *t, const char *name);
 /* The same, but too many gives 0. */
 tc_field tc_try_want(struct tc_tool *t, struct tc_str name);
 struct tc_str tc_field_name(const struct tc_tool *t, tc_field field);
-/* For --list-fields: writes the name of each wanted field that is in `fields`. */
-void tc_list_fields(struct tc_tool *t, tc_field_set fields);
 /* The next record of any input file. False at the end or after a failure: see tc_ok. */
 bool tc_next(struct tc_tool *t, struct tc_record *record);
 /* Finds the wanted fields in a record's padded text, such as one that the tool has kept. */
 bool tc_rescan(struct tc_tool *t, struct tc_str text, struct tc_record *record);
-
-/* Whether any record so far has had the field. */
-bool tc_saw(const struct tc_tool *t, tc_field field);
-/* Adds the names of the fields met so far: every wanted one, and the first few others. */
-void tc_list_seen(const struct tc_tool *t, struct tc_list *names);
-/* Counts a field as met, for a tool that reads summaries of records. */
-void tc_note_seen(struct tc_tool *t, struct tc_str name);
-/* The same names, as "name, cat, args.fd". */
-void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t);
 
 /* Rejects the record: the field is missing, or is not `expected` ("a whole number"). */
 bool tc_reject_field(struct tc_tool *t, const struct tc_record *record, tc_field field,

@@ -157,10 +157,25 @@ bool tc_start(struct tc_tool *t, const struct tc_spec *spec, const struct tc_opt
 	return read_command_line(t, more, argv + (argc > 0));
 }
 
+bool tc_write_to(struct tc_tool *t, const char *path)
+{
+	struct tc_buf answer = { 0 };
+	char option[80];
+
+	snprintf(option, sizeof(option), "--guard=%s", t->spec->name);
+	if (tc_output_to_file(&t->out, path) && t->out.file.path && t->out.file.old.st_size)
+		tc_ask_about_trace(&answer, option, path, STDIN_FILENO);
+	if (answer.size)
+		tc_fail(t, "%s: the output would replace this trace%s", path,
+			tc_terminated(&answer));
+	tc_buf_free(&answer);
+	return tc_ok(t);
+}
+
 bool tc_connect(struct tc_tool *t, const struct tc_sifter *sifter)
 {
 	if (tc_ok(t) && t->output_path && strcmp(t->output_path, "-") != 0)
-		tc_output_to_file(&t->out, t->output_path);
+		tc_write_to(t, t->output_path);
 	tc_output_start(&t->out);
 	const struct tc_input_settings settings = {
 		.sifter = sifter,

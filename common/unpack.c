@@ -1,11 +1,12 @@
 /* Tells how a stream is packed, and runs the program that unpacks it. */
+#include "pipe.h"
 #include "stream.h"
-#include "system.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,12 +14,12 @@
 #define COULD_NOT_RUN 255 /* libpipeline's status for a failed exec */
 
 static const struct encoding {
-	const char *name, *magic; /* '?' is any printable byte, '_' a zero */
+	const char *name, *magic; /* '?' is any printable byte, '_' a zero, '#' 0x50 to 0x5f */
 	const char *program, *arguments[2];
 } encodings[] = {
 	{ "gzip", TC_GZIP_MAGIC, NULL, { NULL } },
 	{ "zstd", "\x28\xb5\x2f\xfd", "zstd", { "-dcq", "--long=31" } },
-	{ "zstd", "\x50\x2a\x4d\x18", "zstd", { "-dcq", "--long=31" } },
+	{ "zstd", "#\x2a\x4d\x18", "zstd", { "-dcq", "--long=31" } },
 	{ "xz", "\xfd\x37zXZ_", "xz", { "-dc" } },
 	{ "bzip2", "BZh?1A", "bzip2", { "-dc" } },
 	{ "UTF-16", "\xff\xfe", "iconv", { "-fUTF-16LE", "-tUTF-8" } },
@@ -29,22 +30,38 @@ static const struct encoding {
 
 struct child {
 	pipeline *process;
-	int input[2], output;
+	int input[2], output, messages;
 };
+
+/* The user's options could drop data, or silence the one sign that bzip2 has dropped some. */
+static void prepare_child(void *messages)
+{
+	static const char *const options[] = { "XZ_OPT", "XZ_DEFAULTS", "BZIP2", "BZIP" };
+
+	for (size_t i = 0; i < TC_COUNT(options); i++)
+		unsetenv(options[i]);
+	dup2(*(const int *)messages, STDERR_FILENO);
+}
 
 static enum tc_damage wait_for(struct child *child)
 {
 	int *statuses, count;
+	char said[1024] = "";
 
 	close(child->input[0]);
 	if (child->input[1] >= 0)
 		close(child->input[1]);
 	pipeline_wait_all(child->process, &statuses, &count);
 	const int status = WIFEXITED(statuses[0]) ? WEXITSTATUS(statuses[0]) : COULD_NOT_RUN;
+	const bool left_some = pread(child->messages, said, sizeof(said) - 1, 0) > 0 &&
+			       strstr(said, "trailing garbage");
 
+	close(child->messages);
 	free(statuses);
 	pipeline_free(child->process);
-	return status == COULD_NOT_RUN ? TC_NO_DECODER : status ? TC_CORRUPT : TC_INTACT;
+	if (!status)
+		return left_some ? TC_TRAILING_BYTES : TC_INTACT;
+	return status == COULD_NOT_RUN ? TC_NO_DECODER : TC_CORRUPT;
 }
 
 static void kill_child(struct tc_stream *s)
@@ -98,7 +115,9 @@ static struct tc_stream *start_child(struct tc_stream *below, const struct encod
 	fcntl(child->input[1], F_SETFL, O_NONBLOCK);
 	child->process =
 		pipeline_new_command_args(e->program, e->arguments[0], e->arguments[1], NULL);
-	pipecmd_discard_err(pipeline_get_command(child->process, 0), 1);
+	child->messages = memfd_create("messages", MFD_CLOEXEC);
+	pipecmd_pre_exec(pipeline_get_command(child->process, 0), prepare_child, NULL,
+			 &child->messages);
 	pipeline_want_in(child->process, dup(child->input[0]));
 	pipeline_want_out(child->process, -1);
 	pipeline_start(child->process);
@@ -116,7 +135,9 @@ static bool has_magic(struct tc_str start, const char *magic)
 		const char c = start.at[i];
 		const bool printable = (c >= ' ' && c <= '~') || c == '\r' || c == '\n';
 
-		if (magic[i] == '?' ? !printable : c != (magic[i] == '_' ? '\0' : magic[i]))
+		if (magic[i] == '?' ? !printable :
+		    magic[i] == '#' ? c >> 4 != 5 :
+				      c != (magic[i] == '_' ? '\0' : magic[i]))
 			return false;
 	}
 	return true;

@@ -290,6 +290,7 @@ test_damaged_results_are_refused() {
 	sed '2s/"time":[0-9]*/"time":"soon"/' whole >out/evidence.ndjson
 	fails 1 'evidence.ndjson:2: "time" must be a number' tc-diagnose out
 	fails 2 'a number of 1 or more' tc-diagnose --step-ratio 50% out
+	rm out/evidence.ndjson
 	findings slow_step=2 | row rule | is slow-step
 	rm out/job.ndjson
 	tc-diagnose out | row rule command | is 'slow-step null'

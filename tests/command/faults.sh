@@ -160,3 +160,85 @@ test_writers_may_share_a_pipe_and_a_failed_one_is_noticed() {
 	echo bad >in
 	fails 1 'killed or failed' sh -c 'tc-flametree --format folded in | tc-stack-parse'
 }
+
+test_no_tool_writes_over_a_trace() {
+	prepare
+	echo '7 1.000001 getpid() = 7 <0.000001>' >log
+	echo 'main;f 1' >stacks
+	cksum x.pfw x.pfw.gz log stacks >before
+	fails 1 'x.pfw: the output would replace this trace' tc-analyse --keys cat -o x.pfw x.pfw.gz
+	fails 1 'would replace this trace; it looks like a DFTracer' tc-dft-parse -o x.pfw.gz x.pfw
+	fails 1 'would replace this trace' tc-table spans -o log
+	fails 1 'would replace this trace' tc-groupby spans -o stacks
+	cksum x.pfw x.pfw.gz log stacks | cmp - before
+}
+
+test_a_tool_replaces_its_own_output_that_looks_like_a_trace() {
+	echo '{"name":"a","cat":"c","ph":"X","pid":1,"tid":1,"ts":1,"dur":1}' >x.pfw
+	for value in 1 2; do
+		tc-dft-parse x.pfw -o records.pfw
+		tc-timeline records.pfw -o timeline.json
+		echo "main;f $value" | tc-stack-parse | tc-flametree --format folded -o x.folded
+	done
+	is 'main;f 2' <x.folded
+}
+
+test_an_old_result_outlasts_a_stage_that_never_ran() {
+	echo old >result
+	echo '{"a":1}' | tc-sqlite db
+	fails 1 'result is kept' sh -c 'tc-misspelt | tc-groupby -o result'
+	fails 1 'result is kept' sh -c 'tc-misspelt | tc-hierarchy | tc-groupby | tc-table -o result'
+	fails 1 'db is kept' sh -c 'tc-misspelt | tc-sqlite --replace db'
+	is old <result
+	echo '{"a":1}' | tc-where 'a > 1' | tc-where 'a > 2' -o result
+	is <result
+}
+
+test_writers_that_share_a_pipe_tear_no_record() {
+	prepare
+	{ tc-where 'has name' spans spans & tc-where 'has name' spans spans & tc-dft-parse x.pfw && wait; } |
+		dd bs=4k status=none | tc-groupby | row count | is 40005
+}
+
+test_one_killed_writer_among_several_is_noticed() {
+	mkfifo feed hold
+	{
+		tc-where 'has a' hold &
+		exec 4>hold
+		echo '{"a":1}' >&4
+		tc-where 'has a' feed 4>&- &
+		exec 3>feed
+		kill -9 $!
+		exec 4>&-
+		wait
+	} | fails 1 'an earlier stage was killed' tc-groupby
+}
+
+test_a_full_disk_is_not_blamed_on_the_trace() {
+	prepare
+	fails 1 'File too large' sh -c 'ulimit -f 4; tc-analyse -q x.pfw'
+	lacks 'skip|salvage' <stderr
+}
+
+test_an_edited_result_is_moved_aside() {
+	"$PROJECT/scripts/bench/generate-pfw" 50 >x.pfw
+	tc-analyse -q x.pfw
+	for note in first second; do
+		echo "$note note" >>tc-out/report.html
+		tc-analyse -q x.pfw 2>&1 | has 'report.html was changed'
+	done
+	quietly tc-analyse -q --force x.pfw
+	echo 'third note' >>tc-out/report.html
+	touch -d '1 hour' tc-out/report.html
+	rm -r tc-out/.tc
+	tc-analyse -q x.pfw 2>/dev/null
+	tail -qn 1 tc-out/*.edited-* | is 'first note' 'second note' 'third note'
+}
+
+test_an_unpacker_drops_nothing_in_silence() {
+	{ echo '{"a":1}' | bzip2 && echo '{"a":2}' | bzip2 | tail -c +2; } >damaged
+	BZIP2=-q fails 1 'bzip2 data is followed by other bytes' tc-groupby damaged
+	{ echo '{"a":1}' | xz -0 && echo '{"a":2}' | xz -0; } >two
+	XZ_OPT=--single-stream XZ_DEFAULTS=--memlimit=1 tc-where 'has a' two | row a | is 1 2
+	{ printf '\x5e\x2a\x4d\x18\x02\0\0\0hi' && echo '{"a":1}' | zstd; } | tc-where 'has a' | row a | is 1
+}

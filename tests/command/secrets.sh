@@ -44,3 +44,51 @@ test_no_warning_quotes_a_line() {
 	row source <tc-out/warnings.ndjson | uniq | grep . | is a.strace b.ftrace c.pfw
 	{ grep -r hunter2 said tc-out || true; } | is
 }
+
+small_job() {
+	umask 022
+	mkdir job
+	"$PROJECT/scripts/bench/generate-pfw" 50 >job/a.pfw
+}
+
+open_to_others() {
+	find "$@" -maxdepth 1 -perm /077
+}
+
+test_the_results_of_a_private_trace_are_private() {
+	small_job
+	echo note >job/note
+	chmod 600 job/note
+	tc-analyse -q job 2>/dev/null
+	stat -c %a tc-out/report.html | is 644
+	chmod 600 job/a.pfw
+	tc-analyse -q job 2>/dev/null
+	open_to_others tc-out/* | is
+	stat -c %a tc-out/.tc | is 700
+	tc-analyse -q -d new job/a.pfw
+	tc-analyse --keys cat -o keyed job/a.pfw
+	tc-dft-parse job/a.pfw -o records
+	tc-dft-parse job/a.pfw | tc-hierarchy | tc-groupby -o sum
+	tc-sqlite db records
+	open_to_others new keyed records sum db | is
+	chmod 640 job/a.pfw
+	tc-dft-parse job/a.pfw -o shared
+	stat -c %a shared | is 640
+	chmod 644 job/a.pfw
+	chmod 700 job
+	tc-analyse -q -d closed job 2>/dev/null
+	open_to_others closed | is
+}
+
+test_a_result_keeps_the_mode_that_its_owner_gave_it() {
+	small_job
+	tc-analyse -q job
+	chmod 600 tc-out/report.html
+	tc-analyse -q --force job
+	stat -c %a tc-out/report.html tc-out/io.ndjson | is 600 644
+	chmod 600 job/a.pfw
+	tc-analyse -q job
+	chmod 644 tc-out/report.html
+	tc-analyse -q --force job
+	stat -c %a tc-out/report.html tc-out/io.ndjson | is 644 600
+}

@@ -2,6 +2,7 @@
 
 #include "disk.h"
 #include "parsers/lib/results.h"
+#include "privacy.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,6 +47,7 @@ static uint64_t sum_of_plan(const struct job *job, uint64_t sum)
 	struct tc_buf text = { 0 };
 	struct tc_list baseline = { 0 };
 
+	tc_putf(&text, "%o\n", job->tool->log.lineage.denied);
 	tc_putf(&text, "%d %s\n%s\n", s->under_make, s->title ? s->title : "",
 		directory ? directory : "");
 	put_line(&text, &job->operands);
@@ -124,7 +126,8 @@ bool cache_open(struct cache *cache, struct job *job)
 	/* Paths in here become arguments, which must not look like options. */
 	tc_putf(&cache->folder, "%s%s/" TC_CACHE, *s->dir == '-' ? "./" : "", s->dir);
 	tc_terminated(&cache->folder);
-	if (!make_folder(job->tool, path_in(&cache->shards, cache->folder.at, "shards")))
+	if (!make_private_folders(job, cache->folder.at) ||
+	    !make_folder(job->tool, path_in(&cache->shards, cache->folder.at, "shards")))
 		return false;
 	cache->treatment = sum_of_treatment(s);
 	cache->plan = sum_of_plan(job, cache->treatment);

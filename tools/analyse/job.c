@@ -2,6 +2,7 @@
 
 #include "parsers/lib/per_cpu.h"
 #include "parsers/lib/sift.h"
+#include "privacy.h"
 #include "warnings.h"
 
 #include <ctype.h>
@@ -205,6 +206,7 @@ bool job_find(struct job *job, struct tc_tool *t, const struct settings *s)
 		tc_list_add(&job->operands, tc_str_of(t->files.items[i]));
 	job->root = common_folder(&job->operands);
 	tc_find_files(&job->files, job->operands.items, job->operands.count);
+	note_privacy(job);
 	for (size_t i = 0; i < job->files.count; i++) {
 		const char *const path = job->files.all[i].path;
 

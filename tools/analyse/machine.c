@@ -115,17 +115,27 @@ int64_t usable_cores(void)
 	return TC_MIN(affinity, TC_MIN(slurm, cgroup));
 }
 
-/* Slurm counts MiB, and 0 is all there is. It may enforce them by polling, with no cgroup. */
-int64_t slurm_memory(void)
+/* Slurm counts MiB, and 0 is all there is. `units` names the variable that counts them, or is NULL.
+ */
+static int64_t slurm_grant(const char *per_unit, const char *units)
 {
-	const int64_t per_node = limit_in(getenv("SLURM_MEM_PER_NODE"));
-	const int64_t per_cpu = limit_in(getenv("SLURM_MEM_PER_CPU"));
-	const int64_t cpus = limit_in(getenv("SLURM_CPUS_ON_NODE"));
+	const int64_t count = limit_in(units ? getenv(units) : NULL);
 	int64_t mib, bytes;
 
-	if (__builtin_mul_overflow(per_cpu, cpus == UNLIMITED ? 1 : cpus, &mib) || mib > per_node)
-		mib = per_node;
+	if (__builtin_mul_overflow(limit_in(getenv(per_unit)), count == UNLIMITED ? 1 : count,
+				   &mib))
+		return UNLIMITED;
 	return __builtin_mul_overflow(mib, 1 << 20, &bytes) ? UNLIMITED : bytes;
+}
+
+/* Slurm may enforce its grant by polling, with no cgroup. */
+int64_t slurm_memory(void)
+{
+	const int64_t by_node = slurm_grant("SLURM_MEM_PER_NODE", NULL);
+	const int64_t by_cpu = slurm_grant("SLURM_MEM_PER_CPU", "SLURM_CPUS_ON_NODE");
+	const int64_t by_gpu = slurm_grant("SLURM_MEM_PER_GPU", "SLURM_GPUS_ON_NODE");
+
+	return TC_MIN(by_node, TC_MIN(by_cpu, by_gpu));
 }
 
 int64_t usable_memory(void)

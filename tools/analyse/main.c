@@ -1,6 +1,7 @@
 /* tc-analyse: runs the other tools over a whole job, on all cores. Holds a little for each file. */
 #include "analysis.h"
 #include "parsers/lib/results.h"
+#include "publish.h"
 #include "summary.h"
 
 static void identify(struct tc_tool *t)
@@ -11,6 +12,14 @@ static void identify(struct tc_tool *t)
 	const enum tc_format format = tc_likely_format(tc_file_sample(t->in));
 
 	if (format && format != TC_RECORDS)
+		tc_putf(&t->out.buf, "%s\n", tc_advice_on(format));
+}
+
+static void guard(struct tc_tool *t, const char *writer)
+{
+	const enum tc_format format = trace_in(t->operands.items[0], writer);
+
+	if (format)
 		tc_putf(&t->out.buf, "%s\n", tc_advice_on(format));
 }
 
@@ -33,6 +42,7 @@ static void run(struct tc_tool *t, struct settings *s)
 int main(int argc, char **argv)
 {
 	struct settings s = { 0 };
+	const char *writer = NULL;
 	const struct tc_option options[] = {
 		{ "dir", 'd', TC_TEXT, &s.dir, "DIR", "where the results go (default tc-out)" },
 		{ "baseline", 'b', TC_TEXT, &s.baseline, "OLD",
@@ -72,6 +82,7 @@ int main(int argc, char **argv)
 		{ "verbose", 0, TC_FLAG, &s.verbose, NULL, "name each trace that is read" },
 		{ "identify", 0, TC_FLAG, &s.identify, NULL,
 		  "instead, say which tool reads one trace" },
+		{ "guard", 0, TC_TEXT, &writer, "TOOL", "...but only if TOOL must not replace it" },
 		{ "pending", 0, TC_FLAG, &s.pending, NULL,
 		  "for a job array: count the unread traces" },
 		{ "task", 0, TC_TEXT, &s.task, "I/N", "...read one of N shares of them" },
@@ -92,7 +103,7 @@ int main(int argc, char **argv)
 	struct tc_tool tool;
 
 	if (tc_open(&tool, &spec, argc, argv))
-		s.identify ? identify(&tool) : run(&tool, &s);
+		writer ? guard(&tool, writer) : s.identify ? identify(&tool) : run(&tool, &s);
 	tc_list_free(&s.where_fields);
 	tc_list_free(&s.programs);
 	return tc_close(&tool);

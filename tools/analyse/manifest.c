@@ -1,6 +1,7 @@
 #include "manifest.h"
 
 #include "disk.h"
+#include "groupby/lib/settings.h"
 #include "parsers/lib/results.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "publish.h"
 
 #include "disk.h"
+#include "edits.h"
 #include "parsers/lib/results.h"
 #include "parsers/lib/sniff.h"
 
@@ -11,7 +12,7 @@
 static bool list_published(struct tc_list *names, const struct cache *cache)
 {
 	struct tc_buf text = { 0 };
-	const bool exists = load_file(&text, cache->folder.at, "published") && text.size;
+	const bool exists = load_file(&text, cache->folder.at, PUBLISHED) && text.size;
 
 	for (struct tc_str rest = tc_content(&text), name; tc_next_piece(&rest, '\n', &name);)
 		if (name.size && !memchr(name.at, '/', name.size))
@@ -62,6 +63,23 @@ static void list_own(struct tc_list *names, const struct cache *cache)
 static bool is_trace(const char *path)
 {
 	return tc_parser_of(tc_sniff(path, NULL));
+}
+
+enum tc_format trace_in(const char *path, const char *writer)
+{
+	struct tc_start start = { 0 };
+	const enum tc_format format = tc_sniff(path, &start);
+	const struct tc_str text = tc_content(&start.text);
+	const enum tc_format by_content = tc_likely_format(text);
+	/* A table of stacks and their weights looks folded too. */
+	const bool may_be_own = format == TC_STACK_TEXT &&
+				(!by_content || tc_format_plan(format)->fits(text)) &&
+				(!strcmp(writer, "tc-flametree") || !strcmp(writer, "tc-table"));
+
+	tc_buf_free(&start.text);
+	return may_be_own || by_content == TC_RECORDS || by_content == TC_TIMELINE_JSON ?
+		       TC_OTHER_FORMAT :
+		       format;
 }
 
 static bool check_names(const struct cache *cache, const struct tc_list *names)
@@ -132,15 +150,18 @@ static void replace_results(const struct cache *cache, const char *results,
 	struct tc_buf path = { 0 }, names = { 0 };
 
 	list_own(&old, cache);
-	for (size_t i = 0; i < old.count; i++)
+	keep_owners_changes(cache, &old, results, fresh);
+	for (size_t i = 0; i < old.count && tc_ok(t); i++)
 		if (!tc_list_has(fresh, old.items[i]) &&
 		    !is_trace(path_in(&path, dir, old.items[i])))
 			unlink(path.at);
 	for (size_t i = 0; i < fresh->count; i++)
 		tc_putf(&names, "%s\n", fresh->items[i]);
-	write_file(t, cache->folder.at, "published", tc_content(&names));
+	write_file(t, cache->folder.at, PUBLISHED, tc_content(&names));
 	for (size_t i = 0; i < fresh->count && tc_ok(t); i++)
 		move_into(t, path_in(&path, results, fresh->items[i]), dir, fresh->items[i]);
+	if (tc_ok(t))
+		record_results(cache, fresh);
 	tc_list_free(&old);
 	tc_buf_free(&path);
 	tc_buf_free(&names);

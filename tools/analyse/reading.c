@@ -100,6 +100,10 @@ static void end_shard(struct progress *p, struct shard *shard, const struct outc
 	tc_hide_progress(&p->reading->job->tool->log);
 	if (outcome->ok && (shard->joining || can_assign_messages(shard, messages))) {
 		accept_shard(p, shard, messages);
+	} else if (has_message(messages, TC_CANNOT_WRITE)) {
+		show_messages(p->reading->job->tool, messages);
+		tc_fail(p->reading->job->tool,
+			"the work could not be stored, through no fault of the traces");
 	} else if (shard->joining == JOINED && has_message(messages, TC_TWO_RUNS)) {
 		leave_apart(p->reading->job, shard);
 	} else if (shard->joining) {

@@ -149,7 +149,7 @@ static void hold_file(struct tc_tool *t)
 
 	do {
 		if (!tc_spill_write(&copy, copy.size, tc_unread(t->in)))
-			tc_fail(t, "%s", copy.failure.at);
+			tc_fail_to_write(&t->log, "%s", copy.failure.at);
 		tc_consume(t->in, tc_unread(t->in).size, 0);
 	} while (tc_read_more(t->in));
 	if (tc_ok(t) && copy.size)

@@ -1,6 +1,7 @@
 #include "writer.h"
 
 #include "print.h"
+#include "selftime/lib/times.h"
 
 const char *const output_fields[] = {
 	"kind",	 "name",       "cat",	    "pid",    "tid",	    "ts",   "dur",

@@ -1,6 +1,7 @@
 /* tc-diff: compares two summaries or two trees on one metric. Any order; holds a row of each. */
 #include "diff.h"
 #include "table/lib/quantity.h"
+#include "table/lib/seen.h"
 #include "table/lib/showing.h"
 
 #include <inttypes.h>

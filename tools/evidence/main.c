@@ -2,6 +2,7 @@
 #include "parsers/lib/results.h"
 #include "reading.h"
 #include "rows.h"
+#include "table/lib/seen.h"
 
 #include <stdlib.h>
 

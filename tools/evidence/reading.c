@@ -1,6 +1,7 @@
 #include "reading.h"
 
 #include "payload.h"
+#include "table/lib/seen.h"
 
 #include <stdlib.h>
 

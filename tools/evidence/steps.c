@@ -43,7 +43,7 @@ static void spill(struct tc_tool *t, struct steps *steps)
 				      steps->count * sizeof(*steps->notes) };
 
 	if (!tc_spill_write(&steps->earlier, steps->earlier.size, notes))
-		tc_fail(t, "%s", steps->earlier.failure.at);
+		tc_fail_to_write(&t->log, "%s", steps->earlier.failure.at);
 	steps->count = 0;
 }
 
@@ -169,7 +169,7 @@ static void replay_notes(struct tc_tool *t, struct steps *steps, struct replay *
 
 	while (!tc_spill_ended(&reader) && tc_ok(t)) {
 		if (!tc_spill_refill(&steps->earlier, &reader, HELD_NOTES * sizeof(note)))
-			tc_fail(t, "%s", steps->earlier.failure.at);
+			tc_fail_to_write(&t->log, "%s", steps->earlier.failure.at);
 		for (; reader.rest.size >= sizeof(note); reader.rest.size -= sizeof(note)) {
 			memcpy(&note, reader.rest.at, sizeof(note));
 			reader.rest.at += sizeof(note);

@@ -3,6 +3,7 @@
 #include "parsers/lib/event.h"
 #include "profile.h"
 #include "spans.h"
+#include "table/lib/seen.h"
 
 #include <inttypes.h>
 

@@ -4,6 +4,7 @@
  */
 #include "read.h"
 #include "table/lib/quantity.h"
+#include "table/lib/seen.h"
 
 #include <inttypes.h>
 

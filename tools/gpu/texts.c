@@ -4,7 +4,7 @@ struct text texts_keep(struct texts *texts, const struct tc_record *record, tc_f
 {
 	if (texts->latest.size && texts->latest.size + record->text.size > texts->budget) {
 		if (!tc_spill_write(&texts->spill, texts->spill.size, tc_content(&texts->latest)))
-			tc_fail(texts->tool, "%s", texts->spill.failure.at);
+			tc_fail_to_write(&texts->tool->log, "%s", texts->spill.failure.at);
 		texts->latest.size = 0;
 	}
 	const size_t start = texts->latest.size;
@@ -25,7 +25,7 @@ struct tc_str texts_get(struct texts *texts, struct text text)
 	reader->offset = text.offset;
 	reader->end = text.offset + text.size;
 	if (!tc_spill_refill(&texts->spill, reader, (size_t)text.size))
-		tc_fail(texts->tool, "%s", texts->spill.failure.at);
+		tc_fail_to_write(&texts->tool->log, "%s", texts->spill.failure.at);
 	return reader->rest;
 }
 

@@ -67,7 +67,7 @@ static void summarise_many_ways(struct groupby *g)
 	if (tc_ok(t))
 		read_records(t, summaries, count);
 	for (size_t i = 0; i < count; i++) {
-		if (tc_ok(t) && tc_output_to_file(&t->out, settings[i].output)) {
+		if (tc_ok(t) && tc_write_to(t, settings[i].output)) {
 			tc_write_partial(&summaries[i]);
 			tc_output_end_file(&t->out);
 		}

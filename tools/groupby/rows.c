@@ -1,6 +1,7 @@
 #include "rows.h"
 
 #include "fill.h"
+#include "table/lib/seen.h"
 #include "table/lib/showing.h"
 
 #include <math.h>

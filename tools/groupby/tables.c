@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "groupby/lib/widen.h"
+#include "table/lib/seen.h"
 
 #include <stdlib.h>
 

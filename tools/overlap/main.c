@@ -1,4 +1,5 @@
 /* tc-overlap: measures each interval against a set of windows. Any order; holds the windows. */
+#include "table/lib/seen.h"
 #include "write.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 /* tc-selftime: splits each span's time into its own and its children's. Holds the open spans. */
 #include "selftime/lib/codes.h"
 #include "selftime/lib/interval.h"
+#include "selftime/lib/times.h"
 #include "tc.h"
 
 #include <inttypes.h>

@@ -93,15 +93,21 @@ static void run_with(const struct connection *db, const char *sql, struct tc_str
 /*
  * ALTER TABLE adds one column and then parses the whole table again, which takes seconds for a
  * thousand. So it adds a placeholder, and the list takes its place in the table's definition.
+ * A new schema_version then makes SQLite read that again; writable_schema = RESET needs 3.37.
  */
 static void alter_table(const struct connection *db, struct tc_str list)
 {
+	struct tc_buf reload = { 0 };
+
 	sql_run(db, "ALTER TABLE records ADD COLUMN " PLACEHOLDER "; PRAGMA writable_schema = ON");
 	run_with(db,
 		 "UPDATE sqlite_master SET sql = replace(sql, ?, ?) "
 		 "WHERE type = 'table' AND name = 'records' COLLATE NOCASE",
 		 TC_STR(PLACEHOLDER), list);
-	sql_run(db, "PRAGMA writable_schema = RESET");
+	tc_putf(&reload, "PRAGMA schema_version = %" PRId64 "; PRAGMA writable_schema = OFF",
+		sql_number(db, "PRAGMA schema_version") + 1);
+	sql_run(db, tc_terminated(&reload));
+	tc_buf_free(&reload);
 }
 
 static void add_columns(const struct connection *db, struct columns *c,

@@ -118,6 +118,7 @@ static bool load_new_file(struct spool *spool, enum if_loaded choice)
 	const char *const path = spool->database;
 	const mode_t mask = umask(0);
 	struct tc_buf draft = { 0 };
+	struct stat info;
 	bool is_named = false;
 
 	umask(mask);
@@ -128,9 +129,10 @@ static bool load_new_file(struct spool *spool, enum if_loaded choice)
 	} else {
 		if (load_file(spool, choice, draft.at,
 			      "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN") &&
-		    is_missing(path)) {
+		    is_missing(path) && fstat(fd, &info) == 0) {
 			remove_stale_journals(path);
-			fchmod(fd, 0666 & ~mask);
+			fchmod(fd,
+			       0666 & ~mask & ~tc_denied(&spool->tool->log.lineage, info.st_gid));
 			is_named = link(draft.at, path) == 0;
 		}
 		close(fd);

@@ -2,6 +2,8 @@
 #include "database.h"
 #include "rows.h"
 
+#include <unistd.h>
+
 static void run(struct tc_tool *t, bool append, bool replace)
 {
 	const char *const path = t->operands.items[0];
@@ -16,6 +18,8 @@ static void run(struct tc_tool *t, bool append, bool replace)
 		tc_misuse(t, "DB must be the name of a file");
 	if (tc_ok(t) && check_database(t, path, choice) && open_spool(&spool, t, path))
 		spool_rows(&spool);
+	if (replace && t->log.lineage.is_doubtful && access(path, F_OK) == 0)
+		tc_fail(t, "%s " TC_KEPT_IN_DOUBT, path);
 	if (tc_ok(t))
 		load_database(&spool, choice);
 	close_spool(&spool);

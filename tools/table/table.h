@@ -3,6 +3,7 @@
 #define TABLE_H
 
 #include "rows.h"
+#include "table/lib/seen.h"
 #include "units.h"
 
 #define MAX_COLUMNS 1000

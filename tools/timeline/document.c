@@ -24,7 +24,7 @@ void spill_if_full(struct document *document, struct tc_tool *t)
 		return;
 	if (!tc_spill_write(spill, spill->size, TC_BYTES(document->events.size)) ||
 	    !tc_spill_write(spill, spill->size, tc_content(&document->events)))
-		tc_fail(t, "%s", spill->failure.at);
+		tc_fail_to_write(&t->log, "%s", spill->failure.at);
 	document->events.size = 0;
 }
 
@@ -89,7 +89,7 @@ static void write_events(struct document *document, struct tc_tool *t, tc_wide b
 		if (has_size && take(document, &reader, size, &bytes))
 			write_batch(t, bytes, base, is_first);
 		else
-			tc_fail(t, "%s", document->spill.failure.at);
+			tc_fail_to_write(&t->log, "%s", document->spill.failure.at);
 	}
 	write_batch(t, tc_content(&document->events), base, !document->spill.size);
 	tc_buf_free(&reader.buffer);

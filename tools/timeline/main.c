@@ -58,7 +58,7 @@ static bool is_late(const struct timeline *tl, struct tc_interval time)
 static void spill_held(struct timeline *tl)
 {
 	if (!tc_spill_write(&tl->spill, tl->spill.size, tc_content(&tl->held)))
-		tc_fail(&tl->tool, "%s", tl->spill.failure.at);
+		tc_fail_to_write(&tl->tool.log, "%s", tl->spill.failure.at);
 	tl->held.size = 0;
 }
 

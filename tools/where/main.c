@@ -1,5 +1,6 @@
 /* tc-where: keeps the records for which an expression holds. Any order; holds one record. */
 #include "expression.h"
+#include "table/lib/seen.h"
 
 #include <stdio.h>
 

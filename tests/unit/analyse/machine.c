@@ -44,7 +44,7 @@ START_TEST(memory_high_counts_as_a_limit)
 }
 END_TEST
 
-START_TEST(slurm_gives_memory_by_the_node_or_by_the_cpu)
+START_TEST(slurm_gives_memory_by_the_node_the_cpu_or_the_gpu)
 {
 	clearenv();
 	ck_assert_int_eq(slurm_memory(), INT64_MAX);
@@ -55,8 +55,11 @@ START_TEST(slurm_gives_memory_by_the_node_or_by_the_cpu)
 	ck_assert_int_eq(slurm_memory(), 400 << 20);
 	setenv("SLURM_MEM_PER_NODE", "300", 1);
 	ck_assert_int_eq(slurm_memory(), 300 << 20);
+	setenv("SLURM_MEM_PER_GPU", "100", 1);
+	setenv("SLURM_GPUS_ON_NODE", "2", 1);
+	ck_assert_int_eq(slurm_memory(), 200 << 20);
 }
 END_TEST
 
-UNIT_MAIN(memory_high_counts_as_a_limit, slurm_gives_memory_by_the_node_or_by_the_cpu,
+UNIT_MAIN(memory_high_counts_as_a_limit, slurm_gives_memory_by_the_node_the_cpu_or_the_gpu,
 	  the_tightest_ancestor_counts, version_1_has_a_tree_for_each_controller)

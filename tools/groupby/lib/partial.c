@@ -1,6 +1,8 @@
 /* Writes a partial; tc-groupby reads it. Wide numbers are quoted, so that jq cannot round them. */
 #include "partial.h"
 
+#include "table/lib/seen.h"
+
 #include <inttypes.h>
 
 #define LINE_SIZE 60000

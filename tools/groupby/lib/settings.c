@@ -114,3 +114,13 @@ void tc_settings_free(struct tc_settings *settings)
 	tc_list_free(&settings->having);
 	free(settings->output);
 }
+
+void tc_put_list(struct tc_buf *buf, const struct tc_list *texts)
+{
+	tc_put_char(buf, '[');
+	for (size_t i = 0; i < texts->count; i++) {
+		tc_put(buf, i ? TC_STR(",") : TC_STR(""));
+		tc_put_string(buf, tc_str_of(texts->items[i]));
+	}
+	tc_put_char(buf, ']');
+}

@@ -27,4 +27,7 @@ bool tc_read_settings(struct tc_settings *settings, struct tc_str json);
 /* For settings from tc_read_settings. tc_close frees those from the command line. */
 void tc_settings_free(struct tc_settings *settings);
 
+/* An array of the texts. */
+void tc_put_list(struct tc_buf *buf, const struct tc_list *texts);
+
 #endif

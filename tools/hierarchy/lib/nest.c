@@ -139,7 +139,7 @@ void tc_nest_finish(struct tc_nest *nest)
 	if (path && tc_ok(nest->tool) &&
 	    (!tc_replacement_open(&file, path) ||
 	     !tc_replacement_finish(&file, tc_write_all(file.fd, tc_content(&nest->listing)))))
-		tc_fail(nest->tool, "%s: %s", path, strerror(errno));
+		tc_fail_to_write(&nest->tool->log, "%s: %s", path, strerror(errno));
 }
 
 void tc_nest_free(struct tc_nest *nest)

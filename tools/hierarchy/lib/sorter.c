@@ -117,7 +117,7 @@ static void keep_run(struct tc_sorter *sorter)
 	} else if (tc_ok(sorter->tool)) {
 		reader->offset = sorter->spill.size;
 		if (!tc_spill_write(&sorter->spill, reader->offset, bytes))
-			tc_fail(sorter->tool, "%s", sorter->spill.failure.at);
+			tc_fail_to_write(&sorter->tool->log, "%s", sorter->spill.failure.at);
 		reader->end = sorter->spill.size;
 	}
 }
@@ -163,7 +163,7 @@ static void refill(struct tc_sorter *sorter, struct tc_sort_run *run, size_t siz
 
 	if (tc_ok(sorter->tool) &&
 	    !tc_spill_refill(&sorter->spill, &run->reader, TC_MAX(size, share)))
-		tc_fail(sorter->tool, "%s", sorter->spill.failure.at);
+		tc_fail_to_write(&sorter->tool->log, "%s", sorter->spill.failure.at);
 }
 
 /* Brings the run's next `size` bytes into reader.rest, or all that are left. */

@@ -46,7 +46,7 @@ static bool write_run(struct tc_store *store, const struct tc_run *run, const ch
 {
 	return tc_spill_write(&store->file, run->file_offset,
 			      (struct tc_str){ bytes, run->size }) ||
-	       tc_fail(store->tool, "%s", store->file.failure.at);
+	       tc_fail_to_write(&store->tool->log, "%s", store->file.failure.at);
 }
 
 struct tc_spill_reader tc_run_reader(const struct tc_run *run)
@@ -60,7 +60,7 @@ struct tc_spill_reader tc_run_reader(const struct tc_run *run)
 bool tc_store_refill(struct tc_store *store, struct tc_spill_reader *reader, size_t size)
 {
 	return tc_spill_refill(&store->file, reader, size) ||
-	       tc_fail(store->tool, "%s", store->file.failure.at);
+	       tc_fail_to_write(&store->tool->log, "%s", store->file.failure.at);
 }
 
 static bool spill(struct tc_store *store, struct tc_run *run)

@@ -30,15 +30,3 @@ struct winsize tc_terminal_size(const struct tc_output *out)
 	ioctl(tc_output_descriptor(out), TIOCGWINSZ, &size);
 	return size;
 }
-
-bool tc_fail_unseen(struct tc_tool *t, tc_field field)
-{
-	const struct tc_str name = tc_field_name(t, field);
-	struct tc_buf seen = { 0 };
-
-	tc_put_seen_fields(&seen, t);
-	tc_fail(t, "no record has the field '%.*s'; the fields are: %s", TC_SHOW(name),
-		seen.size ? tc_terminated(&seen) : "none");
-	tc_buf_free(&seen);
-	return false;
-}

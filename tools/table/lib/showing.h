@@ -10,7 +10,5 @@
 void tc_show_as_table(struct tc_tool *t, const char *const *arguments);
 /* The terminal's size, or zeros. */
 struct winsize tc_terminal_size(const struct tc_output *out);
-/* Fails because no record had the field, and lists those that there were. */
-bool tc_fail_unseen(struct tc_tool *t, tc_field field);
 
 #endif
