@@ -37,6 +37,7 @@
 	X(ARG_STR_LEN_SUM, "args.str_len_sum")                                                     \
 	X(ARG_S_LEN, "args.s_len")                                                                 \
 	X(ARG_S_LEN_SUM, "args.s_len_sum")                                                         \
+	X(ARG_CMD, "args.cmd")                                                                     \
 	X(ARG_BYTES, "args.bytes")                                                                 \
 	X(ARG_SIZE, "args.size")                                                                   \
 	X(ARG_SIZE_SUM, "args.size_sum")                                                           \

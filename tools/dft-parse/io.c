@@ -137,6 +137,9 @@ struct io io_of(struct tc_calls *calls, const struct event *event)
 	if (!call)
 		return libc ? (struct io){ TC_OP_OTHER, 0 } :
 			      (struct io){ TC_OP_NONE, bytes_of_other_event(event, cat) };
+	if (call->locking)
+		return (struct io){ tc_op_with_command(call, positive(argument(event, ARG_CMD))),
+				    0 };
 	if (call->op != TC_OP_READ && call->op != TC_OP_WRITE)
 		return (struct io){ call->op, 0 };
 	if (!has_counted_bytes(event, libc))

@@ -2,6 +2,7 @@
 #ifndef IO_H
 #define IO_H
 
+#include "parsers/lib/calls.h"
 #include "rule.h"
 
 /* small-io and random-io need more transfers than this. */
@@ -18,5 +19,8 @@ struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks);
 const char *io_advice(const struct diagnosis *d, const char *advice);
 /* Names the costliest family of files in the field `file` and in a detail. Returns its sum. */
 const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding);
+
+/* Ends a filter for tc-where, so that it leaves out the waits that the rules leave out. */
+#define OF_FILES " and not file ~ \"^(" TC_CHANNELS ")\""
 
 #endif

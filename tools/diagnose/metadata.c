@@ -36,7 +36,7 @@ static void check(struct diagnosis *d)
 			"Use fewer and larger files, keep them open, and avoid repeated stat calls. "
 			"On a shared file system, let one process look files up for all, or use a local disk.");
 	finding->command =
-		summary_command(d->job, "op == \"metadata\"",
+		summary_command(d->job, "op == \"metadata\"" OF_FILES,
 				blame_file(d, finding)->name ? "file:family,name" : "name", "dur",
 				"--sort dur_sum --limit 20");
 	if (!finding->command)

@@ -53,7 +53,8 @@ static void check(struct diagnosis *d)
 			"Gather small writes in a buffer and write it in large pieces, or use collective I/O (MPI-IO, HDF5)." :
 			"Read in large pieces and serve the small reads from memory, or store the data in larger chunks or files.");
 	finding->command = summary_command(
-		d->job, tc_phrase("op in (\"read\", \"write\") and size < %" PRId64, small_size),
+		d->job,
+		tc_phrase("op in (\"read\", \"write\") and size < %" PRId64 OF_FILES, small_size),
 		blame_file(d, finding)->name ? "file:family,name,size:bin" : "name,size:bin",
 		"dur,size", "--sort dur_sum --limit 20");
 }

@@ -58,7 +58,10 @@ static void add_peer(struct comparison *c, const struct tc_row *row, double usua
 	struct tc_index waits = { 0 };
 
 	/* Among these are the calls that wait on pipes, sockets and file locks. */
-	peer->work = -tc_sum(tc_having(tc_evidence_of(job, "process-io", p), "op", "other")).time;
+	const struct tc_rows io = tc_evidence_of(job, "process-io", p);
+
+	peer->work = -tc_sum(tc_having(io, "op", "other")).time -
+		     tc_sum(tc_having(io, "op", "lock")).time;
 	TC_FOR_EACH (function, tc_evidence_of(job, "function", p))
 		file_work(tc_waits(job, function) ? &waits : &c->functions,
 			  tc_text(function, "cat"), *function, function->time);

@@ -67,18 +67,6 @@ static void start(struct pass *p)
 		s->sizes[bin] = number_word(p->dictionary, INT64_C(1) << bin);
 }
 
-/* A read from a pipe, a socket or a terminal lasts until someone writes, whatever its size. */
-static bool is_channel(struct tc_str file)
-{
-	static const char *const starts[] = { "pipe:",	   "socket:",  "anon_inode:",
-					      "/dev/pts/", "/dev/tty", "/dev/stdin" };
-
-	for (size_t i = 0; i < TC_COUNT(starts); i++)
-		if (tc_starts(tc_unquoted(file), tc_str_of(starts[i])))
-			return true;
-	return false;
-}
-
 static int64_t number_in(const struct pass *p, const struct item *span, size_t field)
 {
 	int64_t number;
@@ -112,7 +100,7 @@ static struct open_file *find_file(struct pass *p, const struct item *span, cons
 	struct open_file *const file = TC_MAP_AT(&s->files, TC_BYTES(key));
 
 	if (s->files.is_new)
-		file->is_channel = is_channel(text_of(p->dictionary, name));
+		file->is_channel = tc_is_channel(tc_unquoted(text_of(p->dictionary, name)));
 	return file;
 }
 

@@ -1,5 +1,6 @@
 /* The summaries of a results folder, or the one that --keys asks for, as tc-groupby's partials. */
 #include "groupby/lib/partial.h"
+#include "parsers/lib/calls.h"
 #include "parsers/lib/results.h"
 #include "topic.h"
 #include "views.h"
@@ -27,6 +28,7 @@ static const char *const plans[TC_SUMMARIES] = {
 	X(FILE_NAME, "file", AS_WORD)                                                              \
 	X(OP, "op", AS_WORD)                                                                       \
 	X(SIZE, "size", AS_NUMBER)                                                                 \
+	X(OTHER_FILE, "args.other_file", AS_WORD)                                                  \
 	X(SELF_TIME, "self_time", NOT_OF_SPANS)                                                    \
 	X(CHILD_TIME, "child_time", NOT_OF_SPANS)
 DECLARE_FIELDS(FIELDS);
@@ -34,7 +36,9 @@ DECLARE_FIELDS(FIELDS);
 struct state {
 	struct tc_settings settings[TC_SUMMARIES];
 	struct views views;
-	word metadata;
+	word metadata, read, write;
+	word no_copy; /* the latest name that was not a copy's */
+	struct tc_calls calls;
 	struct tc_item item;
 };
 
@@ -66,6 +70,8 @@ static void start(struct pass *p)
 		views_add_view(&s->views, p, &s->settings[i]);
 	}
 	s->metadata = string_word(p->dictionary, TC_STR("metadata"));
+	s->read = word_of(p->dictionary, tc_op_json(TC_OP_READ));
+	s->write = word_of(p->dictionary, tc_op_json(TC_OP_WRITE));
 	memset(s->item.values, 0xff, sizeof(s->item.values));
 }
 
@@ -95,6 +101,27 @@ static bool add_record(struct pass *p, const struct item *record)
 	return false;
 }
 
+/* A copy in the kernel also has the opposite op, on its other file. Its time counts only once. */
+static void add_other_end(struct pass *p, const struct item *span)
+{
+	struct state *const s = p->state;
+	const struct tc_call *const call =
+		tc_calls_find(&s->calls, tc_unquoted(get_json(p, span, NAME)));
+
+	if (!call || !call->is_copy || !get_word(p, span, OP)) {
+		s->no_copy = call && call->is_copy ? 0 : get_word(p, span, NAME);
+		return;
+	}
+	struct item other = *span;
+	const word file = get_word(p, span, OTHER_FILE);
+
+	other.words[p->fields[OP]] = call->op == TC_OP_READ ? s->write : s->read;
+	other.words[p->fields[FILE_NAME]] = file;
+	tc_set_value(&s->item, p->fields[SELF_TIME], 0, TC_NANOSECOND);
+	views_add(&s->views, p, &other, &s->item,
+		  1U << TC_IO | 1U << TC_BANDWIDTH | (uint32_t)(file != 0) << TC_FILES);
+}
+
 static void add_span(struct pass *p, const struct item *span)
 {
 	struct state *const s = p->state;
@@ -118,6 +145,8 @@ static void add_span(struct pass *p, const struct item *span)
 	if (has_size)
 		tc_set_value(item, p->fields[SIZE], size, TC_ONE);
 	add_to_views(p, span, has_size);
+	if (has_size && get_word(p, span, NAME) != s->no_copy)
+		add_other_end(p, span);
 }
 
 static void finish(struct pass *p)
@@ -138,6 +167,7 @@ static void finish(struct pass *p)
 		}
 		tc_settings_free(&s->settings[i]);
 	}
+	tc_calls_free(&s->calls);
 	views_free(&s->views);
 	tc_buf_free(&path);
 }

@@ -72,6 +72,7 @@ static void enter(struct task *task, const struct event *event)
 	if (is_named) {
 		set_syscall_name(call, event->syscall);
 		set_file(call, &event->args);
+		call->command = arg_number(&event->args, PADDED("cmd"), 0);
 		put_args(&call->text, &event->args);
 	} else {
 		call->has_number = true;
@@ -121,7 +122,7 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 						   event->header.ts),
 			      .file = is_socket ? TC_STR(TC_SOME_SOCKET) :
 						  first(details, call->file_size),
-			      .op = known ? known->op : TC_OP_NONE,
+			      .op = known ? tc_op_with_command(known, call->command) : TC_OP_NONE,
 			      .size = has_size ? arg_number(&event->args, PADDED("ret"), 0) : 0,
 			      .args = after(details, call->file_size) });
 }

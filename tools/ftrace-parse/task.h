@@ -29,7 +29,7 @@ static inline struct tc_str name_text(const struct name *name)
 struct syscall {
 	bool is_open, has_number, has_name, wrote_marker;
 	struct tc_moment start;
-	int64_t cpu, number;
+	int64_t cpu, number, command;
 	size_t name_size, file_size;
 	struct tc_buf text; /* its name, its file and its args */
 };

@@ -46,7 +46,10 @@ static void rank_spans(struct page *p)
 	waits = families(waits, "name");
 	TC_FOR_EACH (call, channels.sums)
 		tc_add_copy(&waits, *call)->name =
-			tc_phrase("%s, on a pipe, socket or terminal", call->name);
+			tc_phrase(tc_having(call->members, "op", "lock").count ?
+					  "%s, for a lock" :
+					  "%s, on a pipe, socket or terminal",
+				  call->name);
 	TC_FOR_EACH (row, waits)
 		if (row->time >= LEAST_WAIT * wall)
 			TC_APPEND(&long_waits, row);

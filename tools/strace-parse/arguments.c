@@ -125,6 +125,46 @@ bool has_flag(struct tc_str text, struct tc_str name, int64_t bit)
 	return false;
 }
 
+int64_t constant_in(struct tc_str text, const struct constant *names)
+{
+	int64_t value = number_in(text);
+
+	if (value != UNKNOWN)
+		return value;
+	do {
+		const struct tc_str symbol = take_symbol(&text);
+
+		for (const struct constant *known = names; known->name; known++)
+			if (tc_equal(symbol, tc_str_of(known->name)))
+				value = (value == UNKNOWN ? 0 : value) | known->value;
+	} while (TAKE(&text, "|"));
+	return value;
+}
+
+bool take_argument_name(struct tc_str *rest)
+{
+	struct tc_str tail = *rest;
+
+	if (!tail.size || !is_letter(tail.at[0]) || !take_symbol(&tail).size || !TAKE(&tail, "="))
+		return false;
+	*rest = tail;
+	return true;
+}
+
+struct tc_str without_names(struct tc_str args, struct tc_buf *scratch)
+{
+	scratch->size = 0;
+	do {
+		take_argument_name(&args);
+		const struct tc_str start = args;
+
+		skip_arguments(&args, 1);
+		tc_put(scratch, first(start, start.size - args.size));
+	} while (args.size);
+	*tc_room(scratch, 1) = ')'; /* ends a number */
+	return tc_content(scratch);
+}
+
 /* What follows a backslash: a letter, x and two hex digits, or up to three octal ones. */
 static char take_escape(struct tc_str *rest)
 {

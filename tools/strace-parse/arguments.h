@@ -30,6 +30,22 @@ struct tc_str take_string(struct tc_str *rest);
 /* Whether flags that start the text have this one: by name, or as a bit under -X raw. */
 bool has_flag(struct tc_str text, struct tc_str name, int64_t bit);
 
+struct constant {
+	const char *name;
+	int64_t value;
+};
+
+/*
+ * The value of the constants, joined by |, that start the text: by number under -X raw and verbose,
+ * or else by the names of a list that ends in { 0 }. UNKNOWN if it has none of those.
+ */
+int64_t constant_in(struct tc_str text, const struct constant *names);
+
+/* Takes the "fd=" that -N puts before an argument. */
+bool take_argument_name(struct tc_str *rest);
+/* The arguments without those names, built in `scratch`. */
+struct tc_str without_names(struct tc_str args, struct tc_buf *scratch);
+
 /* The bytes that the text stands for. With escapes to undo, they are built in `scratch`. */
 struct tc_str unescaped(struct tc_str text, struct tc_buf *scratch);
 /* A file as -y spells it, from what -y or -yy printed. It may be built in `scratch`. */

@@ -13,15 +13,9 @@ struct open_file {
 	char name[]; /* padded */
 };
 
-struct descriptor {
-	int64_t fd;
-	bool closes_on_exec;
-	struct open_file *file;
-};
-
 struct descriptors {
 	size_t users;
-	struct descriptor *all; /* in order of number */
+	struct range *ranges; /* in order of number */
 	size_t count, capacity;
 	struct tc_buf folder; /* empty if unknown; relative if the log never tells where it began */
 };
@@ -29,17 +23,20 @@ struct descriptors {
 struct descriptors *new_descriptors(void);
 struct descriptors *share_descriptors(struct descriptors *table);
 struct descriptors *copy_descriptors(const struct descriptors *table);
+/* Gives a table that is the caller's alone, in place of this one. */
+struct descriptors *unshare_descriptors(struct descriptors *table);
 void release_descriptors(struct descriptors *table);
 
 /* NULL if it is not known to be open. Valid until the table changes. */
-struct descriptor *find_descriptor(const struct descriptors *table, int64_t fd);
-/* Opens `fd` on a new file whose position is unknown, in place of what it was. */
+struct open_file *find_descriptor(const struct descriptors *table, int64_t fd);
+/* Opens `fd`, which is not negative, on a new file whose position is unknown, in place of what it
+ * was. */
 struct open_file *open_descriptor(struct descriptors *table, int64_t fd, struct tc_str name,
 				  bool closes_on_exec);
 void duplicate_descriptor(struct descriptors *table, int64_t from, int64_t to, bool closes_on_exec);
 void close_descriptors(struct descriptors *table, int64_t least, int64_t most);
 void close_on_exec(struct descriptors *table, int64_t least, int64_t most, bool closes);
-/* Gives the table that a process has after an exec, and releases this one. */
+/* Gives the table that a process has after an exec, in place of this one. */
 struct descriptors *descriptors_after_exec(struct descriptors *table);
 
 static inline struct tc_str name_of(const struct open_file *file)

@@ -1,10 +1,26 @@
 #include "files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
 /* Linux's values on most CPUs, for -X raw. */
 #define APPEND_BIT 02000
 #define CLOEXEC_BIT 02000000
 #define RANGE_CLOEXEC_BIT 4
+#define ANONYMOUS_BIT 0x20
+#define WRITE_APPENDS_BIT 0x10
+#define WRITE_STAYS_BIT 0x20
 #define LONGEST_PATH 4096
+
+enum command {
+	DUPLICATE = 0,
+	SET_DESCRIPTOR_FLAGS = 2,
+	SET_FILE_FLAGS = 4,
+	DUPLICATE_UNTIL_EXEC = 0x406,
+	KEEP_ON_EXEC = 0x5450,
+	CLOSE_ON_EXEC = 0x5451
+};
 
 static struct tc_str hold(struct tc_buf *buf, struct tc_str text)
 {
@@ -22,9 +38,9 @@ static struct tc_str file_of(struct tc_buf *scratch, const struct descriptors *t
 		return plain_file(mention.file, scratch);
 	if (mention.fd == WORKING_FOLDER)
 		return tc_content(&table->folder);
-	const struct descriptor *const known = find_descriptor(table, mention.fd);
+	struct open_file *const known = find_descriptor(table, mention.fd);
 
-	return known ? name_of(known->file) : mention.file;
+	return known ? name_of(known) : mention.file;
 }
 
 static struct tc_str join(struct files *files, struct tc_str folder, struct tc_str path)
@@ -42,11 +58,23 @@ static struct tc_str join(struct files *files, struct tc_str folder, struct tc_s
 	return tc_content(&files->name);
 }
 
-static struct access access_by_descriptor(struct files *files, const struct descriptors *table,
-					  struct mention mention)
+struct access access_by_descriptor(struct files *files, const struct descriptors *table,
+				   struct mention mention)
 {
-	return (struct access){ mention.fd >= 0 ? mention.fd : UNKNOWN, UNKNOWN,
-				file_of(&files->name, table, mention) };
+	struct tc_str file = file_of(&files->name, table, mention);
+
+	if (TC_UNLIKELY(files->fifos.by_path.keys.count))
+		file = spell_if_fifo(&files->fifos, file, &files->fifo);
+	return (struct access){ mention.fd >= 0 ? mention.fd : UNKNOWN, UNKNOWN, file };
+}
+
+struct tc_str other_end(struct files *files, const struct descriptors *table, enum effect effect,
+			struct tc_str args)
+{
+	skip_arguments(&args, effect == SPLICES ? 2 : 1);
+	const struct tc_str file = file_of(&files->path, table, take_descriptor(&args));
+
+	return spell_if_fifo(&files->fifos, file, &files->other);
 }
 
 static struct access access_by_path(struct files *files, struct descriptors *table,
@@ -71,14 +99,29 @@ static struct access access_by_path(struct files *files, struct descriptors *tab
 				join(files, file_of(&files->folder, table, from), path) };
 }
 
+/* An anonymous mapping ignores its descriptor, for which some programs pass 0. */
+static struct access access_by_mapping(struct files *files, const struct descriptors *table,
+				       struct tc_str args)
+{
+	skip_plain_arguments(&args, 3);
+	const struct tc_str flags = args;
+
+	skip_plain_arguments(&args, 1);
+	const struct mention mention = take_descriptor(&args);
+
+	if (mention.fd < 0 || has_flag(flags, TC_STR("MAP_ANONYMOUS"), ANONYMOUS_BIT))
+		return (struct access){ UNKNOWN, UNKNOWN, first(args, 0) };
+	return access_by_descriptor(files, table, mention);
+}
+
 struct access begin_access(struct files *files, struct descriptors *table,
 			   const struct signature *signature, struct tc_str args)
 {
 	if (!signature->subject)
 		return (struct access){ UNKNOWN, UNKNOWN, first(args, 0) };
 	if (signature->effect == MAPS)
-		skip_plain_arguments(&args, signature->skipped);
-	else if (signature->skipped)
+		return access_by_mapping(files, table, args);
+	if (signature->skipped)
 		skip_arguments(&args, signature->skipped);
 	if (signature->subject != DESCRIPTOR)
 		return access_by_path(files, table, signature->subject, args);
@@ -114,6 +157,11 @@ static void follow_open(struct files *files, struct descriptors *table,
 
 	if (resolved.size)
 		access->file = plain_file(resolved, &files->name);
+	note_opened(&files->fifos, access->file);
+	if (files->opens_fifo)
+		note_fifo(&files->fifos, access->file);
+	files->opens_fifo = false;
+	access->file = spell_if_fifo(&files->fifos, access->file, &files->fifo);
 	skip_arguments(&flags, signature->subject == FOLDER_AND_PATH ? 2 : 1);
 	struct open_file *const file =
 		open_descriptor(table, line->result, access->file,
@@ -129,7 +177,7 @@ static void follow_open(struct files *files, struct descriptors *table,
 static void follow_seek(struct descriptors *table, const struct signature *signature,
 			const struct line *line, const struct access *access)
 {
-	const struct descriptor *const known = find_descriptor(table, access->fd);
+	struct open_file *const known = find_descriptor(table, access->fd);
 	struct tc_str rest = line->args;
 	int64_t position = line->result;
 
@@ -139,18 +187,17 @@ static void follow_seek(struct descriptors *table, const struct signature *signa
 		skip_arguments(&rest, 2);
 		position = TAKE(&rest, "[") ? number_in(rest) : UNKNOWN;
 	}
-	(known ? known->file : open_descriptor(table, access->fd, access->file, false))->position =
+	(known ? known : open_descriptor(table, access->fd, access->file, false))->position =
 		position;
 }
 
 /* Moves a descriptor's position on, and gives what it was. */
 static int64_t advance(const struct descriptors *table, int64_t fd, int64_t size, bool writes)
 {
-	const struct descriptor *const known = find_descriptor(table, fd);
+	struct open_file *const file = find_descriptor(table, fd);
 
-	if (!known || known->file->position < 0)
+	if (!file || file->position < 0)
 		return UNKNOWN;
-	struct open_file *const file = known->file;
 	const int64_t start = writes && file->appends ? UNKNOWN : file->position;
 
 	if (start == UNKNOWN || __builtin_add_overflow(start, size, &file->position))
@@ -171,6 +218,25 @@ static int64_t offset_of_copy(const struct descriptors *table, struct tc_str *re
 	return TAKE(&offset, "[") ? number_in(offset) : advance(table, fd, size, writes);
 }
 
+/* preadv2 and pwritev2 end with flags, and take -1 for the position. An append ignores either. */
+static int64_t follow_positioned(const struct descriptors *table, const struct line *line,
+				 int64_t fd, bool writes)
+{
+	struct open_file *const file = find_descriptor(table, fd);
+	struct tc_str args = line->args;
+	const struct tc_str flags =
+		tc_ends(line->name, TC_STR("v2")) ? cut_last_argument(&args) : PADDED("");
+	const int64_t offset = number_in(cut_last_argument(&args));
+	const bool appends =
+		writes &&
+		(file && file->appends ? !has_flag(flags, TC_STR("RWF_NOAPPEND"), WRITE_STAYS_BIT) :
+					 has_flag(flags, TC_STR("RWF_APPEND"), WRITE_APPENDS_BIT));
+
+	if (appends && offset == -1 && file)
+		file->position = UNKNOWN;
+	return appends ? UNKNOWN : offset;
+}
+
 static int64_t follow_transfer(const struct files *files, const struct descriptors *table,
 			       const struct signature *signature, const struct line *line,
 			       int64_t fd)
@@ -180,10 +246,7 @@ static int64_t follow_transfer(const struct files *files, const struct descripto
 	int64_t offset;
 
 	if (signature->call.position == TC_HAS_OFFSET) {
-		/* preadv2 and pwritev2 end with flags, and take -1 for the position. */
-		if (tc_ends(line->name, TC_STR("v2")))
-			cut_last_argument(&args);
-		offset = number_in(cut_last_argument(&args));
+		offset = follow_positioned(table, line, fd, writes);
 		if (offset != -1)
 			return offset;
 	}
@@ -200,20 +263,53 @@ static int64_t follow_transfer(const struct files *files, const struct descripto
 	return may_hide_seeks(files) ? UNKNOWN : offset;
 }
 
+int64_t lock_command(struct tc_str args)
+{
+	static const struct constant commands[] = { { "F_SETLKW", TC_SETLKW },
+						    { "F_SETLKW64", TC_SETLKW64 },
+						    { "F_OFD_SETLKW", TC_OFD_SETLKW },
+						    { "LOCK_SH", LOCK_SH },
+						    { "LOCK_EX", LOCK_EX },
+						    { "LOCK_NB", LOCK_NB },
+						    { 0 } };
+	static const struct constant types[] = { { "F_UNLCK", F_UNLCK }, { 0 } };
+
+	skip_arguments(&args, 1);
+	const int64_t command = constant_in(args, commands);
+
+	skip_arguments(&args, 1);
+	return TAKE(&args, "{l_type=") && constant_in(args, types) == F_UNLCK ? UNKNOWN : command;
+}
+
 static void follow_control(struct descriptors *table, const struct line *line, int64_t fd)
 {
-	const struct descriptor *const known = find_descriptor(table, fd);
-	struct tc_str command = line->args;
+	static const struct constant of_fcntl[] = { { "F_DUPFD", DUPLICATE },
+						    { "F_DUPFD_CLOEXEC", DUPLICATE_UNTIL_EXEC },
+						    { "F_SETFD", SET_DESCRIPTOR_FLAGS },
+						    { "F_SETFL", SET_FILE_FLAGS },
+						    { 0 } };
+	static const struct constant of_ioctl[] = { { "FIOCLEX", CLOSE_ON_EXEC },
+						    { "FIONCLEX", KEEP_ON_EXEC },
+						    { 0 } };
+	struct open_file *const known = find_descriptor(table, fd);
+	const bool is_ioctl = TC_IS(line->name, "ioctl");
+	struct tc_str rest = line->args;
 
-	skip_arguments(&command, 1);
-	if (TAKE(&command, "F_DUPFD"))
-		duplicate_descriptor(table, fd, line->result, TAKE(&command, "_CLOEXEC"));
-	else if (TAKE(&command, "F_SETFD, "))
-		close_on_exec(table, fd, fd, has_flag(command, TC_STR("FD_CLOEXEC"), 1));
-	else if (TC_IS(command, "FIOCLEX") || TC_IS(command, "FIONCLEX"))
-		close_on_exec(table, fd, fd, TC_IS(command, "FIOCLEX"));
-	else if (TAKE(&command, "F_SETFL, ") && known)
-		known->file->appends = has_flag(command, TC_STR("O_APPEND"), APPEND_BIT);
+	skip_arguments(&rest, 1);
+	const int64_t command = constant_in(rest, is_ioctl ? of_ioctl : of_fcntl);
+
+	if (is_ioctl) {
+		if (command == CLOSE_ON_EXEC || command == KEEP_ON_EXEC)
+			close_on_exec(table, fd, fd, command == CLOSE_ON_EXEC);
+		return;
+	}
+	skip_plain_arguments(&rest, 1);
+	if (command == DUPLICATE || command == DUPLICATE_UNTIL_EXEC)
+		duplicate_descriptor(table, fd, line->result, command == DUPLICATE_UNTIL_EXEC);
+	else if (command == SET_DESCRIPTOR_FLAGS)
+		close_on_exec(table, fd, fd, has_flag(rest, TC_STR("FD_CLOEXEC"), 1));
+	else if (command == SET_FILE_FLAGS && known)
+		known->appends = has_flag(rest, TC_STR("O_APPEND"), APPEND_BIT);
 }
 
 static void follow_close_range(struct descriptors *table, struct tc_str args)
@@ -256,10 +352,22 @@ static struct tc_str name_for(struct files *files, enum effect effect, const str
 	return tc_content(&files->path);
 }
 
+/* The flags are the last argument, or a part of a socket's type. */
+static bool asks_close_on_exec(enum effect effect, struct tc_str args)
+{
+	struct tc_str type = args;
+
+	skip_plain_arguments(&type, 1);
+	return FIND(args, "_CLOEXEC") ||
+	       (effect != MAKES_PIPE && effect != MAKES_OTHER &&
+		has_flag(type, TC_STR("_CLOEXEC"), CLOEXEC_BIT)) ||
+	       has_flag(cut_last_argument(&args), TC_STR("_CLOEXEC"), CLOEXEC_BIT);
+}
+
 static void follow_creation(struct files *files, struct descriptors *table, enum effect effect,
 			    const struct line *line)
 {
-	const bool closes_on_exec = FIND(line->args, "_CLOEXEC");
+	const bool closes_on_exec = asks_close_on_exec(effect, line->args);
 	struct tc_str rest = line->remark;
 	struct mention made[2] = { { line->result, take_file(&rest) }, { UNKNOWN, rest } };
 
@@ -281,16 +389,33 @@ static void follow_creation(struct files *files, struct descriptors *table, enum
 				closes_on_exec);
 }
 
+static void follow_fifo(struct files *files, const struct descriptors *table,
+			const struct access *access)
+{
+	struct open_file *const known = find_descriptor(table, access->fd);
+
+	note_fifo(&files->fifos, access->file);
+	if (known)
+		known->position = UNKNOWN;
+}
+
 /* Without -y, only an fstat tells that an inherited descriptor is no file. */
 static void follow_stat(struct files *files, struct descriptors *table, const struct line *line,
 			struct access *access)
 {
 	static const char terminal[] = "rdev=makedev(0x88, ";
+	const int64_t type = type_in_stat(line->args);
+
+	if (access->file.size || access->fd == UNKNOWN) {
+		if (type == S_IFIFO)
+			follow_fifo(files, table, access);
+		return;
+	}
 	const char *const device = find(line->args, tc_str_of(terminal));
 
-	if (FIND(line->args, "mode=S_IFIFO")) {
+	if (type == S_IFIFO) {
 		access->file = PADDED("pipe:[]");
-	} else if (FIND(line->args, "mode=S_IFSOCK")) {
+	} else if (type == S_IFSOCK) {
 		access->file = PADDED(TC_SOME_SOCKET);
 	} else if (device) {
 		const int64_t minor =
@@ -343,7 +468,9 @@ static void follow_effect(struct files *files, struct descriptors *table, enum e
 	case DUPLICATES:
 		access->file = hold(&files->name, access->file);
 		duplicate_descriptor(table, access->fd, line->result,
-				     tc_ends(args, TC_STR("O_CLOEXEC")));
+				     TC_IS(line->name, "dup3") &&
+					     has_flag(cut_last_argument(&args), TC_STR("O_CLOEXEC"),
+						      CLOEXEC_BIT));
 		break;
 	case CONTROLS:
 		follow_control(table, line, access->fd);
@@ -355,8 +482,15 @@ static void follow_effect(struct files *files, struct descriptors *table, enum e
 		follow_creation(files, table, effect, line);
 		break;
 	case STATS:
-		if (!access->file.size && access->fd != UNKNOWN)
-			follow_stat(files, table, line, access);
+		follow_stat(files, table, line, access);
+		break;
+	case MAKES_NODE:
+		skip_arguments(&args, TC_IS(line->name, "mknodat") ? 2 : 1);
+		if (type_in(args) == S_IFIFO)
+			follow_fifo(files, table, access);
+		break;
+	case UNLINKS:
+		note_unlinked(&files->fifos, access->file);
 		break;
 	case MAPS:
 		files->saw_seek_or_map = true;
@@ -401,4 +535,7 @@ void free_files(struct files *files)
 	tc_buf_free(&files->name);
 	tc_buf_free(&files->path);
 	tc_buf_free(&files->folder);
+	tc_buf_free(&files->fifo);
+	tc_buf_free(&files->other);
+	TC_MAP_FREE(&files->fifos.by_path);
 }

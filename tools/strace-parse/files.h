@@ -4,6 +4,7 @@
 
 #include "arguments.h"
 #include "descriptors.h"
+#include "fifos.h"
 #include "signatures.h"
 
 /* What is known of a call beyond its line. */
@@ -14,8 +15,10 @@ struct access {
 
 /* One run's. Starts as { 0 }. */
 struct files {
-	struct tc_buf name, path, folder; /* for building names */
-	int64_t unnamed;		  /* the pipes and sockets so far that -y did not name */
+	struct tc_buf name, path, folder, fifo, other; /* for building names */
+	int64_t unnamed; /* the pipes and sockets so far that -y did not name */
+	struct fifos fifos;
+	bool opens_fifo; /* later lines say so of the open that is about to end */
 	bool saw_loader, saw_seek_or_map;
 };
 
@@ -25,6 +28,13 @@ struct access begin_access(struct files *files, struct descriptors *table,
 /* Follows its return. `line` has all of its arguments. */
 void end_access(struct files *files, struct descriptors *table, const struct signature *signature,
 		const struct line *line, struct access *access);
+struct access access_by_descriptor(struct files *files, const struct descriptors *table,
+				   struct mention mention);
+/* The second file of a copy in the kernel. It is valid until the next copy. */
+struct tc_str other_end(struct files *files, const struct descriptors *table, enum effect effect,
+			struct tc_str args);
+/* The command of an fcntl or a flock as a number, if it may ask for a lock; else UNKNOWN. */
+int64_t lock_command(struct tc_str args);
 void free_files(struct files *files);
 
 #endif

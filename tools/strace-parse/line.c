@@ -80,6 +80,21 @@ static bool take_time(struct tc_str *rest, struct line *line, size_t padding)
 	return TAKE(rest, " ") || !rest->size;
 }
 
+/* --secontext's "[user_t] " or "[user_u:user_r:user_t:s0] ". Gives the blanks after it. */
+static size_t skip_context(struct tc_str *rest, size_t padding)
+{
+	struct tc_str tail = *rest;
+
+	if (!TAKE(&tail, "[") || !is_letter(tail.at[0]))
+		return padding;
+	const struct tc_str context = take_until(&tail, ' ');
+
+	if (!tc_ends(context, TC_STR("]")) || !FIND(context, "_t") || !TAKE(&tail, " "))
+		return padding;
+	*rest = tail;
+	return take_blanks(rest);
+}
+
 /* "(+     0.000800) ", "[  12] " and "[00007fcf7eb59c47] ". */
 static void skip_columns(struct tc_str *rest)
 {
@@ -138,6 +153,7 @@ TC_INLINE bool take_body(struct tc_str *rest, struct line *line)
 		return false;
 	struct tc_str words = *rest;
 
+	TAKE(&words, "{si_signo="); /* as strace 4.6 starts a signal */
 	return take_name(&words, line) &&
 	       (tc_starts(line->name, TC_STR("SIG")) || TC_IS(line->name, "stopped") ||
 		TC_IS(line->name, "exited") || TC_IS(line->name, "killed") ||
@@ -165,6 +181,7 @@ enum extent take_beginning(struct tc_str *rest, struct line *line)
 		padding = take_blanks(rest);
 		padding -= TC_MIN(padding, of_who);
 	}
+	padding = skip_context(rest, padding);
 	if (rest->size && tc_is_digit(rest->at[0]) && !take_time(rest, line, padding)) {
 		line->clock = NO_CLOCK;
 		return line->who ? HEADER_ONLY : NOTHING;
@@ -248,14 +265,14 @@ static bool parse_result(struct tc_str rest, struct line *line)
 		const char last = end_of(rest)[-1];
 
 		if ((rest.at[0] != ' ' && rest.at[0] != '<') ||
-		    (last != ')' && last != '>' && last != '/') ||
+		    (last != ')' && last != '>' && last != '/' && last != ']') ||
 		    (!error.size && starts_within_path(rest)))
 			return false;
 	}
 	line->result = result;
 	line->error = error;
 	line->remark = rest;
-	line->ending = result == UNKNOWN && !error.size ? DIED : RETURNED;
+	line->ending = result == UNKNOWN && !error.size && line->dur == UNKNOWN ? DIED : RETURNED;
 	return true;
 }
 

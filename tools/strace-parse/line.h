@@ -1,4 +1,4 @@
-/* The grammar of one line: [WHO] [TIME] [(+ DELTA)] [[NR]] [[IP]] BODY [<SECONDS>]. */
+/* The grammar of one line: [WHO] [[CONTEXT]] [TIME] [(+ DELTA)] [[NR]] [[IP]] BODY [<SECONDS>]. */
 #ifndef LINE_H
 #define LINE_H
 
@@ -18,7 +18,7 @@ enum body { CALL, RESUMED, SIGNAL, EXIT };
 
 enum ending {
 	RETURNED,
-	DIED,	  /* "= ?": the thread ended within the call */
+	DIED,	  /* "= ?" and no duration: the thread ended within the call */
 	SUSPENDED /* "<unfinished ...>" and the like: a later line may have the rest */
 };
 

@@ -1,17 +1,6 @@
 /* tc-strace-parse: strace's logs as spans and events. Holds the live threads and descriptors. */
+#include "runs.h"
 #include "sets.h"
-
-static void read_log(struct run *run, struct tc_tool *t)
-{
-	struct reader reader = {
-		.in = t->in, .log = &t->log, .signatures = run->signatures, .now = UNKNOWN
-	};
-	struct line line;
-
-	while (read_line(&reader, &line))
-		follow_line(run, &reader, &line);
-	free_reader(&reader);
-}
 
 static void read_all(struct tc_tool *t)
 {
@@ -21,13 +10,9 @@ static void read_all(struct tc_tool *t)
 
 	init_writer(&writer, t);
 	find_sets(&sets, t, &signatures);
-	while (tc_next_file(t)) {
-		struct run run = { .writer = &writer, .signatures = &signatures };
-
-		if (!read_set(&sets, &run))
-			read_log(&run, t);
-		end_run(&run);
-	}
+	while (tc_next_file(t))
+		if (!read_set(&sets, &writer, &signatures))
+			read_log(&writer, &signatures);
 	free_sets(&sets);
 	free_signatures(&signatures);
 }

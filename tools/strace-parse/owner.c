@@ -1,13 +1,14 @@
 #include "ahead.h"
 #include "run.h"
 
-/* Copies the line's texts out of the way of reading ahead. */
-static void keep_line(struct run *run, struct line *line)
+void keep_line(struct run *run, struct line *line)
 {
 	struct tc_str *const texts[] = { &line->comm, &line->name, &line->args, &line->error,
 					 &line->remark };
 	size_t offset = 0;
 
+	if (line->comm.at == run->kept_line.at)
+		return;
 	run->kept_line.size = 0;
 	for (size_t i = 0; i < TC_COUNT(texts); i++)
 		tc_put(&run->kept_line, *texts[i]);
@@ -61,7 +62,7 @@ static struct thread *find_lone(const struct run *run, const struct line *line)
 	struct thread *best = NULL;
 
 	for (size_t i = 0; i < run->threads.count; i++) {
-		struct thread *const thread = run->threads.all[i].thread;
+		struct thread *const thread = run->threads.all[i];
 
 		if (!best || likelihood(thread, line) > likelihood(best, line) ||
 		    (likelihood(thread, line) == likelihood(best, line) &&
@@ -78,22 +79,41 @@ static struct thread *add_early_child(struct run *run, struct reader *reader, in
 {
 	struct line birth;
 
-	if (reader->is_of_set || !find_birth(reader, tid, run->pending_clones > 0, &birth))
+	if (reader->is_of_set || !find_birth(reader, tid, run->cloning_count > 0, &birth))
 		return NULL;
 	const struct thread *parent = find_thread(&run->threads, birth.tid);
 
 	/* By then the parent is alone again, or it has yet to be named. */
-	for (size_t i = 0; !parent && i < run->threads.count; i++) {
-		const struct thread *const thread = run->threads.all[i].thread;
-
-		if (thread->pending.is_open && thread->pending.is_clone &&
-		    (birth.tid == UNKNOWN || thread->tid == UNKNOWN))
-			parent = thread;
-	}
+	for (size_t i = 0; !parent && i < run->cloning_count; i++)
+		if (birth.tid == UNKNOWN || run->cloning[i]->tid == UNKNOWN)
+			parent = run->cloning[i];
 	if (!parent)
 		return NULL;
 	return add_child(&run->threads, tid, parent,
 			 birth.body == RESUMED ? tc_content(&parent->pending.args) : birth.args);
+}
+
+/* No line tells which clone in a PID namespace made a thread, so they are matched in order. */
+static struct thread *claim_in_namespace(struct run *run, int64_t tid)
+{
+	while (run->stand_ins_claimed < run->stand_ins) {
+		struct thread *const child = find_thread(&run->threads, -++run->stand_ins_claimed);
+
+		if (child) {
+			set_tid(&run->threads, child, tid);
+			return child;
+		}
+	}
+	for (size_t i = 0; i < run->cloning_count; i++) {
+		struct thread *const parent = run->cloning[i];
+
+		if (parent->is_in_namespace && !parent->pending.has_child) {
+			parent->pending.has_child = true;
+			return add_child(&run->threads, tid, parent,
+					 tc_content(&parent->pending.args));
+		}
+	}
+	return NULL;
 }
 
 static struct thread *add_newcomer(struct run *run, struct reader *reader, struct line *line)
@@ -105,7 +125,8 @@ static struct thread *add_newcomer(struct run *run, struct reader *reader, struc
 	}
 	if (line->tid == UNKNOWN)
 		return add_stranger(run, UNKNOWN);
-	struct thread *const child = add_early_child(run, reader, line->tid);
+	struct thread *const early = add_early_child(run, reader, line->tid);
+	struct thread *const child = early ? early : claim_in_namespace(run, line->tid);
 	struct thread *const nameless = find_thread(&run->threads, UNKNOWN);
 
 	if (child)

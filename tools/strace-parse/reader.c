@@ -4,10 +4,16 @@
  */
 #include "reader.h"
 
+#include "arguments.h"
+#include "parsers/lib/colours.h"
+
 #include <inttypes.h>
 
 /* How far a clock may be set back, as when summer time ends, without starting another day. */
 #define SETBACK (7200 * SECOND)
+
+static const char other_text[] =
+	"left out text that is not strace's, such as the program's own output; strace -o FILE keeps them apart";
 
 TC_PRINTF(2) static void lose(struct reader *reader, const char *format, ...)
 {
@@ -18,12 +24,9 @@ TC_PRINTF(2) static void lose(struct reader *reader, const char *format, ...)
 /* Until a line has been understood, the file may be no log at all. */
 static void note_output(struct reader *reader)
 {
-	static const char message[] =
-		"left out text that is not strace's, such as the program's own output; strace -o FILE keeps them apart";
-
 	reader->saw_output = true;
 	if (reader->has_form)
-		tc_input_mend(reader->in, message, message);
+		tc_input_mend(reader->in, other_text, other_text);
 }
 
 static bool has_header_of_log(const struct reader *reader, const struct line *line)
@@ -56,22 +59,43 @@ static bool is_credible(struct reader *reader, const struct line *line)
 
 bool cut_notice(struct reader *reader, struct tc_str *text)
 {
-	const char *const start = FIND(*text, "strace: Process ");
-	struct tc_str rest = start ? tc_between(start, end_of(*text)) : *text;
+	const char *const word = FIND(*text, "Process ");
+	struct tc_str rest = word ? tc_between(word, end_of(*text)) : *text;
+	struct tc_str before = first(*text, text->size - rest.size);
 	int64_t tid;
 
-	if (!start || !TAKE(&rest, "strace: Process ") || !take_id(&rest, MAX_TID, &tid))
+	/* Versions before 4.11 do not start a notice with their name. */
+	if (!word || !TAKE(&rest, "Process ") || !take_id(&rest, MAX_TID, &tid) ||
+	    (!TAKE_END(&before, "strace: ") && memchr(rest.at, '"', rest.size)))
 		return false;
 	if (TAKE(&rest, " attached")) {
-		if (!reader->has_form && !reader->attached_first && start == text->at)
+		if (!reader->has_form && !reader->attached_first && !before.size)
 			reader->attached_first = tid;
 		else if (reader->lists_attached)
 			tc_intern(&reader->attached, TC_BYTES(tid));
-	} else if (!TAKE(&rest, " detached")) {
+	} else if (!TAKE(&rest, " detached") && !TC_IS(rest, " suspended") &&
+		   !TAKE(&rest, " resumed")) {
 		return false;
 	}
-	*text = tc_between(text->at, start);
+	*text = before;
 	return true;
+}
+
+/* -U chooses the columns of the table, and their order. */
+static bool heads_summary(struct tc_str text)
+{
+	bool has_names = false;
+
+	for (; text.size; take_blanks(&text)) {
+		if (TAKE(&text, "syscall"))
+			has_names = true;
+		else if (!(TAKE(&text, "% time") || TAKE(&text, "seconds") ||
+			   TAKE(&text, "usecs/call") || TAKE(&text, "calls") ||
+			   TAKE(&text, "errors") || TAKE(&text, "shortest") ||
+			   TAKE(&text, "longest")))
+			return false;
+	}
+	return has_names;
 }
 
 /* The frames of -k, the dumps of -e read=, the table of -C, and strace's messages. */
@@ -79,10 +103,11 @@ static bool is_remark(struct reader *reader, struct tc_str text)
 {
 	text = tc_trim(text);
 	if (reader->in_summary) {
-		reader->in_summary = !TAKE_END(&text, " total");
+		reader->in_summary = !FIND(text, "total");
 		return true;
 	}
-	if (tc_ends(text, TC_STR(" syscall")) && FIND(text, "calls")) {
+	if (heads_summary(text) ||
+	    (reader->has_form && tc_starts(text, TC_STR("------")) && FIND(text, "- -"))) {
 		reader->in_summary = reader->saw_summary = true;
 		return true;
 	}
@@ -282,10 +307,14 @@ static bool set_time(struct reader *reader, struct line *line)
 	return true;
 }
 
-static void end_file(struct reader *reader)
+void end_reader(struct reader *reader)
 {
+	if (reader->log->stopped)
+		return;
 	if (reader->has_fragment)
 		lose_fragment(reader);
+	else if (tc_is_understood(reader->in) && !reader->has_form && reader->saw_output)
+		tc_input_mend(reader->in, other_text, other_text);
 	else if (!reader->has_form && reader->saw_summary)
 		tc_tell(reader->log, tc_in_file(reader->in, TC_FAILURE),
 			"it has only the table of strace -c; record the calls with strace -f -ttt -T -y -o FILE");
@@ -293,40 +322,69 @@ static void end_file(struct reader *reader)
 		tc_wrong_format(reader->in);
 }
 
+/* A clone's arguments have names even without -N. */
+static void drop_names(struct reader *reader, struct line *line)
+{
+	if (line->body != CALL && line->body != RESUMED)
+		return;
+	const struct signature *const signature = signature_of(reader->signatures, line->name);
+	struct tc_str rest = line->args;
+
+	if (line->body == CALL && signature->subject && rest.size && !take_argument_name(&rest))
+		reader->lacks_names = true;
+	else if (signature->effect != CLONES)
+		line->args = without_names(line->args, &reader->nameless);
+}
+
+/* `line` has been parsed from the text. */
+TC_INLINE bool complete_line(struct reader *reader, struct tc_str text, bool is_whole,
+			     struct line *line)
+{
+	const bool is_clean = is_whole && !reader->has_fragment && !lacks_duration(reader, line) &&
+			      has_header_of_log(reader, line);
+
+	if (!is_clean && !mend(reader, tc_uncoloured(text, &reader->uncoloured), line))
+		return false;
+	if (TC_UNLIKELY(!reader->has_form)) {
+		if (tc_line_is_cut(reader->in) && memchr(text.at, '\r', text.size))
+			return tc_tell(reader->log, tc_in_file(reader->in, TC_FAILURE),
+				       "its lines end in CR alone; tr '\\r' '\\n' mends that");
+		learn_form(reader, line);
+	}
+	if (TC_UNLIKELY(!reader->lacks_names))
+		drop_names(reader, line);
+	reader->has_durations |= line->dur != UNKNOWN;
+	reader->in_summary = false;
+	if (line->ending == SUSPENDED) {
+		reader->suspended_line = tc_line_number(reader->in);
+		reader->suspended_tid = line->tid;
+	}
+	return set_time(reader, line) && !reader->log->stopped;
+}
+
+bool take_line(struct reader *reader, struct tc_str text, struct line *line)
+{
+	return complete_line(reader, text, parse_line(text, line) == WHOLE, line);
+}
+
 bool read_line(struct reader *reader, struct line *line)
 {
 	struct tc_str text;
 
-	while (tc_input_next_line(reader->in, &text)) {
-		const bool is_clean = !reader->has_fragment &&
-				      parse_next_line(reader->heads, text, line) == WHOLE &&
-				      !lacks_duration(reader, line) &&
-				      has_header_of_log(reader, line);
-
-		if (!is_clean && !mend(reader, text, line))
-			continue;
-		if (TC_UNLIKELY(!reader->has_form)) {
-			if (tc_line_is_cut(reader->in) && memchr(text.at, '\r', text.size))
-				return tc_tell(
-					reader->log, tc_in_file(reader->in, TC_FAILURE),
-					"its lines end in CR alone; tr '\\r' '\\n' mends that");
-			learn_form(reader, line);
-		}
-		reader->has_durations |= line->dur != UNKNOWN;
-		reader->in_summary = false;
-		if (line->ending == SUSPENDED) {
-			reader->suspended_line = tc_line_number(reader->in);
-			reader->suspended_tid = line->tid;
-		}
-		if (set_time(reader, line))
-			return !reader->log->stopped;
-	}
-	end_file(reader);
+	while (tc_input_next_line(reader->in, &text))
+		if (complete_line(reader, text, parse_next_line(reader->heads, text, line) == WHOLE,
+				  line))
+			return true;
 	return false;
 }
 
 void free_reader(struct reader *reader)
 {
 	tc_buf_free(&reader->fragment);
+	tc_buf_free(&reader->label);
+	tc_buf_free(&reader->uncoloured);
+	tc_buf_free(&reader->nameless);
+	tc_buf_free(&reader->later_line);
+	TC_MAP_FREE(&reader->births);
 	tc_intern_free(&reader->attached);
 }

@@ -3,14 +3,24 @@
 #define READER_H
 
 #include "input.h"
-#include "line.h"
-#include "signatures.h"
+#include "prefix.h"
 
 struct reader {
 	struct tc_input *in;
 	struct tc_log *log;
 	struct signatures *signatures;
 	bool is_of_set; /* -r then counts from a line in some other file */
+
+	struct prefixes *prefixes; /* NULL unless the latest line had a prefix or colours */
+	struct tc_buf label;	   /* the name in the prefixes of its lines */
+	struct tc_buf uncoloured;  /* the latest line, if it had colours */
+	bool lacks_names;	   /* a call has shown that the log was made without -N */
+	struct tc_buf nameless;	   /* the latest line's arguments, otherwise */
+
+	/* The clones among the lines ahead, as far as those have been searched. */
+	TC_MAP(int64_t) births; /* by child: the line's offset in the file */
+	int64_t searched;
+	struct tc_buf later_line; /* without its colours */
 
 	struct head heads[1 << HEAD_BITS];
 
@@ -34,10 +44,20 @@ struct reader {
 	int64_t attached_first; /* before any line, as with -p; or 0 */
 };
 
+static inline struct reader new_reader(struct tc_input *in, struct tc_log *log,
+				       struct signatures *signatures)
+{
+	return (struct reader){ .in = in, .log = log, .signatures = signatures, .now = UNKNOWN };
+}
+
+/* Gives it the input's latest line, less any prefix. True if that completes `line`. */
+bool take_line(struct reader *reader, struct tc_str text, struct line *line);
 /* False at the file's end or after a failure. The line is valid until the next read. */
 bool read_line(struct reader *reader, struct line *line);
 /* Cuts "strace: Process N attached" or the like off the end of a text, and takes note of it. */
 bool cut_notice(struct reader *reader, struct tc_str *text);
+/* Reports what is amiss at the file's end. */
+void end_reader(struct reader *reader);
 void free_reader(struct reader *reader);
 
 #endif

@@ -1,17 +1,30 @@
 #include "run.h"
 
 #include "ahead.h"
+#include "batches.h"
 
+#include <sched.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
 #define COMM_SIZE 15
+#define RANGE_UNSHARE_BIT 2
+/* An open that takes this long may have waited for the other end of a FIFO. */
+#define SLOW_OPEN (SECOND / 1000)
 /* Threads that are silent or dying for this many changes of others will not be heard of again. */
 #define MAX_DORMANCY 1024
 
-static void close_pending(struct run *run, struct pending *pending)
+static void close_pending(struct run *run, struct thread *thread)
 {
-	run->pending_clones -= pending->is_open && pending->is_clone;
-	pending->is_open = false;
+	thread->pending.is_open = false;
+	if (!thread->pending.is_clone)
+		return;
+	size_t place = --run->cloning_count;
+
+	while (run->cloning[place] != thread)
+		place--;
+	memmove((void *)(run->cloning + place), (void *)(run->cloning + place + 1),
+		(run->cloning_count - place) * sizeof(struct thread *));
 }
 
 static struct access access_of(const struct pending *pending)
@@ -35,11 +48,12 @@ static void write_call(struct run *run, struct thread *thread, struct span *span
 }
 
 /* A mapping of memory is no I/O, though that of a file is. */
-static enum tc_op op_of(const struct signature *signature, const struct access *access)
+static enum tc_op op_of(const struct signature *signature, const struct access *access,
+			struct tc_str args)
 {
-	const bool is_memory = signature->effect == MAPS && access->fd == UNKNOWN;
-
-	return is_memory ? TC_OP_NONE : signature->call.op;
+	if (TC_UNLIKELY(signature->call.locking))
+		return tc_op_with_command(&signature->call, lock_command(args));
+	return signature->effect == MAPS && access->fd == UNKNOWN ? TC_OP_NONE : signature->call.op;
 }
 
 /* restart_syscall(<... resuming interrupted poll ...>). After -p, strace may name a wrong call. */
@@ -70,12 +84,12 @@ static void write_unfinished(struct run *run, struct thread *thread, int64_t end
 			     .access = access_of(pending),
 			     .is_unfinished = true };
 
-	span.op = op_of(signature, &span.access);
+	span.op = op_of(signature, &span.access, tc_content(&pending->args));
 	if (signature->effect == RESTARTS)
 		span.name = restarted_name(span.name, tc_content(&pending->args));
 	if (run->has_durations && span.ts != UNKNOWN)
 		span.dur = TC_MAX(end, span.ts) - span.ts;
-	close_pending(run, pending);
+	close_pending(run, thread);
 	write_call(run, thread, &span);
 }
 
@@ -91,13 +105,14 @@ static void drop_dormant(struct run *run)
 {
 	struct threads *const threads = &run->threads;
 
-	run->swept = threads->changes;
+	sort_threads(threads);
 	for (size_t i = threads->count; i--;) {
-		struct thread *const thread = threads->all[i].thread;
+		struct thread *const thread = threads->all[i];
 
 		if (thread->life != ACTIVE && thread->since + MAX_DORMANCY < threads->changes)
 			end_thread(run, thread, UNKNOWN);
 	}
+	run->next_sweep = threads->changes + TC_MAX(threads->count, MAX_DORMANCY);
 }
 
 static int64_t follow_clone(struct run *run, const struct thread *parent, const struct line *line)
@@ -105,6 +120,11 @@ static int64_t follow_clone(struct run *run, const struct thread *parent, const 
 	const int64_t tid = child_of(line);
 	struct thread *const known = tid == UNKNOWN ? NULL : find_thread(&run->threads, tid);
 
+	if (tid != UNKNOWN && parent->is_in_namespace && !is_translated(line)) {
+		if (!parent->pending.has_child)
+			add_child(&run->threads, -++run->stand_ins, parent, line->args);
+		return UNKNOWN;
+	}
 	if (tid == UNKNOWN || known == parent)
 		return UNKNOWN;
 	if (known && known->life == ACTIVE) {
@@ -131,9 +151,69 @@ static void follow_exec(struct thread *thread, struct tc_str path)
 
 static void follow_rename(struct run *run, struct thread *thread, struct tc_str args)
 {
-	if (TAKE(&args, "PR_SET_NAME, "))
+	static const struct constant options[] = { { "PR_SET_NAME", PR_SET_NAME }, { 0 } };
+	const int64_t option = constant_in(args, options);
+
+	skip_arguments(&args, 1);
+	if (option == PR_SET_NAME)
 		set_name(thread, &thread->comm,
 			 first(unescaped(take_string(&args), &run->scratch), COMM_SIZE));
+}
+
+/* These end in their flags. Those of setns may be 0, and then -y names the kind of namespace. */
+static void follow_unshare(struct thread *thread, enum effect effect, struct tc_str args)
+{
+	const struct tc_str flags = cut_last_argument(&args);
+
+	if (effect == CLOSES_RANGE ? has_flag(flags, TC_STR("_UNSHARE"), RANGE_UNSHARE_BIT) :
+				     has_flag(flags, TC_STR("CLONE_FILES"), CLONE_FILES))
+		thread->descriptors = unshare_descriptors(thread->descriptors);
+	thread->starts_namespace |=
+		has_flag(flags, TC_STR("CLONE_NEWPID"), CLONE_NEWPID) || FIND(args, "<pid:[");
+}
+
+static void follow_requests(struct run *run, const struct thread *thread, const struct line *line,
+			    struct span *span)
+{
+	const struct requests requests = sum_requests(line->args, line->result);
+
+	span->op = requests.op;
+	span->size = requests.size ? requests.size : UNKNOWN;
+	span->access = access_by_descriptor(&run->files, thread->descriptors, requests.descriptor);
+	span->access.offset = requests.offset;
+}
+
+/* What a successful call tells beyond its result, and what it does to its thread. */
+static void follow_effect(struct run *run, struct thread *thread, enum effect effect,
+			  const struct line *line, struct span *span)
+{
+	switch (effect) {
+	case EXECUTES:
+		follow_exec(thread, span->access.file);
+		break;
+	case RENAMES_THREAD:
+		follow_rename(run, thread, line->args);
+		break;
+	case TELLS_TID:
+		thread->is_in_namespace |= line->tid != UNKNOWN && line->result != thread->tid;
+		break;
+	case UNSHARES:
+	case CLOSES_RANGE:
+		follow_unshare(thread, effect, line->args);
+		break;
+	case LISTS_MESSAGES:
+		span->size = line->result ? bytes_of_messages(line->args, line->result) : UNKNOWN;
+		break;
+	case LISTS_REQUESTS:
+		follow_requests(run, thread, line, span);
+		break;
+	case SENDS_FILE:
+	case SPLICES:
+		span->other_file = other_end(&run->files, thread->descriptors, effect, line->args);
+		break;
+	default:
+		break;
+	}
 }
 
 /* `line` is the whole call. Gives the thread that it has made, or UNKNOWN. */
@@ -148,19 +228,17 @@ static int64_t finish_call(struct run *run, struct thread *thread,
 			     .dur = line->dur,
 			     .size = UNKNOWN,
 			     .result = line->result,
-			     .op = op_of(signature, &access),
+			     .op = op_of(signature, &access, line->args),
 			     .access = access,
 			     .is_unfinished = false };
 
+	if (effect)
+		follow_effect(run, thread, effect, line, &span);
 	end_access(&run->files, thread->descriptors, signature, line, &span.access);
 	if (signature->call.moves == TC_MOVES_RESULT && line->result > 0)
 		span.size = line->result;
 	if (signature->effect == RESTARTS)
 		span.name = restarted_name(line->name, line->args);
-	else if (effect == EXECUTES)
-		follow_exec(thread, access.file);
-	else if (effect == RENAMES_THREAD)
-		follow_rename(run, thread, line->args);
 	write_call(run, thread, &span);
 	if (effect == EXECUTES)
 		thread->descriptors = descriptors_after_exec(thread->descriptors);
@@ -183,6 +261,7 @@ static int64_t begin_call(struct run *run, struct thread *thread, const struct l
 	const struct access access =
 		begin_access(&run->files, thread->descriptors, signature, line->args);
 
+	pending->has_child = false;
 	if (line->ending == RETURNED)
 		return finish_call(run, thread, signature, line, access);
 	pending->is_open = true;
@@ -193,7 +272,11 @@ static int64_t begin_call(struct run *run, struct thread *thread, const struct l
 	hold(&pending->name, line->name);
 	hold(&pending->args, line->args);
 	hold(&pending->file, access.file);
-	run->pending_clones += pending->is_clone;
+	if (pending->is_clone) {
+		/* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
+		TC_GROW(run->cloning, run->cloning_capacity, run->cloning_count + 1);
+		run->cloning[run->cloning_count++] = thread;
+	}
 	if (line->ending == DIED)
 		set_life(&run->threads, thread, DYING);
 	return UNKNOWN;
@@ -209,8 +292,10 @@ static struct thread *find_caller(const struct run *run, struct thread *thread, 
 {
 	if (is_in(thread, name))
 		return thread;
+	if (signature_of(run->signatures, name)->effect != EXECUTES)
+		return NULL;
 	for (size_t i = 0; i < run->threads.count; i++) {
-		struct thread *const other = run->threads.all[i].thread;
+		struct thread *const other = run->threads.all[i];
 
 		if (other->pending.is_exec && is_in(other, name) &&
 		    (other->pid == thread->tid || other->tid == run->successor))
@@ -269,7 +354,7 @@ static int64_t resume_call(struct run *run, struct reader *reader, struct thread
 	}
 	line->ts = pending->ts;
 	line->args = tc_content(&pending->args);
-	close_pending(run, pending);
+	close_pending(run, caller);
 	if (caller != thread)
 		set_pid(caller, thread->tid);
 	const int64_t child = finish_call(run, caller, signature_of(run->signatures, line->name),
@@ -304,9 +389,19 @@ static void follow_comm(struct run *run, struct thread *thread, struct tc_str es
 		set_name(thread, &thread->process, comm);
 }
 
+/* A program that looks at what it has opened does so only after the wait. */
+static void foresee_fifo(struct run *run, struct reader *reader, struct line *line)
+{
+	if (!succeeded(line) ||
+	    signature_of(run->signatures, line->name)->call.position != TC_OPENS)
+		return;
+	keep_line(run, line);
+	run->files.opens_fifo = opens_fifo(reader, line);
+}
+
 int64_t follow_line(struct run *run, struct reader *reader, struct line *line)
 {
-	if (TC_UNLIKELY(run->threads.changes > run->swept + MAX_DORMANCY))
+	if (TC_UNLIKELY(run->threads.changes > run->next_sweep))
 		drop_dormant(run);
 	struct thread *const thread = owner_of(run, reader, line);
 
@@ -316,6 +411,8 @@ int64_t follow_line(struct run *run, struct reader *reader, struct line *line)
 		run->now = end_of_line(line);
 		run->decimals = line->decimals;
 	}
+	if (TC_UNLIKELY(line->dur >= SLOW_OPEN))
+		foresee_fifo(run, reader, line);
 	if (line->comm.size)
 		follow_comm(run, thread, line->comm);
 	if (line->body == CALL)
@@ -330,8 +427,9 @@ void end_run(struct run *run)
 {
 	struct tc_tool *const t = run->writer->tool;
 
+	sort_threads(&run->threads);
 	while (run->threads.count) {
-		struct thread *const thread = run->threads.all[run->threads.count - 1].thread;
+		struct thread *const thread = run->threads.all[run->threads.count - 1];
 
 		end_thread(run, thread, thread->life == DYING ? UNKNOWN : run->now);
 	}
@@ -344,7 +442,8 @@ void end_run(struct run *run)
 					     "times");
 	if (run->common)
 		release_descriptors(run->common);
-	free(run->threads.all);
+	free_threads(&run->threads);
+	free((void *)run->cloning);
 	free_files(&run->files);
 	tc_buf_free(&run->kept_line);
 	tc_buf_free(&run->scratch);

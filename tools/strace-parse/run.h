@@ -14,15 +14,24 @@ struct run {
 	struct thread *latest; /* that of the latest line, or NULL */
 	bool has_begun, latest_was_named;
 	struct descriptors *common; /* of the threads that strace -p found running; or NULL */
-	size_t pending_clones;
-	int64_t successor; /* the thread that the latest "superseded by execve" named */
-	uint64_t swept;	   /* the value of `threads.changes` when old threads were last dropped */
+	struct thread **cloning;    /* those that are within a clone, the earliest first */
+	size_t cloning_count, cloning_capacity;
+	/* Children in PID namespaces that have had no line have stand-ins for ids, -1 and down. */
+	int64_t stand_ins, stand_ins_claimed;
+	int64_t successor;   /* the thread that the latest "superseded by execve" named */
+	uint64_t next_sweep; /* the value of `threads.changes` at which old threads are dropped */
 
 	bool has_calls, has_times, has_durations;
 	int64_t now;
 	size_t decimals; /* of the times */
 	struct tc_buf kept_line, scratch;
 };
+
+static inline struct run new_run(const struct writer *writer, struct signatures *signatures,
+				 int64_t rank)
+{
+	return (struct run){ .writer = writer, .signatures = signatures, .threads.rank = rank };
+}
 
 /* run.c: pairs the halves of calls, and follows what they do to threads. */
 /* Gives the thread that the line's call has made, or UNKNOWN. */
@@ -34,5 +43,7 @@ void end_run(struct run *run);
 
 /* owner.c: the thread that a line is from. It may read ahead, and then moves the line's texts. */
 struct thread *owner_of(struct run *run, struct reader *reader, struct line *line);
+/* Copies the line's texts out of the way of reading ahead. */
+void keep_line(struct run *run, struct line *line);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sets.h"
 
 #include "ahead.h"
+#include "parsers/lib/colours.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -35,31 +36,13 @@ static struct reader open_reader(struct tc_tool *t, struct signatures *signature
 
 	if (tc_input_use(in, (char *const[]){ (char *)path }, 1))
 		tc_input_next_file(in);
-	return (struct reader){
-		.in = in, .log = &t->log, .signatures = signatures, .now = UNKNOWN
-	};
+	return new_reader(in, &t->log, signatures);
 }
 
 static void close_reader(struct reader *reader)
 {
 	tc_input_free(reader->in);
 	free_reader(reader);
-}
-
-/* PREFIX.TID, and perhaps a suffix such as .gz. */
-static bool split_name(struct member *member)
-{
-	struct tc_str name = tc_str_of(member->path);
-
-	(void)(TAKE_END(&name, ".gz") || TAKE_END(&name, ".zst") || TAKE_END(&name, ".xz") ||
-	       TAKE_END(&name, ".bz2"));
-	const char *const dot = memrchr(name.at, '.', name.size);
-
-	if (!dot || dot[1] == '0' || dot + 1 + strspn(dot + 1, "0123456789") != end_of(name))
-		return false;
-	member->prefix = tc_between(name.at, dot);
-	member->tid = strtoll(dot + 1, NULL, 10);
-	return member->tid > 0 && member->tid <= MAX_TID;
 }
 
 /* Logs are also numbered by hand. Their lines then name a thread, or show another id. */
@@ -71,7 +54,9 @@ static bool inspect(struct member *member, struct reader *reader)
 
 	if (!sample.size)
 		return true;
-	if (parse_line(take_until(&rest, '\n'), &line) < NO_ENDING || line.who)
+	const struct tc_str text = take_until(&rest, '\n');
+
+	if (parse_line(tc_uncoloured(text, &reader->uncoloured), &line) < NO_ENDING || line.who)
 		return false;
 	member->start = line.looks_relative ? UNKNOWN : line.ts;
 	member->has_time_of_day = line.clock == TIME_OF_DAY;
@@ -98,10 +83,13 @@ void find_sets(struct sets *sets, struct tc_tool *t, struct signatures *signatur
 
 	for (size_t i = 0; i < paths->count && tc_ok(t); i++) {
 		struct member member = { .path = paths->items[i],
+					 .prefix = tc_str_of(paths->items[i]),
 					 .number = i + 1,
 					 .start = UNKNOWN };
 
-		if (!split_name(&member) || stat(member.path, &info) != 0 || !S_ISREG(info.st_mode))
+		member.tid = cut_tid(&member.prefix);
+		if (member.tid == UNKNOWN || stat(member.path, &info) != 0 ||
+		    !S_ISREG(info.st_mode))
 			continue;
 		struct reader reader = open_reader(t, signatures, member.path);
 
@@ -156,6 +144,7 @@ static void read_on(struct merge *merge, struct source *source)
 	struct line *const line = &source->line;
 
 	if (!tc_ok(merge->run->writer->tool) || !read_line(&source->reader, line)) {
+		end_reader(&source->reader);
 		close_reader(&source->reader);
 		free(source);
 		return;
@@ -259,13 +248,14 @@ static void allow_many_files(void)
 	}
 }
 
-bool read_set(struct sets *sets, struct run *run)
+bool read_set(struct sets *sets, const struct writer *writer, struct signatures *signatures)
 {
-	const size_t place = sets->place_of[tc_file_number(run->writer->tool->in)];
+	const size_t place = sets->place_of[tc_file_number(writer->tool->in)];
 
 	if (!place || sets->members[place - 1].is_opened)
 		return place;
-	struct merge merge = { .run = run, .members = &sets->members[place - 1], .count = 1 };
+	struct run run = new_run(writer, signatures, UNKNOWN);
+	struct merge merge = { .run = &run, .members = &sets->members[place - 1], .count = 1 };
 	const struct tc_str prefix = merge.members->prefix;
 
 	for (; merge.members > sets->members && tc_equal(merge.members[-1].prefix, prefix);
@@ -276,6 +266,7 @@ bool read_set(struct sets *sets, struct run *run)
 		merge.count++;
 	allow_many_files();
 	merge_members(&merge, sets);
+	end_run(&run);
 	free(merge.heap);
 	return true;
 }

@@ -25,7 +25,7 @@ struct sets {
 
 void find_sets(struct sets *sets, struct tc_tool *t, struct signatures *signatures);
 /* If the current file is of a set, reads all of that set unless it has been read. */
-bool read_set(struct sets *sets, struct run *run);
+bool read_set(struct sets *sets, const struct writer *writer, struct signatures *signatures);
 void free_sets(struct sets *sets);
 
 #endif

@@ -17,13 +17,13 @@ static const struct {
 	  "getdents fgetxattr fsetxattr flistxattr fremovexattr connect bind listen shutdown "
 	  "getsockname getpeername getsockopt setsockopt" },
 	{ PATH, 0, NO_EFFECT,
-	  "open creat stat lstat statfs access readlink truncate link unlink rename mkdir rmdir "
-	  "mknod chmod chown lchown utime utimes chroot getxattr lgetxattr setxattr lsetxattr "
+	  "open creat statfs access readlink truncate link rename mkdir rmdir "
+	  "chmod chown lchown utime utimes chroot getxattr lgetxattr setxattr lsetxattr "
 	  "listxattr llistxattr removexattr lremovexattr" },
 	{ PATH, 1, NO_EFFECT, "symlink inotify_add_watch" },
 	{ FOLDER_AND_PATH, 0, NO_EFFECT,
-	  "openat openat2 faccessat faccessat2 readlinkat linkat unlinkat renameat renameat2 "
-	  "mkdirat mknodat fchmodat fchmodat2 fchownat futimesat utimensat name_to_handle_at "
+	  "openat openat2 faccessat faccessat2 readlinkat linkat renameat renameat2 "
+	  "mkdirat fchmodat fchmodat2 fchownat futimesat utimensat name_to_handle_at "
 	  "getxattrat setxattrat listxattrat removexattrat file_getattr file_setattr" },
 	{ FOLDER_AND_PATH, 1, NO_EFFECT, "symlinkat" },
 	{ NO_SUBJECT, 0, CLOSES_RANGE, "close_range" },
@@ -39,7 +39,15 @@ static const struct {
 	  "io_uring_setup memfd_create" },
 	{ DESCRIPTOR, 0, STATS, "fstat" },
 	{ FOLDER_AND_PATH, 0, STATS, "fstatat newfstatat statx" },
-	{ DESCRIPTOR, 4, MAPS, "mmap mmap2" },
+	{ PATH, 0, STATS, "stat lstat" },
+	{ PATH, 0, MAKES_NODE, "mknod" },
+	{ FOLDER_AND_PATH, 0, MAKES_NODE, "mknodat" },
+	{ PATH, 0, UNLINKS, "unlink" },
+	{ FOLDER_AND_PATH, 0, UNLINKS, "unlinkat" },
+	{ DESCRIPTOR, 0, LISTS_MESSAGES, "sendmmsg recvmmsg" },
+	{ NO_SUBJECT, 0, LISTS_REQUESTS, "io_submit" },
+	{ NO_SUBJECT, 0, UNSHARES, "unshare setns" },
+	{ DESCRIPTOR, 0, MAPS, "mmap mmap2" },
 	{ NO_SUBJECT, 0, MAPS, "munmap" },
 	{ DESCRIPTOR, 0, SENDS_FILE, "sendfile" },
 	{ DESCRIPTOR, 0, SPLICES, "splice copy_file_range" },

@@ -7,47 +7,72 @@
 
 #define HAS_FLAG(flags, name) has_flag(flags, TC_STR(#name), name)
 
-/* Where `tid` is, or belongs. */
-static size_t place_of(const struct threads *threads, int64_t tid)
+static struct thread **bucket_of(const struct threads *threads, int64_t tid)
 {
-	size_t low = 0, high = threads->count;
-
-	while (low < high) {
-		const size_t middle = (low + high) / 2;
-
-		if (threads->all[middle].tid < tid)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return &threads->buckets[((uint64_t)tid * SCRAMBLE >> 32) & (threads->bucket_count - 1)];
 }
 
 struct thread *find_thread(const struct threads *threads, int64_t tid)
 {
-	const size_t place = place_of(threads, tid);
+	struct thread *thread = threads->count ? *bucket_of(threads, tid) : NULL;
 
-	return place < threads->count && threads->all[place].tid == tid ?
-		       threads->all[place].thread :
-		       NULL;
+	while (thread && thread->tid != tid)
+		thread = thread->next;
+	return thread;
+}
+
+static void put_in_bucket(struct threads *threads, struct thread *thread)
+{
+	struct thread **const bucket = bucket_of(threads, thread->tid);
+
+	thread->next = *bucket;
+	*bucket = thread;
 }
 
 static void list(struct threads *threads, struct thread *thread)
 {
-	const size_t place = place_of(threads, thread->tid);
-
-	TC_GROW(threads->all, threads->capacity, threads->count + 1);
-	memmove(threads->all + place + 1, threads->all + place,
-		(threads->count++ - place) * sizeof(*threads->all));
-	threads->all[place] = (struct listed_thread){ thread->tid, thread };
+	if (threads->count == threads->bucket_count) {
+		free((void *)threads->buckets);
+		threads->bucket_count = TC_MAX(2 * threads->count, 16);
+		threads->buckets = tc_zeroed(threads->bucket_count, sizeof(struct thread *));
+		threads->all = tc_resize((void *)threads->all, threads->bucket_count,
+					 sizeof(struct thread *));
+		for (size_t i = 0; i < threads->count; i++)
+			put_in_bucket(threads, threads->all[i]);
+	}
+	thread->place = threads->count++;
+	threads->all[thread->place] = thread;
+	put_in_bucket(threads, thread);
 }
 
 static void unlist(struct threads *threads, const struct thread *thread)
 {
-	const size_t place = place_of(threads, thread->tid);
+	struct thread **link = bucket_of(threads, thread->tid);
 
-	memmove(threads->all + place, threads->all + place + 1,
-		(--threads->count - place) * sizeof(*threads->all));
+	while (*link != thread)
+		link = &(*link)->next;
+	*link = thread->next;
+	threads->all[thread->place] = threads->all[--threads->count];
+	threads->all[thread->place]->place = thread->place;
+}
+
+static int by_tid(const void *a, const void *b)
+{
+	return TC_ORDER((*(struct thread *const *)a)->tid, (*(struct thread *const *)b)->tid);
+}
+
+void sort_threads(struct threads *threads)
+{
+	if (threads->count)
+		qsort((void *)threads->all, threads->count, sizeof(struct thread *), by_tid);
+	for (size_t i = 0; i < threads->count; i++)
+		threads->all[i]->place = i;
+}
+
+void free_threads(struct threads *threads)
+{
+	free((void *)threads->all);
+	free((void *)threads->buckets);
 }
 
 struct thread *add_thread(struct threads *threads, int64_t tid, struct descriptors *descriptors)
@@ -57,6 +82,7 @@ struct thread *add_thread(struct threads *threads, int64_t tid, struct descripto
 	*thread = (struct thread){ .tid = tid,
 				   .pid = UNKNOWN,
 				   .ppid = UNKNOWN,
+				   .rank = threads->rank,
 				   .descriptors = descriptors,
 				   .busy_until = UNKNOWN,
 				   .since = threads->changes++ };
@@ -90,6 +116,8 @@ struct thread *add_child(struct threads *threads, int64_t tid, const struct thre
 							copy_descriptors(parent->descriptors));
 
 	child->life = SILENT;
+	child->is_in_namespace = parent->is_in_namespace || parent->starts_namespace ||
+				 HAS_FLAG(flags_in(args), CLONE_NEWPID);
 	set_parent(child, parent, args);
 	set_name(child, &child->comm, tc_content(&parent->comm));
 	set_name(child, &child->process, tc_content(&parent->process));
@@ -118,8 +146,8 @@ void set_life(struct threads *threads, struct thread *thread, enum life life)
 void set_tid(struct threads *threads, struct thread *thread, int64_t tid)
 {
 	unlist(threads, thread);
+	set_pid(thread, thread->pid == thread->tid ? tid : thread->pid);
 	thread->tid = tid;
-	set_pid(thread, tid);
 	list(threads, thread);
 }
 

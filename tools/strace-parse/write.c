@@ -8,6 +8,7 @@ enum field {
 	DUR,
 	PID,
 	TID,
+	RANK,
 	COMM,
 	PROCESS,
 	FILE_NAME,
@@ -20,11 +21,13 @@ enum field {
 	SOURCE
 };
 
-const char *const output_fields[] = { "kind",  "name",	     "cat",	"ts",	"dur",	  "pid",
-				      "tid",   "comm",	     "process", "file", "op",	  "size",
-				      "error", "unfinished", "body",	"args", "source", NULL };
+const char *const output_fields[] = { "kind", "name", "cat",	"ts",	 "dur",
+				      "pid",  "tid",  "rank",	"comm",	 "process",
+				      "file", "op",   "size",	"error", "unfinished",
+				      "body", "args", "source", NULL };
 
-static const char *const arg_names[ARGS] = { "fd", "offset", "ret", "ppid", "status", "signal" };
+static const char *const arg_names[ARGS] = { "fd",     "offset", "ret",	      "ppid",
+					     "status", "signal", "other_file" };
 
 /* Enough for all of a record's keys and numbers. */
 #define FIXED_ROOM 1024
@@ -95,20 +98,28 @@ static void put_text(struct tc_buf *buf, const struct tc_printed *key, struct tc
 	}
 }
 
+/* A thread in a PID namespace may have only a stand-in. */
+static int64_t real_id(int64_t id)
+{
+	return id < 0 ? UNKNOWN : id;
+}
+
 static struct tc_str members_of(const struct writer *writer, struct thread *thread)
 {
 	const struct tc_printed *const keys = writer->tool->out.keys;
 	struct tc_buf *const buf = &thread->members;
 
 	if (TC_UNLIKELY(!buf->size)) {
-		char *const to = tc_room(buf, 2 * (sizeof(*keys) + TC_NUMBER_SIZE));
+		char *to = tc_room(buf, 3 * (sizeof(*keys) + TC_NUMBER_SIZE));
 
-		tc_commit(buf, print_int(print_int(to, &keys[PID], thread->pid), &keys[TID],
-					 thread->tid));
+		to = print_int(to, &keys[PID], real_id(thread->pid));
+		to = print_int(to, &keys[TID], real_id(thread->tid));
+		tc_commit(buf, print_int(to, &keys[RANK], thread->rank));
 		put_text(buf, &keys[COMM], tc_content(&thread->comm));
 		put_text(buf, &keys[PROCESS], tc_content(&thread->process));
 		char ppid[2 * TC_NUMBER_SIZE];
-		const char *const end = print_int(ppid, &writer->arg_keys[ARG_PPID], thread->ppid);
+		const char *const end =
+			print_int(ppid, &writer->arg_keys[ARG_PPID], real_id(thread->ppid));
 
 		tc_set_printed(&thread->ppid_member,
 			       tc_print(thread->ppid_member.text, tc_between(ppid, end)));
@@ -164,7 +175,14 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	to = print_int(to, &args[ARG_OFFSET], span->access.offset);
 	to = print_int(to, &args[ARG_RET], span->result);
 	to = tc_print_again(to, &thread->ppid_member);
-	end_record(t, close_args(start, to, keys));
+	const size_t offset = (size_t)(start - buf->at);
+
+	if (TC_UNLIKELY(span->other_file.size)) {
+		tc_commit(buf, to);
+		put_text(buf, &args[ARG_OTHER_FILE], span->other_file);
+		to = tc_room(buf, 1);
+	}
+	end_record(t, close_args(buf->at + offset, to, keys));
 }
 
 void write_event(const struct writer *writer, struct thread *thread, const struct line *line)

@@ -8,7 +8,7 @@
 
 extern const char *const output_fields[];
 
-enum arg { ARG_FD, ARG_OFFSET, ARG_RET, ARG_PPID, ARG_STATUS, ARG_SIGNAL, ARGS };
+enum arg { ARG_FD, ARG_OFFSET, ARG_RET, ARG_PPID, ARG_STATUS, ARG_SIGNAL, ARG_OTHER_FILE, ARGS };
 
 struct writer {
 	struct tc_tool *tool;
@@ -16,7 +16,7 @@ struct writer {
 };
 
 struct span {
-	struct tc_str name, error;
+	struct tc_str name, error, other_file;
 	int64_t ts, dur, size, result; /* or UNKNOWN */
 	enum tc_op op;
 	struct access access;

@@ -325,11 +325,14 @@ bool tc_waits(struct tc_job *job, const struct tc_row *row)
 
 bool tc_waits_on_channel(const struct tc_row *row)
 {
+	if (row->name && tc_is(tc_text(row, "op"), "lock"))
+		return true;
 	if (!row->name || !tc_is(tc_text(row, "op"), "other") || !tc_json(row, "file").size)
 		return false;
 	const struct tc_call *const call = tc_call_named(tc_str_of(row->name));
 
-	return call && (call->op == TC_OP_READ || call->op == TC_OP_WRITE);
+	return call &&
+	       (call->op == TC_OP_READ || call->op == TC_OP_WRITE || call->position == TC_OPENS);
 }
 
 bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)

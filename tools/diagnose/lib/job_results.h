@@ -91,7 +91,7 @@ double tc_trace_length(struct tc_job *job);
 
 /* Whether a row's function, or its whole layer, only waits: see tc_only_waits. */
 bool tc_waits(struct tc_job *job, const struct tc_row *row);
-/* Whether a row of kind io is of reads or writes on a pipe, socket or terminal, which are waits. */
+/* Whether a row of kind io is of waits: for a file's lock, or on a pipe, socket or terminal. */
 tc_row_test tc_waits_on_channel;
 
 #endif

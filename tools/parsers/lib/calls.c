@@ -4,6 +4,8 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #define LONGEST_NAME 63
 #define MAX_REMEMBERED 4096
@@ -15,11 +17,13 @@
 /* The first entry that matches is used. Names are in their plain form: see plain_name. */
 static const struct tc_call table[] = {
 	/*
-	 * System calls and POSIX. A copy inside the kernel is one transfer, of the file that is its
-	 * first argument: the one that sendfile writes, and the one that the others read.
+	 * System calls and POSIX. A copy inside the kernel has the op of the file that is its first
+	 * argument: the one that sendfile writes, and the one that the others read.
 	 */
-	{ "read readv copy_file_range splice", READ(TC_MOVES_RESULT, TC_USES_POSITION) },
-	{ "write writev sendfile vmsplice", WRITE(TC_MOVES_RESULT, TC_USES_POSITION) },
+	{ "copy_file_range splice", READ(TC_MOVES_RESULT, TC_USES_POSITION), .is_copy = true },
+	{ "sendfile", WRITE(TC_MOVES_RESULT, TC_USES_POSITION), .is_copy = true },
+	{ "read readv", READ(TC_MOVES_RESULT, TC_USES_POSITION) },
+	{ "write writev vmsplice", WRITE(TC_MOVES_RESULT, TC_USES_POSITION) },
 	{ "pread preadv preadv2 preadv64v2", READ(TC_MOVES_RESULT, TC_HAS_OFFSET) },
 	{ "pwrite pwritev pwritev2 pwritev64v2", WRITE(TC_MOVES_RESULT, TC_HAS_OFFSET) },
 	{ "recv recvfrom recvmsg", READ(TC_MOVES_RESULT, TC_IGNORES_POSITION), .is_socket = true },
@@ -36,7 +40,10 @@ static const struct tc_call table[] = {
 	{ "lseek", METADATA(TC_SEEKS_TO_RESULT) },
 	{ "seek llseek seekdir", METADATA(TC_SEEKS) },
 	{ "rewinddir", METADATA(TC_REWINDS) },
-	{ "fcntl flock lockf truncate ftruncate name_to_handle_at "
+	{ "fcntl", .op = TC_OP_METADATA, .locking = TC_LOCKS_AS_FCNTL },
+	{ "flock", .op = TC_OP_METADATA, .locking = TC_LOCKS_AS_FLOCK },
+	{ "lockf", .op = TC_OP_METADATA, .locking = TC_LOCKS_AS_LOCKF },
+	{ "truncate ftruncate name_to_handle_at "
 	  "stat lstat fstat fstatat newstat newlstat newfstat newfstatat oldstat oldlstat oldfstat "
 	  "statx xstat lxstat fxstat fxstatat statfs fstatfs statvfs fstatvfs ustat "
 	  "pathconf fpathconf access eaccess euidaccess faccessat faccessat2 "
@@ -219,6 +226,33 @@ bool tc_only_waits(const char *name)
 	return !call || call->is_wait;
 }
 
+static bool waits_for_lock(enum tc_locking locking, int64_t command)
+{
+	switch (locking) {
+	case TC_LOCKS_AS_FCNTL:
+		return command == TC_SETLKW || command == TC_SETLKW64 || command == TC_OFD_SETLKW;
+	case TC_LOCKS_AS_FLOCK:
+		return command == LOCK_SH || command == LOCK_EX;
+	case TC_LOCKS_AS_LOCKF:
+		return command == F_LOCK;
+	default:
+		return false;
+	}
+}
+
+enum tc_op tc_op_with_command(const struct tc_call *call, int64_t command)
+{
+	return waits_for_lock(call->locking, command) ? TC_OP_LOCK : call->op;
+}
+
+bool tc_is_channel(struct tc_str file)
+{
+	for (struct tc_str rest = TC_STR(TC_CHANNELS), start; tc_next_piece(&rest, '|', &start);)
+		if (tc_starts(file, start))
+			return true;
+	return false;
+}
+
 struct tc_str tc_op_json(enum tc_op op)
 {
 	switch (op) {
@@ -230,6 +264,8 @@ struct tc_str tc_op_json(enum tc_op op)
 		return TC_STR("\"sync\"");
 	case TC_OP_METADATA:
 		return TC_STR("\"metadata\"");
+	case TC_OP_LOCK:
+		return TC_STR("\"lock\"");
 	case TC_OP_OTHER:
 		return TC_STR("\"other\"");
 	default:

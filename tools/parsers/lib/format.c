@@ -1,5 +1,6 @@
 #include "format.h"
 
+#include "colours.h"
 #include "number.h"
 #include "text.h"
 
@@ -10,6 +11,9 @@
 #define PPROF_START 32
 #define TAR_MAGIC_AT 257
 #define HAS(text, literal) (memmem((text).at, (text).size, literal, sizeof(literal) - 1) != NULL)
+
+/* Which lines must match a pattern. Only FIRST heeds a comment. */
+enum poll { FIRST, FIRST_OR_HALF, HALF };
 
 static bool has_at(struct tc_str text, size_t offset, struct tc_str magic)
 {
@@ -188,6 +192,49 @@ static bool is_folded(struct tc_str text)
 	return has_callers && 2 * counted >= lines;
 }
 
+static bool matches(const regex_t *pattern, struct tc_str line)
+{
+	char *const copy = tc_strdup(line);
+	const bool found = regexec(pattern, copy, 0, NULL, 0) == 0;
+
+	free(copy);
+	return found;
+}
+
+static bool lines_match(struct tc_str text, const char *source, enum poll poll)
+{
+	size_t lines = 0, matched = 0;
+	regex_t pattern;
+
+	if (!source || regcomp(&pattern, source, REG_EXTENDED | REG_NOSUB))
+		return false;
+	for (struct tc_str line; tc_next_piece(&text, '\n', &line);) {
+		if (!tc_trim(line).size || (poll != FIRST && line.at[0] == '#'))
+			continue;
+		matched += matches(&pattern, line);
+		if (++lines == 1 && poll != HALF && (matched || poll == FIRST))
+			break;
+	}
+	regfree(&pattern);
+	return matched && 2 * matched >= lines;
+}
+
+#define STRACE_BODY                                                                                \
+	"[a-z_][a-z0-9_]*\\(.*(\\) += (-?[0-9]|\\?)|<(unfinished|detached) \\.\\.\\.>)|"           \
+	"<\\.\\.\\. [a-z0-9_]+ resumed>|--- (\\{si_signo=)?SIG|\\+\\+\\+ (exited|killed)"
+
+/* With colours or any prefix. A note may quote one such line, so it takes half of them. */
+static bool is_dressed_strace(struct tc_str text)
+{
+	struct tc_buf scratch = { 0 };
+	const bool fits =
+		lines_match(tc_uncoloured(text, &scratch),
+			    "(^|[]: \t|>-])(" STRACE_BODY "|> .*\\[0x[0-9a-f]+\\])", HALF);
+
+	tc_buf_free(&scratch);
+	return fits;
+}
+
 #define READ_BY(what, parser) "it looks like " what ", which " parser " reads"
 #define ARCHIVE "it is an archive of files: unpack it first"
 #define FILTER(name) .program = (name), .option = "--all"
@@ -259,44 +306,18 @@ static const struct tc_format_plan plans[] = {
 	{ READ_BY("a log of strace", "tc-strace-parse"),
 	  { { .program = "tc-strace-parse" } },
 	  .comes_in_sets = true,
-	  .first_line = "^strace: Process [0-9]+ attached",
+	  .fits = is_dressed_strace,
+	  .first_line = "^(strace: )?Process [0-9]+ attached",
 	  .lines =
 		  "^(\\[pid +[0-9]+(<.*>)?\\] |[0-9]+(<.*>)? +)? *([0-9:.]+ )?(\\(\\+ *[0-9.]+\\) )?(\\[[ 0-9a-f?]+\\] )*"
-		  "([a-z_][a-z0-9_]*\\(.*(\\) += (-?[0-9]|\\?)|<unfinished \\.\\.\\.>)|<\\.\\.\\. [a-z0-9_]+ resumed>|--- SIG|\\+\\+\\+ (exited|killed))|^ > .*\\[0x[0-9a-f]+\\]",
+		  "(" STRACE_BODY ")|^ > .*\\[0x[0-9a-f]+\\]",
+	  .after_output = "execve(|strace: Process |) = 0 <|) = -1 E|\"..., |<unfinished ...>",
 	  .names = "*.strace" },
 };
 
 const struct tc_format_plan *tc_format_plan(enum tc_format format)
 {
 	return format < TC_COUNT(plans) ? &plans[format] : NULL;
-}
-
-static bool matches(const regex_t *pattern, struct tc_str line)
-{
-	char *const copy = tc_strdup(line);
-	const bool found = regexec(pattern, copy, 0, NULL, 0) == 0;
-
-	free(copy);
-	return found;
-}
-
-/* Whether the first line matches; or with `by_vote`, that or half of them, comments aside. */
-static bool lines_match(struct tc_str text, const char *source, bool by_vote)
-{
-	size_t lines = 0, matched = 0;
-	regex_t pattern;
-
-	if (!source || regcomp(&pattern, source, REG_EXTENDED | REG_NOSUB))
-		return false;
-	for (struct tc_str line; tc_next_piece(&text, '\n', &line);) {
-		if (!tc_trim(line).size || (by_vote && line.at[0] == '#'))
-			continue;
-		matched += matches(&pattern, line);
-		if (++lines == 1 && (matched || !by_vote))
-			break;
-	}
-	regfree(&pattern);
-	return matched && 2 * matched >= lines;
 }
 
 enum tc_format tc_certain_format(struct tc_str start)
@@ -316,8 +337,8 @@ enum tc_format tc_likely_format(struct tc_str start)
 		const struct tc_format_plan *const plan = &plans[format];
 
 		if ((plan->fits && plan->fits(start)) ||
-		    lines_match(start, plan->first_line, false) ||
-		    lines_match(start, plan->lines, true))
+		    lines_match(start, plan->first_line, FIRST) ||
+		    lines_match(start, plan->lines, FIRST_OR_HALF))
 			return format;
 	}
 	return TC_OTHER_FORMAT;

@@ -49,7 +49,10 @@ struct tc_format_plan {
 	const char *lines;	/* one for the first that is no comment, or for half of them */
 	/* A document with this opening may say only far on what it is, by one of `later`. */
 	const char *opening, *later; /* the texts of `later` have | between them */
-	const char *names;	     /* a file so named is meant to be this, however damaged */
+	/* It may follow a job's own output. One of these texts is then on one of its first lines.
+	 */
+	const char *after_output;
+	const char *names; /* a file so named is meant to be this, however damaged */
 };
 
 /* NULL after the last. */

@@ -8,6 +8,11 @@
 
 #define LONGEST_SIGN 64 /* of the texts in a format's `later` */
 
+#define LONGEST_OUTPUT ((size_t)4 << 20) /* of a job, before its trace */
+#define MOST_TRIES 32
+/* A note may end in a few lines of a trace. */
+#define LEAST_TRACE 1024
+
 struct reader {
 	int fd;
 	struct tc_stream *stream;
@@ -63,6 +68,48 @@ static bool holds_any(struct tc_stream *stream, const char *signs)
 	}
 }
 
+/* The start of the first line that has one of the signs; or the text's end. */
+static const char *line_with(struct tc_str text, const char *signs)
+{
+	for (struct tc_str rest = tc_str_of(signs), sign; tc_next_piece(&rest, '|', &sign);) {
+		const char *const hit = memmem(text.at, text.size, sign.at, sign.size);
+		const char *const newline =
+			hit ? memrchr(text.at, '\n', (size_t)(hit - text.at)) : NULL;
+
+		if (hit)
+			text.size = newline ? (size_t)(newline + 1 - text.at) : 0;
+	}
+	return text.at + text.size;
+}
+
+static bool follows_output(struct tc_stream *stream, const struct tc_format_plan *plan)
+{
+	struct tc_str rest = tc_stream_peek(stream, LONGEST_OUTPUT), line;
+
+	for (size_t i = 0; i < MOST_TRIES; i++) {
+		rest = tc_between(line_with(rest, plan->after_output), rest.at + rest.size);
+		if (rest.size < LEAST_TRACE)
+			break;
+		if (plan->fits((struct tc_str){ rest.at, TC_MIN(rest.size, TC_SAMPLE_SIZE) }))
+			return true;
+		tc_next_piece(&rest, '\n', &line);
+	}
+	return false;
+}
+
+static enum tc_format look_past_output(struct tc_stream *stream)
+{
+	const struct tc_str start = tc_stream_unread(stream);
+	const struct tc_format_plan *plan;
+
+	if (!start.size || memchr(start.at, 0, TC_MIN(start.size, TC_SAMPLE_SIZE)))
+		return TC_OTHER_FORMAT;
+	for (enum tc_format format = 0; (plan = tc_format_plan(format)); format++)
+		if (plan->after_output && follows_output(stream, plan))
+			return format;
+	return TC_OTHER_FORMAT;
+}
+
 static enum tc_format look_further(struct tc_stream *stream)
 {
 	const struct tc_str start = tc_trim(tc_stream_unread(stream));
@@ -71,7 +118,7 @@ static enum tc_format look_further(struct tc_stream *stream)
 	for (enum tc_format format = 0; (plan = tc_format_plan(format)); format++)
 		if (plan->opening && tc_starts(start, tc_str_of(plan->opening)))
 			return holds_any(stream, plan->later) ? format : TC_OTHER_FORMAT;
-	return TC_OTHER_FORMAT;
+	return look_past_output(stream);
 }
 
 enum tc_format tc_sniff(const char *path, struct tc_start *start)
