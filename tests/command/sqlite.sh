@@ -287,3 +287,22 @@ test_misuse() {
 	fails 2 'name of a file' tc-sqlite -
 	fails 2 'no use here' tc-sqlite -o out t.db
 }
+
+# Before 3.37, SQLite takes writable_schema = RESET for OFF. The library here is made to do the same.
+test_columns_are_added_with_an_older_sqlite() {
+	[[ ! ${SANITIZED:-} ]] || skip 'a sanitizer must be the first library'
+	cc -D_GNU_SOURCE -shared -fPIC -o older.so -x c - -ldl <<-'END'
+		#include <dlfcn.h>
+		#include <string.h>
+		int sqlite3_exec(void *db, const char *statements, void *each, void *context, void *error)
+		{
+			char *const sql = strdup(statements), *const word = strstr(sql, "RESET");
+
+			if (word)
+				memcpy(word, "OFF  ", 5);
+			return ((__typeof__(&sqlite3_exec))dlsym(RTLD_NEXT, "sqlite3_exec"))(db, sql, each, context, error);
+		}
+	END
+	echo '{"a":1,"b":2}' | LD_PRELOAD=$PWD/older.so tc-sqlite old.db
+	sqlite3 -init /dev/null old.db 'SELECT a + b FROM records' | is 3
+}
