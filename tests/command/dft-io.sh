@@ -20,9 +20,9 @@ test_glibc_s_variants_of_a_call_are_that_call() {
 	ops POSIX __open64_2 __fxstatat64 __xmknod __realpath_chk mkostemp64 statvfs64 lgetxattr getcwd | is metadata
 	ops STDIO fgetpos64 tmpfile64 freopen64 | is metadata
 	ops STDIO __isoc23_vfscanf | is read
-	ops STDIO fflush_unlocked | is sync
+	ops STDIO fflush_unlocked | is write
 	ops STDIO setvbuf ungetc feof | is other
-	ops POSIX _exit fork mprotect | is null
+	ops POSIX _exit fork mprotect munmap madvise pipe | is null
 	ops app read open | is null
 }
 
@@ -91,6 +91,15 @@ test_datacrumbs_counts_its_own_bytes() {
 		read sys '"size":5' |
 		tc-dft-parse --dur-unit us | row kind op size |
 		is 'event write 700' 'aggregate write 700' 'event read null' 'aggregate null 9' 'event null null'
+}
+
+test_datacrumbs_parameters_give_a_path_and_no_size() {
+	{
+		call libc fwrite '"size":8,"count":1000'
+		call sys openat '"filename":"/a"'
+		call libc open '"pathname":"/b"'
+		call app load '"filename":"/c"'
+	} | tc-dft-parse | row size file | is 'null null' 'null /a' 'null /b' 'null null'
 }
 
 test_a_gpu_s_copy_has_a_size_and_no_op() {

@@ -7,6 +7,7 @@
 #include "parsers/lib/results.h"
 #include "publish.h"
 #include "reading.h"
+#include "siblings.h"
 #include "warnings.h"
 
 #include <stdlib.h>
@@ -105,7 +106,8 @@ static bool update(struct analysis *a, size_t unread)
 					 a,
 					 unread <= FEW_FILES ? FEW_FILES : many };
 
-	if (scratch && prepare_chain(a) && read_sources(&reading, &a->done) && !s->task)
+	if (scratch && prepare_chain(a) && list_siblings(a->job, scratch, &a->chain.siblings) &&
+	    read_sources(&reading, &a->done) && !s->task)
 		make_results(a, &reading);
 	if (scratch)
 		remove_tree(scratch);

@@ -3,6 +3,7 @@
 #include "disk.h"
 #include "parsers/lib/results.h"
 #include "privacy.h"
+#include "siblings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -157,6 +158,7 @@ static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char
 	for (size_t i = 0; i < names.count; i++)
 		if (strcmp(names.items[i], STAMP_FILE) != 0)
 			sum = add_checksum(sum, folder, names.items[i]);
+	sum = add_siblings(sum, cache->job, folder);
 	tc_put(stamp, TC_BYTES(sum));
 	tc_list_free(&names);
 }

@@ -1,5 +1,7 @@
 #include "chain.h"
 
+#include "siblings.h"
+
 #include <inttypes.h>
 
 #define FOR_STAGES(stage, plan)                                                                    \
@@ -73,6 +75,8 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 		pipecmd_arg(parser, "--source");
 	if (has_parts(shard))
 		pipecmd_arg(parser, "--apart");
+	if (strcmp(plan_of(shard)->stages->program, PARSER_WITH_SIBLINGS) == 0)
+		pipecmd_args(parser, "--job", chain->siblings.at, NULL);
 	choose_fields(parser, chain, plan_of(shard));
 	pipecmd_arg(parser, "--");
 	for (size_t i = 0; i < shard->count; i++)
@@ -136,6 +140,7 @@ void chain_free(struct chain *chain)
 {
 	tc_list_free(&chain->selftime_options);
 	tc_list_free(&chain->fields);
+	tc_buf_free(&chain->siblings);
 }
 
 pipecmd *summary_merger(const struct settings *settings)

@@ -16,6 +16,7 @@ struct chain {
 	struct tc_list selftime_options;
 	struct tc_list fields; /* all that the stages after the parser read */
 	bool needs_source;
+	struct tc_buf siblings; /* the path of their list; see siblings.h */
 };
 
 /* Adds the fields that a stage says it reads. False if it refuses its options. */

@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include "disk.h"
+#include "parsers/lib/parser.h"
 #include "selftime/lib/codes.h"
 #include "warnings.h"
 
@@ -19,6 +20,7 @@ static const char *const field_names[FIELDS] = {
 /* Steps through what a pipeline wrote. Starts as { .rest = that }. */
 struct reader {
 	struct tc_str rest;
+	bool has_searched_job; /* one of the messages so far has said so */
 
 	/* The current message. A line that is no record is its own sentence, and has no more. */
 	struct tc_str line;
@@ -87,8 +89,10 @@ static bool next_message(struct reader *r)
 		tc_scanner_want(&r->scanner, tc_str_of(field_names[r->scanner.names.count + 1]));
 	while (tc_next_piece(&r->rest, '\n', &r->line)) {
 		read_line(r);
-		if (r->line.size && !has_code(r, TC_UPSTREAM_FAILED) &&
-		    !has_code(r, TC_EXCESS_SELF_TIME))
+		if (has_code(r, TC_SEARCHED_JOB))
+			r->has_searched_job = true;
+		else if (r->line.size && !has_code(r, TC_UPSTREAM_FAILED) &&
+			 !has_code(r, TC_EXCESS_SELF_TIME))
 			return true;
 	}
 	return false;
@@ -186,14 +190,15 @@ bool load_messages(struct job *job, const struct shards *shards)
 	return tc_ok(job->tool);
 }
 
-bool has_stored_message(const struct shards *shards, const char *code)
+bool has_searched_job(const char *folder)
 {
 	struct tc_buf written = { 0 };
-	bool is_found = false;
+	struct reader r = { 0 };
 
-	FOR_SHARDS (shard, shards)
-		is_found |= load_file(&written, shard->folder, MESSAGES_FILE) &&
-			    has_message(tc_content(&written), code);
+	if (load_file(&written, folder, MESSAGES_FILE))
+		for (r.rest = tc_content(&written); next_message(&r);)
+			continue;
+	free_reader(&r);
 	tc_buf_free(&written);
-	return is_found;
+	return r.has_searched_job;
 }

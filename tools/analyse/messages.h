@@ -16,6 +16,7 @@ bool can_assign_messages(const struct shard *shard, struct tc_str written);
 bool save_messages(struct tc_tool *t, const struct shard *shard, struct tc_str written);
 /* Makes each stored message a warning of its source. */
 bool load_messages(struct job *job, const struct shards *shards);
-bool has_stored_message(const struct shards *shards, const char *code);
+/* Whether the parser of the shard in that folder had to search the job's other files. */
+bool has_searched_job(const char *folder);
 
 #endif

@@ -3,8 +3,8 @@
 #include "chain.h"
 #include "disk.h"
 #include "messages.h"
-#include "parsers/lib/parser.h"
 #include "reading.h"
+#include "siblings.h"
 #include "warnings.h"
 
 #include <fcntl.h>
@@ -114,16 +114,11 @@ static bool read_in_one_pipeline(struct summary *s, const struct reading *readin
 	return read_shards(reading, &queue, &s->done);
 }
 
-/* A forked process may use names that only its parent's file defines. */
 static bool read_in_shards(struct summary *s, const struct reading *reading)
 {
 	struct census census;
 
-	if (!read_sources(reading, &s->done) || !join_sources(reading, &s->done, &census))
-		return false;
-	return s->job->count == 1 || !can_join_all(s->job) ||
-	       !has_stored_message(&s->done, TC_UNRESOLVED_HASHES) ||
-	       read_in_one_pipeline(s, reading);
+	return read_sources(reading, &s->done) && join_sources(reading, &s->done, &census);
 }
 
 static void merge_partials(struct summary *s, struct pool *pool)
@@ -145,7 +140,8 @@ static void summarise(struct job *job, struct pool *pool, const char *scratch)
 	const struct reading reading = { job, pool, scratch, plan_shard, NULL, &s, pool->size };
 
 	prepare_chain(&s);
-	if ((s.goes_by_ids ? read_in_one_pipeline : read_in_shards)(&s, &reading) &&
+	if (list_siblings(job, scratch, &s.chain.siblings) &&
+	    (s.goes_by_ids ? read_in_one_pipeline : read_in_shards)(&s, &reading) &&
 	    load_messages(job, &s.done))
 		show_job_warnings(job);
 	if (tc_ok(job->tool) && !s.goes_by_ids)

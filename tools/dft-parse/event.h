@@ -54,7 +54,14 @@
 	X(ARG_AVG_MS, "args.avg ms")                                                               \
 	X(ARG_DEVICE, "args.device")                                                               \
 	X(ARG_STREAM, "args.stream")                                                               \
-	X(ARG_CORRELATION, "args.correlation")
+	X(ARG_CORRELATION, "args.correlation")                                                     \
+	X(ARG_COUNT_SUM, "args.count_sum")                                                         \
+	X(ARG_DUR_STATS_SUM, "args.dur.sum")                                                       \
+	X(ARG_SIZE_STATS_SUM, "args.size.sum")                                                     \
+	X(ARG_FILENAME, "args.filename")                                                           \
+	X(ARG_PATHNAME, "args.pathname")                                                           \
+	X(ARG_CFG, "args.cfg")                                                                     \
+	X(ARG_CFG_TIME_METRIC, "args.cfg.time_metric")
 #define AS_ENUMERATOR(field, name) field,
 #define AS_NAME(field, name) [field] = (name),
 
@@ -96,6 +103,18 @@ bool is_libc_layer(struct tc_str cat);
 	 TC_BIT(ARG_SIZE_SUM))
 /* Whether an event of a JSON document is from a .pfw trace that was turned into one. */
 bool has_tracer_marks(const struct tc_record *record, char phase);
+
+/* Whether it is the event of that name, in quotes, that DFTracer writes about itself. */
+static inline bool is_own_event(const struct tc_record *record, struct tc_str name)
+{
+	return TC_IS(tc_get(record, CAT), "\"dftracer\"") && tc_equal(tc_get(record, NAME), name);
+}
+
+/* Whether it is a row of dftracer_aggregator, whose `dur` and `size` are objects of statistics. */
+static inline bool has_statistics(const struct tc_record *record)
+{
+	return tc_has(record, ARG_DUR_STATS_SUM) && tc_has(record, ARG_COUNT);
+}
 
 static inline char phase_of(const struct tc_record *record)
 {

@@ -1,7 +1,7 @@
 #include "io.h"
 
 /* A function called "read" is the program's own, unless its layer or its file says otherwise. */
-static bool may_be_io(const struct tc_record *record, struct tc_str cat, struct tc_str name)
+static inline bool may_be_io(const struct tc_record *record, struct tc_str cat, struct tc_str name)
 {
 	return tc_has(record, ARG_FHASH) || tc_has(record, ARG_SIZE_SUM) || TC_IS(cat, "sys") ||
 	       TC_IS(cat, "c") || TC_IS(cat, "libc") || tc_starts(cat, TC_STR("custom")) ||
@@ -102,13 +102,27 @@ static int64_t bytes_moved(const struct event *event, enum tc_moves moves)
 	}
 }
 
-/* DataCrumbs counts the bytes itself. To DFTracer, `size` is just an argument's name. */
+/* In DFTracer's aggregates, size_sum is the sum of whichever argument is called size. */
+static bool sums_arguments(const struct tc_record *record)
+{
+	return tc_has(record, ARG_DFT_CNT) || tc_has(record, ARG_DUR_SUM);
+}
+
+/*
+ * DataCrumbs counted the bytes itself for as long as it named the file. Since then, as to DFTracer,
+ * `size` is just a parameter's name.
+ */
 static bool has_counted_bytes(const struct event *event, bool libc)
 {
-	if (tc_has(event->record, ARG_DFT_CNT) || argument(event, ARG_RET).size ||
+	const struct tc_record *const record = event->record;
+
+	if (argument(event, ARG_RET).size || sums_arguments(record) ||
 	    argument(event, ARG_RET_SUM).size)
 		return false;
-	return argument(event, ARG_SIZE_SUM).size || (!libc && argument(event, ARG_SIZE).size);
+	return argument(event, ARG_SIZE_SUM).size ||
+	       (!libc && argument(event, ARG_SIZE).size &&
+		(event->kind == TC_AGGREGATE ||
+		 record->layout->fields & (TC_BIT(ARG_FHASH) | TC_BIT(ARG_FNAME))));
 }
 
 static int64_t bytes_of_other_event(const struct event *event, struct tc_str cat)
@@ -118,7 +132,7 @@ static int64_t bytes_of_other_event(const struct event *event, struct tc_str cat
 	/* PyTorch's copies to, from and within a GPU, under their new and old category. */
 	if (tc_has(record, ARG_BYTES) && (TC_IS(cat, "gpu_memcpy") || TC_IS(cat, "Memcpy")))
 		return positive(tc_get(record, ARG_BYTES));
-	return tc_has(record, ARG_DFT_CNT) ? 0 : positive(argument(event, ARG_SIZE_SUM));
+	return sums_arguments(record) ? 0 : positive(argument(event, ARG_SIZE_SUM));
 }
 
 struct io io_of(struct tc_calls *calls, const struct event *event)
@@ -142,10 +156,26 @@ struct io io_of(struct tc_calls *calls, const struct event *event)
 				    0 };
 	if (call->op != TC_OP_READ && call->op != TC_OP_WRITE)
 		return (struct io){ call->op, 0 };
+	if (event->kind == TC_AGGREGATE && has_statistics(record))
+		return (struct io){ call->op, positive(tc_get(record, ARG_SIZE_STATS_SUM)) };
 	if (!has_counted_bytes(event, libc))
 		return (struct io){ call->op, bytes_moved(event, call->moves) };
 	/* In a profile of DataCrumbs, `size` is the sum over the interval. */
 	return (struct io){ call->op, positive(argument(event, argument(event, ARG_SIZE_SUM).size ?
 								       ARG_SIZE_SUM :
 								       ARG_SIZE)) };
+}
+
+__attribute__((noinline)) struct tc_str path_parameter(struct tc_calls *calls,
+						       const struct tc_record *record)
+{
+	const struct tc_str cat = tc_unquoted(tc_get(record, CAT));
+	const struct tc_str name = tc_unquoted(tc_get(record, NAME));
+	const struct tc_str path =
+		tc_get(record, tc_has(record, ARG_FILENAME) ? ARG_FILENAME : ARG_PATHNAME);
+	const struct tc_call *const call =
+		may_be_io(record, cat, name) ? tc_calls_find(calls, name) : NULL;
+
+	return call && call->op != TC_OP_NONE && path.size > 2 && *path.at == '"' ? path :
+										    TC_STR("");
 }

@@ -11,5 +11,7 @@ struct io {
 };
 
 struct io io_of(struct tc_calls *calls, const struct event *event);
+/* The path among the parameters that DataCrumbs logs for an I/O call, as JSON; or empty. */
+struct tc_str path_parameter(struct tc_calls *calls, const struct tc_record *record);
 
 #endif

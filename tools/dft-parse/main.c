@@ -1,6 +1,7 @@
 /* tc-dft-parse: DFTracer, DataCrumbs and Chrome traces to records. Holds names and open pairs. */
 #include "clock.h"
 #include "hierarchy/lib/spill.h"
+#include "lives.h"
 #include "pairs.h"
 #include "repeats.h"
 
@@ -16,7 +17,10 @@ struct parser {
 	struct writer writer;
 	struct pairs pairs;
 	struct repeats repeats;
+	struct job job;
+	struct lives lives;
 	uint64_t guessed_units;
+	bool follows_statistics; /* the latest begin was a row of dftracer_aggregator */
 };
 
 /* Complete events that are no calls: clang's sums by name, and Bazel's path through its actions. */
@@ -31,7 +35,8 @@ static void classify_chrome_span(struct event *event)
 		event->kind = TC_ASYNC;
 }
 
-static void read_span(struct parser *p, struct event *event, struct thread *thread)
+static void read_span(struct parser *p, struct event *event, struct thread *thread,
+		      const struct process *process)
 {
 	if (!clock_read_span(&p->clock, event))
 		return;
@@ -49,43 +54,76 @@ static void read_span(struct parser *p, struct event *event, struct thread *thre
 		return;
 	}
 	thread->last_time = TC_MAX(thread->last_time, event->start + event->dur);
+	if (lives_see(&p->lives, process, event))
+		return;
 	/* DFTracer and DataCrumbs write no begins. */
 	if (event->kind == TC_SPAN && (event->is_chrome || p->pairs.halves.count))
 		pairs_see_span(&p->pairs, event);
 	write_event(&p->writer, event);
 }
 
-/* A counter record is an aggregate if it has one writer's count of calls and their time. */
-static void read_counter(struct parser *p, struct event *event)
+/* Sets `count`. A `field` of 0 stands for one call. */
+static bool read_count(struct parser *p, struct event *event, tc_field field)
 {
-	static const struct {
-		tc_field count, time;
+	event->count = 1;
+	return !field ||
+	       (tc_to_int(tc_get(event->record, field), &event->count) && event->count >= 0) ||
+	       tc_skip(&p->tool, "its count of calls is not a whole number");
+}
+
+/* A counter record is an aggregate if it has one writer's count of calls and their time. */
+__attribute__((noinline)) static void read_counter(struct parser *p, struct event *event,
+						   struct process *process)
+{
+	/* DFTracer 2.0.2 writes a row for each call, and lets the call's own `count` replace its 1.
+	 */
+	static const struct form {
+		tc_field mark, count, time;
+		bool may_be_chrome;
 	} forms[] = {
-		{ ARG_DFT_CNT, ARG_DUR_SUM }, { ARG_DFT_CNT, ARG_DUR },
-		{ ARG_DFT_CNT, 0 },	      { ARG_FREQ, ARG_TIME },
-		{ ARG_COUNT, ARG_TIME },      { ARG_FREQUENCY, ARG_DURATION },
+		{ ARG_DFT_CNT, ARG_DFT_CNT, ARG_DUR_SUM, false },
+		{ ARG_DFT_CNT, ARG_DFT_CNT, ARG_DUR, false },
+		{ ARG_DFT_CNT, ARG_DFT_CNT, 0, false },
+		{ ARG_COUNT, ARG_COUNT, ARG_DUR_STATS_SUM, true },
+		{ ARG_COUNT_SUM, 0, ARG_DUR_SUM, false },
+		{ ARG_COUNT, ARG_COUNT, ARG_DUR_SUM, false },
+		{ ARG_DUR_SUM, 0, ARG_DUR_SUM, false },
+		{ ARG_FREQ, ARG_FREQ, ARG_TIME, true },
+		{ ARG_COUNT, ARG_COUNT, ARG_TIME, false },
+		{ ARG_FREQUENCY, ARG_FREQUENCY, ARG_DURATION, false },
 	};
 
 	event->kind = TC_EVENT;
-	for (size_t i = 0; i < TC_COUNT(forms) && event->kind == TC_EVENT; i++) {
-		const tc_field time = forms[i].time;
+	for (const struct form *form = forms; form < forms + TC_COUNT(forms); form++) {
+		const tc_field time = form->time;
 
-		if (!tc_has(event->record, forms[i].count) ||
-		    (time && !tc_has(event->record, time)) ||
-		    (event->is_chrome && forms[i].count != ARG_FREQ))
+		if (!tc_has(event->record, form->mark) || (time && !tc_has(event->record, time)) ||
+		    (event->is_chrome && !form->may_be_chrome))
 			continue;
-		if (!tc_to_int(tc_get(event->record, forms[i].count), &event->count) ||
-		    event->count < 0) {
-			tc_skip(&p->tool, "its count of calls is not a whole number");
-			return;
-		}
-		if (time &&
-		    !clock_read_total(&p->clock, event, time, time == ARG_DUR ? event->count : 1))
+		if (!read_count(p, event, form->count) ||
+		    (time &&
+		     !clock_read_total(&p->clock, event, time, time == ARG_DUR ? event->count : 1)))
 			return;
 		p->guessed_units += time == ARG_DURATION && p->clock.dur_unit < 0;
 		event->kind = TC_AGGREGATE;
+		break;
 	}
-	write_event(&p->writer, event);
+	process->has_counters |= event->kind == TC_EVENT;
+	if (event->kind == TC_EVENT || !lives_see(&p->lives, process, event))
+		write_event(&p->writer, event);
+}
+
+/* dftracer_aggregator may write a row as a pair, whose begin has all of it. */
+__attribute__((noinline)) static void read_half(struct parser *p, struct event *event,
+						struct process *process)
+{
+	const bool ends_statistics = p->follows_statistics && event->phase == 'e';
+
+	p->follows_statistics = event->phase == 'b' && has_statistics(event->record);
+	if (p->follows_statistics)
+		read_counter(p, event, process);
+	else if (!ends_statistics)
+		pairs_add(&p->pairs, event, preview_out_of_order(&p->preview, event));
 }
 
 static void read_event(struct parser *p, const struct tc_record *record)
@@ -104,8 +142,14 @@ static void read_event(struct parser *p, const struct tc_record *record)
 	if (event.phase == 'M') {
 		tc_mark_understood(p->tool.in);
 		metadata_read(&p->metadata, &p->tool, &event);
+		if (!event.is_chrome)
+			facts_note(&p->job.so_far, threads, &event);
 		return;
 	}
+	struct process *const process = process_of(threads, event.thread);
+
+	if (TC_UNLIKELY(!process->has_events))
+		job_meet_process(&p->job, &p->metadata, &event);
 	if (!clock_read_start(&p->clock, &event))
 		return;
 	if (TC_UNLIKELY(event.lost_time)) {
@@ -117,14 +161,14 @@ static void read_event(struct parser *p, const struct tc_record *record)
 	}
 	struct thread *const thread = &threads->by_id.values[event.thread];
 
-	thread->has_events = process_of(threads, event.thread)->has_events = true;
+	thread->has_events = process->has_events = true;
 	thread->last_time = TC_MAX(thread->last_time, event.start);
-	if (event.phase == 'X') {
-		read_span(p, &event, thread);
-	} else if (event.phase == 'C') {
-		read_counter(p, &event);
+	if (event.phase == 'X' && !has_statistics(record)) {
+		read_span(p, &event, thread, process);
+	} else if (event.phase == 'C' || event.phase == 'X') {
+		read_counter(p, &event, process);
 	} else if (is_begin(event.phase) || is_end(event.phase)) {
-		pairs_add(&p->pairs, &event, preview_out_of_order(&p->preview, &event));
+		read_half(p, &event, process);
 	} else {
 		event.kind = TC_EVENT;
 		event.shows_phase = event.phase != 'i' && event.phase != 'I';
@@ -177,6 +221,7 @@ static void read_file(struct parser *p)
 	clock_check(&p->clock);
 	if (!tc_ok(t))
 		return;
+	lives_end_file(&p->lives);
 	pairs_finish(&p->pairs);
 	if (p->reader.saw_damage && !tc_is_understood(t->in))
 		tc_wrong_format(t->in);
@@ -211,7 +256,7 @@ static void warn_of_doubts(struct parser *p, const char *file)
 		"; name the file instead of piping it");
 	warn_of(t, file, TC_UNRESOLVED_HASHES, &p->writer.origins.unresolved,
 		"hashes left in args, as no record names them: ",
-		"; a split trace needs all its files, in order, and not through a pipe");
+		"; name all of the job's files, instead of piping them");
 	warn_of(t, file, NULL, &halves->unfinished, "begin events without an end: ",
 		"; they stop with their caller or their thread, marked \"unfinished\"");
 	warn_of(t, file, NULL, &halves->unmatched,
@@ -232,14 +277,17 @@ static void run(struct parser *p, int32_t dur_unit)
 	p->clock.given_dur_unit = dur_unit < 0 ? -1 : 3 * dur_unit;
 	p->clock.preview = &p->preview;
 	p->pairs.halves.writer = &p->writer;
-	writer_init(&p->writer, &p->metadata, &p->preview);
+	p->job.tool = &p->tool;
+	p->lives = (struct lives){ .writer = &p->writer, .job = &p->job };
+	writer_init(&p->writer, &p->metadata, &p->preview, &p->job);
 	while (tc_next_file(&p->tool)) {
 		if (is_piped_document(p->tool.in))
 			hold_file(&p->tool);
 		read_file(p);
-		if (p->writer.origins.apart) {
+		if (p->job.apart) {
 			warn_of_doubts(p, tc_file_name(p->tool.in));
 			metadata_free(&p->metadata);
+			job_forget_file(&p->job);
 		}
 	}
 	warn_of_doubts(p, NULL);
@@ -252,8 +300,10 @@ int main(int argc, char **argv)
 	const struct tc_option options[] = {
 		{ "dur-unit", 0, TC_CHOICE, &dur_unit, "ns|us|ms|s",
 		  "the real unit of durations, for files that mislabel it" },
-		{ "apart", 0, TC_FLAG, &p.writer.origins.apart, NULL,
+		{ "apart", 0, TC_FLAG, &p.job.apart, NULL,
 		  "read each file by itself, and add part, its number" },
+		{ "job", 0, TC_TEXT, &p.job.list, "LIST",
+		  "find names, units and ranks in the files of LIST" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -273,6 +323,8 @@ int main(int argc, char **argv)
 	preview_free(&p.preview);
 	pairs_free(&p.pairs);
 	repeats_free(&p.repeats);
+	lives_free(&p.lives);
+	job_free(&p.job);
 	metadata_free(&p.metadata);
 	writer_free(&p.writer);
 	return tc_close(&p.tool);

@@ -20,7 +20,8 @@ void metadata_start_file(struct metadata *metadata)
 		dictionary_next_file(&metadata->hashes[kind]);
 	memset(metadata->late, 0, sizeof(metadata->late));
 	metadata->late_bases = 0;
-	metadata->unit = MICROSECONDS;
+	metadata->has_units = false;
+	metadata->unit = metadata->latest_unit = metadata->common_unit = MICROSECONDS;
 	metadata->version++;
 }
 
@@ -57,7 +58,7 @@ static void add_envelope(struct metadata *metadata, const struct envelope *piece
 void metadata_follow_reader(struct metadata *metadata, struct reader *reader)
 {
 	if (reader->at_start)
-		metadata->unit = MICROSECONDS;
+		metadata->latest_unit = metadata->common_unit = MICROSECONDS;
 	/* Bare arrays in a row may be the pieces of one recording. */
 	if (reader->at_start && (!reader->is_json || reader->in_wrapper)) {
 		threads_next_trace(&metadata->threads);
@@ -72,14 +73,25 @@ void metadata_follow_reader(struct metadata *metadata, struct reader *reader)
 	reader->at_start = reader->has_envelope = false;
 }
 
-static void set_unit(struct metadata *metadata, struct tc_tool *t, struct tc_str name)
+bool gives_unit(const struct tc_record *record)
+{
+	return TC_IS(tc_get(record, NAME), "\"CM\"") &&
+	       TC_IS(tc_get(record, ARG_NAME), "\"time_metric\"");
+}
+
+void metadata_set_unit(struct metadata *metadata, struct tc_tool *t, struct process *process,
+		       struct tc_str name)
 {
 	static const char *const units[] = { "NS", "US", "MS", "SEC" };
 
+	name = tc_unquoted(name);
 	for (size_t i = 0; i < TC_COUNT(units); i++) {
 		if (name.size == strlen(units[i]) &&
 		    strncasecmp(name.at, units[i], name.size) == 0) {
-			metadata->unit = 3 * (int32_t)i;
+			metadata->unit = metadata->latest_unit = process->unit = 3 * (int32_t)i;
+			process->has_unit = metadata->has_units = true;
+			if (!process->pid)
+				metadata->common_unit = process->unit;
 			return;
 		}
 	}
@@ -87,13 +99,27 @@ static void set_unit(struct metadata *metadata, struct tc_tool *t, struct tc_str
 		  TC_SHOW(name));
 }
 
-static void define_hash(struct metadata *metadata, enum hash_kind kind, struct tc_str hash,
-			struct tc_str name)
+struct named_hash hash_named_by(const struct tc_record *record)
 {
-	struct dictionary *const dictionary = &metadata->hashes[kind];
+	const struct tc_str type = tc_unquoted(tc_get(record, NAME));
+	const struct tc_str value = tc_get(record, ARG_VALUE);
 
-	if (!metadata->keeps_first_hash || !dictionary_get(dictionary, tc_unquoted(hash)).size)
-		dictionary_set(dictionary, tc_unquoted(hash), name);
+	if (TC_IS(type, "FH") || TC_IS(type, "HH"))
+		return (struct named_hash){ *type.at == 'F' ? FILE_HASH : HOST_HASH,
+					    tc_unquoted(value), tc_get(record, ARG_NAME) };
+	/* Only DataCrumbs gives a `hash`, and it names a file. */
+	return (struct named_hash){ FILE_HASH,
+				    TC_IS(type, "SH") ? tc_unquoted(tc_get(record, ARG_HASH)) :
+							TC_STR(""),
+				    value };
+}
+
+static void define_hash(struct metadata *metadata, struct named_hash named)
+{
+	struct dictionary *const dictionary = &metadata->hashes[named.kind];
+
+	if (!metadata->keeps_first_hash || !dictionary_get(dictionary, named.hash).size)
+		dictionary_set(dictionary, named.hash, named.name);
 }
 
 static uint32_t thread_on_host(struct metadata *metadata, const struct tc_record *record,
@@ -104,23 +130,12 @@ static uint32_t thread_on_host(struct metadata *metadata, const struct tc_record
 
 /* Each process of DFTracer starts with this record. Its older versions name the host in no other
  * metadata. */
-static void define_host(struct metadata *metadata, const struct tc_record *record)
+static void introduce(struct metadata *metadata, struct event *event)
 {
-	const struct tc_str hash = tc_get(record, ARG_VALUE);
-	const uint32_t thread = thread_on_host(metadata, record, hash);
-
-	define_hash(metadata, HOST_HASH, hash, tc_get(record, ARG_NAME));
-	process_of(&metadata->threads, thread)->introduced = true;
+	event->thread = thread_on_host(metadata, event->record, tc_get(event->record, ARG_VALUE));
+	process_of(&metadata->threads, event->thread)->introduced = true;
+	metadata_trace(metadata)->has_introduction = true;
 	metadata->version++;
-}
-
-static struct tc_str host_and_pid(struct metadata *metadata, const struct process *process)
-{
-	metadata->key.size = 0;
-	tc_put(&metadata->key, threads_text(&metadata->threads, process->host));
-	tc_put_char(&metadata->key, '\n');
-	tc_put(&metadata->key, threads_text(&metadata->threads, process->pid));
-	return tc_content(&metadata->key);
 }
 
 static void define_rank(struct metadata *metadata, const struct event *event)
@@ -139,8 +154,6 @@ static void define_rank(struct metadata *metadata, const struct event *event)
 	}
 	metadata->late[RANK] += process->has_events && !process->rank;
 	process->rank = rank;
-	if (process->introduced)
-		dictionary_set(&metadata->ranks, host_and_pid(metadata, process), value);
 }
 
 static void define_label(struct metadata *metadata, const struct event *event, enum label label)
@@ -187,20 +200,18 @@ enum label label_given_by(const struct tc_record *record)
 	return TC_IS(type, "\"process_name\"") && name.size ? PROCESS_NAME : LABELS;
 }
 
-void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct event *event)
+void metadata_read(struct metadata *metadata, struct tc_tool *t, struct event *event)
 {
 	const struct tc_record *const record = event->record;
-	const struct tc_str type = tc_unquoted(tc_get(record, NAME));
-	const struct tc_str name = tc_get(record, ARG_NAME), value = tc_get(record, ARG_VALUE);
+	const struct named_hash named = hash_named_by(record);
 
-	if (TC_IS(type, "FH"))
-		define_hash(metadata, FILE_HASH, value, name);
-	else if (TC_IS(type, "HH"))
-		define_host(metadata, record);
-	else if (TC_IS(type, "SH")) /* only DataCrumbs gives a `hash`, and it names a file */
-		define_hash(metadata, FILE_HASH, tc_get(record, ARG_HASH), value);
-	else if (TC_IS(type, "CM") && TC_IS(name, "\"time_metric\""))
-		set_unit(metadata, t, tc_unquoted(value));
+	if (named.hash.size)
+		define_hash(metadata, named);
+	if (named.kind == HOST_HASH)
+		introduce(metadata, event);
+	else if (gives_unit(record))
+		metadata_set_unit(metadata, t, process_of(&metadata->threads, event->thread),
+				  tc_get(record, ARG_VALUE));
 	else if (label_given_by(record) != LABELS)
 		define_label(metadata, event, label_given_by(record));
 }
@@ -221,20 +232,10 @@ struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum la
 			    process->rank ? process->rank : metadata->traces[process->trace].rank);
 }
 
-struct tc_str metadata_inherited_rank(struct metadata *metadata, uint32_t thread)
-{
-	const struct process *const process = process_of(&metadata->threads, thread);
-
-	if (process->introduced)
-		return TC_STR("");
-	return dictionary_get_old(&metadata->ranks, host_and_pid(metadata, process));
-}
-
 void metadata_free(struct metadata *metadata)
 {
 	forget_file(metadata);
 	for (size_t kind = 0; kind < HASH_KINDS; kind++)
 		dictionary_free(&metadata->hashes[kind]);
-	dictionary_free(&metadata->ranks);
 	tc_buf_free(&metadata->key);
 }

@@ -13,7 +13,8 @@ enum label { RANK, THREAD_NAME, PROCESS_NAME, LABELS };
 /* One of those that were joined in a file. */
 struct trace {
 	struct envelope envelope;
-	uint32_t rank; /* the envelope's, as a text */
+	uint32_t rank;			/* the envelope's, as a text */
+	bool has_introduction, goes_on; /* of any of its processes */
 	/* Only a preview notes these. */
 	uint32_t first_host; /* its thread plus 1 */
 	int64_t first_time;
@@ -23,14 +24,16 @@ struct trace {
 struct metadata {
 	/* These outlast a file, since only one file of a split trace has each definition. */
 	struct dictionary hashes[HASH_KINDS];
-	struct dictionary ranks; /* by host and pid */
 
 	struct threads threads;
 	struct dictionary names_by_tid; /* uftrace gives a thread's tid as the pid of its name */
 	struct trace *traces;
 	size_t traces_capacity;
-	int32_t unit; /* of ts and dur */
+	int32_t unit; /* of the current event's ts and dur */
+	int32_t latest_unit,
+		common_unit; /* declared in this trace by any record; by one without a pid */
 
+	bool has_units;	       /* whether the file has declared any */
 	bool keeps_first_hash; /* rather than its latest definition */
 	uint64_t late[LABELS]; /* how many came after events that they apply to */
 	uint64_t late_bases;
@@ -47,7 +50,15 @@ static inline struct trace *metadata_trace(const struct metadata *metadata)
 	return &metadata->traces[metadata->threads.trace];
 }
 
-/* Starts on the record that the reader has just given: finds its phase and its thread. */
+/* A process that is not even introduced is a forked child, which has its parent's unit. */
+static inline int32_t unit_of(const struct metadata *metadata, const struct process *process)
+{
+	return process->has_unit   ? process->unit :
+	       process->introduced ? metadata->common_unit :
+				     metadata->latest_unit;
+}
+
+/* Starts on the record that the reader has just given: finds its phase, thread and unit. */
 static inline void metadata_place(struct metadata *metadata, struct reader *reader,
 				  const struct tc_record *record, struct event *event)
 {
@@ -56,15 +67,26 @@ static inline void metadata_place(struct metadata *metadata, struct reader *read
 		metadata_follow_reader(metadata, reader);
 	event->thread = threads_find(&metadata->threads, tc_get(record, PID), tc_get(record, TID),
 				     tc_get(record, host_field_of(event)));
+	if (metadata->has_units)
+		metadata->unit = unit_of(metadata, process_of(&metadata->threads, event->thread));
 }
 
+/* The hash, without quotes, to which a metadata record gives a name. It is empty if there is none.
+ */
+struct named_hash {
+	enum hash_kind kind;
+	struct tc_str hash, name;
+} hash_named_by(const struct tc_record *record);
+bool gives_unit(const struct tc_record *record);
+/* `name` is a time_metric, as JSON. */
+void metadata_set_unit(struct metadata *metadata, struct tc_tool *t, struct process *process,
+		       struct tc_str name);
 /* The label that a metadata record gives, or LABELS if it gives none. */
 enum label label_given_by(const struct tc_record *record);
-void metadata_read(struct metadata *metadata, struct tc_tool *t, const struct event *event);
+/* Moves the event to the right thread, if it is what names that thread's host. */
+void metadata_read(struct metadata *metadata, struct tc_tool *t, struct event *event);
 /* As padded JSON; empty if the file has not given it. */
 struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label);
-/* The rank that an earlier file of a split trace gave the thread's process, or empty. */
-struct tc_str metadata_inherited_rank(struct metadata *metadata, uint32_t thread);
 /* Leaves it empty and usable. */
 void metadata_free(struct metadata *metadata);
 

@@ -7,9 +7,9 @@ void origins_start_file(struct origins *origins)
 	const struct tc_tool *const t = origins->tool;
 
 	origins->source.size = origins->part.size = 0;
-	if (origins->apart)
+	if (origins->job->apart)
 		tc_put_int(&origins->part, (int64_t)tc_file_number(t->in));
-	if (origins->apart && !t->no_source)
+	if (origins->job->apart && !t->no_source)
 		tc_put_string(&origins->source, tc_str_of(tc_file_name(t->in)));
 	else
 		tc_put(&origins->source, tc_file_source(t->in));
@@ -24,24 +24,30 @@ bool writes_label(const struct tc_tool *t, enum label label)
 	return tc_keeps(&t->out, fields[label]);
 }
 
-/*
- * A file may name a hash after its first use, and a split trace names it in only one of its files.
- */
-struct tc_str name_of_hash(struct origins *origins, enum hash_kind kind, struct tc_str hash)
+/* A file may name a hash after its first use, or leave that to another file of the job. */
+__attribute__((noinline)) static struct tc_str
+name_elsewhere(struct origins *origins, enum hash_kind kind, struct tc_str hash)
 {
-	struct dictionary *const known = &origins->metadata->hashes[kind];
-	struct tc_str name = dictionary_get(known, hash);
+	struct tc_str name = dictionary_get_old(&origins->metadata->hashes[kind], hash);
 
-	/* A hash of 0 is how DFTracer and DataCrumbs say "no file". */
-	if (name.size || !hash.size || TC_IS(hash, "0"))
-		return name;
-	name = dictionary_get_old(known, hash);
 	name = name.size ? name : preview_hash(origins->preview, kind, hash);
+	if (!name.size)
+		name = job_search(origins->job, kind == HOST_HASH ? HOST_NAME : FILE_NAME,
+				  (struct subject){ .id = hash });
 	origins->unresolved += !name.size;
 	return name;
 }
 
-/* Looks in this file so far, then ahead in it, then in the earlier files of a split trace. */
+struct tc_str name_of_hash(struct origins *origins, enum hash_kind kind, struct tc_str hash)
+{
+	const struct tc_str name = dictionary_get(&origins->metadata->hashes[kind], hash);
+
+	/* A hash of 0 is how DFTracer and DataCrumbs say "no file". */
+	return name.size || !hash.size || TC_IS(hash, "0") ? name :
+							     name_elsewhere(origins, kind, hash);
+}
+
+/* Looks in this file so far, then ahead in it, then in the job's other files. */
 static struct tc_str find_label(struct origins *origins, uint32_t thread, enum label label)
 {
 	if (!writes_label(origins->tool, label))
@@ -53,9 +59,20 @@ static struct tc_str find_label(struct origins *origins, uint32_t thread, enum l
 
 	if (!value.size)
 		value = preview_label(origins->preview, thread, label);
-	if (!value.size && label == RANK)
-		value = metadata_inherited_rank(origins->metadata, thread);
+	if (!value.size)
+		value = job_inherited(origins->job, &origins->metadata->threads, thread,
+				      (enum fact)label);
 	return value;
+}
+
+/* Without metadata an event has no arguments, but its process has still declared its host. */
+static struct tc_str host_hash(const struct threads *threads, const struct event *event)
+{
+	const struct process *const process = process_of(threads, event->thread);
+
+	if (host_field_of(event) || !(process->introduced || process->declared_host))
+		return tc_unquoted(tc_get(event->record, ARG_HHASH));
+	return subject_of(threads, event->thread).host;
 }
 
 static struct tc_str find_host(struct origins *origins, struct origin *origin,
@@ -67,7 +84,7 @@ static struct tc_str find_host(struct origins *origins, struct origin *origin,
 	if (!tc_keeps(out, OUT_HOST) && !tc_keeps(out, OUT_ARGS))
 		return TC_STR("");
 	const struct tc_str name =
-		name_of_hash(origins, HOST_HASH, tc_unquoted(tc_get(event->record, ARG_HHASH)));
+		name_of_hash(origins, HOST_HASH, host_hash(&origins->metadata->threads, event));
 
 	origin->is_unresolved = origins->unresolved != unresolved;
 	origin->used_up = name.size ? TC_BIT(ARG_HHASH) : 0;
@@ -89,7 +106,7 @@ __attribute__((noinline)) static void print_origin(struct origins *origins, stru
 
 	buf->size = 0;
 	put_member(buf, &keys[OUT_HOST], host);
-	if (!origins->apart || !host.size || origins->tool->source)
+	if (!origins->job->apart || !host.size || origins->tool->source)
 		put_member(buf, &keys[OUT_SOURCE], tc_content(&origins->source));
 	put_member(buf, &keys[OUT_PART], tc_content(&origins->part));
 	const struct tc_str rank = find_label(origins, thread, RANK);

@@ -3,6 +3,7 @@
 #define ORIGIN_H
 
 #include "devices.h"
+#include "job.h"
 
 /* Those fields, printed once for the many events of a thread. */
 struct origin {
@@ -22,7 +23,7 @@ struct origins {
 	struct tc_tool *tool;
 	struct metadata *metadata;
 	struct preview *preview;
-	bool apart;		    /* the option of that name */
+	struct job *job;
 	struct tc_buf part, source; /* of the current file, as JSON */
 	uint64_t unresolved;	    /* uses of a hash that had no name */
 	struct origin recent[16];

@@ -6,6 +6,8 @@
 
 /* How far an event is followed past a quote or a line break in a string. */
 #define LONGEST_LOOSE_EVENT ((size_t)1 << 20)
+/* DFTracer cuts a longer line to this size, and goes on with the next. */
+#define CUT_LINE 16382
 
 void reader_init(struct reader *reader, struct tc_tool *t)
 {
@@ -115,6 +117,21 @@ static bool take_repaired(struct reader *reader, const struct repair *repair)
 	return tc_ok(reader->tool);
 }
 
+/* Of a line that its writer cut within `args`, takes the event with its whole arguments. */
+__attribute__((noinline)) static bool take_cut_line(struct reader *reader, struct tc_record *event)
+{
+	struct tc_input *const in = reader->tool->in;
+	const struct tc_str text = tc_unread(in);
+
+	if (text.size <= CUT_LINE || memchr(text.at, '\n', CUT_LINE + 1) != text.at + CUT_LINE ||
+	    !close_cut_event(&reader->repaired, (struct tc_str){ text.at, CUT_LINE }) ||
+	    !tc_scan(&reader->scanner, tc_content(&reader->repaired), event) || !tc_has(event, PH))
+		return false;
+	tc_consume(in, CUT_LINE, 0);
+	return tc_mend(reader->tool,
+		       "the tracer cut a line of 16 KiB short, so its last arguments are lost");
+}
+
 static const char *why_broken(const struct walk *walk, enum ending ending)
 {
 	if (ending == TOO_DEEP)
@@ -154,6 +171,8 @@ static bool read_unknown_object(struct reader *reader, struct tc_record *event)
 			return take_repaired(reader, &repair);
 		why = reader->scanner.problem ? reader->scanner.problem : why;
 	}
+	if (take_cut_line(reader, event))
+		return true;
 	if (ending != TOO_DEEP && scan_loosely(reader, &repair, event))
 		return take_repaired(reader, &repair);
 	report_damage(reader, "not valid JSON", why ? why : "it is garbled");

@@ -278,3 +278,28 @@ void repair_json(struct repair *repair, struct tc_buf *out, struct tc_str text)
 	} while (m.depth);
 	repair->size = (size_t)(m.at - text.at);
 }
+
+bool close_cut_event(struct tc_buf *out, struct tc_str text)
+{
+	const struct tc_str key = TC_STR("\"args\":{");
+	const char *const args = memmem(text.at, text.size, key.at, key.size);
+	struct repair repair = { 0 };
+	struct mender m = { .repair = &repair, .end = text.at + text.size, .depth = 1 };
+
+	if (!args)
+		return false;
+	const char *whole = args + key.size;
+
+	for (m.at = whole; m.at < m.end && m.depth; m.at++) {
+		if (*m.at == '"' && !(m.at = closing_quote(&m)))
+			break;
+		m.depth +=
+			(uint32_t)((*m.at == '{' || *m.at == '[') - (*m.at == '}' || *m.at == ']'));
+		if (!m.depth || (*m.at == ',' && m.depth == 1))
+			whole = m.at;
+	}
+	out->size = 0;
+	tc_put(out, tc_between(text.at, whole));
+	TC_PUT(out, "}}");
+	return m.depth || m.at == m.end;
+}

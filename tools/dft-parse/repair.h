@@ -39,4 +39,8 @@ void repair_json(struct repair *repair, struct tc_buf *out, struct tc_str text);
  */
 bool is_bare_path(struct tc_str name);
 
+/* Writes an event that is cut within its `args` up to its last whole argument. False for any other.
+ */
+bool close_cut_event(struct tc_buf *out, struct tc_str text);
+
 #endif

@@ -14,10 +14,14 @@ struct process {
 	uint32_t pid, host; /* the host is its hash, or its name */
 	uint32_t trace;	    /* its number among the traces in the file */
 	uint32_t rank, name;
-	uint32_t written_pid; /* as JSON, once it has been seen to be a host */
-	bool has_events;
+	uint32_t written_pid;	/* as JSON, once it has been seen to be a host */
+	uint32_t declared_host; /* by another file, if this one names none */
+	int32_t unit;		/* of its times, if it has one of its own */
+	bool has_unit, has_events;
+	bool is_at_work, has_counters;	    /* for lives.c */
 	bool has_calls, is_host, is_device; /* for devices.c */
 	bool introduced; /* by an HH record, so it does not continue from another file */
+	bool goes_on;	 /* from another file, so all the job's files are asked about it */
 };
 
 struct thread {

@@ -61,6 +61,9 @@ static inline struct tc_str find_file(struct writer *writer, const struct tc_rec
 		if (name.size)
 			return name;
 	}
+	if (TC_UNLIKELY(record->layout->fields & (TC_BIT(ARG_FILENAME) | TC_BIT(ARG_PATHNAME))) &&
+	    !tc_has(record, ARG_FNAME))
+		return path_parameter(&writer->calls, record);
 	return tc_get(record, ARG_FNAME);
 }
 
@@ -104,8 +107,10 @@ void write_event(struct writer *writer, const struct event *event)
 	tc_end(t);
 }
 
-void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview)
+void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview,
+		 struct job *job)
 {
+	writer->origins.job = job;
 	writer->tool = writer->origins.tool = preview->tool;
 	writer->metadata = writer->origins.metadata = writer->devices.metadata = metadata;
 	writer->origins.preview = writer->devices.preview = preview;

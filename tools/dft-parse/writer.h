@@ -18,7 +18,8 @@ struct writer {
 	struct kept_arguments kept_args;
 };
 
-void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview);
+void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview,
+		 struct job *job);
 void writer_start_file(struct writer *writer);
 void write_event(struct writer *writer, const struct event *event);
 void writer_free(struct writer *writer);

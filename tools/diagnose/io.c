@@ -12,11 +12,17 @@ static bool is_aggregated(const struct tc_row *row)
 	return tc_is(tc_text(row, "kind"), "aggregate") && tc_text(row, "op");
 }
 
+bool has_aggregates(const struct diagnosis *d)
+{
+	return tc_evidence(d->job, "aggregated-io").count;
+}
+
 bool need_io_calls(struct diagnosis *d)
 {
 	const bool has_calls = tc_evidence(d->job, "io").count;
 
-	if (tc_pick(tc_result(d->job, TC_IO), is_aggregated).count)
+	/* Evidence from older releases leaves aggregates out. */
+	if (!has_aggregates(d) && tc_pick(tc_result(d->job, TC_IO), is_aggregated).count)
 		not_checked(d, has_calls ? "for the I/O calls that the traces give only as totals" :
 					   "the traces give I/O calls only as totals");
 	else if (!has_calls)

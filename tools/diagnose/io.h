@@ -10,7 +10,9 @@ extern int64_t min_transfers;
 
 /* Reads and writes that moved a known number of bytes. */
 tc_row_test is_transfer;
-/* Whether the traces have single I/O calls, and not just totals. If not, leaves a note. */
+/* Whether any of the calls were given only as totals. */
+bool has_aggregates(const struct diagnosis *d);
+/* Whether the evidence has I/O calls. If not, leaves a note. */
 bool need_io_calls(struct diagnosis *d);
 struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks);
 /* Like add_finding, with the time of the calls that `picks` chooses as the cost. */

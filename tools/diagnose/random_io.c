@@ -19,6 +19,8 @@ static void check(struct diagnosis *d)
 
 	if (tc_having(all.members, "order", NULL).count == all.members.count)
 		not_checked(d, "the traces have no offsets");
+	else if (has_aggregates(d))
+		not_checked(d, "for the I/O calls that the traces give only as totals");
 	if (!finding)
 		return;
 	finding->headline = tc_phrase(

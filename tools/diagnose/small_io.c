@@ -54,7 +54,11 @@ static void check(struct diagnosis *d)
 			"Read in large pieces and serve the small reads from memory, or store the data in larger chunks or files.");
 	finding->command = summary_command(
 		d->job,
-		tc_phrase("op in (\"read\", \"write\") and size < %" PRId64 OF_FILES, small_size),
+		tc_phrase(has_aggregates(d) ?
+				  "op in (\"read\", \"write\") and (size < %" PRId64
+				  " or has count)" OF_FILES :
+				  "op in (\"read\", \"write\") and size < %" PRId64 OF_FILES,
+			  small_size),
 		blame_file(d, finding)->name ? "file:family,name,size:bin" : "name,size:bin",
 		"dur,size", "--sort dur_sum --limit 20");
 }

@@ -267,6 +267,14 @@ word process_of(const struct pass *p, const struct item *record)
 	return r->processes[thread];
 }
 
+word tid_of(const struct pass *p, const struct item *record)
+{
+	struct tc_threads *const threads = &p->reading->record_threads;
+
+	return word_of(p->dictionary,
+		       tc_thread_value(threads, tc_thread_of(threads, record->record), TC_TID));
+}
+
 word part_name(const struct pass *p)
 {
 	struct reading *const r = p->reading;

@@ -140,9 +140,10 @@ static inline bool get_number(const struct pass *p, const struct item *item, siz
 /* Whether the field is this text, which needs no escapes. */
 #define FIELD_IS(p, item, index, text) TC_IS(get_json(p, item, index), "\"" text "\"")
 
-/* These two take records that are not spans. get_interval rejects one without an interval. */
+/* These three take records that are not spans. get_interval rejects one without an interval. */
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time);
 word process_of(const struct pass *p, const struct item *record);
+word tid_of(const struct pass *p, const struct item *record);
 /* What --part-name calls the current part; 0 without that option. */
 word part_name(const struct pass *p);
 

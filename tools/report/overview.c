@@ -12,13 +12,22 @@ static bool is_of_process(const struct tc_row *row)
 	return row->process->pid || !(is_of_kind(row, "event") || is_of_kind(row, "async"));
 }
 
+/* DFTracer's service samples a node. It has no spans, not even its start. */
+static bool is_of_job(const struct tc_row *process)
+{
+	const struct tc_rows events = tc_having(process->members, "kind", "event");
+
+	return events.count < process->members.count || !tc_having(events, "cat", "dftracer").count;
+}
+
 static void put_processes(struct page *p)
 {
 	const struct tc_rows rows = tc_pick(tc_result(&p->job, TC_PROCESSES), is_of_process);
 	const size_t hosts = tc_group(rows, "host").count - !!tc_having(rows, "host", NULL).count;
 
 	if (rows.count)
-		put_figure(p, "Processes", tc_as_count((double)tc_group_processes(rows).count),
+		put_figure(p, "Processes",
+			   tc_as_count((double)tc_pick(tc_group_processes(rows), is_of_job).count),
 			   hosts ? tc_phrase("on %s", tc_counted((double)hosts, "host")) : "");
 }
 
@@ -67,12 +76,16 @@ static void put_io_share(struct page *p)
 	const struct tc_row *const basis = tc_longest(tc_first(p->bases, 1));
 	double time = -tc_sum(tc_pick(tc_evidence(&p->job, "io"), tc_waits_on_channel)).time;
 
-	TC_FOR_EACH (row, tc_result(&p->job, TC_IO))
-		if (basis_of(row) == basis->name && tc_text(row, "op"))
+	/* The evidence counts the calls of spans and aggregates together, and each once. */
+	const bool is_mixed = p->job.has_wall_times && tc_evidence(&p->job, "aggregated-io").count;
+
+	TC_FOR_EACH (row, is_mixed ? tc_evidence(&p->job, "io") : tc_result(&p->job, TC_IO))
+		if (is_mixed || (basis_of(row) == basis->name && tc_text(row, "op")))
 			time += row->time;
-	if (time <= 0 || basis->time <= 0 || measure_of(basis).quantity != TC_HOLDS_TIME)
+	if (time <= 0 ||
+	    (!is_mixed && (basis->time <= 0 || measure_of(basis).quantity != TC_HOLDS_TIME)))
 		return;
-	if (is_of_kind(basis, NULL))
+	if (is_mixed || is_of_kind(basis, NULL))
 		put_figure(p, "I/O", tc_as_percent(time / p->job.wall),
 			   tc_phrase("of the %s", p->job.wall_name));
 	else
@@ -97,9 +110,21 @@ static void put_bytes(struct page *p, const char *op, const char *label)
 		put_figure(p, label, tc_as_size(tc_longest(layers)->weight), detail);
 }
 
+/* By default DFTracer records no call's arguments. */
+static void put_missing_metadata(struct page *p)
+{
+	const struct tc_rows io = tc_result(&p->job, TC_IO);
+
+	if (tc_having(tc_result(&p->job, TC_LAYERS), "cat", "dftracer").count && io.count &&
+	    tc_total(io, "size_sum") == 0 && !tc_result(&p->job, TC_FILES).count)
+		put_figure(p, "Sizes, files", "not recorded",
+			   "(trace with DFTRACER_INC_METADATA=1 to get them)");
+}
+
 void put_io_figures(struct page *p)
 {
 	put_io_share(p);
 	put_bytes(p, "read", "Read");
 	put_bytes(p, "write", "Written");
+	put_missing_metadata(p);
 }

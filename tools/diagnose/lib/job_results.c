@@ -219,11 +219,49 @@ static void add_thread(struct tc_job *job, struct tc_row thread, double wall)
 	process->drives_gpu |= tid && tc_starts(tc_str_of(tid), TC_STR("GPU "));
 }
 
+/*
+ * Aggregates do not say when their calls ran, only that their thread lasted at least so long. The
+ * first one's interval may begin before the process does.
+ */
+static double least_wall(const struct tc_row *aggregates)
+{
+	const double born = aggregates->process ? aggregates->process->start : INFINITY;
+	const double early = isinf(born) ? 0 : fmax(born - tc_number(aggregates, "start"), 0);
+
+	return fmax(tc_number(aggregates, "wall") - early, aggregates->time);
+}
+
+/* A thread without spans is taken to last as long as its process, or else as the job. */
+static void add_aggregated_thread(struct tc_job *job, const struct tc_row *row)
+{
+	const struct tc_process *const p = row->process;
+	const double life =
+		p->start <= p->end ? p->end - p->start : tc_number(job->facts, "wall_time");
+	struct tc_row *const thread = tc_add_copy(&job->threads, *row);
+
+	thread->time = fmax(life, least_wall(row));
+	tc_file(&job->by_tid, tc_text(row, "tid"), p, thread);
+}
+
 static void find_threads(struct tc_job *job)
 {
+	struct tc_index aggregates = { 0 };
+
+	TC_FOR_EACH (row, tc_evidence(job, "aggregated-io"))
+		tc_file(&aggregates, tc_text(row, "tid"), row->process, row);
+	TC_FOR_EACH (thread, tc_evidence(job, "thread"))
+		if (thread->process && aggregates.sums.count)
+			thread->process->start =
+				fmin(thread->process->start, tc_number(thread, "start"));
 	TC_FOR_EACH (thread, tc_evidence(job, "thread"))
 		if (thread->process)
-			add_thread(job, *thread, tc_number(thread, "wall"));
+			add_thread(job, *thread,
+				   fmax(tc_number(thread, "wall"),
+					least_wall(tc_find(&aggregates, tc_text(thread, "tid"),
+							   thread->process))));
+	TC_FOR_EACH (row, aggregates.sums)
+		if (row->process && !tc_find(&job->by_tid, row->name, row->process)->members.count)
+			add_aggregated_thread(job, row);
 	job->processes = tc_group_processes(tc_evidence(job, "process"));
 	TC_FOR_EACH (row, job->processes) {
 		struct tc_process *const p = row->process;

@@ -57,7 +57,7 @@ static const struct tc_call table[] = {
 	  "[gs]etxattr [fl][gs]etxattr [gs]etxattrat listxattr [fl]listxattr listxattrat "
 	  "removexattr [fl]removexattr removexattrat file_[gs]etattr",
 	  .op = TC_OP_METADATA },
-	{ "mmap mmap2 mmap_pgoff munmap dup dup2 dup3 ioctl tee cachestat readahead "
+	{ "mmap mmap2 mmap_pgoff dup dup2 dup3 ioctl tee cachestat readahead "
 	  "fallocate posix_fallocate fadvise fadvise64_ posix_fadvise "
 	  "io_submit io_cancel io_getevents io_pgetevents io_uring_enter",
 	  .op = TC_OP_OTHER },
@@ -76,7 +76,8 @@ static const struct tc_call table[] = {
 	  .is_wait = true },
 	/* These control processes or memory, though DFTracer files them under POSIX and STDIO. */
 	{ "fork clone clone3 exec execl execle execlp execv execve execveat execvp execvpe "
-	  "exit exit_group kill popen pclose sysconf mprotect mlock munlock mlockall munlockall",
+	  "exit exit_group kill popen pclose sysconf mprotect mlock munlock mlockall munlockall "
+	  "munmap mremap madvise posix_madvise mincore brk sbrk pipe pipe2",
 	  .op = TC_OP_NONE },
 
 	/* STDIO */
@@ -94,7 +95,9 @@ static const struct tc_call table[] = {
 	{ "fputc putc putchar", WRITE(TC_MOVES_CHARACTER, TC_USES_POSITION) },
 	{ "putw", WRITE(TC_MOVES_WORD, TC_USES_POSITION) },
 	{ "perror", WRITE(TC_MOVES_UNKNOWN, TC_USES_POSITION) },
-	{ "fflush", .op = TC_OP_SYNC },
+	/* It hands the kernel bytes that earlier calls have counted, and does not wait for the
+	   disk. */
+	{ "fflush", WRITE(TC_MOVES_UNKNOWN, TC_IGNORES_POSITION) },
 	{ "fopen fdopen freopen tmpfile", METADATA(TC_OPENS) },
 	{ "fclose", METADATA(TC_CLOSES) },
 	{ "fseek fseeko fsetpos", METADATA(TC_SEEKS) },
@@ -126,12 +129,12 @@ static const struct tc_call table[] = {
 	/* HDF5's other interfaces (property lists, dataspaces, types) work in memory. */
 	{ "MPI_File_* H5[ADFGLO][a-z]*", .op = TC_OP_OTHER },
 
-	/* MPI's waits, receives and collectives. Those that only start one return at once. */
-	{ "MPI_*_init MPI_*_init_c MPI_Reduce_local*", .op = TC_OP_NONE },
-	{ "MPI_Barrier MPI_Wait* MPI_Recv* MPI_Mrecv* MPI_Probe MPI_Mprobe MPI_Sendrecv* MPI_Ssend* "
-	  "MPI_Win_fence MPI_Win_wait MPI_Bcast* MPI_Gather* MPI_Scatter* MPI_Allgather* "
-	  "MPI_Alltoall* MPI_Reduce* MPI_Allreduce* MPI_Scan* MPI_Exscan* MPI_Neighbor_all*",
-	  .is_wait = true },
+	/* The rest of MPI takes time only to wait for other ranks, but for local calls and those
+	 * that only start a transfer. */
+	{ "MPI_*_init MPI_*_init_c MPI_Reduce_local* MPI_Pack* MPI_Unpack* MPI_Type_* "
+	  "MPI_I[a-mo-z]* MPI_Ineighbor_* MPI_Start*",
+	  .op = TC_OP_NONE },
+	{ "MPI_[A-Z]*", .is_wait = true },
 };
 
 /*

@@ -7,6 +7,8 @@
 
 /* The code of the warning that a trace uses hashes whose names are not in the files read. */
 #define TC_UNRESOLVED_HASHES "unresolved-hashes"
+/* The code of the remark that the records depend on all the files that --job lists. */
+#define TC_SEARCHED_JOB "searched-job"
 
 extern const struct tc_sifter tc_trace_sifter;
 
