@@ -140,8 +140,10 @@ static void count_row(struct tc_job *job, const struct tc_record *record)
 {
 	struct tc_evidence_kind *const kind = TC_MAP_AT(&job->kinds, kind_of(record));
 
-	if (kind->unread++ < ROWS_KEPT_AT_FIRST)
-		TC_APPEND(&kind->first, tc_row_of(job->tool, job->path, record));
+	if (kind->unread++ >= ROWS_KEPT_AT_FIRST)
+		return;
+	TC_APPEND(&kind->first, tc_row_of(job->tool, job->path, record));
+	kind->last_kept_line = tc_line_number(job->tool->in);
 }
 
 /* Gives the number of rows that it announces. */
@@ -174,20 +176,29 @@ static void survey_evidence(struct tc_job *job)
 			due > 0 ? "it is cut short" : "this is not what tc-evidence wrote");
 }
 
+/* Only the lines between the first rows and the last one need to be parsed again. */
+static void read_later_rows(struct tc_job *job, struct tc_str name, struct tc_evidence_kind *kind)
+{
+	struct tc_tool *const t = job->tool;
+	struct tc_record record;
+	struct tc_str skipped;
+
+	if (!start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)) || !tc_next_file(t))
+		return;
+	while (tc_line_number(t->in) < kind->last_kept_line && tc_next_line(t, &skipped))
+		continue;
+	while (kind->rows.count < kind->unread && tc_next(t, &record))
+		if (tc_equal(kind_of(&record), name))
+			TC_APPEND(&kind->rows,
+				  filled(job, TC_EVIDENCE, tc_row_of(t, job->path, &record)));
+}
+
 static void read_evidence(struct tc_job *job, struct tc_str name, struct tc_evidence_kind *kind)
 {
-	struct tc_record record;
-	size_t seen = 0;
-
 	TC_FOR_EACH (row, kind->first)
 		TC_APPEND(&kind->rows, filled(job, TC_EVIDENCE, (struct tc_row *)row));
-	if (kind->unread > kind->first.count &&
-	    start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)))
-		while (tc_next(job->tool, &record))
-			if (tc_equal(kind_of(&record), name) && seen++ >= kind->first.count)
-				TC_APPEND(&kind->rows,
-					  filled(job, TC_EVIDENCE,
-						 tc_row_of(job->tool, job->path, &record)));
+	if (kind->rows.count < kind->unread)
+		read_later_rows(job, name, kind);
 	kind->unread = 0;
 }
 

@@ -22,8 +22,9 @@ struct tc_process {
 
 /* One kind of evidence. Its rows are filled in, and sorted out by process, only on demand. */
 struct tc_evidence_kind {
-	size_t unread;	      /* how many rows are not in `rows` yet */
-	struct tc_rows first; /* the first of those */
+	size_t unread;		 /* how many rows are not in `rows` yet */
+	struct tc_rows first;	 /* the first of those */
+	uint64_t last_kept_line; /* the line of the last of `first` */
 	struct tc_rows rows;
 	struct tc_rows *by_process; /* by its number */
 	size_t process_count;
