@@ -24,70 +24,46 @@ test_linked_folders_are_read_once_and_loops_end() {
 	fails 1 'job/broken: No such file' tc-dft-parse job
 }
 
-test_a_packed_copy_is_counted_once() {
-	mkdir job
-	trace a >job/a.pfw
-	gzip -k job/a.pfw
-	zstd -q job/a.pfw
-	tc-dft-parse job 2>err | row name | is a
-	has 'a.pfw.gz: left out: it is a copy of job/a.pfw$' <err
-	has 'a.pfw.zst: left out: it is a copy' <err
-	tc-dft-parse job/a.pfw job/a.pfw.gz 2>err | row name | is a
-}
-
 # calls TRACES...: how many the parser finds, which tc-analyse must find too.
 calls() {
 	tc-dft-parse "$@" 2>told | wc -l | tee count
 	tc-analyse --keys kind "$@" 2>/dev/null | row count | cmp - count
 }
 
-# events [MEMBER]: a Chrome trace of 200 calls, whose object starts with that member.
-events() {
-	seq 200 | jq -cs "{${1:+$1,} traceEvents: map({ph: \"X\", name: \"f\", pid: 1, tid: 1, ts: (. * 10), dur: 5})}"
-}
-
-test_a_trace_that_was_saved_again_in_another_layout_is_refused() {
-	mkdir job ranks
-	events >job/a.json
-	jq -S . job/a.json >job/b.json
-	fails 1 "b.json has the same events as a.json.*--skip 'b.json'" tc-analyse -d out job
-	fails 1 'the same events' tc-analyse --keys kind job
-	tc-analyse --skip b.json --keys kind job | row count | is 200
-
-	for rank in 0 1 2; do events "distributedInfo: {rank: $rank}" >ranks/$rank.json; done
-	calls ranks | is 600
-}
-
-test_a_folder_as_jax_leaves_it_counts_once() {
+test_each_file_counts_once_by_whatever_name() {
 	mkdir job
-	events 'displayTimeUnit: "ns", metadata: {"highres-ticks": true}' | gzip >job/node.trace.json.gz
-	events 'displayTimeUnit: "ns"' | sed 's/[:,]/& /g' | gzip >job/perfetto_trace.json.gz
-	printf '\n\x0d\x08\x01\x12\x09/host:CPU' >job/node.xplane.pb
-	calls job | is 200
-	has 'node.xplane.pb: left out: it is the binary profile of JAX' <told
-	has 'perfetto_trace.json.gz: left out: JAX made it' <told
-
-	events 'distributedInfo: {rank: 1}' | gzip >job/node.trace.json.gz
-	calls job | is 400
-}
-
-test_each_trace_counts_once_by_whatever_name() {
-	mkdir -p job/backup
-	"$PROJECT/scripts/bench/generate-pfw" 3000 1 0 >job/a.pfw
-	"$PROJECT/scripts/bench/generate-pfw" 100 1 1 >job/b.pfw
+	trace a >job/a.pfw
+	trace b >job/b.pfw
 	ln job/a.pfw job/hard.pfw
 	ln -s b.pfw job/0-latest.pfw
-	cp job/b.pfw 'job/b (1).pfw'
-	xz -0 <job/a.pfw >job/backup/old
-	head -n 2000 job/a.pfw >job/0-sample.pfw
-	head -n 9 job/a.pfw >job/0-tiny.pfw
-	calls job job/a.pfw | is 3102
-	has '0-sample.pfw: left out: it is a copy of the start of job/a.pfw' <told
-	calls job/* | is 3102
+	calls job job/a.pfw | is 2
+	calls job/* | is 2
 	has '0-latest.pfw: left out: it is the same file as job/b.pfw' <told
+}
 
-	{ head -n 2500 job/a.pfw && trace other; } >job/fork.pfw
-	fails 1 'start with the same events and then differ' tc-dft-parse job
+test_a_damaged_rank_is_no_stray() {
+	mkdir job
+	echo "{\"traceEvents\":[$(trace a)]}" >job/rank0.json
+	printf '\0\0\0 lost' >job/rank1.json
+	fails 1 'rank1.json: not analysed' tc-analyse job
+	rm job/rank1.json
+	printf '{"schemaVersion": 1, "devicePro' >job/other-node.json
+	fails 1 'other-node.json: not analysed' tc-analyse job
+}
+
+test_a_job_of_empty_traces_fails() {
+	mkdir job
+	touch job/{a,b}.pfw.gz
+	fails 1 'job: its traces are all empty' tc-analyse job
+	fails 1 'job: its traces are all empty' tc-analyse --keys name job
+}
+
+test_a_parser_takes_a_list_of_files() {
+	trace a >$'a\n.pfw'
+	trace b >b.pfw
+	printf '%s\0' $'a\n.pfw' b.pfw >list
+	tc-dft-parse --files0-from list | row name | is a b
+	fails 1 'names no files' tc-dft-parse --files0-from /dev/null
 }
 
 test_strays_are_named_and_are_no_data() {
@@ -123,6 +99,8 @@ test_an_archive_is_refused_unless_it_is_unpacked() {
 	trace b >job/b.pfw
 	tar -C job -czf job/node.tgz b.pfw
 	calls job | is 2
+	trace c >job/b.pfw
+	fails 1 'node.tgz: it is an archive' tc-dft-parse job
 	rm job/b.pfw
 	fails 1 'node.tgz: it is an archive of files: unpack it first' tc-dft-parse job
 	fails 1 'node.tgz: it is an archive' tc-analyse job

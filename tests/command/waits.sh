@@ -226,7 +226,7 @@ test_any_damage_leaves_windows_that_are_covered_exactly() {
 			}
 			close(file)
 		} }' whole
-	tc-ftrace-parse damaged-* 2>/dev/null | tc-waits 2>/dev/null |
+	for file in damaged-*; do tc-ftrace-parse --source "$file"; done 2>/dev/null | tc-waits 2>/dev/null |
 		jq -s 'group_by(.source) | map(select(reduce .[] as $r (1000000; if . == $r.ts and $r.dur > 0 then . + $r.dur else -1 end) == 1071000)) | length' | is 100
 }
 

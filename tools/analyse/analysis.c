@@ -24,7 +24,7 @@ struct analysis {
 	struct job *job;
 	struct cache cache;
 	struct chain chain;
-	struct shards done;
+	struct shards done, replaced;
 };
 
 static pipeline *plan_shard(const struct shard *shard, const void *context)
@@ -40,11 +40,6 @@ static pipeline *plan_shard(const struct shard *shard, const void *context)
 
 	pipeline_want_outfile(stages, "/dev/null"); /* it would only get an error record */
 	return stages;
-}
-
-static bool keep_shard(struct shard *shard, const void *context)
-{
-	return cache_keep(&((const struct analysis *)context)->cache, shard);
 }
 
 /* A filter leaves gaps in the nesting, so each span must then carry its own path. */
@@ -80,11 +75,14 @@ static void make_results(struct analysis *a, const struct reading *reading)
 	struct tc_buf results = { 0 }, summary = { 0 };
 	struct census census;
 
-	if (join_sources(reading, &a->done, &census) && load_messages(a->job, &a->done) &&
+	if (settle_sources(reading, &a->done, &census) && load_messages(a->job, &a->done) &&
 	    make_folder(a->job->tool, path_in(&results, reading->scratch, "results")) &&
 	    merge_results(a->job, reading->pool, &a->done, &census, results.at, &summary) &&
-	    publish(&a->cache, results.at, tc_content(&summary)))
+	    publish(&a->cache, results.at, tc_content(&summary))) {
+		FOR_SHARDS (shard, &a->replaced) /* the next run starts from these too */
+			move_shard(&a->done, shard);
 		cache_remove_others(&a->cache, &a->done);
+	}
 	tc_buf_free(&results);
 	tc_buf_free(&summary);
 }
@@ -102,9 +100,8 @@ static bool update(struct analysis *a, size_t unread)
 					 &pool,
 					 scratch,
 					 plan_shard,
-					 keep_shard,
 					 a,
-					 unread <= FEW_FILES ? FEW_FILES : many };
+					 unread <= FEW_FILES ? FEW_FILES : many, &a->cache, &a->replaced };
 
 	if (scratch && prepare_chain(a) && list_siblings(a->job, scratch, &a->chain.siblings) &&
 	    read_sources(&reading, &a->done) && !s->task)
@@ -174,4 +171,5 @@ void analyse(struct job *job)
 	cache_close(&a.cache);
 	chain_free(&a.chain);
 	free_shards(&a.done);
+	free_shards(&a.replaced);
 }

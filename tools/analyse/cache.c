@@ -146,7 +146,7 @@ void cache_close(struct cache *cache)
 }
 
 /*
- * A shard's stamp holds its joining and its sources' stamps, each ended by a zero byte. The seal
+ * A shard's stamp holds how it was made and its sources' stamps, each ended by a zero byte. The seal
  * ends it: a checksum of that text, of the treatment and of the shard's files.
  */
 static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char *folder)
@@ -165,33 +165,19 @@ static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char
 
 static void put_sources(struct tc_buf *stamp, const struct shard *shard)
 {
-	tc_putf(stamp, "%d%c", shard->joining, 0);
+	tc_putf(stamp, "%d%c", shard->is_derived ? 1 + (int)shard->joining : 0, 0);
 	for (size_t i = 0; i < shard->count; i++) {
 		tc_put(stamp, tc_content(&shard->sources[i]->stamp));
 		tc_put_char(stamp, 0);
 	}
 }
 
-/*
- * Fills in a cached shard from its stamp. `stamps` has the job's sources' stamps, in their order.
- * False if the shard is damaged, or if one of its sources has changed or is in another shard.
- */
-static bool read_stamp(const struct cache *cache, const struct tc_intern *stamps,
-		       struct tc_str stamp, struct shard *shard)
+/* Marks the shard's sources done if `stamp` is what it would be given now. */
+static bool accept_if_whole(const struct cache *cache, const struct shard *shard,
+			    struct tc_str stamp)
 {
-	struct tc_str rest = { stamp.at, stamp.size - TC_MIN(stamp.size, sizeof(uint64_t)) }, piece;
 	struct tc_buf expected = { 0 };
 
-	if (!tc_next_piece(&rest, 0, &piece) || piece.size != 1)
-		return false;
-	shard->joining = (enum joining)(*piece.at - '0');
-	while (tc_next_piece(&rest, 0, &piece)) {
-		const uint32_t number = tc_intern_find(stamps, piece);
-
-		if (number == TC_NONE || cache->job->sources[number].done)
-			return false;
-		add_to_shard(shard, &cache->job->sources[number]);
-	}
 	put_sources(&expected, shard);
 	put_seal(&expected, cache, shard->folder);
 	const bool is_whole = tc_equal(tc_content(&expected), stamp);
@@ -200,6 +186,27 @@ static bool read_stamp(const struct cache *cache, const struct tc_intern *stamps
 		shard->sources[i]->done = true;
 	tc_buf_free(&expected);
 	return is_whole;
+}
+
+/*
+ * Fills in a cached shard from its stamp. `stamps` has the job's sources' stamps, in their order.
+ * False if the shard is damaged or derived, or if one of its sources has changed or is in another shard.
+ */
+static bool read_stamp(const struct cache *cache, const struct tc_intern *stamps,
+		       struct tc_str stamp, struct shard *shard)
+{
+	struct tc_str rest = { stamp.at, stamp.size - TC_MIN(stamp.size, sizeof(uint64_t)) }, piece;
+
+	if (!tc_next_piece(&rest, 0, &piece) || !TC_IS(piece, "0"))
+		return false;
+	while (tc_next_piece(&rest, 0, &piece)) {
+		const uint32_t number = tc_intern_find(stamps, piece);
+
+		if (number == TC_NONE || cache->job->sources[number].done)
+			return false;
+		add_to_shard(shard, &cache->job->sources[number]);
+	}
+	return accept_if_whole(cache, shard, stamp);
 }
 
 void cache_load(const struct cache *cache, struct shards *done)
@@ -226,6 +233,35 @@ void cache_load(const struct cache *cache, struct shards *done)
 	tc_buf_free(&stamp);
 }
 
+static void print_id(char id[ID_SIZE], const struct cache *cache, const struct shard *shard)
+{
+	struct tc_buf sources = { 0 };
+
+	put_sources(&sources, shard);
+	snprintf(id, ID_SIZE, "%016" PRIx64, checksum(cache->treatment, tc_content(&sources)));
+	tc_buf_free(&sources);
+}
+
+bool cache_fetch(const struct cache *cache, struct shard *shard)
+{
+	struct tc_buf stamp = { 0 }, folder = { 0 };
+	char id[ID_SIZE];
+
+	print_id(id, cache, shard);
+	path_in(&folder, cache->shards.at, id);
+	shard->folder = folder.at;
+	const bool is_there = !cache->job->settings->force &&
+			      load_file(&stamp, shard->folder, STAMP_FILE) &&
+			      accept_if_whole(cache, shard, tc_content(&stamp));
+
+	if (!is_there) {
+		shard->folder = NULL;
+		tc_buf_free(&folder);
+	}
+	tc_buf_free(&stamp);
+	return is_there;
+}
+
 bool cache_keep(const struct cache *cache, struct shard *shard)
 {
 	struct tc_tool *const t = cache->job->tool;
@@ -233,7 +269,7 @@ bool cache_keep(const struct cache *cache, struct shard *shard)
 	char id[ID_SIZE];
 
 	put_sources(&stamp, shard);
-	snprintf(id, sizeof(id), "%016" PRIx64, checksum(cache->treatment, tc_content(&stamp)));
+	print_id(id, cache, shard);
 	put_seal(&stamp, cache, shard->folder);
 	remove_tree(path_in(&folder, cache->shards.at, id));
 	if (write_file(t, shard->folder, STAMP_FILE, tc_content(&stamp)))

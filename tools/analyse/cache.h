@@ -20,8 +20,13 @@ struct cache {
 bool cache_open(struct cache *cache, struct job *job);
 void cache_close(struct cache *cache);
 
-/* Adds the cached shards that are still valid, and marks their sources done. */
+/*
+ * Adds the cached shards that are still valid, and marks their sources done. Derived ones are left
+ * for cache_fetch, so that every run decides anew what is a copy and what is joined.
+ */
 void cache_load(const struct cache *cache, struct shards *done);
+/* Gives a shard its folder and marks its sources done, if just that shard is cached. */
+bool cache_fetch(const struct cache *cache, struct shard *shard);
 /* Moves a finished shard's folder into the cache. */
 bool cache_keep(const struct cache *cache, struct shard *shard);
 void cache_remove_others(const struct cache *cache, const struct shards *shards);

@@ -2,7 +2,6 @@
 
 #include "chain.h"
 #include "disk.h"
-#include "twins.h"
 #include "warnings.h"
 
 #include <stdlib.h>
@@ -14,13 +13,17 @@
 struct thread {
 	size_t source;
 	uint32_t process; /* its host and pid; TC_NONE without a host */
-	uint32_t ids;	  /* its parser, pid and tid */
+	uint32_t ids;	  /* its parser, pid and tid; in a log, without the pid */
 	int64_t count, start, first_end, end;
+	bool is_of_log; /* of strace */
+	bool lacks_pid; /* in a log: the thread began before the file did */
+	bool has_found_host; /* in another source */
 };
 
 /* A source, as a member of a set of sources that share threads (union-find). */
 struct member {
 	size_t leader; /* an earlier source of its set, or itself */
+	int64_t first_end; /* of its spans */
 	bool has_records, has_host, has_grown;
 	size_t join; /* of a leader: the index, from 1, of its set in `census.joins` */
 };
@@ -29,7 +32,6 @@ struct counting {
 	struct census *census;
 	struct job *job;
 	struct member *members; /* by source */
-	outline *outlines;	/* by source */
 	struct thread *threads;
 	size_t count, capacity;
 	struct tc_intern ids;
@@ -57,9 +59,10 @@ static void read_thread(struct counting *c, size_t source)
 {
 	const struct tc_record *const record = &c->record;
 	const enum tc_format format = c->job->sources[source].format;
-	struct thread thread = { source, TC_NONE, number_of(c, tc_parser_of(format), PID, TID),
-				 0,	 0,	  0,
-				 0 };
+	const bool is_of_log = tc_format_plan(format)->comes_in_sets;
+	struct thread thread = {
+		source, TC_NONE, number_of(c, tc_parser_of(format), is_of_log ? TID : PID, TID),
+		.is_of_log = is_of_log, .lacks_pid = !tc_has(record, PID) };
 
 	tc_to_int(tc_get(record, COUNT), &thread.count);
 	tc_to_time(tc_get(record, START), &thread.start);
@@ -67,27 +70,19 @@ static void read_thread(struct counting *c, size_t source)
 	tc_to_time(tc_get(record, END), &thread.end);
 	c->census->start = TC_MIN(c->census->start, thread.start);
 	c->census->end = TC_MAX(c->census->end, thread.end);
-	if (!tc_format_plan(format)->has_parts || !(tc_has(record, PID) || tc_has(record, TID)))
+	if (!(tc_format_plan(format)->has_parts || is_of_log) ||
+	    !(tc_has(record, PID) || tc_has(record, TID)))
 		return;
+	c->members[source].first_end = TC_MIN(c->members[source].first_end, thread.first_end);
 	if (tc_has(record, HOST))
 		thread.process = number_of(c, "", HOST, tc_has(record, PID) ? PID : TID);
 	c->members[source].has_host |= tc_has(record, HOST);
-	c->outlines[source] += outline_of_thread(thread.process, thread.ids, thread.count,
-						 thread.start, thread.end);
 	TC_GROW(c->threads, c->capacity, c->count + 1);
 	c->threads[c->count++] = thread;
 }
 
 static void read_shard(struct counting *c, const struct shard *shard, struct tc_str text)
 {
-	const size_t first = (size_t)(shard->sources[0] - c->job->sources);
-
-	for (size_t i = 0; i < shard->count; i++) {
-		const size_t source = (size_t)(shard->sources[i] - c->job->sources);
-
-		c->members[source] = (struct member){ shard->joining ? first : source,
-						      .has_records = shard->joining };
-	}
 	for (struct tc_str line; tc_next_piece(&text, '\n', &line);) {
 		int64_t part = 1;
 
@@ -129,13 +124,14 @@ static void join(struct counting *c, const struct thread *one, const struct thre
  */
 static void join_by_hosts(struct counting *c, struct thread *last)
 {
-	for (const struct thread *thread = c->threads; thread < c->threads + c->count; thread++) {
+	for (struct thread *thread = c->threads; thread < c->threads + c->count; thread++) {
 		const bool has_host = thread->process != TC_NONE;
 		const struct thread *const earlier =
 			&last[has_host ? thread->process : thread->ids];
 
-		if (earlier->count)
+		if (earlier->count && !thread->has_found_host)
 			join(c, earlier, thread);
+		thread->has_found_host |= earlier->count != 0;
 		if (has_host)
 			last[thread->process] = last[thread->ids] = *thread;
 	}
@@ -155,6 +151,11 @@ static void warn_of_shared_ids(struct counting *c, const struct source *a, const
 	tc_buf_free(&advice);
 }
 
+static bool log_goes_on(const struct thread *thread, const struct thread *next)
+{
+	return next->count && next->lacks_pid && thread->end <= next->first_end;
+}
+
 /*
  * Without hosts, equal ids prove nothing, so times decide. Calls are written when they end. So if a
  * file continues another, its calls all end after the other's last, and some began before that.
@@ -170,9 +171,10 @@ static void join_by_times(struct counting *c, struct thread *later)
 
 		if (thread->process != TC_NONE)
 			continue;
-		if (goes_on && thread->count >= FULL_FILE)
+		if (thread->is_of_log ? log_goes_on(thread, next) :
+					goes_on && thread->count >= FULL_FILE)
 			join(c, thread, next);
-		else if (goes_on && next->start < thread->start)
+		else if (goes_on && !thread->is_of_log && next->start < thread->start)
 			warn_of_shared_ids(c, &c->job->sources[thread->source],
 					   &c->job->sources[next->source]);
 		*next = *thread;
@@ -188,16 +190,42 @@ static int by_source(const void *a, const void *b)
 					TC_ORDER(x->start, y->start);
 }
 
-static void find_joins(struct counting *c)
+static int by_time(const void *a, const void *b)
+{
+	const struct thread *const x = a, *const y = b;
+
+	return x->first_end != y->first_end ? TC_ORDER(x->first_end, y->first_end) :
+					      by_source(a, b);
+}
+
+static void join_in_order(struct counting *c, int (*order)(const void *, const void *))
 {
 	struct thread *const by_ids = tc_zeroed(c->ids.count, sizeof(*by_ids));
-	struct shards *const joins = &c->census->joins;
 
-	qsort(c->threads, c->count, sizeof(*c->threads), by_source);
+	qsort(c->threads, c->count, sizeof(*c->threads), order);
 	join_by_hosts(c, by_ids);
 	memset(by_ids, 0, c->ids.count * sizeof(*by_ids));
 	join_by_times(c, by_ids);
 	free(by_ids);
+}
+
+static int earlier_source_first(const void *a, const void *b, void *counting)
+{
+	const struct counting *const c = counting;
+	const struct source *const x = *(struct source *const *)a, *const y = *(struct source *const *)b;
+	const int order = TC_ORDER(c->members[x - c->job->sources].first_end,
+				   c->members[y - c->job->sources].first_end);
+
+	return order ? order : TC_ORDER(x, y);
+}
+
+/* Names keep apart the parts of traces that ran at once, but they may not be in the order of time. */
+static void find_joins(struct counting *c)
+{
+	struct shards *const joins = &c->census->joins;
+
+	join_in_order(c, by_source);
+	join_in_order(c, by_time);
 	for (size_t i = 0; i < c->job->count; i++) {
 		struct member *const leader = &c->members[leader_of(c, i)];
 
@@ -210,6 +238,25 @@ static void find_joins(struct counting *c)
 		}
 		add_to_shard(&joins->all[leader->join - 1], &c->job->sources[i]);
 	}
+	FOR_SHARDS (shard, joins)
+		qsort_r(shard->sources, shard->count, sizeof(struct source *), earlier_source_first, c);
+}
+
+static void check_records(const struct counting *c)
+{
+	struct job *const job = c->job;
+	bool has_any = false;
+
+	for (size_t i = 0; i < job->count; i++) {
+		has_any |= c->members[i].has_records;
+		if (!c->members[i].has_records && job->sources[i].paths.count)
+			add_warning(job, job->sources[i].name, "there are no records in it");
+	}
+	if (has_any || !tc_ok(job->tool))
+		return;
+	show_job_warnings(job);
+	tc_fail(job->tool, "%s: its traces are all empty; did the job end before it wrote them?",
+		job->operands.items[0]);
 }
 
 bool take_census(struct census *census, struct job *job, const struct shards *shards)
@@ -219,20 +266,17 @@ bool take_census(struct census *census, struct job *job, const struct shards *sh
 
 	*census = (struct census){ .start = INT64_MAX, .end = INT64_MIN };
 	c.members = tc_zeroed(job->count, sizeof(*c.members));
-	c.outlines = tc_zeroed(job->count, sizeof(*c.outlines));
+	for (size_t i = 0; i < job->count; i++)
+		c.members[i] = (struct member){ i, .first_end = INT64_MAX };
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)
 		tc_scanner_want(&c.scanner, tc_str_of(field_names[i]));
 	FOR_SHARDS (shard, shards)
 		if (read_file(job->tool, &text, shard->folder, THREADS_FILE))
 			read_shard(&c, shard, tc_content(&text));
-	for (size_t i = 0; i < job->count; i++)
-		if (!c.members[i].has_records)
-			add_warning(job, job->sources[i].name, "there are no records in it");
-	refuse_twins(job, c.outlines);
+	check_records(&c);
 	if (tc_ok(job->tool) && c.count && !job->settings->apart)
 		find_joins(&c);
 	free(c.members);
-	free(c.outlines);
 	free(c.threads);
 	tc_intern_free(&c.ids);
 	tc_scanner_free(&c.scanner);

@@ -77,10 +77,9 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 		pipecmd_arg(parser, "--apart");
 	if (strcmp(plan_of(shard)->stages->program, PARSER_WITH_SIBLINGS) == 0)
 		pipecmd_args(parser, "--job", chain->siblings.at, NULL);
-	choose_fields(parser, chain, plan_of(shard));
-	pipecmd_arg(parser, "--");
-	for (size_t i = 0; i < shard->count; i++)
-		with_arguments(parser, &shard->sources[i]->paths);
+	if (!chain->skips_ledger)
+		pipecmd_argf(parser, "--fingerprints=%s/" LEDGER_FILE, shard->folder);
+	pipecmd_argf(parser, "--files0-from=%s/" PATHS_FILE, shard->folder);
 }
 
 static pipecmd *with_nesting(pipecmd *command, const struct shard *shard, int64_t memory)
@@ -122,6 +121,7 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 			pipecmd_argf(last_of(stages), "--memory=%" PRId64, memory);
 	}
 	direct_parser(pipeline_get_command(stages, 0), chain, shard);
+	choose_fields(pipeline_get_command(stages, 0), chain, plan_of(shard));
 	pipeline_command(stages, with_nesting(nester, shard, memory));
 	pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
 	if (!chain->needs_hierarchy)
@@ -133,6 +133,18 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 				 stage("tc-where", "--quiet", "--", chain->settings->where, NULL));
 	pipeline_command(stages,
 			 chain->has_filters ? with_nesting(reducer, shard, memory) : reducer);
+	return stages;
+}
+
+pipeline *plan_ledger(const struct chain *chain, const struct shard *shard)
+{
+	const struct tc_stage *const first = plan_of(shard)->stages;
+	pipecmd *const parser = stage(first->program, first->option, "--fields=kind", NULL);
+	pipeline *const stages =
+		just(with_arguments(parser, flags_for(chain->settings, first->program)));
+
+	direct_parser(parser, chain, shard);
+	pipeline_want_outfile(stages, "/dev/null");
 	return stages;
 }
 

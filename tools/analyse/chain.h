@@ -6,6 +6,8 @@
 #include "stages.h"
 
 #define THREADS_FILE "threads"
+#define LEDGER_FILE "ledger" /* from the parser's --fingerprints */
+#define PATHS_FILE "paths"   /* for its --files0-from */
 
 /* What a run wants of every shard. Starts as { 0 }, but for the settings. */
 struct chain {
@@ -17,6 +19,7 @@ struct chain {
 	struct tc_list fields; /* all that the stages after the parser read */
 	bool needs_source;
 	struct tc_buf siblings; /* the path of their list; see siblings.h */
+	bool skips_ledger; /* no other file can ever be compared with the job's one */
 };
 
 /* Adds the fields that a stage says it reads. False if it refuses its options. */
@@ -25,6 +28,8 @@ bool learn_fields(struct chain *chain, pipecmd *command);
 void learn_filters(struct chain *chain, const struct job *job);
 /* `reducer` is tc-evidence, unless tc-hierarchy nests. Whichever nests leaves THREADS_FILE. */
 pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipecmd *reducer);
+/* Only the parser, which leaves LEDGER_FILE. */
+pipeline *plan_ledger(const struct chain *chain, const struct shard *shard);
 void chain_free(struct chain *chain);
 
 /* A pipeline that feeds these files to `merger`. It takes over the list. */

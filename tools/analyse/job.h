@@ -9,7 +9,7 @@
 struct source {
 	char *name;	      /* printable: the file's path within the root, or the set's pattern */
 	char *pattern;	      /* matches its files */
-	struct tc_list paths; /* as they are opened */
+	struct tc_list paths; /* as they are opened; less the copies, once those are known */
 	struct tc_buf stamp;  /* changes whenever the files or their treatment do */
 	int64_t size;
 	enum tc_format format;

@@ -94,6 +94,15 @@ static void put_traces(struct tc_buf *out, const struct settings *s, const struc
 	tc_list_free(&flags);
 }
 
+static size_t count_files(const struct job *job)
+{
+	size_t count = 0;
+
+	FOR_SOURCES (source, job)
+		count += source->paths.count;
+	return count;
+}
+
 void put_manifest(struct tc_buf *out, const struct job *job, const struct census *census,
 		  const char *timeline)
 {
@@ -102,7 +111,7 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	TC_PUT(out, "{\"kind\":\"job\"");
 	tc_put_text(out, "title", title);
 	tc_put_text(out, "where", job->settings->where);
-	tc_putf(out, ",\"files\":%zu", job->files.count);
+	tc_putf(out, ",\"files\":%zu", count_files(job));
 	if (census->start <= census->end) {
 		tc_put_key(out, "start");
 		tc_put_time(out, census->start);

@@ -1,5 +1,7 @@
 #include "reading.h"
 
+#include "chain.h"
+#include "copies.h"
 #include "disk.h"
 #include "hierarchy/lib/walk.h"
 #include "messages.h"
@@ -35,6 +37,19 @@ static struct shard *next_shard(struct progress *p)
 	return p->next < p->queue->count ? &p->queue->all[p->next++] : NULL;
 }
 
+/* A set may have more files than a command line can name. */
+static bool list_paths(struct tc_tool *t, const struct shard *shard)
+{
+	struct tc_buf list = { 0 };
+
+	for (size_t i = 0; i < shard->count; i++)
+		for (size_t p = 0; p < shard->sources[i]->paths.count; p++)
+			tc_putf(&list, "%s%c", shard->sources[i]->paths.items[p], 0);
+	write_file(t, shard->folder, PATHS_FILE, tc_content(&list));
+	tc_buf_free(&list);
+	return tc_ok(t);
+}
+
 static void start_shards(struct progress *p)
 {
 	const struct reading *const r = p->reading;
@@ -45,7 +60,7 @@ static void start_shards(struct progress *p)
 		tc_putf(&folder, "%s/%zu", r->scratch, r->pool->started);
 		shard->folder = tc_strdup(tc_content(&folder));
 		tc_buf_free(&folder);
-		if (make_folder(r->job->tool, shard->folder))
+		if (make_folder(r->job->tool, shard->folder) && list_paths(r->job->tool, shard))
 			pool_start(r->pool, r->plan(shard, r->context), p->started.count);
 		move_shard(&p->started, shard);
 	}
@@ -71,7 +86,7 @@ static void accept_shard(struct progress *p, struct shard *shard, struct tc_str 
 	const struct reading *const r = p->reading;
 	struct tc_tool *const t = r->job->tool;
 
-	if (!save_messages(t, shard, messages) || (r->keep && !r->keep(shard, r->context)))
+	if (!save_messages(t, shard, messages) || (r->cache && !cache_keep(r->cache, shard)))
 		return;
 	for (size_t i = 0; i < shard->count; i++) {
 		shard->sources[i]->done = true;
@@ -87,9 +102,11 @@ static void accept_shard(struct progress *p, struct shard *shard, struct tc_str 
 /* The sources could not be joined, so the results of reading them separately stay in use. */
 static void leave_apart(struct job *job, const struct shard *shard)
 {
-	add_warning(job, shard->sources[1]->name,
+	const struct source *const a = shard->sources[0], *const b = shard->sources[1];
+
+	add_warning(job, TC_MAX(a, b)->name,
 		    "it has the ids of %s, but their calls cross, so they were taken for two runs",
-		    shard->sources[0]->name);
+		    TC_MIN(a, b)->name);
 }
 
 /* If a shard fails, or warns without saying of which source, its sources are read one by one. */
@@ -139,7 +156,7 @@ bool read_shards(const struct reading *reading, struct shards *queue, struct sha
 	free_shards(&p.started);
 	if (p.bad)
 		tc_fail(t, "%zu trace%s could not be analysed%s", p.bad, p.bad == 1 ? "" : "s",
-			reading->keep ? "; the finished shards are kept" : "");
+			reading->cache ? "; the finished shards are kept" : "");
 	return tc_ok(t);
 }
 
@@ -151,32 +168,62 @@ bool read_sources(const struct reading *reading, struct shards *done)
 	return read_shards(reading, &queue, done);
 }
 
-/* Drops the shards that have a source which is done already, and marks the others' sources done. */
-static void keep_untouched(struct shards *from, struct shards *to)
+/* Like read_shards, for shards that follow from the first ones. An earlier run may have left them. */
+static bool read_derived(const struct reading *reading, struct shards *wanted, struct shards *done)
 {
-	FOR_SHARDS (shard, from) {
-		bool is_touched = false;
+	struct shards queue = { 0 };
 
-		for (size_t i = 0; i < shard->count; i++)
-			is_touched |= shard->sources[i]->done;
-		for (size_t i = 0; i < shard->count && !is_touched; i++)
-			shard->sources[i]->done = true;
-		if (!is_touched)
-			move_shard(to, shard);
+	FOR_SHARDS (shard, wanted) {
+		shard->is_derived = true;
+		move_shard(reading->cache && cache_fetch(reading->cache, shard) ? done : &queue,
+			   shard);
 	}
-	free_shards(from);
+	free_shards(wanted);
+	return read_shards(reading, &queue, done);
 }
 
-bool join_sources(const struct reading *reading, struct shards *done, struct census *census)
+/* Reads `newer`. A shard that has one of their sources, or a copy, is read again without those. */
+static bool replace_shards(const struct reading *reading, struct shards *done, struct shards *newer)
 {
-	struct shards earlier = *done;
+	struct shards earlier = *done, rests = { 0 };
 
-	if (!take_census(census, reading->job, done) || !census->joins.count)
-		return tc_ok(reading->job->tool);
 	*done = (struct shards){ 0 };
 	FOR_SOURCES (source, reading->job)
-		source->done = false;
-	read_shards(reading, &census->joins, done);
-	keep_untouched(&earlier, done);
-	return tc_ok(reading->job->tool) && read_sources(reading, done);
+		source->done = !source->paths.count;
+	read_derived(reading, newer, done);
+	FOR_SHARDS (shard, &earlier) {
+		struct shard rest = { 0 };
+
+		for (size_t i = 0; i < shard->count; i++)
+			if (!shard->sources[i]->done)
+				add_to_shard(&rest, shard->sources[i]);
+		const bool is_untouched = rest.count == shard->count;
+
+		if (rest.count && !is_untouched)
+			move_shard(&rests, &rest);
+		move_shard(is_untouched ? done : reading->replaced, shard);
+		free_shard(&rest);
+	}
+	free_shards(&earlier);
+	return read_derived(reading, &rests, done);
+}
+
+bool drop_copies(const struct reading *reading, struct shards *done)
+{
+	/* A set that has lost files may be read in another way, and is judged again. */
+	for (bool has_trimmed = true; has_trimmed && tc_ok(reading->job->tool);) {
+		struct shards trimmed = { 0 };
+		const size_t copies = leave_out_copies(reading->job, done, &trimmed);
+
+		has_trimmed = trimmed.count;
+		if (copies)
+			replace_shards(reading, done, &trimmed);
+	}
+	return tc_ok(reading->job->tool);
+}
+
+bool settle_sources(const struct reading *reading, struct shards *done, struct census *census)
+{
+	return drop_copies(reading, done) && take_census(census, reading->job, done) &&
+	       (!census->joins.count || replace_shards(reading, done, &census->joins));
 }

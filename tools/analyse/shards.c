@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define MOST_SOURCES 256 /* so that their paths fit on a command line */
+#define MOST_SOURCES 256 /* so that their names fit on a command line */
 #define FILE_COST 8192	 /* opening a file costs about as much as reading this many bytes */
 
 struct shard *add_shard(struct shards *shards)

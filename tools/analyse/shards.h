@@ -18,6 +18,7 @@ struct shard {
 	int64_t size;
 	char *folder;
 	enum joining joining;
+	bool is_derived; /* from what other shards showed, so it holds only while they do */
 };
 
 struct shards {

@@ -15,7 +15,7 @@
 struct summary {
 	struct job *job;
 	struct chain chain;
-	struct shards done;
+	struct shards done, replaced;
 	bool goes_by_ids; /* uses the ids of spans, which are unique only within a pipeline */
 };
 
@@ -47,6 +47,7 @@ static void prepare_chain(struct summary *s)
 	pipecmd *const trial = grouping("tc-evidence", settings);
 
 	chain->settings = settings;
+	chain->skips_ledger = s->job->files.count == 1;
 	add_named(named, &settings->keys);
 	add_named(named, &settings->values);
 	add_named(named, &settings->where_fields);
@@ -87,6 +88,19 @@ static pipeline *plan_shard(const struct shard *shard, const void *context)
 	return stages;
 }
 
+static pipeline *plan_search_for_copies(const struct shard *shard, const void *context)
+{
+	return plan_ledger(&((const struct summary *)context)->chain, shard);
+}
+
+/* What one pipeline has written cannot be taken back, so copies must be found before it starts. */
+static bool drop_copies_first(struct summary *s, struct reading search)
+{
+	search.plan = plan_search_for_copies;
+	return s->chain.skips_ledger ||
+	       (read_sources(&search, &s->done) && drop_copies(&search, &s->done));
+}
+
 /* Whether one run of one parser can take all of the sources, just as they are. */
 static bool can_join_all(const struct job *job)
 {
@@ -107,10 +121,13 @@ static bool read_in_one_pipeline(struct summary *s, const struct reading *readin
 	if (!can_join_all(s->job))
 		return tc_fail(s->job->tool, "the ids of spans need traces of one format, "
 					     "without --together, --apart or --salvage");
+	if (s->goes_by_ids && !drop_copies_first(s, *reading))
+		return false;
 	free_shards(&s->done);
 	add_shard(&queue)->joining = JOINED_FOR_GOOD;
 	FOR_SOURCES (source, s->job)
-		add_to_shard(queue.all, source);
+		if (source->paths.count)
+			add_to_shard(queue.all, source);
 	return read_shards(reading, &queue, &s->done);
 }
 
@@ -118,7 +135,7 @@ static bool read_in_shards(struct summary *s, const struct reading *reading)
 {
 	struct census census;
 
-	return read_sources(reading, &s->done) && join_sources(reading, &s->done, &census);
+	return read_sources(reading, &s->done) && settle_sources(reading, &s->done, &census);
 }
 
 static void merge_partials(struct summary *s, struct pool *pool)
@@ -137,7 +154,7 @@ static void merge_partials(struct summary *s, struct pool *pool)
 static void summarise(struct job *job, struct pool *pool, const char *scratch)
 {
 	struct summary s = { .job = job };
-	const struct reading reading = { job, pool, scratch, plan_shard, NULL, &s, pool->size };
+	const struct reading reading = { job, pool, scratch, plan_shard, &s, pool->size, NULL, &s.replaced };
 
 	prepare_chain(&s);
 	if (list_siblings(job, scratch, &s.chain.siblings) &&
@@ -148,6 +165,7 @@ static void summarise(struct job *job, struct pool *pool, const char *scratch)
 		merge_partials(&s, pool);
 	chain_free(&s.chain);
 	free_shards(&s.done);
+	free_shards(&s.replaced);
 }
 
 void write_summary(struct job *job)

@@ -327,5 +327,5 @@ int main(int argc, char **argv)
 	job_free(&p.job);
 	metadata_free(&p.metadata);
 	writer_free(&p.writer);
-	return tc_close(&p.tool);
+	return tc_close_parser(&p.tool);
 }

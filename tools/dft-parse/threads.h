@@ -26,6 +26,7 @@ struct process {
 
 struct thread {
 	uint32_t process, tid, name;
+	uint32_t strands[2]; /* in the ledger, plus 1: of its events without a host, and with */
 	bool has_events;
 	int64_t last_time;
 };

@@ -67,6 +67,35 @@ static inline struct tc_str find_file(struct writer *writer, const struct tc_rec
 	return tc_get(record, ARG_FNAME);
 }
 
+/* It goes by what the event's own line says, since a part of a split trace has no more. */
+__attribute__((noinline)) static uint32_t find_strand(const struct metadata *metadata,
+						      const struct event *event)
+{
+	const struct tc_record *const record = event->record;
+	const struct threads *const threads = &metadata->threads;
+	const uint32_t rank = metadata->traces[process_of(threads, event->thread)->trace].rank;
+	const uint64_t host = tc_mix_text(0, tc_get(record, host_field_of(event)));
+
+	return tc_strand_of(tc_mix_text(tc_mix_text(0, threads_text(threads, rank)),
+					tc_unquoted(tc_get(record, PID))),
+			    tc_mix_text(host, tc_unquoted(tc_get(record, TID))));
+}
+
+/* Half of a call has other times in a part than in the whole, so it is not noted. */
+static inline void note_event(const struct metadata *metadata, const struct event *event)
+{
+	if (!tc_ledger.is_open || event->unfinished || event->unmatched || event->lost_time)
+		return;
+	uint32_t *const strand =
+		&metadata->threads.by_id.values[event->thread].strands[host_field_of(event) != 0];
+
+	if (TC_UNLIKELY(!*strand))
+		*strand = find_strand(metadata, event) + 1;
+	tc_note_in_strand(*strand - 1,
+			  tc_mix_text(0, tc_get(event->record, NAME)) + (uint64_t)event->dur * 0x9e3779b97f4a7c15,
+			  event->start + TC_MAX(event->dur, 0));
+}
+
 void write_event(struct writer *writer, const struct event *event)
 {
 	struct tc_tool *const t = writer->tool;
@@ -105,6 +134,7 @@ void write_event(struct writer *writer, const struct event *event)
 		to = print_args(to, &keys[OUT_ARGS], event, used_up, &writer->kept_args);
 	tc_commit(&t->out.buf, to);
 	tc_end(t);
+	note_event(writer->metadata, event);
 }
 
 void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview,

@@ -59,5 +59,5 @@ int main(int argc, char **argv)
 	tc_calls_free(&p.known_calls);
 	tc_buf_free(&p.event.made_text);
 	tc_buf_free(&p.saved_line);
-	return tc_close(&p.tool);
+	return tc_close_parser(&p.tool);
 }

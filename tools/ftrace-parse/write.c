@@ -146,6 +146,10 @@ void write_event(struct parser *p, const struct event *event, struct tc_str fram
 		put_stack(&out->buf, frames);
 	tc_key_json(out, SOURCE, p->source);
 	tc_end(&p->tool);
+	if (tc_ledger.is_open)
+		tc_note_event(0, header->tid, event->name,
+			      tc_mix_text((uint64_t)header->cpu, event->body),
+			      header->ts == UNKNOWN ? TC_UNTIMED : header->ts);
 }
 
 void write_span(struct parser *p, const struct span *span)
@@ -155,6 +159,7 @@ void write_span(struct parser *p, const struct span *span)
 	p->trace.backwards += span->end.ts < span->start.ts;
 	if (span->end.ts < span->start.ts || !tc_ok(&p->tool))
 		return;
+	tc_note_event(0, span->tid, span->name, (uint64_t)span->start.ts, span->end.ts);
 	struct writer w = begin(tc_begin(&p->tool), out, span->name.size);
 
 	if (span->is_async)

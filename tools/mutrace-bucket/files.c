@@ -37,7 +37,9 @@ bool read_logs_in(struct tc_tool *t, const char *directory)
 	}
 	free(entries);
 	tc_buf_free(&path);
-	return tc_ok(t) && tc_read_from(t, t->files.items, t->files.count);
+	if (tc_ok(t) && tc_read_from(t, t->files.items, t->files.count))
+		tc_open_ledger(t, NULL);
+	return tc_ok(t);
 }
 
 /* A.B.C gives A_B_p.C, A.C gives A_p.C, and A gives A_p.log. */

@@ -90,6 +90,7 @@ static void convert_log(struct bucketer *b)
 
 		if (!fault) {
 			tc_mark_understood(t->in);
+			tc_note_event(0, line.tid, text, 0, timestamp_of(&line));
 			convert_line(b, &line);
 		} else if (tc_starts(tc_trim(text), TC_STR("#"))) {
 			tc_mend(t, "took a line that starts with # for a comment");
@@ -175,5 +176,5 @@ int main(int argc, char **argv)
 		run(&b);
 	tc_intern_free(&b.objects);
 	tc_intern_free(&b.outputs.paths);
-	return tc_close(&b.tool);
+	return tc_close_parser(&b.tool);
 }

@@ -114,5 +114,5 @@ int main(int argc, char **argv)
 						   .wants_spans = only != ONLY_EVENTS });
 	}
 	free_kernel_events(&events);
-	return tc_close(&t);
+	return tc_close_parser(&t);
 }

@@ -102,6 +102,9 @@ void write_record(struct trace *trace, const struct record *record)
 
 	if (!(is_event ? trace->wants_events : trace->wants_spans))
 		return;
+	if (!record->is_unfinished)
+		tc_note_event(record->task ? 0 : record->pid, record->task ? record->task->tid : 0,
+			      record->name, (uint64_t)record->start.ts, now);
 	tc_begin(trace->tool);
 	if (record->kind != SPAN)
 		tc_key_json(out, KIND, is_event ? TC_STR("\"event\"") : TC_STR("\"async\""));
@@ -127,6 +130,7 @@ void write_sample(struct trace *trace, struct task *task, int64_t ts, int64_t cp
 {
 	struct tc_output *const out = &trace->tool->out;
 
+	tc_note_event(0, task->tid, event, (uint64_t)cpu, ts);
 	tc_begin(trace->tool);
 	tc_key_json(out, KIND, TC_STR("\"sample\""));
 	tc_key_json(out, STACK, stack);

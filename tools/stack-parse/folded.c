@@ -74,6 +74,7 @@ static void write_sample(struct parser *p, struct tc_str stack, tc_wide count)
 		tc_put_wide(&t->out.buf, count, COUNT_SCALE);
 	tc_key_string(&t->out, UNIT, tc_str_of(p->unit));
 	end_sample(t);
+	tc_note_event(0, 0, stack, (uint64_t)count, TC_UNTIMED);
 }
 
 /* A file looks like a diff while each line ends in two numbers, after a stack of its own. */

@@ -62,5 +62,5 @@ int main(int argc, char **argv)
 
 	if (tc_open_parser(&p.tool, &spec, argc, argv))
 		run(&p, format);
-	return tc_close(&p.tool);
+	return tc_close_parser(&p.tool);
 }

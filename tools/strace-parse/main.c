@@ -1,4 +1,5 @@
 /* tc-strace-parse: strace's logs as spans and events. Holds the live threads and descriptors. */
+#include "parts.h"
 #include "runs.h"
 #include "sets.h"
 
@@ -9,6 +10,7 @@ static void read_all(struct tc_tool *t)
 	struct writer writer;
 
 	init_writer(&writer, t);
+	order_parts(t, &signatures);
 	find_sets(&sets, t, &signatures);
 	while (tc_next_file(t))
 		if (!read_set(&sets, &writer, &signatures))
@@ -33,5 +35,5 @@ int main(int argc, char **argv)
 
 	if (tc_open_parser(&t, &spec, argc, argv))
 		read_all(&t);
-	return tc_close(&t);
+	return tc_close_parser(&t);
 }

@@ -399,8 +399,19 @@ static void foresee_fifo(struct run *run, struct reader *reader, struct line *li
 	run->files.opens_fifo = opens_fifo(reader, line);
 }
 
+/* Lines are noted, and not calls, since they stay the same wherever a log is cut. */
+static void note_line(const struct line *line)
+{
+	if (tc_ledger.is_open)
+		tc_note_event(0, line->tid, line->name,
+			      tc_mix_text(tc_mix((uint64_t)line->dur, (uint64_t)line->result << 32),
+					  line->args),
+			      line->ts == UNKNOWN || line->decimals < 6 ? TC_UNTIMED : line->ts);
+}
+
 int64_t follow_line(struct run *run, struct reader *reader, struct line *line)
 {
+	note_line(line);
 	if (TC_UNLIKELY(run->threads.changes > run->next_sweep))
 		drop_dormant(run);
 	struct thread *const thread = owner_of(run, reader, line);

@@ -1,5 +1,7 @@
 #include "runs.h"
 
+#include "parts.h"
+
 struct labelled_run {
 	struct reader reader;
 	struct run run;
@@ -56,10 +58,9 @@ void read_log(const struct writer *writer, struct signatures *signatures)
 {
 	struct log log = { .writer = writer, .signatures = signatures };
 	struct labelled_run *const plain = read_labelled(&log);
-	struct line line;
 
-	while (plain && read_line(&plain->reader, &line))
-		follow_line(&plain->run, &plain->reader, &line);
+	if (plain)
+		follow_parts(&plain->run, &plain->reader);
 	TC_MAP_FOR (one, &log.runs) {
 		end_reader(&one->reader);
 		end_run(&one->run);

@@ -1,6 +1,8 @@
 #include "parser.h"
 
 #include "sift.h"
+
+#include <errno.h>
 #include "urls.h"
 
 static void list_traces(struct tc_log *log, char *const *paths, size_t count,
@@ -32,8 +34,26 @@ static const char *advise(const char *tool, struct tc_str start, bool only_if_ce
 
 const struct tc_sifter tc_trace_sifter = { list_traces, advise };
 
+static void add_listed_files(struct tc_tool *t, const char *path)
+{
+	FILE *const list = fopen(path, "re");
+	char *name = NULL;
+	size_t room = 0;
+
+	while (list && getdelim(&name, &room, '\0', list) > 0)
+		tc_list_add(&t->files, tc_str_of(name));
+	if (!list || ferror(list))
+		tc_fail(t, "%s: %s", path, strerror(errno));
+	else if (!t->files.count)
+		tc_fail(t, "%s: it names no files", path);
+	if (list)
+		fclose(list);
+	free(name);
+}
+
 bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
 {
+	const char *list = NULL, *fingerprints = NULL;
 	const struct tc_option options[] = {
 		{ "fields", 'f', TC_LIST, &t->kept_fields, "LIST",
 		  "write only these fields, and kind" },
@@ -44,6 +64,10 @@ bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, cha
 		  "fail on a fault, even if it can be mended" },
 		{ "salvage", 0, TC_FLAG, &t->salvage, NULL,
 		  "skip what cannot be read, instead of failing" },
+		{ "files0-from", 0, TC_TEXT, &list, "FILE",
+		  "also read the files that it names, as find -print0 does" },
+		{ "fingerprints", 0, TC_TEXT, &fingerprints, "FILE",
+		  "for tc-analyse: leave it to that to find copies" },
 		{ 0 },
 	};
 
@@ -53,7 +77,17 @@ bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, cha
 		tc_misuse(t, "give --source or --no-source, not both");
 	if (tc_ok(t))
 		tc_choose_keys(t);
-	return tc_connect(t, &tc_trace_sifter);
+	if (tc_ok(t) && list)
+		add_listed_files(t, list);
+	if (tc_connect(t, &tc_trace_sifter))
+		tc_open_ledger(t, fingerprints);
+	return tc_ok(t);
+}
+
+int tc_close_parser(struct tc_tool *t)
+{
+	tc_close_ledger();
+	return tc_close(t);
 }
 
 struct tc_str tc_peek(struct tc_input *in, size_t size)

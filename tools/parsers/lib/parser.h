@@ -4,6 +4,7 @@
 
 #include "format.h"
 #include "keys.h"
+#include "ledger.h"
 
 /* The code of the warning that a trace uses hashes whose names are not in the files read. */
 #define TC_UNRESOLVED_HASHES "unresolved-hashes"
@@ -12,8 +13,9 @@
 
 extern const struct tc_sifter tc_trace_sifter;
 
-/* tc_open, with --fields, --source, --strict and --salvage. */
+/* tc_open and tc_close, with a parser's options. In between, note each event in ledger.h. */
 bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv);
+int tc_close_parser(struct tc_tool *t);
 
 /* Reads until `size` bytes are unread or the file ends, and gives the unread bytes. */
 struct tc_str tc_peek(struct tc_input *in, size_t size);

@@ -1,11 +1,11 @@
-/* Picks the traces among some files, so that each counts once and nothing else counts at all. */
+/* Picks the traces among some files, so that nothing else counts. overlap.h finds the copies. */
 #ifndef TC_SIFT_H
 #define TC_SIFT_H
 
 #include "folders.h"
 
 /*
- * Gives each file its format, and drops strays and copies. False if no trace is left; but with
+ * Gives each file its format, and drops the strays. False if no trace is left; but with
  * `trusts_names`, files that were named are then kept, for a parser to say what is wrong with them.
  */
 bool tc_sift(struct tc_files *files, bool trusts_names);

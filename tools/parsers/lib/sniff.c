@@ -139,26 +139,3 @@ enum tc_format tc_sniff(const char *path, struct tc_start *start)
 	close_reader(reader);
 	return format;
 }
-
-struct tc_difference tc_compare_files(const char *a, const char *b)
-{
-	const struct reader one = open_reader(a), other = open_reader(b);
-	struct tc_difference difference = { 0 };
-
-	while (!difference.order && !difference.is_at_end) {
-		const struct tc_str x = tc_stream_peek(one.stream, 1);
-		const struct tc_str y = tc_stream_peek(other.stream, 1);
-		const size_t size = TC_MIN(x.size, y.size);
-
-		difference.is_at_end = !size;
-		difference.order = size ? memcmp(x.at, y.at, size) : TC_ORDER(x.size, y.size);
-		for (size_t i = 0; size && difference.order && x.at[i] == y.at[i]; i++)
-			difference.common++;
-		difference.common += difference.order ? 0 : (int64_t)size;
-		one.stream->used += size;
-		other.stream->used += size;
-	}
-	close_reader(one);
-	close_reader(other);
-	return difference;
-}

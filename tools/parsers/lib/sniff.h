@@ -15,12 +15,4 @@ struct tc_start {
 enum tc_format tc_sniff(const char *path, struct tc_start *start);
 void tc_read_start(struct tc_start *start, const char *path, size_t size);
 
-struct tc_difference {
-	int order;	/* of the contents, as from memcmp */
-	int64_t common; /* the bytes before it */
-	bool is_at_end; /* of one of them: the other starts with all that it has */
-};
-
-struct tc_difference tc_compare_files(const char *a, const char *b);
-
 #endif
