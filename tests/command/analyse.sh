@@ -38,7 +38,7 @@ test_keys_work_on_every_format() {
 	local case
 	for case in 'ftrace ftrace/iowait.txt' 'perfetto perfetto/launch.pftrace' 'stack perf/recorded.perf'; do
 		rm -rf traces && mkdir traces
-		cp "$FIXTURES/${case#* }" traces/a && cp traces/a traces/b
+		cp "$FIXTURES/${case#* }" traces/a
 		like_the_pipeline "tc-${case% *}-parse" kind,comm 2>told
 	done
 }

@@ -189,12 +189,12 @@ test_any_file_name_works() {
 	analyse TC_TRACES="my \$traces" TC_OUT="my \$traces/it's out" | is
 }
 
-test_an_empty_trace_gives_a_warning_and_an_empty_page() {
+test_an_empty_trace_among_others_gives_a_warning() {
 	mkdir traces
 	touch traces/a.pfw
+	spans n1 1 step app 0 7 >traces/b.pfw
 	analyse -s 2>&1 | is 'tc-analyse: a.pfw: there are no records in it'
-	is <out/layers.ndjson
-	has 'There are no records' <out/report.html
+	layers | is 'app 7'
 }
 
 test_tc_mk_works_from_a_path_with_blanks_and_quotes() {

@@ -258,7 +258,7 @@ test_other_formats_are_told_apart() {
 }
 
 test_fields_and_source() {
-	printf 'a-1 [000] 1.0: e: x=1 y=2\n%.0s' 1 2 | tee one >two
+	printf 'a-1 [000] 1.0: e: x=1 y=2\n%.0s' 1 2 | tee one | sed 's/x=1/x=2/' >two
 	tc-ftrace-parse --fields tid,args.y,source one two | uniq |
 		is '{"kind":"event","tid":1,"args":{"y":2},"source":"one"}' '{"kind":"event","tid":1,"args":{"y":2},"source":"two"}'
 }

@@ -2,6 +2,7 @@
 
 #include "chain.h"
 #include "disk.h"
+#include "parsers/lib/sniff.h"
 #include "warnings.h"
 
 #include <stdlib.h>
@@ -16,7 +17,6 @@ struct thread {
 	uint32_t ids;	  /* its parser, pid and tid; in a log, without the pid */
 	int64_t count, start, first_end, end;
 	bool is_of_log; /* of strace */
-	bool lacks_pid; /* in a log: the thread began before the file did */
 	bool has_found_host; /* in another source */
 };
 
@@ -25,6 +25,7 @@ struct member {
 	size_t leader; /* an earlier source of its set, or itself */
 	int64_t first_end; /* of its spans */
 	bool has_records, has_host, has_grown;
+	bool has_been_seen, starts_run; /* of a log: see log_goes_on */
 	size_t join; /* of a leader: the index, from 1, of its set in `census.joins` */
 };
 
@@ -62,7 +63,7 @@ static void read_thread(struct counting *c, size_t source)
 	const bool is_of_log = tc_format_plan(format)->comes_in_sets;
 	struct thread thread = {
 		source, TC_NONE, number_of(c, tc_parser_of(format), is_of_log ? TID : PID, TID),
-		.is_of_log = is_of_log, .lacks_pid = !tc_has(record, PID) };
+		.is_of_log = is_of_log };
 
 	tc_to_int(tc_get(record, COUNT), &thread.count);
 	tc_to_time(tc_get(record, START), &thread.start);
@@ -151,9 +152,32 @@ static void warn_of_shared_ids(struct counting *c, const struct source *a, const
 	tc_buf_free(&advice);
 }
 
-static bool log_goes_on(const struct thread *thread, const struct thread *next)
+static bool starts_with_exec(const char *path)
 {
-	return next->count && next->lacks_pid && thread->end <= next->first_end;
+	struct tc_start start = { 0 };
+	struct tc_str line = TC_STR("");
+
+	tc_read_start(&start, path, TC_SAMPLE_SIZE);
+	struct tc_str text = tc_content(&start.text);
+	const bool has_exec =
+		tc_next_piece(&text, '\n', &line) && memmem(line.at, line.size, "execve(", 7);
+
+	tc_buf_free(&start.text);
+	return has_exec;
+}
+
+/* Runs in containers have the same ids too, but each begins by starting its program. */
+static bool log_goes_on(struct counting *c, const struct thread *thread, const struct thread *next)
+{
+	const struct tc_list *const paths = &c->job->sources[next->source].paths;
+	struct member *const member = &c->members[next->source];
+
+	if (!next->count || thread->end > next->first_end)
+		return false;
+	for (size_t i = 0; !member->has_been_seen && i < paths->count; i++)
+		member->starts_run |= starts_with_exec(paths->items[i]);
+	member->has_been_seen = true;
+	return !member->starts_run;
 }
 
 /*
@@ -171,7 +195,7 @@ static void join_by_times(struct counting *c, struct thread *later)
 
 		if (thread->process != TC_NONE)
 			continue;
-		if (thread->is_of_log ? log_goes_on(thread, next) :
+		if (thread->is_of_log ? log_goes_on(c, thread, next) :
 					goes_on && thread->count >= FULL_FILE)
 			join(c, thread, next);
 		else if (goes_on && !thread->is_of_log && next->start < thread->start)
@@ -255,7 +279,7 @@ static void check_records(const struct counting *c)
 	if (has_any || !tc_ok(job->tool))
 		return;
 	show_job_warnings(job);
-	tc_fail(job->tool, "%s: its traces are all empty; did the job end before it wrote them?",
+	tc_fail(job->tool, "%s: its traces are all empty; did the job fail?",
 		job->operands.items[0]);
 }
 

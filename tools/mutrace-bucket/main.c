@@ -90,7 +90,8 @@ static void convert_log(struct bucketer *b)
 
 		if (!fault) {
 			tc_mark_understood(t->in);
-			tc_note_event(0, line.tid, text, 0, timestamp_of(&line));
+			if (!b->output_dir) /* there, logs are never added up */
+				tc_note_event(0, line.tid, text, 0, timestamp_of(&line));
 			convert_line(b, &line);
 		} else if (tc_starts(tc_trim(text), TC_STR("#"))) {
 			tc_mend(t, "took a line that starts with # for a comment");

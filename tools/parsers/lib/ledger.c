@@ -39,10 +39,16 @@ static size_t held_prints(void)
 	return (size_t)(tc_ledger.next - books.prints);
 }
 
+static void fail_to_write(struct tc_tool *t, const char *path)
+{
+	tc_tell(&t->log, (struct tc_message){ .level = TC_FAILURE, .code = TC_CANNOT_WRITE },
+		"cannot write %s: %s", path, strerror(errno));
+}
+
 static void write_out(const void *bytes, size_t size)
 {
 	if (!tc_write_all(books.fd, (struct tc_str){ bytes, size }))
-		tc_fail(books.tool, "%s: %s", books.path, strerror(errno));
+		fail_to_write(books.tool, books.path);
 }
 
 static size_t padded_size(const char *path)
@@ -217,7 +223,7 @@ void tc_open_ledger(struct tc_tool *t, const char *path)
 	const int fd = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
 
 	if (path && fd < 0) {
-		tc_fail(t, "%s: %s", path, strerror(errno));
+		fail_to_write(t, path);
 	} else if (!tc_ledger.is_open && (path || tc_input_paths(t->in)->count > 1)) {
 		books = (struct books){ t, path, fd, .prints = tc_resize(NULL, room, WORD) };
 		tc_ledger = (struct tc_ledger){ true, NULL, books.prints, books.prints + room, 0 };
@@ -266,7 +272,7 @@ void tc_close_ledger(void)
 		(books.path ? finish_file : refuse_overlaps)();
 	}
 	if (books.path && close(books.fd) != 0)
-		tc_fail(books.tool, "%s: %s", books.path, strerror(errno));
+		fail_to_write(books.tool, books.path);
 	free(books.prints);
 	tc_buf_free(&books.table);
 	TC_MAP_FREE(&books.strands);
