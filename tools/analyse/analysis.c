@@ -96,12 +96,10 @@ static bool update(struct analysis *a, size_t unread)
 
 	pool_open(&pool, t, (size_t)s->jobs);
 	char *const scratch = make_scratch(t, a->cache.folder.at, "scratch");
-	const struct reading reading = { a->job,
-					 &pool,
-					 scratch,
-					 plan_shard,
-					 a,
-					 unread <= FEW_FILES ? FEW_FILES : many, &a->cache, &a->replaced };
+	const struct reading reading = { a->job,    &pool,
+					 scratch,   plan_shard,
+					 a,	    unread <= FEW_FILES ? FEW_FILES : many,
+					 &a->cache, &a->replaced };
 
 	if (scratch && prepare_chain(a) && list_siblings(a->job, scratch, &a->chain.siblings) &&
 	    read_sources(&reading, &a->done) && !s->task)

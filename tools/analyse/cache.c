@@ -146,8 +146,8 @@ void cache_close(struct cache *cache)
 }
 
 /*
- * A shard's stamp holds how it was made and its sources' stamps, each ended by a zero byte. The seal
- * ends it: a checksum of that text, of the treatment and of the shard's files.
+ * A shard's stamp holds how it was made and its sources' stamps, each ended by a zero byte. The
+ * seal ends it: a checksum of that text, of the treatment and of the shard's files.
  */
 static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char *folder)
 {
@@ -190,7 +190,8 @@ static bool accept_if_whole(const struct cache *cache, const struct shard *shard
 
 /*
  * Fills in a cached shard from its stamp. `stamps` has the job's sources' stamps, in their order.
- * False if the shard is damaged or derived, or if one of its sources has changed or is in another shard.
+ * False if the shard is damaged or derived, or if one of its sources has changed or is in another
+ * shard.
  */
 static bool read_stamp(const struct cache *cache, const struct tc_intern *stamps,
 		       struct tc_str stamp, struct shard *shard)

@@ -16,13 +16,13 @@ struct thread {
 	uint32_t process; /* its host and pid; TC_NONE without a host */
 	uint32_t ids;	  /* its parser, pid and tid; in a log, without the pid */
 	int64_t count, start, first_end, end;
-	bool is_of_log; /* of strace */
+	bool is_of_log;	     /* of strace */
 	bool has_found_host; /* in another source */
 };
 
 /* A source, as a member of a set of sources that share threads (union-find). */
 struct member {
-	size_t leader; /* an earlier source of its set, or itself */
+	size_t leader;	   /* an earlier source of its set, or itself */
 	int64_t first_end; /* of its spans */
 	bool has_records, has_host, has_grown;
 	bool has_been_seen, starts_run; /* of a log: see log_goes_on */
@@ -61,9 +61,9 @@ static void read_thread(struct counting *c, size_t source)
 	const struct tc_record *const record = &c->record;
 	const enum tc_format format = c->job->sources[source].format;
 	const bool is_of_log = tc_format_plan(format)->comes_in_sets;
-	struct thread thread = {
-		source, TC_NONE, number_of(c, tc_parser_of(format), is_of_log ? TID : PID, TID),
-		.is_of_log = is_of_log };
+	struct thread thread = { source, TC_NONE,
+				 number_of(c, tc_parser_of(format), is_of_log ? TID : PID, TID),
+				 .is_of_log = is_of_log };
 
 	tc_to_int(tc_get(record, COUNT), &thread.count);
 	tc_to_time(tc_get(record, START), &thread.start);
@@ -236,14 +236,16 @@ static void join_in_order(struct counting *c, int (*order)(const void *, const v
 static int earlier_source_first(const void *a, const void *b, void *counting)
 {
 	const struct counting *const c = counting;
-	const struct source *const x = *(struct source *const *)a, *const y = *(struct source *const *)b;
+	const struct source *const x = *(struct source *const *)a, *const y = *(
+									   struct source *const *)b;
 	const int order = TC_ORDER(c->members[x - c->job->sources].first_end,
 				   c->members[y - c->job->sources].first_end);
 
 	return order ? order : TC_ORDER(x, y);
 }
 
-/* Names keep apart the parts of traces that ran at once, but they may not be in the order of time. */
+/* Names keep apart the parts of traces that ran at once, but they may not be in the order of time.
+ */
 static void find_joins(struct counting *c)
 {
 	struct shards *const joins = &c->census->joins;
@@ -263,7 +265,8 @@ static void find_joins(struct counting *c)
 		add_to_shard(&joins->all[leader->join - 1], &c->job->sources[i]);
 	}
 	FOR_SHARDS (shard, joins)
-		qsort_r(shard->sources, shard->count, sizeof(struct source *), earlier_source_first, c);
+		qsort_r(shard->sources, shard->count, sizeof(struct source *), earlier_source_first,
+			c);
 }
 
 static void check_records(const struct counting *c)

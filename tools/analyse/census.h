@@ -9,7 +9,8 @@ struct census {
 	struct shards joins; /* each has sources that seem to be files of one trace */
 };
 
-/* Also warns of each source that has no records, and fails if none has any. The caller frees `joins`. */
+/* Also warns of each source that has no records, and fails if none has any. The caller frees
+ * `joins`. */
 bool take_census(struct census *census, struct job *job, const struct shards *shards);
 
 #endif

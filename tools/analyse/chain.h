@@ -19,7 +19,7 @@ struct chain {
 	struct tc_list fields; /* all that the stages after the parser read */
 	bool needs_source;
 	struct tc_buf siblings; /* the path of their list; see siblings.h */
-	bool skips_ledger; /* no other file can ever be compared with the job's one */
+	bool skips_ledger;	/* no other file can ever be compared with the job's one */
 };
 
 /* Adds the fields that a stage says it reads. False if it refuses its options. */

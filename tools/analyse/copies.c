@@ -24,9 +24,10 @@ static struct tc_str map_ledger(const struct shard *shard)
 	struct tc_buf path = { 0 };
 	const int fd = open(path_in(&path, shard->folder, LEDGER_FILE), O_RDONLY | O_CLOEXEC);
 	struct stat info;
-	const char *const at = fd < 0 || fstat(fd, &info) != 0 ?
-				       MAP_FAILED :
-				       mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	const char *const at =
+		fd < 0 || fstat(fd, &info) != 0 ?
+			MAP_FAILED :
+			mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 
 	if (fd >= 0)
 		close(fd);
@@ -95,11 +96,12 @@ static size_t trim(const struct audit *a, struct source *source)
 			char *const other = printable(a->accounts.all[overlap->other].path);
 
 			if (has_original)
-				tc_leave_out(&a->job->files, path, "its events are all in %s%s", other,
-					     overlap->has_more ? " and others" : "");
+				tc_leave_out(&a->job->files, path, "its events are all in %s%s",
+					     other, overlap->has_more ? " and others" : "");
 			else
-				add_warning(a->job, source->name, "left out: its events are all in %s%s",
-					    other, overlap->has_more ? " and others" : "");
+				add_warning(a->job, source->name,
+					    "left out: its events are all in %s%s", other,
+					    overlap->has_more ? " and others" : "");
 			free(other);
 		}
 		tc_putf(&source->stamp, "without %s\n", path);

@@ -1,4 +1,5 @@
-/* Finds the files whose events are all in other files, from the fingerprints that the parsers left. */
+/* Finds the files whose events are all in other files, from the fingerprints that the parsers left.
+ */
 #ifndef COPIES_H
 #define COPIES_H
 

@@ -168,7 +168,8 @@ bool read_sources(const struct reading *reading, struct shards *done)
 	return read_shards(reading, &queue, done);
 }
 
-/* Like read_shards, for shards that follow from the first ones. An earlier run may have left them. */
+/* Like read_shards, for shards that follow from the first ones. An earlier run may have left them.
+ */
 static bool read_derived(const struct reading *reading, struct shards *wanted, struct shards *done)
 {
 	struct shards queue = { 0 };

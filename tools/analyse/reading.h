@@ -13,7 +13,7 @@ struct reading {
 	/* The pipeline that fills the shard's folder. */
 	pipeline *(*plan)(const struct shard *shard, const void *context);
 	const void *context;
-	size_t shard_count; /* how many shards the sources should be dealt to */
+	size_t shard_count;	   /* how many shards the sources should be dealt to */
 	const struct cache *cache; /* or NULL */
 	struct shards *replaced; /* gets the finished shards that others have taken the place of */
 };

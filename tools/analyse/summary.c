@@ -154,7 +154,8 @@ static void merge_partials(struct summary *s, struct pool *pool)
 static void summarise(struct job *job, struct pool *pool, const char *scratch)
 {
 	struct summary s = { .job = job };
-	const struct reading reading = { job, pool, scratch, plan_shard, &s, pool->size, NULL, &s.replaced };
+	const struct reading reading = { job, pool,	  scratch, plan_shard,
+					 &s,  pool->size, NULL,	   &s.replaced };
 
 	prepare_chain(&s);
 	if (list_siblings(job, scratch, &s.chain.siblings) &&

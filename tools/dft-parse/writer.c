@@ -92,7 +92,8 @@ static inline void note_event(const struct metadata *metadata, const struct even
 	if (TC_UNLIKELY(!*strand))
 		*strand = find_strand(metadata, event) + 1;
 	tc_note_in_strand(*strand - 1,
-			  tc_mix_text(0, tc_get(event->record, NAME)) + (uint64_t)event->dur * 0x9e3779b97f4a7c15,
+			  tc_mix_text(0, tc_get(event->record, NAME)) +
+				  (uint64_t)event->dur * 0x9e3779b97f4a7c15,
 			  event->start + TC_MAX(event->dur, 0));
 }
 

@@ -95,7 +95,8 @@ static void finish_sample(struct reader *r)
 		tc_key_time(out, TS, h->time);
 	end_sample(r->tool);
 	if (tc_ledger.is_open)
-		tc_note_event(0, h->tid, h->comm, tc_mix_text((uint64_t)h->period, tc_content(&r->names)),
+		tc_note_event(0, h->tid, h->comm,
+			      tc_mix_text((uint64_t)h->period, tc_content(&r->names)),
 			      h->time == ABSENT ? TC_UNTIMED : h->time);
 }
 

@@ -311,7 +311,8 @@ static bool read_sample(struct profile *p, struct tc_str message)
 	if (tc_keeps(&t->out, ARGS) && !put_labels(p, message))
 		return false;
 	end_sample(t);
-	/* A sample has only numbers. The rest of the file has their names, and the profile's time. */
+	/* A sample has only numbers. The rest of the file has their names, and the profile's time.
+	 */
 	if (tc_ledger.is_open)
 		tc_note_untimed(tc_mix_text(0, p->samples == 1 ? tc_content(&p->file) : message));
 	return tc_ok(t);

@@ -4,7 +4,8 @@
 
 #include <sys/stat.h>
 
-/* What a file's first line tells. Only one that names its thread can be known to go on from others. */
+/* What a file's first line tells. Only one that names its thread can be known to go on from others.
+ */
 struct part {
 	const char *path;
 	size_t number;
@@ -12,7 +13,8 @@ struct part {
 	bool is_midway;
 };
 
-static struct part look_at(const struct tc_list *paths, size_t number, struct signatures *signatures)
+static struct part look_at(const struct tc_list *paths, size_t number,
+			   struct signatures *signatures)
 {
 	struct part part = { paths->items[number], number, UNKNOWN, UNKNOWN, false };
 	struct tc_start start = { 0 };
@@ -28,8 +30,8 @@ static struct part look_at(const struct tc_list *paths, size_t number, struct si
 	    line.who != UNNAMED && line.ts != UNKNOWN && !line.looks_relative) {
 		part.start = line.ts;
 		part.tid = line.tid;
-		part.is_midway =
-			line.body != CALL || signature_of(signatures, line.name)->effect != EXECUTES;
+		part.is_midway = line.body != CALL ||
+				 signature_of(signatures, line.name)->effect != EXECUTES;
 	}
 	tc_buf_free(&start.text);
 	return part;

@@ -121,7 +121,8 @@ static void halve_sample(void)
 	tc_ledger.unkept_bits = tc_ledger.unkept_bits << 1 | 1;
 	tc_ledger.next = books.prints;
 	for (struct tc_str rest = tc_content(&books.table); rest.size;) {
-		struct tc_entry *const entry = (void *)(books.table.at + books.table.size - rest.size);
+		struct tc_entry *const entry =
+			(void *)(books.table.at + books.table.size - rest.size);
 
 		take_account(&rest, &account);
 		entry->prints = keep_sampled(from, account.entry.prints);

@@ -1,6 +1,6 @@
 /*
- * A fingerprint of each event that a parser reads, by which overlap.h tells files that share events.
- * A process has one ledger. It is idle if there is one file and no --fingerprints.
+ * A fingerprint of each event that a parser reads, by which overlap.h tells files that share
+ * events. A process has one ledger. It is idle if there is one file and no --fingerprints.
  */
 #ifndef TC_LEDGER_H
 #define TC_LEDGER_H

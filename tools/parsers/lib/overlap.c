@@ -23,7 +23,8 @@ struct choice {
 	struct file *files;
 	struct tc_overlap *overlaps;
 	uint32_t count;
-	uint32_t *kept, kept_count, followed; /* in order; the first so many have had their effect */
+	uint32_t *kept, kept_count,
+		followed; /* in order; the first so many have had their effect */
 };
 
 static void list_regions(struct choice *c)
@@ -166,11 +167,12 @@ static void describe_region(struct choice *c, uint32_t number)
 		if (link->file == first)
 			continue;
 		overlap->has_more |= overlap->kind && overlap->other != first;
-		if (overlap->kind < TC_PARTIAL || (overlap->kind == TC_COPY && first < overlap->other))
+		if (overlap->kind < TC_PARTIAL ||
+		    (overlap->kind == TC_COPY && first < overlap->other))
 			overlap->other = first;
 		overlap->events += c->regions.values[number].events;
-		const bool is_telling = link->has_streak ||
-			     (overlap->events >= LEAST_PARTIAL && 2 * overlap->events >= least);
+		const bool is_telling = link->has_streak || (overlap->events >= LEAST_PARTIAL &&
+							     2 * overlap->events >= least);
 
 		if (c->files[link->file].fate == LEFT_OUT)
 			overlap->kind = TC_COPY;
@@ -206,7 +208,8 @@ static bool is_merger(const struct choice *c, holders_by_sum *threads, uint32_t 
 	return overlap->has_more;
 }
 
-/* Tools that merge traces give them new pids. Ranks that are merely alike do not add up like this. */
+/* Tools that merge traces give them new pids. Ranks that are merely alike do not add up like this.
+ */
 static void find_mergers(struct choice *c)
 {
 	holders_by_sum threads = { 0 };

@@ -2,8 +2,8 @@
 
 #include "sift.h"
 
-#include <errno.h>
 #include "urls.h"
+#include <errno.h>
 
 static void list_traces(struct tc_log *log, char *const *paths, size_t count,
 			const char *output_path, struct tc_list *traces)

@@ -29,7 +29,8 @@ static void find_suspects(bool *is_suspect, const struct tc_accounts *accounts)
 		for (size_t i = 0; i < accounts->all[file].entry.strands; i++) {
 			const struct tc_strand *const s = &accounts->all[file].strands[i];
 
-			*next++ = (struct extent){ s->thread ^ s->process, s->first, s->last, file };
+			*next++ =
+				(struct extent){ s->thread ^ s->process, s->first, s->last, file };
 		}
 	}
 	qsort(all, count, sizeof(*all), by_thread_and_time);

@@ -98,7 +98,8 @@ static const char *why_stray(const struct tc_files *files, struct candidate *c)
 	const struct tc_str text = tc_trim(tc_content(&start.text));
 	const bool is_empty = !text.size && !start.is_damaged;
 
-	c->is_cut_json = start.is_all && tc_starts(text, TC_STR("{")) && !tc_ends(text, TC_STR("}"));
+	c->is_cut_json =
+		start.is_all && tc_starts(text, TC_STR("{")) && !tc_ends(text, TC_STR("}"));
 	tc_buf_free(&start.text);
 	if (file->format == TC_TAR || file->format == TC_ZIP)
 		return judge_archive(files, file);
