@@ -81,6 +81,14 @@ __attribute__((noinline)) static uint32_t find_strand(const struct metadata *met
 			    tc_mix_text(host, tc_unquoted(tc_get(record, TID))));
 }
 
+/* Of padded text. With the times, a name's ends are enough to tell an event by. */
+static inline uint64_t hash_of_name(struct tc_str name)
+{
+	if (name.size >= 8)
+		return tc_load64(name.at) + 3 * tc_load64(name.at + name.size - 8);
+	return name.size ? tc_load64(name.at) << (64 - 8 * name.size) : 0;
+}
+
 /* Half of a call has other times in a part than in the whole, so it is not noted. */
 static inline void note_event(const struct metadata *metadata, const struct event *event)
 {
@@ -92,7 +100,7 @@ static inline void note_event(const struct metadata *metadata, const struct even
 	if (TC_UNLIKELY(!*strand))
 		*strand = find_strand(metadata, event) + 1;
 	tc_note_in_strand(*strand - 1,
-			  tc_mix_text(0, tc_get(event->record, NAME)) +
+			  tc_mix(hash_of_name(tc_get(event->record, NAME)), 0) +
 				  (uint64_t)event->dur * 0x9e3779b97f4a7c15,
 			  event->start + TC_MAX(event->dur, 0));
 }
