@@ -26,14 +26,14 @@ static void fold_into(struct finding *kept, struct finding *folded)
 	folded->is_folded = true;
 }
 
-/* If two I/O findings share calls worth half of the cheaper one, keeps only the costlier. */
+/* If two I/O findings share calls worth half of the cheaper one, keeps that which gains more. */
 static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct finding *b)
 {
 	const struct tc_rows shared =
 		tc_pick(tc_pick(tc_evidence(d->job, "io"), a->calls), b->calls);
 
 	if (2 * tc_sum(shared).time >= fmin(a->cost, b->cost))
-		fold_into(b->cost > a->cost ? b : a, b->cost > a->cost ? a : b);
+		fold_into(b->gain > a->gain ? b : a, b->gain > a->gain ? a : b);
 }
 
 static void claim_for(struct finding *finding, claim_map *claims, struct tc_rows functions)
@@ -105,7 +105,7 @@ static void keep_largest(struct findings alike)
 	double cost = 0;
 
 	TC_FOR_EACH (finding, alike)
-		largest = finding->share > largest->share ? finding : largest;
+		largest = finding->gain > largest->gain ? finding : largest;
 	TC_FOR_EACH (finding, alike) {
 		finding->is_folded = finding != largest;
 		cost += finding->is_folded ? finding->cost : 0;
@@ -114,7 +114,7 @@ static void keep_largest(struct findings alike)
 				      alike.count - 1, tc_as_time(cost)));
 }
 
-/* Of many findings in which one rule blames one function, keeps that with the largest share. */
+/* Of many findings in which one rule blames one function, keeps that with the largest gain. */
 static void fold_repeats(struct findings findings)
 {
 	TC_MAP(struct findings) by_blame = { 0 };
@@ -134,11 +134,11 @@ static void fold_repeats(struct findings findings)
 	TC_MAP_FREE(&by_blame);
 }
 
-static int by_share(const void *left, const void *right)
+static int by_gain(const void *left, const void *right)
 {
 	const struct finding *const a = *(void *const *)left, *const b = *(void *const *)right;
 
-	return TC_ORDER(b->share, a->share);
+	return TC_ORDER(gain_share(b), gain_share(a));
 }
 
 /* The findings come in the order of the rules, and are left in the order in which they are shown.
@@ -156,7 +156,7 @@ void fold_findings(struct diagnosis *d)
 		if (!finding->is_folded)
 			TC_APPEND(list, finding);
 	}
-	TC_SORT(others, by_share);
+	TC_SORT(others, by_gain);
 	TC_FOR_EACH (finding, others)
 		TC_APPEND(&shown, finding);
 	d->findings = shown;

@@ -35,14 +35,9 @@ const char *where_like(const char *field, const char *name)
 	return tc_phrase("%s ~ \"^%s$\"", field, tc_keep_buf(&buf));
 }
 
-bool is_whole_number(const char *text)
-{
-	return text && *text && !text[strspn(text, "0123456789")] && (*text != '0' || !text[1]);
-}
-
 const char *where_id(const char *field, const char *id)
 {
-	return is_whole_number(id) ? tc_phrase("%s == %s", field, id) : where_is(field, id);
+	return tc_is_whole_number(id) ? tc_phrase("%s == %s", field, id) : where_is(field, id);
 }
 
 const char *where_thread(const struct tc_row *row)

@@ -17,8 +17,6 @@ const char *where_like(const char *field, const char *name);
 const char *where_thread(const struct tc_row *row);
 /* The test and the job's own --where together, as one word for the shell. */
 const char *where_word(const struct tc_job *job, const char *where);
-/* Whether the text, which may be NULL, is a whole number as JSON writes it. */
-bool is_whole_number(const char *text);
 
 /* The path of one of a results folder's files, as a word for the shell. */
 const char *result_word(const char *folder, enum tc_result result);

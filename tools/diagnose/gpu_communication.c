@@ -65,7 +65,8 @@ static void check(struct diagnosis *d)
 			"only the first collective is long, and it may wait for profilers that started late");
 		return;
 	}
-	struct finding *const finding = add_finding(d, cost, gpu_clock(d->job));
+	struct finding *const finding =
+		add_finding(d, cost, gpu_clock(d->job), even_gain(d, cost, gpu_clock(d->job)));
 
 	if (!finding)
 		return;

@@ -80,7 +80,9 @@ static struct finding *report(struct diagnosis *d, struct tc_row idle)
 {
 	const struct tc_gpus *const gpus = tc_gpus(d->job);
 	struct finding *const finding =
-		goes_on(d, idle) ? add_finding(d, idle.time, gpu_clock(d->job)) : NULL;
+		goes_on(d, idle) ? add_finding(d, idle.time, gpu_clock(d->job),
+					       even_gain(d, idle.time, gpu_clock(d->job))) :
+				   NULL;
 
 	if (!finding)
 		return NULL;

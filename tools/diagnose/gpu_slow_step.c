@@ -104,7 +104,8 @@ static void report(struct diagnosis *d, const struct loop *s, struct run run)
 	/* In the first step, ranks wait for those whose profilers started later. */
 	if (run.end == 1 && tc_is(most->name, "communication"))
 		return;
-	struct finding *const finding = add_finding(d, cost, s->clock);
+	struct finding *const finding =
+		add_finding(d, cost, s->clock, even_gain(d, cost, s->clock));
 	const char *const because = main_call(most);
 	const bool has_straggler = find_waits(d, d->job).cost > 0;
 

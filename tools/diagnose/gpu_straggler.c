@@ -107,7 +107,8 @@ static void check(struct diagnosis *d)
 	const struct tc_gpus *const gpus = tc_gpus(d->job);
 	const struct waits waits = find_waits(d, d->job);
 
-	struct finding *const finding = add_finding(d, waits.cost, gpu_clock(d->job));
+	struct finding *const finding = add_finding(d, waits.cost, gpu_clock(d->job),
+						    even_gain(d, waits.cost, gpu_clock(d->job)));
 
 	if (time_in_collectives(d->job) <= 0)
 		does_not_apply(d, "the GPUs do not communicate");

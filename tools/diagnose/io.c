@@ -40,7 +40,8 @@ struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks)
 	const struct tc_row calls = sum_calls(d, picks);
 	const struct tc_rows callers = tc_pick(tc_evidence(d->job, "process-io"), picks);
 	struct finding *const finding = add_finding(
-		d, calls.time, clock_of(d, callers.count ? callers : d->job->processes));
+		d, calls.time, clock_of(d, callers.count ? callers : d->job->processes),
+		even_gain(d, calls.time, clock_of(d, callers.count ? callers : d->job->processes)));
 
 	if (finding) {
 		finding->calls = picks;

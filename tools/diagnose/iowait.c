@@ -7,7 +7,8 @@ static void report(struct diagnosis *d, const struct tc_row *comm, struct clock 
 {
 	const struct tc_row *const caller = tc_longest(tc_group(comm->members, "caller"));
 	const char *const name = tc_real_name(comm, "comm");
-	struct finding *const finding = add_finding(d, comm->time, clock);
+	struct finding *const finding =
+		add_finding(d, comm->time, clock, even_gain(d, comm->time, clock));
 
 	if (!finding)
 		return;

@@ -33,7 +33,8 @@ static void report(struct diagnosis *d, const struct tc_row *frames, double leng
 	/* If the trace's length is unknown, the time of all frames stands in. */
 	const struct clock clock = { length > 0 ? fmax(length, late.time) : frames->time,
 				     .name = "the trace's length" };
-	struct finding *const finding = add_finding(d, late.time, clock);
+	struct finding *const finding =
+		add_finding(d, late.time, clock, even_gain(d, late.time, clock));
 	struct tc_index causes = { 0 };
 
 	if (!finding)

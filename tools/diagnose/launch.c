@@ -183,7 +183,9 @@ static struct finding *report(struct diagnosis *d, const struct item *item)
 	const bool is_mean = series->launches.count > 1;
 	struct finding *const finding = add_finding(
 		d, item->time,
-		(struct clock){ series->mean, .name = is_mean ? "the mean launch" : "the launch" });
+		(struct clock){ series->mean, .name = is_mean ? "the mean launch" : "the launch",
+				.is_run = true },
+		item->time);
 
 	if (!finding)
 		return NULL;

@@ -44,10 +44,13 @@ static struct finding *add_growth(struct diagnosis *d, const struct tc_series *n
 				  const char *key)
 {
 	const bool is_mean = now->launches.count > 1 || old->launches.count > 1;
-	struct finding *const finding = add_finding(
-		d, growth,
-		(struct clock){ old->mean, .name = is_mean ? "the baseline's mean launch" :
-							     "the baseline's launch" });
+	struct finding *const finding =
+		add_finding(d, growth,
+			    (struct clock){ old->mean,
+					    .name = is_mean ? "the baseline's mean launch" :
+							      "the baseline's launch",
+					    .is_run = true },
+			    growth);
 
 	if (!finding)
 		return NULL;

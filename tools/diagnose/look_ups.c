@@ -14,7 +14,9 @@ static void check(struct diagnosis *d)
 	const struct tc_row all = tc_sum(tc_evidence(d->job, "missing"));
 	const struct clock clock = clock_of(d, tc_evidence(d->job, "process-missing"));
 	struct finding *const finding =
-		all.count > (double)min_look_ups ? add_finding(d, all.time, clock) : NULL;
+		all.count > (double)min_look_ups ?
+			add_finding(d, all.time, clock, even_gain(d, all.time, clock)) :
+			NULL;
 
 	if (all.count == 0)
 		does_not_apply(d, "the traces have no calls that fail for want of a file");

@@ -85,6 +85,7 @@ static void run(struct tc_tool *t, const struct request *request, struct diagnos
 		if (!request->rules.count || tc_list_has(&request->rules, rules[i]->name))
 			check_rule(d, rules[i]);
 	fold_findings(d);
+	reach_verdict(d);
 	if (tc_ok(t) && request->text_path)
 		save_text(t, d, request->text_path);
 	if (tc_ok(t) && is_text)

@@ -54,7 +54,9 @@ static void check(struct diagnosis *d)
 		const struct tc_row old = *tc_find(&old_rows, now->name, NULL);
 		const bool has_grown = now->time >= (1 + least_growth) * old.time;
 		struct finding *const finding =
-			has_grown ? add_finding(d, now->time - old.time, clock) : NULL;
+			has_grown ? add_finding(d, now->time - old.time, clock,
+						even_gain(d, now->time - old.time, clock)) :
+				    NULL;
 
 		if (!finding)
 			continue;

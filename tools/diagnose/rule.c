@@ -32,21 +32,44 @@ struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 	};
 }
 
+static double run_of(struct diagnosis *d, struct clock clock)
+{
+	return clock.is_run || tc_run_length(d->job) <= 0 ? clock.wall : tc_run_length(d->job);
+}
+
 /*
  * The share is discounted by the threads' absence. Otherwise a short-lived helper, such as a shell
  * that does nothing but stat files, would be a finding.
  */
-struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock)
+double even_gain(struct diagnosis *d, double cost, struct clock clock)
 {
-	if (cost <= 0 || clock.wall <= 0 || cost * 1000 < (double)d->min_cost ||
-	    cost / clock.wall * (1 - clock.absence) < d->min_share)
+	return clock.wall > 0 ? cost / clock.wall * (1 - clock.absence) * run_of(d, clock) : 0;
+}
+
+struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock, double gain)
+{
+	const double run = run_of(d, clock);
+
+	if (cost <= 0 || gain <= 0 || clock.wall <= 0 || cost * 1000 < (double)d->min_cost ||
+	    gain / run < d->min_share)
 		return NULL;
 	struct finding *const finding = tc_lasting(1, sizeof(*finding));
 
-	*finding = (struct finding){ d->rule, cost,	     cost / clock.wall,
-				     clock,   .details = "", .fields = "" };
+	*finding = (struct finding){ .rule = d->rule,
+				     .cost = cost,
+				     .share = cost / clock.wall,
+				     .clock = clock,
+				     .gain = fmin(gain, run),
+				     .run = run,
+				     .details = "",
+				     .fields = "" };
 	TC_APPEND(&d->findings, finding);
 	return finding;
+}
+
+double gain_share(const struct finding *finding)
+{
+	return finding->run > 0 ? finding->gain / finding->run : 0;
 }
 
 void add_detail(struct finding *finding, const char *sentence)
@@ -56,21 +79,16 @@ void add_detail(struct finding *finding, const char *sentence)
 
 void add_text(struct finding *finding, const char *field, const char *text)
 {
-	struct tc_buf fields = { 0 };
-
-	if (!text)
-		return;
-	tc_putf(&fields, "%s,\"%s\":", finding->fields, field);
-	tc_put_string(&fields, tc_str_of(text));
-	finding->fields = tc_keep_buf(&fields);
+	if (text)
+		finding->fields =
+			tc_phrase("%s,\"%s\":%s", finding->fields, field, tc_as_json(text));
 }
 
 void add_id(struct finding *finding, const char *field, const char *id)
 {
-	if (is_whole_number(id))
-		finding->fields = tc_phrase("%s,\"%s\":%s", finding->fields, field, id);
-	else
-		add_text(finding, field, id);
+	if (id)
+		finding->fields =
+			tc_phrase("%s,\"%s\":%s", finding->fields, field, tc_id_as_json(id));
 }
 
 void does_not_apply(struct diagnosis *d, const char *why)

@@ -3,6 +3,7 @@
 #define RULE_H
 
 #include "commands.h"
+#include "diagnose/lib/path.h"
 
 /*
  * The rules, in the order in which they run. If two findings have one cause, the earlier rule's is
@@ -25,6 +26,13 @@
 	X(iowait)                                                                                  \
 	X(jank)
 
+/*
+ * What a run may be bound by, for when no finding is the largest thing. NAME_bound is in
+ * NAME_bound.c. It fills in the headline, advice, `explains` and any gain. The first that returns
+ * true holds.
+ */
+#define BOUNDS(X) X(path)
+
 #define MOST_RULE_OPTIONS 4
 
 struct diagnosis;
@@ -45,12 +53,16 @@ struct clock {
 	double wall;
 	const char *name; /* "the threads' wall time" */
 	double absence;	  /* the fraction of the job for which none of those threads ran */
+	bool is_run; /* gains are a share of it too, and not of the whole run: it is a launch */
 };
 
 struct finding {
 	const struct rule *rule;
 	double cost, share; /* the share is the cost over the clock's wall time */
 	struct clock clock;
+	double gain, run; /* the wall time that the cure would save, and what that is a share of */
+	double explains;  /* optional: the path's time in what it is about, if more than the gain */
+	/* The headline may become the verdict, so it stands alone, in 240 characters at most. */
 	const char *headline, *details; /* what was seen: a sentence, and add_detail's */
 	const char *advice, *command;	/* the command may be NULL */
 	const char *fields;		/* see add_text */
@@ -83,13 +95,20 @@ struct diagnosis {
 	const struct rule *rule;   /* the one that is being checked */
 	struct note *notes, *note; /* an array that ends with an empty note; and the latest */
 	struct findings findings;
+	struct finding verdict;		      /* it has no rule if it is a bound */
 	struct waits *waits, *baseline_waits; /* find_waits keeps its answers here */
 };
 
+#define DECLARE_BOUND(name) bool name##_bound(struct diagnosis *d, struct finding *verdict);
+BOUNDS(DECLARE_BOUND)
+
 /* The clock of the threads behind these rows of evidence. */
 struct clock clock_of(struct diagnosis *d, struct tc_rows rows);
-/* A finding to fill in; or NULL if it costs too little to be one. */
-struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock);
+/* A finding to fill in; or NULL if it gains too little to be one. */
+struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock, double gain);
+/* The gain of removing a cost that the clock's threads bear evenly, side by side. */
+double even_gain(struct diagnosis *d, double cost, struct clock clock);
+double gain_share(const struct finding *finding);
 void add_detail(struct finding *finding, const char *sentence);
 /* Add a field to the finding's record, unless the value is NULL. A numeric id stays a number. */
 void add_text(struct finding *finding, const char *field, const char *text);
@@ -108,6 +127,7 @@ bool is_compiling(const struct tc_row *row);
 
 /* What main.c does with the rules' answers. */
 void fold_findings(struct diagnosis *d);
+void reach_verdict(struct diagnosis *d);
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes);
 void write_text(struct tc_buf *out, const struct diagnosis *d);
 

@@ -138,7 +138,8 @@ static void report(struct diagnosis *d, const struct loop *s, struct run run)
 	const struct tc_row slow = tc_sum(steps);
 	const double time = tc_total(steps, "time"), usual = s->norm * tc_total(steps, "usual");
 	const double threads = round(slow.count / (last - first + 1));
-	struct finding *const finding = add_finding(d, time - usual, s->clock);
+	struct finding *const finding =
+		add_finding(d, time - usual, s->clock, even_gain(d, time - usual, s->clock));
 
 	if (!finding)
 		return;

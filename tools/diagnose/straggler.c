@@ -205,8 +205,9 @@ static void check_layer(struct comparison *c, const struct tc_row *layer)
 	struct clock clock = clock_of(c->d, slow);
 
 	if (clock.wall < tc_sum(slow).time) /* they began late */
-		clock = (struct clock){ tc_sum(slow).time, clock.name, 0 };
-	struct finding *const finding = add_finding(c->d, cost, clock);
+		clock = (struct clock){ tc_sum(slow).time, .name = clock.name };
+	struct finding *const finding =
+		add_finding(c->d, cost, clock, even_gain(c->d, cost, clock));
 
 	if (!finding)
 		return;

@@ -23,6 +23,35 @@ static const char *unchecked_rules(const struct diagnosis *d)
 	return text;
 }
 
+static void put_time(struct tc_buf *out, const char *field, double us)
+{
+	tc_putf(out, ",\"%s\":", field);
+	tc_put_wide(out, (tc_wide)fmin(round(us * 1000), 1e37), 3);
+}
+
+static void put_gain(struct tc_buf *out, const struct finding *finding)
+{
+	if (finding->run <= 0)
+		return;
+	put_time(out, "gain", finding->gain);
+	TC_PUT(out, ",\"gain_share\":");
+	tc_put_double(out, gain_share(finding));
+}
+
+static void write_verdict(struct tc_tool *t, const struct finding *verdict)
+{
+	struct tc_buf *const out = tc_begin(t);
+
+	tc_put_text(out, "kind", "verdict");
+	tc_put_text(out, "rule", verdict->rule ? verdict->rule->name : NULL);
+	put_gain(out, verdict);
+	tc_put(out, tc_str_of(verdict->fields));
+	tc_put_text(out, "message", verdict->headline);
+	tc_put_text(out, "advice", verdict->advice);
+	tc_put_text(out, "command", verdict->command);
+	tc_end(t);
+}
+
 /* The notes are records too if `with_notes`; otherwise those that apply go to stderr. */
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes)
 {
@@ -31,8 +60,8 @@ void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes
 
 		tc_put_text(out, "kind", "finding");
 		tc_put_text(out, "rule", finding->rule->name);
-		TC_PUT(out, ",\"cost\":");
-		tc_put_wide(out, (tc_wide)fmin(round(finding->cost * 1000), 1e37), 3);
+		put_gain(out, finding);
+		put_time(out, "cost", finding->cost);
 		TC_PUT(out, ",\"share\":");
 		tc_put_double(out, finding->share);
 		tc_put_text(out, "share_of", finding->clock.name);
@@ -42,6 +71,8 @@ void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes
 		tc_put_text(out, "command", finding->command);
 		tc_end(t);
 	}
+	if (with_notes)
+		write_verdict(t, &d->verdict);
 	for (const struct note *note = d->notes; with_notes && note->rule; note++) {
 		if (!note->message)
 			continue;

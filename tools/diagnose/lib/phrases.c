@@ -74,6 +74,24 @@ const char *tc_counted(double count, const char *noun)
 	return tc_phrase("%s %s%s", tc_as_count(count), noun, floor(count) == 1 ? "" : ending);
 }
 
+bool tc_is_whole_number(const char *text)
+{
+	return text && *text && !text[strspn(text, "0123456789")] && (*text != '0' || !text[1]);
+}
+
+const char *tc_as_json(const char *text)
+{
+	struct tc_buf buf = { 0 };
+
+	tc_put_string(&buf, tc_str_of(text));
+	return tc_keep_buf(&buf);
+}
+
+const char *tc_id_as_json(const char *id)
+{
+	return tc_is_whole_number(id) ? id : tc_as_json(id);
+}
+
 const char *tc_shell_word(const char *text)
 {
 	static const char plain[] =

@@ -16,6 +16,12 @@ const char *tc_as_count(double count);
 const char *tc_as_percent(double fraction);
 const char *tc_counted(double count, const char *noun);
 
+/* Whether the text, which may be NULL, is a whole number as JSON writes it. */
+bool tc_is_whole_number(const char *text);
+/* The text as a JSON string. An id that is a whole number stays a number. */
+const char *tc_as_json(const char *text);
+const char *tc_id_as_json(const char *id);
+
 /* The text or path, quoted as one word for the shell, on one line. */
 const char *tc_shell_word(const char *text);
 const char *tc_path_word(const char *path);

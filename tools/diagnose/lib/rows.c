@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define USUAL_ROW_SIZE 512
+
 /*
  * The names of a record's top-level fields are stored once for all records like it, and its values
  * as JSON, to be read when they are asked for. In both, the texts follow the last of the `ends`.
@@ -69,30 +71,66 @@ static size_t split(const struct tc_record *record, struct tc_str *names, struct
 	return count;
 }
 
-static struct tc_row *new_row(struct tc_tool *t, const char *path, uint32_t line,
-			      const struct tc_record *record)
+/* The keys and values are padded. */
+static const struct tc_cells *new_cells(const struct tc_names *names, uint32_t line,
+					const struct tc_str *keys, const struct tc_str *values)
 {
-	struct tc_str *const keys =
-		tc_resize(NULL, 2 * (size_t)record->layout->count + 1, sizeof(*keys));
-	struct tc_str *const values = keys + record->layout->count;
 	struct tc_buf bytes = { 0 };
-	const struct tc_names names = { t, path, split(record, keys, values) };
 
-	tc_room(&bytes, sizeof(names) + 2 * record->text.size);
-	tc_put(&bytes, TC_BYTES(names));
-	put_texts(&bytes, keys, names.count);
+	tc_room(&bytes, USUAL_ROW_SIZE);
+	tc_put(&bytes, TC_BYTES(*names));
+	put_texts(&bytes, keys, names->count);
 	const void *const kept_names = tc_keep(tc_content(&bytes));
 
 	bytes.size = 0;
-	put_texts(&bytes, values, names.count);
+	put_texts(&bytes, values, names->count);
 	struct tc_cells *const cells = tc_lasting(1, offsetof(struct tc_cells, ends) + bytes.size);
 
 	cells->names = kept_names;
 	cells->line = line;
 	tc_print((char *)cells->ends, tc_content(&bytes));
 	tc_buf_free(&bytes);
+	return cells;
+}
+
+static struct tc_row *new_row(struct tc_tool *t, const char *path, uint32_t line,
+			      const struct tc_record *record)
+{
+	struct tc_str *const keys =
+		tc_resize(NULL, 2 * (size_t)record->layout->count + 1, sizeof(*keys));
+	struct tc_str *const values = keys + record->layout->count;
+	const struct tc_names names = { t, path, split(record, keys, values) };
+	const struct tc_row row = { .cells = new_cells(&names, line, keys, values) };
+
 	free(keys);
-	return tc_copy((struct tc_row){ .cells = cells });
+	return tc_copy(row);
+}
+
+struct tc_row tc_with_json(struct tc_row row, const char *field, const char *json)
+{
+	const struct tc_names *const old = row.cells ? row.cells->names : &(struct tc_names){ 0 };
+	struct tc_names names = { old->tool, old->path, 0 };
+	struct tc_str *const keys = tc_resize(NULL, 2 * (old->count + 1), sizeof(*keys));
+	struct tc_str *const values = keys + old->count + 1;
+
+	for (size_t i = 0; i < old->count; i++) {
+		keys[names.count] = text_at(old->ends, old->count, i);
+		values[names.count] = text_at(row.cells->ends, old->count, i);
+		names.count += !tc_equal(keys[names.count], tc_str_of(field));
+	}
+	if (json) {
+		keys[names.count] = tc_str_of(tc_keep(tc_str_of(field)));
+		values[names.count++] = tc_str_of(tc_keep(tc_str_of(json)));
+	}
+	row.cells = new_cells(&names, row.cells ? row.cells->line : 0, keys, values);
+	row.name = tc_is(field, "name") ? tc_text(&row, field) : row.name;
+	free(keys);
+	return row;
+}
+
+struct tc_row tc_with_text(struct tc_row row, const char *field, const char *text)
+{
+	return tc_with_json(row, field, text ? tc_as_json(text) : NULL);
 }
 
 struct tc_row *tc_row_of(struct tc_tool *t, const char *path, const struct tc_record *record)

@@ -36,6 +36,9 @@ struct tc_row *tc_row_of(struct tc_tool *t, const char *path, const struct tc_re
 struct tc_row *tc_copy(struct tc_row row);
 /* Appends a copy that lasts, and returns it for the caller to change. */
 struct tc_row *tc_add_copy(struct tc_rows *rows, struct tc_row row);
+/* The row with one field set, or removed if the value is NULL. */
+struct tc_row tc_with_json(struct tc_row row, const char *field, const char *json);
+struct tc_row tc_with_text(struct tc_row row, const char *field, const char *text);
 
 /* A field as JSON, as text and as a number. If it is absent or null, they give "", NULL and 0. */
 struct tc_str tc_json(const struct tc_row *row, const char *field);

@@ -1,0 +1,25 @@
+/* The critical path: what the end of the run waited for, as rows that add up to the run. */
+#ifndef TC_PATH_H
+#define TC_PATH_H
+
+#include "job_results.h"
+
+/*
+ * Each row has a `count` of calls and a `time`, and where they are known the fields state, command,
+ * name, cat, rank, op, size, error, file, peer and stack. The fields op, size and file are as in
+ * the evidence of kind io. There are no rows if the traces have no calls with times.
+ */
+struct tc_rows tc_path(struct tc_job *job);
+/* The path without the rows that are the tracer's own cost. */
+struct tc_rows tc_path_work(struct tc_job *job);
+double tc_tracer_cost(struct tc_job *job);
+/* What gains are a share of: the path less the tracer's cost, or else the trace's length. */
+double tc_run_length(struct tc_job *job);
+/* What removing these rows of the path would save: their time, or less if a replay says so. */
+double tc_path_gain(struct tc_job *job, struct tc_rows rows);
+
+/* The path's work, summed by state, command and call, and named for people. The largest is first.
+ */
+struct tc_rows tc_path_items(struct tc_job *job);
+
+#endif
