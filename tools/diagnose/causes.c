@@ -27,12 +27,16 @@ static void fold_into(struct finding *kept, struct finding *folded)
 }
 
 /* If two I/O findings share calls worth half of the cheaper one, keeps that which gains more. */
-static void fold_by_calls(const struct diagnosis *d, struct finding *a, struct finding *b)
+static void fold_by_calls(struct finding *a, struct finding *b)
 {
-	const struct tc_rows shared =
-		tc_pick(tc_pick(tc_evidence(d->job, "io"), a->calls), b->calls);
+	struct tc_index of_a = { 0 };
+	double shared = 0;
 
-	if (2 * tc_sum(shared).time >= fmin(a->cost, b->cost))
+	TC_FOR_EACH (row, a->calls)
+		tc_file(&of_a, NULL, row, row);
+	TC_FOR_EACH (row, b->calls)
+		shared += tc_find(&of_a, NULL, row)->time;
+	if (2 * shared >= fmin(a->cost, b->cost))
 		fold_into(b->gain > a->gain ? b : a, b->gain > a->gain ? a : b);
 }
 
@@ -75,7 +79,7 @@ static void fold_by_functions(struct findings findings)
 		while (findings.at[claimed]->rule != finding->rule) {
 			struct finding *const earlier = findings.at[claimed++];
 
-			if (!earlier->is_folded && !earlier->calls)
+			if (!earlier->is_folded && !earlier->calls.count)
 				claim_for(earlier, &claims, earlier->functions);
 			if (!earlier->is_folded)
 				claim_for(earlier, &claims, earlier->covers);
@@ -90,11 +94,11 @@ static void fold_io_findings(const struct diagnosis *d)
 	struct findings about_io = { 0 };
 
 	TC_FOR_EACH (finding, d->findings) {
-		if (!finding->calls)
+		if (!finding->calls.count)
 			continue;
 		TC_FOR_EACH (earlier, about_io)
 			if (!earlier->is_folded && !finding->is_folded)
-				fold_by_calls(d, earlier, finding);
+				fold_by_calls(earlier, finding);
 		TC_APPEND(&about_io, finding);
 	}
 }

@@ -1,10 +1,64 @@
 #include "io.h"
 
-int64_t min_transfers = 1000;
+#include <math.h>
+
+int64_t min_transfers = NOT_SET;
 
 bool is_transfer(const struct tc_row *row)
 {
 	return tc_number(row, "size") > 0;
+}
+
+bool has_op(const struct tc_row *row, const char *op)
+{
+	return tc_is(tc_text(row, "op"), op);
+}
+
+bool is_metadata(const struct tc_row *row)
+{
+	return has_op(row, "metadata");
+}
+
+bool is_library(const struct tc_row *row)
+{
+	const char *const file = tc_text(row, "file");
+
+	return file && (strstr(file, ".so.") || tc_ends(tc_str_of(file), TC_STR(".so")));
+}
+
+const struct tc_call *call_of(struct diagnosis *d, const struct tc_row *row)
+{
+	return row->name ? tc_calls_find(&d->io.known_calls, tc_str_of(row->name)) : NULL;
+}
+
+enum tc_position effect_of(struct diagnosis *d, const struct tc_row *row)
+{
+	const struct tc_call *const call = call_of(d, row);
+
+	return call ? call->position : TC_IGNORES_POSITION;
+}
+
+struct tc_rows only(const struct tc_row *row)
+{
+	struct tc_rows rows = { 0 };
+
+	TC_APPEND(&rows, row);
+	return rows;
+}
+
+/* Evidence from older releases has only the power of two. */
+double bytes_of(struct tc_rows rows)
+{
+	double bytes = 0;
+
+	TC_FOR_EACH (row, rows)
+		bytes += fmax(tc_number(row, "bytes"), row->count * tc_number(row, "size"));
+	return bytes;
+}
+
+bool is_local(const struct diagnosis *d)
+{
+	return tc_having(tc_spans(d->job, TC_LAYERS), "cat", "syscall").count;
 }
 
 static bool is_aggregated(const struct tc_row *row)
@@ -35,53 +89,24 @@ struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks)
 	return tc_sum(tc_pick(tc_evidence(d->job, "io"), picks));
 }
 
-struct finding *add_io_finding(struct diagnosis *d, tc_row_test *picks)
+static const struct tc_row *find_filed(struct diagnosis *d, struct tc_index *index, const char *kind,
+				       const char *field, const char *family, const char *value)
 {
-	const struct tc_row calls = sum_calls(d, picks);
-	const struct tc_rows callers = tc_pick(tc_evidence(d->job, "process-io"), picks);
-	struct finding *const finding = add_finding(
-		d, calls.time, clock_of(d, callers.count ? callers : d->job->processes),
-		even_gain(d, calls.time, clock_of(d, callers.count ? callers : d->job->processes)));
-
-	if (finding) {
-		finding->calls = picks;
-		finding->functions = tc_group_families(calls.members, "name");
-	}
-	return finding;
+	if (!index->sums.count)
+		TC_FOR_EACH (row, tc_evidence(d->job, kind)) {
+			tc_file(index, tc_text(row, "file"), tc_text(row, field), row);
+			if (tc_text(row, field))
+				tc_file(index, tc_text(row, "file"), NULL, row);
+		}
+	return tc_find(index, family, value ? tc_keep(tc_str_of(value)) : NULL);
 }
 
-static bool has_file(const struct tc_row *row)
+struct tc_row calls_on(struct diagnosis *d, const char *family, const char *op)
 {
-	return tc_json(row, "file").size;
+	return *find_filed(d, &d->io.calls, "io", "op", family, op);
 }
 
-/* Without evidence, a file's time is known only for all kinds of call together. */
-const struct tc_row *blame_file(const struct diagnosis *d, struct finding *finding)
+struct tc_row uses_of(struct diagnosis *d, const char *family, const char *use)
 {
-	const struct tc_rows own = tc_pick(sum_calls(d, finding->calls).members, has_file);
-	const struct tc_row *const file = tc_longest(tc_group_families(
-		own.count || d->job->has_evidence ? own : tc_spans(d->job, TC_FILES), "file"));
-	const char *const name = tc_real_name(file, "file");
-
-	add_text(finding, "file", name);
-	if (name)
-		add_detail(finding,
-			   tc_phrase("%s most goes to %s: %s in %s.",
-				     own.count ? "The" : "Of all I/O time, the", tc_as_name(name),
-				     tc_as_time(file->time), tc_counted(file->count, "call")));
-	return file;
-}
-
-/*
- * A kernel's trace has system calls too. Unlike strace's logs, it has a row of kind trace in the
- * job's facts.
- */
-const char *io_advice(const struct diagnosis *d, const char *advice)
-{
-	if (!tc_having(tc_spans(d->job, TC_LAYERS), "cat", "syscall").count ||
-	    tc_having(tc_result(d->job, TC_JOB), "kind", "trace").count)
-		return advice;
-	return tc_phrase(
-		"%s These times include strace's own cost for each call, so trust the counts more.",
-		advice);
+	return *find_filed(d, &d->io.uses, "file-use", "use", family, use);
 }

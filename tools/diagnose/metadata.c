@@ -1,11 +1,130 @@
-/* metadata: opening, closing and looking up files takes at least half of the I/O time. */
+/* metadata: opening, closing and looking up files takes much of the run. */
 #include "io.h"
 
-static double least_share = 0.5;
+#define USUAL_SHARE 0.5
+/* A file that is opened this often is opened again and again. */
+#define MANY_OPENS 4
+/* Fewer calls than this are slow, and not many. */
+#define FEW_CALLS 10
 
-static bool is_metadata(const struct tc_row *row)
+static double least_share = NOT_SET;
+
+/* What the calls are for: the start of the headline, and the advice. */
+struct habit {
+	const char *what, *advice, *advice_for_jobs;
+};
+
+enum { OTHER, SLOW, CREATES, OPENS, REOPENS, LIBRARIES, CLOSES, STATS, WALKS, RESOLVES, SEEKS, HABITS };
+
+static const struct habit habits[HABITS] = {
+	[OTHER] = { "Creating, renaming and removing files", "Use fewer and larger files, and change each in place or only once.", "" },
+	[SLOW] = { "Waiting for a few slow metadata calls", "Find out why the file system answers so slowly, or keep these files on a faster one.", "" },
+	[CREATES] = { "Creating many small files", "Write fewer and larger files: put the records in one file, an archive or a database.", " One file for each rank, or one shared file, spares the metadata server." },
+	[OPENS] = { "Opening many files", "Pack the data into fewer and larger files, such as an archive or a database, and keep them open.", " Or copy them to a local disk first." },
+	[REOPENS] = { "Opening the same file again and again", "Open the file once, and keep it open.", "" },
+	[LIBRARIES] = { "Opening shared libraries", "Start fewer processes, or link them with fewer shared libraries.", " Or copy the libraries to a local disk first." },
+	[CLOSES] = { "Closing every possible descriptor", "Close only the descriptors that are open: use close_range or O_CLOEXEC, or lower the limit (ulimit -n).", "" },
+	[STATS] = { "Asking for files' metadata", "Do not stat a file again and again: ask once and remember the answer, or take it from the directory's listing.", " On a shared file system, let one process ask for all." },
+	[WALKS] = { "Walking directories", "Scan fewer directories: leave out those that do not matter, or list them once and keep the list.", " On a shared file system, let one process list them for all." },
+	[RESOLVES] = { "Resolving paths", "Resolving a path, as realpath does, takes a call for each of its parts. Resolve each path once, and keep paths short.", "" },
+	[SEEKS] = { "Seeking", "Keep track of the position in the program, and read or write in order, or with pread and pwrite.", "" },
+};
+
+static bool is_call(const struct tc_row *row, const char *part)
 {
-	return tc_is(tc_text(row, "op"), "metadata");
+	return row->name && strstr(row->name, part);
+}
+
+static bool lists(const struct tc_row *row)
+{
+	return is_call(row, "getdents") || is_call(row, "readdir") || is_call(row, "opendir") ||
+	       is_call(row, "scandir") || is_call(row, "ftw");
+}
+
+static size_t habit_of_opens(struct diagnosis *d, const struct tc_row *row)
+{
+	const char *const family = tc_text(row, "file");
+	const struct tc_row opens = uses_of(d, family, "open");
+
+	if (is_library(row))
+		return LIBRARIES;
+	if (tc_pick(calls_on(d, family, "metadata").members, lists).count)
+		return WALKS;
+	/* Older evidence and aggregates do not count each file's opens. */
+	if (opens.count > 0 ? opens.count >= MANY_OPENS * (double)opens.members.count :
+			      family && !tc_json(row, "several").size && row->count >= MANY_OPENS)
+		return REOPENS;
+	return calls_on(d, family, "write").count > 0 ? CREATES : OPENS;
+}
+
+/* Far more closes than opens, and of no file. */
+static bool closes_blindly(struct diagnosis *d, const struct tc_row *closes)
+{
+	double opens = 1;
+
+	if (tc_json(closes, "file").size)
+		return false;
+	TC_FOR_EACH (call, tc_group_names(sum_calls(d, is_metadata).members))
+		opens += effect_of(d, call) == TC_OPENS ? call->count : 0;
+	return closes->count > MANY_OPENS * opens;
+}
+
+static size_t habit_of(struct diagnosis *d, const struct tc_row *row)
+{
+	const enum tc_position effect = effect_of(d, row);
+
+	if (!row->name)
+		return OPENS;
+	if (lists(row))
+		return WALKS;
+	if (effect == TC_CLOSES && closes_blindly(d, row))
+		return CLOSES;
+	if (effect == TC_OPENS || effect == TC_CLOSES)
+		return habit_of_opens(d, row);
+	if (effect != TC_IGNORES_POSITION || is_call(row, "tell"))
+		return SEEKS;
+	if (is_call(row, "readlink") || is_call(row, "realpath"))
+		return RESOLVES;
+	if (is_call(row, "stat") || is_call(row, "access") || is_call(row, "xattr") || is_call(row, "fcntl"))
+		return STATS;
+	return OTHER;
+}
+
+/* Sorts the calls by their habit, and gives the habit with the most time on the path. */
+static size_t main_habit(struct diagnosis *d, struct tc_rows calls, struct tc_rows *by_habit)
+{
+	double times[HABITS] = { 0 };
+	size_t most = OTHER;
+
+	TC_FOR_EACH (row, calls) {
+		size_t habit = habit_of(d, row);
+
+		/* As many stats as opens of a file are a part of opening it. */
+		if (habit == STATS)
+			TC_FOR_EACH (other, calls_on(d, tc_text(row, "file"), "metadata").members)
+				if (effect_of(d, other) == TC_OPENS && 2 * other->count >= row->count)
+					habit = habit_of_opens(d, other);
+		TC_APPEND(&by_habit[habit], row);
+		times[habit] += time_on_path(d, only(row));
+	}
+	for (size_t habit = 0; habit < HABITS; habit++)
+		most = times[habit] > times[most] ? habit : most;
+	/* A walk looks at each file that it lists. */
+	if (most == STATS && 10 * times[WALKS] >= times[STATS]) {
+		TC_FOR_EACH (row, by_habit[STATS])
+			TC_APPEND(&by_habit[WALKS], row);
+		return WALKS;
+	}
+	return most;
+}
+
+/* With fewer and larger files, the transfers grow too. */
+static void join_transfers(struct diagnosis *d, struct cure *cure, struct tc_rows opens)
+{
+	TC_FOR_EACH (file, tc_group(opens, "file"))
+		TC_FOR_EACH (row, tc_pick(calls_on(d, file->name, NULL).members, is_transfer))
+			if (row->count <= 2 * file->count)
+				cure_also(d, cure, only(row), overhead_of(d, row));
 }
 
 static void check(struct diagnosis *d)
@@ -15,30 +134,28 @@ static void check(struct diagnosis *d)
 	const struct tc_row metadata = sum_calls(d, is_metadata);
 	const double all =
 		tc_sum(tc_evidence(d->job, "io")).time - sum_calls(d, tc_waits_on_channel).time;
-	struct finding *const finding =
-		metadata.time >= least_share * all ? add_io_finding(d, is_metadata) : NULL;
+	struct tc_rows by_habit[HABITS] = { 0 };
+	const size_t most = main_habit(d, metadata.members, by_habit);
+	const struct habit *const habit = &habits[metadata.count < FEW_CALLS ? SLOW : most];
+	struct cure cure = { 0 };
+
+	cure_calls(d, &cure, metadata.members, 1);
+	const bool is_much = least_share >= 0 ? metadata.time >= least_share * all :
+						metadata.time >= USUAL_SHARE * all || saves_much(d, &cure);
+
+	if (most == CREATES || most == OPENS)
+		join_transfers(d, &cure, by_habit[most]);
+	struct finding *const finding = is_much ? add_io_finding(d, &cure, is_metadata) : NULL;
 
 	if (!finding)
 		return;
-	const struct tc_row *const call = tc_longest(tc_group(metadata.members, "name"));
+	const struct tc_row *const call = tc_longest(tc_group_names(by_habit[most]));
 
-	finding->headline =
-		tc_phrase("Metadata calls take %s, which is %s of the I/O time.",
-			  tc_as_time(metadata.time), tc_as_percent(metadata.time / all));
-	if (call->name)
-		add_detail(finding,
-			   tc_phrase("The costliest is %s: %s in %s.", tc_as_name(call->name),
-				     tc_as_time(call->time), tc_counted(call->count, "call")));
-	finding->advice = io_advice(
-		d,
-		call->name && strstr(call->name, "readlink") ?
-			"Resolving a path, as realpath does, takes a call for each of its parts. Resolve each path once, and keep paths short." :
-			"Use fewer and larger files, keep them open, and avoid repeated stat calls. "
-			"On a shared file system, let one process look files up for all, or use a local disk.");
-	finding->command =
-		summary_command(d->job, "op == \"metadata\"" OF_FILES,
-				blame_file(d, finding)->name ? "file:family,name" : "name", "dur",
-				"--sort dur_sum --limit 20");
+	finding->headline = tc_phrase("%s takes %s, with %s.", habit->what,
+				      part_of_run(d, time_on_path(d, by_habit[most])), calls_phrase(d, call->members));
+	add_detail(finding, tc_phrase("Metadata calls are %s of the I/O time.", tc_as_percent(metadata.time / all)));
+	finding->advice = tc_phrase("%s%s", habit->advice, is_local(d) ? "" : habit->advice_for_jobs);
+	blame_file(d, finding, by_habit[most], "op == \"metadata\"" OF_FILES, "name", "dur");
 	if (!finding->command)
 		finding->command = stored_command(d->shown_as, TC_IO, "has op", "cat,op");
 }

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "diagnose/lib/path.h"
+#include "parsers/lib/calls.h"
 
 /*
  * The rules, in the order in which they run. If two findings have one cause, the earlier rule's is
@@ -18,9 +19,11 @@
 	X(gpu_slow_step)                                                                           \
 	X(gpu_idle)                                                                                \
 	X(gpu_communication)                                                                       \
+	X(range_locks) \
 	X(look_ups)                                                                                \
 	X(metadata)                                                                                \
 	X(sync)                                                                                    \
+	X(reread) \
 	X(small_io)                                                                                \
 	X(random_io)                                                                               \
 	X(iowait)                                                                                  \
@@ -31,7 +34,7 @@
  * NAME_bound.c. It fills in the headline, advice, `explains` and any gain. The first that returns
  * true holds.
  */
-#define BOUNDS(X) X(path)
+#define BOUNDS(X) X(storage) X(path)
 
 #define MOST_RULE_OPTIONS 4
 
@@ -70,7 +73,7 @@ struct finding {
 	/* Optional. causes.c uses these to see that two findings have one cause. */
 	struct tc_rows functions; /* the cost, split by family of function */
 	struct tc_rows covers;	  /* other time that it explains, named as in `functions` */
-	tc_row_test *calls;	  /* picks the io rows that make up the cost */
+	struct tc_rows calls;	  /* the io rows that its cure would change */
 	const char *because;	  /* the function to blame */
 
 	bool is_folded; /* into another finding, by causes.c */
@@ -86,6 +89,14 @@ struct note {
 	bool applies;		    /* this kind of trace could support the rule */
 };
 
+/* What the rules about I/O look up. io.c and io_gains.c fill it in on demand. */
+struct io_indexes {
+	struct tc_index calls, uses, on_path, anywhere;
+	struct tc_calls known_calls;
+	double even_part; /* of the time of calls that the path does not have */
+	bool is_local;
+};
+
 struct diagnosis {
 	struct tc_job *job, *baseline; /* the baseline may be NULL */
 	const char *shown_as;	       /* the job's folder, for commands */
@@ -97,6 +108,7 @@ struct diagnosis {
 	struct findings findings;
 	struct finding verdict;		      /* it has no rule if it is a bound */
 	struct waits *waits, *baseline_waits; /* find_waits keeps its answers here */
+	struct io_indexes io;
 };
 
 #define DECLARE_BOUND(name) bool name##_bound(struct diagnosis *d, struct finding *verdict);

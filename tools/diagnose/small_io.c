@@ -2,8 +2,22 @@
 #include "io.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+/* A transfer is small only if making the call is this much of its time. */
+#define LEAST_OVERHEAD (1. / 3)
+/* In microseconds. stdio's calls are quicker than this on average if few of them reach the file. */
+#define BUFFERED_CALL 3
+/* Small writes that take this long do not stop at a cache: on one machine, and in a job. */
+#define SLOW_LOCAL_WRITE 60
+#define SLOW_REMOTE_WRITE 1000
 
 static int64_t small_size = 1 << 20;
+
+static bool is_flush(const struct tc_row *row)
+{
+	return row->name && strstr(row->name, "fflush");
+}
 
 static bool is_small(const struct tc_row *row)
 {
@@ -12,18 +26,105 @@ static bool is_small(const struct tc_row *row)
 
 static bool is_read_or_write(const struct tc_row *row)
 {
-	return tc_is(tc_text(row, "op"), "read") || tc_is(tc_text(row, "op"), "write");
+	return has_op(row, "read") || has_op(row, "write");
 }
 
-/* The power of two that at least half of the small transfers are under. */
-static int64_t usual_size(struct tc_row small)
+/* Nearly all of a buffered stream's time is in the few calls that fill or empty the buffer. */
+static bool is_buffered(struct diagnosis *d, const struct tc_row *row)
 {
-	const struct tc_rows sizes = tc_group(small.members, "size");
-	int64_t size = 1;
+	const struct tc_call *const call = call_of(d, row);
 
-	for (double under = 0; 2 * under < small.count && size < small_size; size *= 2)
-		under += tc_sum(tc_having(sizes, "size", tc_phrase("%" PRId64, size))).count;
-	return size;
+	if (!call || (call->moves == TC_MOVES_RESULT && !strstr(row->name, "printf") &&
+		      !strstr(row->name, "get")))
+		return false;
+	return row->time < BUFFERED_CALL * row->count ||
+	       bytes_of(only(row)) * tc_number(row, "longest") / row->time >= (double)small_size;
+}
+
+/* An fflush moves what the writes before it have left in the buffer. */
+static struct tc_row as_transfer(struct diagnosis *d, const struct tc_row *row)
+{
+	if (!is_flush(row))
+		return *row;
+	const double bytes = bytes_of(calls_on(d, tc_text(row, "file"), "write").members);
+
+	return tc_with_json(*row, "size", tc_phrase("%.0f", bytes / fmax(row->count, 1)));
+}
+
+static struct cure larger_calls(struct diagnosis *d, double *bytes)
+{
+	struct cure cure = { 0 };
+
+	TC_FOR_EACH (row, sum_calls(d, is_read_or_write).members) {
+		const struct tc_row moved = as_transfer(d, row);
+
+		if (!is_small(&moved) || is_library(row) || (!is_flush(row) && is_buffered(d, row)))
+			continue;
+		const double overhead = overhead_of(d, &moved);
+
+		if (overhead < LEAST_OVERHEAD)
+			continue;
+		cure_calls(d, &cure, only(row), overhead);
+		*bytes += bytes_of(only(&moved));
+	}
+	/* A seek before each transfer goes with it. */
+	TC_FOR_EACH (file, tc_group(cure.calls, "file"))
+		TC_FOR_EACH (row, calls_on(d, file->name, "metadata").members)
+			if (row->count <= 2 * file->count &&
+			    (effect_of(d, row) == TC_SEEKS || effect_of(d, row) == TC_SEEKS_TO_RESULT))
+				cure_also(d, &cure, only(row), 1);
+	return cure;
+}
+
+/* How many threads' transfers lie in turn, each between the others', in one file; or else 0. */
+static double interleaved_threads(struct diagnosis *d, const char *family, const char *op)
+{
+	TC_FOR_EACH (use, uses_of(d, family, op).members) {
+		const double extent = tc_number(use, "to") - tc_number(use, "from");
+
+		if (tc_number(use, "spanned") > 1.5 * fmax(extent, tc_number(use, "bytes")))
+			return tc_number(use, "threads");
+	}
+	return 0;
+}
+
+static const char *advice_for_writes(struct diagnosis *d, struct tc_row calls)
+{
+	const double each = time_on_path(d, calls.members) / calls.count;
+
+	if (is_flush(calls.longest))
+		return "Do not flush after each small write: let the buffer fill.";
+	if (each > (is_local(d) ? SLOW_LOCAL_WRITE : SLOW_REMOTE_WRITE))
+		return tc_phrase("Gather the small writes in a buffer, and write it in large pieces. "
+				 "Each takes %s, so it may wait for the device: see whether the file is opened with O_SYNC, O_DSYNC or O_DIRECT.",
+				 tc_as_time(each));
+	return is_local(d) ?
+		       "Gather the small writes in a buffer, and write it in large pieces. Do not flush after each line or record." :
+		       "Gather the small writes in a buffer, and write it in pieces of a megabyte or more.";
+}
+
+static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls, double bytes)
+{
+	const bool writes = 2 * tc_sum(tc_having(calls.members, "op", "write")).time > calls.time;
+	const char *const op = writes ? "write" : "read";
+	const double threads = interleaved_threads(d, costliest_file(d, calls.members)->name, op);
+	const bool is_random = 4 * tc_sum(tc_having(calls.members, "order", "backward")).count > calls.count;
+
+	finding->headline = tc_phrase(
+		"Small %ss%s take %s: %s move %s each.", op,
+		is_random   ? " at random offsets" :
+		threads > 1 ? tc_phrase(", which %s interleave in one shared file,", tc_counted(threads, is_local(d) ? "thread" : "rank")) :
+			      "",
+		part_of_run(d, time_on_path(d, calls.members)), calls_phrase(d, calls.members),
+		tc_as_size(round(bytes / calls.count)));
+	if (threads > 1 && !is_random && !is_local(d))
+		finding->advice = "Give each rank one contiguous part of the file, and move it in large pieces; or use collective I/O (MPI-IO, HDF5), which gathers strided pieces.";
+	else if (writes)
+		finding->advice = advice_for_writes(d, calls);
+	else if (is_random)
+		finding->advice = "Read the file in large pieces, in order, and serve the small reads from memory; or sort the requests and join neighbours.";
+	else
+		finding->advice = "Read in large pieces into a buffer, and serve the small reads from it.";
 }
 
 static void check(struct diagnosis *d)
@@ -32,35 +133,23 @@ static void check(struct diagnosis *d)
 		tc_misuse(d->job->tool, "--small-size takes a power of two, such as 64K");
 	if (!tc_ok(d->job->tool) || !need_io_calls(d))
 		return;
-	const struct tc_row all = sum_calls(d, is_transfer), small = sum_calls(d, is_small);
-	struct finding *const finding =
-		small.count > (double)min_transfers ? add_io_finding(d, is_small) : NULL;
+	double bytes = 0;
+	const struct cure cure = larger_calls(d, &bytes);
+	struct finding *const finding = are_many(d, &cure, min_transfers, USUAL_MIN_TRANSFERS) ?
+						add_io_finding(d, &cure, is_small) : NULL;
 
-	if (all.count == 0 && sum_calls(d, is_read_or_write).count > 0)
+	if (sum_calls(d, is_transfer).count == 0 && sum_calls(d, is_read_or_write).count > 0)
 		not_checked(d, "the traces have no sizes");
 	if (!finding)
 		return;
-	finding->headline = tc_phrase("%s of the %s are under %s, and take %s.",
-				      small.count < all.count ? tc_as_count(small.count) : "All",
-				      tc_counted(all.count, "transfer"),
-				      tc_as_size((double)small_size), tc_as_time(small.time));
-	if (usual_size(small) < small_size)
-		add_detail(finding, tc_phrase("At least half of them are under %s.",
-					      tc_as_size((double)usual_size(small))));
-	finding->advice = io_advice(
-		d,
-		2 * tc_sum(tc_having(small.members, "op", "write")).time > small.time ?
-			"Gather small writes in a buffer and write it in large pieces, or use collective I/O (MPI-IO, HDF5)." :
-			"Read in large pieces and serve the small reads from memory, or store the data in larger chunks or files.");
-	finding->command = summary_command(
-		d->job,
-		tc_phrase(has_aggregates(d) ?
+	describe(d, finding, tc_sum(cure.calls), bytes);
+	blame_file(d, finding, cure.calls,
+		   tc_phrase(has_aggregates(d) ?
 				  "op in (\"read\", \"write\") and (size < %" PRId64
 				  " or has count)" OF_FILES :
 				  "op in (\"read\", \"write\") and size < %" PRId64 OF_FILES,
 			  small_size),
-		blame_file(d, finding)->name ? "file:family,name,size:bin" : "name,size:bin",
-		"dur,size", "--sort dur_sum --limit 20");
+		   "name,size:bin", "dur,size");
 }
 
 const struct rule small_io_rule = {

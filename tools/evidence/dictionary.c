@@ -40,8 +40,19 @@ word family_of(struct dictionary *dictionary, word name)
 	return dictionary->families[name];
 }
 
+word common_word(struct dictionary *dictionary, word a, word b)
+{
+	if (a == b)
+		return a;
+	dictionary->family.size = 0;
+	tc_put_common_name(&dictionary->family, tc_to_text(text_of(dictionary, a), &dictionary->text),
+			   tc_to_text(text_of(dictionary, b), &dictionary->other_text));
+	return string_word(dictionary, tc_content(&dictionary->family));
+}
+
 void dictionary_free(struct dictionary *dictionary)
 {
+	tc_buf_free(&dictionary->other_text);
 	tc_intern_free(&dictionary->texts);
 	free(dictionary->families);
 	tc_buf_free(&dictionary->text);

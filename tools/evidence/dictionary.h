@@ -12,7 +12,7 @@ struct dictionary {
 	struct tc_intern texts;
 	word *families; /* by a name's word; 0 if not worked out yet */
 	size_t capacity;
-	struct tc_buf text, family, json;
+	struct tc_buf text, other_text, family, json;
 };
 
 static inline word word_of(struct dictionary *dictionary, struct tc_str json)
@@ -33,6 +33,8 @@ word string_word(struct dictionary *dictionary, struct tc_str text);
 word object_word(struct dictionary *dictionary, struct tc_buf *members);
 /* The name with # for each run of digits. */
 word family_of(struct dictionary *dictionary, word name);
+/* Of two names of one family, with # only for the numbers that differ. */
+word common_word(struct dictionary *dictionary, word a, word b);
 void dictionary_free(struct dictionary *dictionary);
 
 #endif

@@ -31,6 +31,8 @@ static void make_tables(struct evidence *e)
 			TC_GROW(e->tables, e->capacity, e->table_count + 1);
 			table_init(&e->tables[e->table_count++], plan, &e->tool, &e->dictionary);
 		}
+		if (topics[i]->set_up)
+			topics[i]->set_up(e->tables + e->first_table[i]);
 	}
 }
 

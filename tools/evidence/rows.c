@@ -41,6 +41,12 @@ static void put_time(struct tc_buf *out, const char *name, tc_wide ns, bool is_k
 	}
 }
 
+static void put_whole(struct tc_buf *out, const char *name, tc_wide number)
+{
+	tc_put_key(out, name);
+	tc_put_wide(out, number, 0);
+}
+
 static void write_row(struct tc_tool *t, const struct table *table, uint32_t row)
 {
 	const struct key key = key_of(table, row);
@@ -56,6 +62,14 @@ static void write_row(struct tc_tool *t, const struct table *table, uint32_t row
 	put_time(out, "usual", sum.usual, sum.usual);
 	put_time(out, "wall", sum.wall, sum.wall);
 	put_time(out, "start", sum.start, sum.has_start);
+	if (sum.bytes)
+		put_whole(out, "bytes", sum.bytes);
+	if (sum.extent) {
+		put_whole(out, "from", sum.extent->from);
+		put_whole(out, "to", sum.extent->to);
+		put_whole(out, "threads", sum.extent->threads);
+		put_whole(out, "spanned", sum.extent->spanned);
+	}
 	put_word(out, table, "example", sum.example.name);
 	put_word(out, table, "thread", sum.example.thread);
 	put_time(out, sum.example.is_shortest ? "shortest" : "longest", sum.example.longest,
@@ -65,32 +79,51 @@ static void write_row(struct tc_tool *t, const struct table *table, uint32_t row
 	tc_end(t);
 }
 
-static void write_table(struct tc_tool *t, const struct table *table)
+static bool are_alike(const struct table *table, uint32_t a, uint32_t b)
 {
-	const uint32_t count = table->sums.keys.count;
-	uint32_t *const order = tc_zeroed(count, sizeof(*order));
+	const struct key x = key_of(table, a), y = key_of(table, b);
+
+	return !memcmp(&x, &y, (table->key_count - 1) * sizeof(word));
+}
+
+/* The numbers of a table's rows that are to be written, in order. */
+struct listing {
+	uint32_t *rows, count;
+};
+
+static struct listing list_rows(const struct table *table)
+{
+	const uint32_t count = table->sums.keys.count, most = table->most_alike;
+	uint32_t *const rows = tc_zeroed(count, sizeof(*rows)), kept = 0;
 
 	for (uint32_t i = 0; i < count; i++)
-		order[i] = i;
-	qsort_r(order, count, sizeof(*order), compare_rows, (void *)table);
+		rows[i] = i;
+	qsort_r(rows, count, sizeof(*rows), compare_rows, (void *)table);
 	for (uint32_t i = 0; i < count; i++)
-		write_row(t, table, order[i]);
-	free(order);
+		if (!most || kept < most || !are_alike(table, rows[kept - most], rows[i]))
+			rows[kept++] = rows[i];
+	return (struct listing){ rows, kept };
 }
 
 void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
 {
+	struct listing *const listings = tc_zeroed(count, sizeof(*listings));
 	uint64_t rows = 0;
 
-	for (size_t i = 0; i < count; i++)
-		rows += tables[i].sums.keys.count;
-	if (!rows)
-		return;
-	tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64, VERSION,
-		rows);
-	tc_end(t);
-	for (size_t i = 0; i < count; i++)
-		write_table(t, &tables[i]);
+	for (size_t i = 0; i < count; i++) {
+		listings[i] = list_rows(&tables[i]);
+		rows += listings[i].count;
+	}
+	if (rows) {
+		tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64, VERSION, rows);
+		tc_end(t);
+	}
+	for (size_t i = 0; i < count; i++) {
+		for (uint32_t row = 0; row < listings[i].count; row++)
+			write_row(t, &tables[i], listings[i].rows[row]);
+		free(listings[i].rows);
+	}
+	free(listings);
 }
 
 struct reader {
@@ -98,6 +131,7 @@ struct reader {
 	struct dictionary *dictionary;
 	struct tc_record record;
 	tc_field version, rows, count, time, usual, wall, start, example, thread, longest, several;
+	tc_field bytes, from, to, threads, spanned;
 	tc_field shortest;
 	int64_t rows_due; /* announced by the last header, and not read yet */
 };
@@ -129,6 +163,11 @@ static tc_wide read_sum(struct reader *r, tc_field field)
 	return 0;
 }
 
+static tc_wide read_whole(struct reader *r, tc_field field)
+{
+	return read_sum(r, field) / 1000;
+}
+
 static word read_word(struct reader *r, tc_field field)
 {
 	return word_of(r->dictionary, tc_get(&r->record, field));
@@ -137,8 +176,11 @@ static word read_word(struct reader *r, tc_field field)
 static void read_row(struct reader *r, struct table *table, const tc_field *keys)
 {
 	const bool is_shortest = tc_has(&r->record, r->shortest);
+	const struct extent extent = { read_whole(r, r->from), read_whole(r, r->to), read_whole(r, r->threads), read_whole(r, r->spanned) };
 	struct key key = { 0 };
 	struct entry entry = {
+		.bytes = read_whole(r, r->bytes),
+		.extent = extent.threads ? &extent : NULL,
 		.count = (int64_t)read_sum(r, r->count),
 		.time = read_sum(r, r->time),
 		.usual = read_sum(r, r->usual),
@@ -171,6 +213,11 @@ void read_rows(struct tc_tool *t, struct dictionary *dictionary, struct table *t
 	r.thread = tc_want(t, "thread");
 	r.longest = tc_want(t, "longest");
 	r.shortest = tc_want(t, "shortest");
+	r.bytes = tc_want(t, "bytes");
+	r.from = tc_want(t, "from");
+	r.to = tc_want(t, "to");
+	r.threads = tc_want(t, "threads");
+	r.spanned = tc_want(t, "spanned");
 	r.several = tc_want(t, "several");
 	for (size_t table = 0; table < count; table++)
 		for (size_t i = 0; i < tables[table].key_count; i++)

@@ -10,7 +10,7 @@ struct start {
 };
 
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
-		const struct dictionary *dictionary)
+		struct dictionary *dictionary)
 {
 	*table = (struct table){ .plan = plan,
 				 .dictionary = dictionary,
@@ -26,6 +26,8 @@ void table_free(struct table *table)
 	tc_sums_free(&table->sums);
 	free(table->examples);
 	free(table->starts);
+	free(table->bytes);
+	free(table->extents);
 }
 
 /* Ties are broken by the text, so that the order of the input does not matter. */
@@ -48,7 +50,9 @@ static void add_example(struct table *table, uint32_t row, const struct example 
 	const bool several =
 		kept->several || more->several || (!is_first && kept->name != more->name);
 
-	if (is_first || is_better(table->dictionary, more, kept))
+	if (!is_first && table->has_patterns)
+		kept->name = common_word(table->dictionary, kept->name, more->name);
+	else if (is_first || is_better(table->dictionary, more, kept))
 		*kept = *more;
 	kept->several = several;
 }
@@ -60,6 +64,17 @@ static void add_start(struct table *table, uint32_t row, int64_t time)
 
 	if (!kept->is_known || time < kept->time)
 		*kept = (struct start){ time, true };
+}
+
+static void add_extent(struct table *table, uint32_t row, const struct extent *more)
+{
+	TC_GROW(table->extents, table->extent_capacity, row + (size_t)1);
+	struct extent *const kept = &table->extents[row];
+
+	kept->from = kept->threads ? TC_MIN(kept->from, more->from) : more->from;
+	kept->to = TC_MAX(kept->to, more->to);
+	kept->threads += more->threads;
+	kept->spanned += more->spanned;
 }
 
 static void add_wide_time(struct table *table, uint32_t row, uint32_t column, tc_wide ns)
@@ -85,6 +100,12 @@ void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 		add_time(table, row, USUAL, entry->usual);
 	if (entry->wall)
 		add_time(table, row, WALL, entry->wall);
+	if (entry->bytes) {
+		TC_GROW(table->bytes, table->byte_capacity, row + (size_t)1);
+		table->bytes[row] += entry->bytes;
+	}
+	if (entry->extent)
+		add_extent(table, row, entry->extent);
 	if (entry->has_start)
 		add_start(table, row, entry->start);
 	if (entry->example.name || entry->example.thread)
@@ -123,5 +144,7 @@ struct entry sum_of(const struct table *table, uint32_t row)
 		.has_start = start.is_known,
 		.start = start.time,
 		.example = row < table->capacity ? table->examples[row] : (struct example){ 0 },
+		.bytes = row < table->byte_capacity ? table->bytes[row] : 0,
+		.extent = row < table->extent_capacity && table->extents[row].threads ? &table->extents[row] : NULL,
 	};
 }

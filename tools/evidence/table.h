@@ -27,6 +27,12 @@ struct example {
 	bool is_shortest; /* keep the shortest entry instead; `longest` is then its time */
 };
 
+/* The part of a file within which some transfers lie. */
+struct extent {
+	tc_wide from, to;
+	tc_wide threads, spanned; /* how many made them, and the sum of each one's `to` less `from` */
+};
+
 /* Something to add to a row, or a row's sum. Times are in nanoseconds, and none is negative. */
 struct entry {
 	int64_t count;
@@ -34,20 +40,31 @@ struct entry {
 	bool has_start;
 	int64_t start; /* a row keeps the earliest */
 	struct example example;
+	tc_wide bytes;
+	const struct extent *extent; /* or NULL */
 };
 
 struct table {
 	const struct table_plan *plan;
-	const struct dictionary *dictionary;
+	struct dictionary *dictionary;
 	size_t key_count;
+	/*
+	 * If not 0, only so many of the rows that differ in just their last key are written. They are
+	 * the first in order, so that they are whole after any merge.
+	 */
+	uint32_t most_alike;
+	bool has_patterns; /* an example is not the longest entry's name, but what all names share */
 	struct tc_sums sums;
 	struct example *examples; /* by row */
 	struct start *starts;	  /* by row */
+	tc_wide *bytes; /* by row */
+	struct extent *extents; /* by row */
+	size_t byte_capacity, extent_capacity;
 	size_t capacity, start_capacity;
 };
 
 void table_init(struct table *table, const struct table_plan *plan, struct tc_tool *t,
-		const struct dictionary *dictionary);
+		struct dictionary *dictionary);
 void table_free(struct table *table);
 
 /* Gives the row's number, for table_add_to. */

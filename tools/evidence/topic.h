@@ -93,6 +93,7 @@ struct topic {
 	bool is_partial;   /* it writes files for --partials, and does not run without that */
 	bool takes_tracks; /* slices on a named track come as spans too, but of kind TC_ASYNC */
 
+	void (*set_up)(struct table *tables); /* their settings, which hold for --merge too */
 	void (*start)(struct pass *p);
 	/* True hides the record from later topics: a filter made it, so it is not the trace's. */
 	bool (*record)(struct pass *p, const struct item *record);

@@ -113,6 +113,11 @@ struct tc_rows tc_path(struct tc_job *job)
 	return job->critical_path;
 }
 
+bool tc_path_has_calls(struct tc_job *job)
+{
+	return walked_path(job).count;
+}
+
 static bool is_work(const struct tc_row *row)
 {
 	return !tc_is(tc_text(row, "cat"), "tracer");

@@ -10,6 +10,8 @@
  * the evidence of kind io. There are no rows if the traces have no calls with times.
  */
 struct tc_rows tc_path(struct tc_job *job);
+/* Whether the path has its I/O calls with their op, size and file, if there are any on it. */
+bool tc_path_has_calls(struct tc_job *job);
 /* The path without the rows that are the tracer's own cost. */
 struct tc_rows tc_path_work(struct tc_job *job);
 double tc_tracer_cost(struct tc_job *job);

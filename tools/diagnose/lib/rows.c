@@ -1,5 +1,6 @@
 #include "rows.h"
 
+#include "groupby/lib/family.h"
 #include "intern.h"
 
 #include <inttypes.h>
@@ -424,28 +425,13 @@ struct tc_rows tc_group_names(struct tc_rows rows)
 	return tc_group_by(rows, name_of);
 }
 
-/* Takes a number, or else one byte, off the start of a name. */
-static struct tc_str take_token(const char **name)
-{
-	const char *const start = (*name)++;
-
-	while (tc_is_digit(*start) && tc_is_digit(**name))
-		++*name;
-	return tc_between(start, *name);
-}
-
-/* Puts # only for the numbers that differ: /lustre3/img_#.hdf5, not /lustre#/img_#.hdf#. */
 static const char *common_name(const char *a, const char *b)
 {
 	struct tc_buf name = { 0 };
 
 	if (!a || !b || a == b)
 		return b;
-	while (*a && *b) {
-		const struct tc_str token = take_token(&a);
-
-		tc_put(&name, tc_equal(token, take_token(&b)) ? token : TC_STR("#"));
-	}
+	tc_put_common_name(&name, tc_str_of(a), tc_str_of(b));
 	return tc_keep_buf(&name);
 }
 

@@ -1,0 +1,51 @@
+/* What the parts of the topic io share: io.c, aggregates.c and file_uses.c. */
+#ifndef IO_H
+#define IO_H
+
+#include "cursor.h"
+#include "topic.h"
+
+#define SIZE_BINS 63
+
+#define IO_FIELDS(X)                                                                                  \
+	X(FILE_NAME, "file", AS_WORD)                                                              \
+	X(OP, "op", AS_WORD)                                                                       \
+	X(SIZE, "size", AS_NUMBER)                                                                 \
+	X(FD, "args.fd", AS_NUMBER)                                                                \
+	X(RET, "args.ret", AS_NUMBER)                                                              \
+	X(OFFSET, "args.offset", AS_NUMBER)                                                        \
+	X(WHENCE, "args.whence", AS_NUMBER)                                                        \
+	X(COUNT, "count", NOT_OF_SPANS)
+enum { LAST_COMMON_FIELD = OWN_FIELDS - 1, IO_FIELDS(TC_AS_ENUM) };
+
+/* The tables. */
+enum { BY_FILE, BY_THREAD, AGGREGATED, FAMILIES, FILE_USES };
+
+enum op_class { READ, WRITE, METADATA, OTHER, CLASSES };
+
+struct io_words {
+	word ops[CLASSES], sizes[SIZE_BINS], open;
+};
+
+static inline enum op_class class_of(const struct io_words *words, word op)
+{
+	enum op_class sort = READ;
+
+	while (sort < OTHER && words->ops[sort] != op)
+		sort++;
+	return sort;
+}
+
+static inline word size_bin(const struct io_words *words, int64_t bytes)
+{
+	return words->sizes[63 - __builtin_clzll((uint64_t)bytes)];
+}
+
+static inline int64_t number_in(const struct pass *p, const struct item *span, size_t field)
+{
+	int64_t number;
+
+	return get_number(p, span, field, &number) ? number : NOT_GIVEN;
+}
+
+#endif
