@@ -125,7 +125,7 @@ test_each_form_of_the_aggregator_s_rows() {
 test_the_rules_judge_aggregates_by_their_mean_call() {
 	{ sums 1 POSIX write 2000 500000 '"ret_sum":128000000' && sums 1 POSIX fsync 300 400000; } | second >t.pfw
 	tc-analyse -d o t.pfw | has '^I/O *90.0%'
-	findings | is 'small-io 500000 0.5' 'sync 400000 0.4'
+	findings | is 'sync 400000 0.4' 'small-io 500000 0.5'
 }
 
 test_a_thread_that_has_only_aggregates_lasts_as_long_as_its_process() {

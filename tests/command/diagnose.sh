@@ -44,8 +44,8 @@ test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 	for seed in 1 22 333; do
 		findings seed=$seed ranks=$((3 + seed % 5)) | is
 	done
-	tc-diagnose --fail --notes out | tc-where -q 'kind != "verdict"' | row rule | is regression launch gpu-idle gpu-communication look-ups iowait jank
-	tc-diagnose --format text out | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, sync, small-io, random-io.'
+	tc-diagnose --fail --notes out | tc-where -q 'kind != "verdict"' | row rule | is regression launch gpu-idle gpu-communication lock look-ups iowait jank
+	tc-diagnose --format text out | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, sync, reread, small-io, random-io.'
 }
 
 test_metadata() {
@@ -61,7 +61,9 @@ test_small_io() {
 	findings reads=42 bytes=4096 read=500 >found
 	row rule cost <found | is "small-io $(total '.name == "pread"')"
 	tc-diagnose --small-size 4K out | is
-	findings reads=41 bytes=4096 read=500 | is # 984 transfers
+	findings reads=41 bytes=4096 read=200 | is # 984 transfers, in a seventh of the run
+	findings reads=41 bytes=4096 read=500 | row rule | is small-io
+	tc-diagnose --min-transfers 1000 out | is
 }
 
 test_random_io_and_one_cause_is_one_finding() {
@@ -187,7 +189,7 @@ test_failed_look_ups_are_named_in_place_of_metadata() {
 	tc-diagnose out >found
 	row rule cost directory <found | is 'look-ups 192000 /nfs/lib'
 	row message <found | has 'also shows as metadata'
-	row advice <found | has "search path.*strace"
+	row advice <found | has 'search path'
 	bash -o pipefail -c "$(row command <found)" | sed -n 2p | has '^/nfs/lib .* 600 '
 	tc-diagnose --min-look-ups 1200 out | row rule | is metadata
 }

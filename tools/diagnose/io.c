@@ -89,8 +89,9 @@ struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks)
 	return tc_sum(tc_pick(tc_evidence(d->job, "io"), picks));
 }
 
-static const struct tc_row *find_filed(struct diagnosis *d, struct tc_index *index, const char *kind,
-				       const char *field, const char *family, const char *value)
+static const struct tc_row *find_filed(struct diagnosis *d, struct tc_index *index,
+				       const char *kind, const char *field, const char *family,
+				       const char *value)
 {
 	if (!index->sums.count)
 		TC_FOR_EACH (row, tc_evidence(d->job, kind)) {

@@ -36,7 +36,8 @@ static void index_path(struct diagnosis *d)
 	io->is_local = is_local(d);
 	/* Where the path cannot say which calls it has, their threads are taken to be alike. */
 	if (has_aggregates(d) || !tc_path_has_calls(d->job))
-		io->even_part = even_gain(d, 1, clock_of(d, callers.count ? callers : d->job->processes));
+		io->even_part =
+			even_gain(d, 1, clock_of(d, callers.count ? callers : d->job->processes));
 }
 
 double time_on_path(struct diagnosis *d, struct tc_rows calls)
@@ -70,7 +71,8 @@ double overhead_of(struct diagnosis *d, const struct tc_row *transfers)
 
 	if (!d->io.anywhere.sums.count)
 		index_path(d);
-	TC_FOR_EACH (row, calls_on(d, tc_text(transfers, "file"), tc_text(transfers, "op")).members) {
+	TC_FOR_EACH (row,
+		     calls_on(d, tc_text(transfers, "file"), tc_text(transfers, "op")).members) {
 		const double larger = tc_number(row, "size");
 
 		if (larger < fmax(LARGE_CALL, TIMES_LARGER * size))
@@ -122,9 +124,9 @@ bool are_many(struct diagnosis *d, const struct cure *cure, int64_t option, int6
 struct finding *add_io_finding(struct diagnosis *d, const struct cure *cure, tc_row_test *kind)
 {
 	const struct tc_rows callers = tc_pick(tc_evidence(d->job, "process-io"), kind);
-	struct finding *const finding =
-		add_finding(d, tc_sum(cure->calls).time,
-			    clock_of(d, callers.count ? callers : d->job->processes), gain_of(d, cure));
+	struct finding *const finding = add_finding(
+		d, tc_sum(cure->calls).time,
+		clock_of(d, callers.count ? callers : d->job->processes), gain_of(d, cure));
 
 	if (finding) {
 		finding->calls = cure->all;

@@ -24,7 +24,8 @@ const struct tc_row *costliest_file(struct diagnosis *d, struct tc_rows calls)
 
 const char *file_name(struct diagnosis *d, const struct tc_row *family)
 {
-	const struct tc_rows known = tc_having(tc_evidence(d->job, "file-family"), "file", family->name);
+	const struct tc_rows known =
+		tc_having(tc_evidence(d->job, "file-family"), "file", family->name);
 	const char *const name = tc_real_name(family, "file");
 
 	return known.count && name && strchr(name, '#') ? tc_text(known.at[0], "example") : name;
@@ -33,7 +34,8 @@ const char *file_name(struct diagnosis *d, const struct tc_row *family)
 const char *short_path(const char *path)
 {
 	const size_t size = path ? strlen(path) : 0;
-	const char *const end = size > LONGEST_PATH ? strchr(path + size - LONGEST_PATH, '/') : NULL;
+	const char *const end =
+		size > LONGEST_PATH ? strchr(path + size - LONGEST_PATH, '/') : NULL;
 
 	return tc_as_name(end ? tc_phrase("…%s", end) : path);
 }
@@ -82,7 +84,8 @@ const char *calls_phrase(struct diagnosis *d, struct tc_rows calls)
 	const char *phrase = tc_counted(all.count, "call");
 
 	if (call->name)
-		phrase = tc_phrase("%s %s %s", phrase, call->count >= 0.95 * all.count ? "of" : "such as",
+		phrase = tc_phrase("%s %s %s", phrase,
+				   call->count >= 0.95 * all.count ? "of" : "such as",
 				   tc_as_name(call->name));
 	return place ? tc_phrase("%s on %s", phrase, place) : phrase;
 }
@@ -102,6 +105,7 @@ void blame_file(struct diagnosis *d, struct finding *finding, struct tc_rows cal
 	const char *const name = place_of(d, calls) ? file_name(d, costliest_file(d, calls)) : NULL;
 
 	add_text(finding, "file", name);
-	finding->command = summary_command(d->job, where, name ? tc_phrase("file:family,%s", keys) : keys,
-					   values, "--sort dur_sum --limit 20");
+	finding->command =
+		summary_command(d->job, where, name ? tc_phrase("file:family,%s", keys) : keys,
+				values, "--sort dur_sum --limit 20");
 }

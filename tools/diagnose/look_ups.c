@@ -9,7 +9,8 @@ static int64_t min_look_ups = NOT_SET;
 
 static bool finds_no_file(const struct tc_row *row)
 {
-	return tc_text(row, "file") && (tc_is(tc_text(row, "error"), "ENOENT") || tc_is(tc_text(row, "error"), "ENOTDIR"));
+	return tc_text(row, "file") &&
+	       (tc_is(tc_text(row, "error"), "ENOENT") || tc_is(tc_text(row, "error"), "ENOTDIR"));
 }
 
 static bool is_of_one_file(const struct tc_row *directory)
@@ -23,10 +24,12 @@ static void check(struct diagnosis *d)
 	const struct tc_row all = tc_sum(tc_evidence(d->job, "missing"));
 	const struct clock clock = clock_of(d, tc_evidence(d->job, "process-missing"));
 	const struct tc_rows on_path = tc_pick(tc_path_work(d->job), finds_no_file);
-	const double gain = tc_evidence(d->job, "path").count ? tc_path_gain(d->job, on_path) : even_gain(d, all.time, clock);
+	const double gain = tc_evidence(d->job, "path").count ? tc_path_gain(d->job, on_path) :
+								even_gain(d, all.time, clock);
 	const struct cure cure = { .calls = all.members, .saved = gain };
-	struct finding *const finding =
-		are_many(d, &cure, min_look_ups, USUAL_MIN_LOOK_UPS) ? add_finding(d, all.time, clock, gain) : NULL;
+	struct finding *const finding = are_many(d, &cure, min_look_ups, USUAL_MIN_LOOK_UPS) ?
+						add_finding(d, all.time, clock, gain) :
+						NULL;
 
 	if (all.count == 0)
 		does_not_apply(d, "the traces have no calls that fail for want of a file");
@@ -38,15 +41,19 @@ static void check(struct diagnosis *d)
 
 	add_text(finding, "directory", worst->name);
 	finding->functions = tc_group_families(all.members, "name");
-	finding->headline = tc_phrase("%s that find no file take %s: %s tries %s, such as for %s.",
-				      tc_counted(all.count, "look-up"), part_of_run(d, fmax(gain, tc_sum(on_path).time)),
-				      tc_as_name(tc_longest(tc_group_names(all.members))->name),
-				      directories.count > 1 ? tc_phrase("%s directories", tc_as_count((double)directories.count)) : "one directory",
-				      short_path(tc_text(worst, "example")));
+	finding->headline = tc_phrase(
+		"%s that find no file take %s: %s tries %s, such as for %s.",
+		tc_counted(all.count, "look-up"), part_of_run(d, fmax(gain, tc_sum(on_path).time)),
+		tc_as_name(tc_longest(tc_group_names(all.members))->name),
+		directories.count > 1 ?
+			tc_phrase("%s directories", tc_as_count((double)directories.count)) :
+			"one directory",
+		short_path(tc_text(worst, "example")));
 	add_detail(finding, tc_phrase("The most goes to %s: %s in %s%s.", tc_as_name(worst->name),
 				      tc_as_time(worst->time), tc_counted(worst->count, "call"),
 				      is_polled ? ", all for that file" : ""));
-	finding->advice = 		is_polled ?
+	finding->advice =
+		is_polled ?
 			"The same missing file is asked for again and again. Create it, or remember that it is not there." :
 			"Shorten the search path (PATH, LD_LIBRARY_PATH, PYTHONPATH, -I), and put the directories that have the files first.";
 	finding->command = summary_command(d->job, "error in (\"ENOENT\", \"ENOTDIR\")",

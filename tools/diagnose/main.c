@@ -147,6 +147,7 @@ int main(int argc, char **argv)
 	/* A failed gate is a result, not an error: the output is whole, and -o keeps it. */
 	const int status = tc_close(&t);
 
+	tc_calls_free(&d.io.known_calls);
 	tc_job_close(&job);
 	tc_job_close(&baseline);
 	tc_free_lasting();

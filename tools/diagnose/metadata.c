@@ -14,20 +14,53 @@ struct habit {
 	const char *what, *advice, *advice_for_jobs;
 };
 
-enum { OTHER, SLOW, CREATES, OPENS, REOPENS, LIBRARIES, CLOSES, STATS, WALKS, RESOLVES, SEEKS, HABITS };
+enum {
+	OTHER,
+	SLOW,
+	CREATES,
+	OPENS,
+	REOPENS,
+	LIBRARIES,
+	CLOSES,
+	STATS,
+	WALKS,
+	RESOLVES,
+	SEEKS,
+	HABITS
+};
 
 static const struct habit habits[HABITS] = {
-	[OTHER] = { "Creating, renaming and removing files", "Use fewer and larger files, and change each in place or only once.", "" },
-	[SLOW] = { "Waiting for a few slow metadata calls", "Find out why the file system answers so slowly, or keep these files on a faster one.", "" },
-	[CREATES] = { "Creating many small files", "Write fewer and larger files: put the records in one file, an archive or a database.", " One file for each rank, or one shared file, spares the metadata server." },
-	[OPENS] = { "Opening many files", "Pack the data into fewer and larger files, such as an archive or a database, and keep them open.", " Or copy them to a local disk first." },
-	[REOPENS] = { "Opening the same file again and again", "Open the file once, and keep it open.", "" },
-	[LIBRARIES] = { "Opening shared libraries", "Start fewer processes, or link them with fewer shared libraries.", " Or copy the libraries to a local disk first." },
-	[CLOSES] = { "Closing every possible descriptor", "Close only the descriptors that are open: use close_range or O_CLOEXEC, or lower the limit (ulimit -n).", "" },
-	[STATS] = { "Asking for files' metadata", "Do not stat a file again and again: ask once and remember the answer, or take it from the directory's listing.", " On a shared file system, let one process ask for all." },
-	[WALKS] = { "Walking directories", "Scan fewer directories: leave out those that do not matter, or list them once and keep the list.", " On a shared file system, let one process list them for all." },
-	[RESOLVES] = { "Resolving paths", "Resolving a path, as realpath does, takes a call for each of its parts. Resolve each path once, and keep paths short.", "" },
-	[SEEKS] = { "Seeking", "Keep track of the position in the program, and read or write in order, or with pread and pwrite.", "" },
+	[OTHER] = { "Creating, renaming and removing files",
+		    "Use fewer and larger files, and change each in place or only once.", "" },
+	[SLOW] = { "Waiting for a few slow metadata calls",
+		   "Find out why the file system answers so slowly, or keep these files on a faster one.",
+		   "" },
+	[CREATES] = { "Creating many small files",
+		      "Write fewer and larger files: put the records in one file, an archive or a database.",
+		      " One file for each rank, or one shared file, spares the metadata server." },
+	[OPENS] = { "Opening many files",
+		    "Pack the data into fewer and larger files, such as an archive or a database, and keep them open.",
+		    " Or copy them to a local disk first." },
+	[REOPENS] = { "Opening the same file again and again",
+		      "Open the file once, and keep it open.", "" },
+	[LIBRARIES] = { "Opening shared libraries",
+			"Start fewer processes, or link them with fewer shared libraries.",
+			" Or copy the libraries to a local disk first." },
+	[CLOSES] = { "Closing every possible descriptor",
+		     "Close only the descriptors that are open: use close_range or O_CLOEXEC, or lower the limit (ulimit -n).",
+		     "" },
+	[STATS] = { "Asking for files' metadata",
+		    "Do not stat a file again and again: ask once and remember the answer, or take it from the directory's listing.",
+		    " On a shared file system, let one process ask for all." },
+	[WALKS] = { "Walking directories",
+		    "Scan fewer directories: leave out those that do not matter, or list them once and keep the list.",
+		    " On a shared file system, let one process list them for all." },
+	[RESOLVES] = { "Resolving paths",
+		       "Resolving a path, as realpath does, takes a call for each of its parts. Resolve each path once, and keep paths short.",
+		       "" },
+	[SEEKS] = { "Seeking",
+		    "Keep track of the position in the program, and read or write in order, or with pread and pwrite.",
+		    "" },
 };
 
 static bool is_call(const struct tc_row *row, const char *part)
@@ -85,7 +118,8 @@ static size_t habit_of(struct diagnosis *d, const struct tc_row *row)
 		return SEEKS;
 	if (is_call(row, "readlink") || is_call(row, "realpath"))
 		return RESOLVES;
-	if (is_call(row, "stat") || is_call(row, "access") || is_call(row, "xattr") || is_call(row, "fcntl"))
+	if (is_call(row, "stat") || is_call(row, "access") || is_call(row, "xattr") ||
+	    is_call(row, "fcntl"))
 		return STATS;
 	return OTHER;
 }
@@ -102,7 +136,8 @@ static size_t main_habit(struct diagnosis *d, struct tc_rows calls, struct tc_ro
 		/* As many stats as opens of a file are a part of opening it. */
 		if (habit == STATS)
 			TC_FOR_EACH (other, calls_on(d, tc_text(row, "file"), "metadata").members)
-				if (effect_of(d, other) == TC_OPENS && 2 * other->count >= row->count)
+				if (effect_of(d, other) == TC_OPENS &&
+				    2 * other->count >= row->count)
 					habit = habit_of_opens(d, other);
 		TC_APPEND(&by_habit[habit], row);
 		times[habit] += time_on_path(d, only(row));
@@ -140,8 +175,9 @@ static void check(struct diagnosis *d)
 	struct cure cure = { 0 };
 
 	cure_calls(d, &cure, metadata.members, 1);
-	const bool is_much = least_share >= 0 ? metadata.time >= least_share * all :
-						metadata.time >= USUAL_SHARE * all || saves_much(d, &cure);
+	const bool is_much = least_share >= 0 ?
+				     metadata.time >= least_share * all :
+				     metadata.time >= USUAL_SHARE * all || saves_much(d, &cure);
 
 	if (most == CREATES || most == OPENS)
 		join_transfers(d, &cure, by_habit[most]);
@@ -152,9 +188,12 @@ static void check(struct diagnosis *d)
 	const struct tc_row *const call = tc_longest(tc_group_names(by_habit[most]));
 
 	finding->headline = tc_phrase("%s takes %s, with %s.", habit->what,
-				      part_of_run(d, time_on_path(d, by_habit[most])), calls_phrase(d, call->members));
-	add_detail(finding, tc_phrase("Metadata calls are %s of the I/O time.", tc_as_percent(metadata.time / all)));
-	finding->advice = tc_phrase("%s%s", habit->advice, is_local(d) ? "" : habit->advice_for_jobs);
+				      part_of_run(d, time_on_path(d, by_habit[most])),
+				      calls_phrase(d, call->members));
+	add_detail(finding, tc_phrase("Metadata calls are %s of the I/O time.",
+				      tc_as_percent(metadata.time / all)));
+	finding->advice =
+		tc_phrase("%s%s", habit->advice, is_local(d) ? "" : habit->advice_for_jobs);
 	blame_file(d, finding, by_habit[most], "op == \"metadata\"" OF_FILES, "name", "dur");
 	if (!finding->command)
 		finding->command = stored_command(d->shown_as, TC_IO, "has op", "cat,op");

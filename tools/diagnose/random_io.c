@@ -22,7 +22,8 @@ static struct cure in_order(struct diagnosis *d, struct tc_rows backward)
 	TC_FOR_EACH (row, backward)
 		TC_FOR_EACH (ahead, calls_on(d, tc_text(row, "file"), tc_text(row, "op")).members)
 			if (tc_is(tc_text(ahead, "order"), "forward") && ahead->name == row->name &&
-			    tc_text(ahead, "size") == tc_text(row, "size") && ahead->count < 2 * row->count)
+			    tc_text(ahead, "size") == tc_text(row, "size") &&
+			    ahead->count < 2 * row->count)
 				cure_also(d, &cure, only(ahead), SAVED_BY_ORDER);
 	return cure;
 }
@@ -47,7 +48,8 @@ static void check(struct diagnosis *d)
 		"Transfers at random offsets take %s: %s, of %s each, start before the end of the one before.",
 		part_of_run(d, finding->explains), calls_phrase(d, backward.members),
 		tc_as_size(round(bytes_of(backward.members) / backward.count)));
-	finding->advice = "Sort the requests by offset, or lay the data out in the order in which it is used.";
+	finding->advice =
+		"Sort the requests by offset, or lay the data out in the order in which it is used.";
 
 	/* The command lists one thread's calls on one file, with their offsets. */
 	const struct tc_row *const file = costliest_file(d, backward.members);

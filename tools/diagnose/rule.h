@@ -19,11 +19,11 @@
 	X(gpu_slow_step)                                                                           \
 	X(gpu_idle)                                                                                \
 	X(gpu_communication)                                                                       \
-	X(range_locks) \
+	X(range_locks)                                                                             \
 	X(look_ups)                                                                                \
 	X(metadata)                                                                                \
 	X(sync)                                                                                    \
-	X(reread) \
+	X(reread)                                                                                  \
 	X(small_io)                                                                                \
 	X(random_io)                                                                               \
 	X(iowait)                                                                                  \

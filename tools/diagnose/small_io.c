@@ -71,7 +71,8 @@ static struct cure larger_calls(struct diagnosis *d, double *bytes)
 	TC_FOR_EACH (file, tc_group(cure.calls, "file"))
 		TC_FOR_EACH (row, calls_on(d, file->name, "metadata").members)
 			if (row->count <= 2 * file->count &&
-			    (effect_of(d, row) == TC_SEEKS || effect_of(d, row) == TC_SEEKS_TO_RESULT))
+			    (effect_of(d, row) == TC_SEEKS ||
+			     effect_of(d, row) == TC_SEEKS_TO_RESULT))
 				cure_also(d, &cure, only(row), 1);
 	return cure;
 }
@@ -95,36 +96,43 @@ static const char *advice_for_writes(struct diagnosis *d, struct tc_row calls)
 	if (is_flush(calls.longest))
 		return "Do not flush after each small write: let the buffer fill.";
 	if (each > (is_local(d) ? SLOW_LOCAL_WRITE : SLOW_REMOTE_WRITE))
-		return tc_phrase("Gather the small writes in a buffer, and write it in large pieces. "
-				 "Each takes %s, so it may wait for the device: see whether the file is opened with O_SYNC, O_DSYNC or O_DIRECT.",
-				 tc_as_time(each));
+		return tc_phrase(
+			"Gather the small writes in a buffer, and write it in large pieces. "
+			"Each takes %s, so it may wait for the device: see whether the file is opened with O_SYNC, O_DSYNC or O_DIRECT.",
+			tc_as_time(each));
 	return is_local(d) ?
 		       "Gather the small writes in a buffer, and write it in large pieces. Do not flush after each line or record." :
 		       "Gather the small writes in a buffer, and write it in pieces of a megabyte or more.";
 }
 
-static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls, double bytes)
+static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls,
+		     double bytes)
 {
 	const bool writes = 2 * tc_sum(tc_having(calls.members, "op", "write")).time > calls.time;
 	const char *const op = writes ? "write" : "read";
 	const double threads = interleaved_threads(d, costliest_file(d, calls.members)->name, op);
-	const bool is_random = 4 * tc_sum(tc_having(calls.members, "order", "backward")).count > calls.count;
+	const bool is_random =
+		4 * tc_sum(tc_having(calls.members, "order", "backward")).count > calls.count;
 
 	finding->headline = tc_phrase(
 		"Small %ss%s take %s: %s move %s each.", op,
 		is_random   ? " at random offsets" :
-		threads > 1 ? tc_phrase(", which %s interleave in one shared file,", tc_counted(threads, is_local(d) ? "thread" : "rank")) :
+		threads > 1 ? tc_phrase(", which %s interleave in one shared file,",
+					tc_counted(threads, is_local(d) ? "thread" : "rank")) :
 			      "",
 		part_of_run(d, time_on_path(d, calls.members)), calls_phrase(d, calls.members),
 		tc_as_size(round(bytes / calls.count)));
 	if (threads > 1 && !is_random && !is_local(d))
-		finding->advice = "Give each rank one contiguous part of the file, and move it in large pieces; or use collective I/O (MPI-IO, HDF5), which gathers strided pieces.";
+		finding->advice =
+			"Give each rank one contiguous part of the file, and move it in large pieces; or use collective I/O (MPI-IO, HDF5), which gathers strided pieces.";
 	else if (writes)
 		finding->advice = advice_for_writes(d, calls);
 	else if (is_random)
-		finding->advice = "Read the file in large pieces, in order, and serve the small reads from memory; or sort the requests and join neighbours.";
+		finding->advice =
+			"Read the file in large pieces, in order, and serve the small reads from memory; or sort the requests and join neighbours.";
 	else
-		finding->advice = "Read in large pieces into a buffer, and serve the small reads from it.";
+		finding->advice =
+			"Read in large pieces into a buffer, and serve the small reads from it.";
 }
 
 static void check(struct diagnosis *d)
@@ -136,7 +144,8 @@ static void check(struct diagnosis *d)
 	double bytes = 0;
 	const struct cure cure = larger_calls(d, &bytes);
 	struct finding *const finding = are_many(d, &cure, min_transfers, USUAL_MIN_TRANSFERS) ?
-						add_io_finding(d, &cure, is_small) : NULL;
+						add_io_finding(d, &cure, is_small) :
+						NULL;
 
 	if (sum_calls(d, is_transfer).count == 0 && sum_calls(d, is_read_or_write).count > 0)
 		not_checked(d, "the traces have no sizes");
@@ -145,10 +154,10 @@ static void check(struct diagnosis *d)
 	describe(d, finding, tc_sum(cure.calls), bytes);
 	blame_file(d, finding, cure.calls,
 		   tc_phrase(has_aggregates(d) ?
-				  "op in (\"read\", \"write\") and (size < %" PRId64
-				  " or has count)" OF_FILES :
-				  "op in (\"read\", \"write\") and size < %" PRId64 OF_FILES,
-			  small_size),
+				     "op in (\"read\", \"write\") and (size < %" PRId64
+				     " or has count)" OF_FILES :
+				     "op in (\"read\", \"write\") and size < %" PRId64 OF_FILES,
+			     small_size),
 		   "name,size:bin", "dur,size");
 }
 

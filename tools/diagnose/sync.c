@@ -22,7 +22,8 @@ static void sync_less_often(struct diagnosis *d, struct cure *cure, const struct
 	const double part = SYNC_BYTES / (SYNC_BYTES + bytes / syncs->count);
 
 	cure_calls(d, cure, syncs->members, part);
-	if (!syncs->name || tc_json(syncs, "several").size || all.count > CALLS_IN_A_COMMIT * syncs->count)
+	if (!syncs->name || tc_json(syncs, "several").size ||
+	    all.count > CALLS_IN_A_COMMIT * syncs->count)
 		return;
 	TC_FOR_EACH (row, all.members)
 		if (is_metadata(row) || has_op(row, "write") || has_op(row, "read"))
@@ -37,14 +38,17 @@ static void check(struct diagnosis *d)
 		return;
 	TC_FOR_EACH (file, tc_group(sum_calls(d, is_sync).members, "file"))
 		sync_less_often(d, &cure, file);
-	struct finding *const finding =
-		are_many(d, &cure, min_syncs, USUAL_MIN_SYNCS) ? add_io_finding(d, &cure, is_sync) : NULL;
+	struct finding *const finding = are_many(d, &cure, min_syncs, USUAL_MIN_SYNCS) ?
+						add_io_finding(d, &cure, is_sync) :
+						NULL;
 
 	if (!finding)
 		return;
-	finding->headline = tc_phrase("Syncing to the disk after each small change takes %s, with %s.",
-				      part_of_run(d, finding->explains), calls_phrase(d, cure.calls));
-	finding->advice = "Make more changes between two syncs, or sync once at the end. In a database, commit many statements in one transaction, or use a write-ahead log.";
+	finding->headline =
+		tc_phrase("Syncing to the disk after each small change takes %s, with %s.",
+			  part_of_run(d, finding->explains), calls_phrase(d, cure.calls));
+	finding->advice =
+		"Make more changes between two syncs, or sync once at the end. In a database, commit many statements in one transaction, or use a write-ahead log.";
 	blame_file(d, finding, cure.calls, "op == \"sync\"", "name", "dur");
 }
 

@@ -30,8 +30,7 @@ void add_aggregate(struct pass *p, struct aggregates *s, const struct item *reco
 {
 	int64_t count, time, start;
 
-	if (!get_word(p, record, OP) ||
-	    !get_number(p, record, COUNT, &count) || count <= 0)
+	if (!get_word(p, record, OP) || !get_number(p, record, COUNT, &count) || count <= 0)
 		return;
 	const word file = get_word(p, record, FILE_NAME);
 	const word op = tc_is_channel(tc_unquoted(text_of(p->dictionary, file))) ?
@@ -65,7 +64,8 @@ void add_aggregate(struct pass *p, struct aggregates *s, const struct item *reco
 	}
 }
 
-tc_wide aggregated_within(struct pass *p, struct aggregates *s, const struct item *span, word op, tc_wide time)
+tc_wide aggregated_within(struct pass *p, struct aggregates *s, const struct item *span, word op,
+			  tc_wide time)
 {
 	const enum layer layer = layer_of(p, span);
 	struct lowest *const lowest = lowest_with(s, p->thread->process, op, layer);

@@ -33,7 +33,8 @@ struct aggregates {
 /* An aggregate counts as so many calls of its mean size, in no known order. */
 void add_aggregate(struct pass *p, struct aggregates *s, const struct item *record);
 /* How much of a span's time is taken to be that of aggregated calls within it. */
-tc_wide aggregated_within(struct pass *p, struct aggregates *s, const struct item *span, word op, tc_wide time);
+tc_wide aggregated_within(struct pass *p, struct aggregates *s, const struct item *span, word op,
+			  tc_wide time);
 /* Counts the aggregates of each process's lowest layers, and notes when its threads had any. */
 void count_aggregates(struct pass *p, struct aggregates *s);
 void free_aggregates(struct aggregates *s);

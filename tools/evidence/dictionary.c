@@ -45,7 +45,8 @@ word common_word(struct dictionary *dictionary, word a, word b)
 	if (a == b)
 		return a;
 	dictionary->family.size = 0;
-	tc_put_common_name(&dictionary->family, tc_to_text(text_of(dictionary, a), &dictionary->text),
+	tc_put_common_name(&dictionary->family,
+			   tc_to_text(text_of(dictionary, a), &dictionary->text),
 			   tc_to_text(text_of(dictionary, b), &dictionary->other_text));
 	return string_word(dictionary, tc_content(&dictionary->family));
 }

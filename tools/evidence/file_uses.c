@@ -5,7 +5,8 @@ void add_to_family(struct pass *p, word path)
 	const word family = family_of(p->dictionary, path);
 
 	if (family != path)
-		table_add(&p->tables[FAMILIES], KEY(family), &(struct entry){ .example.name = path });
+		table_add(&p->tables[FAMILIES], KEY(family),
+			  &(struct entry){ .example.name = path });
 }
 
 void add_file_uses(struct pass *p, const struct io_words *words, const struct file_uses *uses)
@@ -17,13 +18,16 @@ void add_file_uses(struct pass *p, const struct io_words *words, const struct fi
 
 	add_to_family(p, uses->path);
 	if (uses->opens)
-		table_add(table, KEY(family, words->open, uses->path), &(struct entry){ .count = uses->opens });
+		table_add(table, KEY(family, words->open, uses->path),
+			  &(struct entry){ .count = uses->opens });
 	for (size_t sort = READ; sort <= WRITE; sort++) {
 		const struct transfers *const sum = &uses->transfers[sort];
 		const struct extent extent = { sum->from, sum->to, 1, sum->to - sum->from };
 
 		if (sum->count)
 			table_add(table, KEY(family, words->ops[sort], uses->path),
-				  &(struct entry){ .count = sum->count, .bytes = sum->bytes, .extent = &extent });
+				  &(struct entry){ .count = sum->count,
+						   .bytes = sum->bytes,
+						   .extent = &extent });
 	}
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#define MAX_FILES 65536 /* beyond these, a thread's cursors are forgotten */
+#define MAX_FILES 65536	     /* beyond these, a thread's cursors are forgotten */
 #define FILES_OF_A_FAMILY 16 /* whose uses are kept */
 
 static const struct field_plan fields[] = { IO_FIELDS(AS_FIELD_PLAN){ 0 } };

@@ -115,7 +115,8 @@ void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
 		rows += listings[i].count;
 	}
 	if (rows) {
-		tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64, VERSION, rows);
+		tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64,
+			VERSION, rows);
 		tc_end(t);
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -176,7 +177,8 @@ static word read_word(struct reader *r, tc_field field)
 static void read_row(struct reader *r, struct table *table, const tc_field *keys)
 {
 	const bool is_shortest = tc_has(&r->record, r->shortest);
-	const struct extent extent = { read_whole(r, r->from), read_whole(r, r->to), read_whole(r, r->threads), read_whole(r, r->spanned) };
+	const struct extent extent = { read_whole(r, r->from), read_whole(r, r->to),
+				       read_whole(r, r->threads), read_whole(r, r->spanned) };
 	struct key key = { 0 };
 	struct entry entry = {
 		.bytes = read_whole(r, r->bytes),

@@ -145,6 +145,8 @@ struct entry sum_of(const struct table *table, uint32_t row)
 		.start = start.time,
 		.example = row < table->capacity ? table->examples[row] : (struct example){ 0 },
 		.bytes = row < table->byte_capacity ? table->bytes[row] : 0,
-		.extent = row < table->extent_capacity && table->extents[row].threads ? &table->extents[row] : NULL,
+		.extent = row < table->extent_capacity && table->extents[row].threads ?
+				  &table->extents[row] :
+				  NULL,
 	};
 }

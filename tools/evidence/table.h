@@ -30,7 +30,8 @@ struct example {
 /* The part of a file within which some transfers lie. */
 struct extent {
 	tc_wide from, to;
-	tc_wide threads, spanned; /* how many made them, and the sum of each one's `to` less `from` */
+	tc_wide threads,
+		spanned; /* how many made them, and the sum of each one's `to` less `from` */
 };
 
 /* Something to add to a row, or a row's sum. Times are in nanoseconds, and none is negative. */
@@ -49,16 +50,17 @@ struct table {
 	struct dictionary *dictionary;
 	size_t key_count;
 	/*
-	 * If not 0, only so many of the rows that differ in just their last key are written. They are
-	 * the first in order, so that they are whole after any merge.
+	 * If not 0, only so many of the rows that differ in just their last key are written. They
+	 * are the first in order, so that they are whole after any merge.
 	 */
 	uint32_t most_alike;
-	bool has_patterns; /* an example is not the longest entry's name, but what all names share */
+	bool has_patterns; /* an example is not the longest entry's name, but what all names share
+			    */
 	struct tc_sums sums;
 	struct example *examples; /* by row */
 	struct start *starts;	  /* by row */
-	tc_wide *bytes; /* by row */
-	struct extent *extents; /* by row */
+	tc_wide *bytes;		  /* by row */
+	struct extent *extents;	  /* by row */
 	size_t byte_capacity, extent_capacity;
 	size_t capacity, start_capacity;
 };

@@ -20,7 +20,8 @@ static struct tc_str take_token(struct tc_str *name)
 {
 	struct tc_str token = { name->at, 1 };
 
-	while (token.size < name->size && tc_is_digit(*token.at) && tc_is_digit(token.at[token.size]))
+	while (token.size < name->size && tc_is_digit(*token.at) &&
+	       tc_is_digit(token.at[token.size]))
 		token.size++;
 	*name = (struct tc_str){ name->at + token.size, name->size - token.size };
 	return token;
