@@ -20,6 +20,7 @@ enum {
 	CREATES,
 	OPENS,
 	REOPENS,
+	ALL_OPEN,
 	LIBRARIES,
 	CLOSES,
 	STATS,
@@ -43,6 +44,9 @@ static const struct habit habits[HABITS] = {
 		    " Or copy them to a local disk first." },
 	[REOPENS] = { "Opening the same file again and again",
 		      "Open the file once, and keep it open.", "" },
+	[ALL_OPEN] = { "Opening the same files in every process",
+		       "Let one process open them once, and hand what they hold to the others.",
+		       "" },
 	[LIBRARIES] = { "Opening shared libraries",
 			"Start fewer processes, or link them with fewer shared libraries.",
 			" Or copy the libraries to a local disk first." },
@@ -78,16 +82,26 @@ static size_t habit_of_opens(struct diagnosis *d, const struct tc_row *row)
 {
 	const char *const family = tc_text(row, "file");
 	const struct tc_row opens = uses_of(d, family, "open");
+	const double threads = tc_total(opens.members, "threads");
 
 	if (is_library(row))
 		return LIBRARIES;
 	if (tc_pick(calls_on(d, family, "metadata").members, lists).count)
 		return WALKS;
 	/* Older evidence and aggregates do not count each file's opens. */
-	if (opens.count > 0 ? opens.count >= MANY_OPENS * (double)opens.members.count :
-			      family && !tc_json(row, "several").size && row->count >= MANY_OPENS)
+	if (opens.count == 0 && family && !tc_json(row, "several").size && row->count >= MANY_OPENS)
 		return REOPENS;
-	return calls_on(d, family, "write").count > 0 ? CREATES : OPENS;
+	/* A data set's many files cannot all stay open from one pass to the next. */
+	if (opens.count > 0 && opens.count >= MANY_OPENS * threads &&
+	    opens.count / threads >= (double)opens.members.count)
+		return REOPENS;
+	if (calls_on(d, family, "write").count > 0 &&
+	    (!family || tc_json(row, "several").size || threads < MANY_OPENS))
+		return CREATES;
+	return threads >= MANY_OPENS * (double)opens.members.count && threads > 0 &&
+			       !tc_json(row, "several").size ?
+		       ALL_OPEN :
+		       OPENS;
 }
 
 /* Far more closes than opens, and of no file. */
@@ -153,6 +167,18 @@ static size_t main_habit(struct diagnosis *d, struct tc_rows calls, struct tc_ro
 	return most;
 }
 
+/* Those of the costliest call; but an open says more than the closes and stats that come with it.
+ */
+static struct tc_rows telling_calls(struct diagnosis *d, struct tc_rows calls)
+{
+	const struct tc_rows by_name = tc_ranked(tc_group_names(calls));
+
+	TC_FOR_EACH (call, by_name)
+		if (effect_of(d, call) == TC_OPENS && 4 * call->time >= by_name.at[0]->time)
+			return call->members;
+	return tc_longest(by_name)->members;
+}
+
 /* With fewer and larger files, the transfers grow too. */
 static void join_transfers(struct diagnosis *d, struct cure *cure, struct tc_rows opens)
 {
@@ -185,16 +211,16 @@ static void check(struct diagnosis *d)
 
 	if (!finding)
 		return;
-	const struct tc_row *const call = tc_longest(tc_group_names(by_habit[most]));
+	const struct tc_rows calls = telling_calls(d, by_habit[most]);
 
-	finding->headline = tc_phrase("%s takes %s, with %s.", habit->what,
-				      part_of_run(d, time_on_path(d, by_habit[most])),
-				      calls_phrase(d, call->members));
+	finding->headline =
+		tc_phrase("%s takes %s, with %s.", habit->what,
+			  part_of_run(d, time_on_path(d, by_habit[most])), calls_phrase(d, calls));
 	add_detail(finding, tc_phrase("Metadata calls are %s of the I/O time.",
 				      tc_as_percent(metadata.time / all)));
 	finding->advice =
 		tc_phrase("%s%s", habit->advice, is_local(d) ? "" : habit->advice_for_jobs);
-	blame_file(d, finding, by_habit[most], "op == \"metadata\"" OF_FILES, "name", "dur");
+	blame_file(d, finding, calls, "op == \"metadata\"" OF_FILES, "name", "dur");
 	if (!finding->command)
 		finding->command = stored_command(d->shown_as, TC_IO, "has op", "cat,op");
 }

@@ -5,6 +5,8 @@
 
 /* A trace does not show what order would save, so it is taken to be this part of the time. */
 #define SAVED_BY_ORDER 0.5
+/* Transfers this large hide a seek, so a few of them are no finding however long they take. */
+#define LARGE_TRANSFER (1 << 20)
 
 static double least_share = 0.2;
 
@@ -34,7 +36,10 @@ static void check(struct diagnosis *d)
 		return;
 	const struct tc_row all = sum_calls(d, is_transfer), backward = sum_calls(d, goes_back);
 	const struct cure cure = in_order(d, backward.members);
-	const bool are_enough = are_many(d, &cure, min_transfers, USUAL_MIN_TRANSFERS) &&
+	const bool are_large = bytes_of(backward.members) >= LARGE_TRANSFER * backward.count;
+	const int64_t least =
+		are_large && min_transfers == NOT_SET ? USUAL_MIN_TRANSFERS : min_transfers;
+	const bool are_enough = are_many(d, &cure, least, USUAL_MIN_TRANSFERS) &&
 				backward.count > least_share * all.count;
 	struct finding *const finding = are_enough ? add_io_finding(d, &cure, goes_back) : NULL;
 

@@ -34,14 +34,16 @@ static void describe(struct diagnosis *d, struct finding *finding, struct tc_row
 	const double readers = tc_total(uses, "threads") / (double)uses.count;
 	const bool is_by_all = readers >= 2 && times < 1.5 * readers;
 
-	finding->headline =
-		tc_phrase("The same bytes are read %s times%s, which takes %s: %s move %s.",
-			  times < 10 ? tc_phrase("%.2g", times) : tc_as_count(round(times)),
-			  is_by_all ? tc_phrase(", again by each of %s processes",
-						tc_as_count(round(readers))) :
-				      " over",
-			  part_of_run(d, finding->explains), calls_phrase(d, reads),
-			  tc_as_size(bytes_of(reads)));
+	finding->headline = tc_phrase(
+		"The same %s %s times%s, which takes %s: %s move %s.",
+		uses_of(d, family, "open").count > (double)uses.count ? "data is opened and read" :
+									"bytes are read",
+		times < 10 ? tc_phrase("%.2g", times) : tc_as_count(round(times)),
+		is_by_all ? tc_phrase(", again by each of %s %s", tc_as_count(round(readers)),
+				      is_local(d) ? "processes" : "ranks") :
+			    " over",
+		part_of_run(d, finding->explains), calls_phrase(d, reads),
+		tc_as_size(bytes_of(reads)));
 	if (!is_by_all)
 		finding->advice =
 			is_local(d) ?
@@ -71,9 +73,9 @@ static void check(struct diagnosis *d)
 			cure_calls(d, &cure, file->members, share_again(d, file->name));
 	/* What is not read again need not be opened again either. */
 	TC_FOR_EACH (file, tc_group(cure.calls, "file"))
-		if (2 * file->time > calls_on(d, file->name, "metadata").time)
-			cure_also(d, &cure, calls_on(d, file->name, "metadata").members,
-				  share_again(d, file->name));
+
+		cure_also(d, &cure, calls_on(d, file->name, "metadata").members,
+			  share_again(d, file->name));
 	struct finding *const finding = add_io_finding(d, &cure, is_transfer);
 
 	if (!finding)

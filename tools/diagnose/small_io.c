@@ -8,6 +8,8 @@
 #define LEAST_OVERHEAD (1. / 3)
 /* In microseconds. stdio's calls are quicker than this on average if few of them reach the file. */
 #define BUFFERED_CALL 3
+/* And a call on a pipe that is quicker than this, even under strace, has not waited. */
+#define QUICK_CALL 100
 /* Small writes that take this long do not stop at a cache: on one machine, and in a job. */
 #define SLOW_LOCAL_WRITE 60
 #define SLOW_REMOTE_WRITE 1000
@@ -41,21 +43,42 @@ static bool is_buffered(struct diagnosis *d, const struct tc_row *row)
 	       bytes_of(only(row)) * tc_number(row, "longest") / row->time >= (double)small_size;
 }
 
-/* An fflush moves what the writes before it have left in the buffer. */
+static bool is_on_channel(const struct tc_row *row)
+{
+	return tc_is_channel(tc_unquoted(tc_json(row, "file")));
+}
+
+/* Calls on a pipe or a terminal are waits, but for those that are too quick to have waited. */
+static bool passes_bytes_on(const struct tc_row *row)
+{
+	return has_op(row, "other") && tc_number(row, "bytes") > 0 &&
+	       row->time < QUICK_CALL * row->count && is_on_channel(row) &&
+	       !tc_starts(tc_unquoted(tc_json(row, "file")), TC_STR("socket:")) &&
+	       !tc_starts(tc_unquoted(tc_json(row, "file")), TC_STR("anon_inode:"));
+}
+
+static bool moves_bytes(const struct tc_row *row)
+{
+	return is_read_or_write(row) || passes_bytes_on(row);
+}
+
+/* With a size. An fflush moves what the writes before it have left in the buffer. */
 static struct tc_row as_transfer(struct diagnosis *d, const struct tc_row *row)
 {
-	if (!is_flush(row))
+	if (!is_flush(row) && !passes_bytes_on(row))
 		return *row;
-	const double bytes = bytes_of(calls_on(d, tc_text(row, "file"), "write").members);
+	const double bytes =
+		bytes_of(passes_bytes_on(row) ? only(row) :
+						calls_on(d, tc_text(row, "file"), "write").members);
 
 	return tc_with_json(*row, "size", tc_phrase("%.0f", bytes / fmax(row->count, 1)));
 }
 
-static struct cure larger_calls(struct diagnosis *d, double *bytes)
+static struct cure larger_calls(struct diagnosis *d)
 {
 	struct cure cure = { 0 };
 
-	TC_FOR_EACH (row, sum_calls(d, is_read_or_write).members) {
+	TC_FOR_EACH (row, sum_calls(d, moves_bytes).members) {
 		const struct tc_row moved = as_transfer(d, row);
 
 		if (!is_small(&moved) || is_library(row) || (!is_flush(row) && is_buffered(d, row)))
@@ -65,7 +88,6 @@ static struct cure larger_calls(struct diagnosis *d, double *bytes)
 		if (overhead < LEAST_OVERHEAD)
 			continue;
 		cure_calls(d, &cure, only(row), overhead);
-		*bytes += bytes_of(only(&moved));
 	}
 	/* A seek before each transfer goes with it. */
 	TC_FOR_EACH (file, tc_group(cure.calls, "file"))
@@ -91,7 +113,8 @@ static double interleaved_threads(struct diagnosis *d, const char *family, const
 
 static const char *advice_for_writes(struct diagnosis *d, struct tc_row calls)
 {
-	const double each = time_on_path(d, calls.members) / calls.count;
+	const double each =
+		(is_local(d) ? time_on_path(d, calls.members) : calls.time) / calls.count;
 
 	if (is_flush(calls.longest))
 		return "Do not flush after each small write: let the buffer fill.";
@@ -105,10 +128,30 @@ static const char *advice_for_writes(struct diagnosis *d, struct tc_row calls)
 		       "Gather the small writes in a buffer, and write it in pieces of a megabyte or more.";
 }
 
-static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls,
-		     double bytes)
+/* The reads or the writes, whichever the run waited for longer. */
+static struct tc_row main_side(struct diagnosis *d, struct tc_rows calls, bool *writes)
 {
-	const bool writes = 2 * tc_sum(tc_having(calls.members, "op", "write")).time > calls.time;
+	struct tc_rows sides[2] = { 0 };
+
+	TC_FOR_EACH (row, calls)
+		TC_APPEND(&sides[has_op(row, "write") ||
+				 (call_of(d, row) && call_of(d, row)->op == TC_OP_WRITE)],
+			  row);
+	*writes = time_on_path(d, sides[true]) >= time_on_path(d, sides[false]);
+	return tc_sum(sides[*writes]);
+}
+
+static double mean_size(struct diagnosis *d, struct tc_row calls)
+{
+	double bytes = 0;
+
+	TC_FOR_EACH (row, calls.members)
+		bytes += bytes_of(only(tc_copy(as_transfer(d, row))));
+	return round(bytes / calls.count);
+}
+
+static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls, bool writes)
+{
 	const char *const op = writes ? "write" : "read";
 	const double threads = interleaved_threads(d, costliest_file(d, calls.members)->name, op);
 	const bool is_random =
@@ -121,7 +164,7 @@ static void describe(struct diagnosis *d, struct finding *finding, struct tc_row
 					tc_counted(threads, is_local(d) ? "thread" : "rank")) :
 			      "",
 		part_of_run(d, time_on_path(d, calls.members)), calls_phrase(d, calls.members),
-		tc_as_size(round(bytes / calls.count)));
+		tc_as_size(mean_size(d, calls)));
 	if (threads > 1 && !is_random && !is_local(d))
 		finding->advice =
 			"Give each rank one contiguous part of the file, and move it in large pieces; or use collective I/O (MPI-IO, HDF5), which gathers strided pieces.";
@@ -141,8 +184,7 @@ static void check(struct diagnosis *d)
 		tc_misuse(d->job->tool, "--small-size takes a power of two, such as 64K");
 	if (!tc_ok(d->job->tool) || !need_io_calls(d))
 		return;
-	double bytes = 0;
-	const struct cure cure = larger_calls(d, &bytes);
+	const struct cure cure = larger_calls(d);
 	struct finding *const finding = are_many(d, &cure, min_transfers, USUAL_MIN_TRANSFERS) ?
 						add_io_finding(d, &cure, is_small) :
 						NULL;
@@ -151,14 +193,14 @@ static void check(struct diagnosis *d)
 		not_checked(d, "the traces have no sizes");
 	if (!finding)
 		return;
-	describe(d, finding, tc_sum(cure.calls), bytes);
-	blame_file(d, finding, cure.calls,
-		   tc_phrase(has_aggregates(d) ?
-				     "op in (\"read\", \"write\") and (size < %" PRId64
-				     " or has count)" OF_FILES :
-				     "op in (\"read\", \"write\") and size < %" PRId64 OF_FILES,
-			     small_size),
-		   "name,size:bin", "dur,size");
+	bool writes;
+	const struct tc_row calls = main_side(d, cure.calls, &writes);
+	const char *const where = tc_phrase(
+		"op in (\"read\", \"write\") and (size < %" PRId64 "%s)%s", small_size,
+		has_aggregates(d) ? " or has count" : "", is_on_channel(&calls) ? "" : OF_FILES);
+
+	describe(d, finding, calls, writes);
+	blame_file(d, finding, calls.members, where, "name,size:bin", "dur,size");
 }
 
 const struct rule small_io_rule = {

@@ -19,7 +19,8 @@ void add_file_uses(struct pass *p, const struct io_words *words, const struct fi
 	add_to_family(p, uses->path);
 	if (uses->opens)
 		table_add(table, KEY(family, words->open, uses->path),
-			  &(struct entry){ .count = uses->opens });
+			  &(struct entry){ .count = uses->opens,
+					   .extent = &(struct extent){ .threads = 1 } });
 	for (size_t sort = READ; sort <= WRITE; sort++) {
 		const struct transfers *const sum = &uses->transfers[sort];
 		const struct extent extent = { sum->from, sum->to, 1, sum->to - sum->from };

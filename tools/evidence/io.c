@@ -150,7 +150,7 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 		file->uses.opens++;
 	if (size && sort <= WRITE && file->cursor.has_end)
 		note_transfer(&file->uses.transfers[sort], file->cursor.end_of_last, bytes);
-	entry.bytes = size ? bytes : 0;
+	entry.bytes = size || file->is_channel ? TC_MAX(bytes, 0) : 0;
 	entry.example = (struct example){ path, p->thread->id, .longest = entry.time };
 	counted->by_file = table_add(
 		&p->tables[BY_FILE],

@@ -64,10 +64,11 @@ static void write_row(struct tc_tool *t, const struct table *table, uint32_t row
 	put_time(out, "start", sum.start, sum.has_start);
 	if (sum.bytes)
 		put_whole(out, "bytes", sum.bytes);
-	if (sum.extent) {
+	if (sum.extent)
+		put_whole(out, "threads", sum.extent->threads);
+	if (sum.extent && sum.extent->to) {
 		put_whole(out, "from", sum.extent->from);
 		put_whole(out, "to", sum.extent->to);
-		put_whole(out, "threads", sum.extent->threads);
 		put_whole(out, "spanned", sum.extent->spanned);
 	}
 	put_word(out, table, "example", sum.example.name);
