@@ -85,6 +85,8 @@ static void write_unfinished(struct run *run, struct thread *thread, int64_t end
 			     .is_unfinished = true };
 
 	span.op = op_of(signature, &span.access, tc_content(&pending->args));
+	span.ties = follow_ties(&run->peers, thread->descriptors, signature->tie,
+				&(struct line){ .name = span.name, .args = tc_content(&pending->args), .ending = DIED, .result = UNKNOWN }, &span.access);
 	if (signature->effect == RESTARTS)
 		span.name = restarted_name(span.name, tc_content(&pending->args));
 	if (run->has_durations && span.ts != UNKNOWN)
@@ -190,6 +192,8 @@ static void follow_effect(struct run *run, struct thread *thread, enum effect ef
 	switch (effect) {
 	case EXECUTES:
 		follow_exec(thread, span->access.file);
+		start_command(&thread->command, line->args, &run->scratch);
+		span->command = tc_content(&thread->process);
 		break;
 	case RENAMES_THREAD:
 		follow_rename(run, thread, line->args);
@@ -216,6 +220,20 @@ static void follow_effect(struct run *run, struct thread *thread, enum effect ef
 	}
 }
 
+/* The thread's command, if this open adds an argument to it; or else nothing. */
+static struct tc_str command_after_open(struct run *run, struct thread *thread, struct tc_str file)
+{
+	const struct tc_str argument = argument_naming(&thread->command, file);
+
+	if (!argument.size)
+		return argument;
+	run->scratch.size = 0;
+	tc_put(&run->scratch, tc_content(&thread->process));
+	tc_put_char(&run->scratch, ' ');
+	tc_put(&run->scratch, argument);
+	return tc_content(&run->scratch);
+}
+
 /* `line` is the whole call. Gives the thread that it has made, or UNKNOWN. */
 static int64_t finish_call(struct run *run, struct thread *thread,
 			   const struct signature *signature, const struct line *line,
@@ -235,6 +253,9 @@ static int64_t finish_call(struct run *run, struct thread *thread,
 	if (effect)
 		follow_effect(run, thread, effect, line, &span);
 	end_access(&run->files, thread->descriptors, signature, line, &span.access);
+	span.ties = follow_ties(&run->peers, thread->descriptors, signature->tie, line, &span.access);
+	if (signature->call.position == TC_OPENS && succeeded(line))
+		span.command = command_after_open(run, thread, span.access.file);
 	if (signature->call.moves == TC_MOVES_RESULT && line->result > 0)
 		span.size = line->result;
 	if (signature->effect == RESTARTS)
@@ -456,6 +477,7 @@ void end_run(struct run *run)
 	free_threads(&run->threads);
 	free((void *)run->cloning);
 	free_files(&run->files);
+	free_peers(&run->peers);
 	tc_buf_free(&run->kept_line);
 	tc_buf_free(&run->scratch);
 }

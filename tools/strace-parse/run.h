@@ -10,6 +10,7 @@ struct run {
 	struct signatures *signatures;
 	struct threads threads;
 	struct files files;
+	struct peers peers;
 
 	struct thread *latest; /* that of the latest line, or NULL */
 	bool has_begun, latest_was_named;

@@ -63,6 +63,19 @@ static const struct {
 	{ NO_SUBJECT, 0, RESTORES, "sigreturn rt_sigreturn" },
 };
 
+static const char *const tying[TIES] = {
+	[TIES_BY_FUTEX] = "futex",
+	[TIES_BY_CHILD] = "clone clone2 clone3 fork vfork wait4 waitpid waitid",
+	[TIES_BY_LOCK] = "flock fcntl",
+	[TIES_BY_CREATING] = "open openat creat mkdir mkdirat",
+	[TIES_BY_POLLING] = "poll ppoll select _newselect pselect6",
+	[TIES_BY_PAIRING] = "socketpair",
+	[TIES_BY_CONNECTING] = "connect",
+	[TIES_BY_BINDING] = "bind",
+	[TIES_BY_ACCEPTING] = "accept accept4",
+	[TIES_BY_SENDING] = "sendto sendmsg",
+};
+
 /* A 32-bit program calls stat64, chown32 and utimensat_time64. */
 static bool is_listed(struct tc_str name, const char *list)
 {
@@ -87,10 +100,12 @@ static struct signature search(struct tc_str name)
 		signature.call = *call;
 	if (signature.call.op == TC_OP_READ || signature.call.op == TC_OP_WRITE)
 		signature.subject = DESCRIPTOR;
+	for (enum tie tie = NO_TIE + 1; tie < TIES; tie++)
+		signature.tie = is_listed(name, tying[tie]) ? tie : signature.tie;
 	for (size_t i = 0; i < TC_COUNT(table); i++)
 		if (is_listed(name, table[i].names))
 			return (struct signature){ table[i].subject, table[i].skipped,
-						   table[i].effect, true, signature.call };
+						   table[i].effect, true, signature.call, signature.tie };
 	return signature;
 }
 

@@ -43,12 +43,29 @@ enum effect {
 	RESTORES /* sigreturn, whose result is that of the call which the signal interrupted */
 };
 
+/* How a call may be tied to other threads or to a peer: see ties.h. */
+enum tie {
+	NO_TIE,
+	TIES_BY_FUTEX,
+	TIES_BY_CHILD,
+	TIES_BY_LOCK,
+	TIES_BY_CREATING,
+	TIES_BY_POLLING,
+	TIES_BY_PAIRING,
+	TIES_BY_CONNECTING,
+	TIES_BY_BINDING,
+	TIES_BY_ACCEPTING,
+	TIES_BY_SENDING,
+	TIES
+};
+
 struct signature {
 	enum subject subject;
 	uint32_t skipped; /* the arguments before the subject */
 	enum effect effect;
 	bool is_known; /* to either table */
 	struct tc_call call;
+	enum tie tie;
 };
 
 /* Remembers those that it was asked for. Starts as { 0 }. */

@@ -121,6 +121,8 @@ struct thread *add_child(struct threads *threads, int64_t tid, const struct thre
 	set_parent(child, parent, args);
 	set_name(child, &child->comm, tc_content(&parent->comm));
 	set_name(child, &child->process, tc_content(&parent->process));
+	if (child->pid == parent->pid)
+		tc_put(&child->command.arguments, tc_content(&parent->command.arguments));
 	return child;
 }
 
@@ -131,6 +133,7 @@ void remove_thread(struct threads *threads, struct thread *thread)
 	tc_buf_free(&thread->comm);
 	tc_buf_free(&thread->process);
 	tc_buf_free(&thread->members);
+	tc_buf_free(&thread->command.arguments);
 	tc_buf_free(&thread->pending.name);
 	tc_buf_free(&thread->pending.args);
 	tc_buf_free(&thread->pending.file);

@@ -2,6 +2,7 @@
 #ifndef THREADS_H
 #define THREADS_H
 
+#include "command.h"
 #include "descriptors.h"
 
 enum life {
@@ -25,6 +26,7 @@ struct thread {
 	struct tc_printed ppid_member; /* made along with them */
 	struct descriptors *descriptors;
 	struct pending pending;
+	struct command command;
 	int64_t busy_until; /* the end of its latest call, or UNKNOWN */
 	/* In a PID namespace, a clone returns other ids than those that start the lines. */
 	bool is_in_namespace, starts_namespace;

@@ -1,33 +1,11 @@
 #include "write.h"
 
-enum field {
-	KIND,
-	NAME,
-	CAT,
-	TS,
-	DUR,
-	PID,
-	TID,
-	RANK,
-	COMM,
-	PROCESS,
-	FILE_NAME,
-	OP,
-	SIZE,
-	ERROR,
-	UNFINISHED,
-	BODY,
-	ARGUMENTS,
-	SOURCE
-};
+#define FIELDS(X) X(KIND, "kind") X(NAME, "name") X(CAT, "cat") X(TS, "ts") X(DUR, "dur") X(PID, "pid") X(TID, "tid") X(RANK, "rank") X(COMM, "comm") X(PROCESS, "process") X(COMMAND, "command") X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op") X(SIZE, "size") X(ERROR, "error") X(UNFINISHED, "unfinished") X(BODY, "body") X(ARGUMENTS, "args") X(SOURCE, "source")
 
-const char *const output_fields[] = { "kind", "name", "cat",	"ts",	 "dur",
-				      "pid",  "tid",  "rank",	"comm",	 "process",
-				      "file", "op",   "size",	"error", "unfinished",
-				      "body", "args", "source", NULL };
+enum field { FIELDS(TC_AS_ENUM) };
 
-static const char *const arg_names[ARGS] = { "fd",     "offset", "ret",	      "ppid",
-					     "status", "signal", "other_file" };
+const char *const output_fields[] = { FIELDS(TC_AS_NAME) NULL };
+static const char *const arg_names[ARGS] = { ARG_FIELDS(TC_AS_NAME) };
 
 /* Enough for all of a record's keys and numbers. */
 #define FIXED_ROOM 1024
@@ -90,7 +68,7 @@ TC_INLINE char *print_word(char *to, const struct tc_printed *key, struct tc_str
 	return TC_PRINT(tc_print_padded(TC_PRINT(tc_print_again(to, key), "\""), word), "\"");
 }
 
-static void put_text(struct tc_buf *buf, const struct tc_printed *key, struct tc_str text)
+TC_INLINE void put_text(struct tc_buf *buf, const struct tc_printed *key, struct tc_str text)
 {
 	if (key->size && text.size) {
 		tc_commit(buf, tc_print_again(tc_room(buf, sizeof(*key)), key));
@@ -153,6 +131,7 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	struct tc_tool *const t = writer->tool;
 	const struct tc_printed *const keys = t->out.keys, *const args = writer->arg_keys;
 	const struct tc_str members = members_of(writer, thread);
+	const struct ties *const ties = &span->ties;
 	struct tc_buf *const buf = tc_begin(t);
 	char *to = tc_room(buf, FIXED_ROOM + members.size);
 
@@ -161,7 +140,10 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	to = print_time(to, &keys[TS], span->ts);
 	to = print_time(to, &keys[DUR], span->dur);
 	tc_commit(buf, tc_print(to, members));
+	put_text(buf, &keys[COMMAND], span->command);
 	put_text(buf, &keys[FILE_NAME], span->access.file);
+	if (!ties->is_served)
+		put_text(buf, &keys[PEER], ties->peer);
 
 	to = tc_room(buf, FIXED_ROOM + span->error.size);
 	to = print_json(to, &keys[OP], tc_op_json(span->op));
@@ -175,10 +157,15 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	to = print_int(to, &args[ARG_OFFSET], span->access.offset);
 	to = print_int(to, &args[ARG_RET], span->result);
 	to = tc_print_again(to, &thread->ppid_member);
+	to = print_word(to, &args[ARG_ACTION], ties->action);
+	to = print_int(to, &args[ties->is_shared ? ARG_SHARED_ADDRESS : ARG_ADDRESS], ties->address);
+	to = print_int(to, &args[ARG_CHILD], ties->child);
 	const size_t offset = (size_t)(start - buf->at);
 
-	if (TC_UNLIKELY(span->other_file.size)) {
+	if (TC_UNLIKELY(span->other_file.size || ties->is_served)) {
 		tc_commit(buf, to);
+		if (ties->is_served)
+			put_text(buf, &args[ARG_LOCAL], ties->peer);
 		put_text(buf, &args[ARG_OTHER_FILE], span->other_file);
 		to = tc_room(buf, 1);
 	}

@@ -5,10 +5,13 @@
 #include "files.h"
 #include "parsers/lib/parser.h"
 #include "threads.h"
+#include "ties.h"
 
 extern const char *const output_fields[];
 
-enum arg { ARG_FD, ARG_OFFSET, ARG_RET, ARG_PPID, ARG_STATUS, ARG_SIGNAL, ARG_OTHER_FILE, ARGS };
+#define ARG_FIELDS(X) X(ARG_FD, "fd") X(ARG_OFFSET, "offset") X(ARG_RET, "ret") X(ARG_PPID, "ppid") X(ARG_STATUS, "status") X(ARG_SIGNAL, "signal") X(ARG_OTHER_FILE, "other_file") X(ARG_ACTION, "action") X(ARG_ADDRESS, "address") X(ARG_SHARED_ADDRESS, "shared_address") X(ARG_CHILD, "child") X(ARG_LOCAL, "local")
+
+enum arg { ARG_FIELDS(TC_AS_ENUM) ARGS };
 
 struct writer {
 	struct tc_tool *tool;
@@ -16,10 +19,11 @@ struct writer {
 };
 
 struct span {
-	struct tc_str name, error, other_file;
+	struct tc_str name, error, other_file, command;
 	int64_t ts, dur, size, result; /* or UNKNOWN */
 	enum tc_op op;
 	struct access access;
+	struct ties ties;
 	bool is_unfinished;
 };
 

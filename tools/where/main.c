@@ -1,5 +1,5 @@
 /* tc-where: keeps the records for which an expression holds. Any order; holds one record. */
-#include "expression.h"
+#include "where/lib/expression.h"
 #include "table/lib/seen.h"
 
 #include <stdio.h>

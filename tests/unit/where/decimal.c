@@ -1,4 +1,4 @@
-#include "decimal.h"
+#include "where/lib/decimal.h"
 #include "unit.h"
 
 /* Thousandths, spelt with a random exponent and with spare zeros. */

@@ -3,7 +3,7 @@
 #define EXPRESSION_H
 
 #include "decimal.h"
-#include "where/lib/pattern.h"
+#include "pattern.h"
 
 #define MAX_NESTING 100
 
