@@ -19,6 +19,7 @@ each_tool() {
 		tc-sched | tc-blockio) ftrace_text | tc-ftrace-parse >in ;;
 		tc-gpu) cp "$FIXTURES/gpu/step.ndjson" in && arguments=(--all) ;;
 		tc-waits) tc-ftrace-parse "$FIXTURES/ftrace/launch.txt" >in ;;
+		tc-critical-path) tc-strace-parse "$FIXTURES/strace/waits.strace" >in ;;
 		tc-flamegraph) tc-flametree spans >in ;;
 		tc-evidence) tc-selftime spans >in ;;
 		tc-where) cp spans in && arguments=('dur > 2us') ;;

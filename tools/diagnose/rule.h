@@ -19,6 +19,13 @@
 	X(gpu_slow_step)                                                                           \
 	X(gpu_idle)                                                                                \
 	X(gpu_communication)                                                                       \
+	X(serial)                                                                                  \
+	X(many_starts)                                                                             \
+	X(slow_job)                                                                                \
+	X(sleep)                                                                                   \
+	X(timeout)                                                                                 \
+	X(round_trips)                                                                             \
+	X(lock)                                                                                    \
 	X(range_locks)                                                                             \
 	X(look_ups)                                                                                \
 	X(metadata)                                                                                \
@@ -34,7 +41,7 @@
  * NAME_bound.c. It fills in the headline, advice, `explains` and any gain. The first that returns
  * true holds.
  */
-#define BOUNDS(X) X(storage) X(path)
+#define BOUNDS(X) X(storage) X(program) X(path)
 
 #define MOST_RULE_OPTIONS 4
 

@@ -3,6 +3,7 @@
 #define TOPICS_H
 
 #define TOPICS(X)                                                                                  \
+	X(path)                                                                                    \
 	X(processes)                                                                               \
 	X(functions)                                                                               \
 	X(io)                                                                                      \

@@ -19,7 +19,8 @@ void start_command(struct command *command, struct tc_str args, struct tc_buf *s
 		const bool is_cut = TAKE(&args, "...");
 
 		TAKE(&argument, "./");
-		if (!argument.size || argument.at[0] == '-' || memchr(argument.at, 0, argument.size))
+		if (!argument.size || argument.at[0] == '-' ||
+		    memchr(argument.at, 0, argument.size))
 			continue;
 		tc_put(&command->arguments, argument);
 		if (is_cut)
@@ -48,7 +49,11 @@ static struct tc_str named_end(struct tc_str argument, struct tc_str file)
 
 struct tc_str argument_naming(struct command *command, struct tc_str file)
 {
-	for (struct tc_str rest = tc_content(&command->arguments); rest.size; take_bytes(&rest, 1)) {
+	/* A plug-in is not what the program works on. */
+	if (tc_ends(file, TC_STR(".so")))
+		return first(file, 0);
+	for (struct tc_str rest = tc_content(&command->arguments); rest.size;
+	     take_bytes(&rest, 1)) {
 		const struct tc_str argument = take_until(&rest, 0);
 		const struct tc_str name = named_end(argument, file);
 

@@ -9,7 +9,8 @@
 
 /* Starts as { 0 }. */
 struct command {
-	/* Those before the best so far, each with a 0 after it. One that strace cut short has CUT. */
+	/* Those before the best so far, each with a 0 after it. One that strace cut short has CUT.
+	 */
 	struct tc_buf arguments;
 };
 

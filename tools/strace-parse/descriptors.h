@@ -10,7 +10,7 @@ struct open_file {
 	int64_t position; /* or UNKNOWN */
 	bool appends;
 	bool is_served; /* it is a server's socket, and `peer` is its own address */
-	uint32_t peer; /* a number among the run's peers, from 1; or 0 */
+	uint32_t peer;	/* a number among the run's peers, from 1; or 0 */
 	size_t size;
 	char name[]; /* padded */
 };

@@ -105,7 +105,8 @@ static struct signature search(struct tc_str name)
 	for (size_t i = 0; i < TC_COUNT(table); i++)
 		if (is_listed(name, table[i].names))
 			return (struct signature){ table[i].subject, table[i].skipped,
-						   table[i].effect, true, signature.call, signature.tie };
+						   table[i].effect,  true,
+						   signature.call,   signature.tie };
 	return signature;
 }
 

@@ -24,8 +24,10 @@ static void follow_futex(struct ties *ties, struct tc_str args)
 	skip_plain_arguments(&args, 1);
 	const int64_t raw = number_in(args), command = raw & FUTEX_CMD_MASK;
 	const struct tc_str name = take_until(&args, ',');
-	const bool waits = raw == UNKNOWN ? tc_starts(name, TC_STR("FUTEX_WAIT")) || tc_starts(name, TC_STR("FUTEX_LOCK")) :
-			command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET || command == FUTEX_LOCK_PI;
+	const bool waits = raw == UNKNOWN ? tc_starts(name, TC_STR("FUTEX_WAIT")) ||
+						    tc_starts(name, TC_STR("FUTEX_LOCK")) :
+					    command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET ||
+						    command == FUTEX_LOCK_PI;
 
 	TAKE(&args, ", ");
 	const int64_t value = number_in(args);
@@ -59,7 +61,8 @@ static void follow_lock(struct ties *ties, const struct line *line)
 static uint32_t read_address(struct peers *peers, struct tc_str text)
 {
 	const int64_t port = number_in(after_key(text, "_port=htons("));
-	struct tc_str v4 = after_key(text, "inet_addr("), v6 = after_key(text, "inet_pton(AF_INET6, ");
+	struct tc_str v4 = after_key(text, "inet_addr("),
+		      v6 = after_key(text, "inet_pton(AF_INET6, ");
 	struct tc_str path = after_key(text, "sun_path=");
 	struct tc_buf *const name = &peers->name;
 
@@ -90,8 +93,9 @@ static struct open_file *socket_of(struct descriptors *table, const struct acces
 {
 	struct open_file *const known = find_descriptor(table, access->fd);
 
-	return known || access->fd == UNKNOWN ? known :
-						open_descriptor(table, access->fd, access->file, false);
+	return known || access->fd == UNKNOWN ?
+		       known :
+		       open_descriptor(table, access->fd, access->file, false);
 }
 
 static void pair_sockets(struct peers *peers, struct descriptors *table, struct tc_str args)
@@ -114,7 +118,8 @@ static void follow_socket(struct peers *peers, struct descriptors *table, enum t
 
 	if (socket && tie == TIES_BY_ACCEPTING) {
 		const uint32_t address = socket->peer;
-		struct open_file *const made = succeeded(line) ? find_descriptor(table, line->result) : NULL;
+		struct open_file *const made =
+			succeeded(line) ? find_descriptor(table, line->result) : NULL;
 
 		if (made) {
 			made->peer = address;
@@ -157,14 +162,16 @@ struct ties follow_ties(struct peers *peers, struct descriptors *table, enum tie
 		follow_futex(&ties, args);
 		break;
 	case TIES_BY_CHILD:
-		ties.child = TC_IS(line->name, "waitid") ? number_in(after_key(args, "si_pid=")) : child_of(line);
+		ties.child = TC_IS(line->name, "waitid") ? number_in(after_key(args, "si_pid=")) :
+							   child_of(line);
 		break;
 	case TIES_BY_LOCK:
 		follow_lock(&ties, line);
 		break;
 	case TIES_BY_CREATING:
 		skip_arguments(&args, TC_IS(line->name, "open") ? 1 : 2);
-		if (!tc_starts(line->name, TC_STR("open")) || has_flag(args, TC_STR("O_CREAT"), CREATE_BIT))
+		if (!tc_starts(line->name, TC_STR("open")) ||
+		    has_flag(args, TC_STR("O_CREAT"), CREATE_BIT))
 			ties.action = PADDED("create");
 		break;
 	case TIES_BY_POLLING:
@@ -177,7 +184,8 @@ struct ties follow_ties(struct peers *peers, struct descriptors *table, enum tie
 	default:
 		follow_socket(peers, table, tie, line, access);
 	}
-	if (access->file.size && access->file.at[0] == 's' && tc_starts(access->file, TC_STR("socket:")))
+	if (access->file.size && access->file.at[0] == 's' &&
+	    tc_starts(access->file, TC_STR("socket:")))
 		name_peer(&ties, peers, table, access);
 	return ties;
 }

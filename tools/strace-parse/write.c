@@ -1,6 +1,12 @@
 #include "write.h"
 
-#define FIELDS(X) X(KIND, "kind") X(NAME, "name") X(CAT, "cat") X(TS, "ts") X(DUR, "dur") X(PID, "pid") X(TID, "tid") X(RANK, "rank") X(COMM, "comm") X(PROCESS, "process") X(COMMAND, "command") X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op") X(SIZE, "size") X(ERROR, "error") X(UNFINISHED, "unfinished") X(BODY, "body") X(ARGUMENTS, "args") X(SOURCE, "source")
+#define FIELDS(X)                                                                                  \
+	X(KIND, "kind")                                                                            \
+	X(NAME, "name") X(CAT, "cat") X(TS, "ts") X(DUR, "dur") X(PID, "pid") X(TID, "tid")        \
+		X(RANK, "rank") X(COMM, "comm") X(PROCESS, "process") X(COMMAND, "command")        \
+			X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op") X(SIZE, "size")           \
+				X(ERROR, "error") X(UNFINISHED, "unfinished") X(BODY, "body")      \
+					X(ARGUMENTS, "args") X(SOURCE, "source")
 
 enum field { FIELDS(TC_AS_ENUM) };
 
@@ -158,7 +164,8 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	to = print_int(to, &args[ARG_RET], span->result);
 	to = tc_print_again(to, &thread->ppid_member);
 	to = print_word(to, &args[ARG_ACTION], ties->action);
-	to = print_int(to, &args[ties->is_shared ? ARG_SHARED_ADDRESS : ARG_ADDRESS], ties->address);
+	to = print_int(to, &args[ties->is_shared ? ARG_SHARED_ADDRESS : ARG_ADDRESS],
+		       ties->address);
 	to = print_int(to, &args[ARG_CHILD], ties->child);
 	const size_t offset = (size_t)(start - buf->at);
 

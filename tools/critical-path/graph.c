@@ -1,0 +1,131 @@
+#include "graph.h"
+
+/* 9 years either way, so that a key has room for a step's type, and sums of times cannot overflow.
+ */
+#define LONGEST_RUN (INT64_C(1) << 58)
+#define MILLISECOND 1000000
+/* The tracer's cost varies, so half as much again is taken out; but a cheap call is not free. */
+#define LEAST_NET_SHARE 32
+
+const char *const state_names[STATE_COUNT] = { STATES(TC_AS_NAME) };
+
+void graph_init(struct graph *g, struct tc_tool *t, int64_t memory)
+{
+	*g = (struct graph){ .tool = t, .memory = (size_t)memory / 4 };
+	g->steps = (struct tc_sorter){ .tool = t, .budget = g->memory };
+	/* Number 0 of everything stands for none. */
+	tc_intern(&g->words, TC_STR(""));
+	frame_of(g, 0, 0);
+	item_of(g, (struct item){ .state = STATE_COUNT });
+	channel_of(g, TC_STR(""));
+	add_program(g, (struct program){ 0 });
+	add_strand(g, (struct strand){ 0 });
+}
+
+void graph_free(struct graph *g)
+{
+	tc_intern_free(&g->words);
+	tc_intern_free(&g->items);
+	TC_MAP_FREE(&g->frames);
+	TC_MAP_FREE(&g->channels);
+	free(g->programs);
+	free(g->strands);
+	tc_sorter_clear(&g->steps);
+}
+
+struct item get_item(const struct graph *g, uint32_t number)
+{
+	struct item item;
+
+	memcpy(&item, tc_interned(&g->items, number).at, sizeof(item));
+	return item;
+}
+
+uint32_t frame_of(struct graph *g, uint32_t caller, word name)
+{
+	const struct frame frame = { caller, name };
+
+	*TC_MAP_AT(&g->frames, TC_BYTES(frame)) = frame;
+	return g->frames.latest;
+}
+
+uint32_t channel_of(struct graph *g, struct tc_str key)
+{
+	(void)TC_MAP_AT(&g->channels, key);
+	return g->channels.latest;
+}
+
+uint32_t add_program(struct graph *g, struct program program)
+{
+	TC_GROW(g->programs, g->program_capacity, g->program_count + (size_t)1);
+	g->programs[g->program_count] = program;
+	return g->program_count++;
+}
+
+uint32_t add_strand(struct graph *g, struct strand strand)
+{
+	TC_GROW(g->strands, g->strand_capacity, g->strand_count + (size_t)1);
+	g->strands[g->strand_count] = strand;
+	return g->strand_count++;
+}
+
+static void add_step(struct graph *g, enum step_type type, int64_t time, struct step step)
+{
+	if (TC_UNLIKELY(!g->has_steps)) {
+		g->has_steps = true;
+		g->origin = g->time.start = g->time.end = time;
+	}
+	const tc_wide offset = (tc_wide)time - g->origin;
+
+	if (TC_UNLIKELY(offset > LONGEST_RUN || offset < -LONGEST_RUN)) {
+		tc_fail(g->tool, "the records span more than 9 years, so they are not one run");
+		return;
+	}
+	g->time.start = TC_MIN(g->time.start, time);
+	g->time.end = TC_MAX(g->time.end, time);
+	tc_sorter_add(&g->steps, (int64_t)offset * 8 + type, TC_BYTES(step));
+}
+
+void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item)
+{
+	add_step(g, WORK, time, (struct step){ .strand = strand, .item = item });
+}
+
+void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel)
+{
+	add_step(g, SIGNAL, time, (struct step){ .strand = strand, .channel = channel });
+}
+
+static struct step end_of_wait(uint32_t strand, const struct wait *wait)
+{
+	return (struct step){
+		strand,	       wait->item,
+		wait->channel, (uint16_t)TC_MIN(wait->patience / MILLISECOND + 1, UINT16_MAX),
+		wait->level,   wait->needs_news,
+		wait->is_guess
+	};
+}
+
+void add_wait(struct graph *g, uint32_t strand, struct wait wait)
+{
+	if (wait.time.start >= wait.time.end)
+		return;
+	add_step(g, WAIT_START, wait.time.start,
+		 (struct step){ .strand = strand, .level = wait.level });
+	add_step(g, WAIT_END, wait.time.end, end_of_wait(strand, &wait));
+}
+
+void add_cause(struct graph *g, uint32_t strand, struct wait wait)
+{
+	add_step(g, RESUME, wait.time.end, end_of_wait(strand, &wait));
+}
+
+/* What little is left of a cheap call and of the gap after it both go to the call. */
+int64_t net_length(const struct graph *g, const struct item *item, int64_t length)
+{
+	if (!item->name && item->state == COMPUTING)
+		return TC_MAX(length - g->gap_cost * 3 / 2, 0);
+	const int64_t least = TC_MIN((length + g->gap_cost) / LEAST_NET_SHARE, length);
+
+	return TC_MAX(length - g->call_cost * 3 / 2, least);
+}

@@ -1,0 +1,169 @@
+/*
+ * A run as strands of work that signal and wait for each other. A source (see source.h) builds it
+ * in any order; replay.h then finds what the end waited for.
+ */
+#ifndef GRAPH_H
+#define GRAPH_H
+
+#include "hierarchy/lib/sorter.h"
+#include "selftime/lib/interval.h"
+
+#define STATES(X)                                                                                  \
+	X(COMPUTING, "computing")                                                                  \
+	X(IO, "io")                                                                                \
+	X(SLEEP, "sleep")                                                                          \
+	X(TIMEOUT, "timeout")                                                                      \
+	X(REMOTE, "remote")                                                                        \
+	X(LOCK, "lock")                                                                            \
+	X(COMMUNICATION, "communication")                                                          \
+	X(GPU, "gpu")                                                                              \
+	X(RUNNABLE, "runnable")                                                                    \
+	X(UNKNOWN, "unknown")
+
+enum state { STATES(TC_AS_ENUM) STATE_COUNT };
+
+extern const char *const state_names[STATE_COUNT];
+
+/* A JSON value's number in the graph. 0 stands for none; so it does for frames, items and the rest.
+ */
+typedef uint32_t word;
+
+/* A call within the calls around it. */
+struct frame {
+	uint32_t caller;
+	word name;
+};
+
+/* A pattern that a wait is part of. */
+enum mark { UNMARKED, REPLY, DELAYED_ACK };
+
+/* What a strand does for a while. It has no padding, since it is its own key. */
+struct item {
+	word name; /* 0 between calls */
+	word cat, file, peer, op, error;
+	uint32_t caller;   /* the frame around it */
+	uint16_t state;	   /* enum state */
+	uint8_t size_bits; /* of the bytes that it moves */
+	uint8_t mark;	   /* enum mark */
+};
+
+/* One run of a program: a process, from its start or an exec to its end or its next exec. */
+struct program {
+	word name, command;
+	uint32_t parent;
+	bool has_exec; /* otherwise it is a fork of its parent */
+	struct tc_interval life;
+};
+
+/* A thread, for as long as it runs one program. */
+struct strand {
+	word ids; /* the members that its pieces get, each after a comma: pid, tid, rank and so on
+		   */
+	uint32_t program;
+	bool ends_run; /* the run is not over before it is */
+};
+
+/* A mutex is a futex whose waiters also wake it, one at a time. */
+enum channel_kind { OTHER_CHANNEL, MUTEX, FILE_LOCK, PIPE_END };
+
+/* What signals go through. A wait on a channel is ended by its latest signal. */
+struct channel {
+	enum channel_kind kind;
+	uint32_t standby; /* the channel that counts while this one has had no signal */
+};
+
+/* A strand's waits on one level do not overlap, but a wait may lie within one on another level. */
+#define WAIT_LEVELS 3
+#define ANY_DELAY INT64_MAX
+
+struct wait {
+	struct tc_interval time;
+	uint32_t channel;
+	uint32_t item; /* what it was, if no signal in the trace ended it */
+	/* A signal ended it only if no more than this much of the wait came after the signal. */
+	int64_t patience;
+	uint8_t level;
+	bool needs_news; /* a signal from before the wait means nothing */
+	bool is_guess;	 /* if no signal ended it, it was no wait, and the work within it stands */
+};
+
+enum step_type { RESUME, SIGNAL, WAIT_END, WAIT_START, WORK, STEP_TYPES };
+
+/* A moment in a strand. Those of one moment go in the order of their types. */
+struct step {
+	uint32_t strand, item, channel;
+	uint16_t patience; /* in milliseconds, or UINT16_MAX for any */
+	uint8_t level;
+	bool needs_news : 1, is_guess : 1;
+};
+
+struct graph {
+	struct tc_tool *tool;
+	size_t memory; /* the budget for each of the things that can spill */
+
+	struct tc_intern words;
+	TC_MAP(struct frame) frames;
+	struct tc_intern items;
+	TC_MAP(struct channel) channels;
+	struct program *programs;
+	struct strand *strands;
+	uint32_t program_count, strand_count;
+	size_t program_capacity, strand_capacity;
+
+	struct tc_sorter steps;
+	bool has_steps;
+	int64_t origin;		 /* what the steps' keys count from */
+	struct tc_interval time; /* of the whole run */
+	/* The tracer's own cost within each call, and between two calls. */
+	int64_t call_cost, gap_cost;
+};
+
+void graph_init(struct graph *g, struct tc_tool *t, int64_t memory);
+void graph_free(struct graph *g);
+
+static inline word word_of(struct graph *g, struct tc_str json)
+{
+	return json.size ? tc_intern(&g->words, json) : 0;
+}
+
+static inline struct tc_str text_of(const struct graph *g, word value)
+{
+	return tc_interned(&g->words, value);
+}
+
+static inline uint32_t item_of(struct graph *g, struct item item)
+{
+	return tc_intern(&g->items, TC_BYTES(item));
+}
+
+struct item get_item(const struct graph *g, uint32_t number);
+uint32_t frame_of(struct graph *g, uint32_t caller, word name);
+/* The channel with this key. A source's keys start with a number of its own choice. */
+uint32_t channel_of(struct graph *g, struct tc_str key);
+uint32_t add_program(struct graph *g, struct program program);
+uint32_t add_strand(struct graph *g, struct strand strand);
+
+/* From this time on the strand is at the item, until its next work. Item 0 ends the strand. */
+void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item);
+void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel);
+void add_wait(struct graph *g, uint32_t strand, struct wait wait);
+/*
+ * What the strand does from the wait's end on is due to a signal alone, as a new thread is to its
+ * start. The wait's own start is ignored.
+ */
+void add_cause(struct graph *g, uint32_t strand, struct wait wait);
+
+static inline enum step_type type_of_key(int64_t key)
+{
+	return (enum step_type)(key & 7);
+}
+
+static inline int64_t time_of_key(const struct graph *g, int64_t key)
+{
+	return g->origin + (key >> 3);
+}
+
+/* A stretch of the item, less the tracer's cost. */
+int64_t net_length(const struct graph *g, const struct item *item, int64_t length);
+
+#endif

@@ -1,0 +1,216 @@
+/* Like jobs that one program starts: many of them, or one after another. */
+#include "leads.h"
+#include "write.h"
+
+#define LEAST_JOBS 3
+#define NAMED_KINDS 3
+#define MOST_LEADS 2
+/* The starter's own work between two short jobs comes in pieces no longer than this. */
+#define STARTING_PIECE 1000000
+#define SHORT_JOB 50000000
+
+/* The jobs of one kind that one program starts. */
+struct series {
+	uint32_t starter, first, last;
+	word kind;
+	int64_t count, time, waiting;
+	int64_t lives, longest_life;
+	int64_t covered; /* the time for which at least one of them ran */
+	struct tc_interval window;
+};
+
+struct jobs {
+	const struct inquiry *inquiry;
+	uint32_t *works; /* by program: the one, of it and those below it, that does its work */
+	TC_MAP(struct series) series;
+
+	/* For the replay. */
+	bool *is_within; /* by program */
+	double kept;
+};
+
+static int64_t life_of(const struct graph *g, uint32_t program)
+{
+	return tc_length(g->programs[program].life);
+}
+
+static bool is_shell(const struct graph *g, uint32_t program)
+{
+	static const char shells[] =
+		"\"sh\" \"bash\" \"dash\" \"env\" \"nice\" \"timeout\" \"time\"";
+	const struct tc_str name = text_of(g, g->programs[program].name);
+
+	return !g->programs[program].has_exec ||
+	       (g->programs[program].command == g->programs[program].name &&
+		memmem(shells, sizeof(shells), name.at, name.size));
+}
+
+/* A job is known by its first program that is no shell. Children come after their parents. */
+static void find_works(struct jobs *j)
+{
+	const struct graph *const g = j->inquiry->graph;
+
+	for (uint32_t i = g->program_count; --i;) {
+		const uint32_t parent = g->programs[i].parent;
+
+		if (!j->works[i] || !is_shell(g, i))
+			j->works[i] = i;
+		const uint32_t rival = j->works[parent], work = j->works[i];
+
+		if (!rival || (g->programs[work].has_exec != g->programs[rival].has_exec ?
+				       g->programs[work].has_exec :
+				       life_of(g, work) > life_of(g, rival)))
+			j->works[parent] = work;
+	}
+}
+
+static bool is_short(const struct jobs *j, uint32_t job)
+{
+	return life_of(j->inquiry->graph, job) < 5 * SHORT_JOB &&
+	       sum_of_states(j->inquiry->times[job].all) < SHORT_JOB;
+}
+
+/* Short jobs are all of one kind, since what they cost is their starting. */
+static word kind_of(const struct jobs *j, uint32_t job)
+{
+	return is_short(j, job) ? 0 : j->inquiry->graph->programs[j->works[job]].name;
+}
+
+static void add_job(struct jobs *j, uint32_t job)
+{
+	const struct graph *const g = j->inquiry->graph;
+	const struct tc_interval life = g->programs[job].life;
+	const int64_t *const times = j->inquiry->times[job].all;
+	const uint32_t key[] = { g->programs[job].parent, kind_of(j, job) };
+	struct series *const s = TC_MAP_AT(&j->series, TC_BYTES(key));
+
+	if (j->series.is_new)
+		*s = (struct series){ key[0], .kind = key[1],
+				      .window = { life.start, life.start } };
+	if (sum_of_states(times)) {
+		s->first = s->first ? s->first : j->works[job];
+		s->last = j->works[job];
+	}
+	s->count++;
+	s->time += sum_of_states(times);
+	s->waiting += times[SLEEP] + times[TIMEOUT] + times[LOCK];
+	s->lives += tc_length(life);
+	s->longest_life = TC_MAX(s->longest_life, tc_length(life));
+	s->covered += TC_MAX(life.end - TC_MAX(life.start, s->window.end), 0);
+	s->window.end = TC_MAX(s->window.end, life.end);
+}
+
+static double kept_share(void *context, uint32_t strand, uint32_t item)
+{
+	const struct jobs *const j = context;
+
+	(void)item;
+	return j->is_within[j->inquiry->graph->strands[strand].program] ? j->kept : 1;
+}
+
+/* The starter's own time for them. */
+static int64_t starting_time(const struct inquiry *q, const struct series *s)
+{
+	int64_t time = 0;
+
+	FOR_PIECES (piece, q->path)
+		if (q->graph->strands[piece->strand].program == s->starter &&
+		    piece->time.start >= s->window.start && piece->time.end <= s->window.end &&
+		    (tc_length(piece->time) < STARTING_PIECE || piece->is_woken))
+			time += net_of(q->graph, piece);
+	return time;
+}
+
+/* The programs that the jobs start most often, and how often. */
+static void put_programs(struct tc_buf *out, const struct jobs *j)
+{
+	const struct graph *const g = j->inquiry->graph;
+	int64_t *const counts = tc_zeroed(g->words.count, sizeof(*counts)), all = 0;
+
+	for (uint32_t i = 1; i < g->program_count; i++) {
+		const bool is_run =
+			j->is_within[i] && (g->programs[i].has_exec || j->works[i] == i);
+
+		counts[g->programs[i].name] += is_run;
+		all += j->is_within[i];
+	}
+	put_count(out, "processes", all);
+	for (size_t named = 0; named < NAMED_KINDS; named++) {
+		word most = 0;
+
+		counts[0] = 0;
+		for (uint32_t i = 1; i < g->program_count; i++)
+			if (j->is_within[i] && g->programs[i].has_exec &&
+			    counts[g->programs[i].name] > counts[most])
+				most = g->programs[i].name;
+		if (!most)
+			break;
+		tc_putf(out, ",\"program%zu\":{\"name\":%.*s", named + 1,
+			(int)text_of(g, most).size, text_of(g, most).at);
+		put_count(out, "count", counts[most]);
+		tc_put_char(out, '}');
+		counts[most] = 0;
+	}
+	free(counts);
+}
+
+/* Side by side, or as one, they would take as long as the longest. */
+static void write_series(struct jobs *j, const struct series *s)
+{
+	const struct graph *const g = j->inquiry->graph;
+
+	for (uint32_t i = 1; i < g->program_count; i++)
+		j->is_within[i] = g->programs[i].parent == s->starter ?
+					  kind_of(j, i) == s->kind :
+					  j->is_within[g->programs[i].parent];
+	j->kept = (double)s->longest_life / (double)TC_MAX(s->covered, 1);
+	struct tc_buf *const out =
+		begin_lead(j->inquiry, s->kind ? "long-jobs" : "short-jobs",
+			   (struct change){ .kept = kept_share, .context = j }, s->count, s->time);
+
+	put_word(out, g, "command", g->programs[s->first].command);
+	put_word(out, g, "last", g->programs[s->last].command);
+	put_word(out, g, "name", s->kind);
+	put_word(out, g, "starter",
+		 g->programs[g->programs[s->starter].has_exec || !g->programs[s->starter].parent ?
+				     s->starter :
+				     starter_of(g, s->starter)]
+			 .command);
+	put_time(out, "lives", s->lives);
+	put_time(out, "covered", s->covered);
+	put_time(out, "starting", s->kind ? 0 : starting_time(j->inquiry, s));
+	put_programs(out, j);
+	end_lead(j->inquiry);
+}
+
+/* Jobs that mostly sleep are slow for that reason. */
+static bool is_worth_a_lead(const struct inquiry *q, const struct series *s)
+{
+	return s->starter && s->count >= LEAST_JOBS && s->time > q->length / LEAST_PART &&
+	       2 * s->waiting < s->time;
+}
+
+void find_job_leads(const struct inquiry *q)
+{
+	const struct graph *const g = q->graph;
+	struct jobs j = { q, tc_zeroed(g->program_count, sizeof(*j.works)),
+			  .is_within = tc_zeroed(g->program_count, sizeof(bool)) };
+
+	find_works(&j);
+	for (uint32_t job = 1; job < g->program_count; job++)
+		add_job(&j, job);
+	for (size_t written = 0; written < MOST_LEADS; written++) {
+		struct series *best = NULL;
+
+		TC_MAP_FOR (s, &j.series)
+			if (is_worth_a_lead(q, s) && (!best || s->time > best->time))
+				best = s;
+		if (!best)
+			break;
+		write_series(&j, best);
+		best->count = 0;
+	}
+	TC_MAP_FREE(&j.series);
+	free(j.works);
+	free(j.is_within);
+}

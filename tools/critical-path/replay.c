@@ -1,0 +1,206 @@
+#include "replay.h"
+
+#define MILLISECOND 1000000
+
+/* Where a strand is: in the trace, in the replay, and on the tape. */
+struct moment {
+	int64_t time, clock;
+	uint64_t piece;
+};
+
+struct runner {
+	struct moment now, wait_starts[WAIT_LEVELS];
+	uint32_t item;
+	bool has_started;
+};
+
+struct signal {
+	struct moment moment;
+	uint32_t strand;
+};
+
+struct replay {
+	struct graph *graph;
+	const struct change *change;
+	struct tape *pieces;	/* all of every strand; or NULL */
+	struct runner *runners; /* by strand */
+	struct signal *signals; /* the latest, by channel */
+};
+
+static int64_t changed_length(const struct replay *r, uint32_t strand, uint32_t item,
+			      int64_t length)
+{
+	const struct change *const change = r->change;
+
+	if (change->without_tracer) {
+		const struct item whole = get_item(r->graph, item);
+
+		length = net_length(r->graph, &whole, length);
+	}
+	const double kept = change->kept ? change->kept(change->context, strand, item) : 1;
+
+	return kept < 1 ? (int64_t)((double)length * kept) : length;
+}
+
+/* Takes a strand from `from` to `time`, by a piece of which `length` was traced. */
+static void run_piece(struct replay *r, struct piece piece, struct moment from, int64_t time,
+		      int64_t length)
+{
+	piece.time =
+		(struct tc_interval){ from.clock, from.clock + changed_length(r, piece.strand,
+									      piece.item, length) };
+	piece.before = from.piece;
+	if (r->pieces)
+		*(struct piece *)tape_add(r->pieces) = piece;
+	r->runners[piece.strand].now =
+		(struct moment){ time, piece.time.end, r->pieces ? r->pieces->count : 0 };
+}
+
+/* A strand that nothing starts begins when it did in the trace. */
+static void advance(struct replay *r, uint32_t strand, int64_t time)
+{
+	struct runner *const runner = &r->runners[strand];
+
+	if (TC_UNLIKELY(!runner->has_started))
+		*runner = (struct runner){ .now = { time, time }, .has_started = true };
+	else if (runner->item && time > runner->now.time)
+		run_piece(r, (struct piece){ .strand = strand, .item = runner->item }, runner->now,
+			  time, time - runner->now.time);
+	runner->now.time = time;
+}
+
+/* The signal that ended a wait from `start` to `end`, or NULL. */
+static const struct signal *cause_of(const struct replay *r, const struct step *step, int64_t start,
+				     int64_t end)
+{
+	const struct signal *signal = &r->signals[step->channel];
+
+	if (!signal->strand)
+		signal = &r->signals[r->graph->channels.values[step->channel].standby];
+	const int64_t delay = end - TC_MAX(signal->moment.time, start);
+	const bool is_news = signal->moment.time >= start;
+	const int64_t patience =
+		step->patience < UINT16_MAX ? step->patience * (int64_t)MILLISECOND : INT64_MAX;
+
+	return signal->strand && signal->strand != step->strand && delay <= patience &&
+			       (is_news || !step->needs_news) ?
+		       signal :
+		       NULL;
+}
+
+/* What a strand does within a wait does not matter: it goes on from the wait's start or its cause.
+ */
+static void end_wait(struct replay *r, const struct step *step, struct moment start, int64_t time)
+{
+	const struct signal *const cause = cause_of(r, step, start.time, time);
+	struct piece piece = { .strand = step->strand,
+			       .item = step->item,
+			       .is_woken = cause != NULL };
+
+	if (!cause && step->is_guess)
+		return;
+	if (r->change->drops && r->change->drops(r->change->context, step)) {
+		run_piece(r, piece, start, time, 0);
+	} else if (!cause) {
+		run_piece(r, piece, start, time, time - start.time);
+	} else {
+		piece.channel = cause->moment.clock >= start.clock ? step->channel : 0;
+		run_piece(r, piece, piece.channel ? cause->moment : start, time,
+			  time - TC_MAX(cause->moment.time, start.time));
+	}
+}
+
+static void resume(struct replay *r, const struct step *step, int64_t time)
+{
+	const struct signal *const cause = cause_of(r, step, INT64_MIN, time);
+
+	if (cause)
+		run_piece(r,
+			  (struct piece){ .strand = step->strand,
+					  .item = step->item,
+					  .channel = step->channel,
+					  .is_woken = true },
+			  cause->moment, time, time - cause->moment.time);
+}
+
+static void take_step(struct replay *r, const struct step *step, enum step_type type, int64_t time)
+{
+	struct runner *const runner = &r->runners[step->strand];
+
+	advance(r, step->strand, time);
+	if (type == WORK)
+		runner->item = step->item;
+	else if (type == SIGNAL)
+		r->signals[step->channel] = (struct signal){ runner->now, step->strand };
+	else if (type == WAIT_START)
+		runner->wait_starts[step->level] = runner->now;
+	else if (type == WAIT_END)
+		end_wait(r, step, runner->wait_starts[step->level], time);
+	else
+		resume(r, step, time);
+}
+
+/* The last to end of the strands that end the run. */
+static struct signal replay(struct graph *g, const struct change *change, struct tape *pieces)
+{
+	struct replay r = { g, change, pieces, tc_zeroed(g->strand_count, sizeof(*r.runners)),
+			    tc_zeroed(g->channels.keys.count, sizeof(*r.signals)) };
+	struct signal end = { .moment.clock = g->time.start };
+	struct step step;
+
+	tc_sorter_rewind(&g->steps);
+	for (const void *next; (next = tc_sorter_peek(&g->steps)); tc_sorter_pop(&g->steps)) {
+		memcpy(&step, next, sizeof(step));
+		take_step(&r, &step, type_of_key(g->steps.key), time_of_key(g, g->steps.key));
+	}
+	for (uint32_t strand = 1; strand < g->strand_count; strand++) {
+		const struct runner *const runner = &r.runners[strand];
+
+		if (g->strands[strand].ends_run && runner->has_started &&
+		    runner->now.clock >= end.moment.clock)
+			end = (struct signal){ runner->now, strand };
+	}
+	free(r.runners);
+	free(r.signals);
+	return end;
+}
+
+int64_t replayed_length(struct graph *g, const struct change *change)
+{
+	return replay(g, change, NULL).moment.clock - g->time.start;
+}
+
+struct tape find_path(struct graph *g, const struct change *change)
+{
+	struct tape all = { g->tool, g->memory, sizeof(struct piece), .count = 0 }, path = all;
+	const struct signal end = replay(g, change, &all);
+	struct piece first = {
+		{ end.moment.clock, end.moment.clock }, end.moment.piece, end.strand, .item = 0
+	};
+
+	for (const struct piece *piece;
+	     first.before && (piece = tape_at(&all, first.before - 1));) {
+		first = *piece;
+		if (tc_length(first.time) || first.channel)
+			*(struct piece *)tape_add(&path) = first;
+	}
+	/* The trace does not say what held up the first strand of the chain. */
+	if (first.time.start > g->time.start)
+		*(struct piece *)tape_add(&path) =
+			(struct piece){ { g->time.start, first.time.start },
+					.strand = first.strand,
+					.item = item_of(g, (struct item){ .state = UNKNOWN }) };
+	tape_free(&all);
+	return path;
+}
+
+/* A strand that sleeps past the signal is still asleep. Any other only has yet to go on. */
+struct item item_in(const struct graph *g, const struct piece *piece)
+{
+	struct item item = get_item(g, piece->item);
+
+	if (piece->is_woken && item.state != SLEEP && item.state != COMPUTING &&
+	    item.state != COMMUNICATION)
+		item.state = piece->channel ? RUNNABLE : COMPUTING;
+	return item;
+}

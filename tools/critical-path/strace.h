@@ -1,0 +1,180 @@
+/*
+ * What the files of strace's source share. A record is read as a call (strace_calls.c), and given
+ * to its thread (strace.c), which may signal or wait by it (strace_edges.c, strace_waits.c).
+ */
+#ifndef STRACE_H
+#define STRACE_H
+
+#include "graph.h"
+
+#define MICROSECOND INT64_C(1000)
+#define MILLISECOND INT64_C(1000000)
+/* A thread that is woken goes on within this time, even on a busy machine. */
+#define PROMPT (30 * MILLISECOND)
+#define COST_BINS 200 /* of a microsecond */
+
+enum role {
+	PLAIN = 1,
+	TRIVIAL, /* it takes no time but strace's */
+	SLEEPS,
+	POLLS,
+	PAUSES,
+	WAITS_UNSEEN, /* for something that the log does not name */
+	USES_FUTEX,
+	FORKS,
+	EXECUTES,
+	REAPS,
+	EXITS_THREAD,
+	EXITS_PROCESS,
+	KILLS,
+	CONNECTS,
+	LISTENS,
+	ACCEPTS,
+	CLOSES,
+	/* These go by the record, and not by the name. */
+	RECEIVES,
+	SENDS,
+	LOCKS,
+	UNLOCKS,
+};
+
+struct call {
+	struct tc_interval time;
+	enum role role;
+	struct item item; /* its state is what it would be if no traced thread ended the call */
+	word command, local;
+	struct tc_str error, action;
+	int64_t result, child, address; /* or -1 */
+	bool is_shared, is_socket, is_channel, is_unfinished;
+	bool times_out; /* it is a sleep, or a wait that ran out */
+};
+
+/* Idle calls and failed tries in a row, which are one wait if a later call gets what they were for.
+ */
+struct streak {
+	bool is_open, was_for_lock, was_for_room;
+	bool is_polling; /* its latest call waits for whatever comes */
+	int64_t start, idle;
+	struct item longest, latest;
+	int64_t longest_time, latest_time;
+};
+
+/* Sleeps in a row, which may be polling for something that the log shows no look at. */
+struct naps {
+	uint32_t count;
+	int64_t start, pause; /* the pause before the latest */
+	struct tc_interval latest;
+	struct item item;
+};
+
+struct thread {
+	uint32_t strand; /* 0 before its first call, and after its exit */
+	uint32_t gap;	 /* the item for the time between its calls */
+	word run;	 /* tells logs apart */
+	int64_t pid, tid, ppid;
+	int64_t busy_until, polled_until;
+	bool was_trivial; /* its latest call */
+	word last_read, locked;
+	word tried_file, tried_peer; /* what it last asked for in vain */
+	word asked_peer;	     /* whose answer it is due */
+	struct streak streak;
+	struct naps naps;
+};
+
+/* What is known of the thing that a word names. */
+struct named {
+	uint8_t role; /* of a call: enum role, or 0 */
+	/* Of a socket. */
+	uint8_t sends; /* since it last received: 0, 1, or 2 for more */
+	bool has_received;
+	/* Of a file that was not there. */
+	bool was_missed;
+	uint32_t misses, misser;
+	struct tc_interval missed;
+};
+
+struct futex_users {
+	uint64_t waiters, wakers; /* a bit for each strand, modulo 64 */
+	bool wakes_all;
+};
+
+#define STRACE_FIELDS(X)                                                                           \
+	X(NAME, "name")                                                                            \
+	X(CAT, "cat")                                                                              \
+	X(CPU, "cpu") X(SOURCE, "source") X(RANK, "rank") X(PID, "pid") X(TID, "tid")              \
+		X(PROCESS, "process") X(COMMAND, "command") X(FILE_NAME, "file") X(PEER, "peer")   \
+			X(OP, "op") X(SIZE, "size") X(ERROR, "error") X(UNFINISHED, "unfinished")  \
+				X(PPID, "args.ppid") X(RESULT, "args.ret") X(FD, "args.fd")        \
+					X(ACTION, "args.action") X(ADDRESS, "args.address")        \
+						X(SHARED_ADDRESS, "args.shared_address")           \
+							X(CHILD, "args.child")                     \
+								X(LOCAL, "args.local")
+
+enum { STRACE_FIELDS(TC_AS_ENUM) STRACE_FIELD_COUNT };
+
+struct strace {
+	struct graph *graph;
+	tc_field fields[STRACE_FIELD_COUNT];
+	word cat, sleep_program;
+	TC_MAP(struct thread) threads;	    /* by run and tid */
+	TC_MAP(struct futex_users) futexes; /* by channel */
+	struct named *named;		    /* by word */
+	size_t named_capacity;
+	uint32_t last_strand;
+	int64_t last_end;
+	uint32_t call_costs[COST_BINS], gap_costs[COST_BINS];
+	struct tc_buf scratch;
+};
+
+static inline struct named *named_by(struct strace *s, word value)
+{
+	TC_GROW(s->named, s->named_capacity, value + (size_t)1);
+	return &s->named[value];
+}
+
+/* strace_calls.c */
+int64_t number_in(const struct strace *s, const struct tc_record *record, size_t field);
+void read_call(struct strace *s, const struct tc_record *record, struct call *call);
+
+/* strace_edges.c. The subject of a channel is a thread's or a process's id, a word, or nothing. */
+enum edge {
+	BIRTH,
+	ANY_FORK,
+	EXIT,
+	CHILD_EXIT,
+	GROUP_EXIT,
+	KILL,
+	ENDING,
+	NEWS,
+	MADE,
+	UNLOCK,
+	WAKE,
+	TO_SERVER,
+	TO_CLIENT,
+	DATA,
+	ROOM = 16
+};
+
+uint32_t edge_channel(struct strace *s, const struct thread *thread, int32_t edge, int64_t subject);
+void signal_edge(struct strace *s, const struct thread *thread, int64_t time, int32_t edge,
+		 int64_t subject);
+/* Adds the call's signals and waits, and may mark its item. */
+void follow_edges(struct strace *s, struct thread *thread, struct call *call);
+void follow_delivery(struct strace *s, struct thread *thread, struct tc_str signal, int64_t time);
+/* Once all calls are in. */
+void find_mutexes(struct strace *s);
+
+/* strace_waits.c */
+/* Call it first for every call. */
+void check_streak(struct thread *thread, const struct call *call);
+/* The call was idle, or a try that failed. */
+void extend_streak(struct thread *thread, const struct call *call);
+/* Since when the thread has waited for what the call gets. */
+int64_t waiting_since(const struct thread *thread, const struct call *call);
+/* The call got what the thread waited for. The wait needs only its channel, patience and flags. */
+void end_streak(struct strace *s, struct thread *thread, const struct call *call, struct wait wait);
+void add_nap(struct strace *s, struct thread *thread, struct tc_interval time, struct item item);
+void end_naps(struct strace *s, struct thread *thread);
+void follow_look_up(struct strace *s, struct thread *thread, const struct call *call);
+
+#endif

@@ -1,0 +1,344 @@
+/* Which of strace's calls signal, and which wait for them. */
+#include "strace.h"
+
+/* A write that takes this long may have waited for its reader to make room. */
+#define BLOCKED (100 * MICROSECOND)
+/* Linux holds an ACK back for 40 ms, and Nagle's algorithm holds the next write back until it
+ * comes. */
+#define LEAST_ACK_DELAY (38 * MILLISECOND)
+#define MOST_ACK_DELAY (50 * MILLISECOND)
+
+static uint32_t channel_at(struct strace *s, const struct thread *thread, int32_t edge,
+			   int64_t subject, int64_t within)
+{
+	const int64_t key[] = { (int64_t)thread->run << 8 | edge, subject, within };
+
+	return channel_of(s->graph, TC_BYTES(key));
+}
+
+uint32_t edge_channel(struct strace *s, const struct thread *thread, int32_t edge, int64_t subject)
+{
+	return channel_at(s, thread, edge, subject, 0);
+}
+
+void signal_edge(struct strace *s, const struct thread *thread, int64_t time, int32_t edge,
+		 int64_t subject)
+{
+	add_signal(s->graph, thread->strand, time, edge_channel(s, thread, edge, subject));
+}
+
+/* A server may listen on any of its addresses, so only the port tells it. */
+static int64_t server_at(struct strace *s, word address)
+{
+	const struct tc_str text = tc_unquoted(text_of(s->graph, address));
+	const char *const colon = memrchr(text.at, ':', text.size);
+	int64_t port;
+
+	return colon && tc_to_int(tc_between(colon + 1, text.at + text.size), &port) ? -port :
+										       address;
+}
+
+/*
+ * The channel of the bytes that a call sends or receives, or with ROOM that of the room for them.
+ * All connections to one server share theirs. An eventfd has no name, but a descriptor.
+ */
+static uint32_t byte_channel(struct strace *s, const struct thread *thread, const struct call *call,
+			     int32_t room)
+{
+	const bool sends = call->role == SENDS || call->role == CONNECTS;
+	const word peer = call->item.peer;
+
+	if (call->local)
+		return edge_channel(s, thread, (sends ? TO_CLIENT : TO_SERVER) | room,
+				    server_at(s, call->local));
+	if (peer && !tc_starts(text_of(s->graph, peer), TC_STR("\"socket:")))
+		return edge_channel(s, thread, (sends ? TO_SERVER : TO_CLIENT) | room,
+				    server_at(s, peer));
+	if (tc_starts(text_of(s->graph, call->item.file), TC_STR("\"anon_inode:")))
+		return channel_at(s, thread, DATA | room, call->address, thread->pid);
+	return edge_channel(s, thread, DATA | room, peer && sends ? peer : call->item.file);
+}
+
+static void follow_send(struct strace *s, struct thread *thread, const struct call *call)
+{
+	struct named *const socket = named_by(s, call->item.file);
+
+	if (call->error.size) {
+		extend_streak(thread, call);
+		return;
+	}
+	socket->sends = socket->sends ? 2 : 1;
+	if (call->is_socket && !call->local)
+		thread->asked_peer = call->item.peer;
+	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, 0));
+	/* A request ends the wait before it. A line of progress or a note to itself does not. */
+	if (thread->streak.is_open && !thread->streak.was_for_room &&
+	    tc_length(call->time) < MILLISECOND)
+		thread->streak.is_open = !call->is_socket;
+	else if (call->time.end - waiting_since(thread, call) >= BLOCKED)
+		end_streak(s, thread, call,
+			   (struct wait){ .channel = byte_channel(s, thread, call, ROOM),
+					  .patience = PROMPT,
+					  .needs_news = true,
+					  .is_guess = true });
+}
+
+static enum mark mark_of(struct strace *s, const struct thread *thread, const struct call *call)
+{
+	const struct named *const socket = named_by(s, call->item.file);
+	const int64_t length = call->time.end - waiting_since(thread, call);
+	const word address = call->local ? call->local : call->item.peer;
+
+	if (address && server_at(s, address) < 0 && length >= LEAST_ACK_DELAY &&
+	    length <= MOST_ACK_DELAY && (socket->sends ? socket->sends > 1 : socket->has_received))
+		return DELAYED_ACK;
+	return socket->sends && !call->local ? REPLY : UNMARKED;
+}
+
+/* A pipe ends when its last writer closes it or exits, and the log does not say who that is. */
+static void follow_receive(struct strace *s, struct thread *thread, struct call *call)
+{
+	if (call->result == 0 && call->role == RECEIVES) {
+		const uint32_t ending = edge_channel(s, thread, ENDING, 0);
+
+		s->graph->channels.values[ending].kind = PIPE_END;
+		end_streak(s, thread, call,
+			   (struct wait){ .channel = ending,
+					  .patience = call->is_socket ? MILLISECOND : PROMPT,
+					  .needs_news = true });
+		return;
+	}
+	if (call->is_socket && call->role == RECEIVES) {
+		call->item.mark = (uint8_t)mark_of(s, thread, call);
+		*named_by(s, call->item.file) = (struct named){ .has_received = true };
+		thread->asked_peer = thread->tried_peer = 0;
+	}
+	if (call->local)
+		call->item.peer = call->local;
+	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, ROOM));
+	end_streak(
+		s, thread, call,
+		(struct wait){ .channel = byte_channel(s, thread, call, 0), .patience = PROMPT });
+}
+
+static void follow_connect(struct strace *s, struct thread *thread, const struct call *call)
+{
+	thread->streak.is_open = false;
+	thread->asked_peer =
+		!call->error.size || TC_IS(call->error, "EINPROGRESS") ? call->item.peer : 0;
+	if (call->error.size && !TC_IS(call->error, "ENOENT"))
+		thread->tried_peer = call->item.peer;
+	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, 0));
+}
+
+/* In a PID namespace the child has another id, and then the latest child to exit stands in. */
+static void follow_reap(struct strace *s, struct thread *thread, const struct call *call)
+{
+	const uint32_t exit = edge_channel(s, thread, EXIT, call->child);
+	const uint32_t any_exit = edge_channel(s, thread, CHILD_EXIT, thread->pid);
+
+	s->graph->channels.values[exit].standby = call->role == REAPS ? any_exit : 0;
+	end_streak(s, thread, call, (struct wait){ .channel = exit, .patience = ANY_DELAY });
+}
+
+static void follow_futex(struct strace *s, struct thread *thread, const struct call *call)
+{
+	const uint32_t channel =
+		channel_at(s, thread, WAKE, call->address, call->is_shared ? 0 : thread->pid);
+	struct futex_users *const users = TC_MAP_AT(&s->futexes, TC_BYTES(channel));
+	const uint64_t bit = UINT64_C(1) << thread->strand % 64;
+
+	if (!TC_IS(call->action, "wait")) {
+		users->wakers |= bit;
+		users->wakes_all |= TC_IS(call->action, "wake-all");
+		add_signal(s->graph, thread->strand, call->time.start, channel);
+	} else if (!call->error.size && call->child > 0) {
+		follow_reap(s, thread, call);
+	} else if (!call->error.size) {
+		users->waiters |= bit;
+		end_streak(s, thread, call,
+			   (struct wait){
+				   .channel = channel, .patience = ANY_DELAY, .needs_news = true });
+	} else if (!TC_IS(call->error, "EAGAIN")) {
+		extend_streak(thread, call);
+	}
+}
+
+void find_mutexes(struct strace *s)
+{
+	for (uint32_t i = 0; i < s->futexes.keys.count; i++) {
+		const struct futex_users *const users = &s->futexes.values[i];
+		uint32_t channel;
+
+		memcpy(&channel, tc_interned(&s->futexes.keys, i).at, sizeof(channel));
+		if (!users->wakes_all && __builtin_popcountll(users->waiters & users->wakers) > 1)
+			s->graph->channels.values[channel].kind = MUTEX;
+	}
+}
+
+static void unlock(struct strace *s, struct thread *thread, word file, int64_t time)
+{
+	signal_edge(s, thread, time, UNLOCK, file);
+	thread->locked = 0;
+}
+
+static void follow_lock(struct strace *s, struct thread *thread, const struct call *call)
+{
+	const uint32_t channel = edge_channel(s, thread, UNLOCK, call->item.file);
+
+	s->graph->channels.values[channel].kind = FILE_LOCK;
+	thread->locked = call->item.file;
+	if (call->item.state == LOCK || (thread->streak.is_open && thread->streak.was_for_lock))
+		end_streak(s, thread, call,
+			   (struct wait){
+				   .channel = channel, .patience = PROMPT, .needs_news = true });
+}
+
+static void follow_exit(struct strace *s, struct thread *thread, const struct call *call)
+{
+	const int64_t time = call->time.start;
+
+	if (call->role == EXITS_THREAD) {
+		signal_edge(s, thread, time, EXIT, thread->tid);
+		signal_edge(s, thread, time, NEWS, 0);
+		return;
+	}
+	signal_edge(s, thread, time, GROUP_EXIT, thread->pid);
+	signal_edge(s, thread, time, EXIT, thread->pid);
+	signal_edge(s, thread, time, CHILD_EXIT, thread->ppid);
+	signal_edge(s, thread, time, ENDING, 0);
+	if (thread->locked)
+		unlock(s, thread, thread->locked, time);
+}
+
+static void follow_close(struct strace *s, struct thread *thread, const struct call *call)
+{
+	if (call->is_channel)
+		signal_edge(s, thread, call->time.start, ENDING, 0);
+	if (call->is_socket) {
+		thread->streak.is_open = false;
+		thread->asked_peer = 0;
+	}
+	if (thread->locked && thread->locked == call->item.file)
+		unlock(s, thread, thread->locked, call->time.start);
+}
+
+/* A poll does not say what it is for, so it is taken to be for the answer that is due. */
+static void follow_idle(struct strace *s, struct thread *thread, struct call *call)
+{
+	if (call->role == POLLS && thread->asked_peer) {
+		call->item.peer = thread->asked_peer;
+		call->item.state = call->times_out ? TIMEOUT : REMOTE;
+	} else if (call->times_out && !call->item.file) {
+		call->item.file = thread->tried_file;
+		call->item.peer = thread->tried_peer;
+	}
+	if (call->times_out)
+		add_nap(s, thread, call->time, call->item);
+	if (call->role != SLEEPS || thread->streak.is_open)
+		extend_streak(thread, call);
+}
+
+static bool is_idle(const struct call *call)
+{
+	return call->times_out || call->role == POLLS || call->role == PAUSES;
+}
+
+/* Whether it came back without what it was for, and may be tried again. */
+static bool is_in_vain(const struct call *call)
+{
+	if (call->role == REAPS)
+		return call->child < 0 && !TC_IS(call->error, "ECHILD");
+	return (call->role == RECEIVES || call->role == ACCEPTS || call->role == LOCKS) &&
+	       call->error.size;
+}
+
+static void follow_success(struct strace *s, struct thread *thread, struct call *call)
+{
+	const int64_t time = call->time.start;
+
+	switch (call->role) {
+	case FORKS:
+		thread->streak.is_open = false;
+		signal_edge(s, thread, time, BIRTH, call->child);
+		signal_edge(s, thread, time, ANY_FORK, thread->pid);
+		break;
+	case EXECUTES:
+		signal_edge(s, thread, time, ENDING, 0);
+		break;
+	case REAPS:
+		follow_reap(s, thread, call);
+		break;
+	case KILLS:
+		signal_edge(s, thread, time, KILL, 0);
+		break;
+	case LISTENS:
+		signal_edge(s, thread, time, NEWS, 0);
+		break;
+	case ACCEPTS:
+	case RECEIVES:
+		follow_receive(s, thread, call);
+		break;
+	case CLOSES:
+		follow_close(s, thread, call);
+		break;
+	case LOCKS:
+		follow_lock(s, thread, call);
+		break;
+	case UNLOCKS:
+		unlock(s, thread, call->item.file, time);
+		break;
+	default:
+		break;
+	}
+}
+
+void follow_edges(struct strace *s, struct thread *thread, struct call *call)
+{
+	check_streak(thread, call);
+	if (call->item.file && !call->is_channel)
+		follow_look_up(s, thread, call);
+	if (call->role == EXITS_THREAD || call->role == EXITS_PROCESS)
+		follow_exit(s, thread, call);
+	else if (call->is_unfinished)
+		add_cause(s->graph, thread->strand,
+			  (struct wait){
+				  .time.end = call->time.end,
+				  .item = thread->gap,
+				  .patience = ANY_DELAY,
+				  .channel = edge_channel(s, thread, GROUP_EXIT, thread->pid) });
+	else if (is_idle(call))
+		follow_idle(s, thread, call);
+	else if (is_in_vain(call))
+		extend_streak(thread, call);
+	else if (call->role == USES_FUTEX)
+		follow_futex(s, thread, call);
+	else if (call->role == SENDS)
+		follow_send(s, thread, call);
+	else if (call->role == CONNECTS)
+		follow_connect(s, thread, call);
+	else if (!call->error.size)
+		follow_success(s, thread, call);
+}
+
+/* A child's exit ends a poll or a pause. A read, a sleep or a wait for another child only starts
+ * again. */
+void follow_delivery(struct strace *s, struct thread *thread, struct tc_str signal, int64_t time)
+{
+	const struct streak *const streak = &thread->streak;
+
+	if (TC_IS(signal, "SIGCHLD") && streak->is_open && streak->is_polling)
+		end_streak(
+			s, thread, &(struct call){ { time, time }, .item = streak->longest },
+			(struct wait){ .channel = edge_channel(s, thread, CHILD_EXIT, thread->pid),
+				       .patience = PROMPT,
+				       .needs_news = true,
+				       .is_guess = true });
+	else if (TC_IS(signal, "SIGTERM") || TC_IS(signal, "SIGINT") || TC_IS(signal, "SIGHUP") ||
+		 TC_IS(signal, "SIGQUIT"))
+		add_cause(s->graph, thread->strand,
+			  (struct wait){ .time.end = time,
+					 .item = thread->gap,
+					 .patience = PROMPT,
+					 .channel = edge_channel(s, thread, KILL, 0) });
+}

@@ -1,0 +1,118 @@
+/* What a program under strace is bound by: its computing, or something that the log cannot see. */
+#include "programs.h"
+
+static bool computes(struct diagnosis *d, struct finding *verdict)
+{
+	const struct tc_row *const all = tc_longest(leads_of(d, "program")),
+				   *const one = tc_longest(leads_of(d, "command"));
+	const bool is_one = 2 * one->time > all->time;
+	const struct tc_row *const lead = is_one ? one : all;
+	const char *const command = named_fact(lead, "command");
+	const double at_a_time = fact(all, "lives") / (tc_sum(tc_path(d->job)).time);
+
+	if (!lead->time)
+		return false;
+	verdict->headline =
+		tc_phrase("%s computes for %s%s.", command, time_and_share(d, lead->time),
+			  is_one ? after_reading(d, one) :
+				   tc_phrase(", in %s, %.1f at a time; the longest is %s",
+					     tc_counted(all->count, "run"), at_a_time,
+					     named_fact(one, "command")));
+	if (gain_of(lead) < 0.7 * lead->time)
+		verdict->headline = tc_phrase(
+			"%s Other work beside it ends soon after, so no more than %s can be gained there.",
+			verdict->headline, tc_as_time(gain_of(lead)));
+	verdict->advice = is_one ? profiling_advice(command) :
+				   tc_phrase("%s With more cores, run more of them at a time.",
+					     profiling_advice(command));
+	verdict->gain = gain_of(lead);
+	verdict->explains = lead->time;
+	return true;
+}
+
+static const char *source_of(const struct tc_row *row)
+{
+	const char *const peer = tc_text(row, "peer"), *const file = tc_text(row, "file");
+
+	if (peer && strncmp(peer, "socket:", strlen("socket:")) != 0)
+		return peer;
+	if (!file || tc_is(file, "socket:[#]"))
+		return tc_phrase("a peer");
+	return tc_is(file, "pipe:[#]") ? tc_phrase("a pipe") : tc_real_name(row, "file");
+}
+
+static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct tc_rows rows)
+{
+	const struct tc_row *const waits = tc_longest(tc_group_by(rows, source_of));
+	const char *const call = tc_longest(tc_group_names(waits->members))->name;
+	const bool sends = call && (strstr(call, "write") || strstr(call, "send"));
+	const bool is_local = strstr(waits->name, "pipe") || strstr(waits->name, "/dev/");
+
+	verdict->headline =
+		tc_phrase("%s waits in %s for %s, outside the trace, to %s: %s, in %s.",
+			  tc_as_name(tc_text(waits, "command")), tc_as_name(call),
+			  is_local ? tc_phrase("the other end of %s", tc_as_name(waits->name)) :
+				     tc_as_name(waits->name),
+			  sends			 ? "take its output" :
+			  tc_is(call, "connect") ? "accept its connection" :
+			  is_local		 ? "give it input" :
+						   "send its reply",
+			  time_and_share(d, waits->time), tc_counted(waits->count, "wait"));
+	verdict->advice = tc_phrase(
+		"The %s is slow, and not this program. Trace or profile that side, or have this one do other work meanwhile.",
+		is_local ? sends ? "reader" : "writer" : "server or the network");
+	verdict->gain = tc_path_gain(d->job, waits->members);
+	verdict->explains = waits->time;
+}
+
+static void waits_unseen(struct diagnosis *d, struct finding *verdict, struct tc_rows rows)
+{
+	const struct tc_row *const waits = tc_longest(tc_group_names(rows));
+	const bool is_for_child =
+		waits->name && (strstr(waits->name, "wait4") || strstr(waits->name, "waitid") ||
+				strstr(waits->name, "waitpid"));
+	const char *const command = tc_text(waits, "command");
+
+	verdict->headline = tc_phrase(
+		"%s waits in %s for %s that the log does not show: %s.",
+		command ? tc_as_name(command) : "The program", tc_as_name(waits->name),
+		is_for_child ? "a child" : "a thread or an event", time_and_share(d, waits->time));
+	verdict->advice =
+		"Record again with strace -f, which follows children and threads, and without leaving out the calls that read, write and wake.";
+	verdict->explains = waits->time;
+}
+
+static void waits_for_file(struct diagnosis *d, struct finding *verdict, struct tc_rows rows)
+{
+	const struct tc_row *const calls = tc_longest(tc_group_names(rows));
+	const struct tc_row *const file = tc_longest(tc_group(calls->members, "file"));
+
+	verdict->headline = tc_phrase(
+		"%s spends %s, in %s of %s%s.", tc_as_name(tc_text(calls, "command")),
+		time_and_share(d, calls->time), tc_counted(calls->count, "call"),
+		tc_as_name(calls->name),
+		file->name ? tc_phrase(", most on %s", tc_as_name(tc_real_name(file, "file"))) :
+			     "");
+	verdict->advice =
+		"It is bound by the storage or the file system. Do less of this, or do it on faster storage.";
+	verdict->gain = tc_path_gain(d->job, calls->members);
+	verdict->explains = calls->time;
+}
+
+bool program_bound(struct diagnosis *d, struct finding *verdict)
+{
+	if (!tc_evidence(d->job, "path").count)
+		return false;
+	const struct tc_row *const state = tc_longest(tc_group(tc_path_work(d->job), "state"));
+
+	verdict->command = path_command(d, NULL, "state,command,name");
+	if (tc_is(state->name, "remote"))
+		waits_for_peer(d, verdict, state->members);
+	else if (tc_is(state->name, "unknown"))
+		waits_unseen(d, verdict, state->members);
+	else if (tc_is(state->name, "io"))
+		waits_for_file(d, verdict, state->members);
+	else
+		return tc_is(state->name, "computing") && computes(d, verdict);
+	return true;
+}

@@ -1,0 +1,98 @@
+/* sleep and timeout: the end waits for a timer. */
+#include "programs.h"
+
+/* The most of the rows that share the field, if that is half of them; or NULL. */
+static const char *usual(struct tc_row all, const char *field)
+{
+	const struct tc_row *const most = tc_longest(tc_group(all.members, field));
+
+	return most->name && 2 * most->time > all.time ? tc_as_name(tc_real_name(most, field)) :
+							 NULL;
+}
+
+/* A program that only sleeps does so for the script that started it. */
+static const char *sleeper_of(struct tc_row sleeps)
+{
+	const struct tc_texts stack = tc_items(sleeps.longest, "stack");
+	const char *const command = tc_text(sleeps.longest, "command");
+
+	return tc_as_name(tc_is(command, "sleep") && stack.count > 2 ? stack.at[stack.count - 3] :
+								       command);
+}
+
+static struct finding *add_timer_finding(struct diagnosis *d, const char *state,
+					 struct tc_row *waits)
+{
+	if (!need_programs(d))
+		return NULL;
+	*waits = tc_sum(tc_having(tc_path_work(d->job), "state", state));
+	const struct tc_row *const program = tc_longest(tc_group(waits->members, "command"));
+
+	/* The odd wait of another program would only spoil the count. */
+	*waits = program->time > 0.9 * waits->time ? *program : *waits;
+	struct finding *const finding =
+		is_under_lock(d, waits->time) ?
+			NULL :
+			add_path_finding(d, waits->time, tc_path_gain(d->job, waits->members),
+					 where_is("state", state), "command,name");
+
+	if (finding) {
+		add_text(finding, "peer", usual(*waits, "peer"));
+		add_text(finding, "file", usual(*waits, "file"));
+	}
+	return finding;
+}
+
+static const char *how_long(struct diagnosis *d, struct tc_row waits)
+{
+	return tc_phrase("%s%s", time_and_share(d, waits.time),
+			 waits.count > 1 ? tc_phrase(", about %s each",
+						     tc_as_time(waits.time / waits.count)) :
+					   "");
+}
+
+static void check_sleeps(struct diagnosis *d)
+{
+	struct tc_row sleeps;
+	struct finding *const finding = add_timer_finding(d, "sleep", &sleeps);
+
+	if (!finding)
+		return;
+	const char *const peer = usual(sleeps, "peer"), *const file = usual(sleeps, "file");
+
+	finding->headline = tc_phrase(
+		"%s sleeps %s%s: %s.", sleeper_of(sleeps),
+		sleeps.count > 1 ? tc_counted(sleeps.count, "time") : "once",
+		peer ? tc_phrase(", and retries its connection to %s, which fails", peer) :
+		file ? tc_phrase(", and polls for %s, which is not there yet", file) :
+		       "",
+		how_long(d, sleeps));
+	finding->advice =
+		peer ? "See why the connection is refused, or the peer is late. Then back off for less time between retries, or give up sooner." :
+		       "Remove the delay, or shorten it. If it polls or retries, wait for the event itself, or use a shorter interval.";
+}
+
+static void check_timeouts(struct diagnosis *d)
+{
+	struct tc_row waits;
+	struct finding *const finding = add_timer_finding(d, "timeout", &waits);
+
+	if (!finding)
+		return;
+	const char *const peer = usual(waits, "peer"), *const file = usual(waits, "file");
+	const char *const subject = peer ? peer : file;
+
+	finding->headline = tc_phrase("%s waits in %s %s until it times out%s: %s.",
+				      sleeper_of(waits), tc_as_name(waits.longest->name),
+				      waits.count > 1 ? tc_counted(waits.count, "time") : "once",
+				      subject ? tc_phrase(", with no answer from %s", subject) :
+						", as for a timer or a sleep",
+				      how_long(d, waits));
+	finding->advice =
+		subject ?
+			"See why no answer comes: the peer may be dead, filtered or wrongly set. Stop asking it, or ask a live one first, or shorten the timeout." :
+			"Nothing wakes it before its timeout. Cancel or shorten the timer or the delay; if it polls, have the event wake it.";
+}
+
+const struct rule sleep_rule = { .name = "sleep", .check = check_sleeps };
+const struct rule timeout_rule = { .name = "timeout", .check = check_timeouts };
