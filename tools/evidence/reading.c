@@ -203,6 +203,11 @@ void add_field(struct pass *p, size_t index, const struct field_plan *field)
 	p->fields[index] = want(p->reading, field->name, field->type);
 }
 
+void set_step(struct pass *p, struct step step)
+{
+	p->reading->thread.step = step;
+}
+
 static void add_taker(struct takers *takers, const struct topic *topic, struct taker taker)
 {
 	for (size_t i = 0; taker.call && i <= topic->takes_tracks; i++)

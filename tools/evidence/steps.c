@@ -1,13 +1,12 @@
 /*
  * Each thread's steps. Which span is the step is known only at the thread's end, so each span
- * leaves a short note, and the notes are then read again. Older notes spill to a file.
+ * leaves a short note, and the notes are then read again.
  */
-#include "hierarchy/lib/spill.h"
+#include "notes.h"
 #include "step_choice.h"
 
 #include <stdlib.h>
 
-#define HELD_NOTES ((size_t)1 << 18)
 /*
  * The first steps get a row each. Later rows each sum about 1% of the steps so far, but a step that
  * takes 1% of the thread's time still gets its own.
@@ -31,31 +30,16 @@ struct note {
 };
 
 struct steps {
-	struct note *notes;
-	size_t count, capacity;
-	struct tc_spill earlier; /* the notes before those in memory */
+	struct notes notes;
 	struct step_choice choice;
 };
-
-static void spill(struct tc_tool *t, struct steps *steps)
-{
-	const struct tc_str notes = { (const char *)steps->notes,
-				      steps->count * sizeof(*steps->notes) };
-
-	if (!tc_spill_write(&steps->earlier, steps->earlier.size, notes))
-		tc_fail_to_write(&t->log, "%s", steps->earlier.failure.at);
-	steps->count = 0;
-}
 
 static void note_span(struct pass *p, const struct item *span)
 {
 	struct steps *const steps = p->state;
+	const struct note note = { span->function, span->depth, span->self_time };
 
-	if (steps->count == HELD_NOTES)
-		spill(p->tool, steps);
-	TC_GROW(steps->notes, steps->capacity, steps->count + 1);
-	steps->notes[steps->count++] =
-		(struct note){ span->function, span->depth, span->self_time };
+	add_note(p->tool, &steps->notes, TC_BYTES(note));
 	consider_span(&steps->choice, p, span);
 }
 
@@ -153,33 +137,17 @@ static void end_step(struct replay *r)
 }
 
 /* A span comes after all that it contains. */
-static void replay_note(struct replay *r, struct note note)
+static void replay_note(void *context, const void *bytes)
 {
+	struct replay *const r = context;
+	struct note note;
+
+	memcpy(&note, bytes, sizeof(note));
 	add_time(&r->latest, note.function, note.self_time);
 	if (note.depth == r->step->depth && note.function == r->step->function)
 		end_step(r);
 	if (note.depth <= r->step->depth)
 		clear(&r->latest);
-}
-
-static void replay_notes(struct tc_tool *t, struct steps *steps, struct replay *r)
-{
-	struct tc_spill_reader reader = { .end = steps->earlier.size };
-	struct note note;
-
-	while (!tc_spill_ended(&reader) && tc_ok(t)) {
-		if (!tc_spill_refill(&steps->earlier, &reader, HELD_NOTES * sizeof(note)))
-			tc_fail_to_write(&t->log, "%s", steps->earlier.failure.at);
-		for (; reader.rest.size >= sizeof(note); reader.rest.size -= sizeof(note)) {
-			memcpy(&note, reader.rest.at, sizeof(note));
-			reader.rest.at += sizeof(note);
-			replay_note(r, note);
-		}
-	}
-	tc_buf_free(&reader.buffer);
-	for (size_t i = 0; i < steps->count; i++)
-		replay_note(r, steps->notes[i]);
-	report_held(r);
 }
 
 static int by_length(const void *a, const void *b)
@@ -232,7 +200,8 @@ static void report_steps(struct pass *p, const struct candidate *step)
 		.held = new_stretch(thread->function_count),
 	};
 
-	replay_notes(p->tool, steps, &r);
+	read_notes(p->tool, &steps->notes, sizeof(struct note), replay_note, &r);
+	report_held(&r);
 	if (tc_ok(p->tool))
 		report_usual_length(&r);
 	table_add(
@@ -250,8 +219,7 @@ static void forget(struct pass *p)
 {
 	struct steps *const steps = p->state;
 
-	tc_spill_close(&steps->earlier);
-	free(steps->notes);
+	notes_free(&steps->notes);
 	step_choice_free(&steps->choice);
 	*steps = (struct steps){ 0 };
 }
@@ -260,6 +228,7 @@ static void end_thread(struct pass *p)
 {
 	const struct candidate *const step = choose_step(&((struct steps *)p->state)->choice);
 
+	set_step(p, step ? (struct step){ step->function, step->depth, step->count } : (struct step){ 0 });
 	if (step)
 		report_steps(p, step);
 	forget(p);

@@ -42,6 +42,14 @@ static bool is_better(const struct dictionary *dictionary, const struct example 
 	       tc_compare(text_of(dictionary, a->thread), text_of(dictionary, b->thread)) < 0;
 }
 
+bool may_be_example(const struct table *table, uint32_t row, const struct example *example)
+{
+	const struct example *const kept = row < table->capacity ? &table->examples[row] : NULL;
+
+	return !kept || !kept->name || kept->longest == example->longest ||
+	       is_better(table->dictionary, example, kept);
+}
+
 static void add_example(struct table *table, uint32_t row, const struct example *more)
 {
 	TC_GROW(table->examples, table->capacity, row + (size_t)1);

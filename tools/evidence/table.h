@@ -73,6 +73,9 @@ void table_free(struct table *table);
 uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry);
 void table_add_to(struct table *table, uint32_t row, const struct entry *entry);
 
+/* False if the row's example is better, whatever this one's name and thread. */
+bool may_be_example(const struct table *table, uint32_t row, const struct example *example);
+
 struct key key_of(const struct table *table, uint32_t row);
 struct entry sum_of(const struct table *table, uint32_t row);
 

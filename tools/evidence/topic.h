@@ -56,6 +56,10 @@ struct thread {
 	struct tc_interval extent; /* of its spans so far */
 	struct function *functions;
 	uint32_t function_count;
+	struct step {
+		uint32_t function, depth;
+		int64_t count; /* 0 if it has no steps */
+	} step;		       /* known at its end, to the topics that follow `steps` */
 };
 
 /* From its first start to its last end. */
@@ -109,6 +113,9 @@ TOPICS(DECLARE_TOPIC)
 
 /* For `start`: asks for a field that is not in the plan, as the topic's field number `index`. */
 void add_field(struct pass *p, size_t index, const struct field_plan *field);
+
+/* For `end_thread`: tells later topics which span is the step. */
+void set_step(struct pass *p, struct step step);
 
 word record_word(struct reading *r, const struct tc_record *record, tc_field field);
 

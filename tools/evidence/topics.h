@@ -8,6 +8,7 @@
 	X(functions)                                                                               \
 	X(io)                                                                                      \
 	X(steps)                                                                                   \
+	X(phases)                                                                                  \
 	X(states)                                                                                  \
 	X(frames)                                                                                  \
 	X(look_ups)                                                                                \

@@ -34,6 +34,7 @@ static const struct naming waits[] = {
 
 /* For any name. DFTracer's fetch.block and DLIO's loop.yield are the loop's body, and no fetch. */
 static const struct naming stages[] = {
+	{ TC_ROLE_COLLECTIVE, "all", "mpi_file pmpi_file", .but_not = "begin iread iwrite" },
 	{ TC_ROLE_FETCH, "iter next fetch wait", .but_not = "block yield", .layers = LOADERS },
 	{ TC_ROLE_FETCH, LOADERS, "iter next enumerate fetch wait", .but_not = "block yield init" },
 	{ TC_ROLE_FETCH, "batch minibatch", .and_words = "next get fetch load wait read" },
