@@ -96,7 +96,8 @@ word describe_account(const struct pass *p, const activity_map *activities, stru
 
 		if (share.time < least) {
 			charge(account, number, -share.calls, -share.time);
-			charge(account, activities->values[number].coarser, share.calls, share.time);
+			charge(account, activities->values[number].coarser, share.calls,
+			       share.time);
 		}
 	}
 	TC_PUT(&json, "[");

@@ -12,9 +12,9 @@ struct activity {
 	struct activity_key {
 		uint32_t function;
 		word op, size, family; /* as in the rows of kind io */
-		enum tc_role role;
-		enum tc_role stage; /* the fetch, load or checkpoint that it is part of */
-		uint32_t is_gap;    /* between calls, where a wait may hide that is not traced */
+		enum tc_span_role role;
+		enum tc_span_role stage; /* the fetch, load or checkpoint that it is part of */
+		uint32_t is_gap; /* between calls, where a wait may hide that is not traced */
 	} key;
 	word file;
 	bool has_other_files;

@@ -32,20 +32,20 @@ static const struct table_plan tables[] = {
 struct piece {
 	uint64_t time;
 	uint32_t activity;
-	uint16_t depth; /* the number of open spans, or UINT16_MAX if it is more */
+	uint16_t depth;			/* the number of open spans, or UINT16_MAX if it is more */
 	bool is_first : 1, is_last : 1; /* of its span */
 	bool ends_collective : 1;
 };
 
 struct open_call {
 	uint32_t activity;
-	enum tc_role stage, wait; /* that it passes on to the calls within it */
+	enum tc_span_role stage, wait; /* that it passes on to the calls within it */
 	bool has_pieces;
 };
 
 struct known_function {
 	bool is_known;
-	enum tc_role role;
+	enum tc_span_role role;
 	struct activity_key key; /* of its latest call */
 	uint32_t activity;
 };
@@ -53,10 +53,10 @@ struct known_function {
 enum file_sort { UNSEEN, PLAIN, CHANNEL, CHECKPOINT };
 
 struct state {
-	TC_MAP(enum tc_role) roles; /* by name and cat */
-	uint8_t *file_sorts;	    /* by the file's word */
+	TC_MAP(enum tc_span_role) roles; /* by name and cat */
+	uint8_t *file_sorts;		 /* by the file's word */
 	size_t file_capacity;
-	word read, write, other, lock, sizes[63];
+	word read, write, other, sizes[63];
 
 	/* Of the current thread. */
 	activity_map activities;
@@ -75,7 +75,6 @@ static void start(struct pass *p)
 	s->read = word_of(p->dictionary, tc_op_json(TC_OP_READ));
 	s->write = word_of(p->dictionary, tc_op_json(TC_OP_WRITE));
 	s->other = word_of(p->dictionary, tc_op_json(TC_OP_OTHER));
-	s->lock = word_of(p->dictionary, tc_op_json(TC_OP_LOCK));
 	for (size_t bin = 0; bin < TC_COUNT(s->sizes); bin++)
 		s->sizes[bin] = number_word(p->dictionary, INT64_C(1) << bin);
 }
@@ -91,7 +90,7 @@ static struct known_function *know_function(struct pass *p, const struct item *s
 		return known;
 	const struct function *const f = &p->thread->functions[span->function];
 	const word key[] = { f->example.name, f->cat };
-	enum tc_role *const role = TC_MAP_AT(&s->roles, TC_BYTES(key));
+	enum tc_span_role *const role = TC_MAP_AT(&s->roles, TC_BYTES(key));
 
 	if (s->roles.is_new)
 		*role = tc_role_of(tc_unquoted(text_of(p->dictionary, key[0])),
@@ -125,7 +124,7 @@ static void add_io(struct pass *p, const struct item *span, struct activity_key 
 
 	if (sort == CHANNEL)
 		key->op = s->other;
-	if ((sort == CHANNEL || key->op == s->lock) && !key->role)
+	if (sort == CHANNEL && !key->role)
 		key->role = TC_ROLE_WAIT;
 	if (sort == CHECKPOINT && !key->stage && key->op != s->read)
 		key->stage = TC_ROLE_CHECKPOINT;
@@ -154,7 +153,7 @@ static void end_piece(struct pass *p, uint32_t depth, int64_t end, bool is_last)
 		add_note(p->tool, &s->pieces, TC_BYTES(piece));
 }
 
-static bool is_stage(enum tc_role role)
+static bool is_stage(enum tc_span_role role)
 {
 	return role == TC_ROLE_FETCH || role == TC_ROLE_LOAD || role == TC_ROLE_CHECKPOINT;
 }
@@ -196,7 +195,8 @@ static void enter_span(struct pass *p, const struct item *span)
 		activity->file = activity->file ? activity->file : file;
 		activity->has_other_files |= activity->file != file;
 	}
-	s->open[span->depth + 1] = (struct open_call){ known->activity, call.stage, call.wait, false };
+	s->open[span->depth + 1] =
+		(struct open_call){ known->activity, call.stage, call.wait, false };
 }
 
 static void leave_span(struct pass *p, const struct item *span)
@@ -209,8 +209,8 @@ struct replay {
 	struct pass *pass;
 	word team;
 	bool by_steps;
-	bool shows_waits;   /* its waits for other ranks are traced, so its gaps are work */
-	uint32_t gap_depth; /* the deepest piece that can be a gap */
+	bool shows_waits;      /* its waits for other ranks are traced, so its gaps are work */
+	uint32_t gap_depth;    /* the deepest piece that can be a gap */
 	int64_t index, phases; /* of the first phase that has no row yet, and how many have none */
 	tc_wide work, all_work;
 };
@@ -286,14 +286,19 @@ static struct replay plan_replay(struct pass *p)
 	const struct state *const s = p->state;
 	const int64_t steps = p->thread->step.count;
 	struct replay r = { p, .by_steps = steps > 2 * s->collectives };
-	char team[40];
+	struct tc_buf team = { 0 };
 
 	r.shows_waits = s->waits_for_ranks && (!r.by_steps || s->waits_for_ranks >= steps);
 	r.gap_depth = r.shows_waits ? 0 : r.by_steps ? p->thread->step.depth + 1 : 1;
-	snprintf(team, sizeof(team), "%" PRId64 " %s", r.by_steps ? steps : s->collectives,
-		 r.by_steps ? "steps" : "collectives");
-	if (r.by_steps || s->collectives)
-		r.team = string_word(p->dictionary, tc_str_of(team));
+	if (r.by_steps)
+		tc_putf(&team, "%" PRId64 " of %.*s", steps,
+			TC_SHOW(tc_unquoted(
+				text_of(p->dictionary,
+					p->thread->functions[p->thread->step.function].family))));
+	else if (s->collectives)
+		tc_putf(&team, "%" PRId64 " collectives", s->collectives);
+	r.team = team.size ? string_word(p->dictionary, tc_content(&team)) : 0;
+	tc_buf_free(&team);
 	return r;
 }
 
@@ -307,13 +312,14 @@ static void end_thread(struct pass *p)
 	r.phases++;
 	if (r.team)
 		report_phases(&r);
-	table_add(&p->tables[THREADS], KEY(thread->process, thread->tid, r.team),
-		  &(struct entry){ .count = 1,
-				   .time = r.all_work,
-				   .wall = wall_time(thread),
-				   .has_start = true,
-				   .start = thread->extent.start,
-				   .example.name = describe_account(p, &s->activities, &s->whole) });
+	table_add(
+		&p->tables[THREADS], KEY(thread->process, thread->tid, r.team),
+		&(struct entry){ .count = 1,
+				 .time = r.all_work,
+				 .wall = wall_time(thread),
+				 .has_start = true,
+				 .start = thread->extent.start,
+				 .example.name = describe_account(p, &s->activities, &s->whole) });
 	clear_account(&s->whole);
 	notes_free(&s->pieces);
 	TC_MAP_FREE(&s->activities);

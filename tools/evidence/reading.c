@@ -203,7 +203,7 @@ void add_field(struct pass *p, size_t index, const struct field_plan *field)
 	p->fields[index] = want(p->reading, field->name, field->type);
 }
 
-void set_step(struct pass *p, struct step step)
+void set_step(struct pass *p, struct thread_step step)
 {
 	p->reading->thread.step = step;
 }

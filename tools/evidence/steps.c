@@ -228,7 +228,8 @@ static void end_thread(struct pass *p)
 {
 	const struct candidate *const step = choose_step(&((struct steps *)p->state)->choice);
 
-	set_step(p, step ? (struct step){ step->function, step->depth, step->count } : (struct step){ 0 });
+	set_step(p, step ? (struct thread_step){ step->function, step->depth, step->count } :
+			   (struct thread_step){ 0 });
 	if (step)
 		report_steps(p, step);
 	forget(p);

@@ -56,7 +56,7 @@ struct thread {
 	struct tc_interval extent; /* of its spans so far */
 	struct function *functions;
 	uint32_t function_count;
-	struct step {
+	struct thread_step {
 		uint32_t function, depth;
 		int64_t count; /* 0 if it has no steps */
 	} step;		       /* known at its end, to the topics that follow `steps` */
@@ -115,7 +115,7 @@ TOPICS(DECLARE_TOPIC)
 void add_field(struct pass *p, size_t index, const struct field_plan *field);
 
 /* For `end_thread`: tells later topics which span is the step. */
-void set_step(struct pass *p, struct step step);
+void set_step(struct pass *p, struct thread_step step);
 
 word record_word(struct reading *r, const struct tc_record *record, tc_field field);
 

@@ -53,9 +53,10 @@ struct tc_job {
 	TC_MAP(struct tc_evidence_kind) kinds;
 	TC_MAP(void *) by_id; /* the processes */
 	struct tc_index by_tid;
-	TC_MAP(bool) only_waits;      /* by name and layer */
-	const struct tc_gpus *gpus;   /* see gpu_results.h */
-	struct tc_rows critical_path; /* see path.h */
+	TC_MAP(bool) only_waits;	/* by name and layer */
+	const struct tc_gpus *gpus;	/* see gpu_results.h */
+	struct tc_rows critical_path;	/* see path.h */
+	const struct tc_phases *phases; /* see phases.h */
 	double run_length;
 };
 

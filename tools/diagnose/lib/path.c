@@ -1,6 +1,7 @@
 #include "path.h"
 
 #include "gpu_results.h"
+#include "phases.h"
 
 #include <math.h>
 
@@ -58,6 +59,16 @@ static struct tc_rows gpu_path(struct tc_job *job)
 	return path;
 }
 
+static struct tc_rows phased_path(struct tc_job *job)
+{
+	struct tc_rows path = { 0 };
+
+	TC_FOR_EACH (part, tc_phases(job)->path)
+		if (part->time > 0)
+			add_piece(&path, *part, tc_text(part, "state"));
+	return path;
+}
+
 static const struct tc_process *last_process(const struct tc_job *job)
 {
 	const struct tc_process *last = NULL;
@@ -105,6 +116,7 @@ struct tc_rows tc_path(struct tc_job *job)
 	static struct tc_rows (*const sources[])(struct tc_job * job) = {
 		walked_path,
 		gpu_path,
+		phased_path,
 		last_functions,
 	};
 
@@ -115,7 +127,7 @@ struct tc_rows tc_path(struct tc_job *job)
 
 bool tc_path_has_calls(struct tc_job *job)
 {
-	return walked_path(job).count;
+	return walked_path(job).count || (tc_phases(job)->lead && !gpu_path(job).count);
 }
 
 static bool is_work(const struct tc_row *row)

@@ -196,14 +196,29 @@ double tc_number(const struct tc_row *row, const char *field)
 	return (double)billionths / 1e9;
 }
 
-const struct tc_row *tc_object(const struct tc_row *row, const char *field)
+static const struct tc_row *object_in(const struct tc_row *row, struct tc_str value)
 {
-	const struct tc_str value = tc_json(row, field);
 	struct tc_record record;
 
 	if (tc_type_of(value) != TC_OBJECT || !tc_rescan(row->cells->names->tool, value, &record))
 		return &none;
 	return new_row(row->cells->names->tool, row->cells->names->path, row->cells->line, &record);
+}
+
+const struct tc_row *tc_object(const struct tc_row *row, const char *field)
+{
+	return object_in(row, tc_json(row, field));
+}
+
+struct tc_rows tc_objects(const struct tc_row *row, const char *field)
+{
+	const struct tc_str array = tc_json(row, field);
+	struct tc_str rest = array, item;
+	struct tc_rows objects = { 0 };
+
+	while (tc_type_of(array) == TC_ARRAY && tc_next_item(&rest, &item))
+		TC_APPEND(&objects, object_in(row, item));
+	return objects;
 }
 
 struct tc_texts tc_items(const struct tc_row *row, const char *field)

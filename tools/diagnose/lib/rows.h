@@ -47,6 +47,8 @@ double tc_number(const struct tc_row *row, const char *field);
 /* A field that is an object, as a row; and one that is an array, as the texts of its items. */
 const struct tc_row *tc_object(const struct tc_row *row, const char *field);
 struct tc_texts tc_items(const struct tc_row *row, const char *field);
+/* A field that is an array of objects, as rows. Only their `cells` are set. */
+struct tc_rows tc_objects(const struct tc_row *row, const char *field);
 
 typedef bool tc_row_test(const struct tc_row *row);
 /* The rows that pass; and those whose field is that text, or is absent if the text is NULL. */

@@ -10,7 +10,7 @@
 
 /* A name has the role if it has one of `words`, one of `and_words`, and none of `but_not`. */
 struct naming {
-	enum tc_role role;
+	enum tc_span_role role;
 	const char *words, *and_words, *but_not;
 	const char *layers; /* if there are any, its layer must have one of these words */
 };
@@ -52,8 +52,8 @@ static const struct naming stages[] = {
 	{ TC_ROLE_CHECKPOINT, "save capture write dump", .layers = CHECKPOINTS },
 };
 
-static enum tc_role first_fit(const struct naming *namings, size_t count, struct tc_str name,
-			      struct tc_str cat)
+static enum tc_span_role first_fit(const struct naming *namings, size_t count, struct tc_str name,
+				   struct tc_str cat)
 {
 	for (const struct naming *n = namings; n < namings + count; n++)
 		if ((!n->layers || tc_has_word(cat, n->layers)) && tc_has_word(name, n->words) &&
@@ -73,16 +73,16 @@ static bool only_waits(struct tc_str text)
 	return tc_only_waits(terminated);
 }
 
-enum tc_role tc_role_of(struct tc_str name, struct tc_str cat)
+enum tc_span_role tc_role_of(struct tc_str name, struct tc_str cat)
 {
-	const enum tc_role stage = first_fit(stages, TC_COUNT(stages), name, cat);
+	const enum tc_span_role stage = first_fit(stages, TC_COUNT(stages), name, cat);
 
 	if (stage)
 		return stage;
 	/* A known call that does work, as MPI_File_write does, is no wait in any layer. */
 	if (!only_waits(name) && (!only_waits(cat) || tc_call_named(name)))
 		return TC_ROLE_WORK;
-	const enum tc_role wait = first_fit(waits, TC_COUNT(waits), name, cat);
+	const enum tc_span_role wait = first_fit(waits, TC_COUNT(waits), name, cat);
 
 	return wait				      ? wait :
 	       tc_has_word(cat, "mpi comm nccl gloo") ? TC_ROLE_EXCHANGE :
@@ -99,7 +99,7 @@ bool tc_is_checkpoint_file(struct tc_str file)
 			   CHECKPOINTS " chk restart rst");
 }
 
-const char *tc_state_of(enum tc_role role, struct tc_str op)
+const char *tc_state_of(enum tc_span_role role, struct tc_str op)
 {
 	if (op.size)
 		return TC_IS(op, "lock") ? "lock" : "io";

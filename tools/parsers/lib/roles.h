@@ -4,7 +4,7 @@
 
 #include "buf.h"
 
-enum tc_role {
+enum tc_span_role {
 	TC_ROLE_WORK, /* none of the others */
 
 	TC_ROLE_COLLECTIVE, /* no rank leaves it before the last has come */
@@ -22,16 +22,16 @@ enum tc_role {
 };
 
 /* The texts have no quotes, and may be empty. This is slow: remember its answers. */
-enum tc_role tc_role_of(struct tc_str name, struct tc_str cat);
+enum tc_span_role tc_role_of(struct tc_str name, struct tc_str cat);
 /* Whether the file's name, or its folder's, is one that checkpoints are given. */
 bool tc_is_checkpoint_file(struct tc_str file);
 
-static inline bool tc_waits_for_ranks(enum tc_role role)
+static inline bool tc_waits_for_ranks(enum tc_span_role role)
 {
 	return role >= TC_ROLE_COLLECTIVE && role <= TC_ROLE_EXCHANGE;
 }
 
 /* The `state` of a span's self time on the critical path. `op` is its field, without quotes. */
-const char *tc_state_of(enum tc_role role, struct tc_str op);
+const char *tc_state_of(enum tc_span_role role, struct tc_str op);
 
 #endif

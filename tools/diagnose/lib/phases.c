@@ -1,0 +1,339 @@
+#include "phases.h"
+
+#include <math.h>
+
+#define TOGETHER 0.05	/* of the run: ends that are closer count as one */
+#define SAME_LENGTH 0.1 /* how far the lengths of a team's phases may differ, in all */
+#define HAS_CALLS 0.01	/* of its time, a thread must work to lead by being a main thread */
+#define ONLY_WAITS 0.9	/* and it must wait for less than this */
+#define MOST_LEGS 64	/* processes that run one after another, which the path goes through */
+
+struct tc_rows tc_parts_of(const struct tc_row *thread)
+{
+	struct tc_rows parts = { 0 };
+
+	TC_FOR_EACH (object, tc_objects(thread, "example")) {
+		struct tc_row *const part = tc_add_copy(&parts, *object);
+
+		part->name = tc_text(part, "name");
+		part->count = tc_number(part, "count");
+		part->time = tc_number(part, "time");
+		part->process = thread->process;
+	}
+	return parts;
+}
+
+double tc_end_of(const struct tc_row *thread)
+{
+	return tc_number(thread, "start") + tc_number(thread, "wall");
+}
+
+double tc_mean_work(const struct tc_row *phase)
+{
+	return tc_number(phase, "time") / fmax(phase->count, 1);
+}
+
+bool tc_is_communication(const struct tc_row *part)
+{
+	return tc_is(tc_text(part, "state"), "communication");
+}
+
+bool tc_is_waiting(const struct tc_row *part)
+{
+	const char *const role = tc_text(part, "role");
+
+	return tc_is_communication(part) || tc_is(role, "collective") || tc_is(role, "wait");
+}
+
+static bool is_work(const struct tc_row *part)
+{
+	return !tc_is_waiting(part);
+}
+
+/* The path's rows are copies, which this may change. */
+static void scale(struct tc_rows parts, double factor)
+{
+	TC_FOR_EACH (part, parts)
+		((struct tc_row *)part)->time *= factor;
+}
+
+static void append(struct tc_rows *all, struct tc_rows more)
+{
+	TC_FOR_EACH (row, more)
+		TC_APPEND(all, row);
+}
+
+/* By process: the one in the traces that forked it. */
+static struct tc_index find_parents(struct tc_job *job)
+{
+	struct tc_index by_pid = { 0 }, parents = { 0 };
+
+	TC_FOR_EACH (row, job->processes)
+		tc_file(&by_pid, row->process->pid, row->process->host, row);
+	TC_FOR_EACH (row, job->processes)
+		if (row->process->ppid &&
+		    tc_find(&by_pid, row->process->ppid, row->process->host)->process)
+			tc_file(&parents, NULL, row->process,
+				tc_find(&by_pid, row->process->ppid, row->process->host));
+	TC_FOR_EACH (fork, tc_evidence(job, "fork"))
+		if (fork->process)
+			tc_file(&parents, NULL,
+				tc_find(&by_pid, tc_text(fork, "child"), fork->process->host)
+					->process,
+				fork);
+	return parents;
+}
+
+static const struct tc_process *parent_of(const struct tc_index *parents,
+					  const struct tc_row *thread)
+{
+	return tc_find(parents, NULL, thread->process)->process;
+}
+
+static bool is_main(const struct tc_index *parents, const struct tc_row *thread)
+{
+	const struct tc_process *const p = thread->process;
+
+	return (tc_text(thread, "tid") == p->pid || p->threads.count == 1) &&
+	       !parent_of(parents, thread) && thread->time >= HAS_CALLS * tc_number(thread, "wall");
+}
+
+static bool only_waits(const struct tc_row *thread)
+{
+	return tc_sum(tc_having(tc_parts_of(thread), "role", "wait")).time >=
+	       ONLY_WAITS * tc_number(thread, "wall");
+}
+
+/* Of the threads that end last before `limit`, the main thread that works most, or else any. */
+static const struct tc_row *find_lead(struct tc_job *job, const struct tc_index *parents,
+				      double limit, double slack)
+{
+	const struct tc_rows threads = tc_evidence(job, "thread-parts");
+	const struct tc_row *lead = NULL, *busiest = NULL;
+	double last = -INFINITY;
+
+	TC_FOR_EACH (thread, threads)
+		if (tc_end_of(thread) <= limit + slack &&
+		    tc_number(thread, "start") < limit - slack)
+			last = fmax(last, tc_end_of(thread));
+	TC_FOR_EACH (thread, threads) {
+		if (!thread->process || tc_end_of(thread) > last ||
+		    tc_end_of(thread) < last - slack || tc_number(thread, "start") >= limit - slack)
+			continue;
+		if (!busiest || thread->time > busiest->time)
+			busiest = thread;
+		if ((!lead || thread->time > lead->time) && is_main(parents, thread))
+			lead = thread;
+	}
+	if (lead && !only_waits(lead))
+		return lead;
+	/* A main thread that only joins the others may outlast them. */
+	TC_FOR_EACH (thread, busiest ? tc_evidence_of(job, "thread-parts", busiest->process) :
+				       (struct tc_rows){ 0 })
+		if (thread->time > busiest->time && only_waits(busiest))
+			busiest = thread;
+	return busiest;
+}
+
+static const char *thread_key(const struct tc_row *ids, const char *tid)
+{
+	const char *const host = tc_text(ids, "host");
+
+	return tc_phrase("%s %s %s", tc_as_name(tc_text(ids, "pid")), tc_as_name(tid),
+			 host ? host : tc_as_name(tc_text(ids, "source")));
+}
+
+/*
+ * A row for many phases names one latest thread, though others were later in some of them. So it
+ * is given the unevenness of the single phases, as far as its own waits allow.
+ */
+static void restore_unevenness(struct tc_rows phases)
+{
+	double latest = 0, mean = 0;
+
+	TC_FOR_EACH (phase, phases) {
+		if (!tc_json(phase, "phases").size) {
+			latest += tc_number(phase, "index") > 0 ? phase->time : 0;
+			mean += tc_number(phase, "index") > 0 ? tc_mean_work(phase) : 0;
+			continue;
+		}
+		const struct tc_rows waits = tc_having(phase->members, "role", "collective");
+		const double waited = tc_sum(waits).time;
+		const double more =
+			mean > 0 ? fmin(tc_mean_work(phase) * latest / mean - phase->time, waited) :
+				   0;
+
+		if (more <= 0 || phase->time <= 0)
+			continue;
+		scale(waits, 1 - more / waited);
+		scale(tc_pick(phase->members, is_work), 1 + more / phase->time);
+		((struct tc_row *)phase)->time += more;
+	}
+}
+
+/* Threads with equally many steps are no team unless their steps are equally long. */
+static void find_team(struct tc_job *job, struct tc_phases *s)
+{
+	const char *const name = tc_text(s->lead, "team");
+	struct tc_index members = { 0 };
+	double difference = 0;
+
+	if (!name)
+		return;
+	s->team = tc_having(tc_evidence(job, "thread-parts"), "team", name);
+	TC_FOR_EACH (thread, s->team)
+		tc_file(&members, thread_key(tc_object(thread, "of"), tc_text(thread, "tid")), NULL,
+			thread);
+	TC_FOR_EACH (row,
+		     tc_ordered_by(tc_having(tc_evidence(job, "phase"), "team", name), "index")) {
+		const struct tc_row *const ids = tc_object(row, "thread");
+		struct tc_row *const phase = tc_add_copy(&s->phases, *row);
+
+		phase->process =
+			tc_find(&members, thread_key(ids, tc_text(ids, "tid")), NULL)->process;
+		phase->members = tc_parts_of(phase);
+		const double length = tc_sum(phase->members).time;
+
+		phase->time = tc_json(row, "shortest").size ? length - tc_number(row, "shortest") :
+							      tc_number(row, "longest");
+		if (s->phases.count > 1)
+			difference += fabs(length - tc_number(row, "wall") / fmax(row->count, 1));
+	}
+	if (difference > SAME_LENGTH * tc_number(s->lead, "wall"))
+		s->team = s->phases = (struct tc_rows){ 0 };
+	restore_unevenness(s->phases);
+}
+
+/* Aggregates have no place in time, so they are taken out of what seemed to be computing. */
+static void add_aggregates(struct tc_job *job, const struct tc_row *thread, struct tc_rows *parts)
+{
+	const double own = tc_sum(tc_having(tc_evidence_of(job, "aggregated-io", thread->process),
+					    "tid", tc_text(thread, "tid")))
+				   .time;
+
+	if (own <= 0)
+		return;
+	const struct tc_rows computing = tc_having(*parts, "state", "computing");
+	const struct tc_rows calls = tc_having(tc_evidence(job, "io"), "order", NULL);
+	const double room = tc_sum(computing).time, all = fmax(tc_sum(calls).time, own);
+
+	scale(computing, room > own ? 1 - own / room : 0);
+	TC_FOR_EACH (call, calls) {
+		struct tc_row *const part = tc_add_copy(parts, tc_with_text(*call, "state", "io"));
+
+		part->time *= own / all;
+		part->count *= own / all;
+		part->process = thread->process;
+	}
+}
+
+/* Phases of different threads may overlap a little; then it is waits that were counted twice. */
+static void fit(struct tc_rows *parts, double length, struct tc_process *process)
+{
+	const struct tc_rows waits = tc_pick(*parts, tc_is_waiting);
+	const double sum = tc_sum(*parts).time, waited = tc_sum(waits).time;
+
+	if (sum < length)
+		tc_add_copy(parts, tc_with_text((struct tc_row){ .time = length - sum,
+								 .process = process },
+						"state", "computing"));
+	if (sum > length && waited > 0)
+		scale(waits, fmax(1 - (sum - length) / waited, 0));
+	if (sum - waited > length)
+		scale(*parts, length / (sum - waited));
+}
+
+static bool is_batch_wait(const struct tc_row *part)
+{
+	return tc_is(tc_text(part, "stage"), "fetch") &&
+	       (tc_is(tc_text(part, "role"), "fetch") || tc_is_waiting(part));
+}
+
+static bool makes_batches(const struct tc_row *part)
+{
+	const char *const stage = tc_text(part, "stage");
+
+	return is_work(part) && (tc_is(stage, "load") || tc_is(stage, "fetch") ||
+				 tc_is(tc_text(part, "op"), "read"));
+}
+
+static bool is_traced_work(const struct tc_row *part)
+{
+	return part->name && is_work(part);
+}
+
+/* A wait for a batch moves to the workers: other threads or children that load or read. */
+static void follow_batches(struct tc_job *job, const struct tc_index *parents, struct tc_phases *s)
+{
+	const double waited = tc_sum(tc_pick(s->parts, is_batch_wait)).time;
+	struct tc_rows making = { 0 };
+
+	TC_FOR_EACH (thread,
+		     waited > 0 ? tc_evidence(job, "thread-parts") : (struct tc_rows){ 0 }) {
+		if (thread == s->lead || (thread->process != s->lead->process &&
+					  parent_of(parents, thread) != s->lead->process))
+			continue;
+		const struct tc_rows parts = tc_parts_of(thread);
+
+		if (!tc_pick(parts, makes_batches).count)
+			continue;
+		TC_APPEND(&s->workers, thread);
+		append(&making, tc_pick(parts, is_traced_work));
+	}
+	const double made = tc_sum(making).time, moved = fmin(waited, made);
+
+	TC_FOR_EACH (part, s->parts)
+		tc_add_copy(&s->path, *part)->time *=
+			moved > 0 && is_batch_wait(part) ? 1 - moved / waited : 1;
+	TC_FOR_EACH (part, making) {
+		struct tc_row *const share =
+			tc_add_copy(&s->path, tc_with_text(*part, "stage", "fetch"));
+
+		share->time *= moved / made;
+		share->count *= moved / made;
+	}
+}
+
+/* What ran before the lead started is on the path too, as an earlier stage of a workflow is. */
+static void find_parts(struct tc_job *job, const struct tc_index *parents, struct tc_phases *s,
+		       double length)
+{
+	const struct tc_row *leg = s->lead;
+
+	TC_FOR_EACH (phase, s->phases)
+		append(&s->parts, phase->members);
+	if (!s->phases.count)
+		s->parts = tc_parts_of(s->lead);
+	add_aggregates(job, s->lead, &s->parts);
+	for (int i = 0; i < MOST_LEGS && tc_sum(s->parts).time < (1 - TOGETHER) * length; i++) {
+		leg = find_lead(job, parents, tc_number(leg, "start"),
+				TOGETHER * tc_number(leg, "wall"));
+		if (!leg)
+			break;
+		append(&s->parts, tc_parts_of(leg));
+	}
+	fit(&s->parts, length, s->lead->process);
+}
+
+const struct tc_phases *tc_phases(struct tc_job *job)
+{
+	if (job->phases)
+		return job->phases;
+	struct tc_phases *const s = tc_lasting(1, sizeof(*s));
+	const struct tc_rows threads = tc_evidence(job, "thread-parts");
+
+	job->phases = s;
+	/* Merged with evidence of an earlier release, the rows are those of only some threads. */
+	if (!threads.count || threads.count != tc_evidence(job, "thread").count)
+		return s;
+	const struct tc_index parents = find_parents(job);
+	const double length = fmax(tc_trace_length(job), tc_longest(job->threads)->time);
+
+	s->lead = find_lead(job, &parents, INFINITY, TOGETHER * length);
+	if (!s->lead)
+		return s;
+	find_team(job, s);
+	find_parts(job, &parents, s, length);
+	follow_batches(job, &parents, s);
+	return s;
+}
