@@ -19,6 +19,11 @@ bool is_metadata(const struct tc_row *row)
 	return has_op(row, "metadata");
 }
 
+bool is_on_channel(const struct tc_row *row)
+{
+	return tc_is_channel(tc_unquoted(tc_json(row, "file")));
+}
+
 bool is_library(const struct tc_row *row)
 {
 	const char *const file = tc_text(row, "file");

@@ -13,6 +13,8 @@ extern int64_t min_transfers;
 /* Reads and writes that moved a known number of bytes. */
 tc_row_test is_transfer;
 tc_row_test is_metadata;
+/* Whether the file is a pipe, a socket or a terminal. */
+tc_row_test is_on_channel;
 /* Whether the file is a shared library, or the dynamic loader's list of them. */
 tc_row_test is_library;
 bool has_op(const struct tc_row *row, const char *op);

@@ -19,8 +19,13 @@
 /* The same for a row of the path and for the rows of evidence that have its calls. */
 static const char *key_of(const struct tc_row *row)
 {
+	const char *const name = row->name ? tc_family_of(row->name) : tc_phrase("call");
+
+	/* The evidence gives calls on a channel neither their op nor a size. */
+	if (is_on_channel(row))
+		return name;
 	return tc_phrase("%.*s %.*s %s", TC_SHOW(tc_json(row, "op")), TC_SHOW(tc_json(row, "size")),
-			 row->name ? tc_family_of(row->name) : "");
+			 name);
 }
 
 static void index_path(struct diagnosis *d)

@@ -179,6 +179,17 @@ static struct tc_rows telling_calls(struct diagnosis *d, struct tc_rows calls)
 	return tc_longest(by_name)->members;
 }
 
+/* The advice cures one habit, and with it the other calls on that habit's files. */
+static void cure_habit(struct diagnosis *d, struct cure *cure, struct tc_rows calls, struct tc_rows habit)
+{
+	struct tc_index files = { 0 };
+
+	TC_FOR_EACH (row, habit)
+		tc_file(&files, tc_text(row, "file"), NULL, row);
+	TC_FOR_EACH (row, calls)
+		cure_calls(d, cure, only(row), tc_find(&files, tc_text(row, "file"), NULL)->count > 0);
+}
+
 /* With fewer and larger files, the transfers grow too. */
 static void join_transfers(struct diagnosis *d, struct cure *cure, struct tc_rows opens)
 {
@@ -200,7 +211,7 @@ static void check(struct diagnosis *d)
 	const struct habit *const habit = &habits[metadata.count < FEW_CALLS ? SLOW : most];
 	struct cure cure = { 0 };
 
-	cure_calls(d, &cure, metadata.members, 1);
+	cure_habit(d, &cure, metadata.members, by_habit[most]);
 	const bool is_much = least_share >= 0 ?
 				     metadata.time >= least_share * all :
 				     metadata.time >= USUAL_SHARE * all || saves_much(d, &cure);
@@ -213,9 +224,11 @@ static void check(struct diagnosis *d)
 		return;
 	const struct tc_rows calls = telling_calls(d, by_habit[most]);
 
+	finding->explains = cure.saved;
+
 	finding->headline =
 		tc_phrase("%s takes %s, with %s.", habit->what,
-			  part_of_run(d, time_on_path(d, by_habit[most])), calls_phrase(d, calls));
+			  part_of_run(d, cure.saved), calls_phrase(d, calls));
 	add_detail(finding, tc_phrase("Metadata calls are %s of the I/O time.",
 				      tc_as_percent(metadata.time / all)));
 	finding->advice =

@@ -43,10 +43,7 @@ static bool is_buffered(struct diagnosis *d, const struct tc_row *row)
 	       bytes_of(only(row)) * tc_number(row, "longest") / row->time >= (double)small_size;
 }
 
-static bool is_on_channel(const struct tc_row *row)
-{
-	return tc_is_channel(tc_unquoted(tc_json(row, "file")));
-}
+
 
 /* Calls on a pipe or a terminal are waits, but for those that are too quick to have waited. */
 static bool passes_bytes_on(const struct tc_row *row)
@@ -153,23 +150,26 @@ static double mean_size(struct diagnosis *d, struct tc_row calls)
 static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls, bool writes)
 {
 	const char *const op = writes ? "write" : "read";
+	const double waited = time_on_path(d, calls.members), other_side = finding->explains - waited;
 	const double threads = interleaved_threads(d, costliest_file(d, calls.members)->name, op);
 	const bool is_random =
 		4 * tc_sum(tc_having(calls.members, "order", "backward")).count > calls.count;
 
 	finding->headline = tc_phrase(
-		"Small %ss%s take %s: %s move %s each.", op,
+		"Small %ss%s take %s: %s move %s each%s.", op,
 		is_random   ? " at random offsets" :
 		threads > 1 ? tc_phrase(", which %s interleave in one shared file,",
 					tc_counted(threads, is_local(d) ? "thread" : "rank")) :
 			      "",
-		part_of_run(d, time_on_path(d, calls.members)), calls_phrase(d, calls.members),
-		tc_as_size(mean_size(d, calls)));
+		part_of_run(d, waited), calls_phrase(d, calls.members),
+		tc_as_size(mean_size(d, calls)),
+		other_side > waited / 2 ? tc_phrase("; small %s take %s more", writes ? "reads" : "writes", tc_as_time(other_side)) : "");
 	if (threads > 1 && !is_random && !is_local(d))
 		finding->advice =
 			"Give each rank one contiguous part of the file, and move it in large pieces; or use collective I/O (MPI-IO, HDF5), which gathers strided pieces.";
-	else if (writes)
-		finding->advice = advice_for_writes(d, calls);
+	else if (other_side > waited / 2 && !is_random)
+		finding->advice = "Read and write through a larger buffer, in blocks of a megabyte or so.";
+	else if (writes) finding->advice = advice_for_writes(d, calls);
 	else if (is_random)
 		finding->advice =
 			"Read the file in large pieces, in order, and serve the small reads from memory; or sort the requests and join neighbours.";
