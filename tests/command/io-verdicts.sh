@@ -131,6 +131,10 @@ test_a_local_program_s_habits_are_named() {
 	said | has '^Closing every possible descriptor.*close_range'
 	calls 500 'getdents64(3</src/d@>, 0x1, 32768) = 48' 'stat("/src/d@/a", {st_size=1}) = 0' 'stat("/src/d@/b", {st_size=1}) = 0'
 	said | has '^Walking directories'
+	calls 300 'getdents64(3</p@>, 0x1, 32768) = 48' 'stat("/p@", {st_size=1}) = 0'{,,,,,}
+	said | has 'Shorten the search path'
+	calls 2000 'read(3</in>, "x", 16384) = 16384'
+	gains | is
 	calls 1000 'read(3</in>, "x", 512) = 512' 'write(4</out>, "x", 512) = 512'
 	said | has 'more\. Read and write through a larger buffer'
 	calls 2000 'read(0<pipe:[5]>, "x", 1) = 1'

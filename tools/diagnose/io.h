@@ -48,7 +48,7 @@ double overhead_of(struct diagnosis *d, const struct tc_row *transfers);
 struct cure {
 	struct tc_rows calls; /* those that it is about */
 	struct tc_rows all;   /* with those that it changes along with them */
-	double saved;	      /* on the path */
+	struct tc_rows saved; /* the parts of the path that would go */
 };
 
 /* The cure saves this part of the calls' time. */

@@ -7,8 +7,10 @@
  * Where a trace has no larger calls to compare with, a call is taken to cost as much as moving so
  * many bytes: from the page cache, and to or from a parallel file system.
  */
-#define LOCAL_CALL_BYTES (8 << 10)
+#define LOCAL_CALL_BYTES (2 << 10)
 #define REMOTE_CALL_BYTES (64 << 10)
+/* In bytes a microsecond. Whatever a local call takes beyond this rate is not for its bytes. */
+#define SLOWEST_DISK 100
 /* Calls show the rate of their file if they are this large, and so many times those in question. */
 #define LARGE_CALL (256 << 10)
 #define TIMES_LARGER 4
@@ -34,7 +36,7 @@ static void index_path(struct diagnosis *d)
 	const struct tc_rows callers = tc_evidence(d->job, "process-io");
 
 	TC_FOR_EACH (row, tc_path_work(d->job))
-		if (tc_text(row, "op"))
+		if (tc_text(row, "op") || is_on_channel(row))
 			tc_file(&io->on_path, key_of(row), tc_text(row, "file"), row);
 	TC_FOR_EACH (row, tc_evidence(d->job, "io"))
 		tc_file(&io->anywhere, key_of(row), tc_text(row, "file"), row);
@@ -85,16 +87,27 @@ double overhead_of(struct diagnosis *d, const struct tc_row *transfers)
 		large_bytes += bytes_of(only(row));
 		large_time += row->time * (1 - usual_overhead(d, larger));
 	}
-	if (large_bytes <= 0 || transfers->time <= 0)
+	if (transfers->time <= 0)
 		return usual_overhead(d, size);
+	if (large_bytes <= 0)
+		return fmax(usual_overhead(d, size),
+			    d->io.is_local ? 1 - bytes / SLOWEST_DISK / transfers->time : 0);
 	return fmax(1 - bytes / large_bytes * large_time / transfers->time, 0);
 }
 
 void cure_also(struct diagnosis *d, struct cure *cure, struct tc_rows calls, double part)
 {
-	TC_FOR_EACH (row, calls)
+	TC_FOR_EACH (row, calls) {
+		const double saved = part * time_on_path(d, only(row));
+		/* Its state, for replays: a quick call on a pipe counts as computing. */
+		const struct tc_row *const waited =
+			tc_find(&d->io.on_path, key_of(row), tc_text(row, "file"));
+
 		TC_APPEND(&cure->all, row);
-	cure->saved += part * time_on_path(d, calls);
+		if (saved > 0)
+			tc_add_copy(&cure->saved,
+				    (struct tc_row){ .cells = waited->cells, .time = saved });
+	}
 }
 
 void cure_calls(struct diagnosis *d, struct cure *cure, struct tc_rows calls, double part)
@@ -104,17 +117,9 @@ void cure_calls(struct diagnosis *d, struct cure *cure, struct tc_rows calls, do
 	cure_also(d, cure, calls, part);
 }
 
-static double gain_of(struct diagnosis *d, const struct cure *cure)
-{
-	struct tc_rows saved = { 0 };
-
-	tc_add_copy(&saved, tc_with_text((struct tc_row){ .time = cure->saved }, "state", "io"));
-	return tc_path_gain(d->job, saved);
-}
-
 bool saves_much(struct diagnosis *d, const struct cure *cure)
 {
-	return gain_of(d, cure) >= MUCH_OF_RUN * tc_run_length(d->job);
+	return tc_path_gain(d->job, cure->saved) >= MUCH_OF_RUN * tc_run_length(d->job);
 }
 
 bool are_many(struct diagnosis *d, const struct cure *cure, int64_t option, int64_t usual)
@@ -129,9 +134,10 @@ bool are_many(struct diagnosis *d, const struct cure *cure, int64_t option, int6
 struct finding *add_io_finding(struct diagnosis *d, const struct cure *cure, tc_row_test *kind)
 {
 	const struct tc_rows callers = tc_pick(tc_evidence(d->job, "process-io"), kind);
-	struct finding *const finding = add_finding(
-		d, tc_sum(cure->calls).time,
-		clock_of(d, callers.count ? callers : d->job->processes), gain_of(d, cure));
+	struct finding *const finding =
+		add_finding(d, tc_sum(cure->calls).time,
+			    clock_of(d, callers.count ? callers : d->job->processes),
+			    tc_path_gain(d->job, cure->saved));
 
 	if (finding) {
 		finding->calls = cure->all;

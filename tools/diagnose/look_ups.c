@@ -26,7 +26,8 @@ static void check(struct diagnosis *d)
 	const struct tc_rows on_path = tc_pick(tc_path_work(d->job), finds_no_file);
 	const double gain = tc_evidence(d->job, "path").count ? tc_path_gain(d->job, on_path) :
 								even_gain(d, all.time, clock);
-	const struct cure cure = { .calls = all.members, .saved = gain };
+	const struct cure cure = { .calls = all.members,
+				   .saved = only(tc_copy((struct tc_row){ .time = gain })) };
 	struct finding *const finding = are_many(d, &cure, min_look_ups, USUAL_MIN_LOOK_UPS) ?
 						add_finding(d, all.time, clock, gain) :
 						NULL;

@@ -25,6 +25,7 @@ enum {
 	CLOSES,
 	STATS,
 	WALKS,
+	SEARCHES,
 	RESOLVES,
 	SEEKS,
 	HABITS
@@ -59,6 +60,9 @@ static const struct habit habits[HABITS] = {
 	[WALKS] = { "Walking directories",
 		    "Scan fewer directories: leave out those that do not matter, or list them once and keep the list.",
 		    " On a shared file system, let one process list them for all." },
+	[SEARCHES] = { "Checking the directories of a search path for each look-up",
+		       "Shorten the search path (PYTHONPATH, sys.path and the like), and put the directories that have the files first.",
+		       "" },
 	[RESOLVES] = { "Resolving paths",
 		       "Resolving a path, as realpath does, takes a call for each of its parts. Resolve each path once, and keep paths short.",
 		       "" },
@@ -104,6 +108,23 @@ static size_t habit_of_opens(struct diagnosis *d, const struct tc_row *row)
 		       OPENS;
 }
 
+/*
+ * As many stats as opens of a file are a part of opening it. Far more, of directories that were
+ * listed, are how an importer sees whether its lists still hold.
+ */
+static size_t habit_of_stats(struct diagnosis *d, const struct tc_row *row)
+{
+	const struct tc_row calls = calls_on(d, tc_text(row, "file"), "metadata");
+	const double listings = tc_sum(tc_pick(calls.members, lists)).count;
+
+	TC_FOR_EACH (other, calls.members)
+		if (effect_of(d, other) == TC_OPENS && 2 * other->count >= row->count)
+			return habit_of_opens(d, other);
+	return listings > 0 && row->count >= MANY_OPENS * listings && tc_json(row, "file").size ?
+		       SEARCHES :
+		       STATS;
+}
+
 /* Far more closes than opens, and of no file. */
 static bool closes_blindly(struct diagnosis *d, const struct tc_row *closes)
 {
@@ -134,7 +155,7 @@ static size_t habit_of(struct diagnosis *d, const struct tc_row *row)
 		return RESOLVES;
 	if (is_call(row, "stat") || is_call(row, "access") || is_call(row, "xattr") ||
 	    is_call(row, "fcntl"))
-		return STATS;
+		return habit_of_stats(d, row);
 	return OTHER;
 }
 
@@ -145,14 +166,8 @@ static size_t main_habit(struct diagnosis *d, struct tc_rows calls, struct tc_ro
 	size_t most = OTHER;
 
 	TC_FOR_EACH (row, calls) {
-		size_t habit = habit_of(d, row);
+		const size_t habit = habit_of(d, row);
 
-		/* As many stats as opens of a file are a part of opening it. */
-		if (habit == STATS)
-			TC_FOR_EACH (other, calls_on(d, tc_text(row, "file"), "metadata").members)
-				if (effect_of(d, other) == TC_OPENS &&
-				    2 * other->count >= row->count)
-					habit = habit_of_opens(d, other);
 		TC_APPEND(&by_habit[habit], row);
 		times[habit] += time_on_path(d, only(row));
 	}
@@ -180,14 +195,16 @@ static struct tc_rows telling_calls(struct diagnosis *d, struct tc_rows calls)
 }
 
 /* The advice cures one habit, and with it the other calls on that habit's files. */
-static void cure_habit(struct diagnosis *d, struct cure *cure, struct tc_rows calls, struct tc_rows habit)
+static void cure_habit(struct diagnosis *d, struct cure *cure, struct tc_rows calls,
+		       struct tc_rows habit)
 {
 	struct tc_index files = { 0 };
 
 	TC_FOR_EACH (row, habit)
 		tc_file(&files, tc_text(row, "file"), NULL, row);
 	TC_FOR_EACH (row, calls)
-		cure_calls(d, cure, only(row), tc_find(&files, tc_text(row, "file"), NULL)->count > 0);
+		cure_calls(d, cure, only(row),
+			   tc_find(&files, tc_text(row, "file"), NULL)->count > 0);
 }
 
 /* With fewer and larger files, the transfers grow too. */
@@ -224,11 +241,10 @@ static void check(struct diagnosis *d)
 		return;
 	const struct tc_rows calls = telling_calls(d, by_habit[most]);
 
-	finding->explains = cure.saved;
+	finding->explains = tc_sum(cure.saved).time;
 
-	finding->headline =
-		tc_phrase("%s takes %s, with %s.", habit->what,
-			  part_of_run(d, cure.saved), calls_phrase(d, calls));
+	finding->headline = tc_phrase("%s takes %s, with %s.", habit->what,
+				      part_of_run(d, finding->explains), calls_phrase(d, calls));
 	add_detail(finding, tc_phrase("Metadata calls are %s of the I/O time.",
 				      tc_as_percent(metadata.time / all)));
 	finding->advice =

@@ -36,8 +36,9 @@ static void describe(struct diagnosis *d, struct finding *finding, struct tc_row
 
 	finding->headline = tc_phrase(
 		"The same %s %s times%s, which takes %s: %s move %s.",
-		4 * calls_on(d, family, "metadata").time > calls_on(d, family, "read").time ? "data is opened and read" :
-									"bytes are read",
+		4 * calls_on(d, family, "metadata").time > calls_on(d, family, "read").time ?
+			"data is opened and read" :
+			"bytes are read",
 		times < 10 ? tc_phrase("%.2g", times) : tc_as_count(round(times)),
 		is_by_all ? tc_phrase(", again by each of %s %s", tc_as_count(round(readers)),
 				      is_local(d) ? "processes" : "ranks") :

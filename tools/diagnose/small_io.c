@@ -43,8 +43,6 @@ static bool is_buffered(struct diagnosis *d, const struct tc_row *row)
 	       bytes_of(only(row)) * tc_number(row, "longest") / row->time >= (double)small_size;
 }
 
-
-
 /* Calls on a pipe or a terminal are waits, but for those that are too quick to have waited. */
 static bool passes_bytes_on(const struct tc_row *row)
 {
@@ -54,9 +52,12 @@ static bool passes_bytes_on(const struct tc_row *row)
 	       !tc_starts(tc_unquoted(tc_json(row, "file")), TC_STR("anon_inode:"));
 }
 
+/* A pipe's reader gets what its writer sent, so only single bytes show that it asks for too few. */
 static bool moves_bytes(const struct tc_row *row)
 {
-	return is_read_or_write(row) || passes_bytes_on(row);
+	if (!passes_bytes_on(row))
+		return is_read_or_write(row);
+	return (row->name && strstr(row->name, "write")) || tc_number(row, "bytes") <= row->count;
 }
 
 /* With a size. An fflush moves what the writes before it have left in the buffer. */
@@ -150,7 +151,8 @@ static double mean_size(struct diagnosis *d, struct tc_row calls)
 static void describe(struct diagnosis *d, struct finding *finding, struct tc_row calls, bool writes)
 {
 	const char *const op = writes ? "write" : "read";
-	const double waited = time_on_path(d, calls.members), other_side = finding->explains - waited;
+	const double waited = time_on_path(d, calls.members),
+		     other_side = finding->explains - waited;
 	const double threads = interleaved_threads(d, costliest_file(d, calls.members)->name, op);
 	const bool is_random =
 		4 * tc_sum(tc_having(calls.members, "order", "backward")).count > calls.count;
@@ -163,16 +165,24 @@ static void describe(struct diagnosis *d, struct finding *finding, struct tc_row
 			      "",
 		part_of_run(d, waited), calls_phrase(d, calls.members),
 		tc_as_size(mean_size(d, calls)),
-		other_side > waited / 2 ? tc_phrase("; small %s take %s more", writes ? "reads" : "writes", tc_as_time(other_side)) : "");
+		other_side > waited / 2 ?
+			tc_phrase("; small %s take %s more", writes ? "reads" : "writes",
+				  tc_as_time(other_side)) :
+			"");
 	if (threads > 1 && !is_random && !is_local(d))
 		finding->advice =
 			"Give each rank one contiguous part of the file, and move it in large pieces; or use collective I/O (MPI-IO, HDF5), which gathers strided pieces.";
 	else if (other_side > waited / 2 && !is_random)
-		finding->advice = "Read and write through a larger buffer, in blocks of a megabyte or so.";
-	else if (writes) finding->advice = advice_for_writes(d, calls);
+		finding->advice =
+			"Read and write through a larger buffer, in blocks of a megabyte or so.";
+	else if (writes)
+		finding->advice = advice_for_writes(d, calls);
 	else if (is_random)
 		finding->advice =
 			"Read the file in large pieces, in order, and serve the small reads from memory; or sort the requests and join neighbours.";
+	else if (mean_size(d, calls) <= 1)
+		finding->advice =
+			"Read in large pieces into a buffer, and not a byte at a time. A shell's read may do that: use awk, sed or the like.";
 	else
 		finding->advice =
 			"Read in large pieces into a buffer, and serve the small reads from it.";
