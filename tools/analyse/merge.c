@@ -105,6 +105,7 @@ static pipeline *diagnosing(struct merge *m)
 	pipecmd *const command = presenter(m, "tc-diagnose", FINDINGS_TEXT);
 
 	pipecmd_args(command, "--notes", "--shown-as", s->dir, NULL);
+	pipecmd_args(command, "--path-to", path_of(m, TC_PATH_SUMS, NULL), NULL);
 	if (s->baseline)
 		pipecmd_args(command, "--baseline", s->baseline, NULL);
 	return just(command);
@@ -125,14 +126,19 @@ static void take_text(struct merge *m, struct tc_buf *summary, const char *file)
 
 static void present(struct merge *m, struct tc_buf *summary)
 {
-	make(m, diagnosing(m), TC_FINDINGS, NULL);
+	const size_t of_spans =
+		(size_t)tc_list_has(&m->measures, TC_SPANS) + tc_list_has(&m->measures, TC_TRACKS);
+
 	for (size_t i = 0; i < m->measures.count; i++)
 		draw_tree(m, m->measures.items[i]);
+	if (m->measures.count > of_spans) /* a profile's verdict reads its top frames */
+		pool_finish(m->pool);
+	make(m, diagnosing(m), TC_FINDINGS, NULL);
 	pool_finish(m->pool);
 	make(m, just(presenter(m, "tc-report", FIGURES_TEXT)), TC_PAGE, NULL);
 	if (pool_finish(m->pool)) {
-		take_text(m, summary, FIGURES_TEXT);
 		take_text(m, summary, FINDINGS_TEXT);
+		take_text(m, summary, FIGURES_TEXT);
 	}
 }
 

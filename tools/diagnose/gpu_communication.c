@@ -65,11 +65,16 @@ static void check(struct diagnosis *d)
 			"only the first collective is long, and it may wait for profilers that started late");
 		return;
 	}
-	struct finding *const finding =
-		add_finding(d, cost, gpu_clock(d->job), even_gain(d, cost, gpu_clock(d->job)));
+	/* Only as much can be hidden as there is compute to hide it. */
+	const double compute = tc_in_gpu_state(tc_evidence(d->job, "gpu-cause"), "compute").time;
+	const double saved =
+		compute > 0 && !is_mostly_waiting(d->job, &waits) ? TC_MIN(cost, compute) : cost;
+	const struct clock clock = gpu_clock(d->job);
+	struct finding *const finding = add_finding(d, cost, clock, even_gain(d, saved, clock));
 
 	if (!finding)
 		return;
+	finding->explains = even_gain(d, cost, clock);
 	add_text(finding, "because", because->name);
 	finding->headline =
 		tc_phrase("%s goes to communication that no compute hides, the most of it to %s.",

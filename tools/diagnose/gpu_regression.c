@@ -42,7 +42,8 @@ static struct finding *add_growth(const struct comparison *c, double old, double
 	const double cost = may_replace ? fmin(now - old, c->after - c->before) : now - old;
 
 	return now >= (1 + c->least_growth) * old ?
-		       add_finding(c->d, cost, c->clock, even_gain(c->d, cost, c->clock)) :
+		       add_finding(c->d, cost, c->clock,
+				   even_gain(c->d, cost, gpu_clock(c->d->job))) :
 		       NULL;
 }
 

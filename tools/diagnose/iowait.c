@@ -44,7 +44,7 @@ static void check(struct diagnosis *d)
 			d,
 			"no wait is marked as I/O; that takes sched_blocked_reason or sched_stat_iowait");
 	TC_FOR_EACH (comm, tc_group(waits, "comm")) {
-		struct clock clock = { .name = "its threads' wall time" };
+		struct clock clock = { .name = "its threads' wall time", .run = length };
 
 		TC_FOR_EACH (process, tc_group_processes(comm->members))
 			TC_FOR_EACH (own, tc_group(process->members, "tid"))

@@ -32,9 +32,11 @@ static void report(struct diagnosis *d, const struct tc_row *frames, double leng
 	const char *const name = tc_text(frames, "process"), *const pid = frames->process->pid;
 	/* If the trace's length is unknown, the time of all frames stands in. */
 	const struct clock clock = { length > 0 ? fmax(length, late.time) : frames->time,
-				     .name = "the trace's length" };
+				     .name = "the trace's length", .run = length };
+	/* A late frame would still take as long as one that is on time. */
+	const double usual = (frames->time - late.time) / fmax(frames->count - late.count, 1);
 	struct finding *const finding =
-		add_finding(d, late.time, clock, even_gain(d, late.time, clock));
+		add_finding(d, late.time, clock, late.time - late.count * usual);
 	struct tc_index causes = { 0 };
 
 	if (!finding)

@@ -184,7 +184,7 @@ static struct finding *report(struct diagnosis *d, const struct item *item)
 	struct finding *const finding = add_finding(
 		d, item->time,
 		(struct clock){ series->mean, .name = is_mean ? "the mean launch" : "the launch",
-				.is_run = true },
+				.run = series->mean },
 		item->time);
 
 	if (!finding)

@@ -49,7 +49,7 @@ static struct finding *add_growth(struct diagnosis *d, const struct tc_series *n
 			    (struct clock){ old->mean,
 					    .name = is_mean ? "the baseline's mean launch" :
 							      "the baseline's launch",
-					    .is_run = true },
+					    .run = now->mean },
 			    growth);
 
 	if (!finding)

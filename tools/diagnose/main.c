@@ -10,7 +10,7 @@ static const struct rule *const rules[] = { RULES(LIST_RULE) };
 enum format { BY_OUTPUT = -1, TEXT, NDJSON };
 
 struct request {
-	const char *baseline, *text_path;
+	const char *baseline, *text_path, *sums_path;
 	struct tc_list rules;
 	int32_t format;
 	bool notes, gate;
@@ -69,6 +69,15 @@ static void save_text(struct tc_tool *t, const struct diagnosis *d, const char *
 	tc_buf_free(&text);
 }
 
+static void save_path(struct tc_tool *t, struct tc_job *job, const char *file)
+{
+	struct tc_buf records = { 0 };
+
+	write_path(&records, job);
+	tc_write_text_file(t, file, tc_content(&records));
+	tc_buf_free(&records);
+}
+
 static void run(struct tc_tool *t, const struct request *request, struct diagnosis *d)
 {
 	const bool is_text =
@@ -88,6 +97,8 @@ static void run(struct tc_tool *t, const struct request *request, struct diagnos
 	reach_verdict(d);
 	if (tc_ok(t) && request->text_path)
 		save_text(t, d, request->text_path);
+	if (tc_ok(t) && request->sums_path)
+		save_path(t, d->job, request->sums_path);
 	if (tc_ok(t) && is_text)
 		write_text(&t->out.buf, d);
 	else if (tc_ok(t))
@@ -120,13 +131,16 @@ int main(int argc, char **argv)
 		{ "rules", 0, TC_LIST, &r.rules, "LIST", "check only these rules" },
 		{ "format", 0, TC_CHOICE, &r.format, "text|ndjson", "default: text on a terminal" },
 		{ "text-to", 0, TC_TEXT, &r.text_path, "FILE", "also write the text to FILE" },
+		{ "path-to", 0, TC_TEXT, &r.sums_path, "FILE",
+		  "write the critical path's sums to FILE" },
 		{ "notes", 0, TC_FLAG, &r.notes, NULL,
-		  "write all that was not checked as records" },
+		  "add records of the verdict and unchecked rules" },
 		{ "fail", 0, TC_FLAG, &r.gate, NULL, "exit 3 if there is a finding" },
 		{ "shown-as", 0, TC_TEXT, &d.shown_as, "DIR", "what commands call the folder" },
 		{ "min-share", 0, TC_FRACTION, &d.min_share, "N%",
-		  "the least share of wall time for a finding (5%)" },
-		{ "min-cost", 0, TC_DURATION, &d.min_cost, "TIME", "...and the least time (1ms)" },
+		  "the least share of the run to be saved (5%)" },
+		{ "min-cost", 0, TC_DURATION, &d.min_cost, "TIME",
+		  "...and a finding's least cost (1ms)" },
 	};
 	const struct tc_spec spec = {
 		.name = "tc-diagnose",

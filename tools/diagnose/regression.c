@@ -40,6 +40,7 @@ static void check(struct diagnosis *d)
 	const struct tc_row after = tc_sum(tc_spans(d->job, TC_FUNCTIONS));
 	const struct clock clock = { d->baseline->wall, .name = tc_phrase("the baseline's %s",
 									  d->baseline->wall_name) };
+	const struct clock own_clock = { .wall = d->job->wall };
 	struct tc_index old_rows = { 0 };
 
 	compare_launches(d, least_growth);
@@ -55,7 +56,7 @@ static void check(struct diagnosis *d)
 		const bool has_grown = now->time >= (1 + least_growth) * old.time;
 		struct finding *const finding =
 			has_grown ? add_finding(d, now->time - old.time, clock,
-						even_gain(d, now->time - old.time, clock)) :
+						even_gain(d, now->time - old.time, own_clock)) :
 				    NULL;
 
 		if (!finding)

@@ -34,7 +34,9 @@ struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 
 static double run_of(struct diagnosis *d, struct clock clock)
 {
-	return clock.is_run || tc_run_length(d->job) <= 0 ? clock.wall : tc_run_length(d->job);
+	if (clock.run > 0)
+		return clock.run;
+	return tc_run_length(d->job) > 0 ? tc_run_length(d->job) : clock.wall;
 }
 
 /*
@@ -99,6 +101,11 @@ void does_not_apply(struct diagnosis *d, const char *why)
 void not_checked(struct diagnosis *d, const char *why)
 {
 	*d->note = (struct note){ d->rule->name, why, true };
+}
+
+const char *with_share(const char *name, double share)
+{
+	return tc_phrase("%s (%s)", tc_brief(name), tc_as_percent(share));
 }
 
 const char *process_label(const struct tc_process *process)

@@ -41,7 +41,14 @@
  * NAME_bound.c. It fills in the headline, advice, `explains` and any gain. The first that returns
  * true holds.
  */
-#define BOUNDS(X) X(storage) X(program) X(path)
+#define BOUNDS(X)                                                                                  \
+	X(launch)                                                                                  \
+	X(gpu)                                                                                     \
+	X(compiler)                                                                                \
+	X(profile)                                                                                 \
+	X(scheduler)                                                                               \
+	X(locks)                                                                                   \
+	X(storage) X(program) X(path)
 
 #define MOST_RULE_OPTIONS 4
 
@@ -63,7 +70,7 @@ struct clock {
 	double wall;
 	const char *name; /* "the threads' wall time" */
 	double absence;	  /* the fraction of the job for which none of those threads ran */
-	bool is_run; /* gains are a share of it too, and not of the whole run: it is a launch */
+	double run;	  /* what gains are a share of, if that is not the whole run but a launch */
 };
 
 struct finding {
@@ -114,6 +121,7 @@ struct diagnosis {
 	struct note *notes, *note; /* an array that ends with an empty note; and the latest */
 	struct findings findings;
 	struct finding verdict;		      /* it has no rule if it is a bound */
+	const struct finding *chosen;	      /* the finding that it is a copy of, or NULL */
 	struct waits *waits, *baseline_waits; /* find_waits keeps its answers here */
 	struct io_indexes io;
 };
@@ -138,6 +146,8 @@ void not_checked(struct diagnosis *d, const char *why);
 /* The same, for a rule that is meant for another kind of trace. Only --notes shows it. */
 void does_not_apply(struct diagnosis *d, const char *why);
 
+/* "malloc (12.5%)". */
+const char *with_share(const char *name, double share);
 /* "rank 3", or "process 812 on node4". */
 const char *process_label(const struct tc_process *process);
 
@@ -148,6 +158,7 @@ bool is_compiling(const struct tc_row *row);
 void fold_findings(struct diagnosis *d);
 void reach_verdict(struct diagnosis *d);
 void write_records(struct tc_tool *t, const struct diagnosis *d, bool with_notes);
+void write_path(struct tc_buf *out, struct tc_job *job);
 void write_text(struct tc_buf *out, const struct diagnosis *d);
 
 #endif

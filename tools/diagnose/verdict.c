@@ -3,10 +3,11 @@
 
 #include <math.h>
 
-/* A finding that saves this share of the run is the verdict, whatever takes the rest. */
+/* A finding that saves this share of the run is the verdict, unless the bound's cure saves more. */
 #define MUCH_GAIN 0.1
 /* So is one that explains this much of what the bound does. */
 #define NEARLY 0.75
+#define LONGEST_MESSAGE 300
 
 #define LIST_BOUND(name) { #name, name##_bound },
 static const struct {
@@ -36,13 +37,20 @@ static double explained(const struct finding *finding)
 	return fmax(finding->explains, finding->gain);
 }
 
+static bool outweighs(const struct finding *finding, const struct finding *bound)
+{
+	return finding->rule->comes_first ||
+	       (gain_share(finding) >= MUCH_GAIN && finding->gain >= bound->gain) ||
+	       explained(finding) >= NEARLY * explained(bound);
+}
+
 void reach_verdict(struct diagnosis *d)
 {
 	d->verdict = find_bound(d);
 	TC_FOR_EACH (finding, d->findings)
-		if (finding->rule->comes_first || gain_share(finding) >= MUCH_GAIN ||
-		    explained(finding) >= NEARLY * explained(&d->verdict)) {
-			d->verdict = *finding;
-			break;
-		}
+		if (!d->chosen && outweighs(finding, &d->verdict))
+			d->chosen = finding;
+	if (d->chosen)
+		d->verdict = *d->chosen;
+	d->verdict.headline = tc_shortened(d->verdict.headline, LONGEST_MESSAGE);
 }

@@ -1,4 +1,4 @@
-/* The findings, and the notes of what was not checked. */
+/* The verdict, the path, the findings, and the notes of what was not checked. */
 #include "rule.h"
 
 #include <math.h>
@@ -111,31 +111,108 @@ static void put_paragraph(struct tc_buf *out, const char *first, const char *tex
 	tc_put_char(out, '\n');
 }
 
+/* One record for each state, command, name and rank. */
+void write_path(struct tc_buf *out, struct tc_job *job)
+{
+	static const char *const keys[] = { "state", "command", "name", "rank" };
+	struct tc_index sums = { 0 };
+
+	TC_FOR_EACH (row, tc_path(job)) {
+		struct tc_buf key = { 0 };
+
+		for (size_t i = 0; i < TC_COUNT(keys); i++) {
+			const struct tc_str value = tc_json(row, keys[i]);
+
+			tc_putf(&key, "%c\"%s\":", i ? ',' : '{', keys[i]);
+			tc_put(&key, value.size ? value : TC_STR("null"));
+		}
+		if (tc_is(tc_text(row, "cat"), "tracer"))
+			tc_put_text(&key, "cat", "tracer");
+		tc_file(&sums, tc_keep_buf(&key), NULL, row);
+	}
+	TC_FOR_EACH (sum, tc_ranked(sums.sums)) {
+		tc_putf(out, "%s,\"count\":%.0f", sum->name, sum->count);
+		put_time(out, "dur_sum", sum->time);
+		TC_PUT(out, "}\n");
+	}
+}
+
+/* "6.00 s, 11.0% of the run". */
+static const char *gain_text(const struct finding *finding)
+{
+	return tc_phrase("%s, %s of the run", tc_as_time(finding->gain),
+			 tc_as_percent(gain_share(finding)));
+}
+
+static void put_command(struct tc_buf *out, const char *command)
+{
+	if (!command)
+		return;
+	TC_PUT(out, INDENT "See: ");
+	tc_put_printable(out, tc_str_of(command));
+	tc_put_char(out, '\n');
+}
+
+static void put_verdict(struct tc_buf *out, const struct diagnosis *d)
+{
+	const struct finding *const verdict = &d->verdict;
+
+	put_paragraph(out, "Verdict: ", verdict->headline);
+	put_paragraph(out, INDENT "Try: ", verdict->advice);
+	if (verdict->gain > 0)
+		tc_putf(out, INDENT "That %s %s.\n", d->chosen ? "would save" : "could save up to",
+			gain_text(verdict));
+	if (!d->chosen)
+		put_command(out, verdict->command);
+}
+
+static void put_path_items(struct tc_buf *out, struct tc_job *job)
+{
+	const struct tc_rows items = tc_path_items(job);
+
+	if (items.count)
+		TC_PUT(out, "\nWhat the end waited for:\n");
+	TC_FOR_EACH (item, tc_largest_items(items)) {
+		tc_putf(out, "%11s %6s  ", tc_as_time(item->time),
+			tc_as_percent(item->time / tc_sum(items).time));
+		tc_put_printable(
+			out, tc_str_of(tc_phrase("%-13s  %s", tc_as_name(tc_text(item, "state")),
+						 tc_as_name(item->name))));
+		tc_put_char(out, '\n');
+	}
+	if (tc_tracer_cost(job) > 0)
+		put_paragraph(out, INDENT, tc_tracer_note(job));
+}
+
+/* What the verdict has said is not said again. */
+static void put_finding(struct tc_buf *out, const struct finding *finding, bool is_verdict)
+{
+	tc_putf(out, "%s: would save %s\n", finding->rule->name, gain_text(finding));
+	put_paragraph(out, INDENT,
+		      tc_phrase("%s%s", is_verdict ? "This is the verdict." : finding->headline,
+				finding->details));
+	if (!is_verdict)
+		put_paragraph(out, INDENT "Try: ", finding->advice);
+	put_command(out, finding->command);
+}
+
 void write_text(struct tc_buf *out, const struct diagnosis *d)
 {
 	const char *checked = NULL;
 
+	put_verdict(out, d);
+	put_path_items(out, d->job);
 	for (const struct note *note = d->notes; note->rule; note++)
 		if (!note->message)
 			checked = checked ? tc_phrase("%s, %s", checked, note->rule) : note->rule;
 	if (!d->findings.count)
-		put_paragraph(out, "No findings. ",
+		put_paragraph(out, "\nNo findings. ",
 			      checked ? tc_phrase("Nothing stood out among what was checked: %s.",
 						  checked) :
 					"No rule could be checked on these traces.");
 	for (size_t i = 0; i < d->findings.count; i++) {
-		const struct finding *const finding = d->findings.at[i];
-
-		tc_putf(out, "%s%zu. %s: %s at stake, %s of %s\n", i ? "\n" : "", i + 1,
-			finding->rule->name, tc_as_time(finding->cost),
-			tc_as_percent(finding->share), finding->clock.name);
-		put_paragraph(out, INDENT, tc_phrase("%s%s", finding->headline, finding->details));
-		put_paragraph(out, INDENT "Try: ", finding->advice);
-		if (!finding->command)
-			continue;
-		TC_PUT(out, INDENT "See: ");
-		tc_put_printable(out, tc_str_of(finding->command));
-		tc_put_char(out, '\n');
+		tc_putf(out, "\n%zu. ", i + 1);
+		put_finding(out, d->findings.at[i], d->findings.at[i] == d->chosen);
 	}
 	if (*unchecked_rules(d))
 		put_paragraph(out, d->findings.count ? "\nNot checked: " : "Not checked: ",

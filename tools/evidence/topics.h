@@ -12,6 +12,7 @@
 	X(states)                                                                                  \
 	X(frames)                                                                                  \
 	X(look_ups)                                                                                \
+	X(sources)                                                                                 \
 	X(locks)                                                                                   \
 	X(launches)                                                                                \
 	X(gpu)                                                                                     \

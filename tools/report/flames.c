@@ -2,35 +2,61 @@
 #include "page.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* For all graphs together. A frame takes about 250 bytes. */
 #define MOST_FRAMES 8000
+#define MOST_PATH_FRAMES 1000
 #define BLOCK 65536
 
-static void put_flame_graph(struct page *p, const char *measure)
+static pipecmd *own_command(struct page *p, const char *name)
 {
-	struct tc_tool *const t = p->job.tool;
-	pipecmd *const command = tc_own_command("tc-flamegraph");
+	pipecmd *const command = tc_own_command(name);
 
-	if (!command) {
-		tc_fail(t, "tc-flamegraph, which draws the trees, is not beside this program");
-		return;
+	if (!command)
+		tc_fail(p->job.tool, "%s, which draws the trees, is not beside this program", name);
+	return command;
+}
+
+/* Adds tc-flamegraph to the pipeline, and frees that. Without a `path` it draws what it is fed. */
+static void draw(struct page *p, pipeline *drawing, const char *title, const char *path,
+		 size_t frames)
+{
+	pipecmd *const command = own_command(p, "tc-flamegraph");
+
+	if (command) {
+		pipecmd_argf(command, "--max-frames=%zu", frames);
+		pipecmd_args(command, "--icicle", "--title", title, "--", path, NULL);
+		pipeline_command(drawing, command);
+		pipeline_want_out(drawing, -1);
+		pipeline_start(drawing);
+		TC_PUT(p->out, "<div class=\"scroll\">");
+		for (size_t size = BLOCK; size == BLOCK; p->out->size += size)
+			size = fread(tc_room(p->out, BLOCK), 1, BLOCK,
+				     pipeline_get_outfile(drawing));
+		TC_PUT(p->out, "</div>\n");
+		if (pipeline_wait(drawing) != 0)
+			tc_fail(p->job.tool, "%s: tc-flamegraph could not draw it",
+				path ? path : title);
 	}
-	const char *const path = tc_path_of(p->job.folder, TC_TREE, measure);
-
-	pipecmd_argf(command, "--max-frames=%zu", MOST_FRAMES / p->measures.count);
-	pipecmd_args(command, "--icicle", "--title", measure, "--", path, NULL);
-	pipeline *const drawing = pipeline_new_commands(command, NULL);
-
-	pipeline_want_out(drawing, -1);
-	pipeline_start(drawing);
-	TC_PUT(p->out, "<div class=\"scroll\">");
-	for (size_t size = BLOCK; size == BLOCK; p->out->size += size)
-		size = fread(tc_room(p->out, BLOCK), 1, BLOCK, pipeline_get_outfile(drawing));
-	TC_PUT(p->out, "</div>\n");
-	if (pipeline_wait(drawing) != 0)
-		tc_fail(t, "%s: tc-flamegraph could not draw it", path);
 	pipeline_free(drawing);
+}
+
+/* It runs in a child, which must not go through the parent's exit handlers. */
+static void feed(void *text)
+{
+	_exit(dprintf(STDOUT_FILENO, "%s", (const char *)text) < 0);
+}
+
+void put_flame_of_samples(struct page *p, const char *title, const char *samples)
+{
+	pipecmd *const summing = own_command(p, "tc-flametree");
+
+	if (summing)
+		draw(p,
+		     pipeline_new_commands(pipecmd_new_function(title, feed, NULL, (void *)samples),
+					   summing, NULL),
+		     title, NULL, MOST_PATH_FRAMES);
 }
 
 void put_flame_graphs(struct page *p)
@@ -40,5 +66,7 @@ void put_flame_graphs(struct page *p)
 	put_heading(p, "flame", "Flame graph");
 	put_note(p, "Each call path is as wide as its share, with callers above what they call.");
 	for (size_t i = 0; i < p->measures.count && tc_ok(p->job.tool); i++)
-		put_flame_graph(p, p->measures.items[i]);
+		draw(p, pipeline_new(), p->measures.items[i],
+		     tc_path_of(p->job.folder, TC_TREE, p->measures.items[i]),
+		     MOST_FRAMES / p->measures.count);
 }

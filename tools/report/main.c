@@ -60,6 +60,8 @@ static void put_page(struct page *p, const char *title)
 		"<title>%s</title>\n<style>\n%s%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
 		title, style_sheet, chart_style_sheet, title);
 	put_note(p, scope_of(p->job.facts));
+	put_verdict(p);
+	put_path_items(p);
 	tc_putf(out, "<dl>\n%s</dl>\n", tc_terminated(&p->figures));
 	if (!p->bases.count)
 		put_note(p, "There are no records.");

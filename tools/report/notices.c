@@ -1,4 +1,4 @@
-/* What the reader must see first: warnings, and the findings of tc-diagnose. */
+/* What the reader must see first: warnings, and the verdict and findings of tc-diagnose. */
 #include "page.h"
 
 #define MOST_OPEN_WARNINGS 3 /* more are folded away, so that the findings stay in sight */
@@ -42,17 +42,43 @@ static const char *without_directory(const char *command, const char *directory)
 	return command;
 }
 
+/* Findings of earlier releases have no gain. */
+static const char *price_of(const struct tc_row *finding)
+{
+	const bool has_gain = tc_json(finding, "gain").size;
+	const char *const of = has_gain ? "the run" : tc_text(finding, "share_of");
+
+	return tc_phrase(
+		"<b>%s</b><small>%s</small>%s<small>%s</small>",
+		escaped(tc_as_percent(tc_number(finding, has_gain ? "gain_share" : "share"))),
+		of ? tc_phrase("of %s", escaped(of)) : "", escaped(tc_text(finding, "rule")),
+		has_gain ? tc_phrase("would save %s", tc_as_time(tc_number(finding, "gain"))) :
+			   tc_phrase("%s at stake", tc_as_time(tc_number(finding, "cost"))));
+}
+
+void put_verdict(struct page *p)
+{
+	TC_FOR_EACH (verdict, tc_having(tc_result(&p->job, TC_FINDINGS), "kind", "verdict")) {
+		tc_putf(p->out,
+			"<div class=\"verdict\" id=\"verdict\"><p><b>%s</b></p>\n<p>%s</p>\n",
+			escaped(tc_text(verdict, "message")), escaped(tc_text(verdict, "advice")));
+		if (tc_number(verdict, "gain") > 0)
+			tc_putf(p->out, "<p>That %s %s, %s of the run.</p>\n",
+				tc_text(verdict, "rule") ? "would save" : "could save up to",
+				tc_as_time(tc_number(verdict, "gain")),
+				escaped(tc_as_percent(tc_number(verdict, "gain_share"))));
+		TC_PUT(p->out, "</div>\n");
+	}
+}
+
 static void put_finding(struct page *p, const struct tc_row *finding)
 {
-	const char *const command = tc_text(finding, "command"), *const of = tc_text(finding,
-										     "share_of");
+	const char *const command = tc_text(finding, "command");
 
 	tc_putf(p->out,
-		"<div class=\"finding\"><div><b>%s</b><small>%s</small>%s<small>%s at stake</small></div>\n"
+		"<div class=\"finding\"><div>%s</div>\n"
 		"<div><p>%s</p>\n<p><b>What to try.</b> %s</p>\n",
-		escaped(tc_as_percent(tc_number(finding, "share"))),
-		of ? tc_phrase("of %s", escaped(of)) : "", escaped(tc_text(finding, "rule")),
-		tc_as_time(tc_number(finding, "cost")), escaped(tc_text(finding, "message")),
+		price_of(finding), escaped(tc_text(finding, "message")),
 		escaped(tc_text(finding, "advice")));
 	if (command)
 		tc_putf(p->out,

@@ -18,6 +18,7 @@
 
 /* The sections of the page, in order. One that has nothing to show writes nothing. */
 #define SECTIONS(X)                                                                                \
+	X(path)                                                                                    \
 	X(launches)                                                                                \
 	X(gpu_sections)                                                                            \
 	X(layers)                                                                                  \
@@ -51,6 +52,8 @@ struct page {
 SUMMARY(DECLARE_BLOCK)
 SECTIONS(DECLARE_BLOCK)
 DECLARE_BLOCK(warnings)
+DECLARE_BLOCK(verdict)
+DECLARE_BLOCK(path_items)
 DECLARE_BLOCK(findings)
 DECLARE_BLOCK(gpu_bar)
 
@@ -85,6 +88,9 @@ const char *with_key(size_t colour, const char *name);
 const char *stacked_bar(struct tc_rows segments, double total, struct tc_rows names);
 /* The name and colour of each row that has any weight. */
 const char *legend(struct tc_rows names);
+
+/* Draws sample records, which the text holds, as a flame graph. */
+void put_flame_of_samples(struct page *p, const char *title, const char *samples);
 
 extern const char style_sheet[], chart_style_sheet[];
 

@@ -22,6 +22,8 @@ const char style_sheet[] =
 	".warnings { background: #fff6dd; border-radius: 6px; padding: .5em 1em; margin: 1em 0 }\n"
 	".warnings summary { margin: 0 }\n"
 	".warnings ul { margin: .3em 0; padding-left: 1.3em }\n"
+	".verdict { background: #eef4fc; border-left: 4px solid #2563b0; border-radius: 6px; padding: .5em 1em; margin: 1em 0 }\n"
+	".verdict p { margin: .3em 0 } .verdict b { font-size: 1.2em; font-weight: 600 }\n"
 	"#findings { margin-top: 1.1em }\n"
 	".finding { display: grid; grid-template-columns: 11em minmax(0, 1fr); gap: .3em 1em; margin: .6em 0;\n"
 	"  border: 1px solid #dde2e9; border-left: 4px solid #c2410c; border-radius: 6px; padding: .7em 1em }\n"

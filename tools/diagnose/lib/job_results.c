@@ -111,6 +111,27 @@ struct tc_rows tc_top_frames(struct tc_job *job, const char *measure)
 	return read_rows(job, TC_TOP, measure);
 }
 
+struct tc_rows tc_tree_nodes(struct tc_job *job, const char *measure, double least)
+{
+	struct tc_rows nodes = { 0 };
+	struct tc_record record;
+	tc_wide billionths;
+
+	if (!start_reading(job, tc_path_of(job->folder, TC_TREE, measure)))
+		return nodes;
+	while (tc_next(job->tool, &record)) {
+		if (!tc_parse_wide(tc_unquoted(tc_get(&record, job->total)), 9, &billionths) ||
+		    (double)billionths / 1e9 < least)
+			continue;
+		struct tc_row *const node = tc_row_of(job->tool, job->path, &record);
+
+		node->name = tc_text(node, "name");
+		node->weight = (double)billionths / 1e9;
+		TC_APPEND(&nodes, node);
+	}
+	return nodes;
+}
+
 struct tc_rows tc_spans(struct tc_job *job, enum tc_result result)
 {
 	return tc_having(tc_result(job, result), "kind", NULL);
@@ -386,7 +407,7 @@ bool tc_waits_on_channel(const struct tc_row *row)
 
 bool tc_job_open(struct tc_job *job, struct tc_tool *t, const char *folder)
 {
-	*job = (struct tc_job){ .tool = t, .folder = folder };
+	*job = (struct tc_job){ .tool = t, .folder = folder, .total = tc_want(t, "total") };
 	if (access(folder, F_OK) != 0)
 		tc_fail(t, "%s: %s", folder, strerror(errno));
 	else if (!tc_has_result(job, TC_LAYERS) && !tc_has_result(job, TC_FUNCTIONS))

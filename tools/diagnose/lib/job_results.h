@@ -49,6 +49,7 @@ struct tc_job {
 	/* The rest is job_results.c's own. */
 	struct tc_rows results[TC_RESULTS];
 	bool is_read[TC_RESULTS];
+	tc_field total;	  /* of a tree's nodes */
 	const char *path; /* of the file that is being read */
 	TC_MAP(struct tc_evidence_kind) kinds;
 	TC_MAP(void *) by_id; /* the processes */
@@ -72,6 +73,8 @@ bool tc_has_result(const struct tc_job *job, enum tc_result result);
  */
 struct tc_rows tc_result(struct tc_job *job, enum tc_result result);
 struct tc_rows tc_top_frames(struct tc_job *job, const char *measure);
+/* The nodes of a call tree whose total, their weight, is at least this. Callers come first. */
+struct tc_rows tc_tree_nodes(struct tc_job *job, const char *measure, double least);
 /*
  * The timeline's rows. A folder without a timeline gives the bandwidth's rows instead, and
  * `is_spread` is false: each transfer then counts wholly in the bucket where it starts.

@@ -2,8 +2,12 @@
 
 #include "gpu_results.h"
 #include "phases.h"
+#include "launches.h"
 
 #include <math.h>
+
+#define MOST_ITEMS 5
+#define LEAST_ITEM 0.01 /* of the run */
 
 static struct tc_row *add_piece(struct tc_rows *path, struct tc_row row, const char *state)
 {
@@ -166,8 +170,15 @@ double tc_path_gain(struct tc_job *job, struct tc_rows rows)
 	return gain;
 }
 
-/* "cc1 huge.c", "read in tar", or "time between the traced calls". */
-static const char *item_name(const struct tc_row *row)
+const char *tc_tracer_note(struct tc_job *job)
+{
+	return tc_phrase(
+		"The tracer itself took about %s, %s of the traced run. That is left out of these times, and of the gains.",
+		tc_as_time(tc_tracer_cost(job)),
+		tc_as_percent(tc_tracer_cost(job) / tc_sum(tc_path(job)).time));
+}
+
+const char *tc_path_item_name(const struct tc_row *row)
 {
 	const char *const command = tc_text(row, "command");
 
@@ -176,11 +187,39 @@ static const char *item_name(const struct tc_row *row)
 	return command ? tc_phrase("%s in %s", row->name, command) : row->name;
 }
 
+static struct tc_rows launch_pieces(const struct tc_series *series)
+{
+	struct tc_rows pieces = { 0 };
+
+	TC_FOR_EACH (part, series->mean_parts) {
+		const struct tc_texts slices = tc_items(part, "stack");
+		const char *const slice =
+			slices.count ? slices.at[slices.count - 1] : "outside the slices";
+
+		add_piece(&pieces,
+			  tc_with_text((struct tc_row){ .time = part->time }, "name", slice),
+			  part->name);
+	}
+	return pieces;
+}
+
 struct tc_rows tc_path_items(struct tc_job *job)
 {
+	const struct tc_series_list series = tc_launch_series(job);
 	struct tc_index items = { 0 };
 
-	TC_FOR_EACH (row, tc_path_work(job))
-		tc_file(&items, item_name(row), tc_text(row, "state"), row);
+	TC_FOR_EACH (row, series.count ? launch_pieces(series.at[0]) : tc_path_work(job))
+		if (row->time > 0)
+			tc_file(&items, tc_path_item_name(row), tc_text(row, "state"), row);
 	return tc_ranked(items.sums);
+}
+
+struct tc_rows tc_largest_items(struct tc_rows items)
+{
+	const double least = LEAST_ITEM * tc_sum(items).time;
+	size_t count = 1;
+
+	while (count < TC_MIN(items.count, MOST_ITEMS) && items.at[count]->time >= least)
+		count++;
+	return tc_first(items, count);
 }

@@ -20,8 +20,17 @@ double tc_run_length(struct tc_job *job);
 /* What removing these rows of the path would save: their time, or less if a replay says so. */
 double tc_path_gain(struct tc_job *job, struct tc_rows rows);
 
-/* The path's work, summed by state, command and call, and named for people. The largest is first.
+/* A sentence that gives the tracer's cost. */
+const char *tc_tracer_note(struct tc_job *job);
+
+/* A row of the path, for people: "cc1 huge.c", or "read in tar". */
+const char *tc_path_item_name(const struct tc_row *row);
+/*
+ * The path's work, summed by state and by that name, the largest first. If the traces have app
+ * launches, the run is the longest of those, and these are its parts.
  */
 struct tc_rows tc_path_items(struct tc_job *job);
+/* Those of them that are worth showing. */
+struct tc_rows tc_largest_items(struct tc_rows items);
 
 #endif

@@ -4,6 +4,7 @@
 #include "table/lib/quantity.h"
 #include "text.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
 #define NAME_END 80 /* the bytes that a long name keeps at each end */
@@ -16,14 +17,40 @@ static const char *start_of_character(const char *at)
 	return at;
 }
 
+static const char *ends_of(const char *text, size_t end_size)
+{
+	return tc_phrase("%.*s…%s", (int)(start_of_character(text + end_size) - text), text,
+			 start_of_character(text + strlen(text) - end_size));
+}
+
 const char *tc_as_name(const char *name)
 {
 	const size_t size = name ? strlen(name) : 0;
 
 	if (size <= 2 * NAME_END + 10)
 		return size ? name : "(none)";
-	return tc_phrase("%.*s…%s", (int)(start_of_character(name + NAME_END) - name), name,
-			 start_of_character(name + size - NAME_END));
+	return ends_of(name, NAME_END);
+}
+
+/* The … takes three bytes, and the last part may start three early. */
+const char *tc_shortened(const char *text, size_t most)
+{
+	return strlen(text) <= most ? text : ends_of(text, most / 2 - 3);
+}
+
+const char *tc_brief(const char *name)
+{
+	return tc_shortened(tc_as_name(name), TC_BRIEF);
+}
+
+bool tc_matches(const char *name, const char *patterns)
+{
+	for (const char *end; name && *patterns; patterns = end + (*end == ' ')) {
+		end = strchrnul(patterns, ' ');
+		if (fnmatch(tc_keep(tc_between(patterns, end)), name, 0) == 0)
+			return true;
+	}
+	return false;
 }
 
 const char *tc_family_of(const char *name)

@@ -6,6 +6,13 @@
 
 /* A name from a trace: "(none)" if it is NULL or empty, and without its middle if it is long. */
 const char *tc_as_name(const char *name);
+/* The same, in TC_BRIEF bytes at most, for a sentence that has several names. */
+#define TC_BRIEF 60
+const char *tc_brief(const char *name);
+/* The text, without its middle if it has more bytes than `most`. */
+const char *tc_shortened(const char *text, size_t most);
+/* Whether the name, which may be NULL, fits one of the shell patterns that blanks part. */
+bool tc_matches(const char *name, const char *patterns);
 /* The name with # for each number. NULL gives NULL. */
 const char *tc_family_of(const char *name);
 

@@ -18,6 +18,7 @@ static const struct {
 	[TC_JOB] = { "job", ".ndjson" },
 	[TC_WARNINGS] = { "warnings", ".ndjson" },
 	[TC_FINDINGS] = { "findings", ".ndjson" },
+	[TC_PATH_SUMS] = { "path", ".ndjson" },
 	[TC_PAGE] = { "report", ".html" },
 	[TC_TREE] = { "tree-", ".ndjson" },
 	[TC_TOP] = { "top-", ".ndjson" },

@@ -18,6 +18,7 @@ enum tc_result {
 	TC_JOB,
 	TC_WARNINGS,
 	TC_FINDINGS,
+	TC_PATH_SUMS,
 	TC_PAGE,
 
 	/* There is one of these for each measure, since only like weights can be added. */
