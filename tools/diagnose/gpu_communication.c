@@ -76,9 +76,10 @@ static void check(struct diagnosis *d)
 		return;
 	finding->explains = even_gain(d, cost, clock);
 	add_text(finding, "because", because->name);
-	finding->headline =
-		tc_phrase("%s goes to communication that no compute hides, the most of it to %s.",
-			  tc_as_time(exposed.time), tc_as_name(because->name));
+	finding->headline = tc_phrase(
+		"%s goes to communication that no compute hides, the most of it to %s. That is %s of %s.",
+		tc_as_time(exposed.time), tc_as_name(because->name),
+		tc_as_percent(exposed.time / clock.wall), clock.name);
 	if (cost < 0.99 * exposed.time)
 		add_detail(
 			finding,

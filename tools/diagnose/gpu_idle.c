@@ -88,12 +88,12 @@ static struct finding *report(struct diagnosis *d, struct tc_row idle)
 		return NULL;
 	add_text(finding, "cause", idle.name);
 	finding->headline = tc_phrase(
-		"%s idle for %s%s, %s.",
+		"%s idle for %s%s, %s. That is %s of %s.",
 		gpus->devices.count > 1 ?
 			tc_phrase("The %s are", tc_counted((double)gpus->devices.count, "GPU")) :
 			"The GPU is",
 		tc_as_time(idle.time), gpus->devices.count > 1 ? " in all" : "",
-		describe_state(idle.name));
+		describe_state(idle.name), tc_as_percent(finding->share), finding->clock.name);
 	explain(d, finding, idle);
 	claim_shared_state(d, finding, idle.name);
 	finding->advice = advice_on_idleness(d->job, idle);

@@ -86,17 +86,29 @@ static void narrow_to(struct tree tree, const char *function)
 	}
 }
 
+/* A frame without a symbol is looked through. */
+static void add_callees(struct tc_rows *callees, struct tree tree, size_t caller)
+{
+	for (size_t i = caller + 1; i < tree.nodes[caller].end;) {
+		const struct node *const node = &tree.nodes[i];
+		const bool is_named = owner_of_frame(node->row->name) != NAMELESS_FRAME;
+
+		if (node->row->name != tree.nodes[caller].row->name &&
+		    (is_named || node->end == i + 1))
+			TC_APPEND(callees, node->row);
+		i = is_named ? node->end : i + 1;
+	}
+}
+
 static void describe_last(struct hot_path *path, struct tree tree, const char *function)
 {
 	struct tc_rows callees = { 0 };
 
 	for (size_t i = 0; i < tree.count; i++) {
-		if (!tree.nodes[i].is_hot || tree.nodes[i].row->name != function)
-			continue;
-		path->self += tc_number(tree.nodes[i].row, "self");
-		for (size_t j = i + 1; j < tree.nodes[i].end; j = tree.nodes[j].end)
-			if (tree.nodes[j].row->name != function)
-				TC_APPEND(&callees, tree.nodes[j].row);
+		if (tree.nodes[i].is_hot && tree.nodes[i].row->name == function) {
+			path->self += tc_number(tree.nodes[i].row, "self");
+			add_callees(&callees, tree, i);
+		}
 	}
 	path->callees = tc_ranked(tc_group_names(callees));
 }

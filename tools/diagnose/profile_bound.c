@@ -12,7 +12,7 @@
 /* Of the hot function's weight: a callee that is worth naming, and one that decides the advice. */
 #define NOTABLE_CALLEE 0.1
 #define RULING_CALLEE 0.35
-#define CALLERS_ROOM 110 /* bytes of the headline */
+#define HEADLINE_ROOM 260 /* in bytes; the rest is for a warning before it */
 
 struct profile {
 	const char *measure, *event, *unit;
@@ -75,8 +75,8 @@ static const char *weight_name(const struct profile *p)
 				     tc_phrase("the %s", tc_counted(count_samples(p), "sample"));
 }
 
-/* " (main > load > parse)". Of a long chain, the middle is left out. */
-static const char *callers_of(struct tc_rows path)
+/* ", under main > load". Of a chain that is too long, the middle is left out. */
+static const char *callers_of(struct tc_rows path, size_t room)
 {
 	struct tc_texts names = { 0 };
 
@@ -84,7 +84,7 @@ static const char *callers_of(struct tc_rows path)
 		TC_APPEND(&names, tc_brief(path.at[i]->name));
 	const char *chain = tc_join(names, " > ");
 
-	for (size_t kept = names.count; strlen(chain) > CALLERS_ROOM && --kept;) {
+	for (size_t kept = names.count; strlen(chain) > room && --kept;) {
 		struct tc_texts ends = { 0 };
 
 		for (size_t i = 0; i < names.count; i++)
@@ -100,6 +100,8 @@ static const char *parts_of(const struct profile *p, const struct hot_path *path
 	struct tc_rows parts = tc_first(path->callees, 2);
 	struct tc_texts named = { 0 };
 
+	if (path->self >= (1 - NOTABLE_CALLEE) * weight)
+		return " That is in its own code.";
 	tc_add_copy(&parts, (struct tc_row){ "its own code", .weight = path->self });
 	TC_FOR_EACH (part, tc_first(tc_ranked(parts), 2))
 		if (part->weight >= NOTABLE_CALLEE * weight)
@@ -149,11 +151,14 @@ static void name_hot_path(struct tc_job *job, const struct profile *p, struct fi
 	const struct tc_measure measure =
 		tc_measure_of(TC_HOLDS_UNIT, tc_str_of(p->unit ? p->unit : ""), TC_STR(""));
 	const double share = fmin(hot->weight / p->whole, 1);
+	const char *const claim = tc_phrase("%s has %s of %s", tc_brief(hot->name),
+					    tc_as_percent(share), weight_name(p));
+	const char *const parts = path.functions.count ? parts_of(p, &path, hot->weight) : "";
+	const size_t taken = strlen(claim) + strlen(", under .") + strlen(parts);
 
-	verdict->headline =
-		tc_phrase("%s has %s of %s%s.%s", tc_brief(hot->name), tc_as_percent(share),
-			  weight_name(p), callers_of(path.functions),
-			  path.functions.count ? parts_of(p, &path, hot->weight) : "");
+	verdict->headline = tc_phrase(
+		"%s%s.%s", claim,
+		callers_of(path.functions, HEADLINE_ROOM - TC_MIN(taken, HEADLINE_ROOM)), parts);
 	verdict->advice = advice_on_path(p, &path, hot);
 	add_text(verdict, "name", hot->name);
 	if (verdict->run <= 0 && measure.quantity == TC_HOLDS_TIME)
@@ -177,12 +182,9 @@ static bool judge_profile(struct tc_job *job, const struct profile *p, struct fi
 		verdict->headline =
 			tc_phrase("Symbols are missing for %s of %s, above all in %s. %s",
 				  tc_as_percent(nameless.weight / p->whole), weight_name(p),
-				  tc_brief(nameless.longest->name),
-				  is_nameless(tc_longest(tc_pick(p->frames, has_weight))) ?
-					  "So the profile cannot name the code that is hot." :
-					  "");
+				  tc_brief(nameless.longest->name), verdict->headline);
 		verdict->advice =
-			"Record again with symbols: build with -g and -fno-omit-frame-pointer, do not strip the program, and install its libraries' debug symbols. Code that is compiled as it runs needs a perf map.";
+			"Record again with symbols: build with -g and -fno-omit-frame-pointer, do not strip the program, and install its libraries' debug symbols. The kernel's need root, and code that is compiled as it runs needs a perf map.";
 		verdict->gain = 0;
 	} else if (is_few) {
 		verdict->headline =

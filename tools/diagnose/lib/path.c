@@ -1,8 +1,8 @@
 #include "path.h"
 
 #include "gpu_results.h"
-#include "phases.h"
 #include "launches.h"
+#include "phases.h"
 
 #include <math.h>
 
