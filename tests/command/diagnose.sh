@@ -46,7 +46,7 @@ test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 	done
 	tc-diagnose --fail --notes out | tc-where -q 'kind != "verdict"' | row rule | is regression launch gpu-idle gpu-communication serial many-starts slow-job sleep timeout round-trips lock \
 			look-ups iowait jank
-	tc-diagnose --format text out | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, sync, reread, small-io, random-io.'
+	tc-diagnose --format text out | sed -n '/^No findings/,$p' | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, sync, reread, small-io, random-io.'
 }
 
 test_metadata() {
@@ -327,5 +327,5 @@ test_a_straggler_is_found_among_more_processes_than_are_read_at_first() {
 	tc-evidence -o out/evidence.ndjson in
 	: >out/layers.ndjson
 	tc-diagnose --rules straggler out | row rank cost | is '2400 8000000'
-	tc-diagnose --rules straggler --format text out | has '2,500 peers'
+	tc-diagnose --rules straggler --format text out | has 'among 2,500'
 }

@@ -160,7 +160,7 @@ test_a_baseline_shows_which_part_grew() {
 	row process type cause because cost share <f | is 'a.b cold io performResume 80 40' 'a.b cold lock ads 40 20'
 	row message <f | has 'grew from 200 ms to 320 ms\..* for 130 ms, up from 50.0 ms\.'
 	row message <f | has 'for 40.0 ms, which is new\..* Cache.fill'
-	grep -m1 '^1\. ' new.said | is "1. regression: 80.0 ms at stake, 40.0% of the baseline's launch"
+	grep -m1 '^1\. ' new.said | is "1. regression: would save 80.0 ms, 25.0% of the run"
 	quietly bash -o pipefail -c "$(sed -n 1p f | row command)" | awk '/launch-part/ { print $NF }' | tr -d , | is 50000 130000
 	found --baseline old new | tc-where 'process == "a.b" and type == "hot" and cause == "io"' | row rule cost | is 'launch 20'
 	fails 3 '' tc-diagnose --baseline old --rules regression --fail new
