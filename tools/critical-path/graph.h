@@ -53,6 +53,7 @@ struct program {
 	uint32_t parent;
 	bool has_exec; /* otherwise it is a fork of its parent */
 	struct tc_interval life;
+	int64_t calls;
 };
 
 /* A thread, for as long as it runs one program. */
@@ -114,6 +115,8 @@ struct graph {
 	bool has_steps;
 	int64_t origin;		 /* what the steps' keys count from */
 	struct tc_interval time; /* of the whole run */
+	int64_t leftover; /* how long the trace goes on after the run, with processes that it left
+			     behind */
 	/* The tracer's own cost within each call, and between two calls. */
 	int64_t call_cost, gap_cost;
 };

@@ -13,7 +13,7 @@
 struct series {
 	uint32_t starter, first, last;
 	word kind;
-	int64_t count, time, waiting;
+	int64_t count, time, computing, sleeping, queueing;
 	int64_t lives, longest_life;
 	int64_t covered; /* the time for which at least one of them ran */
 	struct tc_interval window;
@@ -22,6 +22,7 @@ struct series {
 struct jobs {
 	const struct inquiry *inquiry;
 	uint32_t *works; /* by program: the one, of it and those below it, that does its work */
+	int64_t *calls;	 /* by program, with those below it */
 	TC_MAP(struct series) series;
 
 	/* For the replay. */
@@ -53,6 +54,8 @@ static void find_works(struct jobs *j)
 	for (uint32_t i = g->program_count; --i;) {
 		const uint32_t parent = g->programs[i].parent;
 
+		j->calls[i] += g->programs[i].calls;
+		j->calls[parent] += j->calls[i];
 		if (!j->works[i] || !is_shell(g, i))
 			j->works[i] = i;
 		const uint32_t rival = j->works[parent], work = j->works[i];
@@ -66,8 +69,9 @@ static void find_works(struct jobs *j)
 
 static bool is_short(const struct jobs *j, uint32_t job)
 {
-	return life_of(j->inquiry->graph, job) < 5 * SHORT_JOB &&
-	       sum_of_states(j->inquiry->times[job].all) < SHORT_JOB;
+	const struct graph *const g = j->inquiry->graph;
+
+	return life_of(g, job) - j->calls[job] * (g->call_cost + g->gap_cost) * 3 / 2 < SHORT_JOB;
 }
 
 /* Short jobs are all of one kind, since what they cost is their starting. */
@@ -93,7 +97,9 @@ static void add_job(struct jobs *j, uint32_t job)
 	}
 	s->count++;
 	s->time += sum_of_states(times);
-	s->waiting += times[SLEEP] + times[TIMEOUT] + times[LOCK];
+	s->sleeping += times[SLEEP] + times[TIMEOUT];
+	s->computing += times[COMPUTING];
+	s->queueing += times[LOCK];
 	s->lives += tc_length(life);
 	s->longest_life = TC_MAX(s->longest_life, tc_length(life));
 	s->covered += TC_MAX(life.end - TC_MAX(life.start, s->window.end), 0);
@@ -154,7 +160,7 @@ static void put_programs(struct tc_buf *out, const struct jobs *j)
 	free(counts);
 }
 
-/* Side by side, or as one, they would take as long as the longest. */
+/* Side by side they would take as long as the longest, and as one job as long as any. */
 static void write_series(struct jobs *j, const struct series *s)
 {
 	const struct graph *const g = j->inquiry->graph;
@@ -163,11 +169,15 @@ static void write_series(struct jobs *j, const struct series *s)
 		j->is_within[i] = g->programs[i].parent == s->starter ?
 					  kind_of(j, i) == s->kind :
 					  j->is_within[g->programs[i].parent];
-	j->kept = (double)s->longest_life / (double)TC_MAX(s->covered, 1);
+	/* The starter's own work for short jobs goes with them. */
+	j->is_within[s->starter] = !s->kind;
+	j->kept = (double)(s->kind ? s->longest_life : s->lives / s->count) /
+		  (double)TC_MAX(s->covered, 1);
 	struct tc_buf *const out =
 		begin_lead(j->inquiry, s->kind ? "long-jobs" : "short-jobs",
 			   (struct change){ .kept = kept_share, .context = j }, s->count, s->time);
 
+	j->is_within[s->starter] = false;
 	put_word(out, g, "command", g->programs[s->first].command);
 	put_word(out, g, "last", g->programs[s->last].command);
 	put_word(out, g, "name", s->kind);
@@ -177,23 +187,28 @@ static void write_series(struct jobs *j, const struct series *s)
 				     starter_of(g, s->starter)]
 			 .command);
 	put_time(out, "lives", s->lives);
+	put_time(out, "computing", s->computing);
+	put_time(out, "sleeping", s->sleeping);
 	put_time(out, "covered", s->covered);
 	put_time(out, "starting", s->kind ? 0 : starting_time(j->inquiry, s));
 	put_programs(out, j);
 	end_lead(j->inquiry);
 }
 
-/* Jobs that mostly sleep are slow for that reason. */
+/* Runs of sleep itself are no jobs, and nor are those that only queue for a lock. */
 static bool is_worth_a_lead(const struct inquiry *q, const struct series *s)
 {
 	return s->starter && s->count >= LEAST_JOBS && s->time > q->length / LEAST_PART &&
-	       2 * s->waiting < s->time;
+	       2 * s->queueing < s->time &&
+	       (s->kind ? !TC_IS(text_of(q->graph, s->kind), "\"sleep\"") :
+			  2 * s->sleeping < s->time);
 }
 
 void find_job_leads(const struct inquiry *q)
 {
 	const struct graph *const g = q->graph;
 	struct jobs j = { q, tc_zeroed(g->program_count, sizeof(*j.works)),
+			  tc_zeroed(g->program_count, sizeof(*j.calls)),
 			  .is_within = tc_zeroed(g->program_count, sizeof(bool)) };
 
 	find_works(&j);
@@ -212,5 +227,6 @@ void find_job_leads(const struct inquiry *q)
 	}
 	TC_MAP_FREE(&j.series);
 	free(j.works);
+	free(j.calls);
 	free(j.is_within);
 }

@@ -114,7 +114,7 @@ void write_leads(struct graph *g, struct tape *path)
 			q.times[g->programs[i].parent].all[state] += i ? q.times[i].all[state] : 0;
 		}
 	}
-	q.length = sum_of_states(q.times[0].all);
+	q.length = TC_MAX(sum_of_states(q.times[0].all) - g->leftover, 1);
 	q.replayed = replayed_length(g, &(struct change){ .without_tracer = true });
 	find_state_leads(&q);
 	find_command_leads(&q);

@@ -170,6 +170,17 @@ int64_t replayed_length(struct graph *g, const struct change *change)
 	return replay(g, change, NULL).moment.clock - g->time.start;
 }
 
+/* Only the tracer waits for it. */
+static struct piece leftover_after(struct graph *g, const struct signal *end)
+{
+	const struct item item = { word_of(g, TC_STR("\"(processes left running)\"")),
+				   word_of(g, TC_STR("\"tracer\"")), .state = UNKNOWN };
+
+	return (struct piece){ { end->moment.clock, end->moment.clock + g->leftover },
+			       .strand = end->strand,
+			       .item = item_of(g, item) };
+}
+
 struct tape find_path(struct graph *g, const struct change *change)
 {
 	struct tape all = { g->tool, g->memory, sizeof(struct piece), .count = 0 }, path = all;
@@ -178,6 +189,8 @@ struct tape find_path(struct graph *g, const struct change *change)
 		{ end.moment.clock, end.moment.clock }, end.moment.piece, end.strand, .item = 0
 	};
 
+	if (g->leftover)
+		*(struct piece *)tape_add(&path) = leftover_after(g, &end);
 	for (const struct piece *piece;
 	     first.before && (piece = tape_at(&all, first.before - 1));) {
 		first = *piece;

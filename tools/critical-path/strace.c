@@ -8,6 +8,8 @@
 #define LONG_GAP (5 * MILLISECOND)
 /* A program that lives this long is something that a loop of sleeps may be waiting for. */
 #define LONG_LIFE (100 * MILLISECOND)
+/* Processes that go on for up to this many times as long as the run were only left behind. */
+#define MOST_LEFTOVER 3
 #define LEAST_COST_SAMPLES 8
 
 static const char *const field_names[] = { STRACE_FIELDS(TC_AS_NAME) };
@@ -21,7 +23,7 @@ static void start(void *state, struct graph *g)
 		s->fields[i] = tc_want(g->tool, field_names[i]);
 	s->cat = word_of(g, TC_STR("\"syscall\""));
 	s->sleep_program = word_of(g, TC_STR("\"sleep\""));
-	s->last_end = INT64_MIN;
+	s->last_end = s->first_process_end = INT64_MIN;
 }
 
 /* The live thread with that id in the same log, or NULL. */
@@ -72,7 +74,7 @@ static void start_thread(struct strace *s, struct thread *thread, const struct t
 	thread->strand = add_strand(g, (struct strand){ ids_of(s, record), program,
 							.ends_run = !leader && thread->ppid < 0 });
 	thread->gap = item_of(g, (struct item){ .state = COMPUTING });
-	thread->busy_until = time;
+	thread->busy_until = thread->woken = time;
 	thread->polled_until = INT64_MIN;
 	g->channels.values[birth].standby = any_fork;
 	add_cause(g, thread->strand,
@@ -118,14 +120,12 @@ static void follow_exec(struct strace *s, struct thread *thread, const struct ca
 	add_signal(g, thread->strand, call->time.start, birth);
 	add_work(g, thread->strand, time, 0);
 	g->strands[thread->strand].ends_run = false;
-	thread->strand =
-		add_strand(g, (struct strand){ old.ids,
-					       add_program(g, (struct program){ call->command,
-										call->command,
-										old.program,
-										true,
-										{ time, time } }),
-					       old.ends_run });
+	thread->strand = add_strand(
+		g, (struct strand){ old.ids,
+				    add_program(g, (struct program){ call->command, call->command,
+								     old.program, true,
+								     .life = { time, time } }),
+				    old.ends_run });
 	thread->streak.is_open = false;
 	add_cause(g, thread->strand,
 		  (struct wait){ .time.end = time,
@@ -172,11 +172,10 @@ static void tell_parent(struct strace *s, struct thread *thread, struct call *ca
 		return;
 	if (call->role == SLEEPS &&
 	    s->graph->programs[program_of(s, thread)].name == s->sleep_program) {
-		call->item.file = parent->tried_file;
-		call->item.peer = parent->tried_peer;
+		explain_sleep(parent, &call->item);
 		add_nap(s, parent, call->time, call->item);
 	} else if (call->role == CONNECTS) {
-		parent->tried_peer = call->error.size ? call->item.peer : 0;
+		parent->tried = thread->tried;
 	}
 }
 
@@ -188,6 +187,7 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 	call->time.start = close_gap(s, thread, call->time);
 	call->time.end = thread->busy_until;
 	read_call(s, record, call);
+	g->programs[program_of(s, thread)].calls++;
 	thread->was_trivial = call->role == TRIVIAL;
 	if (thread->was_trivial)
 		count_cost(s->call_costs, tc_length(call->time));
@@ -205,8 +205,10 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 
 static void end_thread(struct strace *s, struct thread *thread)
 {
-	end_naps(s, thread);
+	end_last_naps(s, thread);
 	add_work(s->graph, thread->strand, thread->busy_until, 0);
+	if (s->graph->strands[thread->strand].ends_run)
+		s->first_process_end = TC_MAX(s->first_process_end, thread->busy_until);
 	thread->strand = 0;
 }
 
@@ -279,6 +281,18 @@ static int64_t usual_cost(const uint32_t *costs)
 	return count < LEAST_COST_SAMPLES || bin == COST_BINS - 1 ? 0 : bin * MICROSECOND;
 }
 
+/* The run is over when its first process is, unless that only starts a daemon. */
+static void choose_end(struct strace *s)
+{
+	struct graph *const g = s->graph;
+	const tc_wide run = (tc_wide)s->first_process_end - g->time.start;
+
+	if (run > 0 && s->last_end - s->first_process_end <= MOST_LEFTOVER * run)
+		g->leftover = s->last_end - s->first_process_end;
+	else
+		g->strands[s->last_strand].ends_run = true;
+}
+
 static void finish(void *state)
 {
 	struct strace *const s = state;
@@ -288,7 +302,8 @@ static void finish(void *state)
 		if (thread->strand)
 			end_thread(s, thread);
 	find_mutexes(s);
-	g->strands[s->last_strand].ends_run = true;
+	if (s->last_strand)
+		choose_end(s);
 	g->call_cost = usual_cost(s->call_costs);
 	g->gap_cost = usual_cost(s->gap_costs);
 	TC_MAP_FREE(&s->threads);

@@ -30,6 +30,7 @@ enum role {
 	CONNECTS,
 	LISTENS,
 	ACCEPTS,
+	OPENS,
 	CLOSES,
 	/* These go by the record, and not by the name. */
 	RECEIVES,
@@ -38,14 +39,21 @@ enum role {
 	UNLOCKS,
 };
 
+/* What a call is aimed at. */
+struct target {
+	int64_t child, address; /* or -1. The address of a channel is its descriptor. */
+	bool is_shared;
+};
+
 struct call {
 	struct tc_interval time;
 	enum role role;
 	struct item item; /* its state is what it would be if no traced thread ended the call */
 	word command, local;
 	struct tc_str error, action;
-	int64_t result, child, address; /* or -1 */
-	bool is_shared, is_socket, is_channel, is_unfinished;
+	int64_t result; /* or -1 */
+	struct target target;
+	bool is_socket, is_channel, is_unfinished;
 	bool times_out; /* it is a sleep, or a wait that ran out */
 };
 
@@ -75,8 +83,13 @@ struct thread {
 	int64_t busy_until, polled_until;
 	bool was_trivial; /* its latest call */
 	word last_read, locked;
-	word tried_file, tried_peer; /* what it last asked for in vain */
-	word asked_peer;	     /* whose answer it is due */
+	struct vain_try {
+		word file, peer, error;
+	} tried; /* what it has asked for in vain since its last sleep */
+	bool is_connecting;
+	int64_t woken;	     /* when a futex last held it up */
+	struct target futex; /* of its latest wait, which a restart does not describe again */
+	word asked_peer;     /* whose answer it is due */
 	struct streak streak;
 	struct naps naps;
 };
@@ -91,6 +104,10 @@ struct named {
 	bool was_missed;
 	uint32_t misses, misser;
 	struct tc_interval missed;
+	/* Of a file that may be a FIFO: its latest open. */
+	bool is_fifo;
+	uint32_t opener;
+	int64_t opened;
 };
 
 struct futex_users {
@@ -101,9 +118,10 @@ struct futex_users {
 #define STRACE_FIELDS(X)                                                                           \
 	X(NAME, "name")                                                                            \
 	X(CAT, "cat")                                                                              \
-	X(CPU, "cpu") X(SOURCE, "source") X(RANK, "rank") X(PID, "pid") X(TID, "tid")              \
-		X(PROCESS, "process") X(COMMAND, "command") X(FILE_NAME, "file") X(PEER, "peer")   \
-			X(OP, "op") X(SIZE, "size") X(ERROR, "error") X(UNFINISHED, "unfinished")  \
+	X(CPU, "cpu")                                                                              \
+	X(SOURCE, "source") X(RANK, "rank") X(PID, "pid") X(TID, "tid") X(PROCESS, "process")      \
+		X(COMMAND, "command") X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op")             \
+			X(SIZE, "size") X(ERROR, "error") X(UNFINISHED, "unfinished")              \
 				X(PPID, "args.ppid") X(RESULT, "args.ret") X(FD, "args.fd")        \
 					X(ACTION, "args.action") X(ADDRESS, "args.address")        \
 						X(SHARED_ADDRESS, "args.shared_address")           \
@@ -121,7 +139,8 @@ struct strace {
 	struct named *named;		    /* by word */
 	size_t named_capacity;
 	uint32_t last_strand;
-	int64_t last_end;
+	int64_t last_end, first_process_end;
+	uint32_t lone_opens; /* that blocked, with no other end in the trace */
 	uint32_t call_costs[COST_BINS], gap_costs[COST_BINS];
 	struct tc_buf scratch;
 };
@@ -147,6 +166,8 @@ enum edge {
 	ENDING,
 	NEWS,
 	MADE,
+	OPENED,
+	AWAITED,
 	UNLOCK,
 	WAKE,
 	TO_SERVER,
@@ -175,6 +196,10 @@ int64_t waiting_since(const struct thread *thread, const struct call *call);
 void end_streak(struct strace *s, struct thread *thread, const struct call *call, struct wait wait);
 void add_nap(struct strace *s, struct thread *thread, struct tc_interval time, struct item item);
 void end_naps(struct strace *s, struct thread *thread);
+/* The same, for a thread that ends with them. */
+void end_last_naps(struct strace *s, struct thread *thread);
+/* Gives a sleep's item what the thread tried before it. */
+void explain_sleep(struct thread *thread, struct item *item);
 void follow_look_up(struct strace *s, struct thread *thread, const struct call *call);
 
 #endif

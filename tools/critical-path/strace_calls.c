@@ -24,6 +24,7 @@ static const char *const names_by_role[] = {
 	[CONNECTS] = "connect",
 	[LISTENS] = "listen",
 	[ACCEPTS] = "accept accept4",
+	[OPENS] = "open openat openat2",
 	[CLOSES] = "close dup2 dup3 shutdown",
 };
 
@@ -131,15 +132,15 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 	call->is_channel = file.size && tc_is_channel(file);
 	call->is_socket = call->is_channel && tc_starts(file, TC_STR("socket:"));
 	call->is_unfinished = FIELD(UNFINISHED).size;
-	call->is_shared = FIELD(SHARED_ADDRESS).size;
+	call->target.is_shared = FIELD(SHARED_ADDRESS).size;
 	call->error = tc_unquoted(FIELD(ERROR));
 	call->action = tc_unquoted(FIELD(ACTION));
 	call->result = number_in(s, record, RESULT);
-	call->child = number_in(s, record, CHILD);
-	call->address = number_in(s, record,
-				  call->is_shared  ? SHARED_ADDRESS :
-				  call->is_channel ? FD :
-						     ADDRESS);
+	call->target.child = number_in(s, record, CHILD);
+	call->target.address = number_in(s, record,
+					 call->target.is_shared ? SHARED_ADDRESS :
+					 call->is_channel	? FD :
+								  ADDRESS);
 	call->command = word_of(g, FIELD(COMMAND));
 	call->local = word_of(g, FIELD(LOCAL));
 	call->item = (struct item){ .name = word_of(g, FIELD(NAME)),
@@ -147,6 +148,7 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 				    .file = file_of(s, record, call),
 				    .peer = word_of(g, FIELD(PEER)),
 				    .error = word_of(g, FIELD(ERROR)) };
+	call->is_channel |= named_by(s, call->item.file)->is_fifo;
 	call->role = role_of(s, record, call);
 	call->times_out = times_out(call);
 	call->item.state = (uint16_t)state_of(call, FIELD(OP));

@@ -3,6 +3,9 @@
 
 /* A write that takes this long may have waited for its reader to make room. */
 #define BLOCKED (100 * MICROSECOND)
+#define CHANCE_PART 32
+#define BLOCKED_OPEN (100 * MILLISECOND)
+#define MOST_LONE_OPENS 2
 /* Linux holds an ACK back for 40 ms, and Nagle's algorithm holds the next write back until it
  * comes. */
 #define LEAST_ACK_DELAY (38 * MILLISECOND)
@@ -55,7 +58,7 @@ static uint32_t byte_channel(struct strace *s, const struct thread *thread, cons
 		return edge_channel(s, thread, (sends ? TO_SERVER : TO_CLIENT) | room,
 				    server_at(s, peer));
 	if (tc_starts(text_of(s->graph, call->item.file), TC_STR("\"anon_inode:")))
-		return channel_at(s, thread, DATA | room, call->address, thread->pid);
+		return channel_at(s, thread, DATA | room, call->target.address, thread->pid);
 	return edge_channel(s, thread, DATA | room, peer && sends ? peer : call->item.file);
 }
 
@@ -111,7 +114,7 @@ static void follow_receive(struct strace *s, struct thread *thread, struct call 
 	if (call->is_socket && call->role == RECEIVES) {
 		call->item.mark = (uint8_t)mark_of(s, thread, call);
 		*named_by(s, call->item.file) = (struct named){ .has_received = true };
-		thread->asked_peer = thread->tried_peer = 0;
+		thread->asked_peer = thread->tried.peer = 0;
 	}
 	if (call->local)
 		call->item.peer = call->local;
@@ -126,39 +129,71 @@ static void follow_connect(struct strace *s, struct thread *thread, const struct
 	thread->streak.is_open = false;
 	thread->asked_peer =
 		!call->error.size || TC_IS(call->error, "EINPROGRESS") ? call->item.peer : 0;
+	thread->is_connecting = TC_IS(call->error, "EINPROGRESS");
 	if (call->error.size && !TC_IS(call->error, "ENOENT"))
-		thread->tried_peer = call->item.peer;
+		thread->tried =
+			(struct vain_try){ .peer = call->item.peer, .error = call->item.error };
 	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, 0));
 }
 
 /* In a PID namespace the child has another id, and then the latest child to exit stands in. */
 static void follow_reap(struct strace *s, struct thread *thread, const struct call *call)
 {
-	const uint32_t exit = edge_channel(s, thread, EXIT, call->child);
+	const uint32_t exit = edge_channel(s, thread, EXIT, call->target.child);
 	const uint32_t any_exit = edge_channel(s, thread, CHILD_EXIT, thread->pid);
 
+	if (call->role == REAPS)
+		signal_edge(s, thread, waiting_since(thread, call), AWAITED, call->target.child);
 	s->graph->channels.values[exit].standby = call->role == REAPS ? any_exit : 0;
 	end_streak(s, thread, call, (struct wait){ .channel = exit, .patience = ANY_DELAY });
 }
 
-static void follow_futex(struct strace *s, struct thread *thread, const struct call *call)
+/* A moment's wait after long work is chance, as for a lock that some background thread happens to
+ * hold. */
+static void follow_wake(struct strace *s, struct thread *thread, struct call *call,
+			uint32_t channel)
 {
-	const uint32_t channel =
-		channel_at(s, thread, WAKE, call->address, call->is_shared ? 0 : thread->pid);
+	const int64_t start = waiting_since(thread, call);
+
+	if (call->time.end - start < (start - thread->woken) / CHANCE_PART) {
+		call->item.state = RUNNABLE;
+		thread->streak.is_open = false;
+		return;
+	}
+	thread->woken = call->time.end;
+	end_streak(s, thread, call,
+		   (struct wait){ .channel = channel, .patience = ANY_DELAY, .needs_news = true });
+}
+
+static void recall_futex(struct thread *thread, struct call *call)
+{
+	if (TC_IS(call->action, "wait")) {
+		thread->futex = call->target;
+	} else if (!call->action.size) {
+		call->action = TC_STR("wait");
+		call->target = thread->futex;
+		call->item.state = call->times_out ? TIMEOUT : UNKNOWN;
+	}
+}
+
+static void follow_futex(struct strace *s, struct thread *thread, struct call *call)
+{
+	const uint32_t channel = channel_at(s, thread, WAKE, call->target.address,
+					    call->target.is_shared ? 0 : thread->pid);
 	struct futex_users *const users = TC_MAP_AT(&s->futexes, TC_BYTES(channel));
 	const uint64_t bit = UINT64_C(1) << thread->strand % 64;
 
+	if (TC_IS(call->action, "wait") && !call->error.size && thread->tid == thread->pid)
+		signal_edge(s, thread, waiting_since(thread, call), AWAITED, -thread->pid);
 	if (!TC_IS(call->action, "wait")) {
 		users->wakers |= bit;
 		users->wakes_all |= TC_IS(call->action, "wake-all");
 		add_signal(s->graph, thread->strand, call->time.start, channel);
-	} else if (!call->error.size && call->child > 0) {
+	} else if (!call->error.size && call->target.child > 0) {
 		follow_reap(s, thread, call);
 	} else if (!call->error.size) {
 		users->waiters |= bit;
-		end_streak(s, thread, call,
-			   (struct wait){
-				   .channel = channel, .patience = ANY_DELAY, .needs_news = true });
+		follow_wake(s, thread, call, channel);
 	} else if (!TC_IS(call->error, "EAGAIN")) {
 		extend_streak(thread, call);
 	}
@@ -211,16 +246,54 @@ static void follow_exit(struct strace *s, struct thread *thread, const struct ca
 		unlock(s, thread, thread->locked, time);
 }
 
+/* A FIFO's open blocks until its other end is opened. Where many opens block, the storage is slow.
+ */
+static void follow_open(struct strace *s, struct thread *thread, struct call *call)
+{
+	struct named *const file = named_by(s, call->item.file);
+	const bool blocks =
+		tc_length(call->time) >= (call->is_channel ? MILLISECOND : BLOCKED_OPEN);
+	const bool was_met = file->opener && file->opened > call->time.end - PROMPT &&
+			     file->opener != thread->strand;
+
+	if (call->is_channel)
+		signal_edge(s, thread, call->time.start, OPENED, call->item.file);
+	if (blocks && (call->is_channel || was_met || ++s->lone_opens <= MOST_LONE_OPENS)) {
+		const uint32_t channel = edge_channel(s, thread, OPENED, call->item.file);
+
+		if (was_met)
+			add_signal(s->graph, file->opener, file->opened, channel);
+		file->is_fifo = true;
+		call->item = (struct item){ call->item.name, call->item.cat, call->item.file,
+					    .state = REMOTE };
+		end_streak(s, thread, call,
+			   (struct wait){
+				   .channel = channel, .patience = PROMPT, .needs_news = true });
+	}
+	file->opener = thread->strand;
+	file->opened = call->time.start;
+}
+
 static void follow_close(struct strace *s, struct thread *thread, const struct call *call)
 {
 	if (call->is_channel)
 		signal_edge(s, thread, call->time.start, ENDING, 0);
 	if (call->is_socket) {
-		thread->streak.is_open = false;
+		thread->streak.is_open = thread->is_connecting = false;
 		thread->asked_peer = 0;
 	}
 	if (thread->locked && thread->locked == call->item.file)
 		unlock(s, thread, thread->locked, call->time.start);
+}
+
+static void finish_connect(struct strace *s, struct thread *thread, const struct call *poll)
+{
+	struct call connect = *poll;
+
+	connect.item.name = word_of(s->graph, TC_STR("\"connect\""));
+	thread->streak.latest_time = 0;
+	thread->is_connecting = false;
+	end_streak(s, thread, &connect, (struct wait){ 0 });
 }
 
 /* A poll does not say what it is for, so it is taken to be for the answer that is due. */
@@ -230,12 +303,13 @@ static void follow_idle(struct strace *s, struct thread *thread, struct call *ca
 		call->item.peer = thread->asked_peer;
 		call->item.state = call->times_out ? TIMEOUT : REMOTE;
 	} else if (call->times_out && !call->item.file) {
-		call->item.file = thread->tried_file;
-		call->item.peer = thread->tried_peer;
+		explain_sleep(thread, &call->item);
 	}
 	if (call->times_out)
 		add_nap(s, thread, call->time, call->item);
-	if (call->role != SLEEPS || thread->streak.is_open)
+	if (call->role == POLLS && thread->is_connecting && call->result > 0)
+		finish_connect(s, thread, call);
+	else if (call->role != SLEEPS || thread->streak.is_open)
 		extend_streak(thread, call);
 }
 
@@ -248,9 +322,20 @@ static bool is_idle(const struct call *call)
 static bool is_in_vain(const struct call *call)
 {
 	if (call->role == REAPS)
-		return call->child < 0 && !TC_IS(call->error, "ECHILD");
+		return call->target.child < 0 && !TC_IS(call->error, "ECHILD");
 	return (call->role == RECEIVES || call->role == ACCEPTS || call->role == LOCKS) &&
 	       call->error.size;
+}
+
+static void follow_vain_try(struct strace *s, struct thread *thread, const struct call *call)
+{
+	if (call->role == REAPS && call->result == 0)
+		thread->tried =
+			(struct vain_try){ .error = word_of(s->graph, TC_STR("\"WNOHANG\"")) };
+	else if (call->role != REAPS)
+		thread->tried =
+			(struct vain_try){ call->item.file, call->item.peer, call->item.error };
+	extend_streak(thread, call);
 }
 
 static void follow_success(struct strace *s, struct thread *thread, struct call *call)
@@ -260,7 +345,7 @@ static void follow_success(struct strace *s, struct thread *thread, struct call 
 	switch (call->role) {
 	case FORKS:
 		thread->streak.is_open = false;
-		signal_edge(s, thread, time, BIRTH, call->child);
+		signal_edge(s, thread, time, BIRTH, call->target.child);
 		signal_edge(s, thread, time, ANY_FORK, thread->pid);
 		break;
 	case EXECUTES:
@@ -279,6 +364,9 @@ static void follow_success(struct strace *s, struct thread *thread, struct call 
 	case RECEIVES:
 		follow_receive(s, thread, call);
 		break;
+	case OPENS:
+		follow_open(s, thread, call);
+		break;
 	case CLOSES:
 		follow_close(s, thread, call);
 		break;
@@ -296,6 +384,8 @@ static void follow_success(struct strace *s, struct thread *thread, struct call 
 void follow_edges(struct strace *s, struct thread *thread, struct call *call)
 {
 	check_streak(thread, call);
+	if (call->role == USES_FUTEX)
+		recall_futex(thread, call);
 	if (call->item.file && !call->is_channel)
 		follow_look_up(s, thread, call);
 	if (call->role == EXITS_THREAD || call->role == EXITS_PROCESS)
@@ -310,7 +400,7 @@ void follow_edges(struct strace *s, struct thread *thread, struct call *call)
 	else if (is_idle(call))
 		follow_idle(s, thread, call);
 	else if (is_in_vain(call))
-		extend_streak(thread, call);
+		follow_vain_try(s, thread, call);
 	else if (call->role == USES_FUTEX)
 		follow_futex(s, thread, call);
 	else if (call->role == SENDS)

@@ -75,21 +75,51 @@ void end_streak(struct strace *s, struct thread *thread, const struct call *call
 	thread->streak.is_open = false;
 }
 
-/* If something else ended during the last sleep, the sleeps are taken to have waited for that. */
-void end_naps(struct strace *s, struct thread *thread)
+void explain_sleep(struct thread *thread, struct item *item)
+{
+	item->file = thread->tried.file;
+	item->peer = thread->tried.peer;
+	item->error = thread->tried.error;
+	thread->tried = (struct vain_try){ 0 };
+}
+
+/* If the channel has a signal during the last sleep, the sleeps are taken to have waited for that.
+ */
+static void guess_at_naps(struct strace *s, const struct thread *thread, uint32_t channel)
 {
 	const struct naps *const naps = &thread->naps;
 
 	if (naps->count > 1)
 		add_wait(s->graph, thread->strand,
 			 (struct wait){ { naps->start, naps->latest.end },
-					edge_channel(s, thread, NEWS, 0),
+					channel,
 					item_of(s->graph, naps->item),
 					tc_length(naps->latest) + naps->pause,
 					NAP_LEVEL,
 					.needs_news = true,
 					.is_guess = true });
+}
+
+void end_naps(struct strace *s, struct thread *thread)
+{
+	if (thread->naps.count > 1)
+		guess_at_naps(s, thread, edge_channel(s, thread, NEWS, 0));
 	thread->naps.count = 0;
+}
+
+/* A loop that ends as soon as it is waited for was told to stop, by a flag that the log cannot
+ * show. */
+void end_last_naps(struct strace *s, struct thread *thread)
+{
+	const struct naps naps = thread->naps;
+
+	end_naps(s, thread);
+	thread->naps = naps;
+	if (naps.count > 2)
+		guess_at_naps(
+			s, thread,
+			edge_channel(s, thread, AWAITED,
+				     thread->pid == thread->tid ? thread->pid : -thread->pid));
 }
 
 void add_nap(struct strace *s, struct thread *thread, struct tc_interval time, struct item item)
@@ -112,8 +142,8 @@ static void count_miss(struct thread *thread, struct named *file, const struct c
 					.missed.start = call->time.start };
 	file->misses++;
 	file->missed.end = call->time.start;
-	if (tc_length(file->missed) > LEEWAY)
-		thread->tried_file = call->item.file;
+	if (thread->naps.count && file->missed.start < thread->naps.latest.start)
+		thread->tried = (struct vain_try){ call->item.file, .error = call->item.error };
 }
 
 /* A thread that looks for a file again and again, until it is there, waits for its maker. */
@@ -150,5 +180,4 @@ void follow_look_up(struct strace *s, struct thread *thread, const struct call *
 		thread->polled_until = call->time.end;
 	}
 	file->misses = 0;
-	thread->tried_file = thread->tried_file == call->item.file ? 0 : thread->tried_file;
 }

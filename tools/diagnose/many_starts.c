@@ -1,6 +1,8 @@
 /* many-starts: a program is started very often, each time for a moment's work. */
 #include "programs.h"
 
+#include <math.h>
+
 #define LEAST_STARTS 8
 
 /* "cut 150 times and tr 150 times". */
@@ -13,8 +15,10 @@ static const char *starts_of(const struct tc_row *jobs)
 	     (program = tc_object(tc_object(jobs, "facts"), tc_phrase("program%zu", i))),
 		    tc_text(program, "name");
 	     i++)
-		TC_APPEND(&starts, tc_phrase("%s %s", tc_as_name(tc_text(program, "name")),
-					     tc_counted(tc_number(program, "count"), "time")));
+		if (i == 1 || tc_number(program, "count") >= LEAST_STARTS)
+			TC_APPEND(&starts,
+				  tc_phrase("%s %s", tc_as_name(tc_text(program, "name")),
+					    tc_counted(tc_number(program, "count"), "time")));
 	return starts.count ? tc_join(starts, ", ") :
 			      tc_phrase("a fork of itself %s", tc_counted(jobs->count, "time"));
 }
@@ -28,8 +32,8 @@ static void check(struct diagnosis *d)
 		struct finding *const finding =
 			jobs->count < LEAST_STARTS ?
 				NULL :
-				add_path_finding(d, time, gain_of(jobs) + fact(jobs, "starting"),
-						 NULL, "command");
+				add_path_finding(d, time, fmin(gain_of(jobs), time), NULL,
+						 "command");
 
 		if (!finding)
 			continue;

@@ -46,6 +46,7 @@ static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct 
 	const struct tc_row *const waits = tc_longest(tc_group_by(rows, source_of));
 	const char *const call = tc_longest(tc_group_names(waits->members))->name;
 	const bool sends = call && (strstr(call, "write") || strstr(call, "send"));
+	const bool opens = call && strstr(call, "open");
 	const bool is_local = strstr(waits->name, "pipe") || strstr(waits->name, "/dev/");
 
 	verdict->headline =
@@ -61,6 +62,17 @@ static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct 
 	verdict->advice = tc_phrase(
 		"The %s is slow, and not this program. Trace or profile that side, or have this one do other work meanwhile.",
 		is_local ? sends ? "reader" : "writer" : "server or the network");
+	if (tc_is(call, "connect"))
+		verdict->advice =
+			"The server is slow to accept: its listen queue may be full, or a firewall may drop the first packets, which are sent again after a second.";
+	if (opens) {
+		verdict->headline =
+			tc_phrase("%s blocks in %s of %s: it waits for %s.",
+				  tc_as_name(tc_text(waits, "command")), call,
+				  tc_as_name(waits->name), time_and_share(d, waits->time));
+		verdict->advice =
+			"If that is a FIFO, or named pipe, its other end is opened late, outside the trace. Otherwise its file system stalls, or another process has a lease on it.";
+	}
 	verdict->gain = tc_path_gain(d->job, waits->members);
 	verdict->explains = waits->time;
 }

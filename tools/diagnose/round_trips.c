@@ -44,7 +44,8 @@ static void check(struct diagnosis *d)
 {
 	const struct tc_row *const replies = tc_longest(leads_of(d, "replies"));
 
-	if (!need_programs(d) || check_stalls(d, replies) || replies->count < LEAST_REQUESTS)
+	if (!need_programs(d) || check_stalls(d, replies) || replies->count < LEAST_REQUESTS ||
+	    is_under_lock(d, replies->time))
 		return;
 	struct finding *const finding = add_peer_finding(
 		d, replies, gain_of(replies) * (1 - fact(replies, "longest") / replies->time));

@@ -33,6 +33,11 @@ static void check(struct diagnosis *d)
 			first == last ? first : named_fact(jobs, "name"), tc_as_count(jobs->count),
 			first == last ? "" : tc_phrase(", from %s to %s", first, last),
 			time_and_share(d, jobs->time));
+		if (2 * fact(jobs, "sleeping") > jobs->time)
+			finding->headline = tc_phrase(
+				"%s They mostly sleep, or wait for a timeout.", finding->headline);
+		else if (2 * fact(jobs, "computing") > jobs->time)
+			finding->headline = tc_phrase("%s They mostly compute.", finding->headline);
 		finding->advice = advice_for(named_fact(jobs, "starter"));
 		finding->because = named_fact(jobs, "name");
 		add_text(finding, "because", finding->because);

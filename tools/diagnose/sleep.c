@@ -20,6 +20,16 @@ static const char *sleeper_of(struct tc_row sleeps)
 								       command);
 }
 
+/* The rule serial has them then, and says that they sleep. */
+static bool is_in_serial_jobs(struct diagnosis *d, double time)
+{
+	TC_FOR_EACH (finding, d->findings)
+		if (tc_is(finding->rule->name, "serial") && finding->cost > 0.9 * time &&
+		    2 * fact(tc_longest(leads_of(d, "long-jobs")), "sleeping") > time)
+			return true;
+	return false;
+}
+
 static struct finding *add_timer_finding(struct diagnosis *d, const char *state,
 					 struct tc_row *waits)
 {
@@ -31,7 +41,7 @@ static struct finding *add_timer_finding(struct diagnosis *d, const char *state,
 	/* The odd wait of another program would only spoil the count. */
 	*waits = program->time > 0.9 * waits->time ? *program : *waits;
 	struct finding *const finding =
-		is_under_lock(d, waits->time) ?
+		is_under_lock(d, waits->time) || is_in_serial_jobs(d, waits->time) ?
 			NULL :
 			add_path_finding(d, waits->time, tc_path_gain(d->job, waits->members),
 					 where_is("state", state), "command,name");
@@ -59,17 +69,24 @@ static void check_sleeps(struct diagnosis *d)
 	if (!finding)
 		return;
 	const char *const peer = usual(sleeps, "peer"), *const file = usual(sleeps, "file");
+	const char *why = "";
 
-	finding->headline = tc_phrase(
-		"%s sleeps %s%s: %s.", sleeper_of(sleeps),
-		sleeps.count > 1 ? tc_counted(sleeps.count, "time") : "once",
-		peer ? tc_phrase(", and retries its connection to %s, which fails", peer) :
-		file ? tc_phrase(", and polls for %s, which is not there yet", file) :
-		       "",
-		how_long(d, sleeps));
 	finding->advice =
-		peer ? "See why the connection is refused, or the peer is late. Then back off for less time between retries, or give up sooner." :
-		       "Remove the delay, or shorten it. If it polls or retries, wait for the event itself, or use a shorter interval.";
+		"Remove the delay, or shorten it. If it polls, retries or limits a rate, wait for the event itself, or use a shorter interval.";
+	if (peer) {
+		why = tc_phrase(", and retries %s, which refuses it or does not answer", peer);
+		finding->advice =
+			"See why the connection fails, or the peer is late. Then back off for less time between retries, or give up sooner.";
+	} else if (file) {
+		why = tc_phrase(", and polls for %s, which is not ready", file);
+	} else if (tc_is(usual(sleeps, "error"), "WNOHANG")) {
+		why = ", and polls for a child that does not exit";
+		finding->advice =
+			"See why the child goes on: it may ignore a signal such as SIGTERM, and be killed only after a timeout. Or wait for it without polling.";
+	}
+	finding->headline = tc_phrase("%s sleeps %s%s: %s.", sleeper_of(sleeps),
+				      sleeps.count > 1 ? tc_counted(sleeps.count, "time") : "once",
+				      why, how_long(d, sleeps));
 }
 
 static void check_timeouts(struct diagnosis *d)
