@@ -144,7 +144,7 @@ bool compiler_bound(struct diagnosis *d, struct finding *verdict)
 		share < NOTABLE ? "No one source stands out. " : "",
 		sort->doing ? sort->doing : "The command", label(hot),
 		origin ? tc_phrase(", reached from %s,", label(origin)) : "", tc_as_time(hot->time),
-		hot->count > 1 ? tc_phrase(" in %s", tc_counted(hot->count, "turn")) : "",
+		hot->count > 1 ? tc_phrase(" in all (%s)", tc_counted(hot->count, "time")) : "",
 		tc_as_percent(share), is_build ? "build" : "traced time");
 	if (3 * part->time >= hot->time)
 		verdict->headline = tc_phrase("%s Of that, %s is in %s.", verdict->headline,

@@ -5,8 +5,11 @@
 /* The lists are patterns for tc_matches. */
 static const char nameless[] = "[[]*] 0x* [?][?]* <unknown>";
 
+static const char starting[] =
+	"_start __libc_start* start_thread clone clone3 __clone* __GI___clone*";
+
 static const char passing[] =
-	"_start __libc_start* start_thread *clone *clone3 *qsort* msort* *pthread_once* GOMP_* gomp_* __kmp* "
+	"*qsort* msort* *pthread_once* GOMP_* gomp_* __kmp* "
 	"execute_native_thread_routine std::* __gnu_cxx::* boost::* core::* alloc::* <std::* <core::* <alloc::* __rust* "
 	"hashbrown::* runtime.* runtime/* syscall.* internal/* sync.* reflect.* regexp.* regexp/* fmt.* strings.* strconv.* "
 	"bytes.* bufio.* sort.* os.* io.* net.* net/* encoding/* compress/* crypto/* math.* math/* testing.* "
@@ -24,15 +27,15 @@ static const struct {
 } cures[] = {
 	{ "regcomp regfree regexp.*ompile *regex.Pattern.compile *regex/Pattern?compile std::*basic_regex* _compile?(re*",
 	  "It compiles a regular expression again and again. Compile the pattern once, outside the loop, and reuse it." },
-	{ "malloc calloc realloc free cfree operator?new* operator?delete* runtime.mallocgc runtime.growslice",
+	{ "malloc calloc realloc free cfree _int_* malloc_consolidate unlink_chunk* operator?new* operator?delete* runtime.mallocgc runtime.growslice",
 	  "The time goes to allocating and freeing memory. Reuse objects and buffers, or reserve their room once." },
 	{ "runtime.gcBgMarkWorker* runtime.gcAssist* *GCTaskThread* *G1ParTask* *CollectGarbage* gc_collect*",
 	  "The time goes to collecting garbage. Allocate less, or allow a larger heap; a heap profile shows who allocates." },
-	{ "strlen strlen_* strcat strcat_* strncat*",
+	{ "strlen strcat strncat",
 	  "It scans strings for their ends, which in a loop takes quadratic time. Keep the length, or a pointer to the end." },
-	{ "strcmp strcmp_* strncmp* strcasecmp* memcmp memcmp_*",
+	{ "strcmp strncmp strcasecmp memcmp",
 	  "It compares strings very often, as a linear search does. Look them up in a hash table or a sorted array." },
-	{ "memcpy memcpy_* memmove memmove_* runtime.memmove runtime.concatstring*",
+	{ "memcpy memmove runtime.memmove runtime.concatstring*",
 	  "The time goes to copying memory. Pass references, and do not shift or rebuild a whole array or string for each item." },
 	{ "pthread_mutex_*lock pthread_spin_lock lll_lock_wait sync.(?Mutex).*",
 	  "The time goes to a lock. Take it less often or for less long, or give each thread its own data." },
@@ -54,6 +57,8 @@ const char *plain_frame(const char *name)
 
 	if (!tc_matches(name, "__*") || strstr(name, "::"))
 		return name;
+	if (tc_matches(name, "__str*_* __mem*_*")) /* the rest names the CPU that it is for */
+		return tc_keep(tc_between(name + 2, strchr(name + 2, '_')));
 	for (size_t i = 0; i < TC_COUNT(prefixes); i++)
 		if (tc_starts(tc_str_of(name), tc_str_of(prefixes[i])))
 			name += strlen(prefixes[i]);
@@ -73,6 +78,7 @@ const char *advice_on_frame(const char *name)
 enum frame_owner owner_of_frame(const char *name)
 {
 	return !name || tc_matches(name, nameless)		  ? NAMELESS_FRAME :
+	       tc_matches(name, starting)			  ? STARTING_FRAME :
 	       tc_matches(name, passing)			  ? PASSING_FRAME :
 	       tc_matches(name, library) || advice_on_frame(name) ? LIBRARY_FRAME :
 								    OWN_FRAME;

@@ -8,6 +8,7 @@ enum frame_owner {
 	OWN_FRAME,	/* the program's, as far as its name shows */
 	PASSING_FRAME,	/* a runtime's or library's, which may call the program back */
 	LIBRARY_FRAME,	/* the C library's or the kernel's, as is all that it calls */
+	STARTING_FRAME, /* it only starts the program or a thread */
 	NAMELESS_FRAME, /* it has no symbol */
 };
 

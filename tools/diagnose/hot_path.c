@@ -86,12 +86,13 @@ static void narrow_to(struct tree tree, const char *function)
 	}
 }
 
-/* A frame without a symbol is looked through. */
+/* Frames that only start a thread, or have no symbol, are looked through. */
 static void add_callees(struct tc_rows *callees, struct tree tree, size_t caller)
 {
 	for (size_t i = caller + 1; i < tree.nodes[caller].end;) {
 		const struct node *const node = &tree.nodes[i];
-		const bool is_named = owner_of_frame(node->row->name) != NAMELESS_FRAME;
+		const enum frame_owner owner = owner_of_frame(node->row->name);
+		const bool is_named = owner != NAMELESS_FRAME && owner != STARTING_FRAME;
 
 		if (node->row->name != tree.nodes[caller].row->name &&
 		    (is_named || node->end == i + 1))

@@ -56,13 +56,19 @@ static struct profile read_profile(struct tc_job *job, const char *measure)
 	return p;
 }
 
+/* Its stacks start with the command's name. */
+static bool is_of_perf(const struct profile *p)
+{
+	return tc_matches(p->event, "*-clock* *cycles* instructions*");
+}
+
 /* Only perf has a record for each sample. Infinite if the profile does not tell. */
 static double count_samples(const struct profile *p)
 {
 	return tc_is(p->unit, "samples")	    ? p->whole :
 	       tc_is(p->measure, "cpu-nanoseconds") ? fmax(p->whole / PPROF_PERIOD_NS, p->records) :
-	       tc_matches(p->event, "*-clock* *cycles* instructions*") ? p->records :
-									 INFINITY;
+	       is_of_perf(p)			    ? p->records :
+						      INFINITY;
 }
 
 static const char *weight_name(const struct profile *p)
@@ -92,7 +98,7 @@ static const char *callers_of(struct tc_rows path, size_t room)
 				TC_APPEND(&ends, i == kept / 2 ? "…" : names.at[i]);
 		chain = tc_join(ends, " > ");
 	}
-	return names.count ? tc_phrase(", under %s", chain) : "";
+	return names.count && strlen(chain) <= room ? tc_phrase(", under %s", chain) : "";
 }
 
 static const char *parts_of(const struct profile *p, const struct hot_path *path, double weight)
@@ -142,9 +148,47 @@ static const char *advice_on_path(const struct profile *p, const struct hot_path
 		name);
 }
 
+static const char *cure_of(const struct tc_row *frame)
+{
+	return advice_on_frame(tc_as_name(frame->name));
+}
+
+/* Whether the libraries' frames lie straight under the command, with none of the program's. */
+static bool lacks_callers(const struct profile *p, const struct hot_path *path)
+{
+	double orphaned = 0;
+
+	if (!is_of_perf(p) || path->functions.count != 1 ||
+	    tc_number(path->functions.at[0], "depth") > 0)
+		return false;
+	TC_FOR_EACH (callee, path->callees)
+		orphaned += owner_of_frame(callee->name) == OWN_FRAME ? 0 : callee->weight;
+	return 2 * orphaned > p->whole;
+}
+
+static void ask_for_callers(const struct profile *p, const struct hot_path *path,
+			    struct finding *verdict)
+{
+	const char *cure = NULL;
+
+	TC_FOR_EACH (like, tc_ranked(tc_group_by(p->frames, cure_of)))
+		cure = !cure && like->weight >= RULING_CALLEE * p->whole ? like->name : cure;
+	verdict->headline = tc_phrase(
+		"Most of %s of %s lie in libraries or the kernel, and their stacks do not name the caller.%s",
+		weight_name(p), tc_brief(path->functions.at[0]->name), parts_of(p, path, p->whole));
+	verdict->advice = tc_phrase(
+		"%s%sTo see the callers, record with perf record --call-graph dwarf, and do not strip the program's symbols.",
+		cure ? cure : "", cure ? " " : "");
+}
+
 static void name_hot_path(struct tc_job *job, const struct profile *p, struct finding *verdict)
 {
 	const struct hot_path path = find_hot_path(job, p->measure, p->whole);
+
+	if (lacks_callers(p, &path)) {
+		ask_for_callers(p, &path, verdict);
+		return;
+	}
 	const struct tc_row *const hot = path.functions.count ?
 						 path.functions.at[path.functions.count - 1] :
 						 tc_longest(p->frames);

@@ -25,7 +25,7 @@ bool storage_bound(struct diagnosis *d, struct finding *verdict)
 	/* Aggregates may be missing from the path, whose computing then has their time. */
 	const double others = time_in_other_states(d) - fmax(reading + writing - in_io, 0);
 
-	if (reading + writing <= fmax(others, in_io / 2))
+	if (verdict->run <= 0 || reading + writing <= fmax(others, in_io / 2))
 		return false;
 	const bool is_read = reading > writing;
 	const struct tc_row calls = tc_sum(is_read ? reads : writes);

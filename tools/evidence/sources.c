@@ -131,6 +131,20 @@ static void enter(struct pass *p, const struct item *span)
 	s->open[s->open_count++] = (struct open_source){ subject, span->depth };
 }
 
+/* Newer releases of clang write a header as an interval, which does not say what it lies within. */
+static bool add_interval(struct pass *p, const struct item *record)
+{
+	struct tc_interval time;
+
+	if (record->kind == TC_ASYNC && FIELD_IS(p, record, NAME, "Source") &&
+	    tc_type_of(get_json(p, record, DETAIL)) == TC_STRING && get_interval(p, record, &time))
+		table_add(p->tables,
+			  KEY(string_word(p->dictionary, TC_STR("header")),
+			      get_word(p, record, NAME), get_word(p, record, DETAIL)),
+			  &(struct entry){ .count = 1, .time = tc_length(time) });
+	return false;
+}
+
 static void end_thread(struct pass *p)
 {
 	struct state *const s = p->state;
@@ -152,7 +166,7 @@ const struct topic sources_topic = {
 	.fields = fields,
 	.tables = tables,
 	.state_size = sizeof(struct state),
-	.takes_tracks = true,
+	.record = add_interval,
 	.enter = enter,
 	.end_thread = end_thread,
 	.finish = finish,
