@@ -41,7 +41,10 @@ static const struct known_span {
 	{ NAME, "bindSourceFile", PATH, "module" },
 	{ NAME, "checkSourceFile", PATH, "module" },
 	/* rustc -Z self-profile, after crox */
-	{ CAT, "Query", QUERY_KEY, "item" },
+	{ NAME, "typeck", QUERY_KEY, "item" },
+	{ NAME, "mir_borrowck", QUERY_KEY, "item" },
+	{ NAME, "optimized_mir", QUERY_KEY, "item" },
+	{ NAME, "eval_to_allocation_raw", QUERY_KEY, "item" },
 	/* ninjatracing, and bazel --profile */
 	{ CAT, "targets", NAME, "target" },
 	{ CAT, "action processing", NAME, "target" },
