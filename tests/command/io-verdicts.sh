@@ -140,3 +140,9 @@ test_a_local_program_s_habits_are_named() {
 	calls 2000 'read(0<pipe:[5]>, "x", 1) = 1'
 	said | has '^Small reads.* 2,000 calls of read on pipe:'
 }
+
+test_files_with_unlike_names_add_up_on_the_path() {
+	ranks 1 'for (i = 0; i < 600; i++) opens(sprintf("/data/%c%c", 97 + i / 26, 97 + i % 26))'
+	gains | is 'metadata 100'
+	said | has '600 calls of open on files under /data'
+}

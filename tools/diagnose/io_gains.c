@@ -30,6 +30,27 @@ static const char *key_of(const struct tc_row *row)
 			 name);
 }
 
+/* The path may sum a call's short rows without their file and size. */
+static const char *loose_key_of(const struct tc_row *row)
+{
+	return tc_phrase("%.*s %s", TC_SHOW(tc_json(row, "op")),
+			 row->name ? tc_family_of(row->name) : "");
+}
+
+/* Where the indexes have a row's calls. */
+struct filing {
+	const char *key, *file;
+};
+
+static struct filing filing_of(struct diagnosis *d, const struct tc_row *row)
+{
+	const struct filing own = { key_of(row), tc_text(row, "file") };
+
+	return tc_find(&d->io.on_path, own.key, own.file)->members.count ?
+		       own :
+		       (struct filing){ loose_key_of(row), NULL };
+}
+
 static void index_path(struct diagnosis *d)
 {
 	struct io_indexes *const io = &d->io;
@@ -37,9 +58,15 @@ static void index_path(struct diagnosis *d)
 
 	TC_FOR_EACH (row, tc_path_work(d->job))
 		if (tc_text(row, "op") || is_on_channel(row))
-			tc_file(&io->on_path, key_of(row), tc_text(row, "file"), row);
-	TC_FOR_EACH (row, tc_evidence(d->job, "io"))
-		tc_file(&io->anywhere, key_of(row), tc_text(row, "file"), row);
+			tc_file(&io->on_path,
+				tc_text(row, "file") || is_transfer(row) ? key_of(row) :
+									   loose_key_of(row),
+				tc_text(row, "file"), row);
+	TC_FOR_EACH (row, tc_evidence(d->job, "io")) {
+		const struct filing filing = filing_of(d, row);
+
+		tc_file(&io->anywhere, filing.key, filing.file, row);
+	}
 	io->is_local = is_local(d);
 	/* Where the path cannot say which calls it has, their threads are taken to be alike. */
 	if (has_aggregates(d) || !tc_path_has_calls(d->job))
@@ -54,11 +81,12 @@ double time_on_path(struct diagnosis *d, struct tc_rows calls)
 	if (!d->io.anywhere.sums.count)
 		index_path(d);
 	TC_FOR_EACH (row, calls) {
-		const char *const key = key_of(row), *const file = tc_text(row, "file");
-		const double waited = tc_find(&d->io.on_path, key, file)->time;
-		const double all = tc_find(&d->io.anywhere, key, file)->time;
+		const struct filing filing = filing_of(d, row);
+		const double waited = tc_find(&d->io.on_path, filing.key, filing.file)->time;
+		const double all = tc_find(&d->io.anywhere, filing.key, filing.file)->time;
 
-		time += row->time * (waited > 0 && all > 0 ? waited / all : d->io.even_part);
+		time += row->time *
+			(waited > 0 && all > 0 ? fmin(waited / all, 1) : d->io.even_part);
 	}
 	return time;
 }
@@ -99,9 +127,10 @@ void cure_also(struct diagnosis *d, struct cure *cure, struct tc_rows calls, dou
 {
 	TC_FOR_EACH (row, calls) {
 		const double saved = part * time_on_path(d, only(row));
+		const struct filing filing = filing_of(d, row);
 		/* Its state, for replays: a quick call on a pipe counts as computing. */
 		const struct tc_row *const waited =
-			tc_find(&d->io.on_path, key_of(row), tc_text(row, "file"));
+			tc_find(&d->io.on_path, filing.key, filing.file);
 
 		TC_APPEND(&cure->all, row);
 		if (saved > 0)
