@@ -4,8 +4,11 @@
 #include "source.h"
 
 #define FIELD(name) tc_get(record, s->fields[name])
-/* Computing for this long is put down to the file that was read before it, as an import's is. */
+/* Computing goes to the file that was read before it, if it is long, or follows the read closely.
+ */
 #define LONG_GAP (5 * MILLISECOND)
+#define SHORT_GAP (20 * MICROSECOND)
+#define CALLS_TO_CLOSE 3
 /* A program that lives this long is something that a loop of sleeps may be waiting for. */
 #define LONG_LIFE (100 * MILLISECOND)
 /* Processes that go on for up to this many times as long as the run were only left behind. */
@@ -148,9 +151,11 @@ static int64_t close_gap(struct strace *s, struct thread *thread, struct tc_inte
 
 	if (gap > 0)
 		add_work(g, thread->strand, thread->busy_until,
-			 gap < LONG_GAP ? thread->gap :
-					  item_of(g, (struct item){ .file = thread->last_read,
-								    .state = COMPUTING }));
+			 gap < LONG_GAP && (gap < SHORT_GAP ||
+					    thread->calls_since_read > CALLS_TO_CLOSE) ?
+				 thread->gap :
+				 item_of(g, (struct item){ .file = thread->last_read,
+							   .state = COMPUTING }));
 	if (thread->was_trivial && gap >= 0)
 		count_cost(s->gap_costs, gap);
 	next.start = TC_MAX(next.start, thread->busy_until);
@@ -163,7 +168,7 @@ static int64_t close_gap(struct strace *s, struct thread *thread, struct tc_inte
 	return next.start;
 }
 
-/* A script sleeps by starting a program, and fails to connect by starting another. */
+/* A script sleeps by starting a program, and makes its tries by starting others. */
 static void tell_parent(struct strace *s, struct thread *thread, struct call *call)
 {
 	struct thread *const parent = relative(s, thread, thread->ppid);
@@ -174,7 +179,7 @@ static void tell_parent(struct strace *s, struct thread *thread, struct call *ca
 	    s->graph->programs[program_of(s, thread)].name == s->sleep_program) {
 		explain_sleep(parent, &call->item);
 		add_nap(s, parent, call->time, call->item);
-	} else if (call->role == CONNECTS) {
+	} else if (call->role != SLEEPS) {
 		parent->tried = thread->tried;
 	}
 }
@@ -191,10 +196,15 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 	thread->was_trivial = call->role == TRIVIAL;
 	if (thread->was_trivial)
 		count_cost(s->call_costs, tc_length(call->time));
-	if (call->item.size_bits && !call->is_channel && TC_IS(FIELD(OP), "\"read\""))
+	if (call->item.size_bits && !call->is_channel && TC_IS(FIELD(OP), "\"read\"")) {
 		thread->last_read = call->item.file;
+		thread->calls_since_read = 0;
+	} else {
+		thread->calls_since_read += thread->calls_since_read <= CALLS_TO_CLOSE;
+	}
 	follow_edges(s, thread, call);
-	if (call->role == SLEEPS || call->role == CONNECTS)
+	if (call->role == SLEEPS || call->role == CONNECTS || TC_IS(call->error, "EEXIST") ||
+	    (call->role == LOCKS && call->error.size))
 		tell_parent(s, thread, call);
 	add_work(g, thread->strand, call->time.start, item_of(g, call->item));
 	if (call->command && call->role == EXECUTES)

@@ -83,6 +83,7 @@ struct thread {
 	int64_t busy_until, polled_until;
 	bool was_trivial; /* its latest call */
 	word last_read, locked;
+	uint32_t calls_since_read;
 	struct vain_try {
 		word file, peer, error;
 	} tried; /* what it has asked for in vain since its last sleep */
@@ -119,11 +120,12 @@ struct futex_users {
 	X(NAME, "name")                                                                            \
 	X(CAT, "cat")                                                                              \
 	X(CPU, "cpu")                                                                              \
-	X(SOURCE, "source") X(RANK, "rank") X(PID, "pid") X(TID, "tid") X(PROCESS, "process")      \
-		X(COMMAND, "command") X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op")             \
-			X(SIZE, "size") X(ERROR, "error") X(UNFINISHED, "unfinished")              \
-				X(PPID, "args.ppid") X(RESULT, "args.ret") X(FD, "args.fd")        \
-					X(ACTION, "args.action") X(ADDRESS, "args.address")        \
+	X(SOURCE, "source")                                                                        \
+	X(RANK, "rank") X(PID, "pid") X(TID, "tid") X(PROCESS, "process") X(COMMAND, "command")    \
+		X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op") X(SIZE, "size") X(ERROR, "error") \
+			X(UNFINISHED, "unfinished") X(PPID, "args.ppid") X(RESULT, "args.ret")     \
+				X(FD, "args.fd") X(ACTION, "args.action")                          \
+					X(ADDRESS, "args.address")                                 \
 						X(SHARED_ADDRESS, "args.shared_address")           \
 							X(CHILD, "args.child")                     \
 								X(LOCAL, "args.local")

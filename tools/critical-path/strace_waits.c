@@ -153,6 +153,8 @@ void follow_look_up(struct strace *s, struct thread *thread, const struct call *
 
 	if (TC_IS(call->error, "ENOENT"))
 		count_miss(thread, file, call);
+	else if (TC_IS(call->error, "EEXIST"))
+		thread->tried = (struct vain_try){ call->item.file, .error = call->item.error };
 	if (call->error.size || !file->was_missed)
 		return;
 	if (TC_IS(call->action, "create")) {

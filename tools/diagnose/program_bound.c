@@ -5,7 +5,7 @@ static bool computes(struct diagnosis *d, struct finding *verdict)
 {
 	const struct tc_row *const all = tc_longest(leads_of(d, "program")),
 				   *const one = tc_longest(leads_of(d, "command"));
-	const bool is_one = 2 * one->time > all->time;
+	const bool is_one = 2 * one->time > all->time && 2 * gain_of(one) >= gain_of(all);
 	const struct tc_row *const lead = is_one ? one : all;
 	const char *const command = named_fact(lead, "command");
 	const double at_a_time = fact(all, "lives") / (tc_sum(tc_path(d->job)).time);

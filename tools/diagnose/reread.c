@@ -48,7 +48,7 @@ static void describe(struct diagnosis *d, struct finding *finding, struct tc_row
 	if (!is_by_all)
 		finding->advice =
 			is_local(d) ?
-				"Read the data once and keep it in memory, instead of reading it again each time." :
+				"Read the data once and keep the result in memory, instead of reading it again each time. If a database scans it for each query, add an index." :
 				"Read the data once and keep it in memory, instead of reading it again each time. If it is too large, cache it on the node.";
 	else if (is_local(d))
 		finding->advice =
@@ -56,6 +56,25 @@ static void describe(struct diagnosis *d, struct finding *finding, struct tc_row
 	else
 		finding->advice =
 			"Let each rank read only its own part; or read the data once, on one rank, and broadcast it.";
+}
+
+/* Nor need it be parsed or scanned again. Gives the path's time for that. */
+static double cure_processing(struct diagnosis *d, struct cure *cure)
+{
+	const struct tc_rows computing = tc_group(
+		tc_having(tc_having(tc_path_work(d->job), "state", "computing"), "op", NULL),
+		"file");
+	double time = 0;
+
+	TC_FOR_EACH (file, tc_group(cure->calls, "file")) {
+		const struct tc_row *const work = tc_named(computing, file->name);
+
+		if (work) {
+			tc_add_copy(&cure->saved, *work)->time *= share_again(d, file->name);
+			time += work->time;
+		}
+	}
+	return time;
 }
 
 static void check(struct diagnosis *d)
@@ -74,13 +93,14 @@ static void check(struct diagnosis *d)
 			cure_calls(d, &cure, file->members, share_again(d, file->name));
 	/* What is not read again need not be opened again either. */
 	TC_FOR_EACH (file, tc_group(cure.calls, "file"))
-
 		cure_also(d, &cure, calls_on(d, file->name, "metadata").members,
 			  share_again(d, file->name));
+	const double processing = cure_processing(d, &cure);
 	struct finding *const finding = add_io_finding(d, &cure, is_transfer);
 
 	if (!finding)
 		return;
+	finding->explains += processing;
 	describe(d, finding, cure.calls);
 	blame_file(d, finding, cure.calls, "op == \"read\"" OF_FILES, "name", "dur,size");
 }

@@ -20,14 +20,15 @@ static const char *sleeper_of(struct tc_row sleeps)
 								       command);
 }
 
-/* The rule serial has them then, and says that they sleep. */
-static bool is_in_serial_jobs(struct diagnosis *d, double time)
+/* Jobs that run in turn, or hold a pipe open, are the cause even if all they do is sleep. */
+static bool is_in_jobs(struct diagnosis *d, double time)
 {
+	double sleeping = tc_total(leads_of(d, "held-pipe"), "gain");
+
 	TC_FOR_EACH (finding, d->findings)
-		if (tc_is(finding->rule->name, "serial") && finding->cost > 0.9 * time &&
-		    2 * fact(tc_longest(leads_of(d, "long-jobs")), "sleeping") > time)
-			return true;
-	return false;
+		if (tc_is(finding->rule->name, "serial"))
+			sleeping += fact(tc_longest(leads_of(d, "long-jobs")), "sleeping");
+	return sleeping > 0.9 * time;
 }
 
 static struct finding *add_timer_finding(struct diagnosis *d, const char *state,
@@ -41,7 +42,7 @@ static struct finding *add_timer_finding(struct diagnosis *d, const char *state,
 	/* The odd wait of another program would only spoil the count. */
 	*waits = program->time > 0.9 * waits->time ? *program : *waits;
 	struct finding *const finding =
-		is_under_lock(d, waits->time) || is_in_serial_jobs(d, waits->time) ?
+		is_under_lock(d, waits->time) || is_in_jobs(d, waits->time) ?
 			NULL :
 			add_path_finding(d, waits->time, tc_path_gain(d->job, waits->members),
 					 where_is("state", state), "command,name");
@@ -78,7 +79,13 @@ static void check_sleeps(struct diagnosis *d)
 		finding->advice =
 			"See why the connection fails, or the peer is late. Then back off for less time between retries, or give up sooner.";
 	} else if (file) {
-		why = tc_phrase(", and polls for %s, which is not ready", file);
+		why = tc_phrase(
+			tc_is(usual(sleeps, "error"), "ENOENT") ?
+				", and polls for %s, which is not there yet" :
+			tc_is(usual(sleeps, "error"), "EEXIST") ?
+				", and retries making %s, a lock that another process holds or has left" :
+				", and polls %s, which is busy or locked",
+			file);
 	} else if (tc_is(usual(sleeps, "error"), "WNOHANG")) {
 		why = ", and polls for a child that does not exit";
 		finding->advice =

@@ -1,0 +1,277 @@
+# shellcheck shell=bash
+# tc-critical-path on logs of strace, and the verdicts that rest on it.
+
+# at TID MILLISECONDS 'CALL = RESULT' [MILLISECONDS]: a line of a log.
+at() {
+	printf '%d %d.%03d000 %s' "$1" $((100 + $2 / 1000)) $(($2 % 1000)) "$3"
+	[[ ! ${4:-} ]] || printf ' <%d.%03d000>' $(($4 / 1000)) $(($4 % 1000))
+	echo
+}
+
+# starts PARENT CHILD MILLISECONDS PROGRAM [FILE]: the child runs from 2 ms later.
+starts() {
+	at "$1" "$3" "clone(child_stack=NULL, flags=SIGCHLD) = $2" 0
+	at "$2" $(($3 + 1)) "execve(\"/bin/$4\", [\"$4\", \"--key=hunter2\", \"${5:-hunter2}\"], 0x7f /* 1 var */) = 0" 0
+	[[ ! ${5:-} ]] || at "$2" $(($3 + 2)) "openat(AT_FDCWD</w>, \"$5\", O_RDONLY) = 3</w/$5>" 0
+}
+
+begins() {
+	at 1 0 "execve(\"/bin/$1\", [\"$1\"], 0x7f /* 1 var */) = 0" 0
+}
+
+exits() {
+	at "$1" "$2" 'exit_group(0) = ?'
+	at "$1" "$2" '+++ exited with 0 +++'
+}
+
+# reaps PARENT CHILD FROM UNTIL
+reaps() {
+	at "$1" "$3" "wait4(-1, NULL, 0, NULL) = $2" $(($4 - $3))
+}
+
+thread() {
+	at 1 "$2" "clone(child_stack=0x7f, flags=CLONE_VM|CLONE_FILES|CLONE_THREAD) = $1" 0
+}
+
+connects() {
+	at "$1" "$2" 'connect(3<socket:[5]>, {sa_family=AF_INET, sin_port=htons(80), sin_addr=inet_addr("127.0.0.1")}, 16) = '"${3:-0}" 0
+}
+
+# path_by KEYS [OPTION]...: the milliseconds of the log's path by those keys, where they are 10 or more.
+path_by() {
+	tc-strace-parse log | quietly tc-critical-path "${@:2}" | tc-groupby --keys "$1" --stats sum |
+		jq -r --arg keys "$1" 'select(.dur_sum >= 10000) | [.[($keys / ",")[]], (.dur_sum / 10000 | round) * 10] | map(tostring) | join(" ")'
+}
+
+# verdict: its rule or bound, its gain in tenths of the run, and its message.
+verdict() {
+	quietly tc-analyse --quiet --dir out log
+	jq -r 'select(.kind == "verdict") | "\(.rule // .bound) \(.gain_share * 10 | round) \(.message) \(.advice)"' out/findings.ndjson
+}
+
+two_jobs() {
+	begins make
+	starts 1 2 1 cc big.c
+	starts 1 3 5 lint
+	exits 3 400
+	reaps 1 3 10 401
+	exits 2 1000
+	reaps 1 2 402 1001
+	exits 1 1002
+}
+
+test_the_path_goes_through_the_child_that_ends_last_and_covers_the_run() {
+	two_jobs >log
+	path_by command,state | is 'cc big.c computing 1000'
+	tc-strace-parse log | tc-critical-path >path
+	jq -s '(map(.dur) | add), ([.[:-1], .[1:]] | transpose | all(.[0].ts + .[0].dur == .[1].ts))' path | is 1002000 true
+	jq -sc 'max_by(.dur).stack' path | is '["make","cc big.c"]'
+}
+
+test_a_gain_ends_where_another_chain_is_the_longest() {
+	two_jobs >log
+	path_by command --shorten 'command ~ "^cc"' | is 'lint 400'
+	path_by command --shorten 'command ~ "^cc"' --by 25% | is 'cc big.c 750'
+	path_by command --shorten 'command == "lint"' | is 'cc big.c 1000'
+	verdict | has '^program 6 cc big.c computes for .* Other work beside it'
+	tc-strace-parse log | tc-critical-path --shorten 'name == "none"' 2>&1 >/dev/null | has 'no work matches'
+	fails 2 'not by ts or dur' tc-critical-path --shorten 'dur > 1ms' /dev/null
+	fails 2 'column 6' tc-critical-path --shorten 'name )' /dev/null
+}
+
+test_no_argument_but_an_opened_file_is_written() {
+	two_jobs >log
+	tc-analyse --dir out log >said
+	tc-strace-parse log | cat - said out/*.* >all
+	has 'cc big.c' <all
+	lacks hunter2 <all
+}
+
+test_a_small_budget_gives_the_same_path() {
+	awk 'BEGIN { for (i = 0; i < 30000; i++) printf "1 %.6f read(3</a>, \"x\", 1) = 1 <0.000010>\n", 100 + i / 10000 }' | tc-strace-parse >records
+	tc-critical-path records >path
+	wc -l <path | is 59999
+	tc-critical-path --memory 64K records | cmp - path
+}
+
+test_a_poll_waits_for_whoever_writes_what_is_then_read() {
+	{
+		begins node
+		starts 1 2 1 work
+		at 1 5 'epoll_wait(4, [], 1, 300) = 0' 300
+		at 2 500 'write(1<pipe:[9]>, "x", 1) = 1' 0
+		at 1 305 'epoll_wait(4, [{events=EPOLLIN}], 1, 300) = 1' 196
+		at 1 501 'read(5<pipe:[9]>, "x", 9) = 1' 1
+		exits 2 502
+		exits 1 503
+	} >log
+	path_by command,state | is 'work computing 500'
+}
+
+test_sleeps_that_poll_for_a_child_are_not_the_cause() {
+	{
+		begins watch
+		starts 1 2 1 work
+		for time in 5 105 205 305; do at 1 $time 'nanosleep({tv_sec=0, tv_nsec=99000000}, NULL) = 0' 99; done
+		exits 2 380
+		exits 1 405
+	} >log
+	path_by command,state | is 'watch sleep 20' 'work computing 380'
+}
+
+test_what_is_killed_or_left_behind_is_not_the_cause() {
+	{
+		begins job
+		starts 1 2 1 logger
+		starts 1 3 4 ticker
+		at 1 8 'nanosleep({tv_sec=1, tv_nsec=0}, NULL) = 0' 1000
+		at 1 1009 'kill(2, SIGTERM) = 0' 0
+		at 2 1010 '+++ killed by SIGTERM +++'
+		reaps 1 2 1009 1011
+		exits 1 1012
+		exits 3 1212
+	} >log
+	path_by name | is '(processes left running) 200' 'job 10' 'nanosleep 1000'
+	verdict | has '^sleep 10 job sleeps once'
+}
+
+test_a_restarted_futex_is_woken_and_a_chance_wait_is_not_followed() {
+	{
+		begins app
+		thread 2 1
+		thread 3 2
+		at 2 3 'getpid() = 1' 0
+		at 3 3 'nanosleep({tv_sec=1, tv_nsec=0}, NULL) = 0' 900
+		at 1 4 'futex(0x10, FUTEX_WAIT_PRIVATE, 0, {tv_sec=9}) = ? ERESTART_RESTARTBLOCK (Interrupted by signal)' 300
+		at 2 400 'futex(0x10, FUTEX_WAKE_PRIVATE, 1) = 1' 0
+		at 1 304 'restart_syscall(<... resuming interrupted futex ...>) = 0' 97
+		at 3 903 'futex(0x20, FUTEX_WAKE_PRIVATE, 1) = 1' 0
+		at 1 902 'futex(0x20, FUTEX_WAIT_PRIVATE, 2, NULL) = 0' 2
+		exits 1 905
+	} >log
+	path_by tid,state | is '1 computing 500' '2 computing 400'
+}
+
+test_jobs_in_turn_are_serial_and_jobs_side_by_side_are_not() {
+	{
+		begins make
+		for job in 2 3 4 5 6; do
+			starts 1 $job $((job * 200 - 399)) cc "f$job.c"
+			exits $job $((job * 200 - 201))
+			reaps 1 $job $((job * 200 - 390)) $((job * 200 - 200))
+		done
+		exits 1 1001
+	} >log
+	verdict | has '^serial 8 make runs cc 5 times, one after another, from cc f2.c to cc f6.c.* make -j'
+	{
+		begins make
+		for job in 2 3 4; do starts 1 $job $job cc "f$job.c"; done
+		for job in 2 3 4; do exits $job $((job + 500)) && reaps 1 $job $((job == 2 ? 9 : job + 500)) $((job + 501)); done
+		exits 1 510
+	} >log
+	verdict | has '^program 10 cc computes .* in 3 runs'
+}
+
+test_many_starts_and_one_slow_job() {
+	{
+		begins sh
+		for job in $(seq 2 41); do
+			starts 1 "$job" $((job * 10 - 19)) cut
+			exits "$job" $((job * 10 - 11))
+			reaps 1 "$job" $((job * 10 - 18)) $((job * 10 - 10))
+		done
+		exits 1 401
+	} >log
+	verdict | has '^many-starts 9 sh starts cut 40 times'
+	{
+		begins make
+		for job in 2 3 4; do starts 1 $job $job cc1 "f$job.c"; done
+		exits 3 100 && reaps 1 3 9 101
+		exits 4 102 && reaps 1 4 101 103
+		exits 2 1000 && reaps 1 2 103 1001
+		exits 1 1002
+	} >log
+	verdict | has '^slow-job 9 cc1 f2.c computes .* after the others are done'
+}
+
+test_a_background_process_that_holds_a_pipe_is_named() {
+	{
+		begins sh
+		starts 1 2 1 launch
+		starts 2 3 4 agent
+		exits 2 8
+		exits 3 1000
+		at 1 3 'read(3<pipe:[7]>, "", 9) = 0' 998
+		exits 1 1002
+	} >log
+	verdict | has '^slow-job 10 sh waits for the end of a pipe that agent'
+}
+
+# requests COUNT WRITES MILLISECONDS
+requests() {
+	local time write
+	begins client
+	connects 1 1
+	for time in $(seq 2 $(($3 + 1)) $(($1 * ($3 + 1)))); do
+		for ((write = 0; write < $2; write++)); do at 1 "$time" 'sendto(3<socket:[5]>, "hunter2", 7, 0, NULL, 0) = 7' 0; done
+		at 1 "$time" 'recvfrom(3<socket:[5]>, "y", 9, 0, NULL, NULL) = 1' "$3"
+	done
+}
+
+test_requests_in_turn_and_nagles_algorithm() {
+	requests 20 1 40 >log
+	verdict | has '^round-trips 9 client makes 20 requests to 127.0.0.1:80 one after another'
+	requests 20 2 40 >log
+	verdict | has "^round-trips 10 .*Nagle.*TCP_NODELAY"
+	requests 1 1 900 >log
+	verdict | has '^program 10 client waits in recvfrom for 127.0.0.1:80, outside the trace'
+}
+
+test_timeouts_retries_and_a_slow_connect_name_the_peer() {
+	{
+		requests 0 0 0
+		at 1 2 'sendto(3<socket:[5]>, "x", 1, 0, NULL, 0) = 1' 0
+		at 1 3 'poll([{fd=3<socket:[5]>, events=POLLIN}], 1, 900) = 0 (Timeout)' 900
+	} >log
+	verdict | has '^timeout 10 client waits in poll once until it times out, with no answer from 127.0.0.1:80'
+	{
+		begins client
+		for time in 1 302 603; do
+			connects 1 $time '-1 ECONNREFUSED (Connection refused)'
+			at 1 $time 'nanosleep({tv_sec=0, tv_nsec=300000000}, NULL) = 0' 300
+		done
+	} >log
+	verdict | has '^sleep 10 client sleeps 3 times, and retries 127.0.0.1:80'
+	{
+		begins client
+		connects 1 1 '-1 EINPROGRESS (Operation now in progress)'
+		at 1 2 'poll([{fd=3<socket:[5]>, events=POLLOUT}], 1, 200) = 0 (Timeout)' 200
+		at 1 202 'poll([{fd=3<socket:[5]>, events=POLLOUT}], 1, 900) = 1 ([{fd=3, revents=POLLOUT}])' 800
+	} >log
+	verdict | has '^program 10 client waits in connect for 127.0.0.1:80'
+}
+
+test_a_mutex_a_file_lock_and_a_fifo() {
+	{
+		begins app
+		thread 2 1
+		for turn in $(seq 0 19); do
+			at $((turn % 2 + 1)) $((turn * 50 + 52)) 'futex(0x10, FUTEX_WAKE_PRIVATE, 1) = 1' 0
+			at $((2 - turn % 2)) $((turn * 50 + 3)) 'futex(0x10, FUTEX_WAIT_PRIVATE, 2, NULL) = 0' 50
+		done
+		exits 1 1004
+	} >log
+	verdict | has '^lock 5 2 threads of app contend for one lock'
+	{ begins app && at 1 1 'flock(3</w/a.lock>, LOCK_EX) = 0' 900; } >log
+	verdict | has '^lock 10 app waits in flock for the lock on /w/a.lock, which a process outside'
+	{ begins app && at 1 1 'openat(AT_FDCWD</w>, "ready", O_RDONLY) = 3</w/ready>' 900; } >log
+	verdict | has '^program 10 app blocks in openat of /w/ready.*FIFO'
+}
+
+test_the_tracers_own_cost_is_taken_out_before_ranking() {
+	awk 'BEGIN {
+		for (i = 0; i < 20000; i++) printf "1 %.6f %s <0.000015>\n", 100 + i * 0.00004, i % 10 ? "write(1</log>, \"x\", 1) = 1" : "getpid() = 1"
+		print "1 100.800000 nanosleep({tv_sec=0, tv_nsec=200000000}, NULL) = 0 <0.200000>" }' >log
+	verdict | has '^sleep 9 '
+	jq -s 'map(.dur_sum) | add' out/path.ndjson | is 1000000
+}
