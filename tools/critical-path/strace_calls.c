@@ -7,11 +7,11 @@
 
 static const char *const names_by_role[] = {
 	[TRIVIAL] =
-		"getpid gettid getppid getuid geteuid getgid getegid rt_sigaction rt_sigprocmask "
-		"arch_prctl set_tid_address set_robust_list rseq prlimit64 sigaltstack umask",
+		("getpid gettid getppid getuid geteuid getgid getegid rt_sigaction rt_sigprocmask "
+		 "arch_prctl set_tid_address set_robust_list rseq prlimit64 sigaltstack umask"),
 	[SLEEPS] = "nanosleep clock_nanosleep clock_nanosleep_time64 restart_syscall",
-	[POLLS] = "poll ppoll ppoll_time64 select _newselect pselect6 pselect6_time64 epoll_wait "
-		  "epoll_pwait epoll_pwait2",
+	[POLLS] = ("poll ppoll ppoll_time64 select _newselect pselect6 pselect6_time64 epoll_wait "
+		   "epoll_pwait epoll_pwait2"),
 	[PAUSES] = "pause sigsuspend rt_sigsuspend rt_sigtimedwait",
 	[WAITS_UNSEEN] = "semop semtimedop msgrcv mq_timedreceive futex_waitv",
 	[USES_FUTEX] = "futex futex_time64",

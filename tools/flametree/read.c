@@ -15,7 +15,7 @@ struct reader {
 	struct profile *profile;
 	struct nesting nesting;
 	tc_field stack, name, value, unit, event, self, total, calls;
-	tc_field event_id, parent_id, depth, self_time;
+	tc_field event_id, parent_id, depth, self_time, state;
 	struct tc_buf scratch, family;
 	struct tc_buf last_event, event_name; /* of the samples, as JSON and as text */
 
@@ -221,6 +221,18 @@ static enum tc_kind kind_of(const struct reader *r, const struct tc_record *reco
 					      TC_PLAIN;
 }
 
+/* Of the async intervals, only the pieces of a critical path have both a state and a stack. */
+static void read_piece(struct reader *r, const struct tc_record *record)
+{
+	struct tc_interval time;
+
+	if (!tc_has(record, r->state) || !tc_has(record, r->stack))
+		r->pathless++;
+	else if (use_unit(r, TC_STR("us")) &&
+		 tc_need_interval(r->tool, record, &time.start, &time.end))
+		add_stack(r, record, (tc_wide)tc_length(time) * WEIGHT_PER_NS, 0);
+}
+
 static void read_record(struct reader *r, const struct tc_record *record)
 {
 	switch (kind_of(r, record)) {
@@ -238,6 +250,9 @@ static void read_record(struct reader *r, const struct tc_record *record)
 		break;
 	case TC_PLAIN:
 		r->unknown++;
+		break;
+	case TC_ASYNC:
+		read_piece(r, record);
 		break;
 	default:
 		r->pathless++;
@@ -284,6 +299,7 @@ bool read_profile(struct tc_tool *t, struct profile *profile)
 	r.parent_id = tc_want(t, "parent_id");
 	r.depth = tc_want(t, "depth");
 	r.self_time = tc_want(t, "self_time");
+	r.state = tc_want(t, "state");
 	while (tc_next(t, &record))
 		read_record(&r, &record);
 	if (finish_nesting(&r.nesting))
