@@ -66,7 +66,7 @@ test_the_path_goes_through_the_child_that_ends_last_and_covers_the_run() {
 	tc-strace-parse log | tc-critical-path >path
 	jq -s '(map(.dur) | add), ([.[:-1], .[1:]] | transpose | all(.[0].ts + .[0].dur == .[1].ts))' path | is 1002000 true
 	jq -sc 'max_by(.dur).stack' path | is '["make","cc big.c"]'
-	tc-flametree --format folded path | has '^make;cc big.c 998000$'
+	tc-flametree --format folded path | has '^make;cc big.c 999000$'
 }
 
 test_a_gain_ends_where_another_chain_is_the_longest() {

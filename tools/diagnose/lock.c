@@ -71,7 +71,7 @@ static void check_outside_holder(struct diagnosis *d)
 		return;
 	finding->headline = tc_phrase(
 		"%s waits in %s for the lock on %s, which a process outside the trace holds: %s.",
-		tc_as_name(tc_text(waits, "command")), tc_as_name(waits->longest->name),
+		command_of(waits), tc_as_name(waits->longest->name),
 		waits->name ? tc_as_name(tc_real_name(waits, "file")) : "a file",
 		time_and_share(d, waits->time));
 	finding->advice =

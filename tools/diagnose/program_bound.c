@@ -51,7 +51,7 @@ static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct 
 
 	verdict->headline =
 		tc_phrase("%s waits in %s for %s, outside the trace, to %s: %s, in %s.",
-			  tc_as_name(tc_text(waits, "command")), tc_as_name(call),
+			  command_of(waits), tc_as_name(call),
 			  is_local ? tc_phrase("the other end of %s", tc_as_name(waits->name)) :
 				     tc_as_name(waits->name),
 			  sends			 ? "take its output" :
@@ -67,9 +67,8 @@ static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct 
 			"The server is slow to accept: its listen queue may be full, or a firewall may drop the first packets, which are sent again after a second.";
 	if (opens) {
 		verdict->headline =
-			tc_phrase("%s blocks in %s of %s: it waits for %s.",
-				  tc_as_name(tc_text(waits, "command")), call,
-				  tc_as_name(waits->name), time_and_share(d, waits->time));
+			tc_phrase("%s blocks in %s of %s: it waits for %s.", command_of(waits),
+				  call, tc_as_name(waits->name), time_and_share(d, waits->time));
 		verdict->advice =
 			"If that is a FIFO, or named pipe, its other end is opened late, outside the trace. Otherwise its file system stalls, or another process has a lease on it.";
 	}
@@ -83,12 +82,11 @@ static void waits_unseen(struct diagnosis *d, struct finding *verdict, struct tc
 	const bool is_for_child =
 		waits->name && (strstr(waits->name, "wait4") || strstr(waits->name, "waitid") ||
 				strstr(waits->name, "waitpid"));
-	const char *const command = tc_text(waits, "command");
 
-	verdict->headline = tc_phrase(
-		"%s waits in %s for %s that the log does not show: %s.",
-		command ? tc_as_name(command) : "The program", tc_as_name(waits->name),
-		is_for_child ? "a child" : "a thread or an event", time_and_share(d, waits->time));
+	verdict->headline = tc_phrase("%s waits in %s for %s that the log does not show: %s.",
+				      command_of(waits), tc_as_name(waits->name),
+				      is_for_child ? "a child" : "a thread or an event",
+				      time_and_share(d, waits->time));
 	verdict->advice =
 		"Record again with strace -f, which follows children and threads, and without leaving out the calls that read, write and wake.";
 	verdict->explains = waits->time;
@@ -100,9 +98,8 @@ static void waits_for_file(struct diagnosis *d, struct finding *verdict, struct 
 	const struct tc_row *const file = tc_longest(tc_group(calls->members, "file"));
 
 	verdict->headline = tc_phrase(
-		"%s spends %s, in %s of %s%s.", tc_as_name(tc_text(calls, "command")),
-		time_and_share(d, calls->time), tc_counted(calls->count, "call"),
-		tc_as_name(calls->name),
+		"%s spends %s, in %s of %s%s.", command_of(calls), time_and_share(d, calls->time),
+		tc_counted(calls->count, "call"), tc_as_name(calls->name),
 		file->name ? tc_phrase(", most on %s", tc_as_name(tc_real_name(file, "file"))) :
 			     "");
 	verdict->advice =

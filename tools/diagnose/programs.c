@@ -33,6 +33,11 @@ bool has_fact(const struct tc_row *lead, const char *name)
 	return tc_json(tc_object(lead, "facts"), name).size;
 }
 
+const char *command_of(const struct tc_row *row)
+{
+	return tc_text(row, "command") ? tc_as_name(tc_text(row, "command")) : "The program";
+}
+
 bool is_run_of(const char *command, const char *program)
 {
 	if (!command || strncmp(command, program, strlen(program)) != 0)

@@ -13,6 +13,8 @@ double fact(const struct tc_row *lead, const char *name);
 /* A fact that is a name, fit to be shown. */
 const char *named_fact(const struct tc_row *lead, const char *name);
 bool has_fact(const struct tc_row *lead, const char *name);
+/* The command of a row of the path, fit to start a sentence. */
+const char *command_of(const struct tc_row *row);
 /* Whether the command is a run of that program, in any version: "python3 a.py" is one of "python".
  */
 bool is_run_of(const char *command, const char *program);

@@ -14,10 +14,10 @@ static const char *usual(struct tc_row all, const char *field)
 static const char *sleeper_of(struct tc_row sleeps)
 {
 	const struct tc_texts stack = tc_items(sleeps.longest, "stack");
-	const char *const command = tc_text(sleeps.longest, "command");
 
-	return tc_as_name(tc_is(command, "sleep") && stack.count > 2 ? stack.at[stack.count - 3] :
-								       command);
+	return tc_is(tc_text(sleeps.longest, "command"), "sleep") && stack.count > 2 ?
+		       tc_as_name(stack.at[stack.count - 3]) :
+		       command_of(sleeps.longest);
 }
 
 /* Jobs that run in turn, or hold a pipe open, are the cause even if all they do is sleep. */
