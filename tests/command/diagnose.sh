@@ -44,9 +44,9 @@ test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 	for seed in 1 22 333; do
 		findings seed=$seed ranks=$((3 + seed % 5)) | is
 	done
-	tc-diagnose --fail --notes out | tc-where -q 'kind != "verdict"' | row rule | is regression launch gpu-idle gpu-communication serial many-starts slow-job sleep timeout round-trips lock \
+	tc-diagnose --fail --notes out | tc-where -q 'kind != "verdict"' | row rule | is regression launch gpu-idle gpu-communication many-starts slow-job sleep timeout round-trips lock \
 			look-ups iowait jank
-	tc-diagnose --format text out | sed -n '/^No findings/,$p' | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: straggler, slow-step, metadata, sync, reread, small-io, random-io.'
+	tc-diagnose --format text out | sed -n '/^No findings/,$p' | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: serial, straggler, checkpoint, data-loader, small-messages, slow-step, metadata, sync, reread, small-io, random-io.'
 }
 
 test_metadata() {
@@ -78,7 +78,7 @@ test_the_straggler_is_named_and_not_those_that_wait_for_it() {
 	for rank in 0 4; do
 		findings ranks=5 slow_rank=$rank seed=$((rank + 7)) | row rule rank because | is "straggler $rank solve"
 	done
-	findings ranks=2 slow_rank=1 | is
+	findings ranks=2 slow_rank=1 | row rule rank | is 'straggler 1'
 }
 
 test_a_slow_node_with_half_of_the_ranks_is_one_finding() {
@@ -88,7 +88,7 @@ test_a_slow_node_with_half_of_the_ranks_is_one_finding() {
 	done
 	verdict >found
 	row rule processes host because cost <found | is 'straggler 3 n1 solve 120000'
-	row message <found | has 'ranks 3, 4 and 5 on n1 each spend 80.0 ms'
+	row message <found | has 'rank 3, rank 4 and rank 5 on n1: the slowest spends 80.0 ms'
 }
 
 test_where_only_waits_are_traced_the_one_that_waits_least_is_the_straggler() {
@@ -107,7 +107,7 @@ test_no_straggler_among_those_that_share_out_the_same_work_otherwise() {
 		nested $pid main@ "disk/load:$((pid == 1 ? 50000 : 10000))" "cpu/solve:$((pid == 1 ? 50000 : 90000))" end >t/$pid.pfw
 	done
 	verdict | is
-	tc-diagnose --format text out | has 'what was checked: straggler'
+	tc-diagnose --format text out | has 'what was checked:.* straggler'
 }
 
 test_a_straggler_s_work_is_named_though_the_others_wait_on_a_second_thread() {

@@ -60,6 +60,11 @@ struct waits find_waits(struct diagnosis *d, struct tc_job *job);
 /* Communication that no compute hides, less what stragglers and the profiler's start explain. */
 double exposed_communication(struct tc_job *job, const struct waits *waits);
 
+/* gpu_lateness.c */
+
+/* Adds to a finding of the rule straggler the cause, the advice and the command. */
+void explain_late_gpu(struct diagnosis *d, struct finding *finding, const struct waits *waits);
+
 /* gpu_regression.c */
 
 /* False unless both runs are of GPUs. If they are, their functions should not be compared. */

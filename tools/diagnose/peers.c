@@ -1,5 +1,9 @@
 #include "peers.h"
 
+#include "diagnose/lib/phases.h"
+
+#include <math.h>
+
 /*
  * The share of each one's time that two peers must spend in the same outermost calls. Ranks need
  * less, since they are known to belong together.
@@ -14,6 +18,8 @@
 #define TRIED_LEADERS 4
 /* Processes without ranks are peers only if this share of them runs at one moment. */
 #define SIDE_BY_SIDE 0.75
+#define FEWEST_UNRANKED 3
+#define LITTLE 0.1 /* of the lead's work, or of its wall time */
 
 struct rank_owner {
 	const struct tc_process *process;
@@ -130,17 +136,146 @@ static struct tc_rows side_by_side(struct search *s, struct tc_rows alike)
 					 1);
 }
 
-struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes)
+/* A sum for each set of processes that are peers. */
+static struct tc_rows find_sets(struct tc_job *job)
 {
 	struct search s = { .job = job };
 	struct tc_index sets = { 0 };
 	struct tc_rows peers = { 0 };
 
 	find_owners(&s);
-	TC_FOR_EACH (row, processes)
-		tc_file(&sets, NULL, leader_of(&s, row->process), row);
+	/* The host's time says nothing of a process that drives a GPU, as it runs ahead. */
+	TC_FOR_EACH (row, job->processes)
+		if (!row->process->drives_gpu)
+			tc_file(&sets, NULL, leader_of(&s, row->process), row);
 	TC_FOR_EACH (set, sets.sums)
 		tc_add_copy(&peers, tc_sum(side_by_side(&s, set->members)));
 	TC_MAP_FREE(&s.owners);
 	return peers;
+}
+
+static const struct tc_row *process_as_peer(struct tc_job *job, const struct tc_row *process)
+{
+	struct tc_row peer = { .process = process->process };
+
+	TC_FOR_EACH (row,
+		     tc_evidence_of(job, job->has_evidence ? "function" : "layer", peer.process))
+		if (!tc_waits(job, row))
+			peer.time += tc_add_copy(&peer.members, *row)->time;
+	return tc_copy(peer);
+}
+
+/* Without the threads' parts there is no lead, so the set with the longest process stands in. */
+static struct tc_rows peers_without_lead(struct tc_job *job)
+{
+	struct tc_rows sets = { 0 }, peers = { 0 };
+
+	TC_FOR_EACH (set, find_sets(job))
+		if (set->members.count > 1)
+			tc_add_copy(&sets, *set)->time = tc_longest(set->members)->time;
+	TC_FOR_EACH (process, tc_longest(sets)->members)
+		TC_APPEND(&peers, process_as_peer(job, process));
+	return peers;
+}
+
+static const struct tc_row *busiest_thread(struct tc_job *job, const struct tc_process *process)
+{
+	return tc_longest(tc_evidence_of(job, "thread-parts", process));
+}
+
+static struct tc_rows like_processes(struct tc_job *job, const struct tc_row *lead)
+{
+	struct tc_rows peers = { 0 };
+
+	TC_FOR_EACH (set, find_sets(job)) {
+		bool has_lead = false;
+
+		TC_FOR_EACH (row, set->members)
+			has_lead |= row->process == lead->process;
+		TC_FOR_EACH (row, has_lead ? set->members : (struct tc_rows){ 0 })
+			if (busiest_thread(job, row->process)->process)
+				TC_APPEND(&peers, busiest_thread(job, row->process));
+	}
+	return peers;
+}
+
+/* Ranks that only wait, where waits are not traced, have little but a start and an end. */
+static struct tc_rows with_idle_ranks(struct tc_job *job, const struct tc_row *lead)
+{
+	const struct tc_process *const own = lead->process;
+	const double slack = LITTLE * tc_number(lead, "wall");
+	struct tc_rows peers = { 0 };
+
+	TC_APPEND(&peers, lead);
+	TC_FOR_EACH (row, job->processes) {
+		const struct tc_process *const p = row->process;
+		const struct tc_row *const thread = busiest_thread(job, p);
+		const bool is_kin = own->rank ? p->rank != own->rank && p->pid != own->ppid &&
+							p->ppid != own->pid :
+						own->ppid && p->ppid == own->ppid;
+
+		if (p != own && is_kin && thread->process && thread->time < LITTLE * lead->time &&
+		    fabs(p->start - own->start) < slack && fabs(p->end - own->end) < slack)
+			TC_APPEND(&peers, thread);
+	}
+	return peers;
+}
+
+static const char *main_function(const struct tc_row *thread)
+{
+	struct tc_rows work = { 0 };
+
+	TC_FOR_EACH (part, tc_parts_of(thread))
+		if (part->name && !tc_is_waiting(part))
+			TC_APPEND(&work, part);
+	return tc_family_of(tc_longest(tc_group_names(work))->name);
+}
+
+/* The threads of the lead's process that start with it, and are mostly in the same function. */
+static struct tc_rows like_threads(struct tc_job *job, const struct tc_row *lead)
+{
+	const char *const function = main_function(lead);
+	struct tc_rows peers = { 0 };
+
+	TC_FOR_EACH (thread, tc_evidence_of(job, "thread-parts", lead->process))
+		if (fabs(tc_number(thread, "start") - tc_number(lead, "start")) <
+			    LITTLE * tc_number(lead, "wall") &&
+		    function && main_function(thread) == function)
+			TC_APPEND(&peers, thread);
+	return peers;
+}
+
+static bool joins_collectives(const struct tc_row *thread)
+{
+	const char *const team = tc_text(thread, "team");
+
+	return team && thread->process && tc_is(strchr(team, ' '), " collectives");
+}
+
+static bool are_enough(struct tc_rows peers)
+{
+	return peers.count >= FEWEST_UNRANKED ||
+	       (peers.count > 1 && tc_longest(peers)->process->rank);
+}
+
+struct tc_rows find_peers(struct tc_job *job)
+{
+	static struct tc_rows (*const ways[])(struct tc_job *, const struct tc_row *) = {
+		like_processes,
+		with_idle_ranks,
+		like_threads,
+	};
+	const struct tc_phases *const s = tc_phases(job);
+	struct tc_rows peers = s->lead ? (struct tc_rows){ 0 } : peers_without_lead(job);
+
+	/* Ranks that also meet in smaller groups differ in their numbers of collectives. */
+	if (s->lead && joins_collectives(s->lead))
+		peers = tc_pick(tc_evidence(job, "thread-parts"), joins_collectives);
+	if (peers.count > 1 && s->lead)
+		return peers;
+	if (s->team.count > 1)
+		return s->team;
+	for (size_t i = 0; i < TC_COUNT(ways) && s->lead && !are_enough(peers); i++)
+		peers = ways[i](job, s->lead);
+	return are_enough(peers) ? peers : (struct tc_rows){ 0 };
 }

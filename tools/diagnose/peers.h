@@ -4,7 +4,10 @@
 
 #include "diagnose/lib/job_results.h"
 
-/* Splits these rows of job->processes into sets of peers, and gives a sum for each set. */
-struct tc_rows find_peers(struct tc_job *job, struct tc_rows processes);
+/*
+ * The peers of the thread that the end waits for, itself included; or none. Each is a thread as in
+ * phases.h. In folders of earlier releases each is a process, with its functions as its members.
+ */
+struct tc_rows find_peers(struct tc_job *job);
 
 #endif

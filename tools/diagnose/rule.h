@@ -13,13 +13,16 @@
 #define RULES(X)                                                                                   \
 	X(regression)                                                                              \
 	X(launch)                                                                                  \
+	X(serial)                                                                                  \
+	X(rank_turns)                                                                              \
 	X(straggler)                                                                               \
-	X(gpu_straggler)                                                                           \
+	X(checkpoint)                                                                              \
+	X(data_loader)                                                                             \
+	X(messages)                                                                                \
 	X(slow_step)                                                                               \
 	X(gpu_slow_step)                                                                           \
 	X(gpu_idle)                                                                                \
 	X(gpu_communication)                                                                       \
-	X(serial)                                                                                  \
 	X(many_starts)                                                                             \
 	X(slow_job)                                                                                \
 	X(sleep)                                                                                   \
@@ -48,7 +51,7 @@
 	X(profile)                                                                                 \
 	X(scheduler)                                                                               \
 	X(locks)                                                                                   \
-	X(storage) X(program) X(path)
+	X(storage) X(program) X(ranks) X(path)
 
 #define MOST_RULE_OPTIONS 4
 

@@ -1,284 +1,213 @@
-/* straggler: some processes work far longer than their peers, which have to wait for them. */
-#include "peers.h"
-#include "rule.h"
+/* straggler: some ranks, processes, threads or GPUs are late, and their peers wait for them. */
+#include "straggler.h"
 
-#include <math.h>
+#include "gpu.h"
+#include "io.h"
+#include "parts.h"
+#include "peers.h"
+
 #include <stdlib.h>
 
-#define MIN_PEERS 3
-#define NEAR 1.5 /* peers within this factor of each other keep the same pace */
-#define NAMED 8	 /* the slow processes that a finding names */
+#define NAMED 4	   /* the late peers that a finding names, but for the last */
+#define ALONE 0.05 /* a peer works alone if the usual time is less than this share of its own */
 
-static double least_ratio = 1.5;
-/* The layer that stands for a process's time outside all spans. */
-static const char untraced[] = "untraced";
+static double least_ratio = 1.2;
 
-struct peer {
-	double work, waits;	      /* in all layers */
-	const struct tc_row *slow_in; /* the layer whose finding names it */
-};
-
-/* One set of peers. */
-struct comparison {
-	struct diagnosis *d;
-	size_t peers;
-	TC_MAP(struct peer) by_process;
-	struct tc_index layers, functions; /* by layer: the work of each peer, and its functions' */
-	struct tc_rows work, waits;
-	double usual_work, usual_waits;
-};
-
-/* The peers' median, with 0 for those that have no row. Of two middle values it takes the lower. */
-static double usual_time(const struct comparison *c, struct tc_rows rows)
+/* Adds the fields that name the worst. Gives " on HOST" if all are there, or else "". */
+static const char *place_late(struct finding *finding, struct tc_rows late)
 {
-	return c->peers / 2 < rows.count ? tc_ranked(rows).at[c->peers / 2]->time : 0;
-}
+	const struct tc_process *const worst = late.at[0]->process;
+	const char *host = worst ? worst->host : NULL;
 
-static struct peer *peer_of(const struct comparison *c, const struct tc_row *row)
-{
-	const void *const key[] = { row->process };
-
-	return TC_MAP_FIND(&c->by_process, TC_BYTES(key));
-}
-
-static void file_work(struct tc_index *index, const char *cat, struct tc_row row, double time)
-{
-	row.time = time;
-	tc_file(index, cat, NULL, tc_copy(row));
-}
-
-static void add_peer(struct comparison *c, const struct tc_row *row, double usual_start)
-{
-	struct tc_job *const job = c->d->job;
-	const struct tc_process *const p = row->process;
-	/* A rank that is late for its first traced call was at work until then. */
-	const double late = p->rank ? fmax(p->start - usual_start, 0) : 0;
-	const void *const key[] = { p };
-	struct peer *const peer = TC_MAP_AT(&c->by_process, TC_BYTES(key));
-	struct tc_index waits = { 0 };
-
-	/* Among these are the calls that wait on pipes, sockets and file locks. */
-	const struct tc_rows io = tc_evidence_of(job, "process-io", p);
-
-	peer->work = -tc_sum(tc_having(io, "op", "other")).time -
-		     tc_sum(tc_having(io, "op", "lock")).time;
-	TC_FOR_EACH (function, tc_evidence_of(job, "function", p))
-		file_work(tc_waits(job, function) ? &waits : &c->functions,
-			  tc_text(function, "cat"), *function, function->time);
-	TC_FOR_EACH (layer, tc_evidence_of(job, "layer", p)) {
-		const char *const cat = tc_text(layer, "cat");
-		const double work =
-			tc_waits(job, layer) ? 0 : layer->time - tc_find(&waits, cat, NULL)->time;
-
-		file_work(&c->layers, cat, *layer, work);
-		peer->work += work;
+	if (worst) {
+		add_id(finding, "rank", worst->rank);
+		add_text(finding, host ? "host" : "source", host ? host : worst->source);
+		add_id(finding, "pid", worst->pid);
 	}
-	file_work(&c->layers, untraced, *row, late + tc_sum(p->threads).time - row->time);
-	tc_add_copy(&c->work, *row)->time = peer->work;
-	tc_add_copy(&c->waits, *row)->time = peer->waits = row->time - peer->work;
+	add_id(finding, "device", tc_text(late.at[0], "device"));
+	add_id(finding, "processes", tc_phrase("%zu", tc_group_processes(late).count));
+	TC_FOR_EACH (peer, late)
+		host = peer->process && peer->process->host == host ? host : NULL;
+	return host && worst->rank ? tc_phrase(" on %s", tc_as_name(host)) : "";
 }
 
-/*
- * Untraced time may be idle, so it is work only as far as the process waits less than the rest.
- * That holds for a layer too if the rest seem to work while another thread waits for them.
- */
-static double excess_in_all(const struct comparison *c, const char *cat, const struct tc_row *row,
-			    double usual)
+/* "rank 3, rank 4 and rank 5 on node2". The rows have those names. */
+static const char *name_late(struct finding *finding, struct tc_rows late)
 {
-	const struct peer *const peer = peer_of(c, row);
-	const double by_waits = fmin(c->usual_waits - peer->waits, row->time - usual);
+	const char *const place = place_late(finding, late);
+	const size_t listed = TC_MIN(late.count - 1, NAMED);
 
-	return cat == untraced ? by_waits : fmax(peer->work - c->usual_work, by_waits);
-}
-
-/* Where the times are scattered, the median is no norm to fall behind, and none is slow. */
-static struct tc_rows find_slow(const struct comparison *c, const struct tc_row *layer,
-				double usual)
-{
-	const double near = fmax(least_ratio, NEAR);
-	size_t at_pace = usual > 0 ? 0 : c->peers;
-	struct tc_rows slow = { 0 };
-
-	TC_FOR_EACH (row, layer->members) {
-		const struct peer *const peer = peer_of(c, row);
-		const double excess = row->time - usual;
-
-		at_pace += row->time < near * usual && row->time * near >= usual;
-		if (row->time >= least_ratio * usual &&
-		    excess > c->d->min_share * tc_number(row, "wall") &&
-		    2 * excess_in_all(c, layer->name, row, usual) >= excess && !peer->slow_in)
-			TC_APPEND(&slow, row);
-	}
-	return 2 * at_pace >= c->peers ? slow : (struct tc_rows){ 0 };
-}
-
-/* "ranks 4, 5 and 9 on node2". It adds the fields that name them. */
-static const char *name_processes(struct finding *finding, struct tc_rows slow)
-{
-	const struct tc_process *const worst = tc_longest(slow)->process;
-	const char *host = worst->host;
-	struct tc_rows ids = { 0 };
-
-	add_id(finding, "rank", worst->rank);
-	add_text(finding, host ? "host" : "source", host ? host : worst->source);
-	add_id(finding, "pid", worst->pid);
-	add_id(finding, "processes", tc_phrase("%zu", slow.count));
-	TC_FOR_EACH (row, slow) {
-		const struct tc_process *const p = row->process;
-		const char *const id = p->rank ? p->rank : p->pid ? p->pid : p->source;
-
-		host = p->host == host ? host : NULL;
-		tc_add_copy(&ids, (struct tc_row){ tc_as_name(id),
-						   .weight = id ? -strtod(id, NULL) : 0 });
-	}
-	const char *const place = host ? tc_phrase(" on %s", tc_as_name(host)) : "";
-	const size_t listed = TC_MIN(slow.count - 1, NAMED);
-
-	if (slow.count == 1)
-		return tc_phrase("%s%s spends", process_label(worst), worst->rank ? place : "");
-	ids = tc_ranked(ids);
-	return tc_phrase("%s %s and %s%s each spend", worst->rank ? "ranks" : "processes",
-			 tc_join(tc_names_of(tc_first(ids, listed)), ", "),
-			 slow.count - listed > 1 ? tc_phrase("%zu more", slow.count - listed) :
-						   ids.at[listed]->name,
+	late = tc_in_natural_order(late);
+	return tc_phrase("%s%s%s%s", tc_join(tc_names_of(tc_first(late, listed)), ", "),
+			 listed ? " and " : "",
+			 late.count - listed > 1 ? tc_phrase("%zu more", late.count - listed) :
+						   late.at[listed]->name,
 			 place);
 }
 
-static void blame_function(struct comparison *c, struct finding *finding,
-			   const struct tc_row *layer, size_t slow_count)
+static struct tc_rows with_labels(const struct imbalance *found)
 {
-	struct tc_rows excess = { 0 };
+	struct tc_rows late = { 0 };
 
-	TC_FOR_EACH (function,
-		     tc_group(tc_find(&c->functions, layer->name, NULL)->members, "name")) {
-		const double usual = usual_time(c, function->members);
-
-		TC_FOR_EACH (row, function->members)
-			if (peer_of(c, row)->slow_in == layer && row->time > usual)
-				tc_add_copy(&excess, *row)->time -= usual;
-	}
-	finding->functions = tc_group(excess, "name");
-	const struct tc_row *const because = tc_longest(finding->functions);
-	const struct tc_rows callers = tc_having(tc_find(&c->functions, layer->name, NULL)->members,
-						 "name", because->name);
-	const double calls = because->count / (double)slow_count;
-	const double usual_calls = usual_time(c, tc_weighed_by(callers, "count"));
-
-	if (!because->name)
-		return;
-	finding->because = because->name;
-	add_text(finding, "because", tc_real_name(because, "name"));
-	add_detail(finding, tc_phrase("%s of the excess is in %s, with %s against the usual %s.",
-				      tc_as_time(fmin(because->time, finding->cost)),
-				      tc_as_name(tc_real_name(because, "name")),
-				      tc_counted(calls, "call"), tc_as_count(usual_calls)));
-	finding->advice =
-		calls > 1.2 * usual_calls ?
-			"It makes more calls than its peers: share that work out, or overlap it with other work." :
-			"Its calls are slower than its peers': see whether its data is larger, or its node is slow or busy.";
+	TC_FOR_EACH (peer, found->late)
+		tc_add_copy(&late, *peer)->name =
+			found->are_threads ?
+				tc_phrase("thread %s", tc_as_name(tc_text(peer, "tid"))) :
+				process_label(peer->process);
+	return late;
 }
 
-/* For untraced work it shows the waits, the least first. */
-static const char *show_layer(const struct diagnosis *d, const struct tc_process *p,
-			      const char *cat)
+static const char *advice_for(const struct imbalance *found)
 {
+	const struct tc_row *const because = &found->because;
+	const char *const stage = tc_text(because, "stage");
+	const bool is_io = tc_is(tc_text(because, "state"), "io");
+
+	if (!found->late.count)
+		return "The load is imbalanced, and the imbalance varies from step to step. Split the work by its cost and not its count, hand it out as ranks become free, or synchronise less often so that it evens out.";
+	if (found->is_slow_host)
+		return "All the ranks of that host are late, so the node is slow: see whether it is throttled, oversubscribed or short of memory, or its link to the storage is poor, and run without it.";
+	if (is_io && found->usual.time < ALONE * because->time)
+		return "This I/O is serial. Let every rank read or write its own part in parallel, or do it in the background while the others compute.";
+	if (found->late.count == 1 && because->name && found->usual.time < ALONE * because->time)
+		return "This work is serial, and the load imbalanced. Share it out among the others, so that it runs in parallel, or overlap it with their work.";
+	if (tc_is(stage, "fetch") || tc_is(stage, "load"))
+		return "Its data loader is slower than its peers': see whether its shard of the data is larger or on slower storage, or its workers have fewer cores.";
+	if (because->name && because->count > MORE_CALLS * found->usual.count)
+		return "The load is imbalanced, as it makes more calls than its peers. Share that work out evenly, or overlap it with other work.";
+	if (is_io)
+		return "Its I/O is slower than its peers': even out the data if it has more, or else see whether its files lie on a slow or busy disk or server.";
+	return because->name ?
+		       "The load is imbalanced: share the work out evenly. If its part is no larger than its peers', see whether its cores are shared or throttled." :
+		       "The load is imbalanced: share the work out evenly. To see what it computes, profile it with perf record -g, or annotate its functions.";
+}
+
+static const char *headline_for(struct diagnosis *d, struct finding *finding,
+				const struct imbalance *found)
+{
+	const struct tc_row *const because = &found->because;
+	const char *const op = tc_text(because, "op"), *const stage = tc_text(because, "stage");
+	const char *const time = part_of_run(d, because->time);
+	const char *const peers = tc_counted((double)found->peers.count, "peer");
+	const char *const what = tc_phrase("%s%s", part_name(d, because),
+					   tc_is(stage, "checkpoint") ? " for checkpoints" : "");
+
+	if (!found->late.count)
+		return tc_phrase(
+			"The work is uneven, and a different rank is late in turn. The latest spends %s, in %s, against the usual %s among %s.",
+			time, what, tc_as_time(found->usual.time), peers);
+	const char *const who = name_late(finding, with_labels(found));
+
+	if (found->late.count == 1 && found->usual.time < ALONE * because->time && because->name)
+		return tc_phrase("Only %s %s, while its %s: it spends %s, in %s of %s.", who,
+				 tc_is(op, "write") ? "writes" :
+				 tc_is(op, "read")  ? "reads" :
+						      "does this work",
+				 found->peers.count > 2 ?
+					 tc_phrase("%zu peers wait", found->peers.count - 1) :
+					 "peer waits",
+				 time, tc_counted(because->count, "call"), what);
+	return tc_phrase("The others wait for %s: %s %s, in %s, against the usual %s among %s.",
+			 who, found->late.count > 1 ? "the slowest spends" : "it spends", time,
+			 what, tc_as_time(found->usual.time), peers);
+}
+
+/* For untraced work it shows the traced time, the least first. */
+static const char *command_for(const struct diagnosis *d, const struct imbalance *found)
+{
+	const struct tc_process *const p = found->peers.at[0]->process;
+	const char *const cat = tc_text(&found->because, "cat");
 	const char *const keys = tc_phrase("%s%s%s", p->rank ? "rank," : "",
 					   p->host ? "host" : "source", p->pid ? ",pid" : "");
-	const char *const where = cat == untraced ? "has dur" : where_is("cat", cat);
 	const char *const command =
-		summary_command(d->job, tc_phrase("has self_time and %s", where), keys, "self_time",
-				cat == untraced ? "--sort self_time_sum --reverse --limit 20" :
-						  "--sort self_time_sum --limit 20");
+		found->because.name ?
+			function_command(d, found->because.name,
+					 found->are_threads ? tc_phrase("%s,tid", keys) : keys) :
+			summary_command(d->job, "has self_time", keys, "self_time",
+					"--sort self_time_sum --reverse --limit 20");
 
-	return command ? command : stored_command(d->shown_as, TC_PROCESSES, where, keys);
+	return command ? command :
+			 stored_command(d->shown_as, TC_PROCESSES,
+					cat ? where_is("cat", cat) : "has count", keys);
 }
 
-static void check_layer(struct comparison *c, const struct tc_row *layer)
+static void check_threads(struct diagnosis *d)
 {
-	const double usual = usual_time(c, layer->members);
-	const struct tc_rows slow = find_slow(c, layer, usual);
-	const double mean = tc_sum(slow).time / (double)TC_MAX(slow.count, 1);
-	double cost = 0;
+	const struct tc_rows peers = find_peers(d->job);
+	struct imbalance found;
 
-	TC_FOR_EACH (row, slow)
-		cost += excess_in_all(c, layer->name, row, usual);
-	struct clock clock = clock_of(c->d, slow);
-
-	if (clock.wall < tc_sum(slow).time) /* they began late */
-		clock = (struct clock){ tc_sum(slow).time, .name = clock.name };
+	if (!peers.count && d->job->processes.count < 3)
+		does_not_apply(d, "there are too few processes to compare");
+	else if (!peers.count)
+		not_checked(d, "no three processes do the same work side by side");
+	if (!peers.count || !find_imbalance(d, peers, least_ratio, &found))
+		return;
 	struct finding *const finding =
-		add_finding(c->d, cost, clock, even_gain(c->d, cost, clock));
+		found.late.count ? add_finding(d, found.cost, clock_of(d, found.late), found.gain) :
+				   add_run_finding(d, found.cost, found.gain);
 
 	if (!finding)
 		return;
-	TC_FOR_EACH (row, slow)
-		peer_of(c, row)->slow_in = layer;
-	finding->headline =
-		tc_phrase("%s, %s %s; the usual among %s is %s.",
-			  layer->name == untraced ? "Outside the traced calls" :
-			  layer->name ? tc_phrase("In the layer %s", tc_as_name(layer->name)) :
-					"In all",
-			  name_processes(finding, slow), tc_as_time(mean),
-			  tc_counted((double)c->peers, "peer"), tc_as_time(usual));
-	if (layer->name == untraced)
-		add_detail(finding, tc_phrase("The others wait meanwhile, for %s each.",
-					      tc_as_time(c->usual_waits)));
-	else
-		add_text(finding, "cat", layer->name);
-	finding->advice =
-		"See whether it is given more work than the others, or its node or storage is slower.";
-	blame_function(c, finding, layer, slow.count);
-	finding->command = show_layer(c->d, tc_longest(slow)->process, layer->name);
+	finding->headline = headline_for(d, finding, &found);
+	finding->advice = advice_for(&found);
+	finding->command = command_for(d, &found);
+	finding->functions = found.excess;
+	finding->because = found.because.name;
+	add_text(finding, "cat", tc_text(&found.because, "cat"));
+	if (!found.because.name)
+		return;
+	add_text(finding, "because", tc_longest(found.because.members)->name);
+	if (found.late.count)
+		add_detail(finding, tc_phrase("It makes %s, against the usual %s.",
+					      tc_counted(found.because.count, "call"),
+					      tc_as_count(found.usual.count)));
 }
 
-/* The layers go by their excess, so that a slow process is named where it loses the most. */
-static void compare(struct diagnosis *d, struct tc_rows peers)
+static void check_gpus(struct diagnosis *d)
 {
-	struct comparison c = { .d = d, .peers = peers.count };
-	struct tc_rows starts = { 0 }, layers = { 0 };
+	const struct waits waits = find_waits(d, d->job);
+	const struct clock clock = gpu_clock(d->job);
+	struct finding *const finding =
+		add_finding(d, waits.cost, clock, even_gain(d, waits.cost, clock));
 
-	TC_FOR_EACH (row, peers)
-		tc_add_copy(&starts, *row)->time = row->process->start;
-	const double usual_start = usual_time(&c, starts);
-
-	TC_FOR_EACH (row, peers)
-		add_peer(&c, row, usual_start);
-	c.usual_work = usual_time(&c, c.work);
-	c.usual_waits = usual_time(&c, c.waits);
-	TC_FOR_EACH (layer, c.layers.sums)
-		tc_add_copy(&layers, *layer)->time -=
-			usual_time(&c, layer->members) * (double)c.peers;
-	TC_FOR_EACH (layer, tc_ranked(layers))
-		check_layer(&c, layer);
-	TC_MAP_FREE(&c.by_process);
+	if (time_in_collectives(d->job) <= 0)
+		does_not_apply(d, "the GPUs do not communicate");
+	else if (waits.why_unknown)
+		not_checked(d, waits.why_unknown);
+	else if (!finding && waits.time_in_first > waits.time &&
+		 is_notable(d, d->job, waits.time_in_first))
+		not_checked(
+			d,
+			"the ranks wait mostly in their first collective, which may only show whose profiler started last");
+	if (!finding)
+		return;
+	finding->headline = tc_phrase(
+		"The other GPUs wait %s in all for %s, which %s last to %s of %s.",
+		tc_as_time(waits.cost), name_late(finding, waits.stragglers),
+		waits.stragglers.count > 1 ? "come" : "comes", tc_as_count(waits.times_last),
+		tc_counted(waits.collectives, "collective"));
+	explain_late_gpu(d, finding, &waits);
 }
 
-/* The host's time says nothing of a process that drives a GPU, as it runs ahead of the device. */
-static bool is_paced_by_its_host(const struct tc_row *row)
-{
-	return !row->process->drives_gpu;
-}
-
+/* Under strace the path says which job the end waits for, and a build's jobs are no peers. */
 static void check(struct diagnosis *d)
 {
-	const struct tc_rows all = tc_pick(d->job->processes, is_paced_by_its_host);
-	bool is_checked = false;
+	const struct tc_rows ranks = tc_first(d->job->processes, 1);
+	const bool has_gpus =
+		tc_is_gpu_job(d->job) || (ranks.count && ranks.at[0]->process->drives_gpu);
 
-	TC_FOR_EACH (peers, find_peers(d->job, all)) {
-		if (peers->members.count >= MIN_PEERS)
-			compare(d, peers->members);
-		is_checked |= peers->members.count >= MIN_PEERS;
-	}
-	if (all.count < MIN_PEERS)
-		does_not_apply(d, "there are too few processes to compare");
-	else if (!is_checked)
-		not_checked(d, "no three processes do the same work side by side");
+	if (has_gpus && can_judge_gpus(d))
+		check_gpus(d);
+	else if (tc_evidence(d->job, "path").count)
+		does_not_apply(d, "the processes are no ranks of one job");
+	else if (!has_gpus)
+		check_threads(d);
 }
 
 const struct rule straggler_rule = {
 	.name = "straggler",
 	.check = check,
 	.options = { { "straggler-ratio", 0, TC_FACTOR, &least_ratio, "N",
-		       "to the median peer (1.5)" } },
+		       "to the median peer (1.2)" } },
 	.does_without_evidence = true,
 };

@@ -2,8 +2,6 @@
 #include "diagnose/lib/path.h"
 #include "chart.h"
 
-#define STRIP_STEPS 100
-
 void put_path_items(struct page *p)
 {
 	const struct tc_rows items = tc_path_items(&p->job);
@@ -26,12 +24,12 @@ void put_path_items(struct page *p)
 /* Without the times of the pieces, there is only one bar of the states' shares. */
 static void put_strip(struct page *p)
 {
-	const struct tc_rows cells = tc_evidence(&p->job, "path-strip");
+	const struct tc_rows cells = tc_path_strip(&p->job);
 	const struct tc_rows states =
 		tc_ranked(tc_group(cells.count ? cells : tc_path_work(&p->job), "state"));
 	const double length = tc_sum(states).time;
-	struct chart chart = { .steps = STRIP_STEPS,
-			       .step = length / STRIP_STEPS,
+	struct chart chart = { .steps = TC_STRIP_STEPS,
+			       .step = length / TC_STRIP_STEPS,
 			       .length = length,
 			       .measure = AS(COUNT) };
 
@@ -46,7 +44,7 @@ static void put_strip(struct page *p)
 		const double index = tc_number(step, "index");
 
 		TC_FOR_EACH (cell, step->members)
-			if (index >= 0 && index < STRIP_STEPS && step->time > 0)
+			if (index >= 0 && index < TC_STRIP_STEPS && step->time > 0)
 				chart.values[colour_among(states, tc_text(cell, "state"))]
 					    [(size_t)index] += 100 * cell->time / step->time;
 	}

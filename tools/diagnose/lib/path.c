@@ -134,6 +134,12 @@ bool tc_path_has_calls(struct tc_job *job)
 	return walked_path(job).count || (tc_phases(job)->lead && !gpu_path(job).count);
 }
 
+struct tc_rows tc_path_strip(struct tc_job *job)
+{
+	return walked_path(job).count || gpu_path(job).count ? tc_evidence(job, "path-strip") :
+							       tc_phase_strip(job, TC_STRIP_STEPS);
+}
+
 static bool is_work(const struct tc_row *row)
 {
 	return !tc_is(tc_text(row, "cat"), "tracer");

@@ -20,6 +20,10 @@ double tc_run_length(struct tc_job *job);
 /* What removing these rows of the path would save: their time, or less if a replay says so. */
 double tc_path_gain(struct tc_job *job, struct tc_rows rows);
 
+/* The path over time, in TC_STRIP_STEPS steps: rows with an `index`, a `state` and a `time`. */
+#define TC_STRIP_STEPS 100
+struct tc_rows tc_path_strip(struct tc_job *job);
+
 /* A sentence that gives the tracer's cost. */
 const char *tc_tracer_note(struct tc_job *job);
 

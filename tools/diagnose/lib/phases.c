@@ -6,7 +6,8 @@
 #define SAME_LENGTH 0.1 /* how far the lengths of a team's phases may differ, in all */
 #define HAS_CALLS 0.01	/* of its time, a thread must work to lead by being a main thread */
 #define ONLY_WAITS 0.9	/* and it must wait for less than this */
-#define MOST_LEGS 64	/* processes that run one after another, which the path goes through */
+#define FEWEST_IN_STRIP 4
+#define MOST_LEGS 64 /* processes that run one after another, which the path goes through */
 
 struct tc_rows tc_parts_of(const struct tc_row *thread)
 {
@@ -324,7 +325,8 @@ const struct tc_phases *tc_phases(struct tc_job *job)
 
 	job->phases = s;
 	/* Merged with evidence of an earlier release, the rows are those of only some threads. */
-	if (!threads.count || threads.count != tc_evidence(job, "thread").count)
+	if (!threads.count || threads.count != tc_evidence(job, "thread").count ||
+	    tc_group_processes(threads).count != job->processes.count)
 		return s;
 	const struct tc_index parents = find_parents(job);
 	const double length = fmax(tc_trace_length(job), tc_longest(job->threads)->time);
@@ -336,4 +338,34 @@ const struct tc_phases *tc_phases(struct tc_job *job)
 	find_parts(job, &parents, s, length);
 	follow_batches(job, &parents, s);
 	return s;
+}
+
+/* The order within a phase is not kept, so each state is spread over all of it. */
+struct tc_rows tc_phase_strip(struct tc_job *job, size_t steps)
+{
+	const struct tc_phases *const s = tc_phases(job);
+	const double step = tc_sum(s->parts).time / (double)steps;
+	struct tc_rows cells = { 0 };
+	double start = 0;
+
+	if (s->phases.count < FEWEST_IN_STRIP || step <= 0)
+		return cells;
+	TC_FOR_EACH (phase, s->phases) {
+		const struct tc_rows states = tc_group(phase->members, "state");
+		const double length = tc_sum(states).time, end = start + length;
+
+		for (size_t i = (size_t)fmax(start / step, 0);
+		     length > 0 && i < steps && (double)i * step < end; i++) {
+			const double overlap =
+				fmin(end, (double)(i + 1) * step) - fmax(start, (double)i * step);
+			const struct tc_row cell =
+				tc_with_json((struct tc_row){ 0 }, "index", tc_phrase("%zu", i));
+
+			TC_FOR_EACH (state, states)
+				tc_add_copy(&cells, tc_with_text(cell, "state", state->name))
+					->time = state->time * overlap / length;
+		}
+		start = end;
+	}
+	return cells;
 }

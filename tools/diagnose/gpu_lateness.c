@@ -1,33 +1,8 @@
-/* straggler, among GPUs: the other ranks wait for one, or for a few, in their collectives. */
+/* What delays a GPU that the others wait for. */
 #include "gpu.h"
 
-#define NAMED 8	       /* the stragglers that a finding names */
 #define MORE_WORK 1.05 /* times the usual number of kernels and copies */
 #define EXPLAINS 0.25  /* of another rank's wait */
-
-/* "rank 3, rank 4 and rank 5 on node2". It adds the fields that name the worst. */
-static const char *name_stragglers(struct finding *finding, struct tc_rows late)
-{
-	const struct tc_process *const worst = late.at[0]->process;
-	const size_t listed = TC_MIN(late.count - 1, NAMED);
-	const char *host = worst ? worst->host : NULL;
-
-	if (worst) {
-		add_id(finding, "rank", worst->rank);
-		add_text(finding, host ? "host" : "source", host ? host : worst->source);
-		add_id(finding, "pid", worst->pid);
-	}
-	add_id(finding, "device", tc_text(late.at[0], "device"));
-	add_id(finding, "processes", tc_phrase("%zu", tc_group_processes(late).count));
-	TC_FOR_EACH (device, late)
-		host = device->process && device->process->host == host ? host : NULL;
-	late = tc_in_natural_order(late);
-	return tc_phrase("%s%s%s%s", tc_join(tc_names_of(tc_first(late, listed)), ", "),
-			 listed ? " and " : "",
-			 late.count - listed > 1 ? tc_phrase("%zu more", late.count - listed) :
-						   late.at[listed]->name,
-			 host && worst->rank ? tc_phrase(" on %s", tc_as_name(host)) : "");
-}
 
 static double usual_time_in(const struct tc_gpus *gpus, const char *state)
 {
@@ -48,7 +23,8 @@ static bool has_more_work(struct tc_job *job, const struct tc_row *late)
 	       MORE_WORK * tc_quantile(counts.sums, 0.5);
 }
 
-static const char *advice_for(struct tc_job *job, const struct tc_row *late, const char *state)
+static const char *advice_on_lateness(struct tc_job *job, const struct tc_row *late,
+				      const char *state)
 {
 	if (tc_is(state, "compute") && has_more_work(job, late))
 		return "It runs more kernels than the other ranks: share that work out evenly.";
@@ -62,7 +38,7 @@ static const char *advice_for(struct tc_job *job, const struct tc_row *late, con
 }
 
 /* Finds the state in which the worst straggler spends the time that the others wait. */
-static void explain(struct diagnosis *d, struct finding *finding, const struct waits *waits)
+static void find_late_state(struct diagnosis *d, struct finding *finding, const struct waits *waits)
 {
 	const struct tc_gpus *const gpus = tc_gpus(d->job);
 	const struct tc_row *const late = waits->stragglers.at[0];
@@ -90,7 +66,7 @@ static void explain(struct diagnosis *d, struct finding *finding, const struct w
 	add_detail(finding, tc_phrase("The GPU of %s spends %s %s, against the usual %s.",
 				      late->name, tc_as_time(time), state_and_call(most),
 				      tc_as_time(time - most->time)));
-	finding->advice = advice_for(d->job, late, most->name);
+	finding->advice = advice_on_lateness(d->job, late, most->name);
 }
 
 static const char *keys_of_device(const struct tc_gpus *gpus, const struct tc_process *p)
@@ -100,43 +76,18 @@ static const char *keys_of_device(const struct tc_gpus *gpus, const struct tc_pr
 	return p && p->rank ? "rank,device" : p && p->pid ? "pid,device" : "device";
 }
 
-static void check(struct diagnosis *d)
+void explain_late_gpu(struct diagnosis *d, struct finding *finding, const struct waits *waits)
 {
-	if (!can_judge_gpus(d))
-		return;
-	const struct tc_gpus *const gpus = tc_gpus(d->job);
-	const struct waits waits = find_waits(d, d->job);
-
-	struct finding *const finding = add_finding(d, waits.cost, gpu_clock(d->job),
-						    even_gain(d, waits.cost, gpu_clock(d->job)));
-
-	if (time_in_collectives(d->job) <= 0)
-		does_not_apply(d, "the GPUs do not communicate");
-	else if (waits.why_unknown)
-		not_checked(d, waits.why_unknown);
-	else if (!finding && waits.time_in_first > waits.time &&
-		 is_notable(d, d->job, waits.time_in_first))
-		not_checked(
-			d,
-			"the ranks wait mostly in their first collective, which may only show whose profiler started last");
-	if (!finding)
-		return;
-	finding->headline = tc_phrase(
-		"The other GPUs wait %s in all for %s, which %s last to %s of %s.",
-		tc_as_time(waits.cost), name_stragglers(finding, waits.stragglers),
-		waits.stragglers.count > 1 ? "come" : "comes", tc_as_count(waits.times_last),
-		tc_counted(waits.collectives, "collective"));
-	if (4 * waits.cost_in_first >= waits.cost)
+	if (4 * waits->cost_in_first >= waits->cost)
 		add_detail(
 			finding,
 			tc_phrase(
 				"%s of that is in the first, which may only show that its profiler started late.",
-				tc_as_time(waits.cost_in_first)));
-	explain(d, finding, &waits);
-	claim_state(finding, "waiting", waits.cost);
-	finding->command = gpu_command(d->job, false, "symmetric == true",
-				       keys_of_device(gpus, waits.stragglers.at[0]->process),
-				       "--sort dur_sum --reverse --limit 20");
+				tc_as_time(waits->cost_in_first)));
+	find_late_state(d, finding, waits);
+	claim_state(finding, "waiting", waits->cost);
+	finding->command =
+		gpu_command(d->job, false, "symmetric == true",
+			    keys_of_device(tc_gpus(d->job), waits->stragglers.at[0]->process),
+			    "--sort dur_sum --reverse --limit 20");
 }
-
-const struct rule gpu_straggler_rule = { .name = "straggler", .check = check };
