@@ -26,7 +26,7 @@ static void name_most_frequent(struct diagnosis *d, struct finding *verdict)
 
 	verdict->headline =
 		"Nothing in these traces has a duration, so they cannot say where the time went.";
-	if (most->name)
+	if (most->weight > 1)
 		verdict->headline =
 			tc_phrase("%s The most frequent record is %s, with %s of %s.",
 				  verdict->headline, tc_as_name(most->name),

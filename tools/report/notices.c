@@ -71,15 +71,30 @@ void put_verdict(struct page *p)
 	}
 }
 
+/* If the finding is the verdict, only what that has not said is left. */
+static const char *words_of(struct page *p, const struct tc_row *finding)
+{
+	const char *const message = tc_text(finding, "message"), *const advice =
+									 tc_text(finding, "advice");
+
+	TC_FOR_EACH (verdict, tc_having(tc_result(&p->job, TC_FINDINGS), "kind", "verdict")) {
+		const char *const said = tc_text(verdict, "message");
+
+		if (said && message && tc_starts(tc_str_of(message), tc_str_of(said)) &&
+		    advice == tc_text(verdict, "advice"))
+			return tc_phrase("<p>This is the verdict.%s</p>\n",
+					 escaped(message + strlen(said)));
+	}
+	return tc_phrase("<p>%s</p>\n<p><b>What to try.</b> %s</p>\n", escaped(message),
+			 escaped(advice));
+}
+
 static void put_finding(struct page *p, const struct tc_row *finding)
 {
 	const char *const command = tc_text(finding, "command");
 
-	tc_putf(p->out,
-		"<div class=\"finding\"><div>%s</div>\n"
-		"<div><p>%s</p>\n<p><b>What to try.</b> %s</p>\n",
-		price_of(finding), escaped(tc_text(finding, "message")),
-		escaped(tc_text(finding, "advice")));
+	tc_putf(p->out, "<div class=\"finding\"><div>%s</div>\n<div>%s", price_of(finding),
+		words_of(p, finding));
 	if (command)
 		tc_putf(p->out,
 			"<details><summary>A command that shows the evidence</summary><pre>%s</pre></details>",
