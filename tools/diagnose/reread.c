@@ -5,6 +5,8 @@
 
 /* A family's files count if this share of the bytes that are read from them were read before. */
 #define LEAST_AGAIN 0.25
+/* Between reads of fewer bytes than this, the time goes to making the calls. */
+#define LEAST_PROCESSED 256
 
 /* What these give changes from one read to the next. */
 static bool is_special(const char *file)
@@ -69,7 +71,7 @@ static double cure_processing(struct diagnosis *d, struct cure *cure)
 	TC_FOR_EACH (file, tc_group(cure->calls, "file")) {
 		const struct tc_row *const work = tc_named(computing, file->name);
 
-		if (work) {
+		if (work && bytes_of(file->members) >= LEAST_PROCESSED * file->count) {
 			tc_add_copy(&cure->saved, *work)->time *= share_again(d, file->name);
 			time += work->time;
 		}
