@@ -97,6 +97,7 @@ static const char *headline_for(struct diagnosis *d, struct finding *finding,
 			"The work is uneven, and a different rank is late in turn. The latest spends %s, in %s, against the usual %s among %s.",
 			time, what, tc_as_time(found->usual.time), peers);
 	const char *const who = name_late(finding, with_labels(found));
+	const char *const spends = found->late.count > 1 ? "the slowest spends" : "it spends";
 
 	if (found->late.count == 1 && found->usual.time < ALONE * because->time && because->name)
 		return tc_phrase("Only %s %s, while its %s: it spends %s, in %s of %s.", who,
@@ -107,9 +108,12 @@ static const char *headline_for(struct diagnosis *d, struct finding *finding,
 					 tc_phrase("%zu peers wait", found->peers.count - 1) :
 					 "peer waits",
 				 time, tc_counted(because->count, "call"), what);
+	if (found->usual.time <= 0)
+		return tc_phrase(
+			"The others wait for %s: %s %s, in %s, and most of the others none.", who,
+			spends, time, what);
 	return tc_phrase("The others wait for %s: %s %s, in %s, against the usual %s among %s.",
-			 who, found->late.count > 1 ? "the slowest spends" : "it spends", time,
-			 what, tc_as_time(found->usual.time), peers);
+			 who, spends, time, what, tc_as_time(found->usual.time), peers);
 }
 
 /* For untraced work it shows the traced time, the least first. */

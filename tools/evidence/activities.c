@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#define SHORT 200 /* an activity is short if it has less than 1/SHORT of an account */
+#define SHORT 200     /* an activity is short if it has less than 1/SHORT of an account */
+#define SHORT_IO 2000 /* the same, for an I/O call to lose its name */
 
 static const char *const role_names[] = {
 	[TC_ROLE_COLLECTIVE] = "collective",
@@ -17,21 +18,28 @@ static const char *const role_names[] = {
 	[TC_ROLE_WAIT] = "wait",
 };
 
-/* A short transfer loses its size and file first. What has a role or a stage keeps its name. */
+/* A short call loses its size and file first, and then its name, unless it has a role. */
+static struct activity_key coarser_key(struct activity_key key)
+{
+	if (key.size || key.family)
+		key.size = key.family = 0;
+	else if (!key.role && key.function != TC_NONE &&
+		 !(key.op && key.stage == TC_ROLE_CHECKPOINT))
+		key = (struct activity_key){ .function = TC_NONE, .stage = key.stage };
+	return key;
+}
+
 uint32_t find_activity(activity_map *activities, struct activity_key key)
 {
 	struct activity *const activity = TC_MAP_AT(activities, TC_BYTES(key));
 	const uint32_t number = activities->latest;
-	uint32_t coarser = key.role || key.stage || key.op ? number : TRIFLES;
 
-	if (!activities->is_new)
-		return number;
-	activity->key = key;
-	if (key.size || key.family) {
-		key.size = key.family = 0;
-		coarser = find_activity(activities, key);
+	if (activities->is_new) {
+		activity->key = key;
+		const uint32_t coarser = find_activity(activities, coarser_key(key));
+
+		activities->values[number].coarser = coarser;
 	}
-	activities->values[number].coarser = coarser;
 	return number;
 }
 
@@ -39,8 +47,6 @@ void restart_activities(activity_map *activities)
 {
 	TC_MAP_FREE(activities);
 	find_activity(activities, (struct activity_key){ TC_NONE, .is_gap = true });
-	find_activity(activities, (struct activity_key){ .function = TC_NONE });
-	activities->values[UNTRACED].coarser = UNTRACED;
 }
 
 static void put_word(struct tc_buf *out, const struct pass *p, const char *name, word value)
@@ -85,21 +91,30 @@ static void put_part(struct tc_buf *out, const struct pass *p, const struct acti
 	TC_PUT(out, "}");
 }
 
-word describe_account(const struct pass *p, const activity_map *activities, struct account *account)
+/* Moves the short activities that have a size or a file, or else the other ones. */
+static void fold(const activity_map *activities, struct account *account, bool with_files)
 {
-	const tc_wide least = account->time / SHORT;
-	struct tc_buf json = { 0 };
+	const tc_wide least = account->time / SHORT, least_io = account->time / SHORT_IO;
 
 	for (size_t i = 0; i < account->count; i++) {
 		const uint32_t number = account->listed[i];
+		const struct activity *const activity = &activities->values[number];
 		const struct share share = account->shares[number];
 
-		if (share.time < least) {
+		if ((activity->key.size || activity->key.family) == with_files &&
+		    share.time < (activity->key.op && !with_files ? least_io : least)) {
 			charge(account, number, -share.calls, -share.time);
-			charge(account, activities->values[number].coarser, share.calls,
-			       share.time);
+			charge(account, activity->coarser, share.calls, share.time);
 		}
 	}
+}
+
+word describe_account(const struct pass *p, const activity_map *activities, struct account *account)
+{
+	struct tc_buf json = { 0 };
+
+	fold(activities, account, true);
+	fold(activities, account, false);
 	TC_PUT(&json, "[");
 	for (size_t i = 0; i < account->count; i++) {
 		const struct share *const share = &account->shares[account->listed[i]];

@@ -5,9 +5,6 @@
 #include "parsers/lib/roles.h"
 #include "topic.h"
 
-/* The first two activities: the time outside all spans, and the sum of those too short to list. */
-enum { UNTRACED, TRIFLES };
-
 struct activity {
 	struct activity_key {
 		uint32_t function;
@@ -25,7 +22,7 @@ struct activity {
 typedef TC_MAP(struct activity) activity_map;
 
 uint32_t find_activity(activity_map *activities, struct activity_key key);
-/* Empties the map, but for the first two. */
+/* Empties the map, but for activity 0: the time outside all spans. */
 void restart_activities(activity_map *activities);
 
 /* Time by activity. Starts as { 0 }. */

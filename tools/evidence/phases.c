@@ -212,8 +212,28 @@ struct replay {
 	bool shows_waits;      /* its waits for other ranks are traced, so its gaps are work */
 	uint32_t gap_depth;    /* the deepest piece that can be a gap */
 	int64_t index, phases; /* of the first phase that has no row yet, and how many have none */
-	tc_wide work, all_work;
+	tc_wide work;	       /* in the phases that have rows */
 };
+
+/* Adds the open phases to the thread's whole account, and gives their work. */
+static tc_wide settle(struct replay *r)
+{
+	struct state *const s = r->pass->state;
+	tc_wide work = 0;
+
+	for (size_t i = 0; i < s->phase.count; i++) {
+		const uint32_t number = s->phase.listed[i];
+		const struct activity_key *const key = &s->activities.values[number].key;
+		const struct share *const share = &s->phase.shares[number];
+
+		if (!tc_waits_for_ranks(key->role) && key->role != TC_ROLE_WAIT &&
+		    (r->shows_waits || !key->is_gap))
+			work += share->time;
+		charge(&s->whole, number, share->calls, share->time);
+	}
+	r->work += work;
+	return work;
+}
 
 /*
  * The latest thread is the one that waits least. Where all set out together that is the one that
@@ -225,12 +245,12 @@ static void report_phases(struct replay *r)
 	struct state *const s = p->state;
 	struct table *const table = &p->tables[PHASES];
 	const bool by_wait = !r->index && !r->by_steps;
-	const tc_wide measure = by_wait ? s->phase.time - r->work : r->work;
+	const tc_wide work = settle(r), measure = by_wait ? s->phase.time - work : work;
 	const uint32_t row =
 		table_add(table,
 			  KEY(r->team, number_word(p->dictionary, r->index),
 			      r->phases > 1 ? number_word(p->dictionary, r->phases) : 0),
-			  &(struct entry){ .count = 1, .time = r->work, .wall = s->phase.time });
+			  &(struct entry){ .count = 1, .time = work, .wall = s->phase.time });
 	struct example latest = { 0, p->thread->id, measure, true, by_wait };
 
 	if (may_be_example(table, row, &latest)) {
@@ -239,7 +259,7 @@ static void report_phases(struct replay *r)
 	}
 	clear_account(&s->phase);
 	r->index += r->phases;
-	r->work = r->phases = 0;
+	r->phases = 0;
 }
 
 static void end_phase(struct replay *r)
@@ -259,24 +279,16 @@ static void replay_piece(void *context, const void *note)
 	struct piece piece;
 
 	memcpy(&piece, note, sizeof(piece));
-	struct activity_key key = s->activities.values[piece.activity].key;
+	const struct activity_key *const key = &s->activities.values[piece.activity].key;
 
-	if (r->by_steps && piece.is_first && key.function == thread->step.function &&
-	    piece.depth == thread->step.depth + 1)
+	if (r->by_steps && piece.depth == thread->step.depth + 1 && piece.is_first &&
+	    key->function == thread->step.function)
 		end_phase(r);
 	if (piece.depth && piece.depth <= r->gap_depth && !(piece.is_first && piece.is_last) &&
-	    !key.role && !key.op && !key.stage) {
-		key.is_gap = true;
-		piece.activity = find_activity(&s->activities, key);
-	}
-	if (!tc_waits_for_ranks(key.role) && key.role != TC_ROLE_WAIT &&
-	    (r->shows_waits || !key.is_gap)) {
-		r->work += piece.time;
-		r->all_work += piece.time;
-	}
-	charge(&s->whole, piece.activity, piece.is_last, piece.time);
-	if (r->team)
-		charge(&s->phase, piece.activity, piece.is_last, piece.time);
+	    !key->role && !key->op && !key->stage)
+		piece.activity = find_activity(
+			&s->activities, (struct activity_key){ key->function, .is_gap = true });
+	charge(&s->phase, piece.activity, piece.is_last, piece.time);
 	if (!r->by_steps && piece.ends_collective)
 		end_phase(r);
 }
@@ -312,15 +324,18 @@ static void end_thread(struct pass *p)
 	r.phases++;
 	if (r.team)
 		report_phases(&r);
+	else
+		settle(&r);
 	table_add(
 		&p->tables[THREADS], KEY(thread->process, thread->tid, r.team),
 		&(struct entry){ .count = 1,
-				 .time = r.all_work,
+				 .time = r.work,
 				 .wall = wall_time(thread),
 				 .has_start = true,
 				 .start = thread->extent.start,
 				 .example.name = describe_account(p, &s->activities, &s->whole) });
 	clear_account(&s->whole);
+	clear_account(&s->phase);
 	notes_free(&s->pieces);
 	TC_MAP_FREE(&s->activities);
 	memset(s->functions, 0, thread->function_count * sizeof(*s->functions));
