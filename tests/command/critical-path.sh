@@ -195,6 +195,21 @@ test_many_starts_and_one_slow_job() {
 	verdict | has '^slow-job 9 cc1 f2.c computes .* after the others are done'
 }
 
+test_runs_of_one_program_are_one_series_though_some_are_short() {
+	local job time=1
+	{
+		begins sh
+		for job in $(seq 2 13); do
+			starts 1 "$job" $time check
+			exits "$job" $((time + 40 + job % 2 * 30))
+			reaps 1 "$job" $((time + 1)) $((time + 41 + job % 2 * 30))
+			time=$((time + 41 + job % 2 * 30))
+		done
+		exits 1 $time
+	} >log
+	verdict | has '^serial 9 sh runs check 12 times'
+}
+
 test_a_background_process_that_holds_a_pipe_is_named() {
 	{
 		begins sh

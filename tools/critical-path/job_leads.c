@@ -23,6 +23,7 @@ struct jobs {
 	const struct inquiry *inquiry;
 	uint32_t *works; /* by program: the one, of it and those below it, that does its work */
 	int64_t *calls;	 /* by program, with those below it */
+	word *kinds;	 /* by program */
 	TC_MAP(struct series) series;
 
 	/* For the replay. */
@@ -67,17 +68,25 @@ static void find_works(struct jobs *j)
 	}
 }
 
-static bool is_short(const struct jobs *j, uint32_t job)
+/* Short jobs are all of one kind, 0, since what they cost is their starting. A program's mean
+ * decides. */
+static void find_kinds(struct jobs *j)
 {
 	const struct graph *const g = j->inquiry->graph;
+	TC_MAP(int64_t) excesses = { 0 }; /* over SHORT_JOB, by starter and name */
 
-	return life_of(g, job) - j->calls[job] * (g->call_cost + g->gap_cost) * 3 / 2 < SHORT_JOB;
-}
+	for (uint32_t job = 1; job < g->program_count; job++) {
+		const uint32_t key[] = { g->programs[job].parent, g->programs[j->works[job]].name };
+		int64_t *const excess = TC_MAP_AT(&excesses, TC_BYTES(key));
 
-/* Short jobs are all of one kind, since what they cost is their starting. */
-static word kind_of(const struct jobs *j, uint32_t job)
-{
-	return is_short(j, job) ? 0 : j->inquiry->graph->programs[j->works[job]].name;
+		*excess += life_of(g, job) - j->calls[job] * (g->call_cost + g->gap_cost) * 3 / 2 -
+			   SHORT_JOB;
+		j->kinds[job] = excesses.latest;
+	}
+	for (uint32_t job = 1; job < g->program_count; job++)
+		j->kinds[job] =
+			excesses.values[j->kinds[job]] < 0 ? 0 : g->programs[j->works[job]].name;
+	TC_MAP_FREE(&excesses);
 }
 
 static void add_job(struct jobs *j, uint32_t job)
@@ -85,7 +94,7 @@ static void add_job(struct jobs *j, uint32_t job)
 	const struct graph *const g = j->inquiry->graph;
 	const struct tc_interval life = g->programs[job].life;
 	const int64_t *const times = j->inquiry->times[job].all;
-	const uint32_t key[] = { g->programs[job].parent, kind_of(j, job) };
+	const uint32_t key[] = { g->programs[job].parent, j->kinds[job] };
 	struct series *const s = TC_MAP_AT(&j->series, TC_BYTES(key));
 
 	if (j->series.is_new)
@@ -167,7 +176,7 @@ static void write_series(struct jobs *j, const struct series *s)
 
 	for (uint32_t i = 1; i < g->program_count; i++)
 		j->is_within[i] = g->programs[i].parent == s->starter ?
-					  kind_of(j, i) == s->kind :
+					  j->kinds[i] == s->kind :
 					  j->is_within[g->programs[i].parent];
 	/* The starter's own work for short jobs goes with them. */
 	j->is_within[s->starter] = !s->kind;
@@ -209,9 +218,11 @@ void find_job_leads(const struct inquiry *q)
 	const struct graph *const g = q->graph;
 	struct jobs j = { q, tc_zeroed(g->program_count, sizeof(*j.works)),
 			  tc_zeroed(g->program_count, sizeof(*j.calls)),
+			  tc_zeroed(g->program_count, sizeof(*j.kinds)),
 			  .is_within = tc_zeroed(g->program_count, sizeof(bool)) };
 
 	find_works(&j);
+	find_kinds(&j);
 	for (uint32_t job = 1; job < g->program_count; job++)
 		add_job(&j, job);
 	for (size_t written = 0; written < MOST_LEADS; written++) {
@@ -227,6 +238,7 @@ void find_job_leads(const struct inquiry *q)
 	}
 	TC_MAP_FREE(&j.series);
 	free(j.works);
+	free(j.kinds);
 	free(j.calls);
 	free(j.is_within);
 }

@@ -49,8 +49,9 @@ static struct tc_str named_end(struct tc_str argument, struct tc_str file)
 
 struct tc_str argument_naming(struct command *command, struct tc_str file)
 {
-	/* A plug-in is not what the program works on. */
-	if (tc_ends(file, TC_STR(".so")))
+	/* A plug-in or a device is not what the program works on. */
+	if (tc_ends(file, TC_STR(".so")) ||
+	    (tc_starts(file, TC_STR("/dev/")) && !FIND(file, "/shm/")))
 		return first(file, 0);
 	for (struct tc_str rest = tc_content(&command->arguments); rest.size;
 	     take_bytes(&rest, 1)) {
