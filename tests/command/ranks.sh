@@ -108,3 +108,10 @@ test_a_job_that_is_hardly_traced_is_told_what_to_record() {
 	for r in 0 1; do rank $r POSIX/read:1000 +198000 POSIX/write:1000; done
 	verdict message advice | has '99.0% of the run, outside the traced calls.*perf record.* 0$'
 }
+
+test_a_function_on_the_path_keeps_the_count_of_its_short_calls() {
+	{
+		echo '{"name":"read","op":"read","file":"a","size":1048576,"pid":1,"tid":1,"ts":0,"dur":900000}'
+		echo '{"name":"read","op":"read","file":"a","size":8,"pid":1,"tid":1,"ts":900000,"dur":1}'
+	} | tc-evidence | jq 'select(.kind == "thread-parts").example | map(select(.name == "read").count) | add' | is 2
+}

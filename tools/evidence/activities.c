@@ -101,10 +101,14 @@ static void fold(const activity_map *activities, struct account *account, bool w
 		const struct activity *const activity = &activities->values[number];
 		const struct share share = account->shares[number];
 
-		if ((activity->key.size || activity->key.family) == with_files &&
-		    share.time < (activity->key.op && !with_files ? least_io : least)) {
+		if ((activity->key.size || activity->key.family) != with_files || share.is_kept)
+			continue;
+		if (share.time < (activity->key.op && !with_files ? least_io : least)) {
 			charge(account, number, -share.calls, -share.time);
 			charge(account, activity->coarser, share.calls, share.time);
+		} else if (with_files) {
+			charge(account, activity->coarser, 0, 0);
+			account->shares[activity->coarser].is_kept = true;
 		}
 	}
 }

@@ -31,8 +31,9 @@ struct account {
 		int64_t calls;
 		tc_wide time;
 		bool is_listed;
-	} * shares;	  /* by activity */
-	uint32_t *listed; /* the activities that have a share, in order of first sight */
+		bool is_kept; /* however short, so that a listed function has all its calls */
+	} * shares;	      /* by activity */
+	uint32_t *listed;     /* the activities that have a share, in order of first sight */
 	size_t count, capacity, listed_capacity;
 	tc_wide time;
 };
@@ -46,7 +47,7 @@ static inline void charge(struct account *account, uint32_t activity, int64_t ca
 		TC_GROW(account->listed, account->listed_capacity, account->count + 1);
 		account->listed[account->count++] = activity;
 	}
-	*share = (struct share){ share->calls + calls, share->time + time, true };
+	*share = (struct share){ share->calls + calls, share->time + time, true, share->is_kept };
 	account->time += time;
 }
 
