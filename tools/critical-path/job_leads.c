@@ -204,11 +204,12 @@ static void write_series(struct jobs *j, const struct series *s)
 	end_lead(j->inquiry);
 }
 
-/* Runs of sleep itself are no jobs, and nor are those that only queue for a lock. */
+/* Runs of sleep itself are no jobs, and nor are those that only queue for a lock. One that takes
+ * most of the time is slow by itself. */
 static bool is_worth_a_lead(const struct inquiry *q, const struct series *s)
 {
-	return s->starter && s->count >= LEAST_JOBS && s->time > q->length / LEAST_PART &&
-	       2 * s->queueing < s->time &&
+	return s->starter && s->count >= LEAST_JOBS && 2 * s->longest_life < s->lives &&
+	       s->time > q->length / LEAST_PART && 2 * s->queueing < s->time &&
 	       (s->kind ? !TC_IS(text_of(q->graph, s->kind), "\"sleep\"") :
 			  2 * s->sleeping < s->time);
 }

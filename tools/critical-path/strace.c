@@ -78,7 +78,7 @@ static void start_thread(struct strace *s, struct thread *thread, const struct t
 							.ends_run = !leader && thread->ppid < 0 });
 	thread->gap = item_of(g, (struct item){ .state = COMPUTING });
 	thread->busy_until = thread->woken = time;
-	thread->polled_until = INT64_MIN;
+	thread->waited_until = thread->polled_until = INT64_MIN;
 	g->channels.values[birth].standby = any_fork;
 	add_cause(g, thread->strand,
 		  (struct wait){ .time.end = time,

@@ -80,7 +80,7 @@ struct thread {
 	uint32_t gap;	 /* the item for the time between its calls */
 	word run;	 /* tells logs apart */
 	int64_t pid, tid, ppid;
-	int64_t busy_until, polled_until;
+	int64_t busy_until, waited_until, polled_until;
 	bool was_trivial; /* its latest call */
 	word last_read, locked;
 	uint32_t calls_since_read;

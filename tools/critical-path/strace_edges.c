@@ -24,10 +24,17 @@ uint32_t edge_channel(struct strace *s, const struct thread *thread, int32_t edg
 	return channel_at(s, thread, edge, subject, 0);
 }
 
+/* At one moment signals come before the ends of waits, but a thread's own signal must follow its
+ * wait. */
+static void signal_on(struct strace *s, const struct thread *thread, int64_t time, uint32_t channel)
+{
+	add_signal(s->graph, thread->strand, time + (time == thread->waited_until), channel);
+}
+
 void signal_edge(struct strace *s, const struct thread *thread, int64_t time, int32_t edge,
 		 int64_t subject)
 {
-	add_signal(s->graph, thread->strand, time, edge_channel(s, thread, edge, subject));
+	signal_on(s, thread, time, edge_channel(s, thread, edge, subject));
 }
 
 /* A server may listen on any of its addresses, so only the port tells it. */
@@ -73,7 +80,7 @@ static void follow_send(struct strace *s, struct thread *thread, const struct ca
 	socket->sends = socket->sends ? 2 : 1;
 	if (call->is_socket && !call->local)
 		thread->asked_peer = call->item.peer;
-	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, 0));
+	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, 0));
 	/* A request ends the wait before it. A line of progress or a note to itself does not. */
 	if (thread->streak.is_open && !thread->streak.was_for_room &&
 	    tc_length(call->time) < MILLISECOND)
@@ -118,7 +125,7 @@ static void follow_receive(struct strace *s, struct thread *thread, struct call 
 	}
 	if (call->local)
 		call->item.peer = call->local;
-	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, ROOM));
+	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, ROOM));
 	end_streak(
 		s, thread, call,
 		(struct wait){ .channel = byte_channel(s, thread, call, 0), .patience = PROMPT });
@@ -133,7 +140,7 @@ static void follow_connect(struct strace *s, struct thread *thread, const struct
 	if (call->error.size && !TC_IS(call->error, "ENOENT"))
 		thread->tried =
 			(struct vain_try){ .peer = call->item.peer, .error = call->item.error };
-	add_signal(s->graph, thread->strand, call->time.start, byte_channel(s, thread, call, 0));
+	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, 0));
 }
 
 /* In a PID namespace the child has another id, and then the latest child to exit stands in. */
@@ -188,7 +195,7 @@ static void follow_futex(struct strace *s, struct thread *thread, struct call *c
 	if (!TC_IS(call->action, "wait")) {
 		users->wakers |= bit;
 		users->wakes_all |= TC_IS(call->action, "wake-all");
-		add_signal(s->graph, thread->strand, call->time.start, channel);
+		signal_on(s, thread, call->time.start, channel);
 	} else if (!call->error.size && call->target.child > 0) {
 		follow_reap(s, thread, call);
 	} else if (!call->error.size) {

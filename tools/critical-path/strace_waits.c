@@ -72,6 +72,9 @@ void end_streak(struct strace *s, struct thread *thread, const struct call *call
 				      .state = LOCK };
 	wait.item = item_of(s->graph, item);
 	add_wait(s->graph, thread->strand, wait);
+	thread->waited_until = call->time.end > wait.time.start && call->time.end < INT64_MAX ?
+				       call->time.end :
+				       INT64_MIN;
 	thread->streak.is_open = false;
 }
 

@@ -42,7 +42,9 @@ static struct finding *add_timer_finding(struct diagnosis *d, const char *state,
 	/* The odd wait of another program would only spoil the count. */
 	*waits = program->time > 0.9 * waits->time ? *program : *waits;
 	struct finding *const finding =
-		is_under_lock(d, waits->time) || is_in_jobs(d, waits->time) ?
+		is_under_lock(d, waits->time) ||
+				(!usual(*waits, "peer") && !usual(*waits, "file") &&
+				 is_in_jobs(d, waits->time)) ?
 			NULL :
 			add_path_finding(d, waits->time, tc_path_gain(d->job, waits->members),
 					 where_is("state", state), "command,name");
