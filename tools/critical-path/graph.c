@@ -1,5 +1,7 @@
 #include "graph.h"
 
+#include "groupby/lib/family.h"
+
 /* 9 years either way, so that a key has room for a step's type, and sums of times cannot overflow.
  */
 #define LONGEST_RUN (INT64_C(1) << 58)
@@ -31,6 +33,26 @@ void graph_free(struct graph *g)
 	free(g->programs);
 	free(g->strands);
 	tc_sorter_clear(&g->steps);
+}
+
+word file_word(struct graph *g, struct tc_str file)
+{
+	const uint32_t known = file.size ? tc_intern_find(&g->words, file) : 0;
+
+	if (known != TC_NONE)
+		return known;
+	if (tc_intern_memory(&g->words) + tc_intern_memory(&g->items) < g->memory / 2)
+		return word_of(g, file);
+	struct tc_buf text = { 0 }, family = { 0 };
+
+	tc_put_family(&family, tc_to_text(file, &text));
+	text.size = 0;
+	tc_put_string(&text, tc_content(&family));
+	const word result = word_of(g, tc_content(&text));
+
+	tc_buf_free(&text);
+	tc_buf_free(&family);
+	return result;
 }
 
 struct item get_item(const struct graph *g, uint32_t number)
@@ -69,21 +91,29 @@ uint32_t add_strand(struct graph *g, struct strand strand)
 	return g->strand_count++;
 }
 
-static void add_step(struct graph *g, enum step_type type, int64_t time, struct step step)
+bool fits_run(struct graph *g, int64_t time)
 {
-	if (TC_UNLIKELY(!g->has_steps)) {
-		g->has_steps = true;
-		g->origin = g->time.start = g->time.end = time;
+	if (TC_UNLIKELY(!g->has_origin)) {
+		g->has_origin = true;
+		g->origin = time;
 	}
 	const tc_wide offset = (tc_wide)time - g->origin;
 
-	if (TC_UNLIKELY(offset > LONGEST_RUN || offset < -LONGEST_RUN)) {
-		tc_fail(g->tool, "the records span more than 9 years, so they are not one run");
+	return (offset <= LONGEST_RUN && offset >= -LONGEST_RUN) ||
+	       tc_fail(g->tool, "the records span more than 9 years, so they are not one run");
+}
+
+static void add_step(struct graph *g, enum step_type type, int64_t time, struct step step)
+{
+	if (!fits_run(g, time))
 		return;
+	if (TC_UNLIKELY(!g->has_steps)) {
+		g->has_steps = true;
+		g->time.start = g->time.end = time;
 	}
 	g->time.start = TC_MIN(g->time.start, time);
 	g->time.end = TC_MAX(g->time.end, time);
-	tc_sorter_add(&g->steps, (int64_t)offset * 8 + type, TC_BYTES(step));
+	tc_sorter_add(&g->steps, (time - g->origin) * 8 + type, TC_BYTES(step));
 }
 
 void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item)

@@ -34,8 +34,8 @@ struct frame {
 	word name;
 };
 
-/* A pattern that a wait is part of. */
-enum mark { UNMARKED, REPLY, DELAYED_ACK };
+/* A pattern that a wait is part of. One that GOES_ON keeps its state after the signal. */
+enum mark { UNMARKED, REPLY, DELAYED_ACK, GOES_ON };
 
 /* What a strand does for a while. It has no padding, since it is its own key. */
 struct item {
@@ -64,8 +64,8 @@ struct strand {
 	bool ends_run; /* the run is not over before it is */
 };
 
-/* A mutex is a futex whose waiters also wake it, one at a time. */
-enum channel_kind { OTHER_CHANNEL, MUTEX, FILE_LOCK, PIPE_END };
+/* A mutex is a futex whose waiters also wake it, one at a time. A barrier is ended by all of its signals, whichever is the last in a replay. */
+enum channel_kind { OTHER_CHANNEL, MUTEX, FILE_LOCK, PIPE_END, BARRIER };
 
 /* What signals go through. A wait on a channel is ended by its latest signal. */
 struct channel {
@@ -112,7 +112,7 @@ struct graph {
 	size_t program_capacity, strand_capacity;
 
 	struct tc_sorter steps;
-	bool has_steps;
+	bool has_origin, has_steps;
 	int64_t origin;		 /* what the steps' keys count from */
 	struct tc_interval time; /* of the whole run */
 	int64_t leftover; /* how long the trace goes on after the run, with processes that it left
@@ -139,6 +139,8 @@ static inline uint32_t item_of(struct graph *g, struct item item)
 	return tc_intern(&g->items, TC_BYTES(item));
 }
 
+/* Once the names have had their share of the memory, new files go by their family. */
+word file_word(struct graph *g, struct tc_str file);
 struct item get_item(const struct graph *g, uint32_t number);
 uint32_t frame_of(struct graph *g, uint32_t caller, word name);
 /* The channel with this key. A source's keys start with a number of its own choice. */
@@ -146,6 +148,8 @@ uint32_t channel_of(struct graph *g, struct tc_str key);
 uint32_t add_program(struct graph *g, struct program program);
 uint32_t add_strand(struct graph *g, struct strand strand);
 
+/* Fails the tool if the time is too far from the others to be of the same run. */
+bool fits_run(struct graph *g, int64_t time);
 /* From this time on the strand is at the item, until its next work. Item 0 ends the strand. */
 void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item);
 void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel);

@@ -10,7 +10,7 @@
 #include "write.h"
 
 #define LIST_SOURCE(name) &name##_source,
-static const struct source *const sources[] = { SOURCES(LIST_SOURCE) };
+static const struct source *const all_sources[] = { SOURCES(LIST_SOURCE) };
 
 struct request {
 	const char *shorten;
@@ -21,10 +21,15 @@ struct request {
 static void read_graph(struct graph *g, const struct request *request)
 {
 	struct tc_tool *const t = g->tool;
-	void *states[TC_COUNT(sources)];
+	const struct source *sources[TC_COUNT(all_sources)];
+	void *states[TC_COUNT(all_sources)];
+	size_t count = 0;
 	struct tc_record record;
 
-	for (size_t i = 0; i < TC_COUNT(sources); i++) {
+	for (size_t i = 0; i < TC_COUNT(all_sources); i++)
+		if (!request->all || all_sources[i]->has_sums)
+			sources[count++] = all_sources[i];
+	for (size_t i = 0; i < count; i++) {
 		states[i] = tc_zeroed(1, sources[i]->state_size);
 		sources[i]->start(states[i], g);
 	}
@@ -33,11 +38,11 @@ static void read_graph(struct graph *g, const struct request *request)
 	while (!request->lists_fields && tc_next(t, &record)) {
 		if (request->all)
 			tc_emit(t, &record);
-		for (size_t i = 0; i < TC_COUNT(sources) && !sources[i]->take(states[i], &record);
+		for (size_t i = 0; i < count && !sources[i]->take(states[i], &record);
 		     i++)
 			continue;
 	}
-	for (size_t i = 0; i < TC_COUNT(sources); i++) {
+	for (size_t i = 0; i < count; i++) {
 		sources[i]->finish(states[i]);
 		free(states[i]);
 	}

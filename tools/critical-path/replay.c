@@ -69,6 +69,21 @@ static void advance(struct replay *r, uint32_t strand, int64_t time)
 	runner->now.time = time;
 }
 
+static bool is_barrier(const struct replay *r, uint32_t channel)
+{
+	return r->graph->channels.values[channel].kind == BARRIER;
+}
+
+static void give_signal(struct replay *r, const struct step *step, struct moment now)
+{
+	struct signal *const signal = &r->signals[step->channel];
+
+	if (signal->strand && signal->moment.clock > now.clock && is_barrier(r, step->channel))
+		signal->moment.time = now.time;
+	else
+		*signal = (struct signal){ now, step->strand };
+}
+
 /* The signal that ended a wait from `start` to `end`, or NULL. */
 static const struct signal *cause_of(const struct replay *r, const struct step *step, int64_t start,
 				     int64_t end)
@@ -82,7 +97,11 @@ static const struct signal *cause_of(const struct replay *r, const struct step *
 	const int64_t patience =
 		step->patience < UINT16_MAX ? step->patience * (int64_t)MILLISECOND : INT64_MAX;
 
-	return signal->strand && signal->strand != step->strand && delay <= patience &&
+	/* At a barrier, the strand that is the last in a replay may have waited in the trace. */
+	const bool is_of_another = signal->strand != step->strand ||
+				   (is_barrier(r, step->channel) && signal->moment.time > start);
+
+	return signal->strand && is_of_another && delay <= patience &&
 			       (is_news || !step->needs_news) ?
 		       signal :
 		       NULL;
@@ -131,7 +150,7 @@ static void take_step(struct replay *r, const struct step *step, enum step_type 
 	if (type == WORK)
 		runner->item = step->item;
 	else if (type == SIGNAL)
-		r->signals[step->channel] = (struct signal){ runner->now, step->strand };
+		give_signal(r, step, runner->now);
 	else if (type == WAIT_START)
 		runner->wait_starts[step->level] = runner->now;
 	else if (type == WAIT_END)
@@ -212,7 +231,7 @@ struct item item_in(const struct graph *g, const struct piece *piece)
 {
 	struct item item = get_item(g, piece->item);
 
-	if (piece->is_woken && item.state != SLEEP && item.state != COMPUTING &&
+	if (piece->is_woken && item.mark != GOES_ON && item.state != SLEEP && item.state != COMPUTING &&
 	    item.state != COMMUNICATION)
 		item.state = piece->channel ? RUNNABLE : COMPUTING;
 	return item;

@@ -1,11 +1,11 @@
-/* A source knows one kind of trace, and what in it waits for what. Each is one file. */
+/* A source knows one kind of trace, and what in it waits for what. */
 #ifndef SOURCE_H
 #define SOURCE_H
 
 #include "graph.h"
 
 /* A record goes to each in turn, until one keeps it. NAME_source is in NAME.c. */
-#define SOURCES(X) X(strace)
+#define SOURCES(X) X(strace) X(threads)
 
 struct source {
 	size_t state_size; /* its state starts as zeros */
@@ -16,6 +16,7 @@ struct source {
 	/* Adds what it has held back to the graph, unless the tool has failed, and frees its state.
 	 */
 	void (*finish)(void *state);
+	bool has_sums; /* with --all the others are left out, since tc-evidence sums their records */
 };
 
 #define DECLARE_SOURCE(name) extern const struct source name##_source;

@@ -322,4 +322,4 @@ static void finish(void *state)
 	tc_buf_free(&s->scratch);
 }
 
-const struct source strace_source = { sizeof(struct strace), start, take, finish };
+const struct source strace_source = { sizeof(struct strace), start, take, finish, true };

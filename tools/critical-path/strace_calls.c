@@ -1,5 +1,4 @@
 /* Reads a record of tc-strace-parse as a call. */
-#include "groupby/lib/family.h"
 #include "parsers/lib/calls.h"
 #include "strace.h"
 
@@ -43,28 +42,6 @@ int64_t number_in(const struct strace *s, const struct tc_record *record, size_t
 	int64_t number;
 
 	return FIELD(field).size && tc_to_int(FIELD(field), &number) ? number : -1;
-}
-
-/* Once the names have had their share of the memory, new files go by their family. */
-static word file_of(struct strace *s, const struct tc_record *record, const struct call *call)
-{
-	struct graph *const g = s->graph;
-	const struct tc_str file = FIELD(FILE_NAME);
-	const uint32_t known = file.size ? tc_intern_find(&g->words, file) : 0;
-
-	if (known != TC_NONE)
-		return known;
-	if (call->is_channel ||
-	    tc_intern_memory(&g->words) + tc_intern_memory(&g->items) < g->memory / 2)
-		return word_of(g, file);
-	struct tc_buf text = { 0 }, family = { 0 };
-
-	tc_put_family(&family, tc_to_text(file, &text));
-	s->scratch.size = 0;
-	tc_put_string(&s->scratch, tc_content(&family));
-	tc_buf_free(&text);
-	tc_buf_free(&family);
-	return word_of(g, tc_content(&s->scratch));
 }
 
 static enum role role_of(struct strace *s, const struct tc_record *record, const struct call *call)
@@ -145,7 +122,7 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 	call->local = word_of(g, FIELD(LOCAL));
 	call->item = (struct item){ .name = word_of(g, FIELD(NAME)),
 				    .cat = s->cat,
-				    .file = file_of(s, record, call),
+				    .file = (call->is_channel ? word_of : file_word)(s->graph, FIELD(FILE_NAME)),
 				    .peer = word_of(g, FIELD(PEER)),
 				    .error = word_of(g, FIELD(ERROR)) };
 	call->is_channel |= named_by(s, call->item.file)->is_fifo;
