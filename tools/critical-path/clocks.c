@@ -1,7 +1,7 @@
 /*
  * Hosts' clocks differ, and drift. All ranks leave a collective at about the same time, so what a
- * rank does up to each is shifted until it leaves with the first rank. The rank that then comes last
- * is the one that waited least.
+ * rank does up to each is shifted until it leaves with the first rank. The rank that then comes
+ * last is the one that waited least.
  */
 #include "threads.h"
 

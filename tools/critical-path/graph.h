@@ -64,7 +64,8 @@ struct strand {
 	bool ends_run; /* the run is not over before it is */
 };
 
-/* A mutex is a futex whose waiters also wake it, one at a time. A barrier is ended by all of its signals, whichever is the last in a replay. */
+/* A mutex is a futex whose waiters also wake it, one at a time. A barrier is ended by all of its
+ * signals, whichever is the last in a replay. */
 enum channel_kind { OTHER_CHANNEL, MUTEX, FILE_LOCK, PIPE_END, BARRIER };
 
 /* What signals go through. A wait on a channel is ended by its latest signal. */

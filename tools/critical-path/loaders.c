@@ -58,8 +58,9 @@ void find_consumers(struct threads *s)
 static struct wait wait_on(uint32_t channel, struct tc_interval time, uint32_t item,
 			   int64_t patience)
 {
-	return (struct wait){ time,	   channel, item, patience, FOR_LOADERS, .needs_news = true,
-			      .is_guess = true };
+	return (struct wait){
+		time, channel, item, patience, FOR_LOADERS, .needs_news = true, .is_guess = true
+	};
 }
 
 static void add_fetches(struct threads *s, const struct thread *thread)
@@ -88,8 +89,9 @@ static void add_birth(struct threads *s, const struct thread *worker, uint32_t i
 	if (life.start <= parents.start || life.start > parents.end)
 		return;
 	add_signal(s->graph, consumer->strand, life.start, birth);
-	add_wait(s->graph, worker->strand, wait_on(birth, (struct tc_interval){ parents.start, life.start },
-						    idle, ANY_DELAY));
+	add_wait(
+		s->graph, worker->strand,
+		wait_on(birth, (struct tc_interval){ parents.start, life.start }, idle, ANY_DELAY));
 }
 
 static void add_loads(struct threads *s, const struct thread *worker)
@@ -108,7 +110,8 @@ static void add_loads(struct threads *s, const struct thread *worker)
 		const struct tc_interval time = aligned(&clock, errand.time);
 
 		add_wait(g, worker->strand,
-			 wait_on(asked, (struct tc_interval){ idle_from, time.start }, idle, PROMPTLY));
+			 wait_on(asked, (struct tc_interval){ idle_from, time.start }, idle,
+				 PROMPTLY));
 		add_signal(g, worker->strand, time.end, loaded);
 		idle_from = time.end;
 	}

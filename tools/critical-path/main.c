@@ -38,8 +38,7 @@ static void read_graph(struct graph *g, const struct request *request)
 	while (!request->lists_fields && tc_next(t, &record)) {
 		if (request->all)
 			tc_emit(t, &record);
-		for (size_t i = 0; i < count && !sources[i]->take(states[i], &record);
-		     i++)
+		for (size_t i = 0; i < count && !sources[i]->take(states[i], &record); i++)
 			continue;
 	}
 	for (size_t i = 0; i < count; i++) {

@@ -72,7 +72,8 @@ static void list_meetings(struct threads *s, struct thread *thread)
 }
 
 /* On two hosts, only a change of the distance shows. */
-static double lag_between(struct threads *s, const struct thread *thread, const struct thread *first)
+static double lag_between(struct threads *s, const struct thread *thread,
+			  const struct thread *first)
 {
 	struct tape ends = ends_of_meetings(s, first);
 	uint64_t index = 0;
@@ -172,7 +173,8 @@ static void tell_rank(struct threads *s, const struct thread *thread, int64_t ti
 }
 
 /* If the other side's calls do not say whom they are for, any of them counts. */
-static uint32_t news_for(struct threads *s, const struct thread *thread, enum edge edge, int64_t from)
+static uint32_t news_for(struct threads *s, const struct thread *thread, enum edge edge,
+			 int64_t from)
 {
 	const uint32_t any = channel_for(s, edge, from, ANY_RANK);
 	const uint32_t own = channel_for(s, edge, from, thread->rank_number);

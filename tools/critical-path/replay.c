@@ -62,7 +62,7 @@ static void advance(struct replay *r, uint32_t strand, int64_t time)
 	struct runner *const runner = &r->runners[strand];
 
 	if (TC_UNLIKELY(!runner->has_started))
-		*runner = (struct runner){ .now = { time, time }, .has_started = true };
+		*runner = (struct runner){ .now = { time, time, 0 }, .has_started = true };
 	else if (runner->item && time > runner->now.time)
 		run_piece(r, (struct piece){ .strand = strand, .item = runner->item }, runner->now,
 			  time, time - runner->now.time);
@@ -231,8 +231,8 @@ struct item item_in(const struct graph *g, const struct piece *piece)
 {
 	struct item item = get_item(g, piece->item);
 
-	if (piece->is_woken && item.mark != GOES_ON && item.state != SLEEP && item.state != COMPUTING &&
-	    item.state != COMMUNICATION)
+	if (piece->is_woken && item.mark != GOES_ON && item.state != SLEEP &&
+	    item.state != COMPUTING && item.state != COMMUNICATION)
 		item.state = piece->channel ? RUNNABLE : COMPUTING;
 	return item;
 }

@@ -21,7 +21,8 @@ struct stint {
 
 struct scheduling {
 	struct tc_scheduler scheduler;
-	TC_MAP(struct task) tasks; /* by trace and tid, whether they have states or only wake others */
+	TC_MAP(struct task)
+	tasks; /* by trace and tid, whether they have states or only wake others */
 	struct tape stints;
 	int64_t start; /* of the first stint */
 	int64_t *ends; /* by trace: the time of its last event */
@@ -96,7 +97,8 @@ uint32_t trace_of(struct threads *s, const struct tc_record *record)
 }
 
 /* No interrupt starts a task, so the event's own task is the parent. */
-static void keep_birth(struct threads *s, const struct tc_record *record, uint32_t trace, int64_t time)
+static void keep_birth(struct threads *s, const struct tc_record *record, uint32_t trace,
+		       int64_t time)
 {
 	struct scheduling *const k = s->scheduling;
 	const int64_t parent = tc_id_of(record, k->scheduler.tid);
@@ -116,8 +118,8 @@ void take_event(struct threads *s, const struct tc_record *record)
 	struct scheduling *const k = s->scheduling;
 	int64_t time;
 
-	if (tc_starts(FIELD(NAME), TC_STR("\"sched_")) && tc_to_time(tc_get(record, TC_TS), &time) &&
-	    fits_run(s->graph, time)) {
+	if (tc_starts(FIELD(NAME), TC_STR("\"sched_")) &&
+	    tc_to_time(tc_get(record, TC_TS), &time) && fits_run(s->graph, time)) {
 		const uint32_t trace = tc_trace_of(&k->scheduler, record);
 
 		TC_GROW(k->ends, k->end_capacity, trace + (size_t)1);
@@ -153,8 +155,8 @@ static void share_strands(struct threads *s)
 			task->has_spans = true;
 			task->spans_start = life_of(s, thread).start;
 			if (!thread->name)
-				s->graph->programs[s->graph->strands[task->strand].program].command =
-					task->comm;
+				s->graph->programs[s->graph->strands[task->strand].program]
+					.command = task->comm;
 		}
 	}
 }
@@ -168,9 +170,10 @@ static void start_task(struct threads *s, struct task *task)
 	tc_put_id(&s->scratch, TC_STR(",\"pid\":"), task->pid);
 	tc_put_id(&s->scratch, TC_STR(",\"tid\":"), task->tid);
 	task->strand = add_strand(
-		g, (struct strand){ word_of(g, tc_content(&s->scratch)),
-				    add_program(g, (struct program){ task->comm, .command = task->comm }),
-				    false });
+		g, (struct strand){
+			   word_of(g, tc_content(&s->scratch)),
+			   add_program(g, (struct program){ task->comm, .command = task->comm }),
+			   false });
 }
 
 /* Of the time before a waker is first seen, all that is known is what its sleeper did. */
@@ -178,8 +181,8 @@ static void add_origin(struct threads *s, struct task *waker, const struct task 
 		       int64_t asleep)
 {
 	struct graph *const g = s->graph;
-	const int64_t seen =
-		waker->has_spans ? TC_MIN(waker->spans_start, waker->time.start) : waker->time.start;
+	const int64_t seen = waker->has_spans ? TC_MIN(waker->spans_start, waker->time.start) :
+						waker->time.start;
 
 	if (waker->has_origin || seen < asleep)
 		return;
@@ -219,7 +222,8 @@ static void add_stint(struct threads *s, struct task *task, struct stint stint)
 		add_wait(g, task->strand, wait);
 	} else if (wait.time.start < wait.time.end && !task->has_spans) {
 		add_work(g, task->strand, wait.time.start, stint.item);
-		add_work(g, task->strand, wait.time.end, item_of(g, (struct item){ .state = UNKNOWN }));
+		add_work(g, task->strand, wait.time.end,
+			 item_of(g, (struct item){ .state = UNKNOWN }));
 	}
 }
 

@@ -16,7 +16,8 @@ struct source {
 	/* Adds what it has held back to the graph, unless the tool has failed, and frees its state.
 	 */
 	void (*finish)(void *state);
-	bool has_sums; /* with --all the others are left out, since tc-evidence sums their records */
+	bool has_sums; /* with --all the others are left out, since tc-evidence sums their records
+			*/
 };
 
 #define DECLARE_SOURCE(name) extern const struct source name##_source;

@@ -72,10 +72,15 @@ static void start_thread(struct threads *s, const struct tc_record *record, uint
 	if (s->processes.is_new)
 		*process = (struct process){ NO_TIME, number_or(FIELD(PID), -1), -1, NULL };
 	TC_GROW(s->all, s->capacity, number + (size_t)1);
-	s->all[number] = (struct thread){ s->processes.latest, host, .rank_number = ANY_RANK, .trace = trace_of(s, record), .tid = number_or(FIELD(TID), -1),
-					  .time = NO_TIME,
-					  .is_main = tc_equal(tc_thread_value(ids, number, TC_PID),
-							      tc_thread_value(ids, number, TC_TID)) };
+	s->all[number] =
+		(struct thread){ s->processes.latest,
+				 host,
+				 .rank_number = ANY_RANK,
+				 .trace = trace_of(s, record),
+				 .tid = number_or(FIELD(TID), -1),
+				 .time = NO_TIME,
+				 .is_main = tc_equal(tc_thread_value(ids, number, TC_PID),
+						     tc_thread_value(ids, number, TC_TID)) };
 }
 
 static void see_thread(struct threads *s, const struct tc_record *record, struct tc_interval time,
@@ -179,9 +184,8 @@ static void enter_thread(struct threads *s, struct thread *thread)
 static enum state state_of(const struct graph *g, const struct span *span, enum tc_span_role role)
 {
 	const bool is_channel = span->file && tc_is_channel(tc_unquoted(text_of(g, span->file)));
-	const char *const name = is_channel ?
-					 tc_state_of(role ? role : TC_ROLE_WAIT, TC_STR("")) :
-					 tc_state_of(role, tc_unquoted(text_of(g, span->op)));
+	const char *const name = is_channel ? tc_state_of(role ? role : TC_ROLE_WAIT, TC_STR("")) :
+					      tc_state_of(role, tc_unquoted(text_of(g, span->op)));
 	enum state state = 0;
 
 	while (state < UNKNOWN && strcmp(state_names[state], name) != 0)
@@ -236,13 +240,14 @@ static void visit(void *context, const struct tc_nested *nested)
 
 	*open = open[-1];
 	open->end = nested->time.end;
-	open->item = item_of(g, (struct item){ function->name, function->cat, span.file,
-					       .op = span.op, .error = span.error,
-					       .caller = open->frame,
-					       .state = (uint16_t)state_of(g, &span, function->role) });
+	open->item =
+		item_of(g, (struct item){ function->name, function->cat, span.file, .op = span.op,
+					  .error = span.error, .caller = open->frame,
+					  .state = (uint16_t)state_of(g, &span, function->role) });
 	open->frame = frame_of(g, open->frame, function->name);
-	note_errand(s, open,
-		    (struct errand){ nested->time, open->item, function->role, span.to, span.from });
+	note_errand(
+		s, open,
+		(struct errand){ nested->time, open->item, function->role, span.to, span.from });
 	add_turn(s, nested->time.start, f->depth + 1, function->family);
 	if (!function->role && !span.op)
 		count_loop(f, function->family, nested->time);

@@ -122,7 +122,8 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 	call->local = word_of(g, FIELD(LOCAL));
 	call->item = (struct item){ .name = word_of(g, FIELD(NAME)),
 				    .cat = s->cat,
-				    .file = (call->is_channel ? word_of : file_word)(s->graph, FIELD(FILE_NAME)),
+				    .file = (call->is_channel ? word_of : file_word)(
+					    s->graph, FIELD(FILE_NAME)),
 				    .peer = word_of(g, FIELD(PEER)),
 				    .error = word_of(g, FIELD(ERROR)) };
 	call->is_channel |= named_by(s, call->item.file)->is_fifo;

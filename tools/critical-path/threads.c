@@ -120,7 +120,6 @@ static void choose_leads(struct threads *s)
 	}
 }
 
-
 struct tc_interval life_of(struct threads *s, const struct thread *thread)
 {
 	const struct process *const process = &s->processes.values[thread->process];

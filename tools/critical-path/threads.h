@@ -1,7 +1,8 @@
 /*
  * What the files of the source for all traces but strace's share. threads.c gives each record to
- * gpu.c, scheduler.c or spans.c. At the end ranks.c lines up the hosts' clocks, loaders.c finds whom
- * each worker serves, and every thread that matters becomes a strand, with its work and its waits.
+ * gpu.c, scheduler.c or spans.c. At the end ranks.c lines up the hosts' clocks, loaders.c finds
+ * whom each worker serves, and every thread that matters becomes a strand, with its work and its
+ * waits.
  */
 #ifndef THREADS_H
 #define THREADS_H
@@ -82,8 +83,8 @@ struct thread {
 	uint64_t collectives, messages, fetches, loads;
 	struct loop step;
 
-	uint32_t team;	     /* of the threads that it meets, from 1; or 0 */
-	struct range shifts; /* that set its clock; see struct clock */
+	uint32_t team;		       /* of the threads that it meets, from 1; or 0 */
+	struct range shifts;	       /* that set its clock; see struct clock */
 	const struct thread *consumer; /* of what it loads */
 	bool has_workers, ends_run;
 };
@@ -158,7 +159,8 @@ void free_spans(struct threads *s);
 
 /* clocks.c */
 struct tape ends_of_meetings(struct threads *s, const struct thread *thread);
-/* Gives a team's members on other hosts, and then all threads there, the shifts for their clocks. */
+/* Gives a team's members on other hosts, and then all threads there, the shifts for their clocks.
+ */
 void align_clocks(struct threads *s, const struct thread *first);
 struct clock clock_of(struct threads *s, struct range shifts);
 int64_t read_clock(struct clock *clock, int64_t time);
