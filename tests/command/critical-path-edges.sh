@@ -56,10 +56,17 @@ test_spans_are_flattened_on_the_main_thread_of_the_last_process() {
 		span 1 app main 10 90
 		TID=2 span 1 app helper 0 110
 		span 3 app other 0 50
-		echo '{"kind":"aggregate","name":"stat","ts":100,"dur":50,"count":9}'
+		echo '{"kind":"async","track":"t","name":"load","ts":100,"dur":50}'
 	} | tc-critical-path | jq -r '"\(.ts) \(.dur) \(.state) \(.stack | join(";"))"' |
 		is '0 10 computing (in no traced call)' '10 10 computing main' '20 30 io main;read' '50 50 computing main' \
 			'100 10 computing (in no traced call)' '110 40 unknown (in no traced call)'
+}
+
+test_aggregates_give_the_length_only_if_nothing_else_does() {
+	echo '{"kind":"aggregate","name":"stat","ts":0,"dur":50,"count":9}' >in
+	sums state <in | is 'unknown 50'
+	span 1 app main 30 100 >>in
+	length in | is 100
 }
 
 test_a_main_thread_without_calls_gives_way_to_the_busiest() {

@@ -54,6 +54,7 @@ static void start(void *state, struct graph *g)
 	for (size_t i = 0; i < TC_COUNT(field_names); i++)
 		s->fields[i] = tc_want(g->tool, field_names[i]);
 	s->meetings = new_tape(s, sizeof(struct meeting));
+	s->summed = NO_TIME;
 	start_spans(s);
 	start_scheduling(s);
 }
@@ -85,6 +86,10 @@ static bool take(void *state, const struct tc_record *record)
 	    !tc_need_interval(g->tool, record, &time.start, &time.end) ||
 	    !fits_run(g, time.start) || !fits_run(g, time.end))
 		return true;
+	if (kind == TC_AGGREGATE) {
+		widen(&s->summed, time);
+		return true;
+	}
 	const uint32_t host = stretch_run(s, record, time);
 
 	if (is_gpu_state)
@@ -96,9 +101,10 @@ static bool take(void *state, const struct tc_record *record)
 	return true;
 }
 
+/* An aggregate's start is that of a tracer's interval, which may begin before the run does. */
 static struct tc_interval whole_run(struct threads *s)
 {
-	struct tc_interval run = NO_TIME;
+	struct tc_interval run = s->hosts.keys.count ? NO_TIME : s->summed;
 
 	TC_MAP_FOR (host, &s->hosts) {
 		struct clock clock = clock_of(s, host->shifts);
@@ -229,7 +235,8 @@ static void add_run(struct threads *s)
 		tc_warn(g->tool,
 			"this path is the host's alone; put tc-gpu --all before it to follow the GPUs");
 	flatten_spans(s);
-	if (!tc_ok(g->tool) || !(s->hosts.keys.count || is_scheduled))
+	if (!tc_ok(g->tool) ||
+	    !(s->hosts.keys.count || is_scheduled || s->summed.start <= s->summed.end))
 		return;
 	choose_leads(s);
 	form_teams(s);

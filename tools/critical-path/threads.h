@@ -115,6 +115,7 @@ struct threads {
 	tc_field fields[THREAD_FIELD_COUNT];
 	struct tc_buf scratch;
 	bool has_activities;
+	struct tc_interval summed; /* what the aggregates cover */
 
 	struct tc_nest nest;
 	struct thread *all; /* by their numbers in the nest */
