@@ -38,6 +38,7 @@ TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/tc-%)
 MANUALS := $(wildcard tools/*/*.1) common/tc.7
 SOURCES := $(wildcard common/*.c tools/*/*.c tools/*/lib/*.c)
+EMBEDDED := $(wildcard tools/*/*.css tools/*/*.js)
 UNIT_SOURCES := $(wildcard tests/unit/*/*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(BUILD)/unit/%)
 C_FILES := $(wildcard common/*.[ch] tools/*/*.[ch] tools/*/lib/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch] scripts/*/*.[ch])
@@ -75,8 +76,15 @@ $(BUILD)/obj/%.o: %.c GNUmakefile | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE)
 
+# Style sheets and scripts become C strings: tools/report/page.css is `const char report_page_css[]`.
+$(BUILD)/embedded/%.o: tools/% GNUmakefile | have-libraries
+	@mkdir -p $(@D)
+	{ echo 'const char $(subst -,_,$(subst .,_,$(subst /,_,$*)))[] = {' && \
+		od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g" && echo '0 };'; } >$(@:.o=.c)
+	$(CC) $(CFLAGS) -c -o $@ $(@:.o=.c)
+
 # A program takes only the members that it calls. scripts/check-layers says which it may.
-$(COMMON): $(call objects,common/*.c tools/*/lib/*.c)
+$(COMMON): $(call objects,common/*.c tools/*/lib/*.c) $(EMBEDDED:tools/%=$(BUILD)/embedded/%.o)
 	rm -f $@
 	$(AR) qcs $@ $^
 
