@@ -279,6 +279,7 @@ test_rates_do_not_depend_on_memory() {
 	awk 'BEGIN { srand(5); for (i = 0; i < 70000; i++)
 		printf "{\"pid\":%d,\"ts\":%d,\"dur\":%d}\n", rand() * 3, rand() * 300000, rand() * 4 }' >in
 	tc-groupby --keys pid --rates --partial in >held
+	test -s held
 	tc-groupby --keys pid --rates --partial --memory 1 in | cmp - held
 	tc-groupby --merge --memory 1 held held | row busy_time wall_time | cmp - <(tc-groupby --merge held | row busy_time wall_time)
 	tc-groupby --keys ts:1us --max-buckets 4 --rates --memory 1 <(sort -t: -k3n in) | cmp - <(tc-groupby --keys ts:1us --max-buckets 4 --rates in)

@@ -15,6 +15,7 @@ test_any_prefix_gives_the_records_of_the_bare_log() {
 	local log prefix
 	for log in stderr waits; do
 		tc-strace-parse "$LOGS/$log.strace" >expected
+		test -s expected
 		for prefix in 'Mar 14 10:15:32 box strace[700]: ' 'Mar  4 10:15:32 ' '2024-03-04T10:15:02.1234567Z ' '[10:15:32] ' 'web-1  | ' \
 			'[   12.345678] sh[9]: ' '%d:' 'logs/a.txt:%d:' '%6d\t' '[1,0]<stderr>:' '\033[36mweb |\033[0m '; do
 			awk -v prefix="$prefix" '{ printf prefix, NR; print }' "$LOGS/$log.strace" >kept

@@ -121,14 +121,25 @@ struct futex_users {
 	X(CAT, "cat")                                                                              \
 	X(CPU, "cpu")                                                                              \
 	X(SOURCE, "source")                                                                        \
-	X(RANK, "rank") X(PID, "pid") X(TID, "tid") X(PROCESS, "process") X(COMMAND, "command")    \
-		X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op") X(SIZE, "size") X(ERROR, "error") \
-			X(UNFINISHED, "unfinished") X(PPID, "args.ppid") X(RESULT, "args.ret")     \
-				X(FD, "args.fd") X(ACTION, "args.action")                          \
-					X(ADDRESS, "args.address")                                 \
-						X(SHARED_ADDRESS, "args.shared_address")           \
-							X(CHILD, "args.child")                     \
-								X(LOCAL, "args.local")
+	X(RANK, "rank")                                                                            \
+	X(PID, "pid")                                                                              \
+	X(TID, "tid")                                                                              \
+	X(PROCESS, "process")                                                                      \
+	X(COMMAND, "command")                                                                      \
+	X(FILE_NAME, "file")                                                                       \
+	X(PEER, "peer")                                                                            \
+	X(OP, "op")                                                                                \
+	X(SIZE, "size")                                                                            \
+	X(ERROR, "error")                                                                          \
+	X(UNFINISHED, "unfinished")                                                                \
+	X(PPID, "args.ppid")                                                                       \
+	X(RESULT, "args.ret")                                                                      \
+	X(FD, "args.fd")                                                                           \
+	X(ACTION, "args.action")                                                                   \
+	X(ADDRESS, "args.address")                                                                 \
+	X(SHARED_ADDRESS, "args.shared_address")                                                   \
+	X(CHILD, "args.child")                                                                     \
+	X(LOCAL, "args.local")
 
 enum { STRACE_FIELDS(TC_AS_ENUM) STRACE_FIELD_COUNT };
 

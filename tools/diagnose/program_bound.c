@@ -10,7 +10,7 @@ static bool computes(struct diagnosis *d, struct finding *verdict)
 	const char *const command = named_fact(lead, "command");
 	const double at_a_time = fact(all, "lives") / (tc_sum(tc_path(d->job)).time);
 
-	if (!lead->time)
+	if (lead->time <= 0)
 		return false;
 	verdict->headline =
 		tc_phrase("%s computes for %s%s.", command, time_and_share(d, lead->time),

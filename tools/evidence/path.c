@@ -4,13 +4,18 @@
 #define FIELDS(X)                                                                                  \
 	X(STATE, "state", NOT_OF_SPANS)                                                            \
 	X(COMMAND, "command", NOT_OF_SPANS)                                                        \
-	X(OP, "op", NOT_OF_SPANS) X(SIZE, "size", NOT_OF_SPANS) X(ERROR, "error", NOT_OF_SPANS)    \
-		X(FILE_NAME, "file", NOT_OF_SPANS) X(PEER, "peer", NOT_OF_SPANS)                   \
-			X(STACK, "stack", NOT_OF_SPANS) X(INDEX, "index", NOT_OF_SPANS)            \
-				X(LEAD, "lead", NOT_OF_SPANS) X(GAIN, "gain", NOT_OF_SPANS)        \
-					X(FACTS, "facts", NOT_OF_SPANS)                            \
-						X(COUNT, "count", NOT_OF_SPANS)                    \
-							X(TIME, "time", NOT_OF_SPANS)
+	X(OP, "op", NOT_OF_SPANS)                                                                  \
+	X(SIZE, "size", NOT_OF_SPANS)                                                              \
+	X(ERROR, "error", NOT_OF_SPANS)                                                            \
+	X(FILE_NAME, "file", NOT_OF_SPANS)                                                         \
+	X(PEER, "peer", NOT_OF_SPANS)                                                              \
+	X(STACK, "stack", NOT_OF_SPANS)                                                            \
+	X(INDEX, "index", NOT_OF_SPANS)                                                            \
+	X(LEAD, "lead", NOT_OF_SPANS)                                                              \
+	X(GAIN, "gain", NOT_OF_SPANS)                                                              \
+	X(FACTS, "facts", NOT_OF_SPANS)                                                            \
+	X(COUNT, "count", NOT_OF_SPANS)                                                            \
+	X(TIME, "time", NOT_OF_SPANS)
 DECLARE_FIELDS(FIELDS);
 
 enum { PATH, STRIP, LEADS, TABLES };

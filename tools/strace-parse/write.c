@@ -2,11 +2,25 @@
 
 #define FIELDS(X)                                                                                  \
 	X(KIND, "kind")                                                                            \
-	X(NAME, "name") X(CAT, "cat") X(TS, "ts") X(DUR, "dur") X(PID, "pid") X(TID, "tid")        \
-		X(RANK, "rank") X(COMM, "comm") X(PROCESS, "process") X(COMMAND, "command")        \
-			X(FILE_NAME, "file") X(PEER, "peer") X(OP, "op") X(SIZE, "size")           \
-				X(ERROR, "error") X(UNFINISHED, "unfinished") X(BODY, "body")      \
-					X(ARGUMENTS, "args") X(SOURCE, "source")
+	X(NAME, "name")                                                                            \
+	X(CAT, "cat")                                                                              \
+	X(TS, "ts")                                                                                \
+	X(DUR, "dur")                                                                              \
+	X(PID, "pid")                                                                              \
+	X(TID, "tid")                                                                              \
+	X(RANK, "rank")                                                                            \
+	X(COMM, "comm")                                                                            \
+	X(PROCESS, "process")                                                                      \
+	X(COMMAND, "command")                                                                      \
+	X(FILE_NAME, "file")                                                                       \
+	X(PEER, "peer")                                                                            \
+	X(OP, "op")                                                                                \
+	X(SIZE, "size")                                                                            \
+	X(ERROR, "error")                                                                          \
+	X(UNFINISHED, "unfinished")                                                                \
+	X(BODY, "body")                                                                            \
+	X(ARGUMENTS, "args")                                                                       \
+	X(SOURCE, "source")
 
 enum field { FIELDS(TC_AS_ENUM) };
 

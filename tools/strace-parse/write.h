@@ -11,10 +11,17 @@ extern const char *const output_fields[];
 
 #define ARG_FIELDS(X)                                                                              \
 	X(ARG_FD, "fd")                                                                            \
-	X(ARG_OFFSET, "offset") X(ARG_RET, "ret") X(ARG_PPID, "ppid") X(ARG_STATUS, "status")      \
-		X(ARG_SIGNAL, "signal") X(ARG_OTHER_FILE, "other_file") X(ARG_ACTION, "action")    \
-			X(ARG_ADDRESS, "address") X(ARG_SHARED_ADDRESS, "shared_address")          \
-				X(ARG_CHILD, "child") X(ARG_LOCAL, "local")
+	X(ARG_OFFSET, "offset")                                                                    \
+	X(ARG_RET, "ret")                                                                          \
+	X(ARG_PPID, "ppid")                                                                        \
+	X(ARG_STATUS, "status")                                                                    \
+	X(ARG_SIGNAL, "signal")                                                                    \
+	X(ARG_OTHER_FILE, "other_file")                                                            \
+	X(ARG_ACTION, "action")                                                                    \
+	X(ARG_ADDRESS, "address")                                                                  \
+	X(ARG_SHARED_ADDRESS, "shared_address")                                                    \
+	X(ARG_CHILD, "child")                                                                      \
+	X(ARG_LOCAL, "local")
 
 enum arg { ARG_FIELDS(TC_AS_ENUM) ARGS };
 

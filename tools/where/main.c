@@ -1,6 +1,6 @@
 /* tc-where: keeps the records for which an expression holds. Any order; holds one record. */
-#include "where/lib/expression.h"
 #include "table/lib/seen.h"
+#include "where/lib/expression.h"
 
 #include <stdio.h>
 
