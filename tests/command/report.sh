@@ -21,7 +21,7 @@ test_the_page_shows_the_figures() {
 	has '^/d/x# 2 POSIX 750 ms 100.0% 3 2.50 MiB$' <text
 	has '^POSIX read 500 ms 66.7% 2 2.00 MiB 250 ms 4.00 MiB/s 8.00 MiB/s$' <text
 	has '^app 3 1.00 s 1.50 s 3.00 s 2.00 a.pfw n1, pid 1$' <text
-	has '^at 1.20 s&#10;POSIX: 0.500&#10;app: 2$' <text
+	has '^at 1.20 s&#10;POSIX: 50.0% of one thread&#10;app: 2 threads$' <text
 	has 'peak 8.00 MiB/s' <text
 	tc-report --format text out | sed -n 1,6p | tr -s ' ' | cut -d' ' -f1-4 |
 		is 'Wall time 3.00 s' 'Processes 3 on 1' 'Traced time 6.25 s' 'I/O 10.7% of the' 'Read 2.00 MiB in' 'Written 512 KiB in'
@@ -123,7 +123,7 @@ test_steps_fit_the_run_however_its_files_are_divided() {
 	reads 1 50300 4 >traces/a.pfw
 	reads 2 54300 17 >traces/b.pfw
 	page | has '^POSIX: peak 0.98 MiB/s$'
-	has 'viewBox="0.3 0 21 1000"' <out/report.html
+	has '<rect x="0" width="333.3".*at the start' <out/report.html
 	row bucket_time <out/timeline.ndjson | uniq -c | tr -s ' ' | is ' 22 1000'
 	mv out/timeline.ndjson apart
 	cat traces/b.pfw >>traces/a.pfw

@@ -1,22 +1,35 @@
-/* A chart of stacked series over time. Its labels are HTML, so they stay readable at any width. */
+/* A chart of stacked series. Its labels are HTML, so they stay readable at any width. */
 #ifndef CHART_H
 #define CHART_H
 
 #include "page.h"
 
-#define MOST_STEPS 250
+#define SERIES (COLOURS + 1)
 
-/* A series has its place for a colour, as in a stacked bar. */
-struct chart {
-	const char *names[COLOURS + 1];
-	double values[COLOURS + 1][MOST_STEPS];
-	size_t steps;
-	/* In microseconds. The axis starts `lead` into the first step, and may end within the last.
-	 */
-	double step, lead, length;
-	struct tc_measure measure;
+/* A column of the chart, which starts where the one before it ends. */
+struct strip {
+	const char *name;
+	double right; /* as a fraction of the chart's width */
+	double values[SERIES];
+	bool is_marked;
 };
 
+struct chart {
+	const char *names[SERIES]; /* from the bottom up */
+	struct tc_rows palette;
+	struct strip *strips;
+	size_t count;
+	double length; /* of the axis, in microseconds; if 0, the axis has the strips' names */
+	struct tc_measure measure;
+	const char *noun; /* what a count is of, such as "thread" */
+};
+
+/*
+ * A chart of zeros over time, with a series for each colour of the palette and then one for the
+ * `others`. The axis starts `lead` into the first step, and may end within the last.
+ */
+struct chart chart_over_time(size_t steps, double step, double lead, double length,
+			     struct tc_rows palette, const char *others);
 /* The least of 1, 2, 5, 10, 20 and so on that is `number` or more. */
 double round_up(double number);
 /* The height of the highest stack. */

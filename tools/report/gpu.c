@@ -26,14 +26,22 @@ static const struct look *look_of(const char *state)
 	return look;
 }
 
-size_t colour_of_state(const char *state)
+struct tc_rows state_palette(void)
 {
-	return look_of(state)->colour;
+	const char *labels[COLOURS + 1] = { 0 };
+
+	for (size_t i = 0; i < TC_COUNT(looks); i++)
+		labels[looks[i].colour] = looks[i].label;
+	return palette_of(labels, COLOURS);
 }
 
-const char *label_of_state(const char *state)
+struct tc_rows labelled(struct tc_rows states)
 {
-	return look_of(state)->label;
+	struct tc_rows copies = { 0 };
+
+	TC_FOR_EACH (state, states)
+		tc_add_copy(&copies, *state)->name = look_of(state->name)->label;
+	return copies;
 }
 
 const char *share_of_state(const struct tc_row *sum, const char *state)
@@ -94,29 +102,4 @@ struct tc_rows host_calls(struct tc_rows idle)
 	TC_FOR_EACH (call, tc_gpu_families(idle, "because"))
 		tc_add_copy(&calls, *call)->name = call->name ? call->name : "(in no traced call)";
 	return calls;
-}
-
-const char *state_bar(struct tc_rows states, double total)
-{
-	struct tc_buf bar = { 0 };
-
-	TC_FOR_EACH (state, states)
-		if (state->time > 0)
-			tc_putf(&bar,
-				"<b class=\"c%zu\" style=\"width:%.2f%%\" title=\"%s: %s\"></b>",
-				colour_of_state(state->name), 100 * state->time / total,
-				label_of_state(state->name), tc_as_time(state->time));
-	return tc_phrase("<span class=\"bar\">%s</span>", tc_keep_buf(&bar));
-}
-
-const char *state_legend(struct tc_rows states, double total)
-{
-	struct tc_buf keys = { 0 };
-
-	TC_FOR_EACH (state, states)
-		if (state->time > 0)
-			tc_putf(&keys, "<span>%s %s</span> ",
-				with_key(colour_of_state(state->name), label_of_state(state->name)),
-				total > 0 ? escaped(tc_as_percent(state->time / total)) : "");
-	return tc_phrase("<p class=\"legend\">%s</p>\n", tc_keep_buf(&keys));
 }

@@ -13,11 +13,8 @@ struct tc_rows extremes_of(struct tc_rows sums);
 struct tc_rows gpu_operators(struct tc_job *job);
 struct tc_rows host_calls(struct tc_rows idle);
 
-/* Markup for the sums from tc_gpu_states. The legend has their shares unless `total` is 0. */
-const char *state_bar(struct tc_rows states, double total);
-const char *state_legend(struct tc_rows states, double total);
-/* The N of the style sheet's class cN. */
-size_t colour_of_state(const char *state);
-const char *label_of_state(const char *state);
+/* The sums from tc_gpu_states, named as they are shown; and the colours of those names. */
+struct tc_rows labelled(struct tc_rows states);
+struct tc_rows state_palette(void);
 
 #endif

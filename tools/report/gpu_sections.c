@@ -1,20 +1,9 @@
 /* The sections about GPUs: their states by step and by device, and the operators. */
+#include "chart.h"
 #include "gpu.h"
 #include "table.h"
 
 #define MOST_TABLE_ROWS 16 /* more steps or devices make a chart */
-#define MOST_TOOLTIPS 256
-#define TICKS 4
-/* In the chart's own units, of which those across are percent. */
-#define HEIGHT 1000
-#define WIDTH 100
-
-/* A step's or a device's column in a chart. */
-struct strip {
-	const struct tc_row *sum;
-	struct tc_rows states;
-	double left, right;
-};
 
 static const char *own_name_cell(struct cell c)
 {
@@ -23,7 +12,7 @@ static const char *own_name_cell(struct cell c)
 
 static const char *bar_cell(struct cell c)
 {
-	return state_bar(tc_gpu_states(c.row->members), c.row->time);
+	return stacked_bar(labelled(tc_gpu_states(c.row->members)), c.row->time, state_palette());
 }
 
 static const char *state_cell(struct cell c)
@@ -75,87 +64,38 @@ static void put_state_table(struct page *p, struct tc_rows sums, bool of_steps)
 	put_table(p, sums, columns, 0);
 }
 
-/* Each state is filled down to the axis, so the upper ones go first and leave no seams. */
-static void put_areas(struct page *p, const struct strip *columns, size_t count)
-{
-	const struct tc_rows states = tc_gpus(&p->job)->states;
-
-	for (size_t stacked = states.count; stacked; stacked--) {
-		if (states.at[stacked - 1]->time <= 0)
-			continue;
-		tc_putf(p->out, "<path class=\"c%zu\" d=\"M0 %d",
-			colour_of_state(states.at[stacked - 1]->name), HEIGHT);
-		for (const struct strip *c = columns; c < columns + count; c++)
-			tc_putf(p->out, "V%.0fH%.2f",
-				HEIGHT * (1 -
-					  tc_sum(tc_first(c->states, stacked)).time / c->sum->time),
-				c->right);
-		tc_putf(p->out, "V%d\"/>\n", HEIGHT);
-	}
-}
-
-static void put_tooltip(struct page *p, const struct strip *c)
-{
-	tc_putf(p->out, "<rect x=\"%.2f\" width=\"%.2f\" height=\"%d\"><title>%s", c->left,
-		c->right - c->left, HEIGHT, escaped_name(c->sum->name));
-	TC_FOR_EACH (state, c->states)
-		if (state->time > 0)
-			tc_putf(p->out, "&#10;%s: %s", label_of_state(state->name),
-				escaped(tc_as_percent(state->time / c->sum->time)));
-	TC_PUT(p->out, "</title></rect>\n");
-}
-
-/* Some columns are named below the chart, and the extremes are marked above it. */
-static void put_labels(struct page *p, const struct strip *columns, size_t count,
-		       struct tc_rows extremes)
-{
-	size_t ticks = 0;
-
-	for (size_t i = 0; i <= TICKS; i++)
-		tc_putf(p->out,
-			"<span class=\"y\" style=\"bottom:%zu%%\"><span>%zu%%</span></span>",
-			100 * i / TICKS, 100 * i / TICKS);
-	for (const struct strip *c = columns; c < columns + count; c++) {
-		const double middle = (c->left + c->right) / 2;
-
-		if (c->left * TICKS >= (double)ticks * WIDTH) {
-			tc_putf(p->out, "<span class=\"x\" style=\"left:%.1f%%\">%s</span>", middle,
-				escaped_name(c->sum->name));
-			ticks = (size_t)(middle * TICKS / WIDTH + 1.5);
-		}
-		TC_FOR_EACH (extreme, extremes)
-			if (extreme == c->sum)
-				tc_putf(p->out, "<i style=\"left:%.2f%%\">&#9660;</i>", middle);
-	}
-}
-
 /* A column is as wide as its time, so that every area is true. */
 static void put_state_chart(struct page *p, struct tc_rows sums, struct tc_rows extremes)
 {
-	struct strip *const columns = tc_lasting(sums.count, sizeof(*columns));
-	const double scale = WIDTH / tc_sum(sums).time;
+	const struct tc_rows states = labelled(tc_gpus(&p->job)->states);
+	const double total = tc_sum(sums).time;
+	struct chart chart = { .palette = state_palette(),
+			       .strips = tc_lasting(sums.count, sizeof(struct strip)),
+			       .count = sums.count,
+			       .measure = AS(FRACTION) };
+	double end = 0;
 
-	for (size_t i = 0; i < sums.count; i++) {
-		const double left = i ? columns[i - 1].right : 0;
+	for (size_t i = 0; i < states.count; i++)
+		chart.names[i] = states.at[i]->name;
+	for (size_t at = 0; at < sums.count; at++) {
+		const struct tc_row *const sum = sums.at[at];
+		const struct tc_rows own = tc_gpu_states(sum->members);
+		struct strip *const strip = &chart.strips[at];
 
-		columns[i] = (struct strip){ sums.at[i], tc_gpu_states(sums.at[i]->members), left,
-					     left + scale * sums.at[i]->time };
+		end += sum->time;
+		*strip = (struct strip){ .name = sum->name, .right = end / total };
+		for (size_t i = 0; i < own.count && sum->time > 0; i++)
+			strip->values[i] = own.at[i]->time / sum->time;
+		TC_FOR_EACH (extreme, extremes)
+			strip->is_marked |= extreme == sum;
 	}
-	TC_PUT(p->out, "<div class=\"chart states\">");
-	put_labels(p, columns, sums.count, extremes);
-	tc_putf(p->out, "\n<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">\n", WIDTH,
-		HEIGHT);
-	put_areas(p, columns, sums.count);
-	for (size_t i = 0; sums.count <= MOST_TOOLTIPS && i < sums.count; i++)
-		put_tooltip(p, &columns[i]);
-	TC_PUT(p->out, "</svg></div>\n");
+	put_chart(p, &chart);
 }
 
 static void put_sums(struct page *p, struct tc_rows sums, bool of_steps)
 {
 	const struct tc_rows shown = sums.count > MOST_TABLE_ROWS ? extremes_of(sums) : sums;
 
-	tc_put(p->out, tc_str_of(state_legend(tc_gpus(&p->job)->states, 0)));
 	if (sums.count > MOST_TABLE_ROWS) {
 		put_state_chart(p, sums, shown);
 		put_note(
@@ -163,6 +103,9 @@ static void put_sums(struct page *p, struct tc_rows sums, bool of_steps)
 			tc_phrase(
 				"Each of the %s columns is as wide as its time. Those that are marked have the most or the least of a state:",
 				tc_as_count((double)sums.count)));
+	} else {
+		tc_putf(p->out, "%s",
+			legend(labelled(tc_gpus(&p->job)->states), 0, state_palette()));
 	}
 	put_state_table(p, shown, of_steps);
 }
@@ -207,13 +150,10 @@ static const char *mean_cell(struct cell c)
 
 static const char *operator_share_cell(struct cell c)
 {
-	const char *const state =
-		tc_is(tc_text(c.row, "cat"), "collective") ? "communication" : "compute";
-	struct tc_rows part = { 0 };
+	struct tc_row part = *c.row;
 
-	tc_add_copy(&part, *c.row)->name = state;
-	return tc_phrase("%s%s", state_bar(part, c.total),
-			 escaped(tc_as_percent(c.row->time / c.total)));
+	part.name = tc_is(tc_text(c.row, "cat"), "collective") ? "communication" : "compute";
+	return share_with_bar(part, c.heaviest, c.total, state_palette());
 }
 
 static void put_operators(struct page *p, const struct tc_gpus *gpus)
@@ -221,7 +161,7 @@ static void put_operators(struct page *p, const struct tc_gpus *gpus)
 	static const struct column columns[] = {
 		{ "Operator", own_name_cell, NULL, "name" },
 		{ "GPU time", time_cell, NULL, NULL },
-		{ "Share", operator_share_cell, NULL, "share" },
+		{ "Of GPU time", operator_share_cell, NULL, "share" },
 		{ "Kernels and copies", number_cell, "count", NULL },
 		{ "Mean", mean_cell, NULL, NULL },
 		{ 0 },

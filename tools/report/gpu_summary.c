@@ -173,6 +173,6 @@ void put_gpu_bar(struct page *p)
 	if (!gpus->devices.count || tc_gpu_states_are_cut(&p->job))
 		return;
 	put_note(p, "GPU time by state.");
-	tc_putf(p->out, "%s%s", state_bar(gpus->states, gpus->window),
-		state_legend(gpus->states, gpus->window));
+	tc_putf(p->out, "%s%s", stacked_bar(labelled(gpus->states), gpus->window, state_palette()),
+		legend(labelled(gpus->states), gpus->window, state_palette()));
 }

@@ -2,10 +2,12 @@
 #include "flamegraph/lib/markup.h"
 #include "page.h"
 
-#include <math.h>
-
 #define LABEL_WIDTH 13
 #define RANKED 5
+/* Should a name ever slip through as markup, the browser still fetches nothing. */
+#define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+
+extern const char report_page_css[], report_page_js[];
 
 bool is_of_kind(const struct tc_row *row, const char *kind)
 {
@@ -43,6 +45,18 @@ const char *as_measured(double number, struct tc_measure measure)
 
 	tc_put_measured(&buf, number, measure);
 	return tc_keep_buf(&buf);
+}
+
+const char *weight_with_unit(const struct tc_row *row, double weight)
+{
+	const struct tc_measure measure = measure_of(row);
+	const char *const number = as_measured(weight, measure);
+
+	if (measure.ns || measure.quantity == TC_HOLDS_BYTES)
+		return number;
+	return is_of_kind(row, "event") ?
+		       tc_counted(weight, "event") :
+		       tc_phrase("%s %s", number, tc_as_name(tc_text(row, "unit")));
 }
 
 static const char *made_safe(void (*put)(struct tc_buf *, struct tc_str), const char *text)
@@ -110,40 +124,17 @@ void put_note(struct page *p, const char *note)
 	tc_putf(p->out, "<p class=\"note\">%s</p>\n", note);
 }
 
-size_t colour_among(struct tc_rows names, const char *name)
+void put_page_start(struct tc_buf *out, const char *title)
 {
-	for (size_t i = 0; i < TC_MIN(names.count, COLOURS); i++)
-		if (tc_as_name(names.at[i]->name) == tc_as_name(name))
-			return i;
-	return COLOURS;
+	tc_putf(out,
+		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+		"<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
+		"<meta name=\"viewport\" content=\"width=device-width\">\n"
+		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
+		title, report_page_css, title);
 }
 
-const char *with_key(size_t colour, const char *name)
+void put_page_end(struct tc_buf *out)
 {
-	return tc_phrase("<i class=\"key c%zu\"></i>%s", colour, escaped_name(name));
-}
-
-const char *stacked_bar(struct tc_rows segments, double total, struct tc_rows names)
-{
-	struct tc_buf bar = { 0 };
-
-	TC_FOR_EACH (segment, segments)
-		if (segment->weight > 0 && total > 0)
-			tc_putf(&bar,
-				"<b class=\"c%zu\" style=\"width:%.1f%%\" title=\"%s: %s\"></b>",
-				colour_among(names, segment->name),
-				100 * fmin(segment->weight / total, 1), escaped_name(segment->name),
-				as_measured(segment->weight, measure_of(segment)));
-	return tc_phrase("<span class=\"bar\">%s</span>", tc_keep_buf(&bar));
-}
-
-const char *legend(struct tc_rows names)
-{
-	struct tc_buf keys = { 0 };
-
-	for (size_t i = 0; i < names.count; i++)
-		if (names.at[i]->weight > 0)
-			tc_putf(&keys, "<span>%s</span> ",
-				with_key(TC_MIN(i, COLOURS), names.at[i]->name));
-	return tc_phrase("<p class=\"legend\">%s</p>\n", tc_keep_buf(&keys));
+	tc_putf(out, "<script>\n%s</script>\n</body>\n</html>\n", report_page_js);
 }

@@ -19,18 +19,13 @@ static const struct {
 	{ "no-thread", 8 }, { "unknown", COLOURS },
 };
 
-/* The states' names, each at the place of its colour. */
 static struct tc_rows colours(void)
 {
-	struct tc_rows names = { 0 };
+	const char *names[COLOURS + 1] = { 0 };
 
-	for (size_t colour = 0; colour < COLOURS; colour++)
-		for (size_t i = 0; i < TC_COUNT(states); i++)
-			if (states[i].colour == colour)
-				tc_add_copy(
-					&names,
-					(struct tc_row){ .name = tc_phrase("%s", states[i].name) });
-	return names;
+	for (size_t i = 0; i < TC_COUNT(states); i++)
+		names[states[i].colour] = states[i].name;
+	return palette_of(names, COLOURS);
 }
 
 /* A sum for each state that the parts have, in the order above. */
@@ -170,16 +165,12 @@ static const char *bar_cell(struct cell c)
 
 static const char *keyed(const struct tc_row *state)
 {
-	return with_key(colour_among(colours(), state->name), state->name);
+	return with_key(colours(), state->name);
 }
 
 static const char *part_share_cell(struct cell c)
 {
-	struct tc_rows part = { 0 };
-
-	TC_APPEND(&part, c.row);
-	return tc_phrase("%s%s", stacked_bar(part, c.total, colours()),
-			 escaped(tc_as_percent(c.row->time / c.total)));
+	return share_with_bar(*c.row, c.heaviest, c.total, colours());
 }
 
 static const char *innermost_slice(const struct tc_row *part)
@@ -233,7 +224,7 @@ static void put_series(struct page *p, const struct tc_series *series)
 	static const struct column largest[] = {
 		{ "Largest parts", part_cell, NULL, "name" },
 		{ "Time", time_cell, NULL, NULL },
-		{ "Share", part_share_cell, NULL, "share" },
+		{ "Of the launch", part_share_cell, NULL, "share" },
 		{ 0 },
 	};
 	const struct tc_rows parts = series->mean_parts;
@@ -241,10 +232,7 @@ static void put_series(struct page *p, const struct tc_series *series)
 
 	tc_putf(p->out, "<h3>The %s</h3>\n", escaped(tc_series_label(series)));
 	put_table(p, lines_of(p, series, SIZE_MAX), launches, series->longest);
-	TC_PUT(p->out, "<p class=\"legend\">");
-	TC_FOR_EACH (state, by_state(parts))
-		tc_putf(p->out, "<span>%s %s</span> ", keyed(state), tc_as_time(state->time));
-	TC_PUT(p->out, "</p>\n");
+	tc_putf(p->out, "%s", legend(by_state(parts), series->mean, colours()));
 	if (own.count)
 		put_table(p, tc_first(tc_ranked(own), LARGEST_PARTS), largest, series->mean);
 }
@@ -256,10 +244,11 @@ void put_launches(struct page *p)
 	if (!all.count)
 		return;
 	put_heading(p, "launches", "App launches");
-	put_note(p,
-		 "Each launch, by the state of the app's main thread. Idle is a wait for a message"
-		 " or for vsync, no-thread is the time before the app had a thread, and unknown is"
-		 " not in the trace. Below the bars of several launches, times are means.");
+	put_note(
+		p,
+		"Each launch, by the state of the app's main thread. Idle is a wait for a message"
+		" or for vsync, no-thread is the time before the app had a thread, and unknown is"
+		" not in the trace. Below the bars of several launches, times and shares are means.");
 	TC_FOR_EACH (series, all)
 		put_series(p, series);
 }

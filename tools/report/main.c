@@ -3,8 +3,6 @@
 #include "diagnose/lib/text_file.h"
 #include "page.h"
 
-/* Should a name ever slip through as markup, the browser still fetches nothing. */
-#define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 #define PUT_BLOCK(name) put_##name(p);
 
 enum format { AS_HTML, AS_TEXT };
@@ -43,7 +41,8 @@ static void put_coverage(struct page *p)
 	if (layers.count > COLOURS)
 		tc_add_copy(&shown, (struct tc_row){ "other layers", .time = tc_sum(layers).time -
 									     tc_sum(shown).time });
-	tc_putf(p->out, "%s%s", stacked_bar(shown, p->job.wall, shown), legend(shown));
+	tc_putf(p->out, "%s%s", stacked_bar(shown, p->job.wall, shown),
+		legend(shown, p->job.wall, shown));
 }
 
 static void put_page(struct page *p, const char *title)
@@ -53,12 +52,7 @@ static void put_page(struct page *p, const char *title)
 	title = title ? title : tc_text(p->job.facts, "title");
 	title = escaped(title ? title : "Where the time went");
 	choose_colours(p);
-	tc_putf(out,
-		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-		"<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
-		"<meta name=\"viewport\" content=\"width=device-width\">\n"
-		"<title>%s</title>\n<style>\n%s%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
-		title, style_sheet, chart_style_sheet, title);
+	put_page_start(out, title);
 	put_note(p, scope_of(p->job.facts));
 	put_verdict(p);
 	put_path_items(p);
@@ -68,7 +62,7 @@ static void put_page(struct page *p, const char *title)
 	put_warnings(p);
 	put_findings(p);
 	if (p->rankings.size) {
-		TC_PUT(out, "<h2 id=\"summary\">Where the time went</h2>\n");
+		TC_PUT(out, "<h2 id=\"summary\">Summary</h2>\n");
 		put_gpu_bar(p);
 		put_coverage(p);
 		tc_putf(out, "<div class=\"rankings\">\n%s</div>\n", tc_terminated(&p->rankings));
@@ -78,7 +72,7 @@ static void put_page(struct page *p, const char *title)
 	SECTIONS(PUT_BLOCK)
 	tc_putf(out, "<nav>%s</nav>\n", tc_terminated(&p->links));
 	tc_put(out, tc_content(&sections));
-	TC_PUT(out, "</body>\n</html>\n");
+	put_page_end(out);
 	tc_buf_free(&sections);
 	p->out = out;
 }

@@ -66,6 +66,8 @@ bool is_of_kind(const struct tc_row *row, const char *kind); /* NULL is a span's
 /* The unit of a row's weight. */
 struct tc_measure measure_of(const struct tc_row *row);
 const char *as_measured(double number, struct tc_measure measure);
+/* A weight like the row's, to stand alone: "2.00 s", "340 KiB" or "12 samples". */
+const char *weight_with_unit(const struct tc_row *row, double weight);
 
 /* put_figure and put_ranking take plain text, such as "Wall time", "2.00 s" and a remark. */
 void put_figure(struct page *p, const char *label, const char *value, const char *detail);
@@ -80,18 +82,26 @@ const char *escaped_name(const char *name);
 /* The rest take and give markup. */
 void put_heading(struct page *p, const char *id, const char *heading);
 void put_note(struct page *p, const char *note);
-/* A name's colour is its index among the rows. It is COLOURS, the grey, if it is not there. */
-size_t colour_among(struct tc_rows names, const char *name);
-/* The name after a square of that colour. */
-const char *with_key(size_t colour, const char *name);
-/* A bar with a segment for each row's share of `total`, coloured by colour_among(names). */
-const char *stacked_bar(struct tc_rows segments, double total, struct tc_rows names);
-/* The name and colour of each row that has any weight. */
-const char *legend(struct tc_rows names);
+/*
+ * A palette is a list of rows, and a name's colour is its index there. It is COLOURS, the grey, if
+ * the name is not among the first COLOURS.
+ */
+struct tc_rows palette_of(const char *const *names, size_t count);
+size_t colour_among(struct tc_rows palette, const char *name);
+/* The name after a square of its colour. */
+const char *with_key(struct tc_rows palette, const char *name);
+/* A bar with a segment for each row's share of `total`. */
+const char *stacked_bar(struct tc_rows segments, double total, struct tc_rows palette);
+/* The name and colour of each row that has any weight, and its share unless `total` is 0. */
+const char *legend(struct tc_rows segments, double total, struct tc_rows palette);
+/* A bar of one row's weight out of `full`, then its share of `total`. For a column of "share". */
+const char *share_with_bar(struct tc_row row, double full, double total, struct tc_rows palette);
+
+/* What stands before and after the content of any page. The title is markup. */
+void put_page_start(struct tc_buf *out, const char *title);
+void put_page_end(struct tc_buf *out);
 
 /* Draws sample records, which the text holds, as a flame graph. */
 void put_flame_of_samples(struct page *p, const char *title, const char *samples);
-
-extern const char style_sheet[], chart_style_sheet[];
 
 #endif

@@ -28,27 +28,26 @@ static void put_strip(struct page *p)
 	const struct tc_rows states =
 		tc_ranked(tc_group(cells.count ? cells : tc_path_work(&p->job), "state"));
 	const double length = tc_sum(states).time;
-	struct chart chart = { .steps = TC_STRIP_STEPS,
-			       .step = length / TC_STRIP_STEPS,
-			       .length = length,
-			       .measure = AS(COUNT) };
 
 	if (!cells.count || length <= 0) {
-		tc_putf(p->out, "%s%s", stacked_bar(states, length, states), legend(states));
+		tc_putf(p->out, "%s%s", stacked_bar(states, length, states),
+			legend(states, length, states));
 		return;
 	}
-	for (size_t i = 0; i <= COLOURS; i++)
-		chart.names[i] =
-			i < TC_MIN(states.count, COLOURS) ? states.at[i]->name : "other states";
+	struct chart chart = chart_over_time(TC_STRIP_STEPS, length / TC_STRIP_STEPS, 0, length,
+					     states, "other states");
+
+	chart.measure = AS(FRACTION);
 	TC_FOR_EACH (step, tc_group(cells, "index")) {
 		const double index = tc_number(step, "index");
 
 		TC_FOR_EACH (cell, step->members)
 			if (index >= 0 && index < TC_STRIP_STEPS && step->time > 0)
-				chart.values[colour_among(states, tc_text(cell, "state"))]
-					    [(size_t)index] += 100 * cell->time / step->time;
+				chart.strips[(size_t)index]
+					.values[colour_among(states, tc_text(cell, "state"))] +=
+					cell->time / step->time;
 	}
-	put_note(p, "The path's states from the start of the run to its end, in percent.");
+	put_note(p, "The path's states from the start of the run to its end.");
 	put_chart(p, &chart);
 }
 

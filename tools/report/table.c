@@ -1,5 +1,7 @@
 #include "table.h"
 
+#define FEW_COLUMNS 4 /* these fit on a phone */
+
 const char *name_cell(struct cell c)
 {
 	const char *const name = tc_real_name(c.row, c.field);
@@ -11,7 +13,7 @@ const char *layer_cell(struct cell c)
 {
 	const char *const name = tc_text(c.row, c.field);
 
-	return name ? with_key(colour_among(c.page->coloured, name), name) : NULL;
+	return name ? with_key(c.page->coloured, name) : NULL;
 }
 
 const char *number_cell(struct cell c)
@@ -34,16 +36,14 @@ const char *time_cell(struct cell c)
 
 const char *share_cell(struct cell c)
 {
-	const bool has_layer = tc_text(c.row, "cat");
-	struct tc_rows segment = { 0 };
+	const char *const layer = tc_text(c.row, "cat");
+	struct tc_row row = *c.row;
 
 	if (c.total <= 0)
 		return NULL;
-
-	tc_add_copy(&segment, *c.row)->name = has_layer ? tc_text(c.row, "cat") : c.row->name;
-	return tc_phrase("%s%s",
-			 stacked_bar(segment, c.total, has_layer ? c.page->coloured : segment),
-			 escaped(tc_as_percent(c.row->weight / c.total)));
+	row.name = layer ? layer : row.name;
+	return share_with_bar(row, c.heaviest, c.total,
+			      layer ? c.page->coloured : palette_of(&row.name, 1));
 }
 
 const char *members_cell(struct cell c)
@@ -56,24 +56,29 @@ void put_table(struct page *p, struct tc_rows rows, const struct column *columns
 	/* Each line grows by a cell for each column. The first has the headings. */
 	struct tc_buf *const lines = tc_lasting(rows.count + 1, sizeof(*lines));
 	const char **const cells = tc_lasting(rows.count, sizeof(*cells));
+	const double heaviest = tc_longest(rows)->weight;
+	size_t used = 0;
 
 	for (const struct column *c = columns; c->heading; c++) {
 		const char *const style = c->style ? tc_phrase(" class=\"%s\"", c->style) : "";
 		bool is_used = false;
 
 		for (size_t i = 0; i < rows.count; i++) {
-			cells[i] = c->draw((struct cell){ p, rows.at[i], c->field, total });
+			cells[i] =
+				c->draw((struct cell){ p, rows.at[i], c->field, total, heaviest });
 			is_used |= cells[i] != NULL;
 		}
+		used += is_used;
 		if (is_used)
 			tc_putf(&lines[0], "<th%s>%s</th>", style, c->heading);
 		for (size_t i = 0; is_used && i < rows.count; i++)
-			tc_putf(&lines[i + 1], "<td%s>%s</td>", style,
+			tc_putf(&lines[i + 1], "<td data-label=\"%s\"%s>%s</td>", c->heading, style,
 				cells[i] ? cells[i] :
 				c->style ? "(none)" :
 					   "");
 	}
-	TC_PUT(p->out, "<div class=\"scroll\"><table>\n");
+	tc_putf(p->out, "<div class=\"scroll\"><table%s>\n",
+		used > FEW_COLUMNS ? " class=\"many\"" : "");
 	for (size_t i = 0; i <= rows.count; i++)
 		tc_putf(p->out, "<tr>%s</tr>\n", tc_keep_buf(&lines[i]));
 	TC_PUT(p->out, "</table></div>\n");

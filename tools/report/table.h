@@ -8,7 +8,8 @@ struct cell {
 	const struct page *page;
 	const struct tc_row *row;
 	const char *field;
-	double total; /* the weight of all the table's rows */
+	double total;	 /* what shares are of */
+	double heaviest; /* the weight that fills a bar */
 };
 
 /* A cell's markup, or NULL if it is empty. A column that is all empty is left out. */

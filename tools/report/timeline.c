@@ -1,8 +1,9 @@
-/* The sections over time: where time goes, and bandwidth. */
+/* The sections over time: threads by layer, and bandwidth. */
 #include "chart.h"
 
 #include <math.h>
 
+#define MOST_STEPS 250
 #define MOST_BANDWIDTH_CHARTS 6
 #define FEW_STEPS 10
 #define ROUNDING 1.005 /* rates that are closer than this look the same */
@@ -79,13 +80,10 @@ static size_t step_of(struct axis axis, int64_t ts)
 	return (size_t)(((uint64_t)ts - (uint64_t)axis.origin) / axis.step);
 }
 
-static void clear_chart(struct chart *chart, struct axis axis, struct tc_measure measure)
+static struct chart chart_on(struct axis axis, struct tc_rows palette, const char *others)
 {
-	*chart = (struct chart){ .steps = axis.steps,
-				 .step = (double)axis.step / 1000,
-				 .lead = axis.lead / 1000,
-				 .length = axis.length / 1000,
-				 .measure = measure };
+	return chart_over_time(axis.steps, (double)axis.step / 1000, axis.lead / 1000,
+			       axis.length / 1000, palette, others);
 }
 
 /* How much of a step lies on the axis, in nanoseconds. */
@@ -103,13 +101,13 @@ static void share_rate(struct chart *chart, struct axis axis, size_t from, size_
 
 	for (size_t step = from; step < to; step++)
 		length += length_of(axis, step);
-	for (size_t i = 0; i <= COLOURS; i++) {
+	for (size_t i = 0; i < SERIES; i++) {
 		double sum = 0;
 
 		for (size_t step = from; step < to; step++)
-			sum += chart->values[i][step];
+			sum += chart->strips[step].values[i];
 		for (size_t step = from; step < to; step++)
-			chart->values[i][step] = sum / (length / unit);
+			chart->strips[step].values[i] = sum / (length / unit);
 	}
 }
 
@@ -135,12 +133,14 @@ static void make_rates(struct chart *chart, struct axis axis, bool of_spans, dou
 	}
 }
 
-static void put_step_note(struct page *p, const struct chart *chart, const char *note)
+static void put_step_note(struct page *p, struct axis axis, const char *note)
 {
-	note = tc_phrase("%s, in steps of %s.", note, tc_as_time(chart->step));
-	if (chart->steps < FEW_STEPS)
+	const double step = (double)axis.step / 1000;
+
+	note = tc_phrase("%s, in steps of %s.", note, tc_as_time(step));
+	if (axis.steps < FEW_STEPS)
 		note = tc_phrase("%s For finer steps, give tc-analyse a shorter --bucket.", note);
-	if (chart->step * (double)(chart->steps - 1) > MONTH)
+	if (step * (double)(axis.steps - 1) > MONTH)
 		note = tc_phrase(
 			"%s These traces lie over a month apart, and may not share a clock.", note);
 	put_note(p, note);
@@ -150,18 +150,18 @@ static void put_step_note(struct page *p, const struct chart *chart, const char 
 static void fill_with_time(struct chart *chart, struct axis axis, struct tc_rows rows,
 			   struct tc_rows layers)
 {
-	clear_chart(chart, axis, AS(COUNT));
+	*chart = chart_on(axis, layers, "other layers");
+	chart->measure = AS(COUNT);
+	chart->noun = is_of_kind(rows.at[0], "async") ? "interval" : "thread";
 	TC_FOR_EACH (row, rows) {
 		const char *const parent = tc_text(row, "parent_cat");
-		const size_t step = step_of(axis, start_of(row));
+		double *const values = chart->strips[step_of(axis, start_of(row))].values;
 		/* Whole nanoseconds cancel exactly. */
 		const double ns = round(tc_number(row, "dur_sum") * 1000);
 
-		chart->values[colour_among(layers, tc_text(row, "cat"))][step] += ns;
-		chart->values[colour_among(layers, parent)][step] -= parent ? ns : 0;
+		values[colour_among(layers, tc_text(row, "cat"))] += ns;
+		values[colour_among(layers, parent)] -= parent ? ns : 0;
 	}
-	for (size_t i = 0; i <= COLOURS; i++)
-		chart->names[i] = i < layers.count ? layers.at[i]->name : "other layers";
 	make_rates(chart, axis, is_of_kind(rows.at[0], NULL), 1);
 }
 
@@ -175,8 +175,8 @@ static void put_time_charts(struct page *p, struct axis axis, struct tc_rows row
 		if (peak_of(&chart) == 0)
 			continue;
 		if (!started) {
-			put_heading(p, "timeline", "Where time goes");
-			put_step_note(p, &chart, "How many threads were in each layer's own code");
+			put_heading(p, "timeline", "Threads over time");
+			put_step_note(p, axis, "How many threads were in each layer's own code");
 		}
 		if (!is_of_kind(basis, NULL))
 			tc_putf(p->out, "<h3>%s: how many at once</h3>\n",
@@ -190,13 +190,13 @@ static void fill_with_bytes(struct chart *chart, struct axis axis, struct tc_row
 {
 	static const char *const ops[] = { "read", "write", "other" };
 
-	clear_chart(chart, axis, axis.is_spread ? AS(BYTES_PER_SECOND) : AS(BYTES));
-	memcpy(chart->names, ops, sizeof(ops));
+	*chart = chart_on(axis, palette_of(ops, TC_COUNT(ops)), NULL);
+	chart->measure = axis.is_spread ? AS(BYTES_PER_SECOND) : AS(BYTES);
 	TC_FOR_EACH (row, rows) {
 		const char *const op = tc_text(row, "op");
 		const size_t series = tc_is(op, ops[0]) ? 0 : tc_is(op, ops[1]) ? 1 : 2;
 
-		chart->values[series][step_of(axis, start_of(row))] += row->weight;
+		chart->strips[step_of(axis, start_of(row))].values[series] += row->weight;
 	}
 	if (axis.is_spread)
 		make_rates(chart, axis, is_of_kind(rows.at[0], NULL), 1e9);
@@ -240,7 +240,7 @@ static void put_bandwidth_charts(struct page *p, struct axis axis, struct tc_row
 		fill_with_bytes(&chart, axis, layer->members);
 		if (layer == layers.at[0]) {
 			put_heading(p, "bandwidth", "Bandwidth");
-			put_step_note(p, &chart, note);
+			put_step_note(p, axis, note);
 		}
 		tc_putf(p->out, "<h3>%s%s%s</h3>\n", escaped_name(layer->name),
 			kind ? tc_phrase(" (%s)", escaped_name(kind)) : "",
