@@ -3,6 +3,7 @@
 #include "disk.h"
 #include "groupby/lib/settings.h"
 #include "parsers/lib/results.h"
+#include "program.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -118,6 +119,8 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 		tc_put_key(out, "wall_time");
 		tc_put_wide(out, (tc_wide)census->end - census->start, 3);
 	}
+	put_program(out, job);
+	put_day(out, job, census->start);
 	tc_put_key(out, "bucket");
 	tc_put_time(out, bucket_of_timeline(job, timeline));
 	put_options(out, job->settings);

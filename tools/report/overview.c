@@ -51,6 +51,23 @@ static void put_total(struct page *p, const struct tc_row *basis)
 	}
 }
 
+/* A trace without a command line may still give all its processes one name. */
+static void put_program(struct page *p)
+{
+	const struct tc_rows names = tc_group(tc_evidence(&p->job, "process"), "process");
+	const char *const arguments = tc_text(p->job.facts, "arguments");
+	const char *const date = tc_text(p->job.facts, "date");
+	const char *program = tc_text(p->job.facts, "program");
+
+	if (!program && names.count == 1)
+		program = tc_text(tc_longest(names), "process");
+	if (program)
+		put_figure(p, "Program", program, arguments ? arguments : "");
+	if (date && strchr(date, 'T'))
+		put_figure(p, "Started", tc_phrase("%.10s", date),
+			   tc_phrase("at %.5s UTC", strchr(date, 'T') + 1));
+}
+
 void put_extent(struct page *p)
 {
 	const bool is_stated = tc_text(p->job.facts, "wall_time");
@@ -60,6 +77,8 @@ void put_extent(struct page *p)
 	const char *const hours =
 		tc_phrase("%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
 
+	if (!p->is_text)
+		put_program(p);
 	if (us > 0)
 		put_figure(p, "Wall time", minutes < 60 ? tc_as_time(us) : hours,
 			   is_stated ? "from first start to last end" :
