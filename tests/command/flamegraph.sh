@@ -59,6 +59,21 @@ test_slivers_are_counted_unless_all_are_drawn() {
 	tc-flamegraph --all nodes | has '<title>c'
 }
 
+test_frames_that_are_not_drawn_are_kept_for_the_search() {
+	tree 'a 99998' 'b;<c> 2' | tc-flamegraph >graph.svg
+	frame a @data-narrow | is '1 0 2e-05,2 1 2e-05'
+	xmllint --xpath 'normalize-space(//*[@class = "tc-narrow"])' graph.svg | is 'b <c>'
+	lacks 'data-partial=' <graph.svg
+	tree 'a 9' 'b 8' 'c 7' 'd 6' 'e 5' 'f 4' | tc-flamegraph --max-frames 1 >graph.svg
+	xmllint --xpath 'normalize-space(//*[@data-partial])' graph.svg | is 'b c d e'
+}
+
+test_a_small_amount_has_its_unit_and_no_exponent() {
+	echo '{"kind":"node","stack":["a"],"self":2.8e-5,"total":2.8e-5,"unit":"joules"}' >nodes
+	tc-flamegraph nodes | has '^total 0.000028 joules'
+	sed s/joules/seconds/ nodes | tc-flamegraph | has '^total 28(.0)? (us|µs)'
+}
+
 test_a_diff_is_coloured_by_change() {
 	printf '{"kind":"node","stack":["%s"],"self":%s,"total":%s,"self_old":%s,"total_old":%s}\n' \
 		gone 0 0 3 3 grew 8 8 6 6 new 1 1 0 0 same 5 5 5 5 shrank 1 1 4 4 | tc-flamegraph >graph.svg

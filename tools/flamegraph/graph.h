@@ -36,6 +36,6 @@ bool read_graph(struct tc_tool *t, struct graph *graph);
 void write_svg(struct tc_tool *t, const struct graph *graph, const struct look *look);
 
 /* What the picture carries with it. */
-extern const char style_sheet[], script[];
+extern const char flamegraph_graph_css[], flamegraph_graph_js[];
 
 #endif

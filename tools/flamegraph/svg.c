@@ -9,14 +9,15 @@
 /* In pixels. */
 #define MARGIN 10
 #define HEADER 62
-#define FOOTER 30
+#define FOOTER 10
 #define ROW 18
 #define CELL 7.25 /* a character of the labels' font */
 #define LABEL_INSET 3
-#define SEARCH_WIDTH 190
 
 #define NARROWEST 1e-4	  /* as a share of the whole */
 #define FIRST_WIDE 0x1100 /* characters from here on may take two cells */
+/* For each frame that --max-frames allows, the search knows of so many, drawn or not. */
+#define SEARCHED_PER_FRAME 5
 
 struct canvas {
 	struct tc_buf *out;
@@ -24,6 +25,8 @@ struct canvas {
 	const struct look *look;
 	double whole;
 	tc_wide too_light; /* a frame must weigh more to be drawn */
+	tc_wide too_light_to_search;
+	struct tc_intern narrow_names;
 	uint32_t top_level;
 	size_t left_out;
 	struct tc_buf printable;
@@ -65,6 +68,19 @@ static void put_text(struct canvas *c, struct tc_str text, size_t cells)
 	}
 }
 
+/* Never with an exponent. */
+static void put_decimal(struct tc_buf *out, double number)
+{
+	if (fabs(number) >= 1) {
+		tc_put_double(out, number);
+		return;
+	}
+	tc_putf(out, "%.*f", WEIGHT_SCALE, number);
+	while (out->at[out->size - 1] == '0')
+		out->size--;
+	out->size -= out->at[out->size - 1] == '.';
+}
+
 static void put_amount(struct canvas *c, double weight)
 {
 	const struct tc_str unit = tc_content(&c->graph->unit);
@@ -74,7 +90,7 @@ static void put_amount(struct canvas *c, double weight)
 	if (measure.quantity != TC_HOLDS_COUNT) {
 		tc_put_measured(c->out, amount, measure);
 	} else {
-		tc_put_double(c->out, amount);
+		put_decimal(c->out, amount);
 		tc_put(c->out, unit.size ? TC_STR(" ") : TC_STR(""));
 		put_text(c, unit, 40);
 	}
@@ -132,7 +148,7 @@ static int heavier_first(const void *a, const void *b)
 	return TC_ORDER(*(const tc_wide *)b, *(const tc_wide *)a);
 }
 
-/* The weight of the heaviest frame that --max-frames leaves out, or 0. */
+/* The weight of the heaviest frame that is not among the `most` heaviest, or 0. */
 static tc_wide first_weight_left_out(const struct graph *graph, size_t most)
 {
 	const size_t count = graph->count - 1;
@@ -156,6 +172,35 @@ static bool is_drawn(const struct canvas *c, const struct frame *frame)
 				 (c->look->all || share(c, frame->total) >= NARROWEST));
 }
 
+/* For the search: the level, name and share of each frame up to the next that is drawn. */
+static void put_narrow_frames(struct canvas *c, const struct frame *frame)
+{
+	const struct frame *const end = c->graph->frames + c->graph->count;
+	bool has_any = false;
+
+	while (++frame < end && !is_drawn(c, frame)) {
+		if (frame->total <= c->too_light_to_search)
+			continue;
+		tc_putf(c->out, "%s%u %u %.4g", has_any ? "," : " data-narrow=\"", frame->level,
+			tc_intern(&c->narrow_names, tc_interned(&c->graph->names, frame->name)),
+			share(c, frame->total));
+		has_any = true;
+	}
+	if (has_any)
+		tc_put_char(c->out, '"');
+}
+
+static void put_narrow_names(struct canvas *c)
+{
+	tc_putf(c->out, "<metadata class=\"tc-narrow\"%s>",
+		c->too_light_to_search ? " data-partial=\"1\"" : "");
+	for (uint32_t i = 0; i < c->narrow_names.count; i++) {
+		tc_put_markup(c->out, tc_interned(&c->narrow_names, i));
+		tc_put_char(c->out, '\n');
+	}
+	TC_PUT(c->out, "</metadata>\n");
+}
+
 static void put_frame(struct canvas *c, const struct frame *frame)
 {
 	const struct tc_str name = tc_interned(&c->graph->names, frame->name);
@@ -165,7 +210,9 @@ static void put_frame(struct canvas *c, const struct frame *frame)
 	const uint32_t row = c->look->icicle ? frame->level : c->top_level - frame->level;
 	const size_t y = HEADER + (size_t)row * ROW;
 
-	tc_putf(c->out, "<g data-at=\"%u %.12g %.12g\"><title>", frame->level, left, part);
+	tc_putf(c->out, "<g data-at=\"%u %.12g %.12g\"", frame->level, left, part);
+	put_narrow_frames(c, frame);
+	TC_PUT(c->out, "><title>");
 	put_text(c, name, SIZE_MAX);
 	put_measure(c, "total", frame->total, frame->total_old);
 	put_measure(c, "self", frame->self, frame->self_old);
@@ -188,8 +235,8 @@ static void put_summary(struct canvas *c)
 	if (graph->is_diff) {
 		TC_PUT(c->out, ", was ");
 		put_amount(c, graph->frames[0].total_old);
-		TC_PUT(c->out, " · <tspan fill=\"#d03a2f\">red grew</tspan>,"
-			       " <tspan fill=\"#2a6fd0\">blue shrank</tspan>");
+		TC_PUT(c->out, " · <tspan class=\"tc-grew\">red grew</tspan>,"
+			       " <tspan class=\"tc-shrank\">blue shrank</tspan>");
 	}
 	if (graph->vanished > 0) {
 		TC_PUT(c->out, " · vanished, so not drawn: ");
@@ -206,24 +253,22 @@ static void put_summary(struct canvas *c)
 
 static void put_surround(struct canvas *c)
 {
-	const size_t width = (size_t)c->look->width, right = width - MARGIN;
+	const size_t width = (size_t)c->look->width;
 	const size_t height = HEADER + (c->top_level + (size_t)1) * ROW + FOOTER;
 
 	tc_putf(c->out,
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"tc-flame\" width=\"%zu\" height=\"%zu\""
-		" viewBox=\"0 0 %zu %zu\" data-layout=\"%d %g %d %d\">\n<style>\n%s</style>\n"
-		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fdfcfa\"/>\n"
-		"<text class=\"tc-title\" x=\"%d\" y=\"27\">",
-		width, height, width, height, MARGIN, CELL, LABEL_INSET, FIRST_WIDE, style_sheet,
-		MARGIN);
-	put_text(c, tc_str_of(c->look->title), (right - SEARCH_WIDTH - MARGIN) / 9);
+		" viewBox=\"0 0 %zu %zu\" data-layout=\"%d %d %g %d %d\">\n<style>\n%s</style>\n"
+		"<rect class=\"tc-paper\" width=\"100%%\" height=\"100%%\" fill=\"#fdfcfa\"/>\n"
+		"<text class=\"tc-title\" x=\"%d\" y=\"27\" data-whole=\"",
+		width, height, width, height, HEADER, ROW, CELL, LABEL_INSET, FIRST_WIDE,
+		flamegraph_graph_css, MARGIN);
+	tc_put_markup(c->out, tc_str_of(c->look->title));
+	TC_PUT(c->out, "\">");
+	put_text(c, tc_str_of(c->look->title), (width - (size_t)2 * MARGIN) / 9);
 	TC_PUT(c->out, "</text>\n");
 	put_summary(c);
-	tc_putf(c->out,
-		"<foreignObject x=\"%zu\" y=\"8\" width=\"%d\" height=\"26\"/>\n"
-		"<text class=\"tc-note tc-matched\" x=\"%zu\" y=\"48\" text-anchor=\"end\"/>\n"
-		"<text class=\"tc-details\" x=\"%d\" y=\"%zu\"/>\n",
-		right - SEARCH_WIDTH, SEARCH_WIDTH, right, MARGIN, height - 11);
+	TC_PUT(c->out, "<foreignObject width=\"100%\" height=\"100%\"/>\n");
 }
 
 void write_svg(struct tc_tool *t, const struct graph *graph, const struct look *look)
@@ -232,6 +277,8 @@ void write_svg(struct tc_tool *t, const struct graph *graph, const struct look *
 	struct canvas c = { &t->out.buf, graph, look, .whole = (double)frames[0].total };
 
 	c.too_light = first_weight_left_out(graph, (size_t)look->max_frames);
+	c.too_light_to_search = first_weight_left_out(
+		graph, TC_MIN((size_t)look->max_frames, graph->count) * SEARCHED_PER_FRAME);
 	for (const struct frame *frame = frames; frame < end; frame++) {
 		if (is_drawn(&c, frame))
 			c.top_level = TC_MAX(c.top_level, frame->level);
@@ -245,6 +292,9 @@ void write_svg(struct tc_tool *t, const struct graph *graph, const struct look *
 			put_frame(&c, frame);
 		tc_flush_if_full(t);
 	}
-	tc_putf(c.out, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", script);
+	TC_PUT(c.out, "</g>\n");
+	put_narrow_names(&c);
+	tc_putf(c.out, "<script><![CDATA[\n%s]]></script>\n</svg>\n", flamegraph_graph_js);
+	tc_intern_free(&c.narrow_names);
 	tc_buf_free(&c.printable);
 }

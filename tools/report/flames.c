@@ -30,7 +30,7 @@ static void draw(struct page *p, pipeline *drawing, const char *title, const cha
 		pipeline_command(drawing, command);
 		pipeline_want_out(drawing, -1);
 		pipeline_start(drawing);
-		TC_PUT(p->out, "<div class=\"scroll\">");
+		TC_PUT(p->out, "<div class=\"flame\">");
 		for (size_t size = BLOCK; size == BLOCK; p->out->size += size)
 			size = fread(tc_room(p->out, BLOCK), 1, BLOCK,
 				     pipeline_get_outfile(drawing));
