@@ -16,8 +16,9 @@ enum tc_role {
 struct tc_spec {
 	const char *name;
 	enum tc_role role;
-	const char *operands; /* required ones before the files, as in "OLD NEW"; or NULL */
-	bool no_files;	      /* the operands are all there is */
+	const char
+		*operands; /* required ones before the files, as "OLD NEW" or "DIR..."; or NULL */
+	bool no_files;	   /* the operands are all there is */
 	const char *about, *example;
 	const struct tc_option *options; /* ends with { 0 } */
 	const char *const *fields;	 /* what tc_key writes, by index; ends with NULL */

@@ -106,8 +106,11 @@ static bool read_command_line(struct tc_tool *t, const struct tc_option *more, c
 		describe(t, &line);
 	for (const char *word = spec->operands; word; word = strchr(word + 1, ' '))
 		operands++;
+	const bool repeats = operands && strstr(spec->operands, "...");
+
 	for (size_t i = 0; i < others.count; i++)
-		tc_list_add(i < operands ? &t->operands : &t->files, tc_str_of(others.items[i]));
+		tc_list_add(i < operands || repeats ? &t->operands : &t->files,
+			    tc_str_of(others.items[i]));
 	if (t->operands.count < operands || (spec->no_files && t->files.count))
 		tc_misuse(t, "expected %s", spec->operands);
 	tc_list_free(&others);

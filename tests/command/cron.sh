@@ -20,12 +20,12 @@ test_the_crontab_line_works_installed_and_in_a_bare_environment() {
 	env -i sh -c "$line" 2>&1 | is
 	night 114000
 	env -i PATH=/usr/bin:/bin sh -c "$line" 2>&1 | is
-	night 200000
+	night 400000
 	fails 3 '^$' env -i sh -c "$line"
 	has 'grew by more than 15%' <stdout
-	has '^POSIX +114 ms +200 ms +\+?86.0 ms' <stdout
-	has '^read +slower calls +86.0 ms' <stdout
-	lacks '^app' <stdout
+	has 'took 1.40 s, .* the usual 1.11 s' <stdout
+	has 'read grew from 107 ms to 400 ms' <stdout
+	lacks step <stdout
 }
 
 test_a_regression_stays_until_it_is_accepted() {
@@ -33,7 +33,7 @@ test_a_regression_stays_until_it_is_accepted() {
 	nightly
 	night 9000
 	nightly 2>&1 | is
-	night 90000
+	night 190000
 	fails 3 '^$' nightly
 	fails 3 '^$' nightly
 	nightly --accept 2>&1 | is
@@ -126,4 +126,36 @@ test_a_baseline_whose_samples_name_no_event_is_compared_by_unit() {
 	sed -i 's/"value_sum":[0-9]*/"value_sum":5/' state/baseline/layers.ndjson
 	fails 3 '^$' nightly
 	has 'nanoseconds +5 ns' <stdout
+}
+
+test_the_wall_clock_decides_and_the_nights_are_drawn() {
+	night 100000
+	nightly
+	night 150000
+	nightly 2>&1 | is
+	night 400000
+	fails 3 '^$' nightly
+	row status wall_time <state/history.ndjson | is 'passed 1100000' 'passed 1150000' 'failed 1400000'
+	has '1.40 s' <state/history.html
+}
+
+test_a_baseline_survives_an_interrupted_swap() {
+	export TC_COMPARE=layers
+	night 10000
+	nightly
+	mv state/baseline{,.old}
+	night 50000
+	fails 3 '^$' nightly
+	has '^POSIX +10.0 ms +50.0 ms' <stdout
+}
+
+test_a_fixed_baseline_holds_the_wall_time() {
+	export TC_BASELINE=fixed
+	night 0
+	nightly
+	night 90000
+	nightly
+	night 120000
+	fails 3 '^$' nightly
+	has "baseline's 1.00 s" <stdout
 }

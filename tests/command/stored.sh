@@ -161,3 +161,13 @@ test_nightly_compares_with_a_baseline_of_0_2() {
 	fails 3 '^$' "$PROJECT/scripts/analysis/nightly" traces state
 	has solve <stdout
 }
+
+test_a_history_is_drawn_and_added_to() {
+	cp "$FIXTURES/stored/history-1.ndjson" history
+	tc-report --history --format text history | has '^20[-0-9]+ +1\.00 s +4 .* passed'
+	slower_traces
+	tc-analyse -q -d results traces
+	fails 3 '^$' tc-history history results
+	has 'read grew' <stdout
+	head -n -1 history | cmp - "$FIXTURES/stored/history-1.ndjson"
+}

@@ -1,28 +1,16 @@
 #include "gate.h"
 
+#include "table/lib/percentage.h"
 #include "table/lib/quantity.h"
 
 #define BILLION 1000000000
-
-static bool read_percentage(struct tc_tool *t, const char *option, const char *given,
-			    int64_t *billionths)
-{
-	if (!given)
-		return true;
-	const struct tc_str text = tc_str_of(given);
-
-	return (tc_ends(text, TC_STR("%")) &&
-		tc_parse_scaled((struct tc_str){ text.at, text.size - 1 }, 7, billionths) &&
-		*billionths >= 0) ||
-	       tc_misuse(t, "%s takes a percentage such as 10%%, not '%s'", option, given);
-}
 
 bool open_gate(struct tc_tool *t, struct gate *gate)
 {
 	int64_t ignored;
 
-	if (!read_percentage(t, "--fail-above", gate->above, &gate->most_growth) ||
-	    !read_percentage(t, "--fail-below", gate->below, &gate->most_shrinkage))
+	if (!tc_read_percentage(t, "--fail-above", gate->above, &gate->most_growth) ||
+	    !tc_read_percentage(t, "--fail-below", gate->below, &gate->most_shrinkage))
 		return false;
 	if (!gate->min_delta)
 		return true;

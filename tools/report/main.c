@@ -1,7 +1,7 @@
 /* tc-report: one HTML page from a results folder. Holds the page and the folder's summaries. */
 #include "diagnose/lib/gpu_results.h"
 #include "diagnose/lib/text_file.h"
-#include "page.h"
+#include "runs.h"
 
 #define PUT_BLOCK(name) put_##name(p);
 
@@ -77,7 +77,7 @@ static void put_page(struct page *p, const char *title)
 	p->out = out;
 }
 
-static void run(struct page *p, const char *title)
+static void put_job(struct page *p, const char *title)
 {
 	tc_list_measures(&p->measures, p->job.folder);
 	p->bases = tc_group_by(tc_result(&p->job, TC_LAYERS), basis_of);
@@ -92,6 +92,27 @@ static void run(struct page *p, const char *title)
 	tc_buf_free(&p->figures);
 	tc_buf_free(&p->rankings);
 	tc_buf_free(&p->links);
+}
+
+static void run(struct page *p, const char *title)
+{
+	if (p->job.folder)
+		put_job(p, title);
+	else
+		put_runs(p, p->runs, title ? title : "Runs side by side");
+}
+
+static bool read_operands(struct tc_tool *t, struct page *p, bool is_history)
+{
+	if (is_history && t->operands.count > 1)
+		tc_misuse(t, "--history takes one file");
+	else if (is_history)
+		p->runs = runs_of_history(t, t->operands.items[0]);
+	else if (t->operands.count > 1)
+		p->runs = runs_of_folders(t, &t->operands);
+	else
+		tc_job_open(&p->job, t, t->operands.items[0]);
+	return tc_ok(t);
 }
 
 static void save_text(struct tc_tool *t, struct page *p, const char *path)
@@ -110,27 +131,29 @@ int main(int argc, char **argv)
 {
 	const char *title = NULL, *text_path = NULL;
 	int32_t format = AS_HTML;
+	bool is_history = false;
 	const struct tc_option options[] = {
 		{ "title", 0, TC_TEXT, &title, "TEXT", "the heading; default: the job's" },
 		{ "format", 0, TC_CHOICE, &format, "html|text", "text is the job in a few lines" },
 		{ "text-to", 0, TC_TEXT, &text_path, "FILE", "also write the text to FILE" },
+		{ "history", 0, TC_FLAG, &is_history, NULL,
+		  "draw a file of tc-history, given as DIR" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
 		.name = "tc-report",
 		.role = TC_WRITER,
-		.operands = "DIR",
+		.operands = "DIR...",
 		.no_files = true,
 		.about =
-			"Draws a results folder of tc-analyse as one HTML page that needs no other file.",
+			"Draws a results folder of tc-analyse as one HTML page that needs no other file.\nSeveral folders are set side by side.",
 		.example = "tc-report tc-out -o job.html",
 		.options = options,
 	};
 	struct tc_tool tool;
 	struct page page = { .out = &tool.out.buf };
 
-	if (tc_open(&tool, &spec, argc, argv) &&
-	    tc_job_open(&page.job, &tool, tool.operands.items[0])) {
+	if (tc_open(&tool, &spec, argc, argv) && read_operands(&tool, &page, is_history)) {
 		page.is_text = format == AS_TEXT;
 		run(&page, title);
 		if (text_path)

@@ -1,4 +1,5 @@
 /* The job in a few figures. */
+#include "diagnose/lib/runs.h"
 #include "page.h"
 
 #include <math.h>
@@ -6,28 +7,13 @@
 #define MOST_BASES 8
 #define MOST_OTHER_LAYERS 2
 
-/* Events and intervals without a pid, such as counters and locks, are not counted as a process. */
-static bool is_of_process(const struct tc_row *row)
-{
-	return row->process->pid || !(is_of_kind(row, "event") || is_of_kind(row, "async"));
-}
-
-/* DFTracer's service samples a node. It has no spans, not even its start. */
-static bool is_of_job(const struct tc_row *process)
-{
-	const struct tc_rows events = tc_having(process->members, "kind", "event");
-
-	return events.count < process->members.count || !tc_having(events, "cat", "dftracer").count;
-}
-
 static void put_processes(struct page *p)
 {
-	const struct tc_rows rows = tc_pick(tc_result(&p->job, TC_PROCESSES), is_of_process);
+	const struct tc_rows rows = tc_process_rows(&p->job);
 	const size_t hosts = tc_group(rows, "host").count - !!tc_having(rows, "host", NULL).count;
 
 	if (rows.count)
-		put_figure(p, "Processes",
-			   tc_as_count((double)tc_pick(tc_group_processes(rows), is_of_job).count),
+		put_figure(p, "Processes", tc_as_count((double)tc_process_count(&p->job)),
 			   hosts ? tc_phrase("on %s", tc_counted((double)hosts, "host")) : "");
 }
 

@@ -37,6 +37,7 @@
 
 struct page {
 	struct tc_job job;
+	struct tc_rows runs; /* in place of the job, if several are set side by side */
 	bool is_text;
 	bool is_of_gpus;    /* if so, sums over threads mislead and are left out */
 	struct tc_buf *out; /* where a section writes, with tc_putf */
