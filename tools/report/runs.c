@@ -151,6 +151,11 @@ static const char *processes_cell(struct cell c)
 	return tc_as_count(c.row->count);
 }
 
+static const char *status_cell(struct cell c)
+{
+	return tc_is(tc_text(c.row, c.field), "failed") ? "<strong>failed</strong>" : name_cell(c);
+}
+
 static const char *path_cell(struct cell c)
 {
 	return stacked_bar(segments_of(c.row, c.page->coloured), c.total, c.page->coloured);
@@ -163,8 +168,8 @@ void put_runs(struct page *p, struct tc_rows runs, const char *title)
 		{ "Wall time", wall_cell, NULL, NULL },
 		{ "Processes", processes_cell, NULL, NULL },
 		{ "Speed-up", name_cell, "speed-up", NULL },
-		{ "Status", name_cell, "status", NULL },
-		{ "Critical path", path_cell, NULL, "wide" },
+		{ "Status", status_cell, "status", NULL },
+		{ "", path_cell, NULL, "wide" },
 		{ 0 },
 	};
 
@@ -176,7 +181,7 @@ void put_runs(struct page *p, struct tc_rows runs, const char *title)
 	put_page_start(p->out, escaped(title));
 	put_note(
 		p,
-		"Each bar is as long as its run, and shows what the end of the run waited for. Grey is the rest. Speed-up is against the run that was given first, or the oldest night.");
+		"Each bar is as long as its run, and shows its critical path: what the end of the run waited for. Grey is the rest. Speed-up is against the run that was given first, or the oldest night.");
 	tc_putf(p->out, "%s", legend(p->coloured, 0, p->coloured));
 	put_table(p, runs, columns, tc_longest(runs)->time);
 	put_page_end(p->out);
