@@ -147,8 +147,7 @@ static bool may_use_calendar(const struct source *source)
 	struct tc_start head = { 0 };
 
 	if (source->format != TC_CHROME_JSON || !source->paths.count)
-		return source->format == TC_DFTRACER || source->format == TC_DARSHAN ||
-		       is_of_strace(source);
+		return source->format == TC_DFTRACER || is_of_strace(source);
 	tc_read_start(&head, source->paths.items[0], HEAD_SIZE);
 	const bool is_dated = find(tc_content(&head.text), "\"baseTimeNanoseconds\"") ||
 			      find(tc_content(&head.text), "\"schemaVersion\""); /* PyTorch's */

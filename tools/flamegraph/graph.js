@@ -104,6 +104,8 @@
     f.g.focus();
     setTabStop(f);
     describe(chosen = f);
+    fit();
+    details.scrollIntoView({ block: 'nearest' });
   }
 
   function neighbour(key) {
