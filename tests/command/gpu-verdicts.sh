@@ -314,3 +314,12 @@ test_a_trace_of_the_host_alone_says_that_the_gpu_is_unknown() {
 	echo '{"traceEvents":[{"ph":"X","cat":"cpu_op","name":"aten::mm","pid":1,"tid":1,"ts":1,"dur":9}]}' >host.json
 	tc-analyse -d out host.json | has 'Not checked: gpu-idle .PyTorch recorded no GPU work'
 }
+
+test_memory_that_an_operator_clears_is_not_one_of_its_kernels() {
+	jq -n '{traceEvents: [{cat: "cpu_op", name: "aten::mm", ts: 0, dur: 50, pid: 1, tid: 1},
+		([1, "gpu_memset", "Memset (Device)"], [2, "kernel", "gemm"] | . as [$n, $cat, $name] |
+			{cat: "cuda_runtime", name: "cudaLaunchKernel", ts: (10 * $n), dur: 5, pid: 1, tid: 1, args: {correlation: $n}},
+			{$cat, $name, ts: (100 * $n), dur: 20, pid: 0, tid: 7, args: {correlation: $n, stream: 7, device: 0}}) | .ph = "X"]}' >job.json
+	tc-analyse --quiet --dir out job.json
+	jq -c 'select(.kind == "gpu-operator")' out/evidence.ndjson | row name count time | is 'aten::mm 1 40'
+}

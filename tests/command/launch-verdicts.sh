@@ -158,8 +158,8 @@ test_a_baseline_shows_which_part_grew() {
 	{ launch hot a.b 'io 20'; launch hot c.d 'io 900'; launch cold a.b 'io 130' 'sleep 100' 'in ads' 'lock 40' out; } | analysed new --baseline old
 	found --baseline old new | tc-where 'rule == "regression" and has type' >f
 	row process type cause because cost share <f | is 'a.b cold io performResume 80 40' 'a.b cold lock ads 40 20'
-	row message <f | has 'grew from 200 ms to 320 ms\..* for 130 ms, up from 50.0 ms\.'
-	row message <f | has 'for 40.0 ms, which is new\..* Cache.fill'
+	row message <f | has 'took 320 ms, against 200 ms in the baseline .*: io time in performResume grew from 50.0 ms to 130 ms\.'
+	row message <f | has 'lock time in ads is new on the path, and takes 40.0 ms\..* Cache.fill'
 	grep -m1 '^1\. ' new.said | is "1. regression: would save 80.0 ms, 25.0% of the run"
 	quietly bash -o pipefail -c "$(sed -n 1p f | row command)" | awk '/launch-part/ { print $NF }' | tr -d , | is 50000 130000
 	found --baseline old new | tc-where 'process == "a.b" and type == "hot" and cause == "io"' | row rule cost | is 'launch 20'
@@ -199,7 +199,7 @@ test_growth_outside_the_app_blames_no_slice() {
 	printf '%s\n' 'launch hot a.b' 'sleep 68' 'in activityResume' 'run 90' out shown | analysed new
 	found --baseline old --rules regression new >f
 	row cause because cost share <f | is 'null null 60 60'
-	row message <f | has 'The time in which it is idle grew most, by 60.0 ms'
+	row message <f | has 'idle time outside the slices grew from 10.0 ms to 70.0 ms'
 	quietly bash -o pipefail -c "$(row command <f)" | grep -c idle | is 2
 }
 

@@ -23,6 +23,10 @@ static void fold_into(struct finding *kept, struct finding *folded)
 	if (strlen(kept->details) < MOST_DETAILS)
 		add_detail(kept, tc_phrase("It also shows as %s: %s", folded->rule->name,
 					   folded->headline));
+	if (kept->takes_advice && 2 * folded->gain >= kept->gain) {
+		kept->advice = folded->advice;
+		kept->takes_advice = false;
+	}
 	folded->is_folded = true;
 }
 

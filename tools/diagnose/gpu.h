@@ -55,8 +55,8 @@ struct waits {
 	double cost, cost_in_first, times_last;
 };
 
-/* For the diagnosis's job or its baseline. Each is worked out once, however many rules ask. */
-struct waits find_waits(struct diagnosis *d, struct tc_job *job);
+/* They are worked out once, however many rules ask. */
+struct waits find_waits(struct diagnosis *d);
 /* Communication that no compute hides, less what stragglers and the profiler's start explain. */
 double exposed_communication(struct tc_job *job, const struct waits *waits);
 
@@ -64,10 +64,5 @@ double exposed_communication(struct tc_job *job, const struct waits *waits);
 
 /* Adds to a finding of the rule straggler the cause, the advice and the command. */
 void explain_late_gpu(struct diagnosis *d, struct finding *finding, const struct waits *waits);
-
-/* gpu_regression.c */
-
-/* False unless both runs are of GPUs. If they are, their functions should not be compared. */
-bool compare_gpus(struct diagnosis *d, double least_growth);
 
 #endif

@@ -51,7 +51,7 @@ static void check(struct diagnosis *d)
 	const struct tc_row *const because =
 		tc_longest(tc_gpu_families(exposed.members, "because"));
 	const double all = time_in_collectives(d->job);
-	const struct waits waits = find_waits(d, d->job);
+	const struct waits waits = find_waits(d);
 	const double cost = exposed_communication(d->job, &waits),
 		     doubtful = doubtful_time(d->job, &waits);
 

@@ -107,7 +107,7 @@ static void report(struct diagnosis *d, const struct loop *s, struct run run)
 	struct finding *const finding =
 		add_finding(d, cost, s->clock, even_gain(d, cost, s->clock));
 	const char *const because = main_call(most);
-	const bool has_straggler = find_waits(d, d->job).cost > 0;
+	const bool has_straggler = find_waits(d).cost > 0;
 
 	if (!finding)
 		return;

@@ -176,15 +176,13 @@ static struct waits measure_waits(const struct diagnosis *d, struct tc_job *job)
 	return waits;
 }
 
-struct waits find_waits(struct diagnosis *d, struct tc_job *job)
+struct waits find_waits(struct diagnosis *d)
 {
-	struct waits **const known = job == d->job ? &d->waits : &d->baseline_waits;
-
-	if (!*known) {
-		*known = tc_lasting(1, sizeof(**known));
-		**known = measure_waits(d, job);
+	if (!d->waits) {
+		d->waits = tc_lasting(1, sizeof(*d->waits));
+		*d->waits = measure_waits(d, d->job);
 	}
-	return **known;
+	return *d->waits;
 }
 
 double exposed_communication(struct tc_job *job, const struct waits *waits)

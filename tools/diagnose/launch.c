@@ -28,7 +28,7 @@ static const char *key_of(const struct item *item)
 /* Lists the I/O waits and late frames within the item, so that findings of those fold into this. */
 static void claim_time(struct finding *finding, const struct item *item)
 {
-	const double scale = (double)item->series->launches.count * item->growth / item->time;
+	const double scale = (double)item->series->launches.count * finding->cost / item->time;
 	struct tc_index claims = { 0 };
 
 	TC_FOR_EACH (wait, waits_of(item)) {
@@ -42,7 +42,7 @@ static void claim_time(struct finding *finding, const struct item *item)
 			tc_file(&claims, as_late_frames(part), NULL, part);
 	TC_FOR_EACH (claim, claims.sums)
 		tc_add_copy(&finding->covers, *claim)->time *= scale;
-	tc_add_copy(&finding->functions, (struct tc_row){ key_of(item), .time = item->growth });
+	tc_add_copy(&finding->functions, (struct tc_row){ key_of(item), .time = finding->cost });
 }
 
 void name_series(struct finding *finding, const struct tc_series *series)
@@ -79,7 +79,7 @@ static void mention(struct finding *finding, struct items items)
 	TC_FOR_EACH (item, items)
 		if (phrases.count < MOST_MENTIONED)
 			TC_APPEND(&phrases, tc_phrase("%s %s (%s)", tc_as_name(item->state),
-						      where_it_is(item), tc_as_time(item->growth)));
+						      where_it_is(item), tc_as_time(item->time)));
 	if (items.count > MOST_MENTIONED)
 		TC_APPEND(&phrases, tc_phrase("and %zu more", items.count - MOST_MENTIONED));
 	if (items.count)
@@ -87,18 +87,33 @@ static void mention(struct finding *finding, struct items items)
 			   tc_phrase("Smaller items of this launch: %s.", tc_join(phrases, ", ")));
 }
 
-static struct finding *report_item(struct diagnosis *d, const struct item *item,
-				   item_reporter *report)
+void blame_item(struct finding *finding, const struct item *item)
 {
-	struct finding *const finding = report(d, item);
-
-	if (!finding)
-		return NULL;
 	name_series(finding, item->series);
 	add_text(finding, "cause", item->state);
 	add_text(finding, "because", slice_to_blame(item));
 	explain_item(finding, item);
 	claim_time(finding, item);
+}
+
+static struct finding *report(struct diagnosis *d, const struct item *item)
+{
+	const struct tc_series *const series = item->series;
+	const bool is_mean = series->launches.count > 1;
+	struct finding *const finding = add_finding(
+		d, item->time,
+		(struct clock){ series->mean, .name = is_mean ? "the mean launch" : "the launch",
+				.run = series->mean },
+		item->time);
+
+	if (!finding)
+		return NULL;
+	finding->headline = tc_phrase(
+		"The %s %s %s%s. For %s of that, the main thread %s %s.", tc_series_label(series),
+		is_mean ? "take" : "takes", tc_as_time(series->mean), is_mean ? " on average" : "",
+		tc_as_time(item->time), what_it_does(item->state), where_it_is(item));
+	finding->command = item_command(d, item);
+	blame_item(finding, item);
 	return finding;
 }
 
@@ -115,12 +130,11 @@ static void say_what_is_unknown(struct finding *finding, const struct tc_series 
 				tc_as_percent(share)));
 }
 
-static int by_growth(const void *left, const void *right)
+static int by_time(const void *left, const void *right)
 {
 	const struct item *const a = *(void *const *)left, *const b = *(void *const *)right;
 
-	return a->growth != b->growth ? TC_ORDER(b->growth, a->growth) :
-					strcmp(key_of(a), key_of(b));
+	return a->time != b->time ? TC_ORDER(b->time, a->time) : strcmp(key_of(a), key_of(b));
 }
 
 /* What became of one series' items. */
@@ -131,13 +145,13 @@ struct outcome {
 };
 
 /* Each series gets its largest item reported before any gets a second. */
-void report_items(struct diagnosis *d, struct items items, item_reporter *report)
+static void report_items(struct diagnosis *d, struct items items)
 {
 	const size_t most = (size_t)TC_MAX(most_findings, 1);
 	TC_MAP(struct outcome) outcomes = { 0 };
 	struct findings firsts = { 0 };
 
-	TC_SORT(items, by_growth);
+	TC_SORT(items, by_time);
 	TC_FOR_EACH (item, items)
 		TC_MAP_AT(&outcomes, tc_str_of(item->series->key))->series = item->series;
 	const size_t series_count = outcomes.keys.count;
@@ -146,7 +160,7 @@ void report_items(struct diagnosis *d, struct items items, item_reporter *report
 	TC_FOR_EACH (item, items) {
 		struct outcome *const outcome = TC_MAP_AT(&outcomes, tc_str_of(item->series->key));
 		const bool has_room = outcome->first ? spare > 0 : firsts.count < most;
-		struct finding *const finding = has_room ? report_item(d, item, report) : NULL;
+		struct finding *const finding = has_room ? report(d, item) : NULL;
 
 		if (!finding) {
 			TC_APPEND(&outcome->unreported, item);
@@ -177,36 +191,15 @@ double least_item(const struct diagnosis *d, const struct tc_series *series)
 	return fmax(d->min_share * series->mean, (double)d->min_cost / 1000);
 }
 
-static struct finding *report(struct diagnosis *d, const struct item *item)
-{
-	const struct tc_series *const series = item->series;
-	const bool is_mean = series->launches.count > 1;
-	struct finding *const finding = add_finding(
-		d, item->time,
-		(struct clock){ series->mean, .name = is_mean ? "the mean launch" : "the launch",
-				.run = series->mean },
-		item->time);
-
-	if (!finding)
-		return NULL;
-	finding->headline = tc_phrase(
-		"The %s %s %s%s. For %s of that, the main thread %s %s.", tc_series_label(series),
-		is_mean ? "take" : "takes", tc_as_time(series->mean), is_mean ? " on average" : "",
-		tc_as_time(item->time), what_it_does(item->state), where_it_is(item));
-	finding->command = item_command(d, item);
-	return finding;
-}
-
 static void check(struct diagnosis *d)
 {
-	static const struct tc_series no_baseline;
 	const struct tc_series_list all = tc_launch_series(d->job);
 	struct items items = { 0 };
 	bool is_shown = false;
 
 	TC_FOR_EACH (series, all) {
 		is_shown |= tc_pick(series->mean_parts, tc_is_apps_time).count > 0;
-		TC_FOR_EACH (item, find_items(series, &no_baseline, least_item(d, series)))
+		TC_FOR_EACH (item, find_items(series, least_item(d, series)))
 			TC_APPEND(&items, item);
 	}
 	if (!all.count)
@@ -215,7 +208,7 @@ static void check(struct diagnosis *d)
 		not_checked(
 			d,
 			"the traces do not show the app's main thread; record the atrace categories am and sched");
-	report_items(d, items, report);
+	report_items(d, items);
 	forget_stacks();
 }
 

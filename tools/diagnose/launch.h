@@ -11,13 +11,11 @@
  * all the time in its state that no other item has.
  */
 struct item {
-	const struct tc_series *series,
-		*old; /* `old` is the baseline's, and may have no launches */
+	const struct tc_series *series;
 	const char *state;
 	const char *family;	  /* of the slice; NULL without one */
 	struct tc_rows parts;	  /* those of the series' mean parts that the item is made of */
-	double time, before;	  /* in the mean launch, and in the baseline's */
-	double growth;		  /* `time` less `before` */
+	double time;		  /* in the mean launch */
 	struct tc_texts siblings; /* the families of all items of this state */
 };
 
@@ -26,10 +24,10 @@ struct items {
 	size_t count;
 };
 
-/* The items in which the series takes at least `least` longer than `old` does. */
-struct items find_items(const struct tc_series *series, const struct tc_series *old, double least);
-/* A sum for each state: the series' mean parts, and the old one's with their times negated. */
-struct tc_rows changes_by_state(const struct tc_series *series, const struct tc_series *old);
+/* The items that take at least `least`; and the one of them that has this part, or NULL. */
+struct items find_items(const struct tc_series *series, double least);
+const struct item *item_with(const struct tc_series *series, const struct tc_row *part,
+			     double least);
 /* The names of the slices that a part is in, outermost first; and their families. */
 struct tc_texts slices_of(const struct tc_row *part);
 struct tc_texts families_of(const struct tc_row *part);
@@ -40,9 +38,8 @@ size_t depth_of(const char *family, const struct tc_row *part);
 /* What to call the item's slice, or NULL. */
 const char *slice_name(const struct item *item);
 
-/* Adds findings for the largest of the items, with `report`. The others are only mentioned. */
-typedef struct finding *item_reporter(struct diagnosis *d, const struct item *item);
-void report_items(struct diagnosis *d, struct items items, item_reporter *report);
+/* Adds the fields, details and advice, and claims as much of the item as the finding costs. */
+void blame_item(struct finding *finding, const struct item *item);
 /* The fields that say which launches a finding is about. */
 void name_series(struct finding *finding, const struct tc_series *series);
 /* The least time that an item of this series needs to be a finding. */
@@ -64,9 +61,6 @@ const char *advice_on(const struct item *item, const char *holder);
 const char *where_series(const struct tc_series *series);
 const char *where_item(const struct item *item);
 const char *item_command(struct diagnosis *d, const struct item *item);
-
-/* For the rule regression: reports the items that grew by at least this fraction. */
-void compare_launches(struct diagnosis *d, double least_growth);
 
 /*
  * The names under which iowait and jank list their time in `functions`, and a launch's finding

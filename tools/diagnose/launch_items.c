@@ -122,36 +122,21 @@ static const struct item *item_of(struct item known, const struct tc_row *slice)
 	struct item *const item = memcpy(tc_lasting(1, sizeof(known)), &known, sizeof(known));
 
 	item->family = slice->name;
-	item->growth = slice->time;
-	TC_FOR_EACH (path, slice->members) {
-		TC_FOR_EACH (part, path->members) {
-			if (part->time > 0)
-				TC_APPEND(&item->parts, part);
-			else
-				item->before -= part->time;
-		}
-	}
-	item->time = tc_sum(item->parts).time;
+	item->time = slice->time;
+	TC_FOR_EACH (path, slice->members)
+		TC_FOR_EACH (part, path->members)
+			TC_APPEND(&item->parts, part);
 	return item;
 }
 
-struct tc_rows changes_by_state(const struct tc_series *series, const struct tc_series *old)
-{
-	struct tc_rows changes = tc_first(series->mean_parts, SIZE_MAX);
-
-	TC_FOR_EACH (part, old->mean_parts)
-		tc_add_copy(&changes, *part)->time *= -1;
-	return tc_group_names(changes);
-}
-
-struct items find_items(const struct tc_series *series, const struct tc_series *old, double least)
+struct items find_items(const struct tc_series *series, double least)
 {
 	struct items items = { 0 };
 
-	TC_FOR_EACH (state, tc_pick(changes_by_state(series, old), tc_is_apps_time)) {
+	TC_FOR_EACH (state, tc_pick(tc_group_names(series->mean_parts), tc_is_apps_time)) {
 		const struct tc_rows paths = tc_group(state->members, "stack");
 		const struct tc_index chosen = choose_slices(paths, least);
-		const struct item known = { series, old, state->name,
+		const struct item known = { series, state->name,
 					    .siblings = tc_names_of(chosen.sums) };
 		struct tc_index slices = { 0 };
 
@@ -162,4 +147,14 @@ struct items find_items(const struct tc_series *series, const struct tc_series *
 				TC_APPEND(&items, item_of(known, slice));
 	}
 	return items;
+}
+
+const struct item *item_with(const struct tc_series *series, const struct tc_row *part,
+			     double least)
+{
+	TC_FOR_EACH (item, find_items(series, least))
+		TC_FOR_EACH (own, item->parts)
+			if (own == part)
+				return item;
+	return NULL;
 }

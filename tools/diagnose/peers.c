@@ -28,6 +28,7 @@ struct rank_owner {
 
 struct search {
 	struct tc_job *job;
+	struct tc_rows processes;	  /* of the last run */
 	struct tc_index traced, forked;	  /* processes, by pid and host */
 	TC_MAP(struct rank_owner) owners; /* by rank: see find_owners */
 	struct tc_index leaders;	  /* the first of each set, by role and outermost call */
@@ -47,12 +48,12 @@ static bool is_worker(struct search *s, const struct tc_process *p)
  */
 static void find_owners(struct search *s)
 {
-	TC_FOR_EACH (row, s->job->processes)
+	TC_FOR_EACH (row, s->processes)
 		tc_file(&s->traced, row->process->pid, row->process->host, row);
 	TC_FOR_EACH (fork, tc_evidence(s->job, "fork"))
 		tc_file(&s->forked, tc_text(fork, "child"),
 			fork->process ? fork->process->host : NULL, fork);
-	TC_FOR_EACH (row, s->job->processes) {
+	TC_FOR_EACH (row, s->processes) {
 		const struct tc_process *const p = row->process;
 
 		if (!p->rank)
@@ -139,13 +140,13 @@ static struct tc_rows side_by_side(struct search *s, struct tc_rows alike)
 /* A sum for each set of processes that are peers. */
 static struct tc_rows find_sets(struct tc_job *job)
 {
-	struct search s = { .job = job };
+	struct search s = { .job = job, .processes = tc_in_last_run(job, job->processes) };
 	struct tc_index sets = { 0 };
 	struct tc_rows peers = { 0 };
 
 	find_owners(&s);
 	/* The host's time says nothing of a process that drives a GPU, as it runs ahead. */
-	TC_FOR_EACH (row, job->processes)
+	TC_FOR_EACH (row, s.processes)
 		if (!row->process->drives_gpu)
 			tc_file(&sets, NULL, leader_of(&s, row->process), row);
 	TC_FOR_EACH (set, sets.sums)
@@ -270,7 +271,8 @@ struct tc_rows find_peers(struct tc_job *job)
 
 	/* Ranks that also meet in smaller groups differ in their numbers of collectives. */
 	if (s->lead && joins_collectives(s->lead))
-		peers = tc_pick(tc_evidence(job, "thread-parts"), joins_collectives);
+		peers = tc_in_last_run(
+			job, tc_pick(tc_evidence(job, "thread-parts"), joins_collectives));
 	if (peers.count > 1 && s->lead)
 		return peers;
 	if (s->team.count > 1)

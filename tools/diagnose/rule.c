@@ -32,7 +32,7 @@ struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 	};
 }
 
-static double run_of(struct diagnosis *d, struct clock clock)
+double run_of(struct diagnosis *d, struct clock clock)
 {
 	if (clock.run > 0)
 		return clock.run;

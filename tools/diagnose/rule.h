@@ -93,7 +93,8 @@ struct finding {
 	struct tc_rows calls;	  /* the io rows that its cure would change */
 	const char *because;	  /* the function to blame */
 
-	bool is_folded; /* into another finding, by causes.c */
+	bool takes_advice; /* from a folded finding whose cure saves half as much or more */
+	bool is_folded;	   /* into another finding, by causes.c */
 };
 
 struct findings {
@@ -123,9 +124,10 @@ struct diagnosis {
 	const struct rule *rule;   /* the one that is being checked */
 	struct note *notes, *note; /* an array that ends with an empty note; and the latest */
 	struct findings findings;
-	struct finding verdict;		      /* it has no rule if it is a bound */
-	const struct finding *chosen;	      /* the finding that it is a copy of, or NULL */
-	struct waits *waits, *baseline_waits; /* find_waits keeps its answers here */
+	struct finding verdict;	      /* it has no rule if it is a bound */
+	const struct finding *chosen; /* the finding that it is a copy of, or NULL */
+	const char *difference; /* from the baseline, in a sentence, if no regression tells it */
+	struct waits *waits;	/* find_waits keeps its answer here */
 	struct io_indexes io;
 };
 
@@ -134,6 +136,8 @@ BOUNDS(DECLARE_BOUND)
 
 /* The clock of the threads behind these rows of evidence. */
 struct clock clock_of(struct diagnosis *d, struct tc_rows rows);
+/* What gains on that clock are a share of. */
+double run_of(struct diagnosis *d, struct clock clock);
 /* A finding to fill in; or NULL if it gains too little to be one. */
 struct finding *add_finding(struct diagnosis *d, double cost, struct clock clock, double gain);
 /* The gain of removing a cost that the clock's threads bear evenly, side by side. */

@@ -169,7 +169,7 @@ static void check_threads(struct diagnosis *d)
 
 static void check_gpus(struct diagnosis *d)
 {
-	const struct waits waits = find_waits(d, d->job);
+	const struct waits waits = find_waits(d);
 	const struct clock clock = gpu_clock(d->job);
 	struct finding *const finding =
 		add_finding(d, waits.cost, clock, even_gain(d, waits.cost, clock));

@@ -44,6 +44,16 @@ static bool outweighs(const struct finding *finding, const struct finding *bound
 	       explained(finding) >= NEARLY * explained(bound);
 }
 
+/* The difference leads. What the verdict would have said follows, or else opens the advice. */
+static void add_difference(struct finding *verdict, const char *difference)
+{
+	const char *const both = tc_phrase("%s %s", difference, verdict->headline);
+
+	if (strlen(both) > LONGEST_MESSAGE)
+		verdict->advice = tc_phrase("%s %s", verdict->headline, verdict->advice);
+	verdict->headline = strlen(both) > LONGEST_MESSAGE ? difference : both;
+}
+
 void reach_verdict(struct diagnosis *d)
 {
 	d->verdict = find_bound(d);
@@ -52,5 +62,7 @@ void reach_verdict(struct diagnosis *d)
 			d->chosen = finding;
 	if (d->chosen)
 		d->verdict = *d->chosen;
+	if (d->difference)
+		add_difference(&d->verdict, d->difference);
 	d->verdict.headline = tc_shortened(d->verdict.headline, LONGEST_MESSAGE);
 }

@@ -154,13 +154,16 @@ static void add_to_operator(struct pass *p, const struct item *activity, bool is
 			     get_word(p, activity, OPERATOR)   ? OPERATOR :
 								 NAME;
 	const word name = get_word(p, activity, field);
+	/* An operator that clears memory for its kernel runs no more kernels for that. */
+	const bool is_set = field == OPERATOR && (FIELD_IS(p, activity, CAT, "gpu_memset") ||
+						  FIELD_IS(p, activity, CAT, "Memset"));
 	const word cat = word_of(p->dictionary, field == COLLECTIVE ? TC_STR("\"collective\"") :
 						field == OPERATOR   ? TC_STR("\"operator\"") :
 								      TC_STR("\"activity\""));
 
 	table_add(&p->tables[OPERATORS],
 		  KEY(cat, name, is_in_step ? word_of(p->dictionary, TC_STR("true")) : 0),
-		  &(struct entry){ .count = 1, .time = tc_length(activity->time) });
+		  &(struct entry){ .count = !is_set, .time = tc_length(activity->time) });
 }
 
 static void add_activity(struct pass *p, const struct item *span)

@@ -1,5 +1,7 @@
 #include "changes.h"
 
+#include "phases.h"
+
 static struct tc_index by_family(struct tc_rows items)
 {
 	struct tc_index index = { 0 };
@@ -86,7 +88,8 @@ struct tc_changes tc_changes(struct tc_rows before, struct tc_rows after)
 
 bool tc_is_symptom(const struct tc_change *change)
 {
-	return tc_matches(change->state, "unknown communication idle no-thread");
+	return tc_matches(change->state, "unknown communication idle no-thread") ||
+	       (tc_is_waiting(&change->after) && !tc_matches(change->state, "lock sleep"));
 }
 
 const struct tc_change *tc_largest_change(struct tc_changes changes, bool of_growth)
@@ -106,7 +109,8 @@ const char *tc_change_phrase(const struct tc_change *change)
 	const char *const name = tc_brief(change->name);
 
 	if (change->before.time <= 0)
-		return tc_phrase("%s is new, and takes %s", name, tc_as_time(change->after.time));
+		return tc_phrase("%s is new on the path, and takes %s", name,
+				 tc_as_time(change->after.time));
 	if (change->after.time <= 0)
 		return tc_phrase("%s took %s, and is no longer waited for", name,
 				 tc_as_time(change->before.time));

@@ -24,7 +24,7 @@ struct tc_changes tc_changes(struct tc_rows before, struct tc_rows after);
 const struct tc_change *tc_largest_change(struct tc_changes changes, bool of_growth);
 /* Whether it is time spent waiting for other work, or unknown time. Neither is ever a cause. */
 bool tc_is_symptom(const struct tc_change *change);
-/* "pread grew from 1.20 s to 2.41 s", "solve is new, and takes 310 ms", and so on. */
+/* "pread grew from 1.20 s to 2.41 s", "solve fell from 310 ms to 20.0 ms", and so on. */
 const char *tc_change_phrase(const struct tc_change *change);
 
 #endif

@@ -135,6 +135,17 @@ const struct tc_gpus *tc_gpus(struct tc_job *job)
 	return job->gpus = gpus;
 }
 
+/* The rank that the others wait for is the one that spends the least time in collectives. */
+const struct tc_row *tc_last_device(struct tc_job *job)
+{
+	struct tc_rows devices = { 0 };
+
+	TC_FOR_EACH (device, tc_gpus(job)->devices)
+		tc_add_copy(&devices, *device)->time -=
+			tc_in_gpu_state(device->members, "communication").time;
+	return tc_longest(devices);
+}
+
 static bool drives_gpu(const struct tc_row *row)
 {
 	return row->process->drives_gpu;

@@ -17,6 +17,8 @@ struct tc_gpus {
 
 /* It has no devices if the traces have no GPU work. */
 const struct tc_gpus *tc_gpus(struct tc_job *job);
+/* The one of its devices that the others wait for, or an empty row. */
+const struct tc_row *tc_last_device(struct tc_job *job);
 /* Whether most of the threads' wall time is that of processes which drive a GPU. */
 bool tc_is_gpu_job(struct tc_job *job);
 /* Whether --where has left out some of the states, so that the rest say nothing of the whole. */

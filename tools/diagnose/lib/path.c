@@ -22,17 +22,6 @@ static struct tc_rows walked_path(struct tc_job *job)
 	return tc_evidence(job, "path");
 }
 
-/* The rank that the others wait for is the one that spends the least time in collectives. */
-static const struct tc_row *last_device(struct tc_job *job)
-{
-	struct tc_rows devices = { 0 };
-
-	TC_FOR_EACH (device, tc_gpus(job)->devices)
-		tc_add_copy(&devices, *device)->time -=
-			tc_in_gpu_state(device->members, "communication").time;
-	return tc_longest(devices);
-}
-
 static struct tc_rows gpu_path(struct tc_job *job)
 {
 	static const struct {
@@ -47,7 +36,7 @@ static struct tc_rows gpu_path(struct tc_job *job)
 		{ "sync", "computing", "the host, after a synchronisation" },
 		{ "unknown", "unknown", "an idle GPU" },
 	};
-	const struct tc_rows states = last_device(job)->members;
+	const struct tc_rows states = tc_last_device(job)->members;
 	struct tc_rows path = { 0 };
 
 	for (size_t i = 0; i < TC_COUNT(pieces) && tc_is_gpu_job(job); i++) {

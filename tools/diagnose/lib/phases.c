@@ -172,7 +172,48 @@ static void restore_unevenness(struct tc_rows phases)
 	}
 }
 
-/* Threads with equally many steps are no team unless their steps are equally long. */
+static int by_start(const void *left, const void *right)
+{
+	const struct tc_row *const a = *(void *const *)left, *const b = *(void *const *)right;
+
+	return TC_ORDER(a->process->start, b->process->start);
+}
+
+/* A new run has begun if a rank comes again after a moment at which no process was left. */
+static double last_run_start(struct tc_job *job)
+{
+	const struct tc_rows all = tc_first(job->processes, SIZE_MAX);
+	struct tc_index seen = { 0 };
+	size_t first = 0, after_pause = 0;
+	double reached = -INFINITY;
+
+	TC_SORT(all, by_start);
+	for (size_t i = 0; i < all.count; i++) {
+		const struct tc_process *const p = all.at[i]->process;
+		const struct tc_rows namesakes = tc_find(&seen, p->rank, NULL)->members;
+
+		after_pause = p->start > reached ? i : after_pause;
+		if (p->rank && namesakes.count &&
+		    namesakes.at[0]->process->start < all.at[after_pause]->process->start)
+			first = after_pause;
+		tc_file(&seen, p->rank, NULL, all.at[i]);
+		reached = fmax(reached, p->end);
+	}
+	return all.count ? all.at[first]->process->start : 0;
+}
+
+struct tc_rows tc_in_last_run(struct tc_job *job, struct tc_rows rows)
+{
+	const double start = last_run_start(job);
+	struct tc_rows kept = { 0 };
+
+	TC_FOR_EACH (row, rows)
+		if (!row->process || row->process->start >= start)
+			TC_APPEND(&kept, row);
+	return kept;
+}
+
+/* Threads with equally many steps are a team only in one run, and with equally long steps. */
 static void find_team(struct tc_job *job, struct tc_phases *s)
 {
 	const char *const name = tc_text(s->lead, "team");
@@ -200,7 +241,8 @@ static void find_team(struct tc_job *job, struct tc_phases *s)
 		if (s->phases.count > 1)
 			difference += fabs(length - tc_number(row, "wall") / fmax(row->count, 1));
 	}
-	if (difference > SAME_LENGTH * tc_number(s->lead, "wall"))
+	if (difference > SAME_LENGTH * tc_number(s->lead, "wall") ||
+	    tc_in_last_run(job, s->team).count < s->team.count)
 		s->team = s->phases = (struct tc_rows){ 0 };
 	restore_unevenness(s->phases);
 }

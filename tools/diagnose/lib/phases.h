@@ -19,6 +19,8 @@ struct tc_phases {
 const struct tc_phases *tc_phases(struct tc_job *job);
 /* Rows as those of kind path-strip. There are none if the phases are too few to tell the time. */
 struct tc_rows tc_phase_strip(struct tc_job *job, size_t steps);
+/* The rows of the processes of the last run, where the traces hold several, one after another. */
+struct tc_rows tc_in_last_run(struct tc_job *job, struct tc_rows rows);
 /* The parts of a thread's time, as tc-evidence(1) describes them. */
 struct tc_rows tc_parts_of(const struct tc_row *thread);
 double tc_end_of(const struct tc_row *thread);
