@@ -16,11 +16,12 @@ test_the_page_shows_the_figures() {
 	printf '{"name":"%s","cat":"POSIX","pid":1,"tid":%s,"ts":%s,"dur":250000,"ph":"X","args":{"hostname":"n1","fname":"/d/x%s","ret":%s}}\n' \
 		read 8 0 1 1048576 read 9 0 2 1048576 write 9 1000000 2 524288 >>traces/a.pfw
 	page >text
-	has '^app 5.50 s 88.0% 3$' <text
-	has '^step app 5.50 s 88.0% 3 1.83 s 3.00 s 3.00 s$' <text
-	has '^/d/x# 2 POSIX 750 ms 100.0% 3 2.50 MiB$' <text
-	has '^POSIX read 500 ms 66.7% 2 2.00 MiB 250 ms 4.00 MiB/s 8.00 MiB/s$' <text
-	has '^app 3 1.00 s 1.50 s 3.00 s 2.00 a.pfw n1, pid 1$' <text
+	has '^app 5.50 s 78.6% 3$' <text
+	has '^step app 5.50 s 78.6% 3 1.83 s 3.00 s 3.00 s$' <text
+	has '^/d/x# 2 POSIX 750 ms 10.7% 3 2.50 MiB$' <text
+	has '^POSIX read 500 ms 7.1% 2 2.00 MiB 250 ms 4.00 MiB/s 8.00 MiB/s$' <text
+	has '^a.pfw: 3.00 s&#10;n1, pid 1$' <text
+	has '^3 1.00 s 1.50 s 3.00 s 2.00 a.pfw n1, pid 1$' <text
 	has '^at 1.20 s&#10;POSIX: 50.0% of one thread&#10;app: 2 threads$' <text
 	has 'peak 8.00 MiB/s' <text
 	tc-report --format text out | sed -n 1,6p | tr -s ' ' | cut -d' ' -f1-4 |
@@ -38,7 +39,21 @@ test_text_stays_text_and_the_page_is_one_file() {
 	has '&lt;/script&gt;&lt;img src=x&gt;&quot;a\\&amp;' <text
 	has 'class="tc-flame"' <out/report.html
 	sed -n 's/^\(f[0-9]*\) app .*/\1/p' text | is f{40..27}
-	has '^And 26 more, with 40.3% in all: see functions.ndjson' <text
+	has 'Not shown: 26 more, with 40.3% in all.$' <text
+	lacks 'ndjson' <text
+}
+
+test_a_function_has_one_share_and_a_tooltip_has_a_unit() {
+	mkdir traces
+	{ spans n 1 open POSIX 0 30000 && spans n 1 close POSIX 990000 10000; } >traces/a.pfw
+	page >text
+	has '^30.0 ms 3.0% open$' <text
+	has '^open POSIX 30.0 ms 3.0% ' <text
+	has '^POSIX 40.0 ms 4.0% ' <text
+	has '^at the start&#10;POSIX: 30.0% of one thread$' <text
+	printf 'main;work 9\nmain 1\n' >traces/a.folded
+	page >/dev/null
+	has 'title="work: 9 samples"' <out/report.html
 }
 
 test_a_long_call_is_spread_over_its_time_on_any_scale() {
@@ -74,6 +89,7 @@ test_the_summary_says_how_much_is_traced_and_keeps_waits_apart() {
 	has '^Waiting 50.0% ' <text
 	sed '1,/^$/d' text | cut -d, -f1 |
 		is 'Functions by self time' ' 100 ms 10.0% read' '' 'Waits:' ' 300 ms 30.0% wait4' ' 200 ms 20.0% read'
+	has '>10.0%</td><td class="name">read, without its waits<' <out/report.html
 	has 'class="bar"><b class="c0" style="width:60.0%" title="syscall: 600 ms"' <out/report.html
 }
 
@@ -108,7 +124,8 @@ test_the_page_never_names_the_working_directory() {
 	tc-diagnose --notes -o secret/tc-out/findings.ndjson secret/tc-out
 	has secret <secret/tc-out/findings.ndjson
 	tc-report secret/tc-out >page
-	has 'tc-analyse --where.* traces' <page
+	has 'where tc-analyse ran, which holds <code>traces</code>' <page
+	has '<pre tabindex="0">\(tc-analyse --where.* traces' <page
 	lacks 'secret|jank' <page
 }
 

@@ -59,6 +59,19 @@ const char *weight_with_unit(const struct tc_row *row, double weight)
 		       tc_phrase("%s %s", number, tc_as_name(tc_text(row, "unit")));
 }
 
+struct whole whole_of(const struct page *p, struct tc_rows rows)
+{
+	struct whole whole = { .name = "table's total" };
+
+	if (rows.count && is_of_kind(rows.at[0], NULL) && !tc_json(rows.at[0], "self").size &&
+	    p->job.wall > 0)
+		return (struct whole){ p->job.wall, p->job.wall_name };
+	/* As in the flame graph, a negative weight takes nothing from the others' whole. */
+	TC_FOR_EACH (row, rows)
+		whole.weight += TC_MAX(row->weight, 0);
+	return whole;
+}
+
 static const char *made_safe(void (*put)(struct tc_buf *, struct tc_str), const char *text)
 {
 	struct tc_buf buf = { 0 };

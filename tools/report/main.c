@@ -29,6 +29,19 @@ static const char *scope_of(const struct tc_row *facts)
 		where ? tc_phrase("; only the records where <code>%s</code>", escaped(where)) : "");
 }
 
+static void put_terms(struct page *p)
+{
+	TC_PUT(p->out,
+	       "<details class=\"terms\"><summary>How to read this page</summary><ul>\n"
+	       "<li>The page says why one run of a program took as long as it did. tc-analyse made it from the run's traces.</li>\n"
+	       "<li>A <b>span</b> is a call that a trace records. Its <b>layer</b> is the library or the part of the program that it belongs to.</li>\n"
+	       "<li><b>Self time</b> is a span's time without the calls within it. Only one call in a hundred is longer than the <b>p99</b>.</li>\n"
+	       "<li><b>Wall time</b> is time by the clock. The <b>threads' wall time</b> adds up that of every thread, so it can be far longer than the run.</li>\n"
+	       "<li>The <b>critical path</b> is the chain of work that the end of the run waited for. Only a saving there makes the run shorter.</li>\n"
+	       "<li>Tap or click a chart or a bar for its values. In a chart, the arrow keys give them too.</li>\n"
+	       "</ul></details>\n");
+}
+
 /* The threads' wall time by layer. What is left of the bar is not traced. */
 static void put_coverage(struct page *p)
 {
@@ -54,6 +67,7 @@ static void put_page(struct page *p, const char *title)
 	choose_colours(p);
 	put_page_start(out, title);
 	put_note(p, scope_of(p->job.facts));
+	put_terms(p);
 	put_verdict(p);
 	put_path_items(p);
 	tc_putf(out, "<dl>\n%s</dl>\n", tc_terminated(&p->figures));

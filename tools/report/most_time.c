@@ -41,8 +41,15 @@ static void rank_spans(struct page *p)
 			TC_APPEND(&waits, row);
 		else
 			TC_APPEND(&calls, row);
-	TC_FOR_EACH (row, families(calls, "name"))
-		tc_add_copy(&work, *row)->time -= tc_find(&channels, row->name, NULL)->time;
+	TC_FOR_EACH (row, families(calls, "name")) {
+		struct tc_row *const own = tc_add_copy(&work, *row);
+		const double waited = tc_find(&channels, row->name, NULL)->time;
+
+		own->time -= waited;
+		/* The page also has the function as a whole, with a larger share. */
+		if (waited > 0 && !p->is_text)
+			own->name = tc_phrase("%s, without its waits", row->name);
+	}
 	waits = families(waits, "name");
 	TC_FOR_EACH (call, channels.sums)
 		tc_add_copy(&waits, *call)->name =
@@ -64,23 +71,19 @@ static void rank_spans(struct page *p)
 static void rank_frames(struct page *p, const char *measure)
 {
 	const struct tc_rows rows = tc_top_frames(&p->job, measure);
-	double whole = 0;
 
-	/* As in the flame graph, a negative weight takes nothing from the others' whole. */
-	TC_FOR_EACH (row, rows)
-		whole += TC_MAX(row->weight, 0);
 	put_ranking(p,
 		    tc_is(measure, TC_TRACKS) ?
 			    "Slices on named tracks, by self time" :
 			    tc_phrase("Frames by their own weight (%s)", measure),
-		    rows, whole, measure_of(tc_longest(rows)), NULL);
+		    rows, whole_of(p, rows).weight, measure_of(tc_longest(rows)), NULL);
 }
 
 static void rank_kind(struct page *p, const char *kind, const char *heading)
 {
 	const struct tc_rows rows = tc_having(tc_result(&p->job, TC_FUNCTIONS), "kind", kind);
 
-	put_ranking(p, heading, families(rows, "name"), tc_sum(rows).time, AS(TIME), NULL);
+	put_ranking(p, heading, families(rows, "name"), whole_of(p, rows).weight, AS(TIME), NULL);
 }
 
 /* Ranks by count, for calls without times, as strace gives by default. */

@@ -27,8 +27,8 @@ void put_warnings(struct page *p)
 		TC_PUT(p->out, "</li>\n");
 	}
 	if (kinds.count > SHOWN)
-		tc_putf(p->out, "<li>The rest are in %s.</li>\n",
-			tc_path_of("", TC_WARNINGS, NULL) + 1);
+		tc_putf(p->out, "<li>And %s.</li>\n",
+			tc_counted((double)(kinds.count - SHOWN), "other kind"));
 	TC_PUT(p->out, "</ul></details>\n");
 }
 
@@ -42,6 +42,21 @@ static const char *without_directory(const char *command, const char *directory)
 	return command;
 }
 
+/* The page is mailed, so it tells the folder by the paths that were typed, and never by its name.
+ */
+static const char *where_to_run(const struct tc_row *facts)
+{
+	const char *const folder = "the folder where tc-analyse ran";
+
+	TC_FOR_EACH (path, tc_items(facts, "paths"))
+		if (tc_is(path, ".") || tc_is(path, "./"))
+			return tc_phrase("%s, which holds the traces", folder);
+		else if (*path != '/')
+			return tc_phrase("%s, which %s <code>%s</code>", folder,
+					 strstr(path, "../") ? "leads to" : "holds", escaped(path));
+	return folder;
+}
+
 /* Findings of earlier releases have no gain. */
 static const char *price_of(const struct tc_row *finding)
 {
@@ -49,7 +64,7 @@ static const char *price_of(const struct tc_row *finding)
 	const char *const of = has_gain ? "the run" : tc_text(finding, "share_of");
 
 	return tc_phrase(
-		"<b>%s</b><small>%s</small>%s<small>%s</small>",
+		"<b>%s</b><small>%s</small>%s <small>%s</small>",
 		escaped(tc_as_percent(tc_number(finding, has_gain ? "gain_share" : "share"))),
 		of ? tc_phrase("of %s", escaped(of)) : "", escaped(tc_text(finding, "rule")),
 		has_gain ? tc_phrase("would save %s", tc_as_time(tc_number(finding, "gain"))) :
@@ -97,7 +112,9 @@ static void put_finding(struct page *p, const struct tc_row *finding)
 		words_of(p, finding));
 	if (command)
 		tc_putf(p->out,
-			"<details><summary>A command that shows the evidence</summary><pre>%s</pre></details>",
+			"<div class=\"command\"><p class=\"note\">To see the evidence, run this in %s.</p>\n"
+			"<pre tabindex=\"0\">%s</pre></div>",
+			where_to_run(p->job.facts),
 			escaped(without_directory(command, tc_text(p->job.facts, "directory"))));
 	TC_PUT(p->out, "</div></div>\n");
 }

@@ -70,6 +70,13 @@ const char *as_measured(double number, struct tc_measure measure);
 /* A weight like the row's, to stand alone: "2.00 s", "340 KiB" or "12 samples". */
 const char *weight_with_unit(const struct tc_row *row, double weight);
 
+/* What the rows' shares are of. All blocks ask here, so that a function has one share. */
+struct whole {
+	double weight;
+	const char *name;
+};
+struct whole whole_of(const struct page *p, struct tc_rows rows);
+
 /* put_figure and put_ranking take plain text, such as "Wall time", "2.00 s" and a remark. */
 void put_figure(struct page *p, const char *label, const char *value, const char *detail);
 /* Lists the few heaviest rows by name, with their shares of `total` unless that is 0. */

@@ -9,7 +9,9 @@ void put_path_items(struct page *p)
 
 	if (!items.count)
 		return;
-	TC_PUT(p->out, "<h3>What the end waited for</h3><table>\n");
+	TC_PUT(p->out,
+	       "<h3>What the end of the run waited for</h3><table class=\"waited\">\n"
+	       "<tr><th>Time</th><th>Of the run</th><th class=\"layer\">State</th><th class=\"name\">In</th></tr>\n");
 	TC_FOR_EACH (item, tc_largest_items(items))
 		tc_putf(p->out,
 			"<tr><td>%s</td><td>%s</td><td class=\"layer\">%s</td><td class=\"name\">%s</td></tr>\n",

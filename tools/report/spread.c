@@ -24,35 +24,65 @@ static const char *layer_and_basis_cell(struct cell c)
 	return tc_phrase("%s<small>%s</small>", layer ? layer : "", escaped_name(basis_of(c.row)));
 }
 
-/* Where processes share a bar, it shows the greatest of them if `most`, and else the least. */
-static const char *bars(struct tc_rows peers, double scale, bool most)
+static const char *name_of_process(const struct tc_row *row)
 {
-	const size_t count = TC_MIN(peers.count, MOST_BARS);
-	const double pitch = fmin((double)WIDTH / (double)count, WIDEST_BAR);
-	struct tc_buf path = { 0 };
+	const char *const rank = tc_text(row, "rank");
 
-	for (size_t bar = 0, i = 0; bar < count; bar++) {
-		double weight = peers.at[i]->weight;
-
-		for (; i < (bar + 1) * peers.count / count; i++)
-			weight = (most ? fmax : fmin)(weight, peers.at[i]->weight);
-		tc_putf(&path, "M%.1f %dv-%.1fh%.1fV%d", (double)bar * pitch, HEIGHT,
-			fmax(weight, 0) * scale, pitch >= 4 ? pitch - 1 : pitch, HEIGHT);
-	}
-	return tc_phrase("<path%s d=\"%s\"/>", most ? " class=\"pale\"" : "", tc_keep_buf(&path));
+	return tc_phrase("%s%s", rank ? "rank " : "",
+			 escaped_name(rank ? rank : tc_text(row, "source")));
 }
 
+static const char *host_and_pid(const struct tc_process *p)
+{
+	return tc_phrase("%s%s%s", p->host ? escaped_name(p->host) : "",
+			 p->host && p->pid ? ", " : "",
+			 p->pid ? tc_phrase("pid %s", escaped_name(p->pid)) : "");
+}
+
+/* The processes of one bar, of `count`. */
+static struct tc_rows sharing(struct tc_rows peers, size_t bar, size_t count)
+{
+	const size_t first = bar * peers.count / count;
+
+	return (struct tc_rows){ peers.at + first, (bar + 1) * peers.count / count - first };
+}
+
+static const char *tooltip_of(struct tc_rows peers)
+{
+	const struct tc_row *const most = tc_ranked(peers).at[0];
+
+	return tc_phrase(
+		"%s: %s&#10;%s%s", name_of_process(most),
+		escaped(weight_with_unit(most, most->weight)), host_and_pid(most->process),
+		peers.count > 1 ? tc_phrase("&#10;the most of %zu processes", peers.count) : "");
+}
+
+/* Where processes share a bar, it is solid up to the least of them and pale up to the most. */
 static const char *picture_cell(struct cell c)
 {
 	const struct tc_rows peers = c.row->members;
+	const size_t count = TC_MIN(peers.count, MOST_BARS);
 	const double scale = HEIGHT / tc_longest(peers)->weight;
+	const double pitch = fmin((double)WIDTH / (double)count, WIDEST_BAR);
+	struct tc_buf paths[2] = { 0 }, tooltips = { 0 };
 
-	return tc_phrase("<svg class=\"bars c%zu\" width=\"%d\" height=\"%d\">%s%s"
-			 "<path class=\"median\" d=\"M0 %.1fh%zu\"/></svg>",
-			 colour_among(c.page->coloured, c.row->name), WIDTH, HEIGHT,
-			 peers.count > MOST_BARS ? bars(peers, scale, true) : "",
-			 bars(peers, scale, false), HEIGHT - tc_quantile(peers, 0.5) * scale,
-			 TC_MIN(peers.count * WIDEST_BAR, WIDTH));
+	for (size_t bar = 0; bar < count; bar++) {
+		const struct tc_rows own = sharing(peers, bar, count);
+
+		for (size_t most = 0; most < (own.count > 1 ? 2 : 1); most++)
+			tc_putf(&paths[most], "M%.1f %dv-%.1fh%.1fV%d", (double)bar * pitch, HEIGHT,
+				fmax(tc_quantile(own, (double)most), 0) * scale,
+				pitch >= 4 ? pitch - 1 : pitch, HEIGHT);
+		tc_putf(&tooltips,
+			"\n<rect x=\"%.1f\" width=\"%.1f\" height=\"%d\"><title>%s</title></rect>",
+			(double)bar * pitch, pitch, HEIGHT, tooltip_of(own));
+	}
+	return tc_phrase(
+		"<svg class=\"bars c%zu\" width=\"%d\" height=\"%d\"><path class=\"pale\" d=\"%s\"/>"
+		"<path d=\"%s\"/><path class=\"median\" d=\"M0 %.1fh%zu\"/>%s\n</svg>",
+		colour_among(c.page->coloured, c.row->name), WIDTH, HEIGHT, tc_keep_buf(&paths[1]),
+		tc_keep_buf(&paths[0]), HEIGHT - tc_quantile(peers, 0.5) * scale,
+		TC_MIN(peers.count * WIDEST_BAR, WIDTH), tc_keep_buf(&tooltips));
 }
 
 static const char *quantile_cell(struct cell c)
@@ -79,13 +109,8 @@ static const char *ratio_cell(struct cell c)
 /* The heaviest process: its rank or else its file, and below that its host and pid. */
 static const char *process_cell(struct cell c)
 {
-	const struct tc_process *const p = c.row->process;
-	const char *const rank = tc_text(c.row, "rank");
-
-	return tc_phrase("%s%s<small>%s%s%s</small>", rank ? "rank " : "",
-			 escaped_name(rank ? rank : tc_text(c.row, "source")),
-			 p->host ? escaped_name(p->host) : "", p->host && p->pid ? ", " : "",
-			 p->pid ? tc_phrase("pid %s", escaped_name(p->pid)) : "");
+	return tc_phrase("%s<small>%s</small>", name_of_process(c.row),
+			 host_and_pid(c.row->process));
 }
 
 void put_spread(struct page *p)

@@ -84,16 +84,20 @@ void put_table(struct page *p, struct tc_rows rows, const struct column *columns
 	TC_PUT(p->out, "</table></div>\n");
 }
 
-void put_top_rows(struct page *p, struct tc_rows rows, const struct column *columns,
-		  enum tc_result result, const char *measure)
+void put_top_rows(struct page *p, struct tc_rows rows, const struct column *columns)
 {
 	const struct tc_rows shown = tc_first(tc_ranked(rows), SHOWN);
-	const double total = tc_sum(rows).weight, rest = total - tc_sum(shown).weight;
+	const struct whole whole = whole_of(p, rows);
+	const double rest = tc_sum(rows).weight - tc_sum(shown).weight;
+	const char *note = "";
 
-	put_table(p, shown, columns, total);
+	put_table(p, shown, columns, whole.weight);
+	if (whole.weight > 0)
+		note = tc_phrase("Shares are of the %s, %s. ", whole.name,
+				 escaped(weight_with_unit(rows.at[0], whole.weight)));
 	if (shown.count < rows.count)
-		put_note(p, tc_phrase("And %s more, with %s in all: see %s.",
-				      tc_as_count((double)(rows.count - shown.count)),
-				      escaped(tc_as_percent(rest > 0 ? rest / total : 0)),
-				      escaped(tc_path_of("", result, measure) + 1)));
+		note = tc_phrase("%sNot shown: %s more, with %s in all.", note,
+				 tc_as_count((double)(rows.count - shown.count)),
+				 escaped(tc_as_percent(rest > 0 ? rest / whole.weight : 0)));
+	put_note(p, note);
 }

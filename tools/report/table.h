@@ -29,8 +29,7 @@ cell_drawer time_cell, share_cell, members_cell;
 
 /* All of the rows, in their order. */
 void put_table(struct page *p, struct tc_rows rows, const struct column *columns, double total);
-/* The heaviest rows. It names the file that has the rest. */
-void put_top_rows(struct page *p, struct tc_rows rows, const struct column *columns,
-		  enum tc_result result, const char *measure);
+/* The heaviest rows, with their shares of whole_of(rows). */
+void put_top_rows(struct page *p, struct tc_rows rows, const struct column *columns);
 
 #endif

@@ -2,8 +2,7 @@
 #include "table.h"
 
 /* A table for each basis. Events take no time, so theirs is folded away unless it is alone. */
-static void put_tables(struct page *p, struct tc_rows rows, const struct column *columns,
-		       enum tc_result result)
+static void put_tables(struct page *p, struct tc_rows rows, const struct column *columns)
 {
 	const struct tc_rows bases = tc_group_by(rows, basis_of);
 
@@ -14,7 +13,7 @@ static void put_tables(struct page *p, struct tc_rows rows, const struct column 
 			tc_putf(p->out, "<details%s><summary>%s</summary>\n",
 				bases.count == 1 || !is_of_kind(basis, "event") ? " open" : "",
 				escaped_name(basis->name));
-		put_top_rows(p, basis->members, columns, result, NULL);
+		put_top_rows(p, basis->members, columns);
 		if (has_caption)
 			TC_PUT(p->out, "</details>\n");
 	}
@@ -35,9 +34,8 @@ void put_layers(struct page *p)
 	if (tc_having(rows, "kind", "sample").count == rows.count)
 		return;
 	put_heading(p, "layers", "Time by layer");
-	put_note(p, "Self time leaves out the calls within a span, so nothing counts twice."
-		    " Shares here and below are of the table's total.");
-	put_tables(p, rows, columns, TC_LAYERS);
+	put_note(p, "Self time leaves out the calls within a span, so nothing counts twice.");
+	put_tables(p, rows, columns);
 }
 
 static void put_top_frames(struct page *p, const char *measure)
@@ -56,7 +54,7 @@ static void put_top_frames(struct page *p, const char *measure)
 	tc_putf(p->out, "<details open><summary>%s</summary>\n",
 		tc_is(measure, TC_TRACKS) ? "Slices on named tracks" :
 					    tc_phrase("Samples: %s", escaped(measure)));
-	put_top_rows(p, rows, columns, TC_TOP, measure);
+	put_top_rows(p, rows, columns);
 	TC_PUT(p->out, "</details>\n");
 }
 
@@ -79,7 +77,7 @@ void put_functions(struct page *p)
 		put_heading(p, "functions", "Top functions");
 	if (rows.count)
 		put_note(p, "The mean, p99 and longest are of whole calls, children included.");
-	put_tables(p, rows, columns, TC_FUNCTIONS);
+	put_tables(p, rows, columns);
 	for (size_t i = 0; i < p->measures.count; i++)
 		if (!tc_is(p->measures.items[i], TC_SPANS))
 			put_top_frames(p, p->measures.items[i]);
@@ -107,7 +105,7 @@ void put_files(struct page *p)
 	put_heading(p, "files", "Files by family");
 	put_note(p, "The time in calls that name a file. Names that differ only in their"
 		    " numbers (#) are one family.");
-	put_tables(p, families, columns, TC_FILES);
+	put_tables(p, families, columns);
 }
 
 void put_io(struct page *p)
@@ -128,7 +126,7 @@ void put_io(struct page *p)
 	if (!tc_result(&p->job, TC_IO).count)
 		return;
 	put_heading(p, "io", "I/O");
-	put_note(p, "A layer is busy while any process is in such a call, so the last column is"
+	put_note(p, "A layer is busy while any process is in such a call, so the rate while busy is"
 		    " what the job as a whole got.");
-	put_tables(p, tc_weighed_by(tc_result(&p->job, TC_IO), "dur_sum"), columns, TC_IO);
+	put_tables(p, tc_weighed_by(tc_result(&p->job, TC_IO), "dur_sum"), columns);
 }
