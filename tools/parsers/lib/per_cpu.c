@@ -75,9 +75,10 @@ static bool starts_with_only(const char *path, uint64_t cpu)
 bool tc_is_of_one_cpu(const char *path, const char *name, struct tc_buf *pattern)
 {
 	const struct tc_str digits = cpu_in_name(name);
-	uint64_t cpu;
+	int64_t cpu;
 
-	if (!digits.size || !tc_parse_digits(digits, &cpu) || !starts_with_only(path, cpu))
+	if (!digits.size || !tc_parse_scaled(digits, 0, &cpu) ||
+	    !starts_with_only(path, (uint64_t)cpu))
 		return false;
 	pattern->size = 0;
 	tc_putf(pattern, "%.*s*%s", (int)(digits.at - name), name, digits.at + digits.size);
