@@ -6,7 +6,7 @@
 #include "options.h"
 #include "output.h"
 
-#define TC_VERSION "0.2.0"
+#define TC_VERSION "0.3.0"
 
 enum tc_role {
 	TC_FILTER, /* it writes records, as parsers and reducers do too */
