@@ -224,7 +224,7 @@ test_long_gaps_before_queued_work_are_said_and_are_no_finding() {
 		{"ph":"X","cat":"kernel","name":"b","pid":0,"tid":7,"ts":10000,"dur":10,"args":{"device":0,"stream":7,"correlation":1}}]}
 	END
 	quietly tc-analyse -d out t.json >said
-	has '^Unexplained +99.8%' <said
+	has '^Unexplained +99.7%' <said
 	has '^No findings' <said
 	has '&lt;b&gt;' <out/report.html
 }

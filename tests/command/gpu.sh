@@ -138,9 +138,47 @@ test_each_cause_of_idleness() {
 	END
 	states t | is '0 5 idle host' '5 35 idle data-loader enumerate(DataLoader)#next' '40 10 idle host' \
 		'50 10 idle host aten::linear' '60 8 idle sync cudaMalloc allocator cudaMalloc' '68 12 idle host aten::linear' \
-		'80 8 idle launch cudaLaunchKernel' '88 12 compute' '100 2 idle queued' '102 28 compute' \
-		'130 22 idle launch cudaLaunchKernel' '152 8 compute' '160 40 idle unknown' '200 70 compute' '270 10 idle host' \
-		'280 10 idle sync cudaDeviceSynchronize sync cudaDeviceSynchronize' '290 10 idle host'
+		'80 5 idle launch cudaLaunchKernel' '85 3 idle launch launch latency' '88 12 compute' '100 2 idle queued' '102 28 compute' \
+		'130 20 idle launch cudaLaunchKernel' '150 2 idle launch launch latency' '152 8 compute' '160 40 idle unknown' '200 70 compute' '270 10 idle host' \
+		'280 10 idle sync cudaDeviceSynchronize sync cudaDeviceSynchronize' '290 10 idle unknown'
+}
+
+# warm_up TRACE: the time of each kind of warm-up.
+warm_up() {
+	tc-dft-parse "$1" | quietly tc-gpu --states |
+		jq -sr 'map(select(.cause == "warm-up")) | group_by(.because)[] | "\(.[0].because) \(map(.dur) | add)"'
+}
+
+test_a_slow_first_launch_makes_the_first_pass_warm_up() {
+	printf '%s\n' 'op aten::conv 1 0 9000' 'call cudaFree 1 1000 4000 1' 'call cudaLaunchKernel 1 4000 9000 2' 'kernel a 0 9000 9010 2' \
+		'call cudaLaunchKernel 1 9500 9505 3' 'kernel a 0 9505 9510 3' 'call cudaLaunchKernel 1 9600 12000 4' 'kernel a 0 12000 12010 4' | trace >t
+	warm_up t | is 'first pass 1490' 'library set-up 3000' 'loading kernels 5000'
+	tc-analyse -d out t | has '^Verdict: Warm-up, above all the first use'
+	tc-diagnose out | row rule | has '^warm-up$'
+}
+
+test_a_full_queue_and_an_allocator_that_goes_on_are_no_warm_up() {
+	printf '%s\n' 'call cudaLaunchKernel 1 0 2000 1' 'kernel a 0 9000 9010 1' | trace >t
+	warm_up t | is
+	printf '%s\n' 'op aten::mm 1 0 3010' 'call cudaMalloc 1 0 3000 1' 'call cudaLaunchKernel 1 3000 3005 2' 'kernel a 0 3005 3010 2' \
+		'op aten::mm 1 4000 7010' 'call cudaMalloc 1 4000 7000 3' 'call cudaLaunchKernel 1 7000 7005 4' 'kernel a 0 7005 7010 4' | trace >t
+	warm_up t | is
+}
+
+test_compiling_and_capture_are_warm_up_and_lose_no_kernel() {
+	printf '%s\n' 'note compile_inner~(dynamo_timed) 1 0 9000' 'call cudaStreamBeginCapture 1 9000 9005 1' 'call cudaLaunchKernel 2 9100 9105 2' \
+		'call cudaStreamEndCapture 1 9200 9300 3' 'call cudaGraphLaunch 1 9400 11000 4' 'kernel a 0 11000 11010 4' | trace >t
+	warm_up t | is 'compiling 9000' 'graph capture 300'
+	tc-analyse -d out t | has 'Try: The GPU waits while torch.compile compiles'
+}
+
+test_an_operator_of_pytorch_is_no_step() {
+	local i
+	for i in 1 2 3 4 5 6; do
+		printf '%s\n' "op aten::item 1 ${i}000 ${i}900" "op aten::empty 1 ${i}001 ${i}002"
+	done | trace >t
+	tc-analyse -d out t >said
+	tc-diagnose --notes out | row message | has 'no span repeats as a step'
 }
 
 test_a_loader_in_the_background_holds_nothing_up() {
@@ -166,7 +204,7 @@ test_a_wait_is_blamed_for_no_more_idle_time_than_it_took() {
 		kernel a 0 10 110 1
 		kernel b 0 510 520 3
 	END
-	states t | is '10 100 compute' '110 5 idle sync aten::item item aten::item' '115 15 idle host aten::is_nonzero item aten::item' \
+	states t | is '0 10 idle launch cudaLaunchKernel' '10 100 compute' '110 5 idle sync aten::item item aten::item' '115 15 idle host aten::is_nonzero item aten::item' \
 		'130 60 idle host item aten::item' '190 310 idle host' '500 10 idle launch cudaLaunchKernel' '510 10 compute'
 }
 
@@ -226,7 +264,8 @@ test_a_gap_in_the_queue_says_if_a_kernel_is_lost_in_it() {
 		kernel c 0 20 30 3
 		kernel d 0 32 40 4
 	END
-	states t 2>err | is '5 5 compute' '10 10 idle queued lost kernel' '20 10 compute' '30 2 idle queued' '32 8 compute'
+	states t 2>err | is '0 1 idle launch cudaLaunchKernel' '1 4 idle launch launch latency' \
+		'5 5 compute' '10 10 idle queued lost kernel' '20 10 compute' '30 2 idle queued' '32 8 compute'
 }
 
 test_idle_time_after_a_lost_kernel_or_the_last_recorded_step_is_unknown() {
@@ -240,14 +279,14 @@ test_idle_time_after_a_lost_kernel_or_the_last_recorded_step_is_unknown() {
 		kernel c 0 75 80 3
 	END
 	states t 2>err | is '0 5 idle launch cudaLaunchKernel' '5 5 compute' '10 10 idle host' '20 55 idle unknown' \
-		'75 5 compute' '80 20 idle host' '100 100 idle unknown'
+		'75 5 compute' '80 20 idle unknown' '100 100 idle unknown'
 	has 'launches whose kernels are not in the trace: 1;' <err
 }
 
 test_an_activity_that_was_not_timed_does_not_stretch_the_window() {
 	printf '%s\n' 'call cudaLaunchKernel 1 9000000 9000005 1' 'call cudaLaunchKernel 1 9000010 9000015 2' \
 		'kernel a 0 0 0 1' 'kernel b 0 9000020 9000030 2' | trace >t
-	states t 2>err | is '9000020 10 compute'
+	states t 2>err | sed -n '1p;$p' | is '9000000 5 idle host cudaLaunchKernel' '9000020 10 compute'
 	has 'not timed, and are in no state: 1$' <err
 	tc-dft-parse t | tc-gpu --quiet | row name | is a b
 }
@@ -463,7 +502,9 @@ test_states_agree_with_a_count_of_every_microsecond() {
 		random_records $seed >in
 		jq -sr '. as $all | map(select(.stream)) | group_by([.pid, .device])[] | . as $work |
 			. + ($all | map(select(.pid == $work[0].pid and (.name | startswith("Profiler"))))) |
-			range(map(.ts) | min; map(.ts + .dur) | max) as $t | ($work | map(select(.ts <= $t and $t < .ts + .dur).name[:1])) as $on |
+			($work | min_by(.ts)) as $first | ($all | map(select(.pid == $first.pid and (.stream | not)))) as $host |
+			(if any($host[]; .args.correlation == $first.args.correlation) then $host else [] end) as $early |
+			range(. + $early | map(.ts) | min; map(.ts + .dur) | max) as $t | ($work | map(select(.ts <= $t and $t < .ts + .dur).name[:1])) as $on |
 			"\($work[0].pid) \($work[0].device) \($t) \(first(({g: "compute", n: "communication", M: "memory"} | to_entries[] |
 				select([.key] | inside($on)).value), "idle"))"' in | sort >expected
 		tc-gpu -q --states in | jq -r '"\(.pid) \(.device) \(range(.ts; .ts + .dur)) \(.name)"' | sort | diff expected - >&2
@@ -489,5 +530,5 @@ test_a_long_trace_keeps_to_the_budget() {
 		}
 	}' | within_memory 32 tc-gpu --all --memory 16M | tc-where 'has operator or cat == "gpu-state"' |
 		tc-groupby --keys name,cause --stats sum | brief count dur_sum name cause | sort |
-		is '199999 199999 idle host' '199999 399998 idle launch' '200000 1400000' '200000 1400000 compute'
+		is '200000 1400000' '200000 1400000 compute' '200000 200000 idle host' '200000 400000 idle launch'
 }

@@ -60,6 +60,7 @@ const char *describe_state(const char *state)
 	       tc_is(state, "communication") ? "in communication that no compute hides" :
 	       tc_is(state, "memory")	     ? "copying memory" :
 	       tc_is(state, "data-loader")   ? "waiting for the data loader" :
+	       tc_is(state, "warm-up")	     ? "waiting for the host to warm up" :
 	       tc_is(state, "sync") ? "waiting for a host that synchronises, copies or allocates" :
 	       tc_is(state, "host") ? "waiting for the host to launch work" :
 				      "idle for a reason that the trace does not show";

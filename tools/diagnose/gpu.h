@@ -43,6 +43,10 @@ const struct tc_row *main_stall(struct tc_rows idle);
 const char *advice_on_idleness(struct tc_job *job, struct tc_row idle);
 const char *advice_on_collective(struct tc_job *job, const char *collective);
 
+/* warm_up.c */
+
+const char *advice_on_warm_up(struct tc_job *job, struct tc_row warm_up);
+
 /* gpu_waits.c */
 
 /* How long ranks wait for each other. A group's first collective is kept apart. */

@@ -48,7 +48,8 @@ static const char *advice_on_loader(const char *loader)
 /* PyTorch's operators, and the calls that launch kernels. */
 static bool is_dispatch(const char *call)
 {
-	return strstr(call, "aten::") || strstr(call, "Launch") || strstr(call, "autograd::");
+	return strstr(call, "aten::") || strstr(call, "Launch") || strstr(call, "autograd::") ||
+	       tc_is(call, "launch latency");
 }
 
 static const char *advice_on_host(struct tc_row idle)
@@ -62,8 +63,6 @@ static const char *advice_on_host(struct tc_row idle)
 		return "The host runs code that the profiler does not see, such as logging, metrics or a loader of your own. Find it with torch.profiler.record_function or with_stack=True, and move it off the loop.";
 	if (strstr(most->name, "Optimizer."))
 		return "The optimizer's work on the host holds the GPU up. Give it fused=True or foreach=True, and use zero_grad(set_to_none=True).";
-	if (is_compiling(most))
-		return "The GPU waits while torch.compile compiles. Warm up before you profile; if it compiles again and again, TORCH_LOGS=recompiles says why.";
 	if (is_long && tc_only_waits(most->name))
 		return tc_phrase(
 			"The host itself waits, in %s. Find what it waits for; if this is a server that had no requests, profile it under load.",
@@ -84,6 +83,8 @@ const char *advice_on_idleness(struct tc_job *job, struct tc_row idle)
 
 	if (tc_is(idle.name, "data-loader"))
 		return advice_on_loader(because ? because : "");
+	if (tc_is(idle.name, "warm-up"))
+		return advice_on_warm_up(job, idle);
 	if (tc_is(idle.name, "sync") || 2 * stall->time >= idle.time)
 		return advice_on_stall(stall);
 	return tc_phrase(

@@ -1,5 +1,7 @@
 #include "rule.h"
 
+#include "parsers/lib/kineto.h"
+
 #include <math.h>
 
 /* For how long at least one of the threads ran. */
@@ -122,7 +124,5 @@ const char *process_label(const struct tc_process *process)
 
 bool is_compiling(const struct tc_row *row)
 {
-	return row->name &&
-	       (strstr(row->name, "dynamo_timed") || strstr(row->name, "compile_inner") ||
-		strstr(row->name, "backend_compile"));
+	return row->name && tc_is_compiler_call(tc_str_of(row->name));
 }

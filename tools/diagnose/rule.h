@@ -19,6 +19,7 @@
 	X(checkpoint)                                                                              \
 	X(data_loader)                                                                             \
 	X(messages)                                                                                \
+	X(warm_up)                                                                                 \
 	X(slow_step)                                                                               \
 	X(gpu_slow_step)                                                                           \
 	X(gpu_idle)                                                                                \

@@ -38,6 +38,9 @@ static enum mark mark_of(const struct pass *p, uint32_t function)
 	if (TC_IS(text_of(p->dictionary, p->thread->functions[function].cat), "\"kernel\""))
 		return NO_STEP;
 
+	/* Nor are PyTorch's own operators, of which some only wait for the GPU. */
+	if (tc_starts(name, TC_STR("\"aten::")))
+		return NO_STEP;
 	name = own ? tc_between(own, name.at + name.size) : name;
 	return tc_has_word(name, MARKS) ? MARKED : tc_has_word(name, WRAPPERS) ? NO_STEP : UNMARKED;
 }

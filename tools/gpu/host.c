@@ -13,7 +13,7 @@ struct frame {
 	uint32_t call; /* the innermost name that a user would know */
 	enum stall stall;
 	uint8_t collective;
-	bool in_aten, in_item, in_copy;
+	bool in_aten, in_item, in_copy, in_compiler;
 };
 
 struct stack {
@@ -22,12 +22,17 @@ struct stack {
 	int64_t now;	     /* the thread is accounted for until then */
 	struct doing latest; /* it may yet grow */
 	uint32_t true_thread;
+	struct tc_interval set_up; /* for its next launch of a kernel */
 };
 
 struct host {
 	struct trace *trace;
 	struct stack *stacks; /* by thread */
-	uint32_t item;	      /* the name aten::item */
+	struct capture {
+		int64_t start;
+		bool is_open;
+	} * captures;  /* by process, since a backward pass is captured on another thread */
+	uint32_t item; /* the name aten::item */
 	struct place {
 		uint32_t thread;
 		size_t depth;	    /* from 1 */
@@ -133,6 +138,7 @@ static struct frame frame_of(const struct host *h, const struct span *span, stru
 
 	frame.end = span->time.end;
 	frame.external_id = span->external_id;
+	frame.in_compiler |= traits->compiles;
 	/* Calls made inside PyTorch's own operators are not the user's code. */
 	if (!frame.in_aten && !frame.stall)
 		frame.call = span->name;
@@ -153,21 +159,57 @@ static struct frame frame_of(const struct host *h, const struct span *span, stru
 	return frame;
 }
 
-static void add_launch(struct trace *trace, const struct span *call, uint32_t thread,
+static struct capture *capture_of(const struct host *h, uint32_t thread)
+{
+	return &h->captures[h->trace->threads.values[thread].process];
+}
+
+static void look_for_warm_up(struct host *h, const struct span *call, uint32_t thread,
+			     const struct frame *frame)
+{
+	const struct host_traits *const traits = &h->trace->traits[call->name];
+	struct capture *const capture = capture_of(h, thread);
+	struct tc_interval *const set_up = &h->stacks[thread].set_up;
+
+	if (traits->host_call == BEGINS_CAPTURE) {
+		*capture = (struct capture){ call->time.start, true };
+	} else if (traits->host_call == ENDS_CAPTURE && capture->is_open) {
+		add_warm_up(h->trace, thread, CAPTURE,
+			    (struct tc_interval){ capture->start, call->time.end });
+		capture->is_open = false;
+	} else if (traits->host_call == BUILDS_GRAPH) {
+		add_warm_up(h->trace, thread, CAPTURE, call->time);
+	} else if (traits->host_call == LOADS_MODULE) {
+		add_warm_up(h->trace, thread, LOADING, call->time);
+	} else if (tc_length(call->time) >= SLOW_CALL && frame->in_aten &&
+		   !traits->launches_kernel &&
+		   (!traits->stall || traits->stall == STALL_ALLOCATOR)) {
+		set_up->start = tc_length(*set_up) ? set_up->start : call->time.start;
+		set_up->end = call->time.end;
+	}
+}
+
+static void add_launch(struct host *h, const struct span *call, uint32_t thread,
 		       const struct frame *frame)
 {
+	struct trace *const trace = h->trace;
 	const struct launch launch = {
 		.correlation = call->correlation,
 		.time = call->time,
+		.set_up = h->stacks[thread].set_up,
 		.process = trace->threads.values[thread].process,
 		.thread = thread,
 		.call = frame->stall ? frame->call : call->name,
 		.operator_name = frame->operator_name,
 		.message = frame->message,
 		.collective = frame->collective,
-		.launches_kernel = trace->traits[call->name].launches_kernel,
+		/* A launch that is captured into a graph runs nothing. */
+		.launches_kernel = trace->traits[call->name].launches_kernel &&
+				   !capture_of(h, thread)->is_open,
 	};
 
+	if (launch.launches_kernel)
+		h->stacks[thread].set_up = (struct tc_interval){ 0 };
 	tc_sorter_add(&trace->launches, 0, TC_BYTES(launch));
 }
 
@@ -175,12 +217,18 @@ static void enter(struct host *h, const struct span *span)
 {
 	const uint32_t thread = span->role == TC_API_CALL ? true_thread_of(h, span) : span->thread;
 	struct stack *const stack = &h->stacks[thread];
+	struct process *const process = &h->trace->processes.values[stack->latest.process];
 
+	process->start = TC_MIN(process->start, span->time.start);
 	close_frames_before(h, stack, span->time);
 	TC_GROW(stack->frames, stack->capacity, stack->depth + 1);
 	struct frame *const frame = &stack->frames[stack->depth];
 
 	*frame = frame_of(h, span, stack->depth ? frame[-1] : outside);
+	if (frame->in_compiler && !(stack->depth && frame[-1].in_compiler))
+		add_warm_up(h->trace, thread, COMPILING, span->time);
+	if (span->role == TC_API_CALL)
+		look_for_warm_up(h, span, thread, frame);
 	/* A blocking copy is two calls, of which the second waits for the first. */
 	if (stack->depth++ && frame[-1].in_copy && frame->stall == STALL_COPY)
 		frame[-1].copy_start = frame->copy_start;
@@ -188,13 +236,14 @@ static void enter(struct host *h, const struct span *span)
 		h->recent[(uint64_t)span->external_id % RECENT_OPERATORS] =
 			(struct place){ thread, stack->depth };
 	else if (span->role == TC_API_CALL && span->correlation != NO_ID)
-		add_launch(h->trace, span, thread, frame);
+		add_launch(h, span, thread, frame);
 }
 
 void follow_host(struct trace *trace)
 {
 	struct host h = { .trace = trace,
 			  .stacks = tc_zeroed(trace->threads.keys.count, sizeof(*h.stacks)),
+			  .captures = tc_zeroed(trace->processes.keys.count, sizeof(*h.captures)),
 			  .item = quoted_name(trace, TC_STR("aten::item")) };
 
 	for (uint32_t i = 0; i < trace->threads.keys.count; i++)
@@ -216,5 +265,6 @@ void follow_host(struct trace *trace)
 		free(stack->frames);
 	}
 	free(h.stacks);
+	free(h.captures);
 	tc_sorter_clear(&trace->spans);
 }

@@ -233,6 +233,8 @@ void join_activities(struct trace *trace, bool writes_them)
 		if (writes_them)
 			write_activity(&j, &joined);
 		add_turn(trace, &joined);
+		if (joined.launch && joined.launch->launches_kernel)
+			note_kernel(trace, joined.launch, activity);
 	}
 	for (const struct launch *next; (next = tc_sorter_peek(&trace->launches));)
 		take_launch(&j, next);

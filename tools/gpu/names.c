@@ -4,6 +4,9 @@
 
 const char *const work_names[] = { "compute", "communication", "memory", "idle" };
 const char *const stall_names[] = { NULL, "item", "pageable-copy", "copy", "allocator", "sync" };
+const char *const warm_up_names[] = {
+	NULL, "compiling", "graph capture", "loading kernels", "library set-up", "first pass"
+};
 const char *const collective_names[] = { NULL,	       "all_reduce", "all_gather", "reduce_scatter",
 					 "all_to_all", "barrier",    "broadcast",  "reduce",
 					 "gather",     "scatter",    "send_recv",  "send",
@@ -65,6 +68,24 @@ static enum stall stall_of_call(struct tc_str name)
 	return NO_STALL;
 }
 
+static enum host_call host_call_of(struct tc_str name)
+{
+	static const struct {
+		const char *phrase;
+		enum host_call call;
+	} calls[] = {
+		{ "begin_capture", BEGINS_CAPTURE },   { "end_capture", ENDS_CAPTURE },
+		{ "graph_instantiate", BUILDS_GRAPH }, { "graph_launch", REPLAYS_GRAPH },
+		{ "module_load", LOADS_MODULE },       { "library_load", LOADS_MODULE },
+		{ "module_create", LOADS_MODULE },
+	};
+
+	for (size_t i = 0; i < TC_COUNT(calls); i++)
+		if (has_phrase(name, calls[i].phrase))
+			return calls[i].call;
+	return OTHER_CALL;
+}
+
 struct host_traits host_traits_of(struct tc_str name)
 {
 	const bool is_collective = name.size > 5 && memcmp(name.at + 1, "ccl:", 4) == 0;
@@ -77,6 +98,8 @@ struct host_traits host_traits_of(struct tc_str name)
 		.is_copy = TC_IS(name, "aten::copy_") || TC_IS(name, "aten::to") ||
 			   TC_IS(name, "aten::_to_copy"),
 		.launches_kernel = has_phrase(name, "launch") && !has_phrase(name, "host_func"),
+		.compiles = tc_is_compiler_call(name),
+		.host_call = (uint8_t)host_call_of(name),
 		.stall = (uint8_t)stall_of_call(name),
 		.collective = (uint8_t)(is_collective ? collective_of(name) : NO_COLLECTIVE),
 	};

@@ -30,10 +30,26 @@ enum collective {
 };
 extern const char *const collective_names[];
 
+/* What the host does once only. Where these overlap, the earlier one counts. */
+enum warm_up { NO_WARM_UP, COMPILING, CAPTURE, LOADING, SET_UP, FIRST_PASS, WARM_UPS };
+extern const char *const warm_up_names[];
+
+/* API calls that bear on warm-up. */
+enum host_call {
+	OTHER_CALL,
+	BEGINS_CAPTURE,
+	ENDS_CAPTURE,
+	BUILDS_GRAPH,
+	REPLAYS_GRAPH,
+	LOADS_MODULE
+};
+
 /* What a name says of a span of the host. */
 struct host_traits {
-	bool is_loader, is_annotation;		  /* traces of 2021 call these operators */
-	bool is_aten, is_item, is_copy;		  /* of an operator */
+	bool is_loader, is_annotation;	/* traces of 2021 call these operators */
+	bool is_aten, is_item, is_copy; /* of an operator */
+	bool compiles;
+	uint8_t /* enum host_call */ host_call;
 	bool launches_kernel;			  /* of an API call */
 	uint8_t /* enum stall */ stall;		  /* of an API call */
 	uint8_t /* enum collective */ collective; /* of an annotation, such as nccl:all_reduce */

@@ -102,7 +102,9 @@ static uint32_t process_of(struct reader *r, const struct tc_record *record)
 	struct process *const process = TC_MAP_AT(&trace->processes, tc_content(&r->key));
 
 	if (trace->processes.is_new)
-		*process = (struct process){ .steps_end = NEVER, .main_thread = TC_NONE };
+		*process = (struct process){ .start = INT64_MAX,
+					     .steps_end = NEVER,
+					     .main_thread = TC_NONE };
 	return trace->processes.latest;
 }
 

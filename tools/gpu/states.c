@@ -8,9 +8,9 @@
 /* Queued work starts within microseconds, unless something that the trace lacks comes first. */
 #define LONG_QUEUE 1000000
 
-enum cause { NO_CAUSE, DATA_LOADING, QUEUED, LAUNCH, SYNC, HOST_WORK, UNKNOWN };
-static const char *const cause_names[] = { NULL,   "data-loader", "queued", "launch",
-					   "sync", "host",	  "unknown" };
+enum cause { NO_CAUSE, DATA_LOADING, QUEUED, WARM_UP, LAUNCH, SYNC, HOST_WORK, UNKNOWN };
+static const char *const cause_names[] = { NULL,     "data-loader", "queued", "warm-up",
+					   "launch", "sync",	    "host",   "unknown" };
 
 struct stalling {
 	enum stall stall;
@@ -34,12 +34,13 @@ struct watched {
 struct sweep {
 	struct trace *trace;
 	struct watched *threads;
-	uint32_t lost_kernel, long_gap; /* names */
+	uint32_t lost_kernel, long_gap, latency, warm_ups[WARM_UPS]; /* names */
 
 	/* The rest is for one device. */
 	const struct process *process;
 	uint32_t process_number, device;
-	int64_t now;
+	int64_t start, now;
+	int64_t warm_up_ends[WARM_UPS];
 	size_t step; /* the first that ends after `now` */
 	struct state pending;
 	struct {
@@ -140,8 +141,11 @@ static void catch_up_with_host(struct sweep *s, struct state *state)
 			s->threads[doing->thread].stretch = *doing;
 		else if (doing->kind == KNOWN_COPY)
 			s->threads[doing->thread].known_copy = *doing;
-		else
+		else if (doing->kind == LOST_KERNEL)
 			s->lost_launch = doing->time.start;
+		else if (doing->warm_up != SET_UP || sets_up_once(s->process))
+			s->warm_up_ends[doing->warm_up] =
+				TC_MAX(s->warm_up_ends[doing->warm_up], doing->time.end);
 	}
 }
 
@@ -214,6 +218,30 @@ static bool is_explained(const struct sweep *s, const struct turn *next, const s
 	       (!state->step || state->step->time.start < s->idle_since);
 }
 
+/* A wait before the first activity is for work that was launched before the trace. */
+static bool waits_for_earlier_work(const struct sweep *s, const struct doing *doing)
+{
+	return s->idle_since == s->start && doing &&
+	       (doing->stall == STALL_SYNC || doing->stall == STALL_ITEM);
+}
+
+/* Whether the host makes no more calls in the last step, which lasts until the profiler stops. */
+static bool host_is_done(const struct sweep *s)
+{
+	const struct doing *const next = tc_sorter_peek(&s->trace->doings);
+
+	return !next || next->process != s->process_number ||
+	       next->time.start >= s->process->steps_end;
+}
+
+static enum warm_up warm_up_now(const struct sweep *s)
+{
+	for (enum warm_up kind = COMPILING; kind < WARM_UPS; kind++)
+		if (s->warm_up_ends[kind] > s->now)
+			return kind;
+	return NO_WARM_UP;
+}
+
 /* How long the device is idle with the activity in its queue, if that is long; otherwise 0. */
 static int64_t long_queue_before(const struct sweep *s, const struct turn *turn)
 {
@@ -229,6 +257,7 @@ static void explain_idleness(struct sweep *s, const struct turn *next,
 	const struct doing *const loading =
 		in_loader(on_launcher) ? on_launcher : in_loader(on_main);
 	const bool has_launch = next && next->thread != TC_NONE;
+	const enum warm_up warm_up = warm_up_now(s);
 
 	if (has_launch) {
 		end_by(state, next->launch.start);
@@ -245,11 +274,16 @@ static void explain_idleness(struct sweep *s, const struct turn *next,
 	} else if (has_launch && next->launch.end <= s->idle_since) {
 		state->cause = QUEUED;
 		state->because = next->follows_loss ? s->lost_kernel : TC_NONE;
-	} else if (!is_explained(s, next, state)) {
+	} else if (warm_up) {
+		end_by(state, s->warm_up_ends[warm_up]);
+		state->cause = WARM_UP;
+		state->because = s->warm_ups[warm_up];
+	} else if (!is_explained(s, next, state) || waits_for_earlier_work(s, on_launcher) ||
+		   (!next && !on_launcher && !on_main && host_is_done(s))) {
 		state->cause = UNKNOWN;
 	} else if (has_launch && next->launch.start <= s->now) {
 		state->cause = LAUNCH;
-		state->because = next->call;
+		state->because = s->now < next->launch.end ? next->call : s->latency;
 		blame_stall(s, on_launcher, state);
 	} else {
 		state->cause = on_launcher && on_launcher->stall ? SYNC : HOST_WORK;
@@ -314,18 +348,38 @@ static void start_turn(struct sweep *s, const struct turn *turn)
 	s->idle_since = TC_MAX(s->idle_since, turn->time.end);
 }
 
+/*
+ * The window starts at the host's first call, unless the first activity spends most of the time
+ * since then in the queue: the device was then busy with work from before the trace.
+ */
+static int64_t window_start(const struct process *process, const struct turn *first)
+{
+	const int64_t start =
+		TC_MIN(first->time.start, process->steps ? process->steps->time.start : INT64_MAX);
+
+	/* Without its launch, it was itself launched before the trace. */
+	if (first->thread == TC_NONE)
+		return start;
+	const int64_t queued = first->time.start - first->launch.end;
+
+	return queued >= LONG_QUEUE && queued > first->launch.end - process->start ?
+		       start :
+		       TC_MIN(start, process->start);
+}
+
 static void sweep_device(struct trace *trace, struct watched *threads, const struct turn *turn)
 {
 	const struct process *const process = &trace->processes.values[turn->process];
-	const int64_t start =
-		TC_MIN(turn->time.start, process->steps ? process->steps->time.start : INT64_MAX);
+	const int64_t start = window_start(process, turn);
 	struct sweep s = { .trace = trace,
 			   .threads = threads,
 			   .lost_kernel = quoted_name(trace, TC_STR("lost kernel")),
 			   .long_gap = quoted_name(trace, TC_STR("long gap")),
+			   .latency = quoted_name(trace, TC_STR("launch latency")),
 			   .process = process,
 			   .process_number = turn->process,
 			   .device = turn->device,
+			   .start = start,
 			   .now = start,
 			   .pending.time = { NEVER, NEVER },
 			   .running = { { .end = start }, { .end = start }, { .end = start } },
@@ -334,6 +388,10 @@ static void sweep_device(struct trace *trace, struct watched *threads, const str
 			   .lost_launch = NEVER,
 			   .latest_thread = TC_NONE };
 
+	for (enum warm_up kind = COMPILING; kind < WARM_UPS; kind++) {
+		s.warm_ups[kind] = quoted_name(trace, tc_str_of(warm_up_names[kind]));
+		s.warm_up_ends[kind] = kind == FIRST_PASS ? cold_until(process) : NEVER;
+	}
 	while (turn && turn->device == s.device) {
 		advance(&s, turn->time.start, turn);
 		start_turn(&s, turn);

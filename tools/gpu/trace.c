@@ -80,6 +80,7 @@ static int doing_order(const void *left, const void *right)
 	BY(thread);
 	BY(kind);
 	BY(stall);
+	BY(warm_up);
 	return 0;
 }
 
@@ -116,6 +117,7 @@ void trace_clear(struct trace *trace)
 	TC_MAP_FREE(&trace->processes);
 	TC_MAP_FREE(&trace->threads);
 	TC_MAP_FREE(&trace->devices);
+	TC_MAP_FREE(&trace->used_kernels);
 	free(trace->traits);
 	trace->traits = NULL;
 	trace->traits_capacity = 0;

@@ -4,6 +4,7 @@
  *   read.c    records               -> spans, activities, texts
  *   host.c    spans                 -> launches, doings
  *   join.c    activities, launches  -> the joined records; turns, more doings
+ *   warm_up.c each kernel joined    -> the first pass, more doings
  *   states.c  turns, doings         -> the states
  *
  * A name is a number in `names`, or TC_NONE.
@@ -18,6 +19,8 @@
 
 #define NO_ID INT64_MIN
 #define NEVER INT64_MIN
+/* A call of the API that waits for nothing takes microseconds, except at its first use. */
+#define SLOW_CALL 1000000
 
 /* What the arguments of a collective say. Its number in `messages` stands for it. */
 struct message {
@@ -39,6 +42,7 @@ struct span {
 struct launch {
 	int64_t correlation;
 	struct tc_interval time;
+	struct tc_interval set_up; /* the slow calls of operators since the last kernel's launch */
 	uint32_t process, thread;
 	uint32_t call, operator_name, message;
 	uint8_t collective; /* as the annotation around it has it */
@@ -68,6 +72,7 @@ enum doing_kind {
 	STRETCH,     /* the thread does one thing throughout */
 	KNOWN_COPY,  /* the copy that this call began stalls the host as `stall` says */
 	LOST_KERNEL, /* the kernel that this call launched is not in the trace */
+	WARMS_UP,    /* the process does what `warm_up` says */
 };
 
 /* What a thread of the host does for a while. */
@@ -78,6 +83,7 @@ struct doing {
 	uint32_t call, loader; /* names */
 	enum stall stall;
 	enum doing_kind kind;
+	uint8_t /* enum warm_up */ warm_up;
 };
 
 struct step {
@@ -88,7 +94,18 @@ struct step {
 /* Signs that a thread runs the training loop, the weakest first. */
 enum main_sign { NO_SIGN, LOADS_DATA, HAS_THE_PID, MARKS_STEPS };
 
+/* A process's first iteration, which ends where its kernels only repeat. */
+struct first_pass {
+	int64_t end;
+	int64_t kernels, repeats; /* up to the latest new one, and since */
+	int64_t loading, set_up;  /* the time of slow calls for new kernels */
+	int64_t later_set_up;	  /* and for those that had run before */
+	bool is_over;
+};
+
 struct process {
+	int64_t start; /* of its first span on the host, or INT64_MAX */
+	struct first_pass first_pass;
 	struct step *steps; /* after order_steps, sorted and with no overlap */
 	size_t step_count, step_capacity;
 	int64_t steps_end;    /* or NEVER */
@@ -122,6 +139,7 @@ struct trace {
 	TC_MAP(struct process) processes;
 	TC_MAP(struct thread) threads;
 	TC_MAP(struct device) devices;
+	TC_MAP(bool) used_kernels; /* by device and name */
 
 	struct tc_sorter spans, launches, activities, turns, doings;
 	struct texts texts;
@@ -143,6 +161,14 @@ uint32_t quoted_name(struct trace *trace, struct tc_str text);
 void put_name(struct tc_buf *out, struct tc_str key, const struct trace *trace, uint32_t name);
 /* Writes `key` and a word that needs no escapes, in quotes. */
 void put_word(struct tc_buf *out, struct tc_str key, const char *word);
+
+void add_warm_up(struct trace *trace, uint32_t thread, enum warm_up kind, struct tc_interval time);
+/* Takes each process's kernels in the order of their launches. */
+void note_kernel(struct trace *trace, const struct launch *launch, const struct activity *kernel);
+/* False if the slow calls go on after the first pass, as an allocator's churn does. */
+bool sets_up_once(const struct process *process);
+/* The end of the first pass if that is warm-up, or else NEVER. */
+int64_t cold_until(const struct process *process);
 
 void follow_host(struct trace *trace);
 void join_activities(struct trace *trace, bool writes_them);

@@ -7,13 +7,10 @@ static const struct look {
 	const char *state, *label;
 	size_t colour;
 } looks[] = {
-	{ "compute", "compute", 0 },
-	{ "communication", "communication", 5 },
-	{ "memory", "memory", 4 },
-	{ "data-loader", "idle: data loader", 3 },
-	{ "host", "idle: host", 1 },
-	{ "sync", "idle: sync", 6 },
-	{ "queued", "idle: queued", COLOURS },
+	{ "compute", "compute", 0 },	   { "communication", "communication", 5 },
+	{ "memory", "memory", 4 },	   { "data-loader", "idle: data loader", 3 },
+	{ "warm-up", "idle: warm-up", 7 }, { "host", "idle: host", 1 },
+	{ "sync", "idle: sync", 6 },	   { "queued", "idle: queued", COLOURS },
 	{ "unknown", "idle: unknown", 8 },
 };
 

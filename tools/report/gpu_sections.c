@@ -54,6 +54,7 @@ static void put_state_table(struct page *p, struct tc_rows sums, bool of_steps)
 		{ "Communication", state_cell, "communication", NULL },
 		{ "Memory", state_cell, "memory", NULL },
 		{ "Data loader", state_cell, "data-loader", NULL },
+		{ "Warm-up", state_cell, "warm-up", NULL },
 		{ "Host", state_cell, "host", NULL },
 		{ "Sync", state_cell, "sync", NULL },
 		{ "Queued", state_cell, "queued", NULL },

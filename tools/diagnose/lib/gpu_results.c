@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const state_names[] = { "compute", "communication", "memory", "data-loader",
-					   "host",    "sync",	       "queued", "unknown" };
+static const char *const state_names[] = { "compute",	  "communication", "memory",
+					   "data-loader", "warm-up",	   "host",
+					   "sync",	  "queued",	   "unknown" };
 
 const char *tc_gpu_state(const struct tc_row *row)
 {
@@ -45,7 +46,8 @@ bool tc_waits_for_host(const struct tc_row *row)
 {
 	const char *const state = tc_gpu_state(row);
 
-	return tc_is(state, "data-loader") || tc_is(state, "host") || tc_is(state, "sync");
+	return tc_is(state, "data-loader") || tc_is(state, "host") || tc_is(state, "sync") ||
+	       tc_is(state, "warm-up");
 }
 
 static const char *name_without_rank(const struct tc_row *device, bool is_only_process)

@@ -32,6 +32,7 @@ static struct tc_rows gpu_path(struct tc_job *job)
 		{ "queued", "gpu", "gaps between queued kernels" },
 		{ "communication", "communication", "collectives" },
 		{ "data-loader", "computing", "the data loader" },
+		{ "warm-up", "computing", "warm-up" },
 		{ "host", "computing", "the host" },
 		{ "sync", "computing", "the host, after a synchronisation" },
 		{ "unknown", "unknown", "an idle GPU" },

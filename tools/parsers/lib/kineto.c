@@ -49,3 +49,13 @@ enum tc_kineto_role tc_role_named(struct tc_str cat)
 	}
 	return TC_NO_ROLE;
 }
+
+bool tc_is_compiler_call(struct tc_str name)
+{
+	static const char *const signs[] = { "dynamo_timed", "compile_inner", "backend_compile" };
+
+	for (size_t i = 0; i < TC_COUNT(signs) && name.size; i++)
+		if (memmem(name.at, name.size, signs[i], strlen(signs[i])))
+			return true;
+	return false;
+}

@@ -27,6 +27,9 @@ static inline bool tc_is_host_role(enum tc_kineto_role role)
 /* This searches the whole table. */
 enum tc_kineto_role tc_role_named(struct tc_str cat);
 
+/* Whether a span of that name is a call into PyTorch's or JAX's compiler. */
+bool tc_is_compiler_call(struct tc_str name);
+
 /* A cache for tc_role_named. Starts as { 0 }. */
 struct tc_roles {
 	struct tc_known_role {
