@@ -40,7 +40,8 @@ test_a_job_that_is_there_in_three_cuts_is_read_in_its_own() {
 	cat job/t* | tee job/combined.pfw | split -l 130 - job/split/app-
 	tc-analyse -q -d out job 2>told
 	left_out | is combined.pfw split/app-a{a,b,c}
-	for result in {layers,processes,job}.ndjson; do cmp {clean,out}/"$result"; done
+	for result in {layers,processes}.ndjson; do cmp {clean,out}/"$result"; done
+	sed 's/,"copies":4,/,/' out/job.ndjson | cmp - clean/job.ndjson
 	rm job/{t2,combined}.pfw
 	total job | is 300
 }

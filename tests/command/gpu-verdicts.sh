@@ -292,6 +292,75 @@ test_collectives_are_matched_within_their_groups() {
 	row rank processes <found | is '3 1'
 }
 
+# served RANK DEVICE START WORK [FIRST_SEQ]: six collectives and no steps, on a job of $size ranks.
+served() {
+	jq -nc --argjson a "[$1,$2,$3,$4,${5:-null},${size:-4}]" '$a as [$rank, $device, $start, $work, $seq, $size] |
+		{distributedInfo: {rank: $rank, world_size: $size}, traceEvents: [range(6) as $i | ($start + $i * 10000) as $t |
+		(if $seq then {"Collective name": "allreduce", "Process Group Name": "0", Seq: ($seq + $i)} else {} end) as $numbered |
+		(["gemm", 0, $work, {}], ["ncclDevKernel_AllReduce", $work, 9990 - $work, $numbered]) as [$name, $at, $dur, $args] |
+		{cat: "cuda_runtime", name: "cudaLaunchKernel", pid: (700 + $device), tid: 1, ts: ($t + $at / 1000), dur: 1, args: {}},
+		{cat: "kernel", name: $name, pid: $device, tid: 7, ts: ($t + 10 + $at), dur: $dur, args: ($args + {device: $device, stream: 7})} |
+		.ph = "X" | .args.correlation = $t + $at]}'
+}
+
+# merged SUFFIX FILE...: as SGLang merges traces, with SUFFIX in each label.
+merged() {
+	jq -sc --arg suffix "$1" '{distributedInfo: .[0].distributedInfo, traceEvents:
+		[.[] | .distributedInfo.rank as $rank | .traceEvents[] | .pid = "[TP0\($rank)\($suffix)] \(.pid)"]}' "${@:2}"
+}
+
+# straggler_in TRACES FIELD...
+straggler_in() {
+	rm -rf job.out
+	tc-analyse -q -d job.out "$1" 2>warned
+	diagnose --rules straggler
+	row "${@:2}" <found
+}
+
+test_collectives_are_matched_by_their_sequence_numbers() {
+	mkdir job
+	for rank in 0 1 3; do served $rank $rank 10000 4000 1 >job/$rank.json; done
+	served 2 2 30000 9000 3 >job/2.json
+	straggler_in job rank cost | is '2 45000'
+	row message <found | has 'last to 3 of 3 collectives'
+}
+
+test_ranks_keep_their_straggler_in_several_traces_or_a_merged_one() {
+	mkdir job
+	for rank in 0 1 2 3; do
+		served $rank $rank 10000 $((rank == 2 ? 9000 : 4000)) >job/$rank-extend.json
+		served $rank $rank 900000 $((rank == 2 ? 3000 : 1000)) >job/$rank-decode.json
+	done
+	straggler_in job rank cost | is '2 126000'
+	merged '' job/*-extend.json >one.json
+	straggler_in one.json rank cost | is '2 90000'
+	merged '' job/* >both.json
+	mv both.json job
+	straggler_in job rank cost | is '2 126000'
+	rm job/both.json job/*-decode.json
+	merged -PP00 job/* >staged.json
+	mv staged.json job
+	straggler_in job rank cost | is '2 90000'
+}
+
+test_replicas_with_the_same_ranks_are_judged_apart() {
+	mkdir job
+	work=(2000 2000 4000 9000)
+	for gpu in 0 1 2 3; do size=2 served $((gpu % 2)) $gpu 10000 "${work[gpu]}" >job/$gpu.json; done
+	straggler_in job rank device cost | is '1 3 30000'
+	row message <found | has 'rank 1, GPU 3, which spends the least time in 6 collectives'
+}
+
+test_one_send_makes_no_pipeline() {
+	mkdir job
+	for rank in 0 1 2 3; do
+		served $rank $rank 10000 $((rank == 2 ? 9000 : 4000)) |
+			jq -c '.traceEvents += [.traceEvents[-2:][] | .ts += 10000 | .args.correlation += 10000 |
+				.name |= sub("AllReduce"; "SendRecv")]' >job/$rank.json
+	done
+	straggler_in job rank | is 2
+}
+
 test_devices_without_ranks_go_by_their_process() {
 	gpu_job job ranks=3 slow_rank=1
 	sed -i 's/"distributedInfo":{[^}]*},//' job/*

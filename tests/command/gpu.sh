@@ -349,6 +349,18 @@ test_collectives_are_named_by_the_host_and_counted_by_group_and_step() {
 			'1 barrier true 3 null null 2' '1 all_reduce true null null null 2' '2 all_reduce true null null null 1'
 }
 
+test_a_collective_has_only_what_its_trace_tells() {
+	trace >t <<-'END'
+		call cudaLaunchKernel 1 1 5 2
+		call cudaLaunchKernel 1 6 9 3
+		kernel ncclKernel_SendRecv 0 10 11 1
+		kernel ncclKernel_AllGather 0 12 13 2 {"Collective name":"all_gather","In msg nelems":10,"dtype":"UInt32","Seq":7}
+		kernel mori::moe::EpCombineIntraNodeKernel 0 14 15 3
+	END
+	tc-dft-parse t | tc-gpu -q | row collective message_size sequence |
+		is 'ncclKernel_SendRecv null null' 'all_gather 40 7' 'mori::moe::EpCombineIntraNodeKernel null null'
+}
+
 test_each_device_of_a_process_follows_the_host() {
 	trace >t <<-'END'
 		note ProfilerStep#1 1 0 50

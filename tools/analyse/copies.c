@@ -107,6 +107,7 @@ static size_t trim(const struct audit *a, struct source *source)
 		tc_putf(&source->stamp, "without %s\n", path);
 		free(path);
 	}
+	a->job->copies += copies;
 	paths->count = copies ? kept : paths->count;
 	return copies;
 }

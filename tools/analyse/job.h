@@ -28,6 +28,7 @@ struct job {
 	struct tc_list operands;
 	char *root; /* the folder that names start from, with its slash; may be "" */
 	struct tc_files files;
+	size_t copies; /* how many files were left out as such */
 	struct source *sources;
 	size_t count, capacity;
 	TC_MAP(struct loss) warnings; /* by a source's name, a newline and the message */

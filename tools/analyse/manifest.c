@@ -113,6 +113,8 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	tc_put_text(out, "title", title);
 	tc_put_text(out, "where", job->settings->where);
 	tc_putf(out, ",\"files\":%zu", count_files(job));
+	if (job->copies)
+		tc_putf(out, ",\"copies\":%zu", job->copies);
 	if (census->start <= census->end) {
 		tc_put_key(out, "start");
 		tc_put_time(out, census->start);

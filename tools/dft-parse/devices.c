@@ -1,5 +1,7 @@
 #include "devices.h"
 
+#include "merged.h"
+
 #include <stdlib.h>
 
 #define RECENT_LAUNCHES 4096
@@ -90,7 +92,7 @@ static struct placement *give_to_host(struct devices *devices, const struct even
 /* A number without its quotes, or else a string. The "stream 7" of 2021 is 7, and so is 7.0. */
 static struct tc_str as_number(struct tc_str value)
 {
-	struct tc_str text = tc_unquoted(value);
+	struct tc_str text = split_merged_pid(tc_unquoted(value)).pid;
 
 	if (tc_starts(text, TC_STR("stream ")))
 		text = tc_between(text.at + strlen("stream "), text.at + text.size);
@@ -152,7 +154,7 @@ static struct placement *place_point(struct devices *devices, const struct event
 {
 	const struct process *const process =
 		process_of(&devices->metadata->threads, event->thread);
-	const struct tc_str pid = tc_unquoted(tc_get(event->record, PID));
+	const struct tc_str pid = split_merged_pid(tc_unquoted(tc_get(event->record, PID))).pid;
 	uint64_t number;
 
 	if (stream_thread_of(devices, event->thread)->tid.size ||

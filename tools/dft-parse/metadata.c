@@ -1,5 +1,7 @@
 #include "metadata.h"
 
+#include "merged.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -216,6 +218,15 @@ void metadata_read(struct metadata *metadata, struct tc_tool *t, struct event *e
 		define_label(metadata, event, label_given_by(record));
 }
 
+struct tc_str metadata_rank_in_trace(const struct metadata *metadata, const struct process *process)
+{
+	const struct threads *const all = &metadata->threads;
+	const struct merged_pid merged = split_merged_pid(threads_text(all, process->pid));
+
+	return merged.has_label ? merged.rank :
+				  threads_text(all, metadata->traces[process->trace].rank);
+}
+
 struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label)
 {
 	const struct threads *const all = &metadata->threads;
@@ -228,8 +239,8 @@ struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum la
 		return own->name ?
 			       threads_text(all, own->name) :
 			       dictionary_get(&metadata->names_by_tid, threads_text(all, own->tid));
-	return threads_text(all,
-			    process->rank ? process->rank : metadata->traces[process->trace].rank);
+	return process->rank ? threads_text(all, process->rank) :
+			       metadata_rank_in_trace(metadata, process);
 }
 
 void metadata_free(struct metadata *metadata)

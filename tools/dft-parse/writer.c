@@ -1,5 +1,6 @@
 #include "writer.h"
 
+#include "merged.h"
 #include "print.h"
 #include "selftime/lib/times.h"
 
@@ -73,11 +74,12 @@ __attribute__((noinline)) static uint32_t find_strand(const struct metadata *met
 {
 	const struct tc_record *const record = event->record;
 	const struct threads *const threads = &metadata->threads;
-	const uint32_t rank = metadata->traces[process_of(threads, event->thread)->trace].rank;
+	const struct tc_str rank =
+		metadata_rank_in_trace(metadata, process_of(threads, event->thread));
 	const uint64_t host = tc_mix_text(0, tc_get(record, host_field_of(event)));
 
-	return tc_strand_of(tc_mix_text(tc_mix_text(0, threads_text(threads, rank)),
-					tc_unquoted(tc_get(record, PID))),
+	return tc_strand_of(tc_mix_text(tc_mix_text(0, rank),
+					split_merged_pid(tc_unquoted(tc_get(record, PID))).pid),
 			    tc_mix_text(host, tc_unquoted(tc_get(record, TID))));
 }
 

@@ -133,7 +133,7 @@ const char *parse_command(struct tc_job *job, const char *parsers)
 
 	/* If one parser read everything, name the paths as typed: a folder, not its files. */
 	if (runs.count == 1 && (double)traces.count == tc_number(job->facts, "files") &&
-	    !tc_items(job->facts, "options").count)
+	    !tc_items(job->facts, "options").count && !tc_json(job->facts, "copies").size)
 		return on_paths(job, runs.at[0]->name, tc_items(job->facts, "paths"));
 
 	TC_FOR_EACH (run, runs) {

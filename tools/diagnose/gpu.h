@@ -56,7 +56,8 @@ struct waits {
 
 	/* The devices that the others wait for, if that is notable; the worst is first. */
 	struct tc_rows stragglers;
-	double cost, cost_in_first, times_last;
+	double cost, cost_in_first;
+	double times_last; /* or 0, if only totals could be compared */
 };
 
 /* They are worked out once, however many rules ask. */

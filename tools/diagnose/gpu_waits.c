@@ -1,9 +1,8 @@
 /*
- * Which ranks wait for which. A collective lasts until its last rank has come, so each rank waits
- * for as long as its kernel outlasts the shortest. Waits in the first collective may only show
- * whose profiler started last.
+ * Which ranks wait for which. Waits in the first collective may only show whose profiler started
+ * last.
  */
-#include "gpu.h"
+#include "gpu_matching.h"
 
 #include <math.h>
 
@@ -20,80 +19,23 @@ static bool is_point_to_point(const struct tc_row *row)
 	return tc_is(tc_text(row, "cat"), "collective") && is_send_or_receive(row->name);
 }
 
-/* A few ranks of many may all be waiting for one that is not among them. */
-static bool has_enough_ranks(const struct tc_gpus *gpus, const struct tc_row *row)
-{
-	const double size =
-		tc_json(row, "group_size").size ? tc_number(row, "group_size") : gpus->world_size;
-
-	if (size <= 0)
-		return row->count >= 3;
-	return row->count == size ? size >= 2 :
-				    row->count >= 3 && row->count < size && 2 * row->count > size;
-}
-
-/* Whether all ranks have all of a step's collectives. If not, they may be paired up wrongly. */
-static bool is_whole(struct tc_rows step, double ranks)
-{
-	TC_FOR_EACH (row, step)
-		if (row->count != ranks)
-			return false;
-	return true;
-}
-
-/* A row for each matched collective: the device that came last, and the others' wait. */
-static struct tc_rows match(struct tc_job *job)
+/* Stages send all the time. A send now and then, as of a seed or a checkpoint, makes no pipeline.
+ */
+static bool is_pipeline(struct tc_job *job)
 {
 	const struct tc_gpus *const gpus = tc_gpus(job);
-	struct tc_rows matches = { 0 };
+	const struct tc_row sends =
+		tc_sum(tc_pick(tc_evidence(job, "gpu-operator"), is_point_to_point));
 
-	TC_FOR_EACH (group, tc_group(tc_evidence(job, "collective"), "group")) {
-		const double ranks = tc_longest(tc_weighed_by(group->members, "count"))->count;
-
-		TC_FOR_EACH (step, tc_group(group->members, "index")) {
-			if (!is_whole(step->members, ranks) ||
-			    !has_enough_ranks(gpus, step->longest))
-				continue;
-			TC_FOR_EACH (row, step->members)
-				tc_add_copy(&matches,
-					    (struct tc_row){
-						    tc_gpu_name(gpus, row, "thread", "example"),
-						    tc_number(row, "size"),
-						    .time = row->time -
-							    ranks * tc_number(row, "shortest"),
-						    .cells = row->cells });
-		}
-	}
-	return matches;
-}
-
-static bool is_later(const struct tc_row *row)
-{
-	return tc_json(row, "order").size;
-}
-
-/* Each device's time in collectives, less what those would take if all ranks came together. */
-static struct tc_rows own_waits(struct tc_job *job)
-{
-	struct tc_rows totals = { 0 }, waits = { 0 };
-	double transfers = 0;
-
-	TC_FOR_EACH (row, tc_pick(tc_evidence(job, "collective"), is_later))
-		transfers += row->count * tc_number(row, "shortest");
-	TC_FOR_EACH (row, tc_evidence(job, "later-collectives"))
-		tc_add_copy(&totals, *row)->name = tc_gpu_name(tc_gpus(job), row, "of", "device");
-	totals = tc_group_names(totals);
-	TC_FOR_EACH (total, totals)
-		tc_add_copy(&waits, *total)->time =
-			fmax(total->time - transfers / (double)totals.count, 0);
-	return waits;
+	return sends.time >= PIPELINE * gpus->window && sends.count > (double)gpus->devices.count &&
+	       2 * sends.count >= gpus->steps;
 }
 
 /* Some rank always comes last. It is a straggler only if it also waits far less than is usual. */
-static struct tc_rows choose_stragglers(struct tc_job *job, struct tc_rows later)
+static struct tc_rows choose_stragglers(const struct gpu_team *team)
 {
-	const struct tc_rows waits = own_waits(job), devices = tc_gpus(job)->devices;
-	const char *const worst = tc_longest(tc_group_names(later))->name;
+	const struct tc_rows waits = team->own_waits, devices = team->devices;
+	const char *const worst = tc_longest(tc_group_names(team->later))->name;
 	struct tc_rows stragglers = { 0 };
 
 	if (!tc_named(waits, worst) || !tc_named(devices, worst))
@@ -115,59 +57,73 @@ static double exposed_time(struct tc_job *job)
 	return tc_in_gpu_state(tc_evidence(job, "gpu-state"), "communication").time;
 }
 
-/* How much more exposed communication the others have than this device, first collectives aside. */
-static double extra_exposure(struct tc_job *job, const struct tc_row *device)
+static double later_exposure(struct tc_job *job, struct tc_rows devices)
 {
-	const struct tc_rows first = tc_evidence(job, "first-collectives");
-	double own = tc_in_gpu_state(device->members, "communication").time;
+	double time = -tc_sum(evidence_of_gpus(job, "first-collectives", devices)).time;
 
-	TC_FOR_EACH (row, first)
-		own -= tc_gpu_name(tc_gpus(job), row, "of", "device") == device->name ? row->time :
-											0;
-	return exposed_time(job) - tc_sum(first).time - (double)tc_gpus(job)->devices.count * own;
+	TC_FOR_EACH (device, devices)
+		time += tc_in_gpu_state(device->members, "communication").time;
+	return time;
 }
 
-static void blame(const struct diagnosis *d, struct tc_job *job, struct tc_rows matches,
+static struct tc_row sum_of_named(struct tc_rows rows, struct tc_rows names)
+{
+	struct tc_rows picked = { 0 };
+
+	TC_FOR_EACH (row, rows)
+		if (tc_named(names, row->name))
+			TC_APPEND(&picked, row);
+	return tc_sum(picked);
+}
+
+/* Of several teams, `waits` keeps the one whose stragglers cost the most. */
+static void blame(const struct diagnosis *d, struct tc_job *job, const struct gpu_team *team,
 		  struct waits *waits)
 {
-	const struct tc_rows stragglers = choose_stragglers(job, tc_pick(matches, is_later));
-	struct tc_rows theirs = { 0 };
+	const struct tc_rows stragglers = choose_stragglers(team);
 
 	if (!stragglers.count)
 		return;
-	TC_FOR_EACH (row, matches)
-		if (tc_named(stragglers, row->name))
-			TC_APPEND(&theirs, row);
-	const double waited = tc_sum(tc_pick(theirs, is_later)).time;
-	const double exposed = extra_exposure(job, stragglers.at[0]);
-	const double later =
-		fmin(exposed >= MOSTLY_EXPOSED * waited ? waited : exposed, exposed_time(job));
+	const struct tc_row first = sum_of_named(team->first, stragglers);
+	const struct tc_row rest = sum_of_named(team->later, stragglers);
+	/* How much more exposed communication the others have than the worst straggler. */
+	const double exposed =
+		later_exposure(job, team->devices) -
+		(double)team->devices.count * later_exposure(job, tc_first(stragglers, 1));
+	const double later = fmin(exposed >= MOSTLY_EXPOSED * rest.time ? rest.time : exposed,
+				  exposed_time(job));
 
-	if (!is_notable(d, job, later))
+	if (!is_notable(d, job, later) || later <= waits->cost - waits->cost_in_first)
 		return;
 	waits->stragglers = stragglers;
-	waits->cost = fmin(later + tc_sum(theirs).time - waited, exposed_time(job));
+	waits->cost = fmin(later + first.time, exposed_time(job));
 	waits->cost_in_first = waits->cost - later;
-	waits->times_last = tc_sum(theirs).count;
+	waits->collectives = tc_sum(team->first).count + tc_sum(team->later).count;
+	waits->times_last = team->by_totals ? 0 : first.count + rest.count;
 }
 
 static struct waits measure_waits(const struct diagnosis *d, struct tc_job *job)
 {
 	const struct tc_gpus *const gpus = tc_gpus(job);
-	const struct tc_rows matches = match(job);
-	const double later = tc_sum(tc_pick(matches, is_later)).time;
-	struct waits waits = { NULL, tc_sum(matches).count, later,
-			       .time_in_first = tc_sum(matches).time - later };
+	struct waits waits = { 0 };
+	size_t matches = 0;
 
-	if (tc_sum(tc_pick(tc_evidence(job, "gpu-operator"), is_point_to_point)).time >=
-	    PIPELINE * gpus->window)
+	if (is_pipeline(job))
 		return (struct waits){
 			.why_unknown =
 				"the ranks send to each other as a pipeline's stages do, so they need not come together"
 		};
-	if (matches.count)
-		blame(d, job, matches, &waits);
-	else if (gpus->ranks > 0 && gpus->ranks < gpus->world_size)
+	const struct gpu_teams teams = match_collectives(job);
+
+	for (const struct gpu_team *team = teams.at; team < teams.at + teams.count; team++) {
+		matches += team->first.count + team->later.count;
+		waits.time += tc_sum(team->later).time;
+		waits.time_in_first += tc_sum(team->first).time;
+		blame(d, job, team, &waits);
+	}
+	if (matches)
+		return waits;
+	if (gpus->ranks > 0 && gpus->ranks < gpus->world_size)
 		waits.why_unknown =
 			tc_phrase("the traces have only %s of the %s", tc_as_count(gpus->ranks),
 				  tc_counted(gpus->world_size, "rank"));

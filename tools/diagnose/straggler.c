@@ -185,11 +185,16 @@ static void check_gpus(struct diagnosis *d)
 			"the ranks wait mostly in their first collective, which may only show whose profiler started last");
 	if (!finding)
 		return;
-	finding->headline = tc_phrase(
-		"The other GPUs wait %s in all for %s, which %s last to %s of %s.",
-		tc_as_time(waits.cost), name_late(finding, waits.stragglers),
-		waits.stragglers.count > 1 ? "come" : "comes", tc_as_count(waits.times_last),
-		tc_counted(waits.collectives, "collective"));
+	const bool are_several = waits.stragglers.count > 1;
+	const char *const lateness =
+		waits.times_last > 0 ?
+			tc_phrase("%s last to %s of", are_several ? "come" : "comes",
+				  tc_as_count(waits.times_last)) :
+			tc_phrase("%s the least time in", are_several ? "spend" : "spends");
+
+	finding->headline = tc_phrase("The other GPUs wait %s in all for %s, which %s %s.",
+				      tc_as_time(waits.cost), name_late(finding, waits.stragglers),
+				      lateness, tc_counted(waits.collectives, "collective"));
 	explain_late_gpu(d, finding, &waits);
 }
 

@@ -16,21 +16,25 @@
 	X(COLLECTIVE, "collective", AS_WORD)                                                       \
 	X(GROUP, "group", AS_WORD)                                                                 \
 	X(GROUP_SIZE, "group_size", AS_WORD)                                                       \
+	X(SEQUENCE, "sequence", AS_NUMBER)                                                         \
 	X(ORDER, "order", AS_NUMBER)
 DECLARE_FIELDS(FIELDS);
 
 enum { MATCHES, FIRST, LATER };
 
 static const struct table_plan tables[] = {
-	[MATCHES] = { "collective", { "group", "index", "order", "name", "group_size", "size" } },
-	[FIRST] = { "first-collectives", { "of", "device" } },
-	[LATER] = { "later-collectives", { "of", "device" } },
+	[MATCHES] = { "collective",
+		      { "group", "index", "order", "name", "group_size", "size", "sequence" } },
+	[FIRST] = { "first-collectives", { "of", "device", "group", "group_size" } },
+	[LATER] = { "later-collectives", { "of", "device", "group", "group_size" } },
 	{ 0 },
 };
 
 struct call {
 	word process, device, group, group_size, name;
 	int64_t step, order, time;
+	bool is_numbered; /* by its group, so its order is that number and it needs no step */
+	bool is_first;
 };
 
 /* The collectives of the current part. */
@@ -52,10 +56,13 @@ static bool is_symmetric(const struct pass *p, const struct item *span)
 static void add_call(struct pass *p, const struct item *span)
 {
 	struct calls *const calls = p->state;
-	int64_t order, step;
+	int64_t order, step, sequence;
 
 	if (!get_number(p, span, ORDER, &order) || order < 1 || !is_symmetric(p, span))
 		return;
+	const bool is_numbered = get_word(p, span, GROUP) &&
+				 get_number(p, span, SEQUENCE, &sequence) && sequence > 0;
+
 	TC_GROW(calls->at, calls->capacity, calls->count + 1);
 	calls->at[calls->count++] = (struct call){
 		.process = p->thread->process,
@@ -63,8 +70,9 @@ static void add_call(struct pass *p, const struct item *span)
 		.group = get_word(p, span, GROUP),
 		.group_size = get_word(p, span, GROUP_SIZE),
 		.name = get_word(p, span, COLLECTIVE),
-		.step = get_number(p, span, STEP, &step) ? step : NO_STEP,
-		.order = order,
+		.step = !is_numbered && get_number(p, span, STEP, &step) ? step : NO_STEP,
+		.order = is_numbered ? sequence : order,
+		.is_numbered = is_numbered,
 		.time = tc_length(span->time),
 	};
 }
@@ -77,22 +85,25 @@ static int by_device(const struct call *a, const struct call *b)
 
 static int by_group(const struct call *a, const struct call *b)
 {
-	return by_device(a, b) ? by_device(a, b) : TC_ORDER(a->group, b->group);
+	return by_device(a, b)	    ? by_device(a, b) :
+	       a->group != b->group ? TC_ORDER(a->group, b->group) :
+				      TC_ORDER(a->is_numbered, b->is_numbered);
 }
 
 static int by_place(const void *left, const void *right)
 {
 	const struct call *const a = left, *const b = right;
 
-	return by_group(a, b)	    ? by_group(a, b) :
-	       a->step != b->step   ? TC_ORDER(a->step, b->step) :
-	       a->order != b->order ? TC_ORDER(a->order, b->order) :
-				      TC_ORDER(a->name, b->name);
+	return by_group(a, b)		  ? by_group(a, b) :
+	       a->is_first != b->is_first ? TC_ORDER(b->is_first, a->is_first) :
+	       a->step != b->step	  ? TC_ORDER(a->step, b->step) :
+	       a->order != b->order	  ? TC_ORDER(a->order, b->order) :
+					    TC_ORDER(a->name, b->name);
 }
 
 /*
- * Rounds steps and orders down, so that neighbouring calls share a row. The first call gets the
- * order 0, and so a row of its own.
+ * Rounds steps and orders down, so that neighbouring calls share a row. The first call keeps a
+ * row of its own.
  */
 static void pool(struct call *calls, size_t count)
 {
@@ -109,26 +120,30 @@ static void pool(struct call *calls, size_t count)
 
 	for (struct call *call = calls; call < calls + count; call++) {
 		call->step = stretch_start(call->step, step_width);
-		call->order = call == first ? 0 : stretch_start(call->order - 1, order_width) + 1;
+		call->is_first = call == first;
+		if (!call->is_first)
+			call->order = stretch_start(call->order - 1, order_width) + 1;
 	}
 }
 
 /* Adds up calls of one device that share a row. */
 static void report(struct pass *p, const struct call *call, size_t count)
 {
+	const word order = number_word(p->dictionary, call->order);
 	struct entry entry = { .count = 1 };
 
 	for (size_t i = 0; i < count; i++)
 		entry.time += call[i].time;
-	table_add(&p->tables[call->order ? LATER : FIRST], KEY(call->process, call->device),
+	table_add(&p->tables[call->is_first ? FIRST : LATER],
+		  KEY(call->process, call->device, call->group, call->group_size),
 		  &(struct entry){ .count = (int64_t)count, .time = entry.time });
 	entry.example =
 		(struct example){ call->device, call->process, entry.time, .is_shortest = true };
 	table_add(&p->tables[MATCHES],
 		  KEY(call->group,
 		      call->step == NO_STEP ? 0 : number_word(p->dictionary, call->step),
-		      call->order ? number_word(p->dictionary, call->order) : 0, call->name,
-		      call->group_size, number_word(p->dictionary, (int64_t)count)),
+		      call->is_first ? 0 : order, call->name, call->group_size,
+		      number_word(p->dictionary, (int64_t)count), call->is_numbered ? order : 0),
 		  &entry);
 }
 

@@ -119,7 +119,8 @@ static void name_collective(struct trace *trace, struct joined *joined)
 		memcpy(message, tc_interned(&trace->messages, number).at, sizeof(*message));
 	if (!message->collective && launch)
 		message->collective = launch->collective;
-	if (!message->collective)
+	/* What the host called a SendRecv before the trace began is anybody's guess. */
+	if (!message->collective && !(joined->predates_trace && collective_of(kernel) == SEND_RECV))
 		message->collective = collective_of(kernel);
 	joined->because = quoted_name(
 		trace,
@@ -153,6 +154,7 @@ static void put_collective(struct join *j, struct tc_buf *out, const struct join
 	put_name(out, TC_STR(",\"group\":"), j->trace, message->group);
 	put_count(out, TC_STR(",\"group_size\":"), message->group_size);
 	put_count(out, TC_STR(",\"message_size\":"), message->size);
+	put_count(out, TC_STR(",\"sequence\":"), message->sequence);
 	/*
 	 * Counts only collectives that all ranks join, since ranks differ in how many others they
 	 * run.

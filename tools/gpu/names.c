@@ -128,8 +128,9 @@ bool is_communication(struct tc_str kernel)
 	if (tc_starts(name, TC_STR("triton_")) && has_phrase(name, "fused"))
 		return false;
 	return HAS_ANY(name, "nccl", "rccl", "hccl", "xccl", "oneccl", "msccl", "nvshmem",
-		       "rocshmem", "dpsk::ep::", "deep_ep::", "cross_device_reduce", "all_reduce",
-		       "all_gather", "reduce_scatter", "all_to_all", "all_2_all");
+		       "rocshmem", "dpsk::ep::", "deep_ep::", "mori::", "ep_dispatch", "ep_combine",
+		       "cross_device_reduce", "all_reduce", "all_gather", "reduce_scatter",
+		       "all_to_all", "all_2_all");
 }
 
 enum stall stall_of_copy(struct tc_str name)
@@ -167,11 +168,12 @@ int64_t size_of_type(struct tc_str type)
 	static const struct {
 		const char *name;
 		int64_t size;
-	} types[] = {
-		{ "Bool", 1 },	 { "Byte", 1 }, { "Char", 1 },	       { "Half", 2 },
-		{ "Short", 2 },	 { "Int", 4 },	{ "BFloat16", 2 },     { "Float", 4 },
-		{ "Double", 8 }, { "Long", 8 }, { "ComplexFloat", 8 }, { "ComplexDouble", 16 }
-	};
+	} types[] = { { "Bool", 1 },	   { "Byte", 1 },	  { "Char", 1 },
+		      { "Half", 2 },	   { "Short", 2 },	  { "Int", 4 },
+		      { "BFloat16", 2 },   { "Float", 4 },	  { "Double", 8 },
+		      { "Long", 8 },	   { "ComplexFloat", 8 }, { "ComplexDouble", 16 },
+		      { "UInt16", 2 },	   { "UInt32", 4 },	  { "UInt64", 8 },
+		      { "ComplexHalf", 4 } };
 
 	for (size_t i = 0; i < TC_COUNT(types); i++)
 		if (tc_equal(type, tc_str_of(types[i].name)))

@@ -25,6 +25,7 @@ void reader_open(struct reader *r, const struct tc_list *patterns)
 		"group",
 		"group_size",
 		"order",
+		"sequence",
 		"message_size",
 	};
 	struct tc_tool *const t = r->trace->tool;
@@ -196,6 +197,7 @@ static uint32_t message_of(struct reader *r, const struct tc_record *record)
 	const tc_field group = tc_has(record, GROUP_NAME) ? GROUP_NAME : OLD_GROUP_NAME;
 	struct message message = {
 		.group_size = number_or(record, GROUP_SIZE, 0),
+		.sequence = number_or(record, SEQUENCE, 0),
 		.group = TC_NONE,
 		.collective = collective_of(tc_get(record, COLLECTIVE_NAME)),
 	};

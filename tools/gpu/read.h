@@ -24,6 +24,7 @@
 	X(GROUP_NAME, "args.Process Group Name")                                                   \
 	X(OLD_GROUP_NAME, "args.Process Group ID")                                                 \
 	X(GROUP_SIZE, "args.Group size")                                                           \
+	X(SEQUENCE, "args.Seq")                                                                    \
 	X(ELEMENTS, "args.In msg nelems")                                                          \
 	X(ELEMENT_TYPE, "args.dtype")
 #define AS_ENUMERATOR(field, name) field,

@@ -24,9 +24,9 @@
 
 /* What the arguments of a collective say. Its number in `messages` stands for it. */
 struct message {
-	int64_t size, group_size; /* or 0 */
-	uint32_t group;		  /* a name */
-	uint32_t collective;	  /* an enum collective */
+	int64_t size, group_size, sequence; /* or 0 */
+	uint32_t group;			    /* a name */
+	uint32_t collective;		    /* an enum collective */
 };
 
 /* An operator, an annotation, a Python frame or an API call. */

@@ -69,28 +69,51 @@ static const char *rank_of(const struct tc_row *row)
 	return row->process ? row->process->rank : NULL;
 }
 
-/* A rank that was recorded several times, into several files, is still one device. */
+static bool run_side_by_side(const struct tc_process *a, const struct tc_process *b)
+{
+	return (a->pid != b->pid || a->host != b->host) && a->start < b->end && b->start < a->end;
+}
+
+/*
+ * A rank that was recorded several times is still one device. But replicas each count their ranks
+ * from 0, so the name says as much more as it takes to tell the rank's devices apart.
+ */
+static const char *name_in_rank(const struct tc_row *device, const struct tc_row *rank)
+{
+	const struct tc_process *const p = device->process;
+	const char *const id = tc_text(device, "device");
+	const char *const name = tc_phrase("rank %s", tc_as_name(rank->name));
+	bool has_others = false;
+
+	TC_FOR_EACH (other, rank->members) {
+		if (tc_text(other, "device") != id)
+			has_others = true;
+		else if (run_side_by_side(p, other->process))
+			return tc_phrase("%s, GPU %s of process %s%s%s", name, tc_as_name(id),
+					 tc_as_name(p->pid), p->host ? " on " : "",
+					 p->host ? tc_as_name(p->host) : "");
+	}
+	return has_others ? tc_phrase("%s, GPU %s", name, tc_as_name(id)) : name;
+}
+
 static void name_devices(struct tc_gpus *gpus, struct tc_rows devices)
 {
-	const struct tc_rows processes = tc_group_processes(devices);
+	const bool is_only_process = tc_group_processes(devices).count == 1;
 
-	TC_FOR_EACH (process, processes) {
-		const char *const rank = rank_of(process);
+	TC_FOR_EACH (rank, tc_group_by(devices, rank_of)) {
+		gpus->ranks += rank->name != NULL;
+		TC_FOR_EACH (device, rank->members) {
+			if (!device->process)
+				continue;
+			const char *const name = rank->name ?
+							 name_in_rank(device, rank) :
+							 name_without_rank(device, is_only_process);
 
-		TC_FOR_EACH (device, process->members) {
-			const char *const id = tc_text(device, "device");
-			const char *name = rank ? tc_phrase("rank %s", tc_as_name(rank)) :
-						  name_without_rank(device, processes.count == 1);
-
-			if (rank && process->members.count > 1)
-				name = tc_phrase("%s, GPU %s", name, tc_as_name(id));
-			tc_file(&gpus->names, tc_text(device, "of"), id,
+			tc_file(&gpus->names, tc_text(device, "of"), tc_text(device, "device"),
 				tc_copy((struct tc_row){ .name = name }));
 			gpus->world_size = fmax(gpus->world_size, tc_number(device, "world_size"));
 		}
 	}
-	TC_FOR_EACH (rank, tc_group_by(processes, rank_of))
-		gpus->ranks += rank->name != NULL;
 }
 
 const char *tc_gpu_name(const struct tc_gpus *gpus, const struct tc_row *row, const char *process,

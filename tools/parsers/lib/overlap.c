@@ -181,31 +181,51 @@ static void describe_region(struct choice *c, uint32_t number)
 	}
 }
 
-/* The files that hold a thread with just these events, whatever its process. */
+/* The threads with just these events, whatever their process. */
 struct holders {
-	uint32_t count, files[2];
+	uint32_t threads;
+	uint32_t file_count, files[3]; /* the first few that have one */
 };
 
 typedef TC_MAP(struct holders) holders_by_sum;
 
-/* Whether each of its threads is in one other file, and not all in the same. Sets `overlap`. */
+static void add_holders(holders_by_sum *threads, const struct tc_account *account, uint32_t file)
+{
+	for (size_t i = 0; i < account->entry.strands; i++) {
+		struct holders *const h = TC_MAP_AT(threads, TC_BYTES(account->strands[i].sum));
+
+		h->threads++;
+		if (h->file_count < TC_COUNT(h->files) &&
+		    (!h->file_count || h->files[h->file_count - 1] != file))
+			h->files[h->file_count++] = file;
+	}
+}
+
+/*
+ * Whether it has each of its threads as often as the other files together, and those are several.
+ * Sets `overlap`.
+ */
 static bool is_merger(const struct choice *c, holders_by_sum *threads, uint32_t number,
 		      struct tc_overlap *overlap)
 {
 	const struct tc_account *const account = c->files[number].account;
+	holders_by_sum own = { 0 };
+	bool adds_up = true;
 
+	add_holders(&own, account, number);
 	*overlap = (struct tc_overlap){ .kind = TC_COPY };
-	for (size_t i = 0; i < account->entry.strands; i++) {
-		const struct holders *const holders =
-			TC_MAP_AT(threads, TC_BYTES(account->strands[i].sum));
-		const uint32_t other = holders->files[holders->files[0] == number];
+	for (size_t i = 0; adds_up && i < account->entry.strands; i++) {
+		const struct tc_str sum = TC_BYTES(account->strands[i].sum);
+		const struct holders *const all = TC_MAP_AT(threads, sum);
+		const uint32_t other = all->files[all->files[0] == number];
 
-		if (holders->count != 2 || other == number || c->overlaps[other].kind == TC_COPY)
-			return false;
+		adds_up = all->threads == 2 * TC_MAP_AT(&own, sum)->threads &&
+			  c->overlaps[other].kind != TC_COPY;
 		overlap->other = i ? overlap->other : other;
-		overlap->has_more |= other != overlap->other;
+		overlap->has_more |= other != overlap->other || all->file_count > 2;
 	}
-	return overlap->has_more;
+	TC_MAP_FREE(&own);
+	return adds_up && overlap->has_more;
 }
 
 /* Tools that merge traces give them new pids. Ranks that are merely alike do not add up like this.
@@ -215,16 +235,9 @@ static void find_mergers(struct choice *c)
 	holders_by_sum threads = { 0 };
 	struct tc_overlap overlap;
 
-	for (uint32_t i = 0; i < c->count; i++) {
-		const struct tc_account *const account = c->files[i].account;
-
-		for (size_t s = 0; c->files[i].fate == KEPT && s < account->entry.strands; s++) {
-			struct holders *const holders =
-				TC_MAP_AT(&threads, TC_BYTES(account->strands[s].sum));
-
-			holders->files[holders->count++ > 0] = i;
-		}
-	}
+	for (uint32_t i = 0; i < c->count; i++)
+		if (c->files[i].fate == KEPT)
+			add_holders(&threads, c->files[i].account, i);
 	for (uint32_t i = 0; i < c->count; i++)
 		if (c->files[i].fate == KEPT && is_merger(c, &threads, i, &overlap))
 			c->overlaps[i] = overlap;
