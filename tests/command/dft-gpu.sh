@@ -117,3 +117,44 @@ test_a_trace_as_pytorch_lays_it_out() {
 		'{"name":"aten::mm","pid":90,"ts":1750000090000010,"rank":1,"process":"python","args":{"Input Dims":[[2, 2], []]}}'
 	quietly tc-dft-parse < <(cat "$FIXTURES/pfw/pytorch.json") | cmp - <(tc-dft-parse "$FIXTURES/pfw/pytorch.json")
 }
+
+test_dftracer_s_gpu_work_is_on_streams() {
+	{
+		x CUDA_RUNTIME_API cudaLaunchKernel 9 8 '"hhash":"0","tid":9,"correlation_id":4'
+		x CUDA_KERNEL k 9 8 '"hhash":"0","device_id":1,"stream_id":7,"correlation_id":4'
+		x CUDA_MEMCPY HtoD 9 8 '"hhash":"0","device_id":1,"stream_id":3,"bytes":64'
+		x CUDA_SYNC wait 9 8 '"hhash":"0","stream_id":7'
+		x KERNEL_DISPATCH 5gemm 9 9 '"hhash":"0","correlation_id":0'
+		x MEMORY_COPY copy 9 9 '"hhash":"0"'
+		x kernel own 9 9 '"hhash":"0"'
+	} >t.pfw
+	tc-dft-parse t.pfw | row kind name pid tid size | is 'null cudaLaunchKernel 9 9 null' \
+		'null k 9 GPU 1 stream 7 null' 'null HtoD 9 GPU 1 stream 3 64' 'async wait 9 8 null' \
+		'null 5gemm 9 GPU 0 stream 0 null' 'null copy 9 GPU 0 stream copies null' 'null own 9 9 null'
+	tc-dft-parse t.pfw | tc-gpu -q | row name work launch_delay | LC_ALL=C sort |
+		is '5gemm compute null' 'HtoD memory null' 'copy memory null' 'k compute 0'
+}
+
+test_tensorflow_s_kernels_count_once() {
+	{
+		named 1 '/device:GPU:0/stream:all Compute' && named 3 '/device:GPU:0/stream:12 Compute'
+		named 5 '/job:localhost/replica:0/task:0/device:GPU:0 Compute' && named 7 '/gpu:1/stream:all Compute'
+		x Op sum 1 0 && x Op kernel 3 0 && x Op launch 5 0 && x Op alone 7 0
+	} | paste -sd, | sed 's/.*/{"traceEvents":[&]}/' | quietly tc-dft-parse | row kind name pid device stream |
+		is 'async sum 5 0 null' 'null kernel 5 0 12' 'null launch 5 null null' 'null alone 7 1 all'
+}
+
+test_waits_and_counters_make_no_work_and_no_device() {
+	{
+		x cpu_op add 900 900
+		x mtia_ccp_events event_wait 0 7
+		x xpu_sync zeEventHostSynchronize -1 900
+		point C sm_active '"GPU 2 Counters"' 0
+	} | trace '"host_name": "node7"' | quietly tc-dft-parse | row kind pid device stream host |
+		is 'null 900 null null node7' 'async 900 0 null node7' 'async 900 null null node7' 'event 900 2 null node7'
+}
+
+test_rocm_s_copies_are_no_compute() {
+	{ x kernel MEMORY_COPY_HOST_TO_DEVICE 2 0 && x kernel __amd_rocclr_fillBufferAligned 2 0; } |
+		trace | tc-dft-parse | tc-gpu -q | row work | is memory memory
+}

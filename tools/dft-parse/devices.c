@@ -1,18 +1,13 @@
 #include "devices.h"
 
 #include "merged.h"
+#include "tensorflow.h"
 
 #include <stdlib.h>
 
 #define RECENT_LAUNCHES 4096
 /* A pid this large cannot be a device's number. */
 #define MAX_DEVICES 64
-
-/* A thread as the trace wrote it, which is really a device's stream. */
-struct stream_thread {
-	struct tc_buf device, stream, tid; /* as JSON */
-	uint32_t host, host_count; /* the host that drives it, and how many were known then */
-};
 
 static struct stream_thread *stream_thread_of(struct devices *devices, uint32_t thread)
 {
@@ -89,13 +84,25 @@ static struct placement *give_to_host(struct devices *devices, const struct even
 	return placement;
 }
 
-/* A number without its quotes, or else a string. The "stream 7" of 2021 is 7, and so is 7.0. */
+static bool is_row_of_counters(struct tc_str pid)
+{
+	return tc_starts(pid, TC_STR("GPU ")) && tc_ends(pid, TC_STR(" Counters")) &&
+	       pid.size > strlen("GPU  Counters");
+}
+
+/*
+ * A number without its quotes, or else a string. The "stream 7" of 2021 is 7, and so are 7.0 and
+ * "GPU 7 Counters".
+ */
 static struct tc_str as_number(struct tc_str value)
 {
 	struct tc_str text = split_merged_pid(tc_unquoted(value)).pid;
 
 	if (tc_starts(text, TC_STR("stream ")))
 		text = tc_between(text.at + strlen("stream "), text.at + text.size);
+	else if (is_row_of_counters(text))
+		text = tc_between(text.at + strlen("GPU "),
+				  text.at + text.size - strlen(" Counters"));
 	text.size -= tc_ends(text, TC_STR(".0")) ? 2 : 0;
 	return text.size && tc_digit_run(text.at) == text.size &&
 			       (text.size == 1 || *text.at != '0') ?
@@ -121,6 +128,88 @@ static bool update(struct tc_buf *known, struct tc_str argument, struct tc_str i
 	return true;
 }
 
+static void name_stream(struct stream_thread *place)
+{
+	place->tid.size = 0;
+	TC_PUT(&place->tid, "\"GPU ");
+	tc_put(&place->tid, tc_unquoted(tc_content(&place->device)));
+	TC_PUT(&place->tid, " stream ");
+	tc_put(&place->tid, tc_unquoted(tc_content(&place->stream)));
+	TC_PUT(&place->tid, "\"");
+}
+
+/* Moves the placement, whose process is settled, to that stream. */
+static struct placement *put_on_stream(struct placement *placement,
+				       const struct stream_thread *place, bool is_work)
+{
+	placement->tid = tc_content(&place->tid);
+	placement->device = tc_content(&place->device);
+	placement->stream = is_work ? tc_content(&place->stream) : TC_STR("");
+	return placement;
+}
+
+static struct placement *start_placement(struct devices *devices, uint32_t thread,
+					 struct tc_str pid, struct tc_str tid)
+{
+	devices->placement = (struct placement){
+		.thread = thread, .pid = pid, .tid = tid, .device = TC_STR(""), .stream = TC_STR("")
+	};
+	return &devices->placement;
+}
+
+const struct placement *devices_place_traced(struct devices *devices, const struct event *event)
+{
+	const struct tc_record *const record = event->record;
+	const enum tc_kineto_role role =
+		tc_role_of(&devices->roles, tc_unquoted(tc_get(record, CAT)));
+	struct stream_thread *const place = &devices->traced;
+
+	if (event->kind != TC_SPAN || (role != TC_API_CALL && role < TC_TRACED_KERNEL))
+		return NULL;
+	/* With MPI, `tid` is the thread that emptied the profiler's buffer, and not the caller. */
+	const tc_field tid = tc_type_of(tc_get(record, ARG_TID)) == TC_NUMBER ? ARG_TID : TID;
+	struct placement *const placement =
+		start_placement(devices, event->thread, tc_get(record, PID), tc_get(record, tid));
+
+	placement->is_no_work = role == TC_TRACED_INTERVAL;
+	if (role == TC_API_CALL || role == TC_TRACED_INTERVAL)
+		return placement;
+	/* HIP's records name no device or stream. Their copies run beside their kernels. */
+	place->device.size = place->stream.size = 0;
+	update(&place->device, tc_get(record, ARG_DEVICE_ID), TC_STR(""));
+	if (role == TC_TRACED_COPY && !tc_has(record, ARG_STREAM_ID))
+		TC_PUT(&place->stream, "\"copies\"");
+	update(&place->stream, tc_get(record, ARG_STREAM_ID), TC_STR(""));
+	name_stream(place);
+	return put_on_stream(placement, place, true);
+}
+
+static struct placement *place_timeline_op(struct devices *devices, const struct event *event)
+{
+	const struct threads *const threads = &devices->metadata->threads;
+	struct stream_thread *const place = stream_thread_of(devices, event->thread);
+	struct timeline_row row;
+
+	if (!place->tid.size) {
+		if (!find_timeline_row(threads, event->thread, &row))
+			return NULL;
+		update(&place->device, TC_STR(""), row.device);
+		if (!row.stream.size)
+			TC_PUT(&place->stream, "\"all\"");
+		update(&place->stream, TC_STR(""), row.stream);
+		name_stream(place);
+		place->host = row.host;
+		place->is_repeat = row.is_repeat;
+	}
+	const struct tc_str pid = threads_text(threads, process_of(threads, place->host)->pid);
+	struct placement *const placement = start_placement(
+		devices, place->host,
+		tc_digit_run(pid.at) == pid.size ? pid : tc_get(event->record, PID), TC_STR(""));
+
+	placement->is_no_work = place->is_repeat;
+	return put_on_stream(placement, place, !place->is_repeat && !event->lost_time);
+}
+
 static struct placement *place_on_device(struct devices *devices, const struct event *event,
 					 bool is_activity)
 {
@@ -128,23 +217,14 @@ static struct placement *place_on_device(struct devices *devices, const struct e
 	struct stream_thread *const place = stream_thread_of(devices, event->thread);
 	const bool moved = update(&place->device, tc_get(record, ARG_DEVICE), tc_get(record, PID));
 
-	if (update(&place->stream, tc_get(record, ARG_STREAM), tc_get(record, TID)) || moved) {
-		place->tid.size = 0;
-		TC_PUT(&place->tid, "\"GPU ");
-		tc_put(&place->tid, tc_unquoted(tc_content(&place->device)));
-		TC_PUT(&place->tid, " stream ");
-		tc_put(&place->tid, tc_unquoted(tc_content(&place->stream)));
-		TC_PUT(&place->tid, "\"");
-	}
+	if (update(&place->stream, tc_get(record, ARG_STREAM), tc_get(record, TID)) || moved)
+		name_stream(place);
 	struct placement *const placement = give_to_host(devices, event);
 
-	placement->tid = tc_content(&place->tid);
-	placement->device = tc_content(&place->device);
+	put_on_stream(placement, place, is_activity && !event->lost_time);
 	placement->is_no_work = !is_activity;
-	if (is_activity && !event->lost_time) {
-		placement->stream = tc_content(&place->stream);
+	if (placement->stream.size)
 		placement->world_size = preview_world_size(devices->preview);
-	}
 	process_of(&devices->metadata->threads, event->thread)->is_device = true;
 	return placement;
 }
@@ -157,7 +237,7 @@ static struct placement *place_point(struct devices *devices, const struct event
 	const struct tc_str pid = split_merged_pid(tc_unquoted(tc_get(event->record, PID))).pid;
 	uint64_t number;
 
-	if (stream_thread_of(devices, event->thread)->tid.size ||
+	if (stream_thread_of(devices, event->thread)->tid.size || is_row_of_counters(pid) ||
 	    (!process->has_calls &&
 	     (process->is_device ||
 	      (devices->host_count && tc_parse_digits(pid, &number) && number < MAX_DEVICES))))
@@ -201,13 +281,18 @@ static bool is_plain_call(struct devices *devices, const struct event *event,
 	return !role && (on_host || !has_device || !tc_has(event->record, ARG_STREAM));
 }
 
-static struct placement *place_span(struct devices *devices, const struct event *event)
+static const struct placement *place_span(struct devices *devices, const struct event *event)
 {
 	const struct tc_record *const record = event->record;
 	struct process *const process = process_of(&devices->metadata->threads, event->thread);
-	const enum tc_kineto_role role =
-		tc_role_of(&devices->roles, tc_unquoted(tc_get(record, CAT)));
+	enum tc_kineto_role role = tc_role_of(&devices->roles, tc_unquoted(tc_get(record, CAT)));
 
+	if (role == TC_TIMELINE_OP && !devices->is_kineto)
+		return place_timeline_op(devices, event);
+	if (role >= TC_TRACED_KERNEL && !event->is_chrome)
+		return devices_place_traced(devices, event);
+	if (role >= TC_TIMELINE_OP)
+		role = TC_NO_ROLE;
 	devices->is_kineto = devices->is_kineto || (role && shows_kineto(role, record));
 	const bool is_host = is_of_host(role, record);
 
@@ -217,13 +302,20 @@ static struct placement *place_span(struct devices *devices, const struct event 
 		process->has_calls = true;
 		return NULL;
 	}
-	if (role != TC_PROFILER_INTERVAL && (role == TC_API_CALL || !tc_is_host_role(role)))
-		return place_on_device(devices, event, role != TC_DEVICE_INTERVAL);
-	give_to_host(devices, event)->is_no_work = role == TC_PROFILER_INTERVAL;
+	/* A wait on no device is a host thread's, and repeats that thread's call. */
+	const bool is_aside = role == TC_PROFILER_INTERVAL ||
+			      (role == TC_DEVICE_INTERVAL && TC_IS(tc_get(record, PID), "-1"));
+
+	if (!is_aside && (role == TC_API_CALL || !tc_is_host_role(role)))
+		return place_on_device(
+			devices, event,
+			role != TC_DEVICE_INTERVAL &&
+				!tc_is_stream_wait(tc_unquoted(tc_get(record, NAME))));
+	give_to_host(devices, event)->is_no_work = is_aside;
 	return &devices->placement;
 }
 
-const struct placement *devices_place(struct devices *devices, const struct event *event)
+const struct placement *devices_place_other(struct devices *devices, const struct event *event)
 {
 	const uint32_t trace = process_of(&devices->metadata->threads, event->thread)->trace;
 
@@ -245,16 +337,22 @@ bool devices_may_hold(struct devices *devices, const struct event *event)
 	const enum tc_kineto_role role =
 		tc_role_of(&devices->roles, tc_unquoted(tc_get(event->record, CAT)));
 
-	return role == TC_ACTIVITY || role == TC_MAYBE_ACTIVITY || role == TC_DEVICE_INTERVAL;
+	return role == TC_ACTIVITY || role == TC_MAYBE_ACTIVITY || role == TC_DEVICE_INTERVAL ||
+	       role >= TC_TRACED_KERNEL;
+}
+
+static void forget_stream(struct stream_thread *place)
+{
+	tc_buf_free(&place->device);
+	tc_buf_free(&place->stream);
+	tc_buf_free(&place->tid);
 }
 
 void devices_forget(struct devices *devices)
 {
-	for (size_t i = 0; i < devices->capacity; i++) {
-		tc_buf_free(&devices->stream_threads[i].device);
-		tc_buf_free(&devices->stream_threads[i].stream);
-		tc_buf_free(&devices->stream_threads[i].tid);
-	}
+	for (size_t i = 0; i < devices->capacity; i++)
+		forget_stream(&devices->stream_threads[i]);
+	forget_stream(&devices->traced);
 	free(devices->stream_threads);
 	free(devices->launches);
 	devices->stream_threads = NULL;

@@ -55,6 +55,9 @@
 	X(ARG_DEVICE, "args.device")                                                               \
 	X(ARG_STREAM, "args.stream")                                                               \
 	X(ARG_CORRELATION, "args.correlation")                                                     \
+	X(ARG_DEVICE_ID, "args.device_id")                                                         \
+	X(ARG_STREAM_ID, "args.stream_id")                                                         \
+	X(ARG_TID, "args.tid")                                                                     \
 	X(ARG_COUNT_SUM, "args.count_sum")                                                         \
 	X(ARG_DUR_STATS_SUM, "args.dur.sum")                                                       \
 	X(ARG_SIZE_STATS_SUM, "args.size.sum")                                                     \

@@ -129,8 +129,9 @@ static int64_t bytes_of_other_event(const struct event *event, struct tc_str cat
 {
 	const struct tc_record *const record = event->record;
 
-	/* PyTorch's copies to, from and within a GPU, under their new and old category. */
-	if (tc_has(record, ARG_BYTES) && (TC_IS(cat, "gpu_memcpy") || TC_IS(cat, "Memcpy")))
+	/* Copies to, from and within a GPU: PyTorch's, new and old, and DFTracer's. */
+	if (tc_has(record, ARG_BYTES) && (TC_IS(cat, "gpu_memcpy") || TC_IS(cat, "Memcpy") ||
+					  tc_starts(cat, TC_STR("CUDA_MEMCPY"))))
 		return positive(tc_get(record, ARG_BYTES));
 	return sums_arguments(record) ? 0 : positive(argument(event, ARG_SIZE_SUM));
 }

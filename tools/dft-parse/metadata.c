@@ -70,6 +70,9 @@ void metadata_follow_reader(struct metadata *metadata, struct reader *reader)
 	metadata->late_bases += reader->has_envelope && !reader->at_start &&
 				reader->envelope.base &&
 				!metadata_trace(metadata)->envelope.has_base;
+	if (reader->has_envelope && reader->at_start && *reader->envelope.host)
+		metadata_trace(metadata)->host =
+			threads_add_text(&metadata->threads, tc_str_of(reader->envelope.host));
 	if (reader->has_envelope)
 		add_envelope(metadata, &reader->envelope);
 	reader->at_start = reader->has_envelope = false;

@@ -13,7 +13,7 @@ enum label { RANK, THREAD_NAME, PROCESS_NAME, LABELS };
 /* One of those that were joined in a file. */
 struct trace {
 	struct envelope envelope;
-	uint32_t rank;			/* the envelope's, as a text */
+	uint32_t rank, host;		/* the envelope's, as texts */
 	bool has_introduction, goes_on; /* of any of its processes */
 	/* Only a preview notes these. */
 	uint32_t first_host; /* its thread plus 1 */

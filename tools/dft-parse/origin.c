@@ -88,7 +88,14 @@ static struct tc_str find_host(struct origins *origins, struct origin *origin,
 
 	origin->is_unresolved = origins->unresolved != unresolved;
 	origin->used_up = name.size ? TC_BIT(ARG_HHASH) : 0;
-	return name.size || event->is_chrome ? name : tc_get(event->record, ARG_HOSTNAME);
+	if (name.size)
+		return name;
+	if (!event->is_chrome && tc_has(event->record, ARG_HOSTNAME))
+		return tc_get(event->record, ARG_HOSTNAME);
+	const struct threads *const threads = &origins->metadata->threads;
+
+	return threads_text(
+		threads, origins->metadata->traces[process_of(threads, event->thread)->trace].host);
 }
 
 static void put_member(struct tc_buf *buf, const struct tc_printed *key, struct tc_str value)

@@ -72,6 +72,23 @@ static bool has_content_ahead(struct walk *walk)
 	return c != ']' && c != '}' && (c != '"' || walk_byte(walk, at + 1) != '"');
 }
 
+/* Likewise: takes a host's name, which needs no escapes. */
+static void host_ahead(struct walk *walk)
+{
+	size_t start = walk->at, size = 1;
+	int c;
+
+	while ((c = walk_byte(walk, start)) == ':' || is_blank(c))
+		start++;
+	if (c != '"')
+		return;
+	while ((c = walk_byte(walk, start + size)) >= ' ' && c <= '~' && c != '"' && c != '\\' &&
+	       size < LONGEST_HOST)
+		size++;
+	if (c == '"' && size > 1)
+		memcpy(walk->envelope.host, walk->text.at + start, size + 1);
+}
+
 static void note_inner_key(struct walk *walk, struct tc_str key)
 {
 	struct envelope *const envelope = &walk->envelope;
@@ -104,6 +121,8 @@ static bool note_key(struct walk *walk, struct tc_str key)
 		envelope->has_base = number_ahead(walk, 3, &envelope->base);
 	else if (TC_IS(key, "\"schemaVersion\"") || TC_IS(key, "\"deviceProperties\""))
 		envelope->is_kineto = true;
+	else if (TC_IS(key, "\"host_name\""))
+		host_ahead(walk);
 	else if (TC_IS(key, "\"systemTraceEvents\"") && has_content_ahead(walk))
 		walk->unread_section = TC_STR("systemTraceEvents");
 	else if (TC_IS(key, "\"samples\"") && has_content_ahead(walk))

@@ -111,9 +111,7 @@ void write_event(struct writer *writer, const struct event *event)
 {
 	struct tc_tool *const t = writer->tool;
 	const struct tc_printed *const keys = t->out.keys;
-	const struct placement *const place = event->record->layout->fields & TRACER_MARKS ?
-						      NULL :
-						      devices_place(&writer->devices, event);
+	const struct placement *const place = devices_place(&writer->devices, event);
 	const struct origin *const origin = origin_of(&writer->origins, event, place);
 	tc_field_set used_up = origin->used_up | TC_BIT(ARG_FNAME) |
 			       (event->is_chrome ? 0 : UNRELIABLE | TC_BIT(ARG_HOSTNAME));

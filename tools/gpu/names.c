@@ -115,9 +115,29 @@ bool step_number_of(struct tc_str name, int64_t *number)
 
 bool is_memory_work(struct tc_str cat_or_name)
 {
-	return tc_starts(cat_or_name, TC_STR("Memcpy")) ||
-	       tc_starts(cat_or_name, TC_STR("Memset")) || TC_IS(cat_or_name, "gpu_memcpy") ||
-	       TC_IS(cat_or_name, "gpu_memset");
+	static const char *const starts[] = {
+		"Memcpy",
+		"Memset",
+		"gpu_memcpy",
+		"gpu_memset",
+		"MEMCPY",
+		"MEMSET",
+		"CUDA_MEMCPY",
+		"CUDA_MEMSET",
+		"MEMORY_COPY",
+		"__amd_rocclr_copy",
+		"__amd_rocclr_fill",
+		"dma_request",
+	};
+	struct tc_str text = cat_or_name;
+
+	/* DFTracer puts a HIP kernel's number before its name. */
+	while (text.size && tc_is_digit(*text.at))
+		text = tc_between(text.at + 1, text.at + text.size);
+	for (size_t i = 0; i < TC_COUNT(starts); i++)
+		if (tc_starts(text, tc_str_of(starts[i])))
+			return true;
+	return false;
 }
 
 bool is_communication(struct tc_str kernel)
@@ -137,7 +157,7 @@ enum stall stall_of_copy(struct tc_str name)
 {
 	if (has_phrase(name, "pageable"))
 		return STALL_PAGEABLE_COPY;
-	return HAS_ANY(name, "dtod", "d2d", "ptop") ? NO_STALL : STALL_COPY;
+	return HAS_ANY(name, "dtod", "d2d", "device_to_device", "ptop") ? NO_STALL : STALL_COPY;
 }
 
 struct tc_str short_kernel_name(struct tc_str kernel)

@@ -181,6 +181,14 @@ static int64_t number_or(const struct tc_record *record, tc_field field, int64_t
 										    otherwise;
 }
 
+/* DFTracer gives HIP's records an id of 0, unless the program has set one. */
+static int64_t correlation_of(const struct tc_record *record)
+{
+	const int64_t traced = number_or(record, CORRELATION_ID, 0);
+
+	return number_or(record, CORRELATION, traced ? traced : NO_ID);
+}
+
 static uint32_t name_of(struct reader *r, const struct tc_record *record)
 {
 	const uint32_t name = tc_intern(
@@ -239,8 +247,7 @@ static enum work work_of_name(struct reader *r, struct tc_str json)
 static void read_activity(struct reader *r, const struct tc_record *record, struct tc_interval time)
 {
 	struct trace *const trace = r->trace;
-	struct activity activity = { .correlation = number_or(record, CORRELATION, NO_ID),
-				     .time = time };
+	struct activity activity = { .correlation = correlation_of(record), .time = time };
 
 	activity.text = texts_keep(&trace->texts, record, r->replaced);
 	activity.device = device_of(r, record);
@@ -299,7 +306,7 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 	trace->threads.values[thread].has_operators |= role == TC_OPERATOR;
 	const struct span span = {
 		.time = time,
-		.correlation = number_or(record, CORRELATION, NO_ID),
+		.correlation = correlation_of(record),
 		.external_id = number_or(
 			record, tc_has(record, EXTERNAL_ID) ? EXTERNAL_ID : OLD_EXTERNAL_ID, NO_ID),
 		.thread = thread,

@@ -18,6 +18,7 @@
 	X(DEVICE, "device")                                                                        \
 	X(STREAM, "stream")                                                                        \
 	X(CORRELATION, "args.correlation")                                                         \
+	X(CORRELATION_ID, "args.correlation_id")                                                   \
 	X(EXTERNAL_ID, "args.External id")                                                         \
 	X(OLD_EXTERNAL_ID, "args.external id")                                                     \
 	X(COLLECTIVE_NAME, "args.Collective name")                                                 \

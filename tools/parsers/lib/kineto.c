@@ -3,11 +3,27 @@
 #include <strings.h>
 
 /* A name that starts with '_' stands for any vendor's prefix and that ending, in upper or lower
- * case. */
+ * case. The first that fits is the one. */
 static const struct {
 	const char *name;
 	enum tc_kineto_role role;
 } categories[] = {
+	{ "HIP_RUNTIME_API", TC_API_CALL },
+	{ "CUDA_RUNTIME_API", TC_API_CALL },
+	{ "CUDA_DRIVER_API", TC_API_CALL },
+	{ "KERNEL_DISPATCH", TC_TRACED_KERNEL },
+	{ "CUDA_KERNEL", TC_TRACED_KERNEL },
+	{ "CUDA_GRAPH", TC_TRACED_KERNEL },
+	{ "MEMORY_COPY", TC_TRACED_COPY },
+	{ "CUDA_MEMCPY", TC_TRACED_COPY },
+	{ "CUDA_MEMCPY_P2P", TC_TRACED_COPY },
+	{ "CUDA_MEMSET", TC_TRACED_COPY },
+	{ "CUDA_SYNC", TC_TRACED_INTERVAL },
+	{ "CUDA_OVERHEAD", TC_TRACED_INTERVAL },
+	{ "CUDA_UNIFIED_MEMORY", TC_TRACED_INTERVAL },
+	{ "SCRATCH_MEMORY", TC_TRACED_INTERVAL },
+	{ "PAGE_MIGRATION", TC_TRACED_INTERVAL },
+	{ "Op", TC_TIMELINE_OP },
 	{ "cpu_op", TC_OPERATOR },
 	{ "Operator", TC_OPERATOR },
 	{ "user_annotation", TC_ANNOTATION },
@@ -58,4 +74,10 @@ bool tc_is_compiler_call(struct tc_str name)
 		if (memmem(name.at, name.size, signs[i], strlen(signs[i])))
 			return true;
 	return false;
+}
+
+bool tc_is_stream_wait(struct tc_str name)
+{
+	return TC_IS(name, "event_wait") || TC_IS(name, "event_record") ||
+	       TC_IS(name, "event_record_and_wait") || TC_IS(name, "Stream Wait Event");
 }

@@ -1,4 +1,7 @@
-/* What the categories of Kineto, PyTorch's profiler, stand for. Each vendor adds its own prefix. */
+/*
+ * What the categories of GPU traces stand for: those of Kineto, PyTorch's profiler, to which each
+ * vendor adds its own prefix, and those of DFTracer and TensorFlow.
+ */
 #ifndef TC_KINETO_H
 #define TC_KINETO_H
 
@@ -13,10 +16,16 @@ enum tc_kineto_role {
 	TC_OPERATOR,
 	TC_API_CALL, /* a launch, or any other call of a device's runtime or driver */
 
-	TC_ACTIVITY,	     /* a kernel, a copy or a set */
-	TC_MAYBE_ACTIVITY,   /* the same, under a category that other writers use too */
-	TC_DEVICE_INTERVAL,  /* an annotation or a wait on a device, which is no work */
-	TC_PROFILER_INTERVAL /* the profiler's own, which is no work either */
+	TC_ACTIVITY,	      /* a kernel, a copy or a set */
+	TC_MAYBE_ACTIVITY,    /* the same, under a category that other writers use too */
+	TC_DEVICE_INTERVAL,   /* an annotation or a wait on a device, which is no work */
+	TC_PROFILER_INTERVAL, /* the profiler's own, which is no work either */
+
+	TC_TIMELINE_OP, /* TensorFlow's, on the host or on a device */
+	/* DFTracer writes these as if they were calls of a host's thread. */
+	TC_TRACED_KERNEL,
+	TC_TRACED_COPY,
+	TC_TRACED_INTERVAL /* no work */
 };
 
 static inline bool tc_is_host_role(enum tc_kineto_role role)
@@ -29,6 +38,9 @@ enum tc_kineto_role tc_role_named(struct tc_str cat);
 
 /* Whether a span of that name is a call into PyTorch's or JAX's compiler. */
 bool tc_is_compiler_call(struct tc_str name);
+
+/* Whether an activity of this name only waits, or marks a point in its stream. */
+bool tc_is_stream_wait(struct tc_str name);
 
 /* A cache for tc_role_named. Starts as { 0 }. */
 struct tc_roles {
