@@ -158,3 +158,15 @@ test_rocm_s_copies_are_no_compute() {
 	{ x kernel MEMORY_COPY_HOST_TO_DEVICE 2 0 && x kernel __amd_rocclr_fillBufferAligned 2 0; } |
 		trace | tc-dft-parse | tc-gpu -q | row work | is memory memory
 }
+
+test_only_a_dftracer_trace_with_gpu_work_goes_through_tc_gpu() {
+	mkdir job
+	x POSIX read 8 8 '"hostname":"a"' >job/a.pfw
+	{ x POSIX read 9 9 '"hostname":"b"' && x CUDA_KERNEL k 9 9 '"hostname":"b","device_id":0,"stream_id":7'; } >job/b.pfw
+	for _ in fresh cached; do
+		tc-analyse -q -d out job
+		jq -r 'select(.kind == "trace").path | sub(".*/"; "")' out/job.ndjson | is b.pfw
+		grep -q gpu-state out/*.ndjson
+		touch job/a.pfw
+	done
+}

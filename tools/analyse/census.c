@@ -65,6 +65,7 @@ static void read_thread(struct counting *c, size_t source)
 				 number_of(c, tc_parser_of(format), is_of_log ? TID : PID, TID),
 				 .is_of_log = is_of_log };
 
+	c->job->sources[source].has_gpu_work |= tc_starts(tc_get(record, TID), TC_STR(STREAM_TID));
 	tc_to_int(tc_get(record, COUNT), &thread.count);
 	tc_to_time(tc_get(record, START), &thread.start);
 	tc_to_time(tc_get(record, FIRST_END), &thread.first_end);

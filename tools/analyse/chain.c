@@ -8,10 +8,15 @@
 	for (const struct tc_stage *(stage) = (plan)->stages;                                      \
 	     (stage) < (plan)->stages + TC_MAX_STAGES && (stage)->program; (stage)++)
 
-bool learn_fields(struct chain *chain, pipecmd *command)
+static bool ask_for_fields(pipecmd *command, struct tc_list *fields)
 {
 	pipecmd_arg(command, "--list-fields");
-	return accepts(command, &chain->fields);
+	return accepts(command, fields);
+}
+
+bool learn_fields(struct chain *chain, pipecmd *command)
+{
+	return ask_for_fields(command, &chain->fields);
 }
 
 void learn_filters(struct chain *chain, const struct job *job)
@@ -20,11 +25,11 @@ void learn_filters(struct chain *chain, const struct job *job)
 
 	chain->has_filters = true;
 	FOR_SOURCES (source, job) {
-		FOR_STAGES (filter, tc_format_plan(source->format)) {
+		FOR_STAGES (filter, plan_for(source->format, true)) {
 			if (!filter->lists_fields || tc_list_has(&asked, filter->program))
 				continue;
 			tc_list_add(&asked, tc_str_of(filter->program));
-			learn_fields(chain, stage(filter->program, NULL));
+			ask_for_fields(stage(filter->program, NULL), &chain->filter_fields);
 		}
 	}
 	tc_list_free(&asked);
@@ -44,8 +49,10 @@ static void choose_fields(pipecmd *parser, const struct chain *chain,
 
 	FOR_STAGES (filter, plan)
 		can_choose &= filter == plan->stages || filter->lists_fields || !chain->has_filters;
-	for (size_t i = 0; i < chain->fields.count; i++) {
-		const char *const name = chain->fields.items[i];
+	const size_t own = chain->fields.count;
+
+	for (size_t i = 0; i < own + (plan->stages[1].program ? chain->filter_fields.count : 0); i++) {
+		const char *const name = i < own ? chain->fields.items[i] : chain->filter_fields.items[i - own];
 		const uint32_t known = names.count;
 
 		can_choose &= !strchr(name, ',');
@@ -152,6 +159,7 @@ void chain_free(struct chain *chain)
 {
 	tc_list_free(&chain->selftime_options);
 	tc_list_free(&chain->fields);
+	tc_list_free(&chain->filter_fields);
 	tc_buf_free(&chain->siblings);
 }
 

@@ -6,6 +6,7 @@
 #include "stages.h"
 
 #define THREADS_FILE "threads"
+#define STREAM_TID "\"GPU " /* how the tid of a GPU's stream starts there */
 #define LEDGER_FILE "ledger" /* from the parser's --fingerprints */
 #define PATHS_FILE "paths"   /* for its --files0-from */
 
@@ -17,6 +18,7 @@ struct chain {
 	bool needs_hierarchy;
 	struct tc_list selftime_options;
 	struct tc_list fields; /* all that the stages after the parser read */
+	struct tc_list filter_fields; /* those that only formats with filters need */
 	bool needs_source;
 	struct tc_buf siblings; /* the path of their list; see siblings.h */
 	bool skips_ledger;	/* no other file can ever be compared with the job's one */

@@ -14,6 +14,7 @@ struct source {
 	int64_t size;
 	enum tc_format format;
 	bool is_set, salvage;
+	bool has_gpu_work; /* though its format's plan expects none; known once it has been read */
 	bool done; /* it is in a finished shard */
 };
 

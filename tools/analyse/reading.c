@@ -14,7 +14,7 @@ struct progress {
 	const struct reading *reading;
 	struct shards *queue, *done;
 	size_t next;	    /* in the queue */
-	struct shards redo; /* the sources of a failed shard, one in each; read before the queue */
+	struct shards redo; /* those to be read again, before the queue */
 	struct shards started;
 	size_t sources, sources_read, bad;
 	int64_t size, size_read;
@@ -109,13 +109,36 @@ static void leave_apart(struct job *job, const struct shard *shard)
 		    TC_MIN(a, b)->name);
 }
 
+/* Whether a whole analysis, which alone has a cache, has read GPU work without tc-gpu. */
+static bool missed_gpu_work(const struct reading *r, const struct shard *shard)
+{
+	struct tc_buf threads = { 0 };
+	const bool missed = r->cache && plan_of(shard) != plan_for(shard->sources[0]->format, true) &&
+			    load_file(&threads, shard->folder, THREADS_FILE) && threads.size &&
+			    memmem(threads.at, threads.size, ":" STREAM_TID, strlen(":" STREAM_TID));
+
+	tc_buf_free(&threads);
+	return missed;
+}
+
+static void redo_with_gpu(struct progress *p, struct shard *shard)
+{
+	for (size_t i = 0; i < shard->count; i++)
+		shard->sources[i]->has_gpu_work = true;
+	free(shard->folder);
+	shard->folder = NULL;
+	move_shard(&p->redo, shard);
+}
+
 /* If a shard fails, or warns without saying of which source, its sources are read one by one. */
 static void end_shard(struct progress *p, struct shard *shard, const struct outcome *outcome)
 {
 	const struct tc_str messages = outcome->messages;
 
 	tc_hide_progress(&p->reading->job->tool->log);
-	if (outcome->ok && (shard->joining || can_assign_messages(shard, messages))) {
+	if (outcome->ok && missed_gpu_work(p->reading, shard)) {
+		redo_with_gpu(p, shard);
+	} else if (outcome->ok && (shard->joining || can_assign_messages(shard, messages))) {
 		accept_shard(p, shard, messages);
 	} else if (has_message(messages, TC_CANNOT_WRITE)) {
 		show_messages(p->reading->job->tool, messages);

@@ -30,9 +30,15 @@ struct shards {
 	for (struct shard * (shard) = (shards)->all;                                               \
 	     (shard) && (shard) < (shards)->all + (shards)->count; (shard)++)
 
+/* Few traces of DFTracer have GPU work, so only those pay for tc-gpu, which Chrome's plan has. */
+static inline const struct tc_format_plan *plan_for(enum tc_format format, bool has_gpu_work)
+{
+	return tc_format_plan(format == TC_DFTRACER && has_gpu_work ? TC_CHROME_JSON : format);
+}
+
 static inline const struct tc_format_plan *plan_of(const struct shard *shard)
 {
-	return tc_format_plan(shard->sources[0]->format);
+	return plan_for(shard->sources[0]->format, shard->sources[0]->has_gpu_work);
 }
 
 /* Whether its records have the field `part`, which is the position of their source from 1. */
