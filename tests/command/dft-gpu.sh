@@ -170,3 +170,12 @@ test_only_a_dftracer_trace_with_gpu_work_goes_through_tc_gpu() {
 		touch job/a.pfw
 	done
 }
+
+test_a_gpu_waits_for_dftracer_s_reads() {
+	{
+		x CUDA_KERNEL k 9 9 '"hostname":"b"' | sed 's/"ts":10/"ts":5/'
+		x POSIX read 9 9 '"hostname":"b"'
+		x CUDA_RUNTIME_API cudaLaunchKernel 9 9 '"hostname":"b","correlation_id":2' | sed 's/"ts":10/"ts":15/'
+		x CUDA_KERNEL k 9 9 '"hostname":"b","correlation_id":2' | sed 's/"ts":10/"ts":20/'
+	} | tc-dft-parse | tc-gpu -q --states | jq -c 'select(.cause == "data-loader")' | row because dur | is 'read 5'
+}

@@ -51,8 +51,10 @@ static void choose_fields(pipecmd *parser, const struct chain *chain,
 		can_choose &= filter == plan->stages || filter->lists_fields || !chain->has_filters;
 	const size_t own = chain->fields.count;
 
-	for (size_t i = 0; i < own + (plan->stages[1].program ? chain->filter_fields.count : 0); i++) {
-		const char *const name = i < own ? chain->fields.items[i] : chain->filter_fields.items[i - own];
+	for (size_t i = 0; i < own + (plan->stages[1].program ? chain->filter_fields.count : 0);
+	     i++) {
+		const char *const name =
+			i < own ? chain->fields.items[i] : chain->filter_fields.items[i - own];
 		const uint32_t known = names.count;
 
 		can_choose &= !strchr(name, ',');

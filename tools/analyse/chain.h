@@ -6,7 +6,7 @@
 #include "stages.h"
 
 #define THREADS_FILE "threads"
-#define STREAM_TID "\"GPU " /* how the tid of a GPU's stream starts there */
+#define STREAM_TID "\"GPU "  /* how the tid of a GPU's stream starts there */
 #define LEDGER_FILE "ledger" /* from the parser's --fingerprints */
 #define PATHS_FILE "paths"   /* for its --files0-from */
 
@@ -17,7 +17,7 @@ struct chain {
 	/* Whether tc-hierarchy and tc-selftime must run, because tc-evidence cannot nest. */
 	bool needs_hierarchy;
 	struct tc_list selftime_options;
-	struct tc_list fields; /* all that the stages after the parser read */
+	struct tc_list fields;	      /* all that the stages after the parser read */
 	struct tc_list filter_fields; /* those that only formats with filters need */
 	bool needs_source;
 	struct tc_buf siblings; /* the path of their list; see siblings.h */

@@ -15,7 +15,7 @@ struct source {
 	enum tc_format format;
 	bool is_set, salvage;
 	bool has_gpu_work; /* though its format's plan expects none; known once it has been read */
-	bool done; /* it is in a finished shard */
+	bool done;	   /* it is in a finished shard */
 };
 
 /* The events that a warning says are missing from the results. */

@@ -78,7 +78,8 @@ static int64_t bucket_of_timeline(const struct job *job, const char *timeline)
 /* Lists the traces whose format has filters: a finding's command must parse those itself. */
 static void put_traces(struct tc_buf *out, const struct settings *s, const struct source *source)
 {
-	const struct tc_stage *const stages = plan_for(source->format, source->has_gpu_work)->stages;
+	const struct tc_stage *const stages =
+		plan_for(source->format, source->has_gpu_work)->stages;
 	struct tc_list flags = { 0 };
 
 	if (source->salvage)

@@ -113,9 +113,10 @@ static void leave_apart(struct job *job, const struct shard *shard)
 static bool missed_gpu_work(const struct reading *r, const struct shard *shard)
 {
 	struct tc_buf threads = { 0 };
-	const bool missed = r->cache && plan_of(shard) != plan_for(shard->sources[0]->format, true) &&
-			    load_file(&threads, shard->folder, THREADS_FILE) && threads.size &&
-			    memmem(threads.at, threads.size, ":" STREAM_TID, strlen(":" STREAM_TID));
+	const bool missed =
+		r->cache && plan_of(shard) != plan_for(shard->sources[0]->format, true) &&
+		load_file(&threads, shard->folder, THREADS_FILE) && threads.size &&
+		memmem(threads.at, threads.size, ":" STREAM_TID, strlen(":" STREAM_TID));
 
 	tc_buf_free(&threads);
 	return missed;

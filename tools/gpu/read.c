@@ -319,6 +319,16 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 	tc_sorter_add(&trace->spans, span.time.start, TC_BYTES(span));
 }
 
+/* DFTracer's spans, which name their host, say what a thread did while the device waited. */
+static enum tc_kineto_role role_without_category(const struct tc_record *record)
+{
+	if (tc_has(record, CORRELATION))
+		return TC_API_CALL;
+	if (!tc_has(record, HOST))
+		return TC_NO_ROLE;
+	return TC_IS(tc_get(record, IO_OP), "\"read\"") ? TC_DATA_LOADER : TC_ANNOTATION;
+}
+
 void read_record(struct reader *r, const struct tc_record *record, void (*finish)(void *context),
 		 void *context)
 {
@@ -336,7 +346,7 @@ void read_record(struct reader *r, const struct tc_record *record, void (*finish
 	enum tc_kineto_role role = tc_role_of(&r->roles, tc_unquoted(tc_get(record, CAT)));
 
 	if (!tc_is_host_role(role))
-		role = tc_has(record, CORRELATION) ? TC_API_CALL : TC_NO_ROLE;
+		role = role_without_category(record);
 	if (!(is_work || role) || !need_time(r, record, &time))
 		return;
 	if (!is_work && role == TC_PYTHON_FRAME && tc_length(time) < SHORTEST_PYTHON_FRAME)

@@ -17,6 +17,7 @@
 	X(WORLD_SIZE, "world_size")                                                                \
 	X(DEVICE, "device")                                                                        \
 	X(STREAM, "stream")                                                                        \
+	X(IO_OP, "op")                                                                             \
 	X(CORRELATION, "args.correlation")                                                         \
 	X(CORRELATION_ID, "args.correlation_id")                                                   \
 	X(EXTERNAL_ID, "args.External id")                                                         \
