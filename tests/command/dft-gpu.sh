@@ -137,9 +137,9 @@ test_dftracer_s_gpu_work_is_on_streams() {
 
 test_tensorflow_s_kernels_count_once() {
 	{
-		named 1 '/device:GPU:0/stream:all Compute' && named 3 '/device:GPU:0/stream:12 Compute'
+		named 1 '/device:GPU:0/stream:all Compute'
 		named 5 '/job:localhost/replica:0/task:0/device:GPU:0 Compute' && named 7 '/gpu:1/stream:all Compute'
-		x Op sum 1 0 && x Op kernel 3 0 && x Op launch 5 0 && x Op alone 7 0
+		x Op sum 1 0 && named 3 '/device:GPU:0/stream:12 Compute' && x Op kernel 3 0 && x Op launch 5 0 && x Op alone 7 0
 	} | paste -sd, | sed 's/.*/{"traceEvents":[&]}/' | quietly tc-dft-parse | row kind name pid device stream |
 		is 'async sum 5 0 null' 'null kernel 5 0 12' 'null launch 5 null null' 'null alone 7 1 all'
 }

@@ -186,12 +186,13 @@ const struct placement *devices_place_traced(struct devices *devices, const stru
 
 static struct placement *place_timeline_op(struct devices *devices, const struct event *event)
 {
-	const struct threads *const threads = &devices->metadata->threads;
+	const struct threads *const threads = preview_threads(devices->preview);
 	struct stream_thread *const place = stream_thread_of(devices, event->thread);
 	struct timeline_row row;
 
 	if (!place->tid.size) {
-		if (!find_timeline_row(threads, event->thread, &row))
+		if (event->thread >= threads->by_id.keys.count ||
+		    !find_timeline_row(threads, event->thread, &row))
 			return NULL;
 		update(&place->device, TC_STR(""), row.device);
 		if (!row.stream.size)

@@ -248,6 +248,13 @@ const struct threads *preview_first_host(struct preview *preview, uint32_t *thre
 	return host ? &preview->metadata.threads : NULL;
 }
 
+const struct threads *preview_threads(struct preview *preview)
+{
+	parse_for(preview, EVERYTHING);
+	return preview->goals & EVERYTHING ? &preview->metadata.threads :
+					     &preview->current->threads;
+}
+
 bool preview_has_nanoseconds(struct preview *preview)
 {
 	parse_for(preview, UNIT);

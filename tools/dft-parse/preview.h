@@ -43,6 +43,9 @@ int64_t preview_first_time(struct preview *preview);
 /* Finds a thread of the trace's first host process. Gives the table that has it, or NULL. */
 const struct threads *preview_first_host(struct preview *preview, uint32_t *thread);
 
+/* All the threads of the file, with their last names; or those so far, if it is live. */
+const struct threads *preview_threads(struct preview *preview);
+
 /* Whether DataCrumbs wrote this file's durations in nanoseconds. */
 bool preview_has_nanoseconds(struct preview *preview);
 /* For a begin or an end: whether it or those that it may pair with are out of the order of time. */

@@ -53,7 +53,7 @@ bool find_timeline_row(const struct threads *threads, uint32_t thread, struct ti
 	if (!read_name(threads, thread, &own) || !own.rest.size)
 		return false;
 	for (uint32_t i = threads->by_id.keys.count; i--;) {
-		if (process_of(threads, i)->trace != threads->trace ||
+		if (process_of(threads, i)->trace != process_of(threads, thread)->trace ||
 		    !read_name(threads, i, &other) || !tc_equal(other.device, own.device))
 			continue;
 		if (!other.rest.size && tc_ends(other.path, own.path))
