@@ -47,6 +47,7 @@
  */
 #define BOUNDS(X)                                                                                  \
 	X(launch)                                                                                  \
+	X(frames)                                                                                  \
 	X(gpu)                                                                                     \
 	X(compiler)                                                                                \
 	X(profile)                                                                                 \

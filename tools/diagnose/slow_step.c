@@ -175,6 +175,14 @@ static bool drives_gpu(const struct tc_row *row)
 	return row->process && row->process->drives_gpu;
 }
 
+/* Android's frames are judged by their deadlines, however they compare with each other. */
+static bool are_frames(struct diagnosis *d, const struct tc_row *steps)
+{
+	return steps->process && tc_evidence_of(d->job, "frame", steps->process).count &&
+	       (tc_is(tc_text(steps, "tid"), steps->process->pid) ||
+		tc_matches(steps->name, "Choreographer* DrawFrame*"));
+}
+
 static void check(struct diagnosis *d)
 {
 	const char *why = "no span repeats as a step does";
@@ -196,6 +204,8 @@ static void check(struct diagnosis *d)
 
 		if (tc_pick(all->members, drives_gpu).count)
 			why = why ? "the host's steps run ahead of the GPU" : NULL;
+		else if (are_frames(d, all))
+			why = why ? "the steps are frames, which jank checks" : NULL;
 		else if ((s.norm = find_norm(&s)) > 0)
 			why = NULL;
 		else if (why)

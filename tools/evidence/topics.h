@@ -9,8 +9,8 @@
 	X(io)                                                                                      \
 	X(steps)                                                                                   \
 	X(phases)                                                                                  \
-	X(states)                                                                                  \
 	X(frames)                                                                                  \
+	X(states)                                                                                  \
 	X(look_ups)                                                                                \
 	X(sources)                                                                                 \
 	X(locks)                                                                                   \

@@ -20,6 +20,7 @@
 #define SECTIONS(X)                                                                                \
 	X(path)                                                                                    \
 	X(launches)                                                                                \
+	X(frames)                                                                                  \
 	X(gpu_sections)                                                                            \
 	X(layers)                                                                                  \
 	X(functions)                                                                               \
