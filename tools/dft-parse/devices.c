@@ -80,6 +80,7 @@ static struct placement *give_to_host(struct devices *devices, const struct even
 	placement->tid = tc_get(event->record, TID);
 	placement->device = placement->stream = TC_STR("");
 	placement->world_size = 0;
+	placement->model = TC_STR("");
 	placement->is_no_work = false;
 	return placement;
 }
@@ -224,8 +225,10 @@ static struct placement *place_on_device(struct devices *devices, const struct e
 
 	put_on_stream(placement, place, is_activity && !event->lost_time);
 	placement->is_no_work = !is_activity;
-	if (placement->stream.size)
+	if (placement->stream.size) {
 		placement->world_size = preview_world_size(devices->preview);
+		placement->model = preview_model(devices->preview);
+	}
 	process_of(&devices->metadata->threads, event->thread)->is_device = true;
 	return placement;
 }

@@ -21,6 +21,7 @@ struct placement {
 	uint32_t thread; /* of the process whose labels it takes */
 	struct tc_str pid, tid, device, stream;
 	int64_t world_size;
+	struct tc_str model; /* not padded */
 	bool is_no_work;
 };
 

@@ -49,6 +49,8 @@ static void add_envelope(struct metadata *metadata, const struct envelope *piece
 
 	whole->is_kineto |= piece->is_kineto;
 	whole->world_size = TC_MAX(whole->world_size, piece->world_size);
+	if (*piece->model && !piece->has_mixed_models)
+		memcpy(whole->model, piece->model, sizeof(whole->model));
 	if (piece->has_base && !whole->has_base) {
 		whole->base = piece->base;
 		whole->has_base = true;

@@ -233,6 +233,13 @@ int64_t preview_world_size(struct preview *preview)
 	return so_far ? so_far : whole_envelope(preview)->world_size;
 }
 
+struct tc_str preview_model(struct preview *preview)
+{
+	const char *const so_far = metadata_trace(preview->current)->envelope.model;
+
+	return tc_str_of(*so_far ? so_far : whole_envelope(preview)->model);
+}
+
 int64_t preview_first_time(struct preview *preview)
 {
 	parse_for(preview, FIRST_TIME);

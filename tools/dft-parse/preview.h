@@ -38,6 +38,8 @@ struct tc_str preview_hash(struct preview *preview, enum hash_kind kind, struct 
 /* Of the current trace. They are 0 if it does not say. */
 int64_t preview_base(struct preview *preview);
 int64_t preview_world_size(struct preview *preview);
+/* The GPUs' model, as JSON that is not padded; empty unless they all have the same. */
+struct tc_str preview_model(struct preview *preview);
 /* Its first time other than 0, as written. */
 int64_t preview_first_time(struct preview *preview);
 /* Finds a thread of the trace's first host process. Gives the table that has it, or NULL. */

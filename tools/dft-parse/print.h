@@ -24,6 +24,7 @@ enum output_field {
 	OUT_DEVICE,
 	OUT_STREAM,
 	OUT_WORLD_SIZE,
+	OUT_MODEL,
 	OUT_FILE,
 	OUT_OP,
 	OUT_SIZE,

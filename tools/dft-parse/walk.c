@@ -72,8 +72,8 @@ static bool has_content_ahead(struct walk *walk)
 	return c != ']' && c != '}' && (c != '"' || walk_byte(walk, at + 1) != '"');
 }
 
-/* Likewise: takes a host's name, which needs no escapes. */
-static void host_ahead(struct walk *walk)
+/* Likewise: copies a string that needs no escapes and is not too long, with its quotes. */
+static void string_ahead(struct walk *walk, char *to, size_t longest)
 {
 	size_t start = walk->at, size = 1;
 	int c;
@@ -83,10 +83,10 @@ static void host_ahead(struct walk *walk)
 	if (c != '"')
 		return;
 	while ((c = walk_byte(walk, start + size)) >= ' ' && c <= '~' && c != '"' && c != '\\' &&
-	       size < LONGEST_HOST)
+	       size < longest)
 		size++;
 	if (c == '"' && size > 1)
-		memcpy(walk->envelope.host, walk->text.at + start, size + 1);
+		memcpy(to, walk->text.at + start, size + 1);
 }
 
 static void note_inner_key(struct walk *walk, struct tc_str key)
@@ -101,6 +101,16 @@ static void note_inner_key(struct walk *walk, struct tc_str key)
 		envelope->has_base = number_ahead(walk, 0, &envelope->base);
 }
 
+static void note_model(struct walk *walk)
+{
+	struct envelope *const envelope = &walk->envelope;
+	char model[LONGEST_MODEL] = "";
+
+	string_ahead(walk, model, sizeof(model) - 2);
+	envelope->has_mixed_models |= *envelope->model && strcmp(model, envelope->model) != 0;
+	memcpy(envelope->model, model, sizeof(model));
+}
+
 /* True for the key that holds the events. */
 static bool note_key(struct walk *walk, struct tc_str key)
 {
@@ -108,9 +118,12 @@ static bool note_key(struct walk *walk, struct tc_str key)
 
 	if (walk->depth == 2)
 		note_inner_key(walk, key);
+	if (walk->depth == 3 && walk->section == IN_DEVICE_PROPERTIES && TC_IS(key, "\"name\""))
+		note_model(walk);
 	if (walk->depth != 1)
 		return false;
 	walk->section = TC_IS(key, "\"distributedInfo\"")    ? IN_DISTRIBUTED_INFO :
+			TC_IS(key, "\"deviceProperties\"")   ? IN_DEVICE_PROPERTIES :
 			TC_IS(key, "\"viztracer_metadata\"") ? IN_VIZTRACER_METADATA :
 							       ELSEWHERE;
 	if (TC_IS(key, "\"traceEvents\""))
@@ -122,7 +135,7 @@ static bool note_key(struct walk *walk, struct tc_str key)
 	else if (TC_IS(key, "\"schemaVersion\"") || TC_IS(key, "\"deviceProperties\""))
 		envelope->is_kineto = true;
 	else if (TC_IS(key, "\"host_name\""))
-		host_ahead(walk);
+		string_ahead(walk, envelope->host, LONGEST_HOST);
 	else if (TC_IS(key, "\"systemTraceEvents\"") && has_content_ahead(walk))
 		walk->unread_section = TC_STR("systemTraceEvents");
 	else if (TC_IS(key, "\"samples\"") && has_content_ahead(walk))

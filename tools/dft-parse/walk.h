@@ -21,7 +21,12 @@ struct walk {
 	/* What it saw of an object around "traceEvents". */
 	struct tc_str unread_section;
 	bool is_damaged;
-	enum { ELSEWHERE, IN_DISTRIBUTED_INFO, IN_VIZTRACER_METADATA } section;
+	enum {
+		ELSEWHERE,
+		IN_DISTRIBUTED_INFO,
+		IN_DEVICE_PROPERTIES,
+		IN_VIZTRACER_METADATA
+	} section;
 	struct envelope envelope;
 };
 

@@ -5,10 +5,10 @@
 #include "selftime/lib/times.h"
 
 const char *const output_fields[] = {
-	"kind",	 "name",       "cat",	    "pid",    "tid",	    "ts",   "dur",
-	"count", "id",	       "ph",	    "host",   "source",	    "part", "rank",
-	"comm",	 "process",    "device",    "stream", "world_size", "file", "op",
-	"size",	 "unfinished", "unmatched", "args",   NULL,
+	"kind",	 "name",    "cat",	  "pid",       "tid",	     "ts",    "dur",
+	"count", "id",	    "ph",	  "host",      "source",     "part",  "rank",
+	"comm",	 "process", "device",	  "stream",    "world_size", "model", "file",
+	"op",	 "size",    "unfinished", "unmatched", "args",	     NULL,
 };
 
 static inline char *print_call(char *to, const struct tc_printed *keys, const struct event *event,
@@ -126,6 +126,7 @@ void write_event(struct writer *writer, const struct event *event)
 	if (place) {
 		to = print_member(to, &keys[OUT_DEVICE], place->device);
 		to = print_member(to, &keys[OUT_STREAM], place->stream);
+		to = print_word(to, &keys[OUT_MODEL], place->model);
 		if (place->world_size > 0)
 			to = print_number(to, &keys[OUT_WORLD_SIZE], place->world_size);
 	}

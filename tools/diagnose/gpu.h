@@ -47,6 +47,11 @@ const char *advice_on_collective(struct tc_job *job, const char *collective);
 
 const char *advice_on_warm_up(struct tc_job *job, struct tc_row warm_up);
 
+/* gpu_busy.c */
+
+/* Completes the verdict on GPUs that mostly compute, for so long in all. */
+void explain_busy_gpu(struct diagnosis *d, struct finding *verdict, double computing);
+
 /* gpu_waits.c */
 
 /* How long ranks wait for each other. A group's first collective is kept apart. */

@@ -24,6 +24,7 @@
 	X(gpu_slow_step)                                                                           \
 	X(gpu_idle)                                                                                \
 	X(gpu_communication)                                                                       \
+	X(gpu_copies)                                                                              \
 	X(many_starts)                                                                             \
 	X(slow_job)                                                                                \
 	X(sleep)                                                                                   \

@@ -4,6 +4,7 @@
  * how many steps they have.
  */
 #include "stretch.h"
+#include "strips.h"
 #include "topic.h"
 
 #include <stdlib.h>
@@ -24,7 +25,7 @@
 	X(STALLED_BY, "stalled_by", NOT_OF_SPANS)
 DECLARE_FIELDS(FIELDS);
 
-enum { DEVICES, STATES, CAUSES, OPERATORS, STEPS, STEP_WORK, STEP_STATES };
+enum { DEVICES, STATES, CAUSES, OPERATORS, STEPS, STEP_WORK, STEP_STATES, OVER_TIME };
 
 static const struct table_plan tables[] = {
 	[DEVICES] = { "gpu-device", { "of", "device", "world_size" } },
@@ -34,6 +35,7 @@ static const struct table_plan tables[] = {
 	[STEPS] = { "gpu-step", { "index", "steps" } },
 	[STEP_WORK] = { "gpu-step-work", { "index", "steps" } },
 	[STEP_STATES] = { "gpu-step-state", { "index", "steps", "name", "cause" } },
+	[OVER_TIME] = { "gpu-strip", { "index", "width", "name", "cause" } },
 	{ 0 },
 };
 
@@ -50,6 +52,7 @@ struct device {
 	struct tally work; /* its activities that do not communicate */
 	tc_wide busy;
 	int64_t step_count;
+	struct strips strips;
 	bool is_used;
 };
 
@@ -136,6 +139,7 @@ static bool add_state(struct pass *p, const struct item *record)
 	add_to_tally(TC_MAP_AT(&g->states, TC_BYTES(key)), time);
 	extend(&step->on_host, time);
 	extend(&device->window, time);
+	strips_add(&device->strips, key.name, key.cause, time);
 	device->world_size = get_word(p, record, WORLD_SIZE);
 	if (key.cause)
 		step->idle += tc_length(time);
@@ -195,11 +199,12 @@ static void report_devices(struct pass *p, struct gpus *g)
 	TC_MAP_FOR (d, &g->devices) {
 		d->is_used = d->window.start < d->window.end &&
 			     d->busy * LEAST_USE >= *TC_MAP_AT(&busiest, TC_BYTES(d->process));
-		if (d->is_used)
-			table_add(&p->tables[DEVICES], KEY(d->process, d->id, d->world_size),
-				  &(struct entry){ d->work.count, d->work.time,
-						   .wall = (tc_wide)d->window.end -
-							   d->window.start });
+		if (!d->is_used)
+			continue;
+		strips_report(&d->strips, &p->tables[OVER_TIME]);
+		table_add(&p->tables[DEVICES], KEY(d->process, d->id, d->world_size),
+			  &(struct entry){ d->work.count, d->work.time,
+					   .wall = (tc_wide)d->window.end - d->window.start });
 	}
 	TC_MAP_FREE(&busiest);
 }
@@ -300,6 +305,8 @@ static void forget(struct pass *p)
 {
 	struct gpus *const g = p->state;
 
+	TC_MAP_FOR (d, &g->devices)
+		strips_free(&d->strips);
 	TC_MAP_FREE(&g->devices);
 	TC_MAP_FREE(&g->steps);
 	TC_MAP_FREE(&g->states);

@@ -16,6 +16,7 @@
 	X(locks)                                                                                   \
 	X(launches)                                                                                \
 	X(gpu)                                                                                     \
+	X(kernels)                                                                                 \
 	X(collectives)                                                                             \
 	X(tree)                                                                                    \
 	X(summaries)

@@ -10,6 +10,7 @@ struct frame {
 	int64_t end, external_id;
 	int64_t copy_start;
 	uint32_t operator_name, loader, message;
+	struct product product;
 	uint32_t call; /* the innermost name that a user would know */
 	enum stall stall;
 	uint8_t collective;
@@ -43,6 +44,7 @@ static const struct frame outside = { .external_id = NO_ID,
 				      .copy_start = NEVER,
 				      .operator_name = TC_NONE,
 				      .loader = TC_NONE,
+				      .product = { .flop = TC_NONE },
 				      .message = TC_NONE,
 				      .call = TC_NONE };
 
@@ -150,6 +152,7 @@ static struct frame frame_of(const struct host *h, const struct span *span, stru
 		frame.loader = span->name;
 	} else if (span->role == TC_OPERATOR) {
 		frame.operator_name = span->name;
+		frame.product = (struct product){ span->arrival, span->flop };
 		frame.in_aten |= traits->is_aten;
 		frame.in_item |= traits->is_item;
 		frame.in_copy = traits->is_copy;
@@ -201,8 +204,10 @@ static void add_launch(struct host *h, const struct span *call, uint32_t thread,
 		.thread = thread,
 		.call = frame->stall ? frame->call : call->name,
 		.operator_name = frame->operator_name,
+		.product = frame->product,
 		.message = frame->message,
 		.collective = frame->collective,
+		.launches_graph = trace->traits[call->name].host_call == REPLAYS_GRAPH,
 		/* A launch that is captured into a graph runs nothing. */
 		.launches_kernel = trace->traits[call->name].launches_kernel &&
 				   !capture_of(h, thread)->is_open,

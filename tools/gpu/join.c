@@ -10,8 +10,10 @@ struct join {
 	struct trace *trace;
 	struct launch launch; /* the last one taken from the sorter */
 	bool has_launch, is_used;
-	bool has_lost;		     /* a kernel, since the last activity */
-	TC_MAP(int64_t) collectives; /* how many so far, by device, group and step */
+	bool has_lost;			     /* a kernel, since the last activity */
+	TC_MAP(struct kernel_traits) traits; /* by name, and whether it is a copy's */
+	struct product counted;		     /* the latest whose operations a kernel was given */
+	TC_MAP(int64_t) collectives;	     /* how many so far, by device, group and step */
 };
 
 /* An activity, and what the host says of it. */
@@ -163,6 +165,57 @@ static void put_collective(struct join *j, struct tc_buf *out, const struct join
 		put_count(out, TC_STR(",\"order\":"), next_order(j, joined));
 }
 
+static struct kernel_traits traits_of(struct join *j, uint32_t name, bool is_copy)
+{
+	const uint32_t key[] = { name, is_copy };
+	struct kernel_traits *const traits = TC_MAP_AT(&j->traits, TC_BYTES(key));
+
+	if (j->traits.is_new)
+		*traits = (is_copy ? copy_traits_of : kernel_traits_of)(
+			tc_unquoted(tc_interned(&j->trace->names, name)));
+	return *traits;
+}
+
+/* Of the kernels of one product, the first has all its operations. */
+static void put_flop(struct join *j, struct tc_buf *out, struct product product)
+{
+	int64_t flop = 0;
+
+	if (product.flop == TC_NONE)
+		return;
+	if (product.arrival != j->counted.arrival || product.flop != j->counted.flop)
+		memcpy(&flop, tc_interned(&j->trace->flops, product.flop).at, sizeof(flop));
+	j->counted = product;
+	TC_PUT(out, ",\"flop\":");
+	tc_put_int(out, flop);
+}
+
+static void put_class(struct join *j, struct tc_buf *out, const struct joined *joined)
+{
+	const struct launch *const launch = joined->launch;
+	const enum work work = joined->activity->work;
+	const bool in_graph = launch && launch->launches_graph;
+	struct kernel_traits traits = { .class = work_names[COMMUNICATION] };
+
+	if (work != COMMUNICATION)
+		traits = traits_of(j, joined->activity->name, work == MEMORY);
+	if (launch && !in_graph && launch->operator_name != TC_NONE)
+		traits = within_operator(traits, traits_of(j, launch->operator_name, false));
+	put_word(out, TC_STR(",\"class\":"), traits.class);
+	if (traits.form)
+		put_word(out, TC_STR(",\"form\":"), traits.form);
+	if (traits.precision)
+		put_word(out, TC_STR(",\"precision\":"), traits.precision);
+	if (traits.tensor_cores) {
+		TC_PUT(out, ",\"tensor_cores\":");
+		tc_put(out, tc_str_of(traits.tensor_cores));
+	}
+	if (in_graph)
+		TC_PUT(out, ",\"graph\":true");
+	else if (launch && is_matrix_kernel(traits))
+		put_flop(j, out, launch->product);
+}
+
 static void write_activity(struct join *j, const struct joined *joined)
 {
 	struct trace *const trace = j->trace;
@@ -175,6 +228,7 @@ static void write_activity(struct join *j, const struct joined *joined)
 
 	tc_put(out, members);
 	put_word(out, TC_STR(",\"work\":"), work_names[activity->work]);
+	put_class(j, out, joined);
 	if (joined->step) {
 		TC_PUT(out, ",\"step\":");
 		tc_put_int(out, joined->step->number);
@@ -220,7 +274,7 @@ static void add_turn(struct trace *trace, const struct joined *joined)
 
 void join_activities(struct trace *trace, bool writes_them)
 {
-	struct join j = { .trace = trace };
+	struct join j = { .trace = trace, .counted = { .flop = TC_NONE } };
 
 	tc_sorter_sort(&trace->launches);
 	tc_sorter_sort(&trace->activities);
@@ -242,6 +296,7 @@ void join_activities(struct trace *trace, bool writes_them)
 		take_launch(&j, next);
 	leave_launch(&j);
 	TC_MAP_FREE(&j.collectives);
+	TC_MAP_FREE(&j.traits);
 	tc_sorter_clear(&trace->launches);
 	tc_sorter_clear(&trace->activities);
 	texts_clear(&trace->texts);

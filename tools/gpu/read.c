@@ -20,6 +20,12 @@ void reader_open(struct reader *r, const struct tc_list *patterns)
 		"step",
 		"operator",
 		"launch_delay",
+		"class",
+		"form",
+		"precision",
+		"tensor_cores",
+		"flop",
+		"graph",
 		"collective",
 		"symmetric",
 		"group",
@@ -220,6 +226,14 @@ static uint32_t message_of(struct reader *r, const struct tc_record *record)
 	return tc_intern(&r->trace->messages, TC_BYTES(message));
 }
 
+static uint32_t flop_number_of(struct reader *r, const struct tc_record *record, struct tc_str name)
+{
+	const int64_t flop =
+		tc_has(record, INPUT_DIMS) ? flop_of(name, tc_get(record, INPUT_DIMS)) : 0;
+
+	return flop ? tc_intern(&r->trace->flops, TC_BYTES(flop)) : TC_NONE;
+}
+
 static bool need_time(struct reader *r, const struct tc_record *record, struct tc_interval *time)
 {
 	struct tc_tool *const t = r->trace->tool;
@@ -312,6 +326,7 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 		.thread = thread,
 		.name = name,
 		.message = message_of(r, record),
+		.flop = flop_number_of(r, record, text),
 		.role = role,
 		.arrival = r->arrivals++,
 	};

@@ -123,6 +123,7 @@ void trace_clear(struct trace *trace)
 	trace->traits_capacity = 0;
 	tc_intern_free(&trace->names);
 	tc_intern_free(&trace->messages);
+	tc_intern_free(&trace->flops);
 	tc_sorter_clear(&trace->spans);
 	tc_sorter_clear(&trace->launches);
 	tc_sorter_clear(&trace->activities);

@@ -12,6 +12,7 @@
 #ifndef TRACE_H
 #define TRACE_H
 
+#include "classes.h"
 #include "hierarchy/lib/sorter.h"
 #include "names.h"
 #include "selftime/lib/interval.h"
@@ -35,7 +36,13 @@ struct span {
 	int64_t correlation, external_id;
 	uint32_t thread, name, message;
 	uint32_t arrival;
+	uint32_t flop; /* a number in `flops`, or TC_NONE */
 	enum tc_kineto_role role;
+};
+
+/* A call of an operator that multiplies matrices. */
+struct product {
+	uint32_t arrival, flop; /* as in its span */
 };
 
 /* An API call, and what was around it. */
@@ -45,8 +52,10 @@ struct launch {
 	struct tc_interval set_up; /* the slow calls of operators since the last kernel's launch */
 	uint32_t process, thread;
 	uint32_t call, operator_name, message;
+	struct product product;
 	uint8_t collective; /* as the annotation around it has it */
 	bool launches_kernel;
+	bool launches_graph;
 };
 
 /* A kernel, a copy or a set. */
@@ -135,6 +144,7 @@ struct trace {
 	struct tc_intern names;	    /* as JSON */
 	struct host_traits *traits; /* of the names of spans */
 	struct tc_intern messages;
+	struct tc_intern flops; /* of int64_t */
 	size_t traits_capacity;
 	TC_MAP(struct process) processes;
 	TC_MAP(struct thread) threads;

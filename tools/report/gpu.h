@@ -17,4 +17,9 @@ struct tc_rows host_calls(struct tc_rows idle);
 struct tc_rows labelled(struct tc_rows states);
 struct tc_rows state_palette(void);
 
+/* gpu_kernels.c */
+void put_kernel_figures(struct page *p);
+void rank_kernels(struct page *p);
+void put_class_bar(struct page *p);
+
 #endif

@@ -3,6 +3,9 @@
 #include "gpu.h"
 #include "table.h"
 
+#include <math.h>
+
+#define MOST_STRIPS 1024
 #define MOST_TABLE_ROWS 16 /* more steps or devices make a chart */
 
 static const char *own_name_cell(struct cell c)
@@ -111,6 +114,44 @@ static void put_sums(struct page *p, struct tc_rows sums, bool of_steps)
 	put_state_table(p, shown, of_steps);
 }
 
+/* The widths of strips are powers of two, so each lies within one of the widest. */
+static void put_states_over_time(struct page *p, const struct tc_gpus *gpus)
+{
+	const struct tc_rows rows = tc_evidence(&p->job, "gpu-strip");
+	const struct tc_rows states = labelled(gpus->states);
+	const double width = tc_longest(tc_weighed_by(rows, "width"))->weight;
+	double last = 0;
+
+	TC_FOR_EACH (row, rows)
+		last = fmax(last, tc_number(row, "index") * tc_number(row, "width"));
+	if (width <= 0 || last / width >= MOST_STRIPS)
+		return;
+	const size_t count = (size_t)(last / width) + 1;
+	struct tc_rows *const columns = tc_lasting(count, sizeof(*columns));
+	struct chart chart =
+		chart_over_time(count, width, 0, (double)count * width, state_palette(), NULL);
+
+	TC_FOR_EACH (row, rows)
+		TC_APPEND(&columns[(size_t)(fmax(tc_number(row, "index") * tc_number(row, "width"),
+						 0) /
+					    width)],
+			  row);
+	for (size_t i = 0; i < SERIES; i++)
+		chart.names[i] = i < states.count ? states.at[i]->name : NULL;
+	for (size_t at = 0; at < count; at++) {
+		const struct tc_rows own = tc_gpu_states(columns[at]);
+		const double all = tc_sum(own).time;
+
+		for (size_t i = 0; i < own.count && all > 0; i++)
+			chart.strips[at].values[i] = own.at[i]->time / all;
+	}
+	chart.measure = AS(FRACTION);
+	put_heading(p, "gpu-states", "GPU states over time");
+	if (gpus->devices.count > 1)
+		put_note(p, "Each device's time counts from its own start.");
+	put_chart(p, &chart);
+}
+
 static void put_steps(struct page *p)
 {
 	const struct tc_rows states =
@@ -190,6 +231,7 @@ void put_gpu_sections(struct page *p)
 
 	if (!gpus->devices.count || tc_gpu_states_are_cut(&p->job))
 		return;
+	put_states_over_time(p, gpus);
 	put_steps(p);
 	put_devices(p, gpus);
 	put_operators(p, gpus);

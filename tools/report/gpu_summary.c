@@ -158,9 +158,11 @@ void put_gpu_summary(struct page *p)
 	if (!gpus->devices.count || tc_gpu_states_are_cut(&p->job))
 		return;
 	put_use(p, gpus);
+	put_kernel_figures(p);
 	put_doubts(p, gpus);
 	if (p->is_text)
 		put_states(p, gpus);
+	rank_kernels(p);
 	rank_operators(p, gpus);
 	rank_host_calls(p, gpus);
 }
@@ -175,4 +177,5 @@ void put_gpu_bar(struct page *p)
 	put_note(p, "GPU time by state.");
 	tc_putf(p->out, "%s%s", stacked_bar(labelled(gpus->states), gpus->window, state_palette()),
 		legend(labelled(gpus->states), gpus->window, state_palette()));
+	put_class_bar(p);
 }
