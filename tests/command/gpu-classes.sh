@@ -23,9 +23,9 @@ judge() {
 
 test_kernels_are_classed_by_their_names_and_operators() {
 	local op name expected kernels=()
-	while IFS='|' read -r op name expected; do
+	while IFS='|' read -r op name traits; do
 		kernels+=("$op|$name|100")
-		echo "$expected"
+		echo "$traits"
 	done >expected <<-'EOF'
 		f|ampere_sgemm_128x64_tn|matrix false fp32
 		f|void cutlass::Kernel2<cutlass_80_tensorop_s1688gemm_64x64>(Params)|matrix true tf32
@@ -75,5 +75,5 @@ test_copies_that_nothing_hides_are_a_finding() {
 	judge A100 'aten::copy_|Memcpy HtoD (Pageable -> Device)|1000|[]|cudaMemcpyAsync' 'aten::mm|gemm_bf16|800'
 	tc-diagnose out | row rule direction cost | is 'gpu-copies host-to-device 20000'
 	has 'Pin it' <said
-	tc-diagnose out | row message | has 'move 20(\.0)? MiB at 1,?000 MiB/s'
+	tc-diagnose out | row message | has 'move 20.0 MiB at 0.98 GiB/s'
 }

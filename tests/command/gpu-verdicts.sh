@@ -274,7 +274,7 @@ test_many_ranks_give_the_extremes_and_a_chart() {
 	has '^  rank 37 ' <job.said
 	grep -c '^  rank ' job.said | has '^[2-6]$'
 	grep -c '<rect .*<title>rank ' job.out/report.html | is 40
-	grep -o '<h2 id="gpu[^<]*' job.out/report.html | cut -d'>' -f2 | is 'GPU time by step' 'GPU time by rank' 'GPU operators'
+	grep -o '<h2 id="gpu[^<]*' job.out/report.html | cut -d'>' -f2 | is 'GPU states over time' 'GPU time by step' 'GPU time by rank' 'GPU operators'
 	jq -s 'map(select(.kind == "collective")) | length' job.out/evidence.ndjson | is 6
 	tc-analyse -q -j 1 -d alone job
 	cmp alone/evidence.ndjson job.out/evidence.ndjson

@@ -28,6 +28,21 @@ static const char *advice_on_copies(const char *direction, bool is_pageable)
 	return "Copy and clear less within the GPU: see which operators do it, such as clone() and copy_(), and work in place or on views.";
 }
 
+/* A costlier finding of idle time that these transfers cause, by stalling the host; or NULL. */
+static struct finding *stalled_finding(struct diagnosis *d, double cost)
+{
+	const struct tc_rows idle = tc_pick(tc_evidence(d->job, "gpu-cause"), tc_waits_for_host);
+	const struct tc_row *const stall = main_stall(idle);
+
+	if (stall->time <= 0 || !tc_matches(tc_text(stall, "stall"), "*copy"))
+		return NULL;
+	TC_FOR_EACH (finding, d->findings)
+		if (finding->rule == &gpu_idle_rule && finding->cost >= cost &&
+		    2 * stall->time >= finding->cost)
+			return finding;
+	return NULL;
+}
+
 static void check(struct diagnosis *d)
 {
 	if (!can_judge_gpus(d))
@@ -44,6 +59,18 @@ static void check(struct diagnosis *d)
 				      fmin(exposed.time, tc_in_gpu_state(causes, "compute").time) :
 				      0;
 	const struct clock clock = gpu_clock(d->job);
+	struct finding *const stalled =
+		crosses_to_host(direction) && is_notable(d, d->job, exposed.time) ?
+			stalled_finding(d, exposed.time) :
+			NULL;
+
+	if (stalled) {
+		add_detail(
+			stalled,
+			tc_phrase("The copies themselves take another %s, which no compute hides.",
+				  tc_as_time(exposed.time)));
+		return;
+	}
 	struct finding *const finding = add_finding(
 		d, exposed.time, clock, even_gain(d, fmax(hidden, exposed.time / 2), clock));
 
