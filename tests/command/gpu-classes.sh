@@ -22,7 +22,7 @@ judge() {
 }
 
 test_kernels_are_classed_by_their_names_and_operators() {
-	local op name expected kernels=()
+	local op name traits kernels=()
 	while IFS='|' read -r op name traits; do
 		kernels+=("$op|$name|100")
 		echo "$traits"

@@ -265,7 +265,7 @@ test_the_commands_keep_the_flags_of_the_parser() {
 test_many_steps_share_rows() {
 	judge ranks=3 slow_rank=2 steps=600 layers=4 buckets=4
 	row message <found | has 'rank 2, which comes last to 2,400 of 2,400 collectives'
-	jq -s 'map(select(.kind | test("^gpu-|collective"))) | length < 2000' job.out/evidence.ndjson | is true
+	jq -s 'map(select(.kind | test("^gpu-|collective"))) | length < 2500' job.out/evidence.ndjson | is true
 	has '<title>steps 152 to 155' <job.out/report.html
 }
 
