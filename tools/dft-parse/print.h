@@ -25,6 +25,7 @@ enum output_field {
 	OUT_STREAM,
 	OUT_WORLD_SIZE,
 	OUT_MODEL,
+	OUT_FLOP,
 	OUT_FILE,
 	OUT_OP,
 	OUT_SIZE,

@@ -2,13 +2,14 @@
 
 #include "merged.h"
 #include "print.h"
+#include "products.h"
 #include "selftime/lib/times.h"
 
 const char *const output_fields[] = {
-	"kind",	 "name",    "cat",	  "pid",       "tid",	     "ts",    "dur",
-	"count", "id",	    "ph",	  "host",      "source",     "part",  "rank",
-	"comm",	 "process", "device",	  "stream",    "world_size", "model", "file",
-	"op",	 "size",    "unfinished", "unmatched", "args",	     NULL,
+	"kind",	 "name",    "cat",    "pid",	    "tid",	  "ts",	   "dur",
+	"count", "id",	    "ph",     "host",	    "source",	  "part",  "rank",
+	"comm",	 "process", "device", "stream",	    "world_size", "model", "flop",
+	"file",	 "op",	    "size",   "unfinished", "unmatched",  "args",  NULL,
 };
 
 static inline char *print_call(char *to, const struct tc_printed *keys, const struct event *event,
@@ -129,6 +130,11 @@ void write_event(struct writer *writer, const struct event *event)
 		to = print_word(to, &keys[OUT_MODEL], place->model);
 		if (place->world_size > 0)
 			to = print_number(to, &keys[OUT_WORLD_SIZE], place->world_size);
+	}
+	if (event->is_chrome && keys[OUT_FLOP].size) {
+		const int64_t flop = flop_of(tc_get(event->record, NAME), event->record);
+
+		to = flop ? print_number(to, &keys[OUT_FLOP], flop) : to;
 	}
 	to = print_member(to, &keys[OUT_FILE], file);
 	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {

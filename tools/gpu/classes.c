@@ -75,12 +75,6 @@ static const struct sign copies[] = {
 	{ 0 },
 };
 
-static const struct {
-	const char *name;
-	size_t left; /* the position of the left matrix among the inputs; the right one follows */
-} products[] = { { "aten::mm", 0 },    { "aten::bmm", 0 },     { "aten::_scaled_mm", 0 },
-		 { "aten::addmm", 1 }, { "aten::baddbmm", 1 }, { "aten::_addmm_activation", 1 } };
-
 /* Without a fit, it gives the list's empty end. */
 static const struct sign *first_fit(const struct sign *sign, struct tc_str name)
 {
@@ -139,38 +133,4 @@ struct kernel_traits within_operator(struct kernel_traits kernel, struct kernel_
 bool is_matrix_kernel(struct kernel_traits kernel)
 {
 	return kernel.class == matrix;
-}
-
-/* Multiplies `product` by all sizes of a shape, or by its last. False if it is no matrix's. */
-static bool multiply(int64_t *product, struct tc_str shape, bool by_all)
-{
-	size_t count = 0;
-	int64_t size = 0;
-
-	if (tc_type_of(shape) != TC_ARRAY)
-		return false;
-	for (struct tc_str item; tc_next_item(&shape, &item); count++)
-		if (!tc_to_int(item, &size) || size <= 0 ||
-		    (by_all && __builtin_mul_overflow(*product, size, product)))
-			return false;
-	return count >= 2 && (by_all || !__builtin_mul_overflow(*product, size, product));
-}
-
-int64_t flop_of(struct tc_str operator_name, struct tc_str dims)
-{
-	struct tc_str left, right;
-	int64_t flop = 2;
-	size_t at = 0;
-
-	while (at < TC_COUNT(products) && !tc_equal(operator_name, tc_str_of(products[at].name)))
-		at++;
-	if (at == TC_COUNT(products) || tc_type_of(dims) != TC_ARRAY)
-		return 0;
-	for (size_t i = 0; i <= products[at].left; i++)
-		if (!tc_next_item(&dims, &left))
-			return 0;
-	return tc_next_item(&dims, &right) && multiply(&flop, left, true) &&
-			       multiply(&flop, right, false) ?
-		       flop :
-		       0;
 }

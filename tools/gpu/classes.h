@@ -18,7 +18,4 @@ struct kernel_traits copy_traits_of(struct tc_str name);
 struct kernel_traits within_operator(struct kernel_traits kernel, struct kernel_traits around);
 bool is_matrix_kernel(struct kernel_traits kernel);
 
-/* The floating-point operations of a matrix product with these "Input Dims"; otherwise 0. */
-int64_t flop_of(struct tc_str operator_name, struct tc_str dims);
-
 #endif

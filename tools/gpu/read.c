@@ -24,7 +24,6 @@ void reader_open(struct reader *r, const struct tc_list *patterns)
 		"form",
 		"precision",
 		"tensor_cores",
-		"flop",
 		"graph",
 		"collective",
 		"symmetric",
@@ -40,6 +39,7 @@ void reader_open(struct reader *r, const struct tc_list *patterns)
 		tc_want(t, names[field]);
 		r->replaced |= field >= FIRST_REPLACED ? TC_BIT(field) : 0;
 	}
+	r->replaced |= TC_BIT(FLOP);
 	r->patterns = tc_zeroed(patterns->count, sizeof(struct tc_pattern *));
 	for (; r->pattern_count < patterns->count; r->pattern_count++) {
 		const struct tc_str source = tc_str_of(patterns->items[r->pattern_count]);
@@ -226,12 +226,11 @@ static uint32_t message_of(struct reader *r, const struct tc_record *record)
 	return tc_intern(&r->trace->messages, TC_BYTES(message));
 }
 
-static uint32_t flop_number_of(struct reader *r, const struct tc_record *record, struct tc_str name)
+static uint32_t flop_number_of(struct reader *r, const struct tc_record *record)
 {
-	const int64_t flop =
-		tc_has(record, INPUT_DIMS) ? flop_of(name, tc_get(record, INPUT_DIMS)) : 0;
+	const int64_t flop = number_or(record, FLOP, 0);
 
-	return flop ? tc_intern(&r->trace->flops, TC_BYTES(flop)) : TC_NONE;
+	return flop > 0 ? tc_intern(&r->trace->flops, TC_BYTES(flop)) : TC_NONE;
 }
 
 static bool need_time(struct reader *r, const struct tc_record *record, struct tc_interval *time)
@@ -326,7 +325,7 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 		.thread = thread,
 		.name = name,
 		.message = message_of(r, record),
-		.flop = flop_number_of(r, record, text),
+		.flop = flop_number_of(r, record),
 		.role = role,
 		.arrival = r->arrivals++,
 	};

@@ -25,7 +25,7 @@
 	X(COLLECTIVE_NAME, "args.Collective name")                                                 \
 	X(GROUP_NAME, "args.Process Group Name")                                                   \
 	X(OLD_GROUP_NAME, "args.Process Group ID")                                                 \
-	X(INPUT_DIMS, "args.Input Dims")                                                           \
+	X(FLOP, "flop")                                                                            \
 	X(GROUP_SIZE, "args.Group size")                                                           \
 	X(SEQUENCE, "args.Seq")                                                                    \
 	X(ELEMENTS, "args.In msg nelems")                                                          \
