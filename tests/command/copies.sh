@@ -18,10 +18,10 @@ total() {
 }
 
 left_out() {
-	sed -n 's/^tc-analyse: \(.*\): left out: its events are all in.*/\1/p' told
+	sed -n 's/^tc-[a-z-]*: \(.*\): left out: its events are all in.*/\1/p' told
 }
 
-test_backups_are_left_out_and_a_parser_refuses_them() {
+test_backups_are_left_out() {
 	mkdir -p job/old
 	rank 1 50 >job/a.pfw
 	rank 2 1 >job/b.pfw
@@ -30,7 +30,34 @@ test_backups_are_left_out_and_a_parser_refuses_them() {
 	total job | is 51
 	left_out | is a.pfw.gz old/b
 	total --keys event_id job | is 51
-	fails 1 'a.pfw.gz: its events are also in job/a.pfw, and would count twice' tc-dft-parse job
+	tc-dft-parse job -o records 2>told
+	wc -l <records | is 51
+	left_out | is 'warning: job/'{a.pfw.gz,old/b}
+}
+
+test_a_parser_refuses_a_copy_that_it_had_no_reason_to_suspect() {
+	rank 1 50 >a.pfw
+	tail -n 20 a.pfw >b.pfw
+	fails 1 'b.pfw: its events are also in a.pfw, and would count twice' tc-dft-parse a.pfw b.pfw
+}
+
+test_a_parser_looks_for_copies_with_its_options_and_spares_pipes() {
+	{ rank 1 50 && echo '{"name":"f","ph":"X","ts":'; } >a.pfw
+	cp a.pfw b.pfw
+	rank 2 7 | tc-dft-parse --salvage --dur-unit us a.pfw - b.pfw 2>told | wc -l | is 57
+	left_out | is 'warning: b.pfw'
+}
+
+test_a_parser_keeps_files_that_only_start_alike() {
+	for pid in 1 2; do events $pid "note: \"$(printf %05000d 0)\"" >$pid.json; done
+	quietly tc-dft-parse 1.json 2.json | wc -l | is 400
+}
+
+test_a_parser_leaves_out_what_sglang_merged() {
+	for n in 0 1; do events 7$n "distributedInfo: {rank: $n}" >rank$n.json; done
+	jq -s '{traceEvents: [to_entries[] | .key as $n | .value.traceEvents[] | .pid = "[TP0\($n)] \(.pid)"]}' rank?.json >merged.json
+	tc-dft-parse ./*.json 2>told | wc -l | is 400
+	left_out | is 'warning: ./merged.json'
 }
 
 test_a_job_that_is_there_in_three_cuts_is_read_in_its_own() {

@@ -18,28 +18,16 @@ struct audit {
 	struct tc_intern paths; /* of the accounts */
 };
 
-/* Mapped, since the fingerprints are most of it, and are seldom looked at. Empty if that fails. */
 static struct tc_str map_ledger(const struct shard *shard)
 {
 	struct tc_buf path = { 0 };
 	const int fd = open(path_in(&path, shard->folder, LEDGER_FILE), O_RDONLY | O_CLOEXEC);
-	struct stat info;
-	const char *const at =
-		fd < 0 || fstat(fd, &info) != 0 ?
-			MAP_FAILED :
-			mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	const struct tc_str ledger = tc_map_ledger(fd);
 
 	if (fd >= 0)
 		close(fd);
 	tc_buf_free(&path);
-	return at == MAP_FAILED ? TC_STR("") : (struct tc_str){ at, (size_t)info.st_size };
-}
-
-static int by_path(const void *a, const void *b)
-{
-	const struct tc_account *const x = a, *const y = b;
-
-	return strverscmp(x->path, y->path);
+	return ledger;
 }
 
 /* The accounts are sorted, so that nothing depends on how the files were dealt to shards. */
@@ -52,8 +40,7 @@ static bool open_accounts(struct audit *a, const struct shards *shards)
 			return tc_fail(a->job->tool, "%s/" LEDGER_FILE " cannot be read; run again",
 				       shards->all[i].folder);
 	}
-	if (a->accounts.count)
-		qsort(a->accounts.all, a->accounts.count, sizeof(*a->accounts.all), by_path);
+	tc_sort_accounts(&a->accounts);
 	for (size_t i = 0; i < a->accounts.count; i++)
 		tc_intern(&a->paths, tc_str_of(a->accounts.all[i].path));
 	return true;
@@ -96,8 +83,7 @@ static size_t trim(const struct audit *a, struct source *source)
 			char *const other = printable(a->accounts.all[overlap->other].path);
 
 			if (has_original)
-				tc_leave_out(&a->job->files, path, "its events are all in %s%s",
-					     other, overlap->has_more ? " and others" : "");
+				tc_leave_out_copy(&a->job->files, path, other, overlap);
 			else
 				add_warning(a->job, source->name,
 					    "left out: its events are all in %s%s", other,

@@ -1,5 +1,7 @@
 #include "merged.h"
 
+#include "parsers/lib/format.h"
+
 /* The number after TP is the rank, but each stage of a pipeline counts it from 0. */
 static struct tc_str rank_in(struct tc_str label)
 {
@@ -17,7 +19,7 @@ static struct tc_str rank_in(struct tc_str label)
 
 struct merged_pid split_merged_pid(struct tc_str text)
 {
-	const struct tc_str start = TC_STR("[TP");
+	const struct tc_str start = TC_STR(TC_MERGED_LABEL);
 	const char *const end = tc_starts(text, start) ? memmem(text.at, text.size, "] ", 2) : NULL;
 
 	if (!end)

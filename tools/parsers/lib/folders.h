@@ -26,6 +26,7 @@ struct tc_files {
 
 	struct tc_file *all;
 	size_t count, capacity;
+	bool may_have_copies; /* by how they start, once they are sifted */
 };
 
 /* Lists each file once, with a folder's in its place, as tc(7) describes. */

@@ -58,6 +58,9 @@ struct tc_format_plan {
 /* NULL after the last. */
 const struct tc_format_plan *tc_format_plan(enum tc_format format);
 
+/* How SGLang starts each pid when it merges its ranks' traces. */
+#define TC_MERGED_LABEL "[TP"
+
 /* These look at TC_SAMPLE_SIZE bytes at most. The first is quick. */
 enum tc_format tc_certain_format(struct tc_str start);
 enum tc_format tc_likely_format(struct tc_str start);

@@ -9,12 +9,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define WORD sizeof(uint64_t)
 #define BUFFERED_PRINTS ((size_t)8 << 10)
 #define SAMPLED_PRINTS ((size_t)512 << 10)
-#define COMPARING_MEMORY (INT64_C(8) << 20)
 /* Files with fewer events than this, and no times, may well be equal by chance. */
 #define TELLING_UNTIMED 32
 
@@ -87,6 +87,30 @@ static bool add_accounts(struct tc_accounts *accounts, struct tc_str table, cons
 		accounts->all[accounts->count++] = account;
 	}
 	return true;
+}
+
+struct tc_str tc_map_ledger(int fd)
+{
+	struct stat info;
+	const char *const at =
+		fd < 0 || fstat(fd, &info) != 0 ?
+			MAP_FAILED :
+			mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+	return at == MAP_FAILED ? TC_STR("") : (struct tc_str){ at, (size_t)info.st_size };
+}
+
+static int by_path(const void *a, const void *b)
+{
+	const struct tc_account *const x = a, *const y = b;
+
+	return strverscmp(x->path, y->path);
+}
+
+void tc_sort_accounts(struct tc_accounts *accounts)
+{
+	if (accounts->count)
+		qsort(accounts->all, accounts->count, sizeof(*accounts->all), by_path);
 }
 
 bool tc_read_ledger(struct tc_accounts *accounts, struct tc_str ledger)
@@ -218,10 +242,16 @@ void tc_note_untimed(uint64_t what)
 	books.untimed_sum += what;
 }
 
+static int create(const char *path)
+{
+	return strcmp(path, "-") == 0 ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) :
+					open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
 void tc_open_ledger(struct tc_tool *t, const char *path)
 {
 	const size_t room = path ? BUFFERED_PRINTS : SAMPLED_PRINTS;
-	const int fd = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+	const int fd = path ? create(path) : -1;
 
 	if (path && fd < 0) {
 		fail_to_write(t, path);
@@ -245,7 +275,7 @@ static void refuse_overlaps(void)
 	struct tc_accounts accounts = { 0 };
 
 	add_accounts(&accounts, tc_content(&books.table), books.prints, held_prints());
-	struct tc_overlap *const overlaps = tc_find_overlaps(&accounts, COMPARING_MEMORY);
+	struct tc_overlap *const overlaps = tc_find_overlaps(&accounts, TC_COMPARING_MEMORY);
 
 	for (size_t i = 0; i < accounts.count; i++) {
 		const char *const path = accounts.all[i].path;

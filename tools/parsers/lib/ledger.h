@@ -105,7 +105,11 @@ static inline void tc_note_event(int64_t pid, int64_t tid, struct tc_str name, u
 				  what, time);
 }
 
+/* Mapped, since the fingerprints are most of it, and are seldom looked at. Empty if that fails. */
+struct tc_str tc_map_ledger(int fd);
 /* Adds the accounts in what --fingerprints wrote, which must be aligned. False if it is damaged. */
 bool tc_read_ledger(struct tc_accounts *accounts, struct tc_str ledger);
+/* By path, so that no choice among them depends on the order of reading. */
+void tc_sort_accounts(struct tc_accounts *accounts);
 
 #endif

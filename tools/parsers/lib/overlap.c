@@ -291,3 +291,10 @@ struct tc_overlap *tc_find_overlaps(const struct tc_accounts *accounts, int64_t 
 	TC_MAP_FREE(&c.regions);
 	return c.overlaps;
 }
+
+void tc_leave_out_copy(struct tc_files *files, const char *path, const char *other,
+		       const struct tc_overlap *overlap)
+{
+	tc_leave_out(files, path, "its events are all in %s%s", other,
+		     overlap->has_more ? " and others" : "");
+}

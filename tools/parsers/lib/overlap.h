@@ -2,7 +2,10 @@
 #ifndef TC_OVERLAP_H
 #define TC_OVERLAP_H
 
+#include "folders.h"
 #include "ledger.h"
+
+#define TC_COMPARING_MEMORY (INT64_C(8) << 20) /* in a parser */
 
 /* What a file has in common with those that are kept. */
 struct tc_overlap {
@@ -19,5 +22,8 @@ struct tc_overlap {
 
 /* One for each account; the caller frees them. Comparing holds about `memory` bytes. */
 struct tc_overlap *tc_find_overlaps(const struct tc_accounts *accounts, int64_t memory);
+/* Warns that `path` is left out as a copy of `other`. */
+void tc_leave_out_copy(struct tc_files *files, const char *path, const char *other,
+		       const struct tc_overlap *overlap);
 
 #endif

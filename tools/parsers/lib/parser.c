@@ -1,9 +1,13 @@
 #include "parser.h"
 
+#include "originals.h"
 #include "sift.h"
-
 #include "urls.h"
+
 #include <errno.h>
+
+/* The parser, while it lists its own input, unless finding copies is left to another. */
+static const struct tc_tool *seeker_of_copies;
 
 static void list_traces(struct tc_log *log, char *const *paths, size_t count,
 			const char *output_path, struct tc_list *traces)
@@ -18,6 +22,8 @@ static void list_traces(struct tc_log *log, char *const *paths, size_t count,
 	else if ((files.count > 1 || !files.all->was_named) && !tc_sift(&files, true))
 		tc_log_fail(log, "%s: there are no traces in it", paths[0]);
 	tc_protect_traces(&files, output_path);
+	if (seeker_of_copies && files.may_have_copies && !log->stopped)
+		tc_keep_originals(seeker_of_copies, &files);
 	for (size_t i = 0; i < files.count; i++)
 		tc_list_add(traces, tc_str_of(files.all[i].path));
 	tc_files_free(&files);
@@ -79,8 +85,10 @@ bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, cha
 		tc_choose_keys(t);
 	if (tc_ok(t) && list)
 		add_listed_files(t, list);
+	seeker_of_copies = fingerprints ? NULL : t;
 	if (tc_connect(t, &tc_trace_sifter))
 		tc_open_ledger(t, fingerprints);
+	seeker_of_copies = NULL;
 	return tc_ok(t);
 }
 

@@ -1,6 +1,7 @@
 #include "sift.h"
 
 #include "intern.h"
+#include "ledger.h"
 #include "number.h"
 #include "sniff.h"
 
@@ -14,7 +15,8 @@
 struct candidate {
 	struct tc_file *file;
 	const char *why_not; /* it is a stray */
-	bool is_cut_json;
+	bool is_cut_json, looks_merged;
+	uint64_t start; /* a hash of it; 0 if it has none */
 };
 
 /* Whether the next bytes of the stream are those of the file. */
@@ -100,6 +102,12 @@ static const char *why_stray(const struct tc_files *files, struct candidate *c)
 
 	c->is_cut_json =
 		start.is_all && tc_starts(text, TC_STR("{")) && !tc_ends(text, TC_STR("}"));
+	if (text.size) {
+		const struct tc_str label = TC_STR("\"" TC_MERGED_LABEL);
+
+		c->start = tc_mix_text(0, text);
+		c->looks_merged = memmem(text.at, text.size, label.at, label.size);
+	}
 	tc_buf_free(&start.text);
 	if (file->format == TC_TAR || file->format == TC_ZIP)
 		return judge_archive(files, file);
@@ -179,12 +187,32 @@ static void find_strays(const struct tc_files *files, struct candidate *all, boo
 	}
 }
 
+static bool suspects_copies(const struct candidate *all, size_t count)
+{
+	struct tc_intern starts = { 0 };
+	size_t traces = 0;
+	bool has_merged = false;
+
+	for (size_t i = 0; i < count; i++) {
+		if (all[i].why_not || !all[i].start)
+			continue;
+		tc_intern(&starts, TC_BYTES(all[i].start));
+		has_merged |= all[i].looks_merged;
+		traces++;
+	}
+	const bool has_alike = starts.count < traces;
+
+	tc_intern_free(&starts);
+	return has_alike || (has_merged && traces > 1);
+}
+
 bool tc_sift(struct tc_files *files, bool trusts_names)
 {
 	struct candidate *const all = tc_zeroed(files->count, sizeof(*all));
 	size_t kept = 0;
 
 	find_strays(files, all, trusts_names);
+	files->may_have_copies = suspects_copies(all, files->count);
 	for (size_t i = 0; i < files->count; i++) {
 		if (all[i].why_not && !files->all[i].is_among_results)
 			tc_leave_out(files, files->all[i].path, "%s", all[i].why_not);
