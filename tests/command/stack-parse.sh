@@ -256,3 +256,48 @@ test_py_spy_s_command_lines_are_cut_down_to_the_program_and_script() {
 	tc-analyse -d out traces | has 'run \(job.py:8\)'
 	cat out/*.* | lacks SECRET
 }
+
+V8=$PROJECT/tests/fixtures/cpuprofile/app.cpuprofile
+
+test_a_cpuprofile_gives_a_timed_sample_for_each_of_its_own() {
+	quietly tc-stack-parse "$V8" | jq -r '"\(.ts) \(.value) \(.unit) \(.stack | join(";"))"' |
+		is '1100 1 samples (anonymous) (/app/a.js:1);work (/b.js:12)' '1200 1 samples (anonymous) (/app/a.js:1)' \
+			'1170 1 samples (idle)' '1370 1 samples (garbage collector)'
+}
+
+test_a_cpuprofile_is_read_in_any_order_and_layout() {
+	local change
+	jq -c '.samples = [range(3000) | 2 + . % 4] | .timeDeltas = [range(3000) | 10]' "$V8" >long
+	tc-stack-parse long >expected
+	wc -l <expected | is 3000
+	for change in . '{samples, nodes, timeDeltas, startTime}' '{timeDeltas, startTime, samples, nodes}' '.nodes |= reverse' \
+		'.nodes |= map(del(.children) | .parent = [null, null, 1, 2, 1, 1][.id])'; do
+		jq "$change" long | quietly tc-stack-parse | cmp - expected
+	done
+}
+
+test_a_damaged_cpuprofile_fails_with_the_cause() {
+	head -c -20 "$V8" >cut.cpuprofile
+	fails 1 'cut.cpuprofile:6: the .cpuprofile is cut' tc-stack-parse cut.cpuprofile
+	refused() {
+		jq "$1" "$V8" >bad.cpuprofile
+		fails 1 "$2" tc-stack-parse bad.cpuprofile
+	}
+	refused '.samples[0] = 9' 'a node that is not listed'
+	refused '.nodes[0].parent = 3' 'its own ancestor'
+	refused '.nodes[2].parent = 4' 'two parents'
+	refused '.nodes[4].id = 4' 'two nodes have one id'
+	refused '.timeDeltas = [1]' 'fewer timeDeltas than samples'
+	refused 'del(.samples)' 'lacks its list'
+	refused '{head: .nodes[0].callFrame}' 'the old form'
+}
+
+test_the_verdict_on_a_cpuprofile_names_the_hot_path() {
+	jq '.samples = [range(90) | 3] + [range(10) | 4] | .timeDeltas = [range(100) | 1000]' "$V8" >busy.cpuprofile
+	tc-analyse -d out busy.cpuprofile | has 'work \(/b.js:12\) has 90'
+	cat out/*.* | lacks SECRET
+	jq '.samples |= map(7 - .)' busy.cpuprofile >idle.cpuprofile
+	tc-analyse -d idle idle.cpuprofile | has 'Verdict: The program is idle in 90.0% of the 100 samples'
+	jq '.samples |= map(5)' busy.cpuprofile >gc.cpuprofile
+	tc-analyse -d gc gc.cpuprofile | has 'Verdict: V8 collects garbage in 100.* samples.$'
+}

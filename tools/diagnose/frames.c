@@ -51,6 +51,23 @@ static const struct {
 	  "The time goes to page faults. Reuse memory instead of mapping it anew, or use huge pages." },
 };
 
+static const struct engine_state engine_states[] = {
+	{ "(idle)", "The program is idle",
+	  "It waits for I/O, timers or requests, so faster code will gain little. Profile it under load, or see what it waits for with strace -f -ttt -T." },
+	{ "(garbage collector)", "V8 collects garbage",
+	  "Allocate less, or allow a larger heap, as with node --max-semi-space-size; node --heap-prof shows who allocates." },
+	{ "(program)", "V8 is outside JavaScript",
+	  "That is native code or a wait, which this profile does not tell apart. perf record -g shows the first, and strace -f -ttt -T the second." },
+};
+
+const struct engine_state *engine_state_of(const char *name)
+{
+	for (size_t i = 0; i < TC_COUNT(engine_states); i++)
+		if (tc_is(name, engine_states[i].frame))
+			return &engine_states[i];
+	return NULL;
+}
+
 const char *plain_frame(const char *name)
 {
 	static const char *const prefixes[] = { "__GI_", "__", "_", "libc_" };
@@ -79,6 +96,7 @@ enum frame_owner owner_of_frame(const char *name)
 {
 	return !name || tc_matches(name, nameless)		  ? NAMELESS_FRAME :
 	       tc_matches(name, starting)			  ? STARTING_FRAME :
+	       engine_state_of(name)				  ? LIBRARY_FRAME :
 	       tc_matches(name, passing)			  ? PASSING_FRAME :
 	       tc_matches(name, library) || advice_on_frame(name) ? LIBRARY_FRAME :
 								    OWN_FRAME;

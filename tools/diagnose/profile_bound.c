@@ -181,6 +181,22 @@ static void ask_for_callers(const struct profile *p, const struct hot_path *path
 		cure ? cure : "", cure ? " " : "");
 }
 
+/* If a state of the engine outweighs the hot function, the verdict starts with it. */
+static void name_engine_state(const struct profile *p, const struct tc_row *hot,
+			      struct finding *verdict)
+{
+	const struct tc_row *const top = tc_longest(p->frames);
+	const struct engine_state *const state = engine_state_of(top->name);
+
+	if (!state || top->weight < hot->weight)
+		return;
+	verdict->headline = tc_phrase("%s in %s of %s.%s%s", state->what,
+				      tc_as_percent(top->weight / p->whole), weight_name(p),
+				      hot == top ? "" : " ", hot == top ? "" : verdict->headline);
+	verdict->advice = state->advice;
+	verdict->gain = 0;
+}
+
 static void name_hot_path(struct tc_job *job, const struct profile *p, struct finding *verdict)
 {
 	const struct hot_path path = find_hot_path(job, p->measure, p->whole);
@@ -211,6 +227,7 @@ static void name_hot_path(struct tc_job *job, const struct profile *p, struct fi
 	if (p->sort == OF_CPU &&
 	    fmax(path.self, tc_longest(path.callees)->weight) >= RULING_CALLEE * hot->weight)
 		verdict->gain = share * verdict->run;
+	name_engine_state(p, hot, verdict);
 }
 
 static bool judge_profile(struct tc_job *job, const struct profile *p, struct finding *verdict)

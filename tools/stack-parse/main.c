@@ -1,4 +1,4 @@
-/* tc-stack-parse: folded stacks, `perf script` text and pprof profiles, as samples. */
+/* tc-stack-parse: folded stacks, `perf script` text, pprof and V8 profiles, as samples. */
 #include "parser.h"
 #include "recognise.h"
 
@@ -8,6 +8,7 @@ static void run(struct parser *p, enum format forced)
 		[FOLDED] = read_folded,
 		[PERF] = read_perf,
 		[PPROF] = read_pprof,
+		[CPUPROFILE] = read_cpuprofile,
 	};
 	struct tc_tool *const t = &p->tool;
 
@@ -32,7 +33,7 @@ int main(int argc, char **argv)
 	struct parser p = { .unit = "samples", .column = UNSTATED_COLUMN };
 	int32_t format = UNKNOWN_FORMAT;
 	const struct tc_option options[] = {
-		{ "from", 0, TC_CHOICE, &format, "folded|perf|pprof",
+		{ "from", 0, TC_CHOICE, &format, "folded|perf|pprof|cpuprofile",
 		  "default: told from each file's content" },
 		{ "unit", 0, TC_TEXT, &p.unit, "NAME",
 		  "folded: what is counted (default samples)" },
@@ -53,8 +54,8 @@ int main(int argc, char **argv)
 	const struct tc_spec spec = {
 		.name = "tc-stack-parse",
 		.about =
-			"Reads folded stacks, the text of perf script, or pprof profiles, and writes a\n"
-			"sample for each stack: its names from the root down, a value and a unit.",
+			"Reads folded stacks, the text of perf script, pprof or a V8 .cpuprofile, and\n"
+			"writes a sample for each stack: its names, root first, a value and a unit.",
 		.example = "perf script | tc-stack-parse | tc-flametree --top",
 		.options = options,
 		.fields = fields,

@@ -1,4 +1,4 @@
-/* What the readers of the three formats share. */
+/* What the readers of the formats share. */
 #ifndef PARSER_H
 #define PARSER_H
 
@@ -26,6 +26,10 @@ struct parser {
 void read_folded(struct parser *p);
 void read_perf(struct parser *p);
 void read_pprof(struct parser *p);
+void read_cpuprofile(struct parser *p);
+
+/* Adds the rest of the current file, padded. False if it is empty, or on a failure. */
+bool load_profile(struct tc_tool *t, struct tc_buf *file);
 
 bool is_folded_line(struct tc_str line);
 

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MAX_PROFILE ((size_t)1 << 30)
-
 /* Field numbers, by message. */
 enum { SAMPLE_TYPE = 1, SAMPLE = 2, LOCATION = 4, FUNCTION = 5, STRING = 6, DEFAULT_TYPE = 14 };
 enum { TYPE_NAME = 1, TYPE_UNIT = 2 };
@@ -318,20 +316,6 @@ static bool read_sample(struct profile *p, struct tc_str message)
 	return tc_ok(t);
 }
 
-static bool load_file(struct profile *p)
-{
-	struct tc_input *const in = p->tool->in;
-
-	do {
-		tc_put(&p->file, tc_unread(in));
-		tc_consume(in, tc_unread(in).size, 0);
-		if (p->file.size > MAX_PROFILE)
-			return tc_fail(p->tool, "%s: larger than the limit of 1 GiB for a profile",
-				       tc_file_name(in));
-	} while (tc_read_more(p->tool->in));
-	return tc_ok(p->tool) && p->file.size;
-}
-
 void read_pprof(struct parser *parser)
 {
 	struct profile p = { .tool = &parser->tool };
@@ -339,7 +323,7 @@ void read_pprof(struct parser *parser)
 					  &p.frames,  &p.frame_ends, &p.locations,
 					  &p.values,  &p.labelled };
 
-	if (load_file(&p) && read_each(&p, STRING, read_string) &&
+	if (load_profile(p.tool, &p.file) && read_each(&p, STRING, read_string) &&
 	    read_each(&p, SAMPLE_TYPE, read_type) && choose_type(&p, parser->sample_type) &&
 	    read_each(&p, FUNCTION, read_function) && read_each(&p, LOCATION, read_location)) {
 		TC_GROW(p.labelled.items, p.labelled.capacity, p.texts.count);

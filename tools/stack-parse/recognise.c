@@ -62,11 +62,15 @@ static bool is_foreign(const struct tc_tool *t)
 
 enum format recognise_format(struct tc_tool *t)
 {
+	const enum tc_format likely = tc_likely_format(tc_file_sample(t->in));
 	size_t offset = 0, lines = 0, stacks = 0;
 	struct tc_str line;
 
-	if (tc_likely_format(tc_file_sample(t->in)) == TC_PPROF)
+	if (likely == TC_PPROF)
 		return PPROF;
+	if (likely == TC_CPUPROFILE ||
+	    (!likely && tc_format_by_name(tc_file_name(t->in)) == TC_CPUPROFILE))
+		return CPUPROFILE;
 	while (lines < MOST_LINES && peek_line(t, &offset, &line)) {
 		if (!tc_trim(line).size || is_comment(tc_trim(line)))
 			continue;

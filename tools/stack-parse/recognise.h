@@ -5,7 +5,7 @@
 #include "parsers/lib/parser.h"
 
 /* In the order of --from. */
-enum format { UNKNOWN_FORMAT = -1, FOLDED, PERF, PPROF };
+enum format { UNKNOWN_FORMAT = -1, FOLDED, PERF, PPROF, CPUPROFILE };
 
 enum format recognise_format(struct tc_tool *t);
 

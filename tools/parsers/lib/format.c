@@ -85,10 +85,23 @@ static bool is_pprof(struct tc_str text)
 	return tc_has_control_bytes((struct tc_str){ text.at, TC_MIN(text.size, PPROF_START) });
 }
 
+/* Whether the text ends within a list of whole numbers that has this key. */
+static bool ends_in_list(struct tc_str text, struct tc_str key)
+{
+	while (text.size && strchr("0123456789-,:[ \t\r\n", text.at[text.size - 1]))
+		text.size--;
+	return tc_ends(text, key);
+}
+
+/* A long list of samples may come before the nodes. */
 static bool is_cpuprofile(struct tc_str text)
 {
-	return tc_starts(tc_trim(text), TC_STR("{")) && HAS(text, "\"callFrame\"") &&
-	       HAS(text, "\"nodes\"") && !HAS(text, "\"traceEvents\"") && !HAS(text, "\"args\"");
+	return tc_starts(tc_trim(text), TC_STR("{")) && !HAS(text, "\"traceEvents\"") &&
+	       !HAS(text, "\"args\":") &&
+	       ((HAS(text, "\"callFrame\"") && HAS(text, "\"nodes\"")) ||
+		(HAS(text, "\"head\"") && HAS(text, "\"functionName\"")) ||
+		HAS(text, "\"timeDeltas\"") ||
+		(!HAS(text, "}") && ends_in_list(text, TC_STR("\"samples\""))));
 }
 
 static bool is_trace_dat(struct tc_str text)
@@ -255,8 +268,10 @@ static const struct tc_format_plan plans[] = {
 			    { FILTER("tc-waits") } },
 			  .fits = is_perfetto,
 			  .names = "*.@(pftrace|perfetto-trace)" },
-	[TC_CPUPROFILE] = { "it is a V8 .cpuprofile: convert it to pprof or folded stacks for tc-stack-parse, or open it in Chrome's DevTools",
-			    .fits = is_cpuprofile },
+	[TC_CPUPROFILE] = { READ_BY("a V8 .cpuprofile", "tc-stack-parse"),
+			    { { .program = "tc-stack-parse" } },
+			    .fits = is_cpuprofile,
+			    .names = "*.cpuprofile" },
 	[TC_TAR] = { ARCHIVE, .fits = is_tar },
 	[TC_ZIP] = { ARCHIVE, .fits = is_zip },
 	[TC_PPROF] = { READ_BY("a pprof profile", "tc-stack-parse"),
