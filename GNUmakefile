@@ -23,7 +23,7 @@ TUNED_SHARED := $(patsubst %,common/%.c,filter input intern number record simd s
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto perf folded pprof cpuprofile locks lock-spans \
 	expressions partials hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \
-	flametree flamegraph evidence timeline path path-sums path-shortened
+	flametree flamegraph evidence timeline path path-sums path-shortened darshan darshan-calls
 
 PACKAGE := tc-tools
 VERSION := $(shell sed -n 's/^.define TC_VERSION "\(.*\)"/\1/p' common/tc.h)

@@ -11,6 +11,7 @@ each_tool() {
 		tool=${program##*/} arguments=()
 		case $tool in
 		tc-dft-parse) cp "$FIXTURES/pfw/dftracer-hashes.pfw" in ;;
+		tc-darshan-parse) cp "$FIXTURES/darshan/zlib.darshan" in ;;
 		tc-ftrace-parse) ftrace_text >in ;;
 		tc-perfetto-parse) cp "$FIXTURES/perfetto/launch.pftrace" in ;;
 		tc-strace-parse) cp "$FIXTURES/strace/odd.strace" in ;;
@@ -56,7 +57,7 @@ test_help_version_misuse_and_a_manual_with_every_option() {
 }
 
 same_from_any_wrapping() {
-	[[ $1 != tc-perfetto-parse ]] || return 0 # its input is no text
+	[[ $1 != tc-@(perfetto|darshan)-parse ]] || return 0 # its input is no text
 	"$@" in >expected
 	test -s expected
 	for wrap in gzip zstd xz bzip2 'iconv -t UTF-16' 'iconv -t UTF-16LE' 'iconv -t UTF-16BE' 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' 'head -c -1'; do

@@ -131,7 +131,7 @@ test_every_parser_names_a_file_that_it_cannot_read() {
 	echo '{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"hitCount":0}],"samples":[1]}' >v8.cpuprofile
 	printf '\n\x04\x40\x01\x50\0\n\x04\x40\x02\x50\0' | gzip >perfetto.gz
 	for parser in tc-{dft,ftrace,stack,perfetto}-parse tc-mutrace-bucket; do
-		fails 1 'log.darshan: .*a Darshan log.*darshan-parser' "$parser" log.darshan
+		fails 1 'log.darshan: .*a Darshan log, which tc-darshan-parse reads' "$parser" log.darshan
 		[[ $parser == tc-stack-parse ]] || fails 1 'v8.cpuprofile: .*a V8 .cpuprofile, which tc-stack-parse reads' "$parser" v8.cpuprofile
 		[[ $parser == tc-perfetto-parse ]] || fails 1 'which tc-perfetto-parse reads' "$parser" perfetto.gz
 		wc -l <stderr | is 1
