@@ -164,3 +164,46 @@ test_a_profile_with_negative_weights_is_shared_out_among_the_others() {
 	printf 'main;grow 8\nmain;shrink -2\n' >traces/a.folded
 	tc-analyse --dir out traces | has '100.0% +grow'
 }
+
+# A transfer of 1 ms, as DFTracer writes it: PID TID OP FILE BYTES
+transfer() {
+	printf '{"name":"%s","cat":"POSIX","pid":%s,"tid":%s,"ts":%s,"dur":1000,"ph":"X","args":{"hostname":"n1","fname":"%s","ret":%s}}\n' \
+		"$3" "$1" "$2" $((at += 2000)) "$4" "$5"
+}
+
+test_reads_and_writes_are_shown_by_size_and_by_sharing() {
+	local pid at=0
+	mkdir traces
+	for pid in 1 2; do
+		{
+			transfer $pid 1 read /d/input 3145728
+			transfer $pid 1 read /d/part$pid 1048576
+			transfer $pid 1 write /d/log$pid 127
+			transfer $pid 2 write /d/log$pid 128
+		} >traces/$pid.pfw
+	done
+	transfer 1 1 write /d/input 1024 >>traces/1.pfw
+	page >text
+	sed -n '/^Reads$/,/^Writes$/p' text >reads
+	sed -n '/^Writes$/,$p' text >writes
+	has '^1–4 MiB 4 8.00 MiB 4.00 ms$' <reads
+	has 'shared 75.0% per process 25.0%$' <reads
+	has '^/d/input shared 6.00 MiB 2.00 ms$' <reads
+	has '^/d/part# per process 2.00 MiB 2.00 ms$' <reads
+	has '^under 128 B 2 254 B 2.00 ms$' <writes
+	has '^128 B–1 KiB 2 256 B 2.00 ms$' <writes
+	has '^/d/log# per process 510 B 4.00 ms$' <writes
+	has '^/d/input per process 1.00 KiB 1.00 ms$' <writes
+}
+
+test_the_first_files_of_a_family_stand_for_the_rest() {
+	local file at=0
+	mkdir traces
+	for file in {10..49}; do
+		transfer 1 1 read "/d/x$file" 1024 >>traces/1.pfw
+		((file % 2)) || transfer 2 2 read "/d/x$file" 1024 >>traces/2.pfw
+	done
+	page >text
+	has 'shared 66.7% per process 33.3%$' <text
+	has '^/d/x# some of each 60.0 KiB 60.0 ms$' <text
+}

@@ -90,6 +90,8 @@ void count_aggregates(struct pass *p, struct aggregates *s)
 		table_add(&p->tables[BY_THREAD], KEY(key.op, key.size, 0, key.process, key.tid),
 			  &entry);
 		add_to_family(p, key.file);
+		add_file_user(p, key.file, key.op, (struct example){ .name = key.process },
+			      total->sum.bytes);
 		entry.bytes = total->sum.bytes;
 		entry.example = (struct example){ key.file, key.process,
 						  .longest = entry.time / entry.count };

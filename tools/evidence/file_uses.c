@@ -9,6 +9,13 @@ void add_to_family(struct pass *p, word path)
 			  &(struct entry){ .example.name = path });
 }
 
+void add_file_user(struct pass *p, word path, word op, struct example user, tc_wide bytes)
+{
+	if (path && bytes > 0)
+		table_add(&p->tables[FILE_USERS], KEY(family_of(p->dictionary, path), op, path),
+			  &(struct entry){ .bytes = bytes, .example = user });
+}
+
 void add_file_uses(struct pass *p, const struct io_words *words, const struct file_uses *uses)
 {
 	if (!uses->path)
@@ -25,6 +32,8 @@ void add_file_uses(struct pass *p, const struct io_words *words, const struct fi
 		const struct transfers *const sum = &uses->transfers[sort];
 		const struct extent extent = { sum->from, sum->to, 1, sum->to - sum->from };
 
+		add_file_user(p, uses->path, words->ops[sort],
+			      (struct example){ .name = p->thread->process }, uses->moved[sort]);
 		if (sum->count)
 			table_add(table, KEY(family, words->ops[sort], uses->path),
 				  &(struct entry){ .count = sum->count,

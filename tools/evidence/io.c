@@ -16,6 +16,7 @@ static const struct table_plan tables[] = {
 	[AGGREGATED] = { "aggregated-io", { "of", "tid" } },
 	[FAMILIES] = { "file-family", { "file" } },
 	[FILE_USES] = { "file-use", { "file", "use", "path" } },
+	[FILE_USERS] = { "file-users", { "file", "op", "path" } },
 	{ 0 },
 };
 
@@ -51,7 +52,7 @@ struct state {
 static void set_up(struct table *own)
 {
 	own[FAMILIES].has_patterns = true;
-	own[FILE_USES].most_alike = FILES_OF_A_FAMILY;
+	own[FILE_USES].most_alike = own[FILE_USERS].most_alike = FILES_OF_A_FAMILY;
 }
 
 static void start(struct pass *p)
@@ -151,6 +152,8 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	if (size && sort <= WRITE && file->cursor.has_end)
 		note_transfer(&file->uses.transfers[sort], file->cursor.end_of_last, bytes);
 	entry.bytes = size || file->is_channel ? TC_MAX(bytes, 0) : 0;
+	if (size && sort <= WRITE)
+		file->uses.moved[sort] += bytes;
 	entry.example = (struct example){ path, p->thread->id, .longest = entry.time };
 	counted->by_file = table_add(
 		&p->tables[BY_FILE],

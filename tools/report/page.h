@@ -26,6 +26,7 @@
 	X(functions)                                                                               \
 	X(files)                                                                                   \
 	X(io)                                                                                      \
+	X(access)                                                                                  \
 	X(spread)                                                                                  \
 	X(timelines)                                                                               \
 	X(flame_graphs)
