@@ -76,6 +76,11 @@ static enum module module_in(const struct format *format, size_t slot)
 	return (enum module)TC_MIN(LUSTRE + slot - format->lustre_slot, MODULES);
 }
 
+static bool is_wanted(const struct log *log, enum module module)
+{
+	return module != MODULES && (module >= DXT_POSIX) == log->wants_calls;
+}
+
 static struct extent extent_at(struct region *r, const char *extents, size_t index)
 {
 	const int64_t offset = integer_at(r, extents, 2 * index);
@@ -162,6 +167,8 @@ static void write_job(struct log *log, int64_t id, int64_t run_time, struct tc_s
 	put_time_arg(log, "run_time", run_time);
 	put_arg(log, "ranks", log->ranks);
 	put_arg(log, "job_id", id);
+	if (log->is_partial)
+		TC_PUT(&out->buf, ",\"partial\":true");
 	if (program.size) {
 		tc_put_key(&out->buf, "program");
 		tc_put_string(&out->buf, program);
@@ -252,11 +259,6 @@ struct subject subject_of(struct log *log, const char *record)
 	return (struct subject){ id, rank, tc_content(&log->scratch) };
 }
 
-static bool is_wanted(const struct log *log, enum module module)
-{
-	return module != MODULES && (module >= DXT_POSIX) == log->wants_calls;
-}
-
 static void read_module(struct log *log, const struct slot *slot)
 {
 	const char *const name = modules[slot->module].name;
@@ -286,6 +288,9 @@ void read_log(struct log *log)
 
 	if (!h.format || !read_header(log, &h))
 		return;
+	log->is_partial = false;
+	for (size_t i = 0; i < h.count; i++)
+		log->is_partial |= h.slots[i].is_partial && is_wanted(log, h.slots[i].module);
 	open_region(r, "job record", h.job);
 	read_job(log, h.format);
 	close_region(r);

@@ -15,6 +15,7 @@ struct log {
 
 	int64_t start, ranks;	/* of the job */
 	uint64_t job_hash;	/* tells its records from another job's */
+	bool is_partial;	/* some module that is wanted ran out of room */
 	bool has_wrong_sizes;	/* its commonest sizes are corrupt */
 	TC_MAP(uint32_t) files; /* by id: the number in `names` */
 	struct tc_intern names; /* as JSON */
