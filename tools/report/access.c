@@ -169,6 +169,20 @@ static void put_sharing(struct page *p, struct tc_rows transfers, const char *op
 				      tc_as_count((double)(families.count - SHOWN))));
 }
 
+static void put_introduction(struct page *p)
+{
+	put_heading(p, "access", "Sizes and sharing");
+	put_note(
+		p,
+		"A call that hands its work to a lower layer counts once, at the size that it has there. Times are summed over threads.");
+	if (tc_evidence(&p->job, "counted-run").count)
+		put_note(
+			p,
+			"Darshan counts calls in ranges of sizes, and times them all together. Their sizes within a range, and each range's time, are estimates. A file is shared if several ranks opened it.");
+	if (tc_evidence(&p->job, "aggregated-io").count)
+		put_note(p, "Calls that the traces give only as totals count at their mean size.");
+}
+
 void put_access(struct page *p)
 {
 	bool has_heading = false;
@@ -179,12 +193,8 @@ void put_access(struct page *p)
 
 		if (!transfers.count)
 			continue;
-		if (!has_heading) {
-			put_heading(p, "access", "Sizes and sharing");
-			put_note(
-				p,
-				"A call that hands its work to a lower layer counts once, at the size that it has there.");
-		}
+		if (!has_heading)
+			put_introduction(p);
 		has_heading = true;
 		tc_putf(p->out, "<details open><summary>%s</summary>\n", direction->heading);
 		put_sizes(p, transfers, direction->op, palette_of(&direction->op, 1));
