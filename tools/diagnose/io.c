@@ -81,12 +81,20 @@ bool need_io_calls(struct diagnosis *d)
 	const bool has_calls = tc_evidence(d->job, "io").count;
 
 	/* Evidence from older releases leaves aggregates out. */
-	if (!has_aggregates(d) && tc_pick(tc_result(d->job, TC_IO), is_aggregated).count)
+	if (!has_aggregates(d) && !tc_counted_runs(d->job).count &&
+	    tc_pick(tc_result(d->job, TC_IO), is_aggregated).count)
 		not_checked(d, has_calls ? "for the I/O calls that the traces give only as totals" :
 					   "the traces give I/O calls only as totals");
 	else if (!has_calls)
 		does_not_apply(d, "the traces have no I/O calls");
 	return has_calls;
+}
+
+bool need_counters(struct diagnosis *d)
+{
+	if (!tc_counted_runs(d->job).count)
+		does_not_apply(d, "the traces have no counters of Darshan");
+	return tc_counted_runs(d->job).count;
 }
 
 struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks)

@@ -31,6 +31,8 @@ bool is_local(const struct diagnosis *d);
 bool has_aggregates(const struct diagnosis *d);
 /* Whether the evidence has I/O calls. If not, leaves a note. */
 bool need_io_calls(struct diagnosis *d);
+/* Whether the run is known by counters, such as Darshan's. If not, leaves a note. */
+bool need_counters(struct diagnosis *d);
 struct tc_row sum_calls(const struct diagnosis *d, tc_row_test *picks);
 /* The calls on a family of files with that op, or with any if it is NULL. */
 struct tc_row calls_on(struct diagnosis *d, const char *family, const char *op);

@@ -20,6 +20,9 @@ static double time_alive(struct tc_rows threads)
 
 struct clock clock_of(struct diagnosis *d, struct tc_rows rows)
 {
+	if (tc_counted_runs(d->job).count)
+		return (struct clock){ .wall = tc_total(tc_counted_runs(d->job), "wall"),
+				       .name = tc_phrase("its ranks' wall time") };
 	const struct tc_rows threads = tc_threads_of(d->job, rows);
 	const double stated = tc_total(rows, "wall");
 	/* Evidence from older releases has no field `wall`. */

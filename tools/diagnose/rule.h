@@ -32,6 +32,12 @@
 	X(round_trips)                                                                             \
 	X(lock)                                                                                    \
 	X(range_locks)                                                                             \
+	X(slow_target)                                                                             \
+	X(independent_io)                                                                          \
+	X(read_modify_write)                                                                       \
+	X(one_stripe)                                                                              \
+	X(misaligned)                                                                              \
+	X(io_imbalance)                                                                            \
 	X(look_ups)                                                                                \
 	X(metadata)                                                                                \
 	X(sync)                                                                                    \
@@ -54,7 +60,7 @@
 	X(profile)                                                                                 \
 	X(scheduler)                                                                               \
 	X(locks)                                                                                   \
-	X(storage) X(program) X(ranks) X(path)
+	X(counters) X(storage) X(program) X(ranks) X(path)
 
 #define MOST_RULE_OPTIONS 4
 

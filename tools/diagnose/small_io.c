@@ -205,9 +205,10 @@ static void check(struct diagnosis *d)
 		return;
 	bool writes;
 	const struct tc_row calls = main_side(d, cure.calls, &writes);
-	const char *const where = tc_phrase(
-		"op in (\"read\", \"write\") and (size < %" PRId64 "%s)%s", small_size,
-		has_aggregates(d) ? " or has count" : "", is_on_channel(&calls) ? "" : OF_FILES);
+	const char *const where =
+		tc_phrase("op in (\"read\", \"write\") and (size < %" PRId64 "%s)%s", small_size,
+			  has_aggregates(d) || tc_counted_runs(d->job).count ? " or has count" : "",
+			  is_on_channel(&calls) ? "" : OF_FILES);
 
 	describe(d, finding, calls, writes);
 	blame_file(d, finding, calls.members, where, "name,size:bin", "dur,size");

@@ -36,6 +36,8 @@ static void check(struct diagnosis *d)
 
 	if (!need_io_calls(d))
 		return;
+	if (tc_counted_runs(d->job).count)
+		does_not_apply(d, "Darshan counts the time of syncs as that of writes");
 	TC_FOR_EACH (file, tc_group(sum_calls(d, is_sync).members, "file"))
 		sync_less_often(d, &cure, file);
 	struct finding *const finding = are_many(d, &cure, min_syncs, USUAL_MIN_SYNCS) ?

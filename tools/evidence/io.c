@@ -1,5 +1,6 @@
 /* I/O calls by size and order. A call that hands its work to an inner one counts once. */
 #include "aggregates.h"
+#include "counters.h"
 #include "cursor.h"
 #include "file_uses.h"
 
@@ -17,6 +18,11 @@ static const struct table_plan tables[] = {
 	[FAMILIES] = { "file-family", { "file" } },
 	[FILE_USES] = { "file-use", { "file", "use", "path" } },
 	[FILE_USERS] = { "file-users", { "file", "op", "path" } },
+	[COUNTED_RUNS] = { "counted-run", { "source", "partial", "overrun" } },
+	[COUNTED_PATH] = { "counted-path", { "state", "name", "op", "size", "file" } },
+	[SHARED_FILES] = { "shared-file", { "file", "facts" } },
+	[OWN_FILES] = { "own-files", { "facts" } },
+	[STORAGE_TARGETS] = { "storage-target", { "target" } },
 	{ 0 },
 };
 
@@ -47,6 +53,7 @@ struct state {
 	size_t inner_capacity;
 	TC_MAP(struct open_file) files; /* of the current thread */
 	struct aggregates aggregates;
+	struct counters counters;
 };
 
 static void set_up(struct table *own)
@@ -64,7 +71,7 @@ static void start(struct pass *p)
 	s->words.ops[METADATA] = word_of(p->dictionary, tc_op_json(TC_OP_METADATA));
 	s->words.ops[OTHER] = word_of(p->dictionary, tc_op_json(TC_OP_OTHER));
 	s->words.open = string_word(p->dictionary, TC_STR("open"));
-	s->aggregates.words = &s->words;
+	s->aggregates.words = s->counters.words = &s->words;
 	s->orders[FORWARD] = string_word(p->dictionary, TC_STR("forward"));
 	s->orders[BACKWARD] = string_word(p->dictionary, TC_STR("backward"));
 	for (size_t bin = 0; bin < SIZE_BINS; bin++)
@@ -188,14 +195,19 @@ static void add_span(struct pass *p, const struct item *span)
 
 static bool add_record(struct pass *p, const struct item *record)
 {
-	if (record->kind == TC_AGGREGATE)
-		add_aggregate(p, &((struct state *)p->state)->aggregates, record);
+	struct state *const s = p->state;
+
+	if (!add_counters(p, &s->counters, record) && record->kind == TC_AGGREGATE)
+		add_aggregate(p, &s->aggregates, record);
 	return false;
 }
 
 static void end_part(struct pass *p)
 {
-	count_aggregates(p, &((struct state *)p->state)->aggregates);
+	struct state *const s = p->state;
+
+	count_aggregates(p, &s->aggregates);
+	end_counters(p, &s->counters);
 }
 
 static void finish(struct pass *p)
@@ -205,6 +217,7 @@ static void finish(struct pass *p)
 	tc_calls_free(&s->calls);
 	free(s->inner);
 	free_aggregates(&s->aggregates);
+	free_counters(&s->counters);
 	TC_MAP_FREE(&s->files);
 }
 

@@ -1,4 +1,4 @@
-/* What the parts of the topic io share: io.c, aggregates.c and file_uses.c. */
+/* What the parts of the topic io share: io.c, aggregates.c, counters.h and file_uses.c. */
 #ifndef IO_H
 #define IO_H
 
@@ -15,11 +15,39 @@
 	X(RET, "args.ret", AS_NUMBER)                                                              \
 	X(OFFSET, "args.offset", AS_NUMBER)                                                        \
 	X(WHENCE, "args.whence", AS_NUMBER)                                                        \
-	X(COUNT, "count", NOT_OF_SPANS)
+	X(COUNT, "count", NOT_OF_SPANS)                                                            \
+	X(SOURCE, "source", NOT_OF_SPANS)                                                          \
+	X(RANK, "rank", NOT_OF_SPANS)                                                              \
+	X(RUN_TIME, "args.run_time", NOT_OF_SPANS)                                                 \
+	X(RANKS, "args.ranks", NOT_OF_SPANS)                                                       \
+	X(PARTIAL, "args.partial", NOT_OF_SPANS)                                                   \
+	X(SIZES, "args.sizes", NOT_OF_SPANS)                                                       \
+	X(SEQUENTIAL, "args.sequential", NOT_OF_SPANS)                                             \
+	X(HIGHEST_BYTE, "args.highest_byte", NOT_OF_SPANS)                                         \
+	X(COLLECTIVE, "args.collective", NOT_OF_SPANS)                                             \
+	X(MISALIGNED, "args.misaligned", NOT_OF_SPANS)                                             \
+	X(ALIGNMENT, "args.alignment", NOT_OF_SPANS)                                               \
+	X(SLOWEST_RANK, "args.slowest_rank", NOT_OF_SPANS)                                         \
+	X(SLOWEST_BYTES, "args.slowest_bytes", NOT_OF_SPANS)                                       \
+	X(SLOWEST_TIME, "args.slowest_time", NOT_OF_SPANS)                                         \
+	X(STRIPE_COUNT, "args.stripe_count", NOT_OF_SPANS)                                         \
+	X(TARGETS, "args.targets", NOT_OF_SPANS)
 enum { LAST_COMMON_FIELD = OWN_FIELDS - 1, IO_FIELDS(TC_AS_ENUM) };
 
 /* The tables. */
-enum { BY_FILE, BY_THREAD, AGGREGATED, FAMILIES, FILE_USES, FILE_USERS };
+enum {
+	BY_FILE,
+	BY_THREAD,
+	AGGREGATED,
+	FAMILIES,
+	FILE_USES,
+	FILE_USERS,
+	COUNTED_RUNS,
+	COUNTED_PATH,
+	SHARED_FILES,
+	OWN_FILES,
+	STORAGE_TARGETS
+};
 
 enum op_class { READ, WRITE, METADATA, OTHER, CLASSES };
 

@@ -22,6 +22,17 @@ static struct tc_rows walked_path(struct tc_job *job)
 	return tc_evidence(job, "path");
 }
 
+struct tc_rows tc_counted_runs(struct tc_job *job)
+{
+	return job->has_wall_times ? (struct tc_rows){ 0 } : tc_evidence(job, "counted-run");
+}
+
+static struct tc_rows counted_path(struct tc_job *job)
+{
+	return tc_counted_runs(job).count ? tc_evidence(job, "counted-path") :
+					    (struct tc_rows){ 0 };
+}
+
 static struct tc_rows gpu_path(struct tc_job *job)
 {
 	static const struct {
@@ -108,10 +119,7 @@ struct tc_rows tc_path(struct tc_job *job)
 {
 	/* The first that gives any rows holds. */
 	static struct tc_rows (*const sources[])(struct tc_job * job) = {
-		walked_path,
-		gpu_path,
-		phased_path,
-		last_functions,
+		walked_path, counted_path, gpu_path, phased_path, last_functions,
 	};
 
 	for (size_t i = 0; i < TC_COUNT(sources) && !job->critical_path.count; i++)
@@ -121,7 +129,8 @@ struct tc_rows tc_path(struct tc_job *job)
 
 bool tc_path_has_calls(struct tc_job *job)
 {
-	return walked_path(job).count || (tc_phases(job)->lead && !gpu_path(job).count);
+	return walked_path(job).count || counted_path(job).count ||
+	       (tc_phases(job)->lead && !gpu_path(job).count);
 }
 
 struct tc_rows tc_path_strip(struct tc_job *job)

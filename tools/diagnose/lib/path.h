@@ -12,6 +12,8 @@
 struct tc_rows tc_path(struct tc_job *job);
 /* Whether the path has its I/O calls with their op, size and file, if there are any on it. */
 bool tc_path_has_calls(struct tc_job *job);
+/* The evidence of kind counted-run, if nothing but such counters tells of the job. */
+struct tc_rows tc_counted_runs(struct tc_job *job);
 /* The path without the rows that are the tracer's own cost. */
 struct tc_rows tc_path_work(struct tc_job *job);
 double tc_tracer_cost(struct tc_job *job);
