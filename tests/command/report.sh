@@ -2,10 +2,14 @@
 # shellcheck source=tests/analysis-lib.sh
 . "$PROJECT/tests/analysis-lib.sh"
 
+without_markup() {
+	sed 's/<[^>]*>/ /g; s/  */ /g; s/^ //; s/ $//'
+}
+
 # The page of the folder `traces`, without its markup.
 page() {
 	tc-analyse --quiet --dir out "$@" traces
-	sed 's/<[^>]*>/ /g; s/  */ /g; s/^ //; s/ $//' out/report.html
+	without_markup <out/report.html
 }
 
 test_the_page_shows_the_figures() {
@@ -206,4 +210,24 @@ test_the_first_files_of_a_family_stand_for_the_rest() {
 	page >text
 	has 'shared 66.7% per process 33.3%$' <text
 	has '^/d/x# some of each 60.0 KiB 60.0 ms$' <text
+}
+
+test_darshan_s_counters_are_shown_by_size_and_by_sharing() {
+	mkdir traces
+	echo '{"kind":"event","name":"job","cat":"darshan","ts":1,"args":{"run_time":9000000,"ranks":4}}' >log.ndjson
+	printf '{"kind":"aggregate","name":"write","cat":"POSIX","op":"write","dur":1000000,"count":%s}\n' \
+		'8,"size":8389008,"file":"/d/reduced","args":{"ranks":4,"sizes":[4,0,0,0,0,4,0,0,0,0]}' \
+		'1,"size":2048,"file":"/d/pair","pid":0,"rank":0' '1,"size":2048,"file":"/d/pair","pid":1,"rank":1' \
+		'1,"size":2048,"file":"/d/own0","pid":0,"rank":0' '1,"size":2048,"file":"/d/own1","pid":1,"rank":1' >>log.ndjson
+	spans n1 1 step app 0 1000 >traces/a.pfw
+	tc-analyse --quiet --dir out traces
+	tc-evidence log.ndjson >out/evidence.ndjson
+	tc-report out | without_markup >text
+	has '^under 128 B 4 ' <text
+	has '^1–8 KiB 4 8.00 KiB 4.00 s$' <text
+	has '^1–4 MiB 4 8.00 MiB ' <text
+	has '^/d/reduced shared 8.00 MiB 1.00 s$' <text
+	has '^/d/pair shared 4.00 KiB 2.00 s$' <text
+	has '^/d/own# per process 4.00 KiB 2.00 s$' <text
+	has 'are estimates' <text
 }

@@ -116,7 +116,7 @@ void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 		add_extent(table, row, entry->extent);
 	if (entry->has_start)
 		add_start(table, row, entry->start);
-	if (entry->example.name || entry->example.thread)
+	if (entry->example.name || entry->example.thread || entry->example.several)
 		add_example(table, row, &entry->example);
 }
 

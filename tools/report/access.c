@@ -178,7 +178,7 @@ static void put_introduction(struct page *p)
 	if (tc_evidence(&p->job, "counted-run").count)
 		put_note(
 			p,
-			"Darshan counts calls in ranges of sizes, and times them all together. Their sizes within a range, and each range's time, are estimates. A file is shared if several ranks opened it.");
+			"Darshan counts calls in ranges of sizes, and times them all together. Their sizes within a range, and each range's time, are estimates. A file is shared if several ranks moved its bytes, in either direction.");
 	if (tc_evidence(&p->job, "aggregated-io").count)
 		put_note(p, "Calls that the traces give only as totals count at their mean size.");
 }
