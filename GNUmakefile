@@ -21,7 +21,7 @@ TUNED_SHARED := $(patsubst %,common/%.c,filter input intern number record simd s
 	$(patsubst %,tools/groupby/lib/%.c,busy histogram item key moments plan summary sums widen) \
 	$(patsubst %,tools/hierarchy/lib/%.c,merge nest order store thread walk) tools/parsers/lib/calls.c
 FUZZ_SECONDS ?= 300
-FUZZ_TARGETS ?= json pfw ftrace strace perfetto perf folded pprof cpuprofile locks lock-spans \
+FUZZ_TARGETS ?= json pfw ftrace strace perfetto nsight perf folded pprof cpuprofile locks lock-spans \
 	expressions partials hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \
 	flametree flamegraph evidence timeline path path-sums path-shortened darshan darshan-calls
 

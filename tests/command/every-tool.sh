@@ -14,6 +14,7 @@ each_tool() {
 		tc-darshan-parse) cp "$FIXTURES/darshan/zlib.darshan" in ;;
 		tc-ftrace-parse) ftrace_text >in ;;
 		tc-perfetto-parse) cp "$FIXTURES/perfetto/launch.pftrace" in ;;
+		tc-nsight-parse) rm -f in && sqlite3 in <"$FIXTURES/nsight/export.sql" ;;
 		tc-strace-parse) cp "$FIXTURES/strace/odd.strace" in ;;
 		tc-stack-parse) printf 'main;run 5\nmain 1\n' >in ;;
 		tc-mutrace-bucket) printf '7 12000 1798188929772149261 1 0xa 1\n' >in ;;
@@ -57,7 +58,7 @@ test_help_version_misuse_and_a_manual_with_every_option() {
 }
 
 same_from_any_wrapping() {
-	[[ $1 != tc-@(perfetto|darshan)-parse ]] || return 0 # its input is no text
+	[[ $1 != tc-@(perfetto|darshan|nsight)-parse ]] || return 0 # its input is no text
 	"$@" in >expected
 	test -s expected
 	for wrap in gzip zstd xz bzip2 'iconv -t UTF-16' 'iconv -t UTF-16LE' 'iconv -t UTF-16BE' 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' 'head -c -1'; do

@@ -108,6 +108,6 @@ const char *gpu_command(struct tc_job *job, bool of_states, const char *where, c
 {
 	return tc_phrase(
 		"%s | tc-gpu -q%s%s | tc-where %s | tc-groupby --keys %s --values dur --stats sum | tc-table %s",
-		parse_command(job, "tc-dft-parse"), gpu_flags(job), of_states ? " --states" : "",
-		where_word(job, where), keys, table);
+		parse_command(job, "tc-dft-parse tc-nsight-parse"), gpu_flags(job),
+		of_states ? " --states" : "", where_word(job, where), keys, table);
 }

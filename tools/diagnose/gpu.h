@@ -37,6 +37,8 @@ const char *where_state(const char *state);
 
 /* gpu_advice.c */
 
+/* The first text if the traces show PyTorch at work, and else the second. */
+const char *worded_for(struct tc_job *job, const char *pytorch, const char *others);
 /* Of these rows of kind gpu-cause, the sum for the costliest stall; or an empty row. */
 const struct tc_row *main_stall(struct tc_rows idle);
 /* For rows of kind gpu-cause that are all of one state. */

@@ -33,11 +33,15 @@ static struct cure lower_precision(struct tc_job *job, struct tc_rows kernels)
 		TC_IS(tc_json(&fp32, "tensor_cores"), "false") ?
 			"multiplying in FP32 without tensor cores" :
 			"multiplying in FP32",
-		tc_phrase("If %sthe results allow it, use mixed precision (torch.autocast)%s.",
+		tc_phrase("If %sthe results allow it, use mixed precision%s%s.",
 			  model ? "" : "the GPU has tensor cores and ",
+			  worded_for(job, " (torch.autocast)", ""),
 			  !model || tc_matches(model, WITHOUT_TF32) ?
 				  "" :
-				  ", or TF32: torch.set_float32_matmul_precision(\"high\")")
+				  worded_for(
+					  job,
+					  ", or TF32: torch.set_float32_matmul_precision(\"high\")",
+					  ", or TF32"))
 	};
 }
 
@@ -49,17 +53,22 @@ static struct cure fused_attention(struct tc_job *job)
 	return (struct cure){
 		tc_sum(parts).time, tc_sum(tc_having(parts, "name", "between")).time,
 		"attention that is written out as bmm, softmax and bmm",
-		"Use fused attention: torch.nn.functional.scaled_dot_product_attention."
+		worded_for(job,
+			   "Use fused attention: torch.nn.functional.scaled_dot_product_attention.",
+			   "Use fused attention, such as FlashAttention or cuDNN's.")
 	};
 }
 
-static struct cure fusion(struct tc_rows kernels)
+static struct cure fusion(struct tc_job *job, struct tc_rows kernels)
 {
 	const double time = tc_sum(tc_having(kernels, "form", "eager")).time;
 
 	return (struct cure){
 		time, SAVED * time, "unfused element-wise kernels",
-		"Fuse the element-wise kernels, as torch.compile does: each reads and writes whole tensors."
+		worded_for(
+			job,
+			"Fuse the element-wise kernels, as torch.compile does: each reads and writes whole tensors.",
+			"Fuse the element-wise kernels: each reads and writes whole arrays.")
 	};
 }
 
@@ -88,7 +97,7 @@ void explain_busy_gpu(struct diagnosis *d, struct finding *verdict, double compu
 		tc_having(tc_evidence(d->job, "gpu-kernel"), "work", "compute");
 	const struct tc_row *const class = tc_longest(tc_group(kernels, "class"));
 	const struct cure cures[] = { lower_precision(d->job, kernels), fused_attention(d->job),
-				      fusion(kernels) };
+				      fusion(d->job, kernels) };
 	const double all = tc_sum(kernels).time;
 	const struct cure *best = NULL;
 

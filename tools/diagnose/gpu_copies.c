@@ -19,13 +19,20 @@ static bool crosses_to_host(const char *direction)
 	return tc_matches(direction, "*host*");
 }
 
-static const char *advice_on_copies(const char *direction, bool is_pageable)
+static const char *advice_on_copies(struct tc_job *job, const char *direction, bool is_pageable)
 {
 	if (is_pageable)
-		return "The host's memory is pageable, which makes a copy slow and blocking. Pin it (pin_memory=True) and copy with non_blocking=True on a stream of its own, or keep the data on the GPU.";
+		return tc_phrase(
+			"The host's memory is pageable, which makes a copy slow and blocking. Pin it %s on a stream of its own, or keep the data on the GPU.",
+			worded_for(
+				job, "(pin_memory=True) and copy with non_blocking=True",
+				"(cudaMallocHost or hipHostMalloc) and copy with the Async calls"));
 	if (crosses_to_host(direction) || tc_is(direction, "peer-to-peer"))
 		return "Keep the data on the GPU that uses it, send it in a smaller type, or copy it on a stream of its own, beside the kernels.";
-	return "Copy and clear less within the GPU: see which operators do it, such as clone() and copy_(), and work in place or on views.";
+	return worded_for(
+		job,
+		"Copy and clear less within the GPU: see which operators do it, such as clone() and copy_(), and work in place or on views.",
+		"Copy and clear less within the GPU: work in place, or swap pointers to buffers.");
 }
 
 /* A costlier finding of idle time that these transfers cause, by stalling the host; or NULL. */
@@ -88,7 +95,7 @@ static void check(struct diagnosis *d)
 			   tc_phrase("Those move %s at %s/s, %s at a time.", tc_as_size(bytes),
 				     tc_as_size(bytes / copies.time * 1e6),
 				     tc_as_size(bytes / copies.count)));
-	finding->advice = advice_on_copies(direction, tc_matches(most->name, "*Pageable*"));
+	finding->advice = advice_on_copies(d->job, direction, tc_matches(most->name, "*Pageable*"));
 	claim_shared_state(d, finding, "memory");
 	finding->command = gpu_command(d->job, false, where_is("work", "memory"), "name,operator",
 				       "--sort dur_sum --limit 20");

@@ -36,8 +36,14 @@ const char *advice_on_warm_up(struct tc_job *job, struct tc_row warm_up)
 
 	if (is_mostly(warm_up, "compiling"))
 		return is_again ?
-			       "torch.compile compiles again after the start, as it does for new shapes. TORCH_LOGS=recompiles says why; pad the input to a few shapes, or pass dynamic=True." :
-			       "The GPU waits while torch.compile compiles. Run a few iterations before you profile or time it, and keep TORCHINDUCTOR_CACHE_DIR between runs; if it compiles again and again, TORCH_LOGS=recompiles says why.";
+			       worded_for(
+				       job,
+				       "torch.compile compiles again after the start, as it does for new shapes. TORCH_LOGS=recompiles says why; pad the input to a few shapes, or pass dynamic=True.",
+				       "It compiles again after the start, as a JIT does for new shapes. Pad the input to a few shapes.") :
+			       worded_for(
+				       job,
+				       "The GPU waits while torch.compile compiles. Run a few iterations before you profile or time it, and keep TORCHINDUCTOR_CACHE_DIR between runs; if it compiles again and again, TORCH_LOGS=recompiles says why.",
+				       "The GPU waits while the host compiles. Run a few iterations before you profile or time it, and keep the compiler's cache between runs.");
 	if (is_again)
 		return "Later steps need kernels or graphs that the first ones did not, as new shapes do. Run each shape once beforehand, or pad the input to a few shapes.";
 	return "This is paid once in each process, so a long run does not feel it. Run a few iterations before you profile or time it; a server should do so before its first request.";

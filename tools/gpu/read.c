@@ -315,6 +315,8 @@ static void read_span(struct reader *r, const struct tc_record *record, struct t
 		note_sign(trace, thread, LOADS_DATA);
 	} else if (role == TC_OPERATOR && trace->traits[name].is_annotation) {
 		role = TC_ANNOTATION;
+	} else if (role == TC_ANNOTATION && trace->traits[name].is_aten) {
+		role = TC_OPERATOR; /* as PyTorch tells Nsight Systems of it */
 	}
 	trace->threads.values[thread].has_operators |= role == TC_OPERATOR;
 	const struct span span = {

@@ -120,6 +120,16 @@ static bool is_darshan(struct tc_str text)
 	return has_at(text, 8, TC_STR("75d\0\0\0\0\0")) || has_at(text, 8, TC_STR("\0\0\0\0\0d57"));
 }
 
+static bool is_nsys_report(struct tc_str text)
+{
+	return tc_starts(text, TC_STR("NVIDIA Tegra Profiler Report"));
+}
+
+static bool is_nsight_export(struct tc_str text)
+{
+	return tc_starts(text, TC_STR(TC_SQLITE_MAGIC)) && HAS(text, "TABLE StringIds");
+}
+
 static bool is_tar(struct tc_str text)
 {
 	return has_at(text, TAR_MAGIC_AT, TC_STR("ustar"));
@@ -262,6 +272,8 @@ static const struct tc_format_plan plans[] = {
 			 { { .program = "tc-darshan-parse" } },
 			 .fits = is_darshan,
 			 .names = "*.darshan" },
+	[TC_NSYS_REPORT] = { "it is a report of Nsight Systems: run nsys export --type sqlite FILE, and tc-nsight-parse reads the export",
+			     .fits = is_nsys_report },
 	[TC_XPLANE] = { "it is the binary profile of JAX or TensorFlow: tc-dft-parse reads the *.trace.json.gz that is exported from it",
 			.fits = is_xplane },
 	[TC_PERFETTO] = { READ_BY("a Perfetto trace", "tc-perfetto-parse"),
@@ -331,6 +343,12 @@ static const struct tc_format_plan plans[] = {
 		  "(" STRACE_BODY ")|^ > .*\\[0x[0-9a-f]+\\]",
 	  .after_output = "execve(|strace: Process |) = 0 <|) = -1 E|\"..., |<unfinished ...>",
 	  .names = "*.strace" },
+	{ READ_BY("an export of Nsight Systems", "tc-nsight-parse"),
+	  { { .program = "tc-nsight-parse" },
+	    { FILTER("tc-gpu"), .takes_memory = true, .lists_fields = true } },
+	  .fits = is_nsight_export,
+	  .opening = TC_SQLITE_MAGIC,
+	  .later = "TABLE StringIds|TABLE \"StringIds\"|TABLE CUPTI_ACTIVITY_KIND_" },
 };
 
 const struct tc_format_plan *tc_format_plan(enum tc_format format)

@@ -13,6 +13,7 @@ enum tc_format {
 	TC_TRACE_DAT,
 	TC_PERF_DATA,
 	TC_DARSHAN,
+	TC_NSYS_REPORT,
 	TC_XPLANE,
 	TC_PERFETTO,
 	TC_CPUPROFILE,
@@ -57,6 +58,8 @@ struct tc_format_plan {
 
 /* NULL after the last. */
 const struct tc_format_plan *tc_format_plan(enum tc_format format);
+
+#define TC_SQLITE_MAGIC "SQLite format 3"
 
 /* How SGLang starts each pid when it merges its ranks' traces. */
 #define TC_MERGED_LABEL "[TP"
