@@ -39,6 +39,8 @@ test_little_io_is_no_finding_however_small_its_calls() {
 	message | has 'I/O is not why.* 4.00 s of 100 s'
 	log 'shared("POSIX"; 80000; 10; 4; {})' '{partial: true}'
 	message | has 'incomplete'
+	echo '{"kind":"job","where":"has rank"}' >out/job.ndjson
+	tc-diagnose --notes out | has 'The I/O that --where keeps takes 4.00 s'
 }
 
 test_mpi_io_counts_but_is_not_added_to_posix() {

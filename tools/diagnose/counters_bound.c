@@ -45,6 +45,13 @@ static void blame_the_rest(struct diagnosis *d, struct finding *verdict)
 	const double exchange = time_in(d, "communication"), in_io = time_in(d, "io") + exchange;
 
 	verdict->explains = verdict->run - in_io;
+	if (tc_text(d->job->facts, "where")) {
+		verdict->headline =
+			tc_phrase("The I/O that --where keeps takes %s.", part_of_run(d, in_io));
+		verdict->advice =
+			"For a verdict on the whole run, analyse the log without --where.";
+		return;
+	}
 	if (tc_having(tc_counted_runs(d->job), "partial", "true").count) {
 		verdict->headline = tc_phrase(
 			"The log is incomplete. The I/O that it has takes %s; the rest may be other I/O, computing or communication.",

@@ -28,8 +28,14 @@ static void check(struct diagnosis *d)
 	struct tc_rows slow = { 0 };
 	double longest_elsewhere = 0;
 
-	if (targets.count < FEWEST_TARGETS || tc_counted_runs(d->job).count != 1)
+	if (targets.count < FEWEST_TARGETS) {
+		does_not_apply(d, "too few storage targets have files of one rank and one stripe");
 		return;
+	}
+	if (tc_counted_runs(d->job).count > 1) {
+		not_checked(d, "it needs one log at a time");
+		return;
+	}
 	TC_FOR_EACH (target, targets)
 		if (target->count >= FEWEST_FILES &&
 		    target->time > TIMES_SLOWER * usual_byte * tc_number(target, "bytes") &&
