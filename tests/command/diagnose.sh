@@ -45,7 +45,7 @@ test_a_healthy_job_has_no_findings_and_is_told_what_was_not_checked() {
 		findings seed=$seed ranks=$((3 + seed % 5)) | is
 	done
 	tc-diagnose --fail --notes out | tc-where -q 'kind != "verdict"' | row rule | is regression launch warm-up gpu-idle gpu-communication gpu-copies many-starts slow-job sleep timeout round-trips lock \
-			look-ups iowait jank
+			slow-target independent-io read-modify-write one-stripe misaligned io-imbalance look-ups iowait jank
 	tc-diagnose --format text out | sed -n '/^No findings/,$p' | paste -s | tr -s '\t ' ' ' | is 'No findings. Nothing stood out among what was checked: serial, straggler, checkpoint, data-loader, small-messages, slow-step, metadata, sync, reread, small-io, random-io.'
 }
 
