@@ -29,7 +29,8 @@ void learn_filters(struct chain *chain, const struct job *job)
 			if (!filter->lists_fields || tc_list_has(&asked, filter->program))
 				continue;
 			tc_list_add(&asked, tc_str_of(filter->program));
-			ask_for_fields(stage(filter->program, NULL), &chain->filter_fields);
+			ask_for_fields(stage(filter->program, filter->option, NULL),
+				       &chain->filter_fields);
 		}
 	}
 	tc_list_free(&asked);

@@ -121,6 +121,20 @@ void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item)
 	add_step(g, WORK, time, (struct step){ .strand = strand, .item = item });
 }
 
+void add_work_until(struct graph *g, uint32_t strand, struct tc_interval time, uint32_t item,
+		    uint32_t next_item)
+{
+	const int64_t length = tc_length(time);
+	const bool fits = length > 0 && length <= UINT32_MAX;
+
+	if (length)
+		add_step(g, WORK, time.start,
+			 (struct step){ strand, item, .length = fits ? (uint32_t)length : 0,
+					.next_item = next_item });
+	if (!fits)
+		add_work(g, strand, time.end, next_item);
+}
+
 void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel)
 {
 	add_step(g, SIGNAL, time, (struct step){ .strand = strand, .channel = channel });
@@ -128,12 +142,14 @@ void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel
 
 static struct step end_of_wait(uint32_t strand, const struct wait *wait)
 {
-	return (struct step){
-		strand,	       wait->item,
-		wait->channel, (uint16_t)TC_MIN(wait->patience / MILLISECOND + 1, UINT16_MAX),
-		wait->level,   wait->needs_news,
-		wait->is_guess
-	};
+	return (struct step){ strand,
+			      wait->item,
+			      .channel = wait->channel,
+			      .patience = (uint16_t)TC_MIN(wait->patience / MILLISECOND + 1,
+							   UINT16_MAX),
+			      .level = wait->level,
+			      .needs_news = wait->needs_news,
+			      .is_guess = wait->is_guess };
 }
 
 void add_wait(struct graph *g, uint32_t strand, struct wait wait)

@@ -93,10 +93,18 @@ enum step_type { RESUME, SIGNAL, WAIT_END, WAIT_START, WORK, STEP_TYPES };
 
 /* A moment in a strand. Those of one moment go in the order of their types. */
 struct step {
-	uint32_t strand, item, channel;
-	uint16_t patience; /* in milliseconds, or UINT16_MAX for any */
-	uint8_t level;
-	bool needs_news : 1, is_guess : 1;
+	uint32_t strand, item;
+	union {
+		struct { /* Of work that is known to end: its length, and the item after it. */
+			uint32_t length, next_item;
+		};
+		struct { /* Of the others. */
+			uint32_t channel;
+			uint16_t patience; /* in milliseconds, or UINT16_MAX for any */
+			uint8_t level;
+			bool needs_news : 1, is_guess : 1;
+		};
+	};
 };
 
 struct graph {
@@ -153,6 +161,9 @@ uint32_t add_strand(struct graph *g, struct strand strand);
 bool fits_run(struct graph *g, int64_t time);
 /* From this time on the strand is at the item, until its next work. Item 0 ends the strand. */
 void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item);
+/* The same as two of those, at the interval's start and end, but in half the room. */
+void add_work_until(struct graph *g, uint32_t strand, struct tc_interval time, uint32_t item,
+		    uint32_t next_item);
 void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel);
 void add_wait(struct graph *g, uint32_t strand, struct wait wait);
 /*

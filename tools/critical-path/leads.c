@@ -101,7 +101,7 @@ static void find_state_leads(const struct inquiry *q)
 	}
 }
 
-void write_leads(struct graph *g, struct tape *path)
+void write_leads(struct graph *g, struct path *path)
 {
 	struct inquiry q = { g, path, .times = tc_zeroed(g->program_count, sizeof(*q.times)) };
 

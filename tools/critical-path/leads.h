@@ -19,12 +19,12 @@ struct program_time {
 
 struct inquiry {
 	struct graph *graph;
-	struct tape *path;
+	struct path *path;
 	int64_t length, replayed; /* of the path, and of a replay that only takes the tracer out */
 	struct program_time *times; /* by program */
 };
 
-void write_leads(struct graph *g, struct tape *path);
+void write_leads(struct graph *g, struct path *path);
 
 int64_t sum_of_states(const int64_t times[STATE_COUNT]);
 int64_t net_of(const struct graph *g, const struct piece *piece);

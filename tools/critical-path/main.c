@@ -18,6 +18,14 @@ struct request {
 	bool all, lists_fields;
 };
 
+/* tc-evidence can then work on the calls while the path is found. */
+static void announce_sums(struct tc_tool *t)
+{
+	tc_put_text(tc_begin(t), "kind", "path-follows");
+	tc_end(t);
+	tc_output_flush(&t->out);
+}
+
 static void read_graph(struct graph *g, const struct request *request)
 {
 	struct tc_tool *const t = g->tool;
@@ -41,6 +49,8 @@ static void read_graph(struct graph *g, const struct request *request)
 		for (size_t i = 0; i < count && !sources[i]->take(states[i], &record); i++)
 			continue;
 	}
+	if (request->all && g->has_steps)
+		announce_sums(t);
 	for (size_t i = 0; i < count; i++) {
 		sources[i]->finish(states[i]);
 		free(states[i]);
@@ -52,7 +62,7 @@ static void read_graph(struct graph *g, const struct request *request)
 static void write_path(struct graph *g, struct shortening *shortening, bool as_sums)
 {
 	const struct change change = change_of(shortening);
-	struct tape path = find_path(g, &change);
+	struct path path = find_path(g, &change);
 
 	if (as_sums) {
 		write_sums(g, &path);
@@ -62,7 +72,7 @@ static void write_path(struct graph *g, struct shortening *shortening, bool as_s
 	}
 	if (change.kept && !shortening->has_matched)
 		tc_warn(g->tool, "no work matches --shorten, so this is the path as it was");
-	tape_free(&path);
+	path_free(&path);
 }
 
 static void run(struct tc_tool *t, const struct request *request, struct shortening *shortening)

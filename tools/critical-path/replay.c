@@ -10,7 +10,8 @@ struct moment {
 
 struct runner {
 	struct moment now, wait_starts[WAIT_LEVELS];
-	uint32_t item;
+	uint32_t item, next_item; /* the second starts at `until` */
+	int64_t until;
 	bool has_started;
 };
 
@@ -56,17 +57,38 @@ static void run_piece(struct replay *r, struct piece piece, struct moment from, 
 		(struct moment){ time, piece.time.end, r->pieces ? r->pieces->count : 0 };
 }
 
+static void work_until(struct replay *r, uint32_t strand, int64_t time)
+{
+	struct runner *const runner = &r->runners[strand];
+
+	if (runner->item && time > runner->now.time)
+		run_piece(r, (struct piece){ .strand = strand, .item = runner->item }, runner->now,
+			  time, time - runner->now.time);
+	runner->now.time = time;
+}
+
 /* A strand that nothing starts begins when it did in the trace. */
 static void advance(struct replay *r, uint32_t strand, int64_t time)
 {
 	struct runner *const runner = &r->runners[strand];
 
 	if (TC_UNLIKELY(!runner->has_started))
-		*runner = (struct runner){ .now = { time, time, 0 }, .has_started = true };
-	else if (runner->item && time > runner->now.time)
-		run_piece(r, (struct piece){ .strand = strand, .item = runner->item }, runner->now,
-			  time, time - runner->now.time);
-	runner->now.time = time;
+		*runner = (struct runner){ .now = { time, time, 0 },
+					   .until = INT64_MAX,
+					   .has_started = true };
+	if (runner->until < time) {
+		work_until(r, strand, runner->until);
+		runner->item = runner->next_item;
+		runner->until = INT64_MAX;
+	}
+	work_until(r, strand, time);
+}
+
+static void start_work(struct runner *runner, const struct step *step)
+{
+	runner->item = step->item;
+	runner->next_item = step->next_item;
+	runner->until = step->length ? runner->now.time + step->length : INT64_MAX;
 }
 
 static bool is_barrier(const struct replay *r, uint32_t channel)
@@ -148,7 +170,7 @@ static void take_step(struct replay *r, const struct step *step, enum step_type 
 
 	advance(r, step->strand, time);
 	if (type == WORK)
-		runner->item = step->item;
+		start_work(runner, step);
 	else if (type == SIGNAL)
 		give_signal(r, step, runner->now);
 	else if (type == WAIT_START)
@@ -200,30 +222,53 @@ static struct piece leftover_after(struct graph *g, const struct signal *end)
 			       .item = item_of(g, item) };
 }
 
-struct tape find_path(struct graph *g, const struct change *change)
+static void add_to_chain(struct path *path, uint64_t place)
 {
-	struct tape all = { g->tool, g->memory, sizeof(struct piece), .count = 0 }, path = all;
-	const struct signal end = replay(g, change, &all);
+	*(uint64_t *)tape_add(&path->chain) = place;
+}
+
+static void add_own_piece(struct path *path, struct piece piece)
+{
+	add_to_chain(path, path->pieces.count);
+	*(struct piece *)tape_add(&path->pieces) = piece;
+}
+
+struct path find_path(struct graph *g, const struct change *change)
+{
+	struct path path = { { g->tool, g->memory, sizeof(struct piece), .count = 0 },
+			     { g->tool, g->memory, sizeof(uint64_t), .count = 0 } };
+	const struct signal end = replay(g, change, &path.pieces);
 	struct piece first = {
 		{ end.moment.clock, end.moment.clock }, end.moment.piece, end.strand, .item = 0
 	};
 
 	if (g->leftover)
-		*(struct piece *)tape_add(&path) = leftover_after(g, &end);
+		add_own_piece(&path, leftover_after(g, &end));
 	for (const struct piece *piece;
-	     first.before && (piece = tape_at(&all, first.before - 1));) {
-		first = *piece;
-		if (tc_length(first.time) || first.channel)
-			*(struct piece *)tape_add(&path) = first;
-	}
+	     first.before && (piece = tape_at(&path.pieces, first.before - 1)); first = *piece)
+		if (tc_length(piece->time) || piece->channel)
+			add_to_chain(&path, first.before - 1);
 	/* The trace does not say what held up the first strand of the chain. */
 	if (first.time.start > g->time.start)
-		*(struct piece *)tape_add(&path) =
+		add_own_piece(
+			&path,
 			(struct piece){ { g->time.start, first.time.start },
 					.strand = first.strand,
-					.item = item_of(g, (struct item){ .state = UNKNOWN }) };
-	tape_free(&all);
+					.item = item_of(g, (struct item){ .state = UNKNOWN }) });
 	return path;
+}
+
+const struct piece *piece_from_end(struct path *path, uint64_t index)
+{
+	const uint64_t *const place = tape_at(&path->chain, index);
+
+	return place ? tape_at(&path->pieces, *place) : NULL;
+}
+
+void path_free(struct path *path)
+{
+	tape_free(&path->pieces);
+	tape_free(&path->chain);
 }
 
 /* A strand that sleeps past the signal is still asleep. Any other only has yet to go on. */

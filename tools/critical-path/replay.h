@@ -26,10 +26,18 @@ struct piece {
 	bool is_woken;	 /* a signal ended the wait, so the item's state does not apply */
 };
 
+struct path {
+	struct tape pieces; /* of all strands */
+	struct tape chain;  /* the places of those on the path, the last first */
+};
+
 /* How long the run takes with the change. */
 int64_t replayed_length(struct graph *g, const struct change *change);
-/* The pieces that the end then waits for, the last first. They add up to that length. */
-struct tape find_path(struct graph *g, const struct change *change);
+/* The pieces that the end then waits for. They add up to that length. */
+struct path find_path(struct graph *g, const struct change *change);
+/* Valid until the next one. NULL if the disk has failed. */
+const struct piece *piece_from_end(struct path *path, uint64_t index);
+void path_free(struct path *path);
 
 /* The item of a piece, with the state that it has there. */
 struct item item_in(const struct graph *g, const struct piece *piece);
@@ -43,8 +51,8 @@ static inline bool goes_on_with(const struct piece *piece, const struct piece *p
 
 /* Declares `piece`, which is each of a path's pieces in order of time. */
 #define FOR_PIECES(piece, path)                                                                    \
-	for (uint64_t piece##_left = (path)->count; piece##_left; piece##_left = 0)                \
+	for (uint64_t piece##_left = (path)->chain.count; piece##_left; piece##_left = 0)          \
 		for (const struct piece *(piece);                                                  \
-		     piece##_left && ((piece) = tape_at(path, --piece##_left));)
+		     piece##_left && ((piece) = piece_from_end(path, --piece##_left));)
 
 #endif

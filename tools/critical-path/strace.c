@@ -104,6 +104,15 @@ static struct thread *thread_of(struct strace *s, const struct tc_record *record
 	return thread;
 }
 
+static void add_held_call(struct strace *s, struct thread *thread, uint32_t next_item)
+{
+	add_work_until(s->graph, thread->strand,
+		       (struct tc_interval){ thread->held ? thread->held_since : thread->busy_until,
+					     thread->busy_until },
+		       thread->held, next_item);
+	thread->held = 0;
+}
+
 /* A fork that execs was only that program's start. After an earlier exec, a new program begins. */
 static void follow_exec(struct strace *s, struct thread *thread, const struct call *call)
 {
@@ -121,6 +130,7 @@ static void follow_exec(struct strace *s, struct thread *thread, const struct ca
 
 	end_naps(s, thread);
 	add_signal(g, thread->strand, call->time.start, birth);
+	add_held_call(s, thread, 0);
 	add_work(g, thread->strand, time, 0);
 	g->strands[thread->strand].ends_run = false;
 	thread->strand = add_strand(
@@ -148,14 +158,13 @@ static int64_t close_gap(struct strace *s, struct thread *thread, struct tc_inte
 	struct graph *const g = s->graph;
 	struct program *const program = &g->programs[program_of(s, thread)];
 	const int64_t gap = next.start - thread->busy_until;
+	const bool follows_read = gap >= SHORT_GAP && thread->calls_since_read <= CALLS_TO_CLOSE;
 
-	if (gap > 0)
-		add_work(g, thread->strand, thread->busy_until,
-			 gap < LONG_GAP && (gap < SHORT_GAP ||
-					    thread->calls_since_read > CALLS_TO_CLOSE) ?
-				 thread->gap :
-				 item_of(g, (struct item){ .file = thread->last_read,
-							   .state = COMPUTING }));
+	add_held_call(
+		s, thread,
+		gap >= LONG_GAP || follows_read ?
+			item_of(g, (struct item){ .file = thread->last_read, .state = COMPUTING }) :
+			thread->gap);
 	if (thread->was_trivial && gap >= 0)
 		count_cost(s->gap_costs, gap);
 	next.start = TC_MAX(next.start, thread->busy_until);
@@ -206,7 +215,8 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 	if (call->role == SLEEPS || call->role == CONNECTS || TC_IS(call->error, "EEXIST") ||
 	    (call->role == LOCKS && call->error.size))
 		tell_parent(s, thread, call);
-	add_work(g, thread->strand, call->time.start, item_of(g, call->item));
+	thread->held = item_of(g, call->item);
+	thread->held_since = call->time.start;
 	if (call->command && call->role == EXECUTES)
 		follow_exec(s, thread, call);
 	else if (call->command)
@@ -216,6 +226,7 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 static void end_thread(struct strace *s, struct thread *thread)
 {
 	end_last_naps(s, thread);
+	add_held_call(s, thread, 0);
 	add_work(s->graph, thread->strand, thread->busy_until, 0);
 	if (s->graph->strands[thread->strand].ends_run)
 		s->first_process_end = TC_MAX(s->first_process_end, thread->busy_until);

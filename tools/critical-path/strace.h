@@ -81,6 +81,9 @@ struct thread {
 	word run;	 /* tells logs apart */
 	int64_t pid, tid, ppid;
 	int64_t busy_until, waited_until, polled_until;
+	uint32_t held; /* the item of its latest call, which is added once the gap after it is known
+			*/
+	int64_t held_since;
 	bool was_trivial; /* its latest call */
 	word last_read, locked;
 	uint32_t calls_since_read;

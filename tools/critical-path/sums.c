@@ -24,7 +24,7 @@ struct sums {
 };
 
 /* A parent comes before its children. */
-static void name_programs(struct sums *s, struct tape *path)
+static void name_programs(struct sums *s, struct path *path)
 {
 	const struct graph *const g = s->graph;
 	int64_t *const times = tc_zeroed(g->program_count, sizeof(*times));
@@ -106,7 +106,7 @@ static void write_strip(const struct sums *s)
 	}
 }
 
-void write_sums(struct graph *g, struct tape *path)
+void write_sums(struct graph *g, struct path *path)
 {
 	struct sums s = { g, tc_zeroed(g->program_count, sizeof(word)),
 			  tc_zeroed(g->program_count, sizeof(uint32_t)), .rows = { .latest = 0 } };

@@ -5,6 +5,6 @@
 #include "replay.h"
 
 /* Writes records of the kinds path and path-strip. */
-void write_sums(struct graph *g, struct tape *path);
+void write_sums(struct graph *g, struct path *path);
 
 #endif

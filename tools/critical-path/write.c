@@ -74,7 +74,7 @@ static void write_piece(struct graph *g, const struct piece *piece)
 	tc_end(g->tool);
 }
 
-void write_pieces(struct graph *g, struct tape *path)
+void write_pieces(struct graph *g, struct path *path)
 {
 	struct piece held = { 0 };
 

@@ -13,6 +13,6 @@ void put_stack(struct tc_buf *out, const struct graph *g, uint32_t program, cons
 	       const word *commands);
 /* All the members of a piece, but for its times. */
 void put_piece(struct tc_buf *out, const struct graph *g, uint32_t strand, const struct item *item);
-void write_pieces(struct graph *g, struct tape *path);
+void write_pieces(struct graph *g, struct path *path);
 
 #endif

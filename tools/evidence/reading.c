@@ -155,6 +155,22 @@ static void hand_out(struct reading *r, const struct tc_record *record, enum tc_
 		keep_to_nest(r, record);
 }
 
+/* The sums of tc-critical-path belong to no part. Once they are announced, no more calls come. */
+static bool take_path_record(struct reading *r, const struct tc_record *record)
+{
+	const struct tc_str kind = tc_get(record, TC_KIND);
+
+	if (TC_IS(kind, "\"path-follows\"")) {
+		if (r->has_spans)
+			tc_nest_start_part(&r->nest, TC_STR(""));
+		return true;
+	}
+	if (!tc_starts(kind, TC_STR("\"path")) && !TC_IS(kind, "\"lead\""))
+		return false;
+	hand_out(r, record, TC_UNKNOWN_KIND);
+	return true;
+}
+
 void read_input(struct reading *r)
 {
 	struct tc_record record;
@@ -162,6 +178,8 @@ void read_input(struct reading *r)
 	while (tc_next(r->tool, &record)) {
 		const enum tc_kind kind = tc_kind_of(&record);
 
+		if (TC_UNLIKELY(kind == TC_UNKNOWN_KIND) && take_path_record(r, &record))
+			continue;
 		tc_nest_see(&r->nest, &record);
 		r->has_spans |= kind == TC_SPAN;
 		if (kind == TC_SPAN)
