@@ -207,7 +207,7 @@ static void place_on_gpu(struct diagnosis *d, struct finding *finding, const str
 	add_text(finding, "name", change->name);
 	add_text(finding, "cause", is_one ? how_it_grew(change) : "compute");
 	finding->advice =
-		"See whether the same kernels run. Look at the batch size, shapes and dtypes, at autocast and TF32, at fusions that were lost, at the versions of PyTorch and its libraries, and for a GPU that is throttled or shared.";
+		"See whether the same kernels run. Look at the batch size, shapes and dtypes, at autocast and TF32, at fusions that were lost, at the versions of the framework and its libraries, and for a GPU that is throttled or shared.";
 	finding->command = gpu_command(d->job, false, where, key, table);
 	if (change->before.time > 0)
 		finding->command =

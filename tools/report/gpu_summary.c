@@ -45,7 +45,7 @@ static void put_doubts(struct page *p, const struct tc_gpus *gpus)
 			   "in these traces, so the others may differ");
 	if (gpus->steps <= 0)
 		put_figure(p, "Steps", "none",
-			   "marked; give the profiler a schedule, and call its step()");
+			   "marked; in PyTorch, give the profiler a schedule and call its step()");
 	if (unknown >= NOTABLE)
 		put_figure(p, "Unknown", tc_as_percent(unknown),
 			   "is idle where launches or kernels are missing");
