@@ -255,6 +255,15 @@ test_a_partial_that_cannot_be_trusted_is_refused() {
 	fails 1 'because tc-groupby failed: gone' tc-groupby --merge good failed
 }
 
+test_a_partials_keys_survive_and_damaged_ones_are_refused() {
+	printf '{"name":%s,"dur":1}\n' '"a"' '"b\"\\é"' '[1,"c"]' '""' 7 | tc-groupby --keys name --partial >good
+	jq -ac . good | tc-groupby --merge good - | jq -c '[.name, .count]' | paste -sd' ' |
+		is '[7,2] ["",2] ["a",2] ["b\"\\é",2] [[1,"c"],2]'
+	for damage in 's/"7"/"7 7"/' 's/"7"/"7\\n7"/' 's/"7"/""/' 's/"7"]/"7]/' 's/,2,1,/,2,,/'; do
+		sed "/partial-groups/$damage" good | fails 1 'damaged' tc-groupby --merge good -
+	done
+}
+
 test_a_summary_by_kind_or_bin_feeds_the_next() {
 	printf '{"kind":"aggregate","pid":%s,"dur":%s,"count":5,"size":25000}\n' 1 10 2 30 | tc-groupby --keys kind,size:bin,pid |
 		tc-groupby --keys size:bin --values dur_sum | row size count dur_sum_mean dur_sum_max | is '4kib_16kib 10 20 30'

@@ -157,7 +157,10 @@ static tc_wide read_sum(struct reader *r, tc_field field)
 	const struct tc_str value = tc_get(&r->record, field);
 	const bool is_count = field == r->count;
 	tc_wide sum = 0;
+	uint64_t whole;
 
+	if (tc_parse_digits(value, &whole))
+		return (tc_wide)whole * (is_count ? 1 : 1000);
 	if (!value.size || (tc_parse_wide(value, is_count ? 0 : 3, &sum) && sum >= 0 &&
 			    sum < (is_count ? INT64_MAX : MAX_SUM)))
 		return sum;
@@ -167,7 +170,7 @@ static tc_wide read_sum(struct reader *r, tc_field field)
 
 static tc_wide read_whole(struct reader *r, tc_field field)
 {
-	return read_sum(r, field) / 1000;
+	return tc_has(&r->record, field) ? read_sum(r, field) / 1000 : 0;
 }
 
 static word read_word(struct reader *r, tc_field field)

@@ -88,17 +88,38 @@ static void read_line(struct merge *m, struct tc_str line)
 		reject_damaged(t);
 }
 
+/*
+ * Splits a table's line as partial.c writes it. That saves scanning its items, which are checked
+ * as they are read.
+ */
+static bool split_table(struct tc_str line, struct tc_str *kind, struct tc_str *items)
+{
+	const struct tc_str opening = TC_STR("{\"kind\":\""), middle = TC_STR(",\"items\":[");
+
+	if (!tc_starts(line, opening) || !tc_ends(line, TC_STR("]}")))
+		return false;
+	struct tc_str rest = tc_between(line.at + opening.size, line.at + line.size - 1);
+
+	if (!tc_next_piece(&rest, '"', kind) || !tc_starts(rest, middle))
+		return false;
+	*items = tc_between(rest.at + middle.size - 1, rest.at + rest.size);
+	return true;
+}
+
 static void read_file(struct merge *m)
 {
 	struct tc_tool *const t = m->summary->tool;
-	struct tc_str line;
+	struct tc_str line, kind, items;
 	bool empty = true;
 
 	while (tc_next_line(t, &line)) {
 		if (!tc_trim(line).size)
 			continue;
 		empty = false;
-		read_line(m, line);
+		if (m->inside && split_table(line, &kind, &items))
+			read_table(&m->tables, kind, items);
+		else
+			read_line(m, line);
 	}
 	/* Even a partial of no records has lines, so an empty file is what a failure left. */
 	if (m->inside || (empty && t->files.count))

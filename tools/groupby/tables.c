@@ -21,7 +21,7 @@ static struct tc_str take_text(struct table_reader *r)
 }
 
 /* Most numbers are whole, and are read 16 digits at a time. */
-static bool parse_number(struct tc_str text, int32_t scale, tc_wide *number)
+static inline bool parse_number(struct tc_str text, int32_t scale, tc_wide *number)
 {
 	const size_t leading = text.size > 16 ? text.size - 16 : 0;
 	uint64_t high = 0, low;
@@ -34,12 +34,26 @@ static bool parse_number(struct tc_str text, int32_t scale, tc_wide *number)
 	return true;
 }
 
+/* As take_text, but quick for an item that is only digits, quoted or not. */
+static inline struct tc_str take_numeral(struct table_reader *r)
+{
+	const bool is_quoted = r->rest.at[1] == '"';
+	const char *const start = r->rest.at + 1 + is_quoted;
+	const char *const end = start + tc_digit_run(start);
+
+	if (TC_UNLIKELY(*r->rest.at != ',' || *end != (is_quoted ? '"' : ',')))
+		return take_text(r);
+	r->rest = tc_between(end + is_quoted, r->rest.at + r->rest.size);
+	return tc_between(start, end);
+}
+
 /* `scale` is 0 or TC_DECIMALS. */
-static tc_wide take_number(struct table_reader *r, int32_t scale, tc_wide least, tc_wide most)
+static inline tc_wide take_number(struct table_reader *r, int32_t scale, tc_wide least,
+				  tc_wide most)
 {
 	tc_wide number;
 
-	if (parse_number(take_text(r), scale, &number) && number >= least && number <= most)
+	if (parse_number(take_numeral(r), scale, &number) && number >= least && number <= most)
 		return number;
 	reject_damaged(r->summary->tool);
 	return least;
@@ -74,16 +88,53 @@ static uint32_t take_group(struct table_reader *r)
 	return tc_ok(r->summary->tool) ? r->groups[number] : 0;
 }
 
-/* A JSON value within a string; it goes into the output, so it must be valid and on one line. */
-static struct tc_str take_json(struct table_reader *r)
+/* Adds the next item's text to the key. It is quick where only quotes are escaped. */
+static void take_into_key(struct table_reader *r)
 {
-	const struct tc_str json = take_text(r);
+	if (tc_starts(r->rest, TC_STR(",\""))) {
+		const char *at = r->rest.at + 2, *const end = r->rest.at + r->rest.size;
+		char *to = tc_room(&r->key, r->rest.size);
 
-	if (json.size && !memchr(json.at, '\n', json.size) &&
-	    tc_skip_value(json) == json.at + json.size)
-		return json;
-	reject_damaged(r->summary->tool);
-	return (struct tc_str){ 0 };
+		while (at < end && *at != '"' && (*at != '\\' || *++at == '"'))
+			*to++ = *at++;
+		if (at < end && *at == '"') {
+			tc_commit(&r->key, to);
+			r->rest = tc_between(at + 1, end);
+			return;
+		}
+	}
+	tc_put(&r->key, take_text(r));
+}
+
+/* A value goes into the output, so it must be valid and on one line. */
+static bool is_json(struct tc_str value)
+{
+	return value.size && !memchr(value.at, '\n', value.size) &&
+	       tc_skip_value(value) == value.at + value.size;
+}
+
+static bool is_key(struct tc_str key, uint32_t values)
+{
+	while (values && key.size && is_json(tc_take_key_value(&key)))
+		values--;
+	return !values && !key.size;
+}
+
+/* Partials share most of their keys, and one that the summary has needs no checking or widening. */
+static uint32_t group_of_key(struct table_reader *r)
+{
+	struct tc_summary *const s = r->summary;
+	const struct tc_str key = tc_content(&r->key);
+	const uint32_t known = tc_intern_find(&s->sums.keys, key);
+
+	if (known != TC_NONE)
+		return known;
+	if (!is_key(key, s->plan.key_count)) {
+		reject_damaged(s->tool);
+		return TC_NONE;
+	}
+	return s->plan.settings->max_buckets ? tc_widened_group(s, key) :
+					       tc_sums_group(&s->sums, key);
 }
 
 static void read_field(struct table_reader *r)
@@ -99,14 +150,13 @@ static void read_group(struct table_reader *r)
 	group.untimed = take_below(r, 2);
 	r->key.size = 0;
 	for (uint32_t i = 0; i < r->summary->plan.key_count; i++) {
-		tc_put(&r->key, take_json(r));
+		take_into_key(r);
 		tc_put_char(&r->key, '\n');
 	}
 	TC_GROW(r->groups, r->group_capacity, r->group_count + 1);
-	r->groups[r->group_count] = r->summary->plan.settings->max_buckets ?
-					    tc_widened_group(r->summary, tc_content(&r->key)) :
-					    tc_sums_group(&r->summary->sums, tc_content(&r->key));
-	tc_sums_add_group(&r->summary->sums, r->groups[r->group_count++], group);
+	r->groups[r->group_count] = group_of_key(r);
+	if (tc_ok(r->summary->tool))
+		tc_sums_add_group(&r->summary->sums, r->groups[r->group_count++], group);
 }
 
 static void read_moments(struct table_reader *r)
@@ -152,9 +202,12 @@ static void read_distinct(struct table_reader *r)
 	const uint32_t position = take_below(r, r->summary->plan.distinct_count);
 
 	r->key.size = 0;
-	tc_put(&r->key, take_json(r));
+	take_into_key(r);
 	tc_terminated(&r->key);
-	tc_summary_add_distinct(r->summary, group, position, tc_content(&r->key));
+	if (is_json(tc_content(&r->key)))
+		tc_summary_add_distinct(r->summary, group, position, tc_content(&r->key));
+	else
+		reject_damaged(r->summary->tool);
 }
 
 static void read_measure(struct table_reader *r)
@@ -176,7 +229,7 @@ static void read_busy(struct table_reader *r)
 }
 
 /* Takes a number and its blank off padded `steps`, and moves `time` on by that much. */
-static bool take_step(struct tc_str *steps, int64_t *time)
+static inline bool take_step(struct tc_str *steps, int64_t *time)
 {
 	const struct tc_str digits = { steps->at, TC_MIN(tc_digit_run(steps->at), steps->size) };
 	tc_wide step;

@@ -14,7 +14,7 @@ struct table_reader {
 	struct tc_buf text, key;
 };
 
-/* Reads one line, given its `kind` without quotes and its array of `items`. */
+/* Reads one line, given its `kind` without quotes and its array of `items`, yet unchecked. */
 void read_table(struct table_reader *r, struct tc_str kind, struct tc_str items);
 void table_reader_free(struct table_reader *r);
 bool reject_damaged(struct tc_tool *t);

@@ -79,6 +79,21 @@ static void put_text(struct partial *p, struct tc_str text)
 	tc_put_string(p->out, text);
 }
 
+/* Most values are plain strings, which need only their quotes escaped. */
+static void put_key_value(struct partial *p, struct tc_str json)
+{
+	const struct tc_str inside = tc_unquoted(json);
+	const char *const end = inside.at + inside.size;
+
+	if (inside.size == json.size || tc_skip_plain(inside.at, end) != end) {
+		put_text(p, json);
+		return;
+	}
+	TC_PUT(p->out, ",\"\\\"");
+	tc_put(p->out, inside);
+	TC_PUT(p->out, "\\\"\"");
+}
+
 static void put_fields(struct partial *p)
 {
 	struct tc_list names = { 0 };
@@ -103,7 +118,7 @@ static void put_groups(struct partial *p)
 		put_small(p, s->sums.groups[group].kinds);
 		put_small(p, s->sums.groups[group].untimed);
 		while (key.size)
-			put_text(p, tc_take_key_value(&key));
+			put_key_value(p, tc_take_key_value(&key));
 	}
 }
 
