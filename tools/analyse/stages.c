@@ -8,6 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/*
+ * A stage is short-lived, and would spend a fifth of its time on page faults. So malloc is to ask
+ * for huge pages, and to keep a little freed memory. It takes the first only from the environment.
+ */
+#define MALLOC_TUNING                                                                              \
+	"glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=16777216"
+
 #define COPY_SIZE ((size_t)128 << 10)
 
 static void prepare_child(void *unused)
@@ -29,6 +36,8 @@ pipecmd *stage(const char *program, ...)
 	va_list arguments;
 
 	free(path);
+	if (!getenv("GLIBC_TUNABLES"))
+		pipecmd_setenv(command, "GLIBC_TUNABLES", MALLOC_TUNING);
 	va_start(arguments, program);
 	pipecmd_argv(command, arguments);
 	va_end(arguments);
