@@ -50,8 +50,7 @@ static void read_file(struct tc_stream *s)
 	const int64_t at = (is_live ? 0 : file->start) + s->offset + (int64_t)s->buf.size;
 	/* Reads start small, since many files are opened only to see what they are. */
 	const size_t so_far = (size_t)s->offset + s->buf.size;
-	const size_t block =
-		is_live ? TC_BLOCK_SIZE : TC_MIN(TC_BLOCK_SIZE, 4 * so_far + FIRST_READ);
+	const size_t block = is_live ? TC_BLOCK_SIZE : TC_MIN(TC_BLOCK_SIZE, so_far + FIRST_READ);
 	const size_t wanted = TC_MIN(block, (size_t)TC_MAX(file->limit - at, 0));
 	char *const to = tc_room(&s->buf, wanted);
 	const ssize_t size = is_live ? read(file->fd, to, wanted) : pread(file->fd, to, wanted, at);

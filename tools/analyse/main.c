@@ -4,6 +4,10 @@
 #include "publish.h"
 #include "summary.h"
 
+#include <malloc.h>
+
+#define KEPT_FREE (4 << 20)
+
 static void identify(struct tc_tool *t)
 {
 	tc_read_from(t, t->operands.items, 1);
@@ -27,6 +31,9 @@ static void run(struct tc_tool *t, struct settings *s)
 {
 	struct job job;
 
+	/* Each file is sniffed through new buffers, which would else go back to the kernel. */
+	mallopt(M_MMAP_THRESHOLD, KEPT_FREE);
+	mallopt(M_TRIM_THRESHOLD, KEPT_FREE);
 	t->out.is_ndjson = s->keys.count;
 	if (!settings_complete(s, t))
 		return;
