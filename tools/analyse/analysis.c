@@ -2,6 +2,7 @@
 
 #include "chain.h"
 #include "disk.h"
+#include "hands.h"
 #include "merge.h"
 #include "messages.h"
 #include "parsers/lib/results.h"
@@ -30,7 +31,7 @@ struct analysis {
 static pipeline *plan_shard(const struct shard *shard, const void *context)
 {
 	const struct chain *const chain = &((const struct analysis *)context)->chain;
-	pipecmd *const evidence = stage("tc-evidence", "--partials", shard->folder, NULL);
+	pipecmd *const evidence = evidence_of(shard);
 
 	if (chain->settings->bucket)
 		pipecmd_args(evidence, "--bucket", chain->settings->bucket, NULL);

@@ -133,7 +133,8 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 	direct_parser(pipeline_get_command(stages, 0), chain, shard);
 	choose_fields(pipeline_get_command(stages, 0), chain, plan_of(shard));
 	pipeline_command(stages, with_nesting(nester, shard, memory));
-	pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
+	if (shard->hands < 2) /* or each lists its own */
+		pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
 	if (!chain->needs_hierarchy)
 		return stages;
 	pipeline_command(stages,

@@ -71,6 +71,31 @@ bool write_file(struct tc_tool *t, const char *folder, const char *name, struct 
 	return tc_ok(t);
 }
 
+static bool copy_file(const char *path, int to)
+{
+	static char block[READ_SIZE];
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t size;
+
+	if (fd < 0)
+		return false;
+	while ((size = read(fd, block, sizeof(block))) > 0 &&
+	       tc_write_all(to, (struct tc_str){ block, (size_t)size }))
+		continue;
+	close(fd);
+	return size == 0;
+}
+
+bool append_file(struct tc_tool *t, const char *from, const char *to)
+{
+	if (access(to, F_OK) != 0 && rename(from, to) == 0)
+		return true;
+	const int fd = open(to, O_WRONLY | O_APPEND | O_CLOEXEC);
+	const bool written = fd >= 0 && copy_file(from, fd);
+
+	return (fd >= 0 && close(fd) == 0 && written) || tc_fail(t, "%s: %s", to, strerror(errno));
+}
+
 uint64_t checksum(uint64_t so_far, struct tc_str bytes)
 {
 	return crc64_ecma_refl(so_far, (const unsigned char *)bytes.at, bytes.size);

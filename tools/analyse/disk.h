@@ -13,6 +13,8 @@ bool load_file(struct tc_buf *content, const char *folder, const char *name);
 bool read_file(struct tc_tool *t, struct tc_buf *content, const char *folder, const char *name);
 bool write_file(struct tc_tool *t, const char *folder, const char *name, struct tc_str content);
 bool write_path(struct tc_tool *t, const char *path, struct tc_str content);
+/* Adds the content of the file `from` to the end of `to`, which need not exist. */
+bool append_file(struct tc_tool *t, const char *from, const char *to);
 uint64_t checksum(uint64_t so_far, struct tc_str bytes);
 /* Adds a file's name and content to a checksum. A missing file differs from an empty one. */
 uint64_t add_checksum(uint64_t so_far, const char *folder, const char *name);

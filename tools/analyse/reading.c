@@ -3,6 +3,7 @@
 #include "chain.h"
 #include "copies.h"
 #include "disk.h"
+#include "hands.h"
 #include "hierarchy/lib/walk.h"
 #include "messages.h"
 #include "warnings.h"
@@ -16,6 +17,7 @@ struct progress {
 	size_t next;	    /* in the queue */
 	struct shards redo; /* those to be read again, before the queue */
 	struct shards started;
+	size_t busy; /* the jobs that the running shards take */
 	size_t sources, sources_read, bad;
 	int64_t size, size_read;
 };
@@ -54,13 +56,18 @@ static void start_shards(struct progress *p)
 {
 	const struct reading *const r = p->reading;
 
-	for (struct shard *shard; pool_has_room(r->pool) && (shard = next_shard(p));) {
+	for (struct shard *shard;
+	     p->busy < r->pool->size && pool_has_room(r->pool) && (shard = next_shard(p));) {
 		struct tc_buf folder = { 0 };
 
 		tc_putf(&folder, "%s/%zu", r->scratch, r->pool->started);
 		shard->folder = tc_strdup(tc_content(&folder));
 		tc_buf_free(&folder);
-		if (make_folder(r->job->tool, shard->folder) && list_paths(r->job->tool, shard))
+		shard->hands = TC_MIN(hands_for(shard, r->job->settings, p->size),
+				      r->pool->size - p->busy);
+		p->busy += shard->hands;
+		if (make_folder(r->job->tool, shard->folder) &&
+		    make_hands_folders(r->job->tool, shard) && list_paths(r->job->tool, shard))
 			pool_start(r->pool, r->plan(shard, r->context), p->started.count);
 		move_shard(&p->started, shard);
 	}
@@ -132,14 +139,11 @@ static void redo_with_gpu(struct progress *p, struct shard *shard)
 }
 
 /* If a shard fails, or warns without saying of which source, its sources are read one by one. */
-static void end_shard(struct progress *p, struct shard *shard, const struct outcome *outcome)
+static void judge_shard(struct progress *p, struct shard *shard, bool ok, struct tc_str messages)
 {
-	const struct tc_str messages = outcome->messages;
-
-	tc_hide_progress(&p->reading->job->tool->log);
-	if (outcome->ok && missed_gpu_work(p->reading, shard)) {
+	if (ok && missed_gpu_work(p->reading, shard)) {
 		redo_with_gpu(p, shard);
-	} else if (outcome->ok && (shard->joining || can_assign_messages(shard, messages))) {
+	} else if (ok && (shard->joining || can_assign_messages(shard, messages))) {
 		accept_shard(p, shard, messages);
 	} else if (has_message(messages, TC_CANNOT_WRITE)) {
 		show_messages(p->reading->job->tool, messages);
@@ -157,6 +161,19 @@ static void end_shard(struct progress *p, struct shard *shard, const struct outc
 		blame(p->reading->job, shard->sources[0], messages);
 		p->bad++;
 	}
+}
+
+static void end_shard(struct progress *p, struct shard *shard, const struct outcome *outcome)
+{
+	struct tc_buf gathered = { 0 };
+
+	p->busy -= shard->hands;
+	tc_hide_progress(&p->reading->job->tool->log);
+	if (!outcome->ok || shard->hands < 2)
+		judge_shard(p, shard, outcome->ok, outcome->messages);
+	else if (gather_hands(p->reading->job->tool, shard, outcome->messages, &gathered))
+		judge_shard(p, shard, true, tc_content(&gathered));
+	tc_buf_free(&gathered);
 }
 
 bool read_shards(const struct reading *reading, struct shards *queue, struct shards *done)

@@ -17,6 +17,7 @@ struct shard {
 	size_t count, capacity;
 	int64_t size;
 	char *folder;
+	size_t hands; /* the jobs that it takes while it is read; see hands.h */
 	enum joining joining;
 	bool is_derived; /* from what other shards showed, so it holds only while they do */
 };

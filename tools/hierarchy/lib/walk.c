@@ -88,10 +88,9 @@ static void warn_of_crossings(const struct walk *w)
 	const char *const part = w->nest->part.size ? tc_terminated(&w->nest->part) : NULL;
 
 	tc_tell(&w->nest->tool->log,
-		(struct tc_message){ TC_WARNING, .part = part, .count = w->crossings },
-		"%" PRIu64 " of %" PRIu64
-		" spans cross the end of another on their thread; each went where its midpoint lies",
-		w->crossings, w->spans);
+		(struct tc_message){ TC_WARNING, TC_CROSSINGS, .part = part,
+				     .count = w->crossings },
+		TC_CROSSINGS_TEXT, w->crossings, w->spans);
 }
 
 void tc_nest_walk(struct tc_nest *nest)

@@ -301,6 +301,7 @@ static const struct tc_format_plan plans[] = {
 	[TC_DFTRACER] = { READ_BY("a DFTracer trace", "tc-dft-parse"),
 			  { { .program = "tc-dft-parse" } },
 			  .has_parts = true,
+			  .may_be_dealt = true,
 			  .fits = is_dftracer,
 			  .names = "*.pfw" },
 	[TC_CHROME_JSON] = { READ_BY("a DFTracer or Chrome trace", "tc-dft-parse"),
@@ -336,6 +337,7 @@ static const struct tc_format_plan plans[] = {
 	  { { .program = "tc-strace-parse" },
 	    { FILTER("tc-critical-path"), .takes_memory = true, .lists_fields = true } },
 	  .comes_in_sets = true,
+	  .may_be_dealt = true,
 	  .fits = is_dressed_strace,
 	  .first_line = "^(strace: )?Process [0-9]+ attached",
 	  .lines =
