@@ -1,13 +1,16 @@
 # shellcheck shell=bash
-# What the benchmarks share: a fresh build on PATH, a folder $WORK, and ways to measure.
+# What the benchmarks share: a fresh build on PATH, a folder $WORK, traces, and ways to measure.
+# BIN names a folder of programs to time in place of that build.
 set -euo pipefail
 PROJECT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 "$PROJECT/scripts/setup" bench
-make -s -C "$PROJECT" -j"$(nproc)"
-export PATH="$PROJECT/build/bin:$PATH" BENCH=$PROJECT/scripts/bench LC_ALL=C
+[[ ${BIN:-} ]] || make -s -C "$PROJECT" -j"$(nproc)"
+export PATH="${BIN:-$PROJECT/build/bin}:$PATH" BENCH=$PROJECT/scripts/bench LC_ALL=C
 WORK=$(mktemp -d)
 export WORK
 trap 'rm -rf "$WORK"' EXIT
+# shellcheck source=scripts/bench/generators.sh
+. "$BENCH/generators.sh"
 
 # race NAME COMMAND [NAME COMMAND]...: median times, each against the first. The commands take
 # turns, so that a machine's changing speed is fair to all; the first round only warms up.
@@ -29,6 +32,11 @@ race() {
 		print "" }'
 }
 
+# The words that keep the command after them to one core.
+on_one_core() {
+	echo "taskset --cpu-list $(taskset --cpu-list --pid $$ | sed 's/.*: //; s/[-,].*//')"
+}
+
 # peak LABEL COMMAND...: runs it, and prints its peak resident memory on stderr.
 peak() {
 	local log
@@ -37,11 +45,11 @@ peak() {
 	awk -v label="$1" '{ printf "  %-46s %7.1f MiB\n", label, $1 / 1024 }' "$log" >&2
 }
 
-# Sets $DUCKDB, unless the user has, and $stack_sql, the command that runs stack.sql on $TRACE.
+# Sets $DUCKDB, unless the user has, and $stack_sql and $whole_sql, which run those queries on $TRACE.
 find_duckdb() {
 	export DUCKDB=${DUCKDB:-$(command -v duckdb || echo "$PROJECT/build/duckdb/bin/duckdb")}
 	# shellcheck disable=SC2016,SC2034 # the callers run it, as shell text
-	stack_sql='"$DUCKDB" -csv <"$BENCH/stack.sql"'
+	stack_sql='"$DUCKDB" -csv <"$BENCH/stack.sql"' whole_sql='"$DUCKDB" -csv <"$BENCH/whole.sql"'
 	[[ ! -x $DUCKDB ]] || return 0
 	command -v micromamba >/dev/null || { echo 'bench: needs duckdb on PATH, or micromamba to install it' >&2 && exit 1; }
 	echo 'bench: installing duckdb-cli from conda-forge into build/duckdb' >&2
