@@ -198,3 +198,29 @@ test_the_newer_fields_have_their_units() {
 	shown cost_sum 2e6 | is '2.00 s'
 	shown share_max 0.5 | is '50.0%'
 }
+
+# 40 MB of records, one of them longer than a batch, and a field that only the last has.
+many_rows() {
+	awk 'BEGIN { text = sprintf("%0400d", 0); while (length(long) < 300000) long = long text
+		for (i = 1; i <= 100000; i++) print "{\"n\":" i ",\"text\":\"x" (i == 70000 ? long : text) "\"}"
+		print "{\"late\":\"a,b\",\"n\":0}" }'
+}
+
+test_rows_wait_in_a_file_and_come_back_whole() {
+	many_rows >rows
+	within_memory 40 tc-table --format csv rows >out
+	sed -n '1p;$p' out | is 'late,n,text' '"a,b",0,'
+	sed '1d;$d' out | sed -E 's/^,([0-9]+),(.*)/{"n":\1,"text":"\2"}/' | cmp - <(sed '$d' rows)
+	tc-table --fields n,late rows | sed -n '2p;$p' | is '     1  -' '     0  a,b'
+}
+
+test_only_many_rows_need_a_temporary_file() {
+	many_rows >rows
+	TMPDIR=missing tc-table --format csv --fields n --limit 2 rows | is n 1 2
+	TMPDIR=missing fails 1 'cannot spill to missing' tc-table rows
+}
+
+test_a_name_is_one_column_however_it_is_spelt() {
+	printf '%s\n' '{"ab":1,"a_name_of_16_byt":2,"":3}' '{"a\u0062":4,"a_name_of_16_by":5,"a_name_of_16_byt":6}' |
+		tc-table --format csv | is 'ab,a_name_of_16_by,a_name_of_16_byt,""' '1,,2,3' '4,5,6,'
+}

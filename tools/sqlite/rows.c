@@ -70,14 +70,11 @@ static void add_record(struct reading *r, const struct tc_record *record)
 {
 	struct spool *const spool = r->spool;
 
-	for (uint32_t number = 1; number <= record->layout->count; number++) {
-		if (record->layout->members[number].depth)
-			continue;
-		const struct tc_str field = tc_to_text(tc_member_key(record, number), &r->scratch);
-
-		add_cell(spool, tc_intern(&spool->fields, field), tc_value(record, number));
-	}
-	if (spool->fields.count > MOST_COLUMNS)
+	for (uint32_t number = 1; number <= record->layout->count; number++)
+		if (!record->layout->members[number].depth)
+			add_cell(spool, tc_number_name(&spool->fields, record, number),
+				 tc_value(record, number));
+	if (spool->fields.all.count > MOST_COLUMNS)
 		tc_reject(spool->tool, TOO_MANY_COLUMNS);
 	end_row(spool, RECORDS);
 }

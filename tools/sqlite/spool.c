@@ -33,6 +33,9 @@ bool open_spool(struct spool *spool, struct tc_tool *t, const char *database)
 	*spool = (struct spool){ .tool = t, .database = database };
 	if (fd < 0 || unlink(name.at) != 0 || !(spool->file = fdopen(fd, "w+")))
 		cannot_write(t, database);
+	spool->file_buffer = tc_resize(NULL, TC_FLUSH_SIZE, 1);
+	if (spool->file)
+		setvbuf(spool->file, spool->file_buffer, _IOFBF, TC_FLUSH_SIZE);
 	tc_buf_free(&name);
 	return tc_ok(t);
 }
@@ -41,8 +44,9 @@ void close_spool(struct spool *spool)
 {
 	if (spool->file)
 		fclose(spool->file);
+	free(spool->file_buffer);
 	tc_buf_free(&spool->cells);
-	tc_intern_free(&spool->fields);
+	tc_intern_free(&spool->fields.all);
 }
 
 void add_cell(struct spool *spool, uint32_t column, struct tc_str value)

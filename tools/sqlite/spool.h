@@ -5,6 +5,7 @@
 #ifndef SPOOL_H
 #define SPOOL_H
 
+#include "table/lib/names.h"
 #include "tc.h"
 
 #include <stdio.h>
@@ -16,8 +17,9 @@ struct spool {
 	struct tc_tool *tool;
 	const char *database; /* the file is beside it */
 	FILE *file;
-	struct tc_buf cells;	 /* of the row being written or read */
-	struct tc_intern fields; /* of the table RECORDS, numbered as its cells' columns */
+	char *file_buffer;
+	struct tc_buf cells;	       /* of the row being written or read */
+	struct tc_member_names fields; /* of the table RECORDS, numbered as its cells' columns */
 };
 
 /* Makes a hidden file beside `path`, and puts its name in `name`. Gives its descriptor, or -1. */

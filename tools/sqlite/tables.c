@@ -103,7 +103,7 @@ bool fill_tables(const struct connection *db, enum if_loaded choice, struct spoo
 	sqlite3_stmt *inserts[TABLES];
 
 	make_tables(db, choice);
-	inserts[RECORDS] = prepare_columns(db, &spool->fields);
+	inserts[RECORDS] = prepare_columns(db, &spool->fields.all);
 	for (enum table table = 0; table < RECORDS; table++)
 		inserts[table] = prepare_event_insert(db, table);
 	if (rewind_spool(spool))

@@ -1,4 +1,5 @@
 /* Finds the columns of rows that may differ in their fields, and turns values into cells. */
+#include "bytes.h"
 #include "table.h"
 
 static struct tc_str member_name(struct table *table, uint32_t number)
@@ -6,14 +7,9 @@ static struct tc_str member_name(struct table *table, uint32_t number)
 	return tc_to_text(tc_member_key(&table->record, number), &table->scratch);
 }
 
-static void scan_row(struct table *table, size_t index)
-{
-	tc_rescan(&table->tool, rows_text(&table->rows, index), &table->record);
-}
-
 struct column *column_named(const struct table *table, struct tc_str name)
 {
-	const uint32_t number = tc_intern_find(&table->names, name);
+	const uint32_t number = tc_intern_find(&table->names.all, name);
 
 	return number == TC_NONE ? NULL : &table->columns[number];
 }
@@ -44,37 +40,53 @@ void remove_column(struct table *table, const struct column *column)
 	table->count = kept;
 }
 
-static struct column *add_column(struct table *table, struct tc_str name, size_t position)
+static struct column *add_column(struct table *table, uint32_t number, size_t position)
 {
-	struct column *const column = &table->columns[tc_intern(&table->names, name)];
+	struct column *const column = &table->columns[number];
 
+	/* A new name may have moved the others. */
+	for (uint32_t i = 0; i <= number; i++)
+		table->columns[i].name = tc_interned(&table->names.all, i);
+	column->format = format_of_field(column->name);
 	insert_column(table, column, position);
 	return column;
 }
 
+void start_columns(struct table *table)
+{
+	table->columns = tc_zeroed(MAX_COLUMNS, sizeof(*table->columns));
+	for (size_t i = 0; i < table->chosen.count && tc_ok(&table->tool); i++) {
+		const char *const name = table->chosen.items[i];
+		const uint32_t number = tc_intern(&table->names.all, tc_str_of(name));
+
+		if (number == table->count)
+			add_column(table, number, number)->field = tc_want(&table->tool, name);
+	}
+}
+
 /* A new column goes just before the next field of its row that has one, to keep the row's order. */
-static bool add_columns_of_row(struct table *table)
+bool add_columns(struct table *table)
 {
 	const struct tc_layout *const layout = table->record.layout;
 	const struct column *next = NULL;
 
-	for (uint32_t number = layout->count; number; number--) {
-		if (layout->members[number].depth)
+	for (uint32_t member = table->chosen.count ? 0 : layout->count; member; member--) {
+		if (layout->members[member].depth)
 			continue;
-		const struct tc_str name = member_name(table, number);
-		const struct column *const known = column_named(table, name);
+		const uint32_t number = tc_number_name(&table->names, &table->record, member);
 
-		if (!known && table->count == MAX_COLUMNS)
+		if (number == MAX_COLUMNS)
 			return tc_fail(&table->tool,
 				       "the records have over %d fields; choose some with --fields",
 				       MAX_COLUMNS);
-		next = known ? known : add_column(table, name, position_of(table, next));
+		next = number < table->count ? &table->columns[number] :
+					       add_column(table, number, position_of(table, next));
 	}
 	return true;
 }
 
 /* A summary's keys come before its count, a diff's before its metric. They are never rounded. */
-static void mark_keys(struct table *table)
+void mark_keys(struct table *table)
 {
 	const struct tc_layout *const layout = table->record.layout;
 	const struct tc_str after_keys = is_diff(table) ? TC_STR("metric") : TC_STR("count");
@@ -97,7 +109,7 @@ static void mark_keys(struct table *table)
 	}
 }
 
-static void study_values(struct table *table)
+void study_values(struct table *table)
 {
 	double ignored;
 
@@ -117,61 +129,50 @@ static void study_values(struct table *table)
 	}
 }
 
-bool find_columns(struct table *table)
-{
-	table->columns = tc_zeroed(MAX_COLUMNS, sizeof(*table->columns));
-	for (size_t i = 0; i < table->chosen.count; i++) {
-		const char *const name = table->chosen.items[i];
-
-		if (!column_named(table, tc_str_of(name)))
-			add_column(table, tc_str_of(name), table->count)->field =
-				tc_want(&table->tool, name);
-	}
-	for (size_t i = 0; !table->chosen.count && i < table->rows.count; i++) {
-		scan_row(table, i);
-		if (!add_columns_of_row(table))
-			return false;
-	}
-	for (uint32_t number = 0; number < table->names.count; number++) {
-		table->columns[number].name = tc_interned(&table->names, number);
-		table->columns[number].format = format_of_field(table->columns[number].name);
-	}
-	return table->count > 0;
-}
-
-void study_columns(struct table *table)
-{
-	for (size_t i = 0; i < table->rows.count; i++) {
-		load_row(table, i);
-		if (i == 0)
-			mark_keys(table);
-		study_values(table);
-	}
-}
-
-void load_row(struct table *table, size_t index)
+void load_values(struct table *table)
 {
 	const struct tc_record *const record = &table->record;
+	const struct tc_layout *const layout = record->layout;
+	struct column *const columns = table->columns;
+	const uint32_t column_count = table->names.all.count;
+	const uint32_t member_count = table->chosen.count ? 0 : layout->count;
 
-	scan_row(table, index);
-	for (uint32_t number = 0; number < table->names.count; number++)
-		table->columns[number].value = tc_get(record, table->columns[number].field);
-	for (uint32_t number = 1; !table->chosen.count && number <= record->layout->count; number++)
-		if (!record->layout->members[number].depth)
-			column_named(table, member_name(table, number))->value =
-				tc_value(record, number);
+	for (uint32_t number = 0; number < column_count; number++)
+		columns[number].value = tc_get(record, columns[number].field);
+	for (uint32_t member = 1; member <= member_count; member++)
+		if (!layout->members[member].depth)
+			columns[tc_number_name(&table->names, record, member)].value =
+				tc_value(record, member);
+}
+
+/* Whether padded JSON text is printable ASCII without escapes. */
+static bool is_shown_as_it_is(struct tc_str text)
+{
+	for (size_t i = 0; i < text.size; i += 8) {
+		const uint64_t word = load_word(text.at + i, text.size - i);
+
+		if (any_below(word, ' ') | any_equal(word, '\\') | any_equal(word, 0x7f) |
+		    any_beyond_ascii(word))
+			return false;
+	}
+	return true;
 }
 
 struct tc_str cell_text(struct table *table, const struct column *column)
 {
-	const struct tc_str unit = tc_unquoted(tc_get(&table->record, table->unit));
-	const struct tc_str metric = tc_unquoted(tc_get(&table->record, table->metric));
-
-	table->cell.size = 0;
 	if (tc_type_of(column->value) == TC_NULL)
-		TC_PUT(&table->cell, "-");
-	else if (!put_quantity(&table->cell, column->value, column->format, unit, metric))
-		tc_put_printable(&table->cell, tc_to_text(column->value, &table->scratch));
+		return TC_STR("-");
+	table->cell.size = 0;
+	if (column->format.quantity != TC_HOLDS_UNKNOWN &&
+	    put_quantity(&table->cell, column->value, column->format,
+			 tc_unquoted(tc_get(&table->record, table->unit)),
+			 tc_unquoted(tc_get(&table->record, table->metric))))
+		return tc_content(&table->cell);
+	const struct tc_str text = tc_unquoted(column->value);
+
+	if (is_shown_as_it_is(text))
+		return text;
+	tc_put_printable(&table->cell, tc_to_text(column->value, &table->scratch));
 	return tc_content(&table->cell);
 }
 

@@ -46,8 +46,12 @@ static void put_aligned(struct drawing *d, struct tc_str text, size_t width, boo
 	}
 	if (text.size)
 		pay_blanks(d);
-	const size_t used = put_cut(d->out, text, d->room ? width : needed);
+	size_t used = needed;
 
+	if (d->room && needed > width)
+		used = put_cut(d->out, text, width);
+	else
+		tc_put(d->out, text);
 	d->owed += width - TC_MIN(used, width);
 }
 
@@ -153,17 +157,18 @@ static void hide(struct table *table, const char *name)
 static struct tc_str hide_if_constant(struct table *table, tc_field field)
 {
 	const struct column *const column = column_named(table, tc_field_name(&table->tool, field));
-	struct tc_str value = { 0 };
+	struct tc_buf *const first = &table->cell;
 
-	for (size_t i = 0; column && !column->is_key && i < table->rows.count; i++) {
-		load_row(table, i);
-		if (i && !tc_equal(value, column->value))
+	if (!column || column->is_key || !first_row(table))
+		return TC_STR("");
+	first->size = 0;
+	tc_put(first, column->value);
+	while (next_row(table))
+		if (!tc_equal(tc_content(first), column->value))
 			return TC_STR("");
-		value = column->value;
-	}
-	if (value.size)
+	if (first->size)
 		remove_column(table, column);
-	return tc_to_text(value, &table->scratch);
+	return tc_to_text(tc_content(first), &table->scratch);
 }
 
 static void add_note(struct drawing *d, const char *label, struct tc_str text)
@@ -245,8 +250,7 @@ static void measure(struct drawing *d)
 
 		table->order[i]->full_width = TC_MAX(width, 1);
 	}
-	for (size_t row = 0; row < table->rows.count; row++) {
-		load_row(table, row);
+	for (bool more = first_row(table); more; more = next_row(table)) {
 		for (size_t i = 0; i < table->count; i++) {
 			struct column *const column = table->order[i];
 			const size_t indent =
@@ -292,8 +296,7 @@ void draw_table(struct table *table, size_t room, bool with_colour)
 	arrange(&d);
 	set_widths(&d);
 	put_line(&d, true);
-	for (size_t i = 0; i < table->rows.count && tc_ok(&table->tool); i++) {
-		load_row(table, i);
+	for (bool more = first_row(table); more; more = next_row(table)) {
 		put_line(&d, false);
 		put_sentences(&d);
 	}

@@ -86,7 +86,7 @@ static int32_t rank_of(const struct table *table, const struct column *column,
 	const int32_t rank = rank_of_field(column);
 
 	/* A column of dashes tells little. */
-	return rank >= TELLING && column->filled < table->rows.count / 4 && !is_diff(table) ?
+	return rank >= TELLING && column->filled < table->row_count / 4 && !is_diff(table) ?
 		       rank + 2 :
 		       rank;
 }

@@ -1,12 +1,10 @@
-/* tc-table: shows records as a table, a tree, CSV or Markdown. Holds the rows that it shows. */
+/* tc-table: shows records as a table, a tree, CSV or Markdown. Holds rows only to sort them. */
 #include "table.h"
 #include "table/lib/showing.h"
 
 #include <stdlib.h>
 
 #define USUAL_WIDTH 80
-
-enum output_format { TABLE, CSV, MARKDOWN, NDJSON };
 
 struct request {
 	int32_t format;
@@ -42,7 +40,7 @@ static void want_fields(struct table *table, struct request *request)
 	for (size_t i = 0; i < table->chosen.count; i++)
 		choose_field(request, t, table->chosen.items[i]);
 	table->sort = request->sort ? tc_want(t, request->sort) : 0;
-	if (request->format == CSV || request->format == NDJSON)
+	if (is_raw(table))
 		return;
 	table->unit = tc_want(t, "unit");
 	table->metric = tc_want(t, "metric");
@@ -78,21 +76,14 @@ static struct tc_str project(struct tc_buf *buf, const struct request *request,
 /* Reads to the end even past the limit, since an earlier stage may yet fail. */
 static void read_rows(struct table *table, const struct request *request)
 {
-	const bool is_raw = request->format == CSV || request->format == NDJSON;
-	struct tc_record record;
+	const struct tc_record *const record = &table->record;
+	const bool is_projected = is_raw(table) && request->field_count;
 
-	while (tc_next(&table->tool, &record)) {
-		const struct tc_str text = is_raw && request->field_count ?
-						   project(&table->cell, request, &record) :
-						   record.text;
-
-		if (!is_raw)
-			add_to_shares(table, &record);
-		if (request->format != NDJSON || table->sort)
-			rows_add(&table->rows, text, tc_get(&record, table->sort));
-		else if (table->record_count < table->rows.limit)
-			tc_emit(&table->tool, &(struct tc_record){ .text = text });
-		table->record_count++;
+	for (; tc_next(&table->tool, &table->record); table->record_count++) {
+		if (!is_raw(table))
+			add_to_shares(table, record);
+		offer_row(table,
+			  is_projected ? project(&table->cell, request, record) : record->text);
 	}
 }
 
@@ -134,18 +125,14 @@ static void write_rows(struct table *table, const struct request *request)
 {
 	struct tc_tool *const t = &table->tool;
 
-	if (request->format == NDJSON) {
-		for (size_t i = 0; i < table->rows.count && tc_ok(t); i++)
-			tc_emit(t, &(struct tc_record){ .text = rows_text(&table->rows, i) });
-		return;
-	}
-	if (!find_columns(table))
+	if (request->format == NDJSON || !table->count || !tc_ok(t))
 		return;
 	if (request->format == CSV) {
 		write_csv(table);
 		return;
 	}
-	study_columns(table);
+	if (first_row(table))
+		mark_keys(table);
 	if (request->format == MARKDOWN)
 		write_markdown(table);
 	else
@@ -157,11 +144,13 @@ static void run(struct table *table, struct request *request)
 	if (table->rows.reverse && !request->sort)
 		tc_misuse(&table->tool, "--reverse needs --sort");
 	table->rows.limit = (uint64_t)request->limit;
+	table->output = (enum output_format)request->format;
 	want_fields(table, request);
+	start_columns(table);
 	read_rows(table, request);
 	if (!tc_ok(&table->tool) || !table->record_count || !check_fields(table))
 		return;
-	rows_finish(&table->rows);
+	finish_rows(table);
 	write_rows(table, request);
 }
 
@@ -197,8 +186,9 @@ int main(int argc, char **argv)
 	if (opened)
 		run(&table, &request);
 	rows_free(&table.rows);
+	queue_free(&table.queue);
 	free(table.columns);
-	tc_intern_free(&table.names);
+	tc_intern_free(&table.names.all);
 	tc_buf_free(&table.cell);
 	tc_buf_free(&table.scratch);
 	tc_buf_free(&request.keys);

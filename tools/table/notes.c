@@ -96,8 +96,8 @@ void put_notes(struct table *table, struct tc_buf *note, size_t room, bool with_
 {
 	struct tc_buf *const out = &table->tool.out.buf;
 
-	if (table->rows.count < table->record_count) {
-		tc_put_count(note, table->rows.count);
+	if (table->row_count < table->record_count) {
+		tc_put_count(note, table->row_count);
 		TC_PUT(note, " of ");
 		tc_put_count(note, table->record_count);
 		TC_PUT(note, " rows. ");

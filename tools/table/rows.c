@@ -8,7 +8,7 @@
 
 enum key_class { NUMBER, TEXT, MISSING };
 
-/* From `start`, `texts` holds the row's key and then its record. `start` also breaks ties. */
+/* From `start`, `texts` holds the row's key and then its line. `start` also breaks ties. */
 struct row {
 	size_t start;
 	double number;
@@ -91,7 +91,7 @@ static void drop_surplus(struct rows *rows)
 	kept.size = 0;
 	for (struct row *row = rows->rows; row < rows->rows + rows->count; row++) {
 		const struct tc_str both = { rows->texts.at + row->start,
-					     (size_t)row->key_size + row->text_size };
+					     (size_t)row->key_size + row->text_size + 1 };
 
 		row->start = kept.size;
 		tc_put(&kept, both);
@@ -116,6 +116,7 @@ void rows_add(struct rows *rows, struct tc_str text, struct tc_str key)
 		return;
 	}
 	tc_put(&rows->texts, text);
+	tc_put_char(&rows->texts, '\n');
 	TC_GROW(rows->rows, rows->capacity, rows->count + 1);
 	rows->rows[rows->count++] = row;
 	if (rows->count > rows->limit && rows->count - rows->limit >= TC_MAX(rows->limit, BATCH))

@@ -23,7 +23,7 @@ bool to_double(struct tc_str value, double *number);
 void rows_add(struct rows *rows, struct tc_str text, struct tc_str key);
 /* Puts the rows in their final order. */
 void rows_finish(struct rows *rows);
-/* Padded. */
+/* Padded, and followed by a newline. */
 struct tc_str rows_text(const struct rows *rows, size_t index);
 void rows_free(struct rows *rows);
 

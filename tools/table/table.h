@@ -2,7 +2,9 @@
 #ifndef TABLE_H
 #define TABLE_H
 
+#include "queue.h"
 #include "rows.h"
+#include "table/lib/names.h"
 #include "table/lib/seen.h"
 #include "units.h"
 
@@ -16,6 +18,8 @@
 #define DIM "\033[2m"
 #define CYAN "\033[36m"
 #define PLAIN "\033[m"
+
+enum output_format { TABLE, CSV, MARKDOWN, NDJSON };
 
 struct column {
 	struct tc_str name;
@@ -39,8 +43,11 @@ struct share {
 struct table {
 	struct tc_tool tool;
 	struct tc_list chosen; /* by --fields */
+	enum output_format output;
 	tc_field sort, unit, metric, status, depth, self, total, message;
-	struct rows rows;
+	struct rows rows;	      /* with --sort */
+	struct queue queue;	      /* without */
+	uint64_t row_count, next_row; /* of the records that are shown */
 	uint64_t record_count, node_count, finding_count;
 
 	struct share shares[MAX_SHARE_FIELDS]; /* the best first */
@@ -48,7 +55,7 @@ struct table {
 	int64_t root_depth; /* the least of any node */
 	double root_total;
 
-	struct tc_intern names;
+	struct tc_member_names names;
 	struct column *columns;		       /* by the number of their name */
 	struct column *order[MAX_COLUMNS + 1]; /* from left to right */
 	size_t count;
@@ -56,6 +63,12 @@ struct table {
 	struct tc_record record; /* the row last loaded */
 	struct tc_buf cell, scratch;
 };
+
+/* Whether values are written as they are, not as cells for people. */
+static inline bool is_raw(const struct table *table)
+{
+	return table->output == CSV || table->output == NDJSON;
+}
 
 static inline bool is_tree(const struct table *table)
 {
@@ -72,18 +85,31 @@ static inline bool is_diff(const struct table *table)
 	return tc_saw(&table->tool, table->metric) && tc_saw(&table->tool, table->status);
 }
 
+/* shown.c: the rows that are shown. */
+/* Offers `record`, of which `text` is kept. */
+void offer_row(struct table *table, struct tc_str text);
+/* After the last offer. */
+void finish_rows(struct table *table);
+/* Loads the first row, or the next. False after the last, or after a failure. */
+bool first_row(struct table *table);
+bool next_row(struct table *table);
+
 /* columns.c: which columns there are, and their cells. */
-/* False if there are none, or too many. */
-bool find_columns(struct table *table);
-/* Finds the keys, and which columns hold text. */
-void study_columns(struct table *table);
+void start_columns(struct table *table);
+/* Adds those that `record` brings. Fails if they are too many. */
+bool add_columns(struct table *table);
+/* Sets each column's `value` from `record`. */
+void load_values(struct table *table);
+/* Learns from `record` which columns are filled, and which hold text. */
+void study_values(struct table *table);
+/* Finds the keys, if `record` is the first row. */
+void mark_keys(struct table *table);
 /* NULL if there is none of that name. */
 struct column *column_named(const struct table *table, struct tc_str name);
 size_t position_of(const struct table *table, const struct column *column);
 void insert_column(struct table *table, struct column *column, size_t position);
 void remove_column(struct table *table, const struct column *column);
-void load_row(struct table *table, size_t index);
-/* For people: in units, and printable. Valid until the next of either. */
+/* For people: in units, and printable. Valid until the next of either, or the next row. */
 struct tc_str cell_text(struct table *table, const struct column *column);
 struct tc_str heading_text(struct table *table, const struct column *column);
 

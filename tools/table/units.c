@@ -41,8 +41,14 @@ static bool put_instant(struct tc_buf *buf, struct tc_str value, int32_t decimal
 		return false;
 	const int64_t size = imaxabs(ns);
 
-	tc_putf(buf, "%s%" PRId64 ".%09" PRId64, ns < 0 ? "-" : "", size / 1000000000,
-		size % 1000000000);
+	if (ns < 0)
+		tc_put_char(buf, '-');
+	tc_put_int(buf, size / 1000000000);
+	const size_t point = buf->size;
+
+	/* The leading 1 keeps the zeros, and then gives way to the point. */
+	tc_put_int(buf, 1000000000 + size % 1000000000);
+	buf->at[point] = '.';
 	buf->size -= (size_t)(decimals ? 9 - decimals : 10);
 	TC_PUT(buf, " s");
 	return true;

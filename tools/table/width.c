@@ -1,5 +1,7 @@
 #include "width.h"
 
+#include "bytes.h"
+
 #include <wchar.h>
 
 locale_t begin_unicode_widths(void)
@@ -33,6 +35,8 @@ size_t width_of(struct tc_str text)
 {
 	size_t width = 0;
 
+	while (width + 8 <= text.size && !any_beyond_ascii(tc_load64(text.at + width)))
+		width += 8;
 	while (width < text.size && (uint8_t)text.at[width] < 0x80)
 		width++;
 	if (width)

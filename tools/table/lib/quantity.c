@@ -120,6 +120,28 @@ struct tc_measure tc_measure_of(enum tc_quantity quantity, struct tc_str unit, s
 	return (struct tc_measure){ TC_IS(unit, "bytes") ? TC_HOLDS_BYTES : TC_HOLDS_COUNT, 0 };
 }
 
+/* As "%.*f" with up to two decimals, in a tenth of the time. */
+static void put_fixed(struct tc_buf *buf, double number, int decimals)
+{
+	const int64_t scale = decimals == 2 ? 100 : decimals == 1 ? 10 : 1;
+	const double scaled = fabs(number) * (double)scale, rounded = rint(scaled);
+
+	/* At a tie the product has lost the bits that decide. */
+	if (!(scaled < 0x1p52) || fabs(scaled - rounded) == 0.5 || signbit(number)) {
+		tc_putf(buf, "%.*f", decimals, number);
+		return;
+	}
+	const int64_t digits = (int64_t)rounded;
+
+	tc_put_int(buf, digits / scale);
+	if (decimals)
+		tc_put_char(buf, '.');
+	if (decimals == 2)
+		tc_put_char(buf, (char)('0' + digits / 10 % 10));
+	if (decimals)
+		tc_put_char(buf, (char)('0' + digits % 10));
+}
+
 static void put_human(struct tc_buf *buf, double number, double step, const char *const *unit)
 {
 	const char *const *const smallest = unit;
@@ -128,8 +150,9 @@ static void put_human(struct tc_buf *buf, double number, double step, const char
 		number /= step;
 	const int decimals = fabs(number) < 9.995 ? 2 : fabs(number) < 99.95 ? 1 : 0;
 
-	tc_putf(buf, "%.*f %s", unit == smallest && number == floor(number) ? 0 : decimals, number,
-		*unit);
+	put_fixed(buf, number, unit == smallest && number == floor(number) ? 0 : decimals);
+	tc_put_char(buf, ' ');
+	tc_put(buf, tc_str_of(*unit));
 }
 
 void tc_put_human_time(struct tc_buf *buf, double ns)
@@ -161,9 +184,10 @@ void tc_put_count(struct tc_buf *buf, uint64_t count)
 void tc_put_percent(struct tc_buf *buf, double fraction)
 {
 	if (fraction > 0 && fraction < 0.0005)
-		TC_PUT(buf, "<0.1%");
+		TC_PUT(buf, "<0.1");
 	else
-		tc_putf(buf, "%.*f%%", fraction < 10, 100 * fraction);
+		put_fixed(buf, 100 * fraction, fraction < 10);
+	tc_put_char(buf, '%');
 }
 
 void tc_put_measured(struct tc_buf *buf, double number, struct tc_measure measure)
