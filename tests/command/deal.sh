@@ -23,9 +23,9 @@ test_a_failure_on_either_side_leaves_no_result() {
 
 # same_with_hands TRACE: a job's memory is so small that a small trace is dealt.
 same_with_hands() {
-	tc-analyse -j 1 --job-memory 32K -d out "$1" >expected 2>&1
+	tc-analyse -j 1 --job-memory 2K -d out "$1" >expected 2>&1
 	mv out one
-	tc-analyse -j 3 --job-memory 32K -d out "$1" 2>&1 | cmp - expected
+	tc-analyse -j 3 --job-memory 2K -d out "$1" 2>&1 | cmp - expected
 	diff -r -x .tc one out
 	grep -c '"kind":"part"' out/.tc/shards/*/threads | is 3
 }
@@ -36,10 +36,10 @@ test_a_dealt_trace_gives_the_same_results_and_warnings() {
 	printf '{"name":"late","cat":"app","ph":"X","pid":%d,"tid":%d,"ts":50,"dur":1000,"args":{"hostname":"n0"}}\n' 100 100 101 101 >>all.pfw
 	same_with_hands all.pfw
 	has '4 of 272 spans cross' <out/warnings.ndjson
-	tc-analyse -j 2 --job-memory 32K --verbose --title again -d out all.pfw 2>&1 | lacks '^read '
+	tc-analyse -j 2 --job-memory 2K --verbose --title again -d out all.pfw 2>&1 | lacks '^read '
 	echo '{"name":' >>all.pfw
 	sed -n 2p traces/rank0.pfw >>all.pfw
-	fails 1 'all.pfw:278: ' tc-analyse -j 3 --job-memory 32K -d out all.pfw
+	fails 1 'all.pfw:278: ' tc-analyse -j 3 --job-memory 2K -d out all.pfw
 	lacks tc-deal <stderr
 }
 

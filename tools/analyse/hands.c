@@ -9,13 +9,13 @@
 
 #define HAND "hand-"
 #define MOST_HANDS 16 /* more would add more to the merge than they save */
-/* A hand must get a share of the files that is worth its start: this part of a job's memory. */
-#define LEAST_SHARE 32
+/* So many bytes of files are worth a hand's start. Fewer are, if they would not fit its memory. */
+#define LEAST_SHARE (INT64_C(4) << 20)
 
 size_t hands_for(const struct shard *shard, const struct settings *s, int64_t total_size)
 {
 	const int64_t fair = llround((double)s->jobs * (double)shard->size / (double)total_size);
-	const int64_t worthwhile = shard->size / (s->job_memory / LEAST_SHARE + 1);
+	const int64_t worthwhile = shard->size / TC_MIN(LEAST_SHARE, s->job_memory);
 
 	if (s->keys.count || s->where || !plan_of(shard)->may_be_dealt ||
 	    (has_parts(shard) && shard->count > 1))
