@@ -27,17 +27,12 @@ word object_word(struct dictionary *dictionary, struct tc_buf *members)
 	return object;
 }
 
-word family_of(struct dictionary *dictionary, word name)
+word make_family(struct dictionary *dictionary, word name)
 {
-	TC_GROW(dictionary->families, dictionary->capacity, name + (size_t)1);
-	if (name && !dictionary->families[name]) {
-		dictionary->family.size = 0;
-		tc_put_family(&dictionary->family,
-			      tc_to_text(text_of(dictionary, name), &dictionary->text));
-		dictionary->families[name] =
-			string_word(dictionary, tc_content(&dictionary->family));
-	}
-	return dictionary->families[name];
+	dictionary->family.size = 0;
+	tc_put_family(&dictionary->family,
+		      tc_to_text(text_of(dictionary, name), &dictionary->text));
+	return string_word(dictionary, tc_content(&dictionary->family));
 }
 
 word common_word(struct dictionary *dictionary, word a, word b)
@@ -55,7 +50,7 @@ void dictionary_free(struct dictionary *dictionary)
 {
 	tc_buf_free(&dictionary->other_text);
 	tc_intern_free(&dictionary->texts);
-	free(dictionary->families);
+	free(dictionary->meanings);
 	tc_buf_free(&dictionary->text);
 	tc_buf_free(&dictionary->family);
 	tc_buf_free(&dictionary->json);

@@ -2,16 +2,27 @@
 #ifndef DICTIONARY_H
 #define DICTIONARY_H
 
+#include "parsers/lib/calls.h"
 #include "tc.h"
 
 /* A value's number in the dictionary. 0 stands for a missing value. */
 typedef uint32_t word;
 
+#define SMALL_COUNTS 256
+
+/* What has been worked out from a word. Each member is 0 until it is asked for. */
+struct meaning {
+	word family;
+	bool is_looked_up; /* among the calls */
+	const struct tc_call *call;
+};
+
 /* Starts as { 0 }. */
 struct dictionary {
 	struct tc_intern texts;
-	word *families; /* by a name's word; 0 if not worked out yet */
+	struct meaning *meanings; /* by word */
 	size_t capacity;
+	word counts[SMALL_COUNTS]; /* 0 until count_word is asked for it */
 	struct tc_buf text, other_text, family, json;
 };
 
@@ -27,12 +38,51 @@ static inline struct tc_str text_of(const struct dictionary *dictionary, word va
 }
 
 word number_word(struct dictionary *dictionary, int64_t number);
+
+/* number_word, but quick for a small number. */
+static inline word count_word(struct dictionary *dictionary, uint32_t count)
+{
+	if (count >= SMALL_COUNTS)
+		return number_word(dictionary, count);
+	if (!dictionary->counts[count])
+		dictionary->counts[count] = number_word(dictionary, count);
+	return dictionary->counts[count];
+}
+
 /* Any text, as a JSON string. */
 word string_word(struct dictionary *dictionary, struct tc_str text);
 /* The members in the buffer, as an object. It frees the buffer. */
 word object_word(struct dictionary *dictionary, struct tc_buf *members);
+
+static inline struct meaning *meaning_of(struct dictionary *dictionary, word value)
+{
+	TC_GROW(dictionary->meanings, dictionary->capacity, value + (size_t)1);
+	return &dictionary->meanings[value];
+}
+
+word make_family(struct dictionary *dictionary, word name);
+
 /* The name with # for each run of digits. */
-word family_of(struct dictionary *dictionary, word name);
+static inline word family_of(struct dictionary *dictionary, word name)
+{
+	struct meaning *const meaning = meaning_of(dictionary, name);
+
+	if (TC_UNLIKELY(!meaning->family && name))
+		meaning->family = make_family(dictionary, name);
+	return meaning->family;
+}
+
+/* The I/O call of that name, or NULL. */
+static inline const struct tc_call *call_of(struct dictionary *dictionary, word name)
+{
+	struct meaning *const meaning = meaning_of(dictionary, name);
+
+	if (TC_UNLIKELY(!meaning->is_looked_up))
+		meaning->call = tc_call_named(tc_unquoted(text_of(dictionary, name)));
+	meaning->is_looked_up = true;
+	return meaning->call;
+}
+
 /* Of two names of one family, with # only for the numbers that differ. */
 word common_word(struct dictionary *dictionary, word a, word b);
 void dictionary_free(struct dictionary *dictionary);

@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-#define MAX_FILES 65536	     /* beyond these, a thread's cursors are forgotten */
+#define MAX_FILES 65536 /* beyond these, a thread's cursors are forgotten */
+#define RECENT_SORTS 256
 #define FILES_OF_A_FAMILY 16 /* whose uses are kept */
 
 static const struct field_plan fields[] = { IO_FIELDS(AS_FIELD_PLAN){ 0 } };
@@ -38,6 +39,12 @@ struct counted {
 	uint32_t by_file, by_thread;
 };
 
+/* What decides a call's rows. A thread makes few sorts of call, so their rows are remembered. */
+struct call_sort {
+	word op, size, order, name, family, thread;
+	struct counted rows;
+};
+
 /* The I/O within an open span. */
 struct inner_io {
 	bool any;
@@ -48,10 +55,11 @@ struct inner_io {
 struct state {
 	struct io_words words;
 	word orders[ORDERS];
-	struct tc_calls calls;
 	struct inner_io *inner; /* by depth */
 	size_t inner_capacity;
 	TC_MAP(struct open_file) files; /* of the current thread */
+	int64_t latest_file[2];		/* the key of `files.latest` */
+	struct call_sort recent[RECENT_SORTS];
 	struct aggregates aggregates;
 	struct counters counters;
 };
@@ -80,9 +88,7 @@ static void start(struct pass *p)
 
 static struct call read_call(struct pass *p, const struct item *span)
 {
-	struct state *const s = p->state;
-	const struct tc_call *const known =
-		tc_calls_find(&s->calls, tc_unquoted(get_json(p, span, NAME)));
+	const struct tc_call *const known = call_of(p->dictionary, get_word(p, span, NAME));
 
 	return (struct call){ known ? known->position : TC_IGNORES_POSITION, number_in(p, span, FD),
 			      number_in(p, span, RET), number_in(p, span, OFFSET),
@@ -108,6 +114,9 @@ static struct open_file *find_file(struct pass *p, const struct item *span, cons
 				call->fd != NOT_GIVEN ? call->fd :
 							call->result };
 
+	if (s->files.keys.count && key[0] == s->latest_file[0] && key[1] == s->latest_file[1])
+		return &s->files.values[s->files.latest];
+	memcpy(s->latest_file, key, sizeof(key));
 	if (s->files.keys.count == MAX_FILES)
 		forget_files(p);
 	struct open_file *const file = TC_MAP_AT(&s->files, TC_BYTES(key));
@@ -117,6 +126,24 @@ static struct open_file *find_file(struct pass *p, const struct item *span, cons
 		file->uses.path = file->is_channel ? 0 : name;
 	}
 	return file;
+}
+
+static struct counted rows_for(struct pass *p, struct call_sort c)
+{
+	struct state *const s = p->state;
+	struct call_sort *const known =
+		&s->recent[(c.name * 61 + c.size * 7 + c.order * 29 + c.family) % RECENT_SORTS];
+
+	if (known->op == c.op && known->size == c.size && known->order == c.order &&
+	    known->name == c.name && known->family == c.family && known->thread == c.thread)
+		return known->rows;
+	c.rows = (struct counted){
+		true, table_row(&p->tables[BY_FILE], KEY(c.op, c.size, c.order, c.name, c.family)),
+		table_row(&p->tables[BY_THREAD],
+			  KEY(c.op, c.size, c.order, p->thread->process, p->thread->tid))
+	};
+	*known = c;
+	return c.rows;
 }
 
 static void add_call(struct pass *p, const struct item *span, struct inner_io *inner)
@@ -150,10 +177,10 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 		return;
 	}
 	entry.count = 1;
-	counted->is_known = true;
-	counted->by_thread =
-		table_add(&p->tables[BY_THREAD],
-			  KEY(op, size, order, p->thread->process, p->thread->tid), &entry);
+	*counted = rows_for(p, (struct call_sort){ op, size, order, get_word(p, span, NAME),
+						   family_of(p->dictionary, path),
+						   .thread = p->thread->id });
+	table_add_to(&p->tables[BY_THREAD], counted->by_thread, &entry);
 	if (call.effect == TC_OPENS && (call.result >= 0 || call.result == NOT_GIVEN))
 		file->uses.opens++;
 	if (size && sort <= WRITE && file->cursor.has_end)
@@ -162,10 +189,7 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	if (size && sort <= WRITE)
 		file->uses.moved[sort] += bytes;
 	entry.example = (struct example){ path, p->thread->id, .longest = entry.time };
-	counted->by_file = table_add(
-		&p->tables[BY_FILE],
-		KEY(op, size, order, get_word(p, span, NAME), family_of(p->dictionary, path)),
-		&entry);
+	table_add_to(&p->tables[BY_FILE], counted->by_file, &entry);
 }
 
 static void join(struct inner_io *sum, const struct inner_io *later)
@@ -214,7 +238,6 @@ static void finish(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	tc_calls_free(&s->calls);
 	free(s->inner);
 	free_aggregates(&s->aggregates);
 	free_counters(&s->counters);

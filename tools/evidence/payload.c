@@ -7,15 +7,28 @@ _Static_assert(NUMBER + TC_MAX_FIELDS - 1 <= UINT8_MAX, "a tag must fit in a byt
 /* Stands for a number that needs more than four bytes. Its eight bytes follow. */
 #define LONG_NUMBER UINT32_MAX
 
+/* Of padded text: its size, and its first and last eight bytes. */
+static inline size_t quick_hash(struct tc_str text)
+{
+	const size_t taken = TC_MIN(text.size, sizeof(uint64_t));
+	const uint64_t mask = UINT64_MAX >> (64 - 8 * taken);
+	const uint64_t ends =
+		(tc_load64(text.at) & mask) * 31 + (tc_load64(text.at + text.size - taken) & mask);
+
+	return (ends + text.size) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS);
+}
+
 TC_INLINE word cached_word(struct reading *r, const struct tc_record *record, tc_field field)
 {
 	const struct tc_str value = tc_get(record, field);
 
 	if (!value.size)
 		return 0;
-	if (!tc_equal_padded(value, text_of(r->dictionary, r->latest[field])))
-		r->latest[field] = word_of(r->dictionary, value);
-	return r->latest[field];
+	word *const recent = &r->recent[quick_hash(value)];
+
+	if (!tc_equal_padded(value, text_of(r->dictionary, *recent)))
+		*recent = word_of(r->dictionary, value);
+	return *recent;
 }
 
 word record_word(struct reading *r, const struct tc_record *record, tc_field field)

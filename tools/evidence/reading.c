@@ -66,18 +66,33 @@ static void start_thread(struct reading *r, const struct tc_nested *first)
 	r->thread.extent = first->time;
 }
 
-static uint32_t find_function(struct reading *r, word cat, word name)
+static uint32_t look_up_function(struct reading *r, word cat, word family, word name)
 {
-	const word key[] = { cat, family_of(r->dictionary, name) };
+	const word key[] = { cat, family };
 	struct function *const function = TC_MAP_AT(&r->functions, TC_BYTES(key));
 
 	if (r->functions.is_new) {
-		*function = (struct function){ cat, key[1], { .name = name } };
+		*function = (struct function){ cat, family, { .name = name } };
 		r->thread.functions = r->functions.values;
 		r->thread.function_count++;
 	}
-	function->example.several |= name != function->example.name;
 	return r->functions.latest;
+}
+
+static uint32_t find_function(struct reading *r, word cat, word name)
+{
+	const word family = family_of(r->dictionary, name);
+
+	TC_GROW(r->function_of, r->name_capacity, name + (size_t)1);
+	uint32_t *const guess = &r->function_of[name];
+
+	if (*guess >= r->thread.function_count || r->thread.functions[*guess].cat != cat ||
+	    r->thread.functions[*guess].family != family)
+		*guess = look_up_function(r, cat, family, name);
+	struct example *const example = &r->thread.functions[*guess].example;
+
+	example->several |= name != example->name;
+	return *guess;
 }
 
 static void open_span(void *context, const struct tc_nested *nested)
@@ -266,6 +281,7 @@ void reading_finish(struct reading *r)
 	}
 	tc_nest_free(&r->nest);
 	free(r->open);
+	free(r->function_of);
 	TC_MAP_FREE(&r->functions);
 	tc_threads_free(&r->record_threads);
 	free(r->processes);

@@ -5,6 +5,8 @@
 #include "hierarchy/lib/nest.h"
 #include "topic.h"
 
+#define RECENT_BITS 10
+
 #define COUNT_TOPIC(name) name##_position,
 enum { TOPICS(COUNT_TOPIC) TOPIC_COUNT };
 
@@ -33,8 +35,8 @@ struct reading {
 	tc_field_set as_word, as_number; /* the fields that spans keep */
 	size_t field_limit;		 /* every field that a topic reads is below it */
 	tc_field name, cat, self_time, parent_cat;
-	word part_name;		    /* 0 until part_name() has worked it out */
-	word latest[TC_MAX_FIELDS]; /* by field; the next record often repeats it */
+	word part_name;		       /* 0 until part_name() has worked it out */
+	word recent[1 << RECENT_BITS]; /* by a few of their bytes; records repeat their words */
 
 	struct tc_nest nest;
 	struct open_span *open; /* outermost first */
@@ -43,6 +45,8 @@ struct reading {
 	uint32_t thread_number;
 	bool has_spans;
 	TC_MAP(struct function) functions; /* by cat and family; `thread` points to the values */
+	uint32_t *function_of;		   /* by name: that of its latest span, on any thread */
+	size_t name_capacity;
 
 	struct tc_threads record_threads; /* of the records that are not spans */
 	word *processes; /* by the number in `record_threads`; 0 if not known yet */

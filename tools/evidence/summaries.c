@@ -1,6 +1,5 @@
 /* The summaries of a results folder, or the one that --keys asks for, as tc-groupby's partials. */
 #include "groupby/lib/partial.h"
-#include "parsers/lib/calls.h"
 #include "parsers/lib/results.h"
 #include "topic.h"
 #include "views.h"
@@ -25,20 +24,21 @@ static const char *const plans[TC_SUMMARIES] = {
 };
 
 #define FIELDS(X)                                                                                  \
-	X(FILE_NAME, "file", AS_WORD)                                                              \
-	X(OP, "op", AS_WORD)                                                                       \
 	X(SIZE, "size", AS_NUMBER)                                                                 \
-	X(OTHER_FILE, "args.other_file", AS_WORD)                                                  \
 	X(SELF_TIME, "self_time", NOT_OF_SPANS)                                                    \
 	X(CHILD_TIME, "child_time", NOT_OF_SPANS)
 DECLARE_FIELDS(FIELDS);
+
+/* These choose among a folder's summaries. --keys does without them, so the parser writes less. */
+enum { FILE_NAME = TC_COUNT(fields), OP, OTHER_FILE, FIELD_COUNT };
+static const char *const choosing_fields[] = {
+	[FILE_NAME] = "file", [OP] = "op", [OTHER_FILE] = "args.other_file"
+};
 
 struct state {
 	struct tc_settings settings[TC_SUMMARIES];
 	struct views views;
 	word metadata, read, write;
-	word no_copy; /* the latest name that was not a copy's */
-	struct tc_calls calls;
 	struct tc_item item;
 };
 
@@ -61,7 +61,9 @@ static void start(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	s->views.next_field = TC_COUNT(fields);
+	s->views.next_field = FIELD_COUNT;
+	for (size_t i = FILE_NAME; p->options->partials && i < FIELD_COUNT; i++)
+		add_field(p, i, &(struct field_plan){ choosing_fields[i], AS_WORD });
 	if (!p->options->partials)
 		views_add_view(&s->views, p, &p->options->summary);
 	for (size_t i = 0; p->options->partials && i < TC_SUMMARIES; i++) {
@@ -105,13 +107,10 @@ static bool add_record(struct pass *p, const struct item *record)
 static void add_other_end(struct pass *p, const struct item *span)
 {
 	struct state *const s = p->state;
-	const struct tc_call *const call =
-		tc_calls_find(&s->calls, tc_unquoted(get_json(p, span, NAME)));
+	const struct tc_call *const call = call_of(p->dictionary, get_word(p, span, NAME));
 
-	if (!call || !call->is_copy || !get_word(p, span, OP)) {
-		s->no_copy = call && call->is_copy ? 0 : get_word(p, span, NAME);
+	if (!call || !call->is_copy)
 		return;
-	}
 	struct item other = *span;
 	const word file = get_word(p, span, OTHER_FILE);
 
@@ -145,7 +144,7 @@ static void add_span(struct pass *p, const struct item *span)
 	if (has_size)
 		tc_set_value(item, p->fields[SIZE], size, TC_ONE);
 	add_to_views(p, span, has_size);
-	if (has_size && get_word(p, span, NAME) != s->no_copy)
+	if (has_size && get_word(p, span, OP))
 		add_other_end(p, span);
 }
 
@@ -167,7 +166,6 @@ static void finish(struct pass *p)
 		}
 		tc_settings_free(&s->settings[i]);
 	}
-	tc_calls_free(&s->calls);
 	views_free(&s->views);
 	tc_buf_free(&path);
 }

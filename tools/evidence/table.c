@@ -120,11 +120,15 @@ void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 		add_example(table, row, &entry->example);
 }
 
+uint32_t table_row(struct table *table, const struct key *key)
+{
+	return tc_sums_group(&table->sums,
+			     (struct tc_str){ (const char *)key, table->key_count * sizeof(word) });
+}
+
 uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry)
 {
-	const uint32_t row =
-		tc_sums_group(&table->sums, (struct tc_str){ (const char *)key,
-							     table->key_count * sizeof(word) });
+	const uint32_t row = table_row(table, key);
 
 	table_add_to(table, row, entry);
 	return row;

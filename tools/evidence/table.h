@@ -69,7 +69,8 @@ void table_init(struct table *table, const struct table_plan *plan, struct tc_to
 		struct dictionary *dictionary);
 void table_free(struct table *table);
 
-/* Gives the row's number, for table_add_to. */
+/* Both give the row's number, for table_add_to. The row is made if need be. */
+uint32_t table_row(struct table *table, const struct key *key);
 uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry);
 void table_add_to(struct table *table, uint32_t row, const struct entry *entry);
 

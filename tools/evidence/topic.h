@@ -119,11 +119,15 @@ void set_step(struct pass *p, struct thread_step step);
 
 word record_word(struct reading *r, const struct tc_record *record, tc_field field);
 
+static inline word field_word(const struct pass *p, const struct item *item, tc_field field)
+{
+	return item->record ? record_word(p->reading, item->record, field) : item->words[field];
+}
+
 /* 0 if it is missing. */
 static inline word get_word(const struct pass *p, const struct item *item, size_t index)
 {
-	return item->record ? record_word(p->reading, item->record, p->fields[index]) :
-			      item->words[p->fields[index]];
+	return field_word(p, item, p->fields[index]);
 }
 
 /* As JSON; empty if it is missing. Valid until the next new word. */

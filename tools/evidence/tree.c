@@ -8,6 +8,7 @@
 
 #define LONGEST_MEASURE 200 /* it is part of a file's name */
 #define SCALE 9		    /* weights count billionths of their unit, as tc-flametree's do */
+#define RECENT_NODES 1024
 #define PER_NANOSECOND 1000000
 
 #define FIELDS(X)                                                                                  \
@@ -26,14 +27,16 @@ struct edge {
 
 struct node {
 	tc_wide self;
+	struct edge edge;
 	int64_t calls;
 	uint32_t root;
 	word unit; /* only a root has it */
 };
 
 struct state {
-	TC_MAP(struct node) nodes; /* by edge */
-	uint32_t *open;		   /* the nodes of the open spans, by depth */
+	TC_MAP(struct node) nodes;     /* by edge */
+	uint32_t recent[RECENT_NODES]; /* by a hash of the edge */
+	uint32_t *open;		       /* the nodes of the open spans, by depth */
 	size_t open_capacity;
 	uint32_t spans, tracks,
 		samples;  /* roots; `samples` is that of the latest sample's measure */
@@ -44,19 +47,17 @@ struct state {
 static uint32_t child_of(struct state *s, uint32_t parent, word name)
 {
 	const struct edge edge = { parent, name };
+	uint32_t *const recent = &s->recent[(parent * 61 + name) % RECENT_NODES];
+
+	if (s->nodes.keys.count && s->nodes.values[*recent].edge.parent == parent &&
+	    s->nodes.values[*recent].edge.name == name)
+		return *recent;
 	struct node *const node = TC_MAP_AT(&s->nodes, TC_BYTES(edge));
 
-	if (s->nodes.is_new)
-		node->root = parent == TC_NONE ? s->nodes.latest : s->nodes.values[parent].root;
-	return s->nodes.latest;
-}
-
-static struct edge edge_of(const struct state *s, uint32_t node)
-{
-	struct edge edge = { 0 };
-
-	tc_print((char *)&edge, tc_interned(&s->nodes.keys, node));
-	return edge;
+	*recent = s->nodes.latest;
+	node->edge = edge;
+	node->root = parent == TC_NONE ? *recent : s->nodes.values[parent].root;
+	return *recent;
 }
 
 static uint32_t root_of(struct pass *p, struct tc_str measure, word unit)
@@ -168,13 +169,13 @@ static void put_stack(struct pass *p, struct tc_buf *out, uint32_t node)
 	struct state *const s = p->state;
 	size_t depth = 0;
 
-	for (; node != s->nodes.values[node].root; node = edge_of(s, node).parent) {
+	for (; node != s->nodes.values[node].root; node = s->nodes.values[node].edge.parent) {
 		TC_GROW(s->open, s->open_capacity, depth + 1);
 		s->open[depth++] = node;
 	}
 	TC_PUT(out, ",\"stack\":[");
 	while (depth--) {
-		const word name = edge_of(s, s->open[depth]).name;
+		const word name = s->nodes.values[s->open[depth]].edge.name;
 
 		tc_put(out, name ? text_of(p->dictionary, name) : TC_STR("null"));
 		tc_put_char(out, depth ? ',' : ']');
@@ -205,7 +206,8 @@ static void write_node(struct pass *p, uint32_t number)
 static void write_tree(struct pass *p, uint32_t root)
 {
 	struct state *const s = p->state;
-	char *const measure = tc_strdup(tc_unquoted(text_of(p->dictionary, edge_of(s, root).name)));
+	char *const measure =
+		tc_strdup(tc_unquoted(text_of(p->dictionary, s->nodes.values[root].edge.name)));
 	const char *const path = tc_partial_path(&s->text, p->options->partials, TC_TREE, measure);
 	bool is_open = false;
 

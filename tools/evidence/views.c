@@ -6,7 +6,7 @@
 
 #define ODD UINT64_C(0x9e3779b97f4a7c15)
 #define SHORTCUT_BITS 11
-#define BUCKET_SHORTCUT_BITS 13
+#define SERIES_SHORTCUT_BITS 12
 
 /* Caches each view's group or series for these values of the facets, to save building keys. */
 struct shortcut {
@@ -14,9 +14,10 @@ struct shortcut {
 	uint32_t targets[MAX_VIEWS]; /* plus 1; 0 if not known yet */
 };
 
-/* Caches the group of one series in one bucket. */
-struct bucket_shortcut {
+/* Caches the group of one series, for one bucket and file. */
+struct series_shortcut {
 	int64_t bucket;
+	word file;
 	uint32_t series; /* plus 1 */
 	uint32_t group;
 };
@@ -69,6 +70,19 @@ static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
 	return (uint8_t)(views->facet_count - 1);
 }
 
+static void add_key(struct views *views, struct pass *p, struct view *view, uint32_t position)
+{
+	const struct tc_key_plan *const key = &view->summary.plan.keys[position];
+
+	if (TC_IS(tc_field_name(p->tool, key->field), "file")) {
+		add_field(p, views->next_field++, &(struct field_plan){ "file", AS_WORD });
+		views->file = key->field;
+		view->by_file = true;
+	} else if (!key->bucket_width) {
+		view->facets[position] = facet_for(views, p, key->field);
+	}
+}
+
 void views_add_view(struct views *views, struct pass *p, const struct tc_settings *settings)
 {
 	struct view *const view = &views->all[views->count++];
@@ -82,60 +96,72 @@ void views_add_view(struct views *views, struct pass *p, const struct tc_setting
 			  "these keys or values need tc-hierarchy | tc-selftime | tc-groupby");
 	tc_add_needs(&views->needs, &view->summary);
 	for (uint32_t i = 0; i < plan->key_count && tc_ok(p->tool); i++)
-		if (!plan->keys[i].bucket_width)
-			view->facets[i] = facet_for(views, p, plan->keys[i].field);
-	if (bucket_width(view))
-		view->bucket_shortcuts =
-			tc_zeroed(1 << BUCKET_SHORTCUT_BITS, sizeof(*view->bucket_shortcuts));
+		add_key(views, p, view, i);
+	if (bucket_width(view) || view->by_file)
+		view->series_shortcuts =
+			tc_zeroed(1 << SERIES_SHORTCUT_BITS, sizeof(*view->series_shortcuts));
 }
 
-static void read_facets(const struct views *views, struct pass *p, const struct item *item,
-			word *words)
+static inline word read_facet(const struct views *views, struct pass *p, const struct item *item,
+			      size_t index)
 {
-	if (item->record) {
-		for (size_t i = 0; i < views->facet_count; i++)
-			words[i] = record_word(p->reading, item->record, views->facets[i]);
-	} else {
-		/* A fixed count lets the compiler unroll this. The facets not in use are 0. */
-		for (size_t i = 0; i < MAX_FACETS; i++)
-			words[i] = item->words[views->facets[i]];
-		if (views->depth_facet)
-			words[views->depth_facet - 1] = number_word(p->dictionary, item->depth);
-	}
-	if (views->source_facet)
-		words[views->source_facet - 1] = part_name(p);
+	if (index + 1 == views->source_facet)
+		return part_name(p);
+	if (index + 1 == views->depth_facet && !item->record)
+		return count_word(p->dictionary, item->depth);
+	return field_word(p, item, views->facets[index]);
 }
 
 static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item)
 {
-	struct shortcut wanted = { 0 };
-	uint64_t hash = 0;
+	word words[MAX_FACETS];
+	uint32_t hash = 0;
+	size_t same = 0;
 
-	read_facets(views, p, item, wanted.words);
-	for (size_t i = 0; i < MAX_FACETS; i += 2)
-		hash = (hash + ((uint64_t)wanted.words[i + 1] << 32 | wanted.words[i])) * ODD;
-	struct shortcut *const shortcut = &views->shortcuts[hash >> (64 - SHORTCUT_BITS)];
+	for (size_t i = 0; i < views->facet_count; i++) {
+		words[i] = read_facet(views, p, item, i);
+		hash = hash * 1021 + words[i];
+	}
+	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
 
-	if (memcmp(shortcut->words, wanted.words, sizeof(wanted.words)) != 0)
-		*shortcut = wanted;
+	while (same < views->facet_count && shortcut->words[same] == words[same])
+		same++;
+	if (same < views->facet_count) {
+		*shortcut = (struct shortcut){ 0 };
+		memcpy(shortcut->words, words, views->facet_count * sizeof(*words));
+	}
 	return shortcut;
 }
 
-/* The group; or with a key of time the series, whose key has null in the bucket's place. */
-static uint32_t find_target(struct views *views, struct view *view, const struct pass *p,
-			    const word *words)
+/* The key of a group; or of a series, if `file` is 0 and `bucket` is NULL. */
+static struct tc_str make_key(struct views *views, const struct view *view, const struct pass *p,
+			      const word *words, word file, const int64_t *bucket)
 {
 	const struct tc_plan *const plan = &view->summary.plan;
 
 	views->key.size = 0;
 	for (uint32_t i = 0; i < plan->key_count; i++) {
-		tc_put_canonical(&views->key,
-				 text_of(p->dictionary,
-					 plan->keys[i].bucket_width ? 0 : words[view->facets[i]]));
+		const word value = plan->keys[i].bucket_width	      ? 0 :
+				   plan->keys[i].field == views->file ? file :
+									words[view->facets[i]];
+
+		if (bucket && i == plan->time_key)
+			tc_put_time(&views->key, *bucket);
+		else
+			tc_put_canonical(&views->key, text_of(p->dictionary, value));
 		tc_put_char(&views->key, '\n');
 	}
-	return bucket_width(view) ? tc_intern(&view->series, tc_content(&views->key)) :
-				    tc_sums_group(&view->summary.sums, tc_content(&views->key));
+	return tc_content(&views->key);
+}
+
+/* The series, if the view has any; else the group. */
+static uint32_t find_target(struct views *views, struct view *view, const struct pass *p,
+			    const word *words)
+{
+	const struct tc_str key = make_key(views, view, p, words, 0, NULL);
+
+	return view->series_shortcuts ? tc_intern(&view->series, key) :
+					tc_sums_group(&view->summary.sums, key);
 }
 
 static void move_to_time(struct view *view, const struct tc_item *values, int64_t start)
@@ -144,8 +170,8 @@ static void move_to_time(struct view *view, const struct tc_item *values, int64_
 
 	if (s->plan.settings->max_buckets &&
 	    tc_widen_to_fit(s, start, tc_is_spread(s, values) ? values->interval.end - 1 : start)) {
-		memset(view->bucket_shortcuts, 0,
-		       sizeof(*view->bucket_shortcuts) << BUCKET_SHORTCUT_BITS);
+		memset(view->series_shortcuts, 0,
+		       sizeof(*view->series_shortcuts) << SERIES_SHORTCUT_BITS);
 		view->bucket = INT64_MAX;
 	}
 	const int64_t width = bucket_width(view);
@@ -157,27 +183,33 @@ static void move_to_time(struct view *view, const struct tc_item *values, int64_
 	view->bucket = (int64_t)tc_bucket_start(start, width);
 }
 
-static uint32_t group_in_series(struct views *views, struct view *view, uint32_t series,
-				const struct item *item, const struct tc_item *values)
+static uint32_t group_in_series(struct views *views, struct view *view, const struct pass *p,
+				const struct shortcut *facets, const struct item *item,
+				const struct tc_item *values)
 {
 	struct tc_summary *const s = &view->summary;
+	const uint32_t series = facets->targets[view - views->all];
+	const word file = view->by_file ? field_word(p, item, views->file) : 0;
+	const int64_t *const bucket = bucket_width(view) ? &view->bucket : NULL;
 	int64_t start = item->time.start;
 
-	if (item->record &&
+	if (bucket && item->record &&
 	    !(tc_has(item->record, TC_TS) && tc_need_time(s->tool, item->record, TC_TS, &start)))
-		return tc_sums_group(&s->sums, tc_interned(&view->series, series));
-	move_to_time(view, values, start);
-	struct bucket_shortcut *const shortcut =
-		&view->bucket_shortcuts[((uint64_t)view->bucket * ODD + series) * ODD >>
-					(64 - BUCKET_SHORTCUT_BITS)];
+		return tc_sums_group(&s->sums, make_key(views, view, p, facets->words, file, NULL));
+	if (bucket)
+		move_to_time(view, values, start);
+	/* The series of one bucket or file lie side by side, as they are used together. */
+	const uint64_t place = (((uint64_t)view->bucket * ODD + file) * ODD >> 32) + series;
+	struct series_shortcut *const shortcut =
+		&view->series_shortcuts[place % (1 << SERIES_SHORTCUT_BITS)];
 
-	if (shortcut->series != series + 1 || shortcut->bucket != view->bucket) {
-		tc_move_to_bucket(&views->key, tc_interned(&view->series, series), s->plan.time_key,
-				  view->bucket);
-		*shortcut = (struct bucket_shortcut){
-			view->bucket, series + 1, tc_sums_group(&s->sums, tc_content(&views->key))
+	if (shortcut->series != series || shortcut->bucket != view->bucket ||
+	    shortcut->file != file)
+		*shortcut = (struct series_shortcut){
+			view->bucket, file, series,
+			tc_sums_group(&s->sums,
+				      make_key(views, view, p, facets->words, file, bucket))
 		};
-	}
 	return shortcut->group;
 }
 
@@ -194,8 +226,8 @@ void views_add(struct views *views, struct pass *p, const struct item *item,
 		if (!*target)
 			*target = find_target(views, view, p, shortcut->words) + 1;
 		const uint32_t group =
-			bucket_width(view) ?
-				group_in_series(views, view, *target - 1, item, values) :
+			view->series_shortcuts ?
+				group_in_series(views, view, p, shortcut, item, values) :
 				*target - 1;
 
 		tc_add_item(&view->summary, values, group, view->bucket);
@@ -207,7 +239,7 @@ void views_free(struct views *views)
 	for (struct view *view = views->all; view < views->all + views->count; view++) {
 		tc_summary_free(&view->summary);
 		tc_intern_free(&view->series);
-		free(view->bucket_shortcuts);
+		free(view->series_shortcuts);
 	}
 	free(views->shortcuts);
 	tc_buf_free(&views->key);

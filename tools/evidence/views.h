@@ -13,18 +13,23 @@ struct view {
 	struct tc_summary summary;
 	uint8_t facets[MAX_FACETS]; /* for each key, its index in the facets of `views` */
 
-	/* With a key of time, a series is the groups that differ only in their bucket. */
+	/*
+	 * Times and files have too many values to be facets. With either as a key, a series is the
+	 * groups that differ only in those.
+	 */
+	bool by_file;
 	int64_t bucket; /* the start of the latest item's bucket */
 	struct tc_intern series;
-	struct bucket_shortcut *bucket_shortcuts;
+	struct series_shortcut *series_shortcuts; /* NULL if it has neither key */
 };
 
 /* Starts as { 0 }, but for `next_field`. */
 struct views {
 	struct view all[MAX_VIEWS];
 	size_t count;
-	tc_field facets[MAX_FACETS]; /* every field that some view has as a key, except time */
+	tc_field facets[MAX_FACETS]; /* the views' keys, except time and file */
 	size_t facet_count;
+	tc_field file;			  /* 0 unless some view has it as a key */
 	size_t depth_facet, source_facet; /* the indexes, from 1, of depth and source; or 0 */
 	size_t next_field;		  /* the topic's first free field number, for add_field */
 	struct tc_needs needs;

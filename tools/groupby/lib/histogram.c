@@ -4,6 +4,7 @@
 
 /* A bucket holds the values that share their leading eight bits. */
 #define KEPT_BITS 8
+#define ODD UINT64_C(0x9e3779b97f4a7c15)
 
 static inline uint16_t bucket_of(tc_wide value)
 {
@@ -17,23 +18,23 @@ static inline uint16_t bucket_of(tc_wide value)
 			  (value < 0));
 }
 
-/* The bucket's slot, or the free one where it belongs. */
-static inline struct tc_bucket *find_slot(const struct tc_histogram *histogram,
-					  const struct tc_bucket *bucket)
+/* One number, so that it is compared in a register. */
+static inline uint64_t key_of(const struct tc_bucket *bucket)
 {
-	const uint64_t key =
-		(uint64_t)bucket->group << 32 | (uint32_t)bucket->column << 16 | bucket->position;
+	return bucket->group | (uint64_t)bucket->column << 32 | (uint64_t)bucket->position << 48;
+}
 
-	/* The hash varies with the capacity, or a partial's buckets, in slot order, would pile up.
-	 */
-	const uint64_t odd = 0x9e3779b97f4a7c15 * (histogram->capacity * 0x2545f491 + 1);
+/* The slot of the bucket with that key, or the free one where it belongs. */
+static inline struct tc_bucket *find_slot(const struct tc_histogram *histogram, uint64_t key)
+{
+	/* It varies with the capacity, or a partial's buckets, in slot order, would pile up. */
+	const uint64_t mixed = (key + histogram->capacity) * ODD;
+	const uint64_t hash = (mixed ^ mixed >> 32) * ODD;
 
-	for (size_t i = key * odd >> (__builtin_clzll(histogram->capacity) + 1);; i++) {
+	for (size_t i = hash >> (__builtin_clzll(histogram->capacity) + 1);; i++) {
 		struct tc_bucket *const slot = &histogram->buckets[i & (histogram->capacity - 1)];
 
-		if (!slot->count ||
-		    (slot->group == bucket->group && slot->column == bucket->column &&
-		     slot->position == bucket->position))
+		if (key_of(slot) == key || !slot->count)
 			return slot;
 	}
 }
@@ -46,7 +47,7 @@ static void grow(struct tc_histogram *histogram)
 	histogram->buckets = tc_zeroed(histogram->capacity, sizeof(*histogram->buckets));
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.buckets[i].count)
-			*find_slot(histogram, &old.buckets[i]) = old.buckets[i];
+			*find_slot(histogram, key_of(&old.buckets[i])) = old.buckets[i];
 	free(old.buckets);
 }
 
@@ -57,7 +58,7 @@ bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t c
 
 	if (TC_UNLIKELY(2 * histogram->count >= histogram->capacity))
 		grow(histogram);
-	struct tc_bucket *const bucket = find_slot(histogram, &more);
+	struct tc_bucket *const bucket = find_slot(histogram, key_of(&more));
 
 	if (!bucket->count) {
 		*bucket = more;
