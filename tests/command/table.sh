@@ -214,6 +214,13 @@ test_rows_wait_in_a_file_and_come_back_whole() {
 	tc-table --fields n,late rows | sed -n '2p;$p' | is '     1  -' '     0  a,b'
 }
 
+test_sorted_rows_stay_within_the_memory() {
+	many_rows >rows
+	within_memory 24 tc-table --memory 4M --sort n --reverse --format csv --fields n,text rows | cut -d, -f1 | cmp - <(echo n && seq 0 100000)
+	printf '{"x":%s}\n' -1e9 '"b"' 0 -0.0 null '"abcdefghj"' 2 '"abcdefghi"' -1 0.0 '"é"' | tc-table --sort x --format csv |
+		is x 2 0 -0.0 0.0 -1 -1e9 abcdefghi abcdefghj b é '""'
+}
+
 test_only_many_rows_need_a_temporary_file() {
 	many_rows >rows
 	TMPDIR=missing tc-table --format csv --fields n --limit 2 rows | is n 1 2

@@ -1,4 +1,4 @@
-/* tc-table: shows records as a table, a tree, CSV or Markdown. Holds rows only to sort them. */
+/* tc-table: shows records as a table, a tree, CSV or Markdown. Holds rows within --memory. */
 #include "table.h"
 #include "table/lib/showing.h"
 
@@ -9,7 +9,7 @@
 struct request {
 	int32_t format;
 	const char *sort;
-	int64_t limit, width;
+	int64_t limit, width, memory;
 
 	tc_field fields[TC_MAX_FIELDS]; /* those of --fields, each once */
 	size_t field_count;
@@ -144,6 +144,10 @@ static void run(struct table *table, struct request *request)
 	if (table->rows.reverse && !request->sort)
 		tc_misuse(&table->tool, "--reverse needs --sort");
 	table->rows.limit = (uint64_t)request->limit;
+	table->rows.sorter.tool = &table->tool;
+	/* A limit has a second sorter at times, and each uses little over half its budget. */
+	table->rows.sorter.budget = (size_t)request->memory / 2;
+	table->queue.budget = (size_t)request->memory / 8;
 	table->output = (enum output_format)request->format;
 	want_fields(table, request);
 	start_columns(table);
@@ -157,7 +161,7 @@ static void run(struct table *table, struct request *request)
 int main(int argc, char **argv)
 {
 	struct table table = { 0 };
-	struct request request = { .limit = INT64_MAX, .width = -1 };
+	struct request request = { .limit = INT64_MAX, .width = -1, .memory = 64 << 20 };
 	const struct tc_option options[] = {
 		{ "fields", 'f', TC_LIST, &table.chosen, "LIST",
 		  "show these fields, in this order" },
@@ -168,6 +172,8 @@ int main(int argc, char **argv)
 		  "default table; csv and ndjson keep exact values" },
 		{ "width", 'w', TC_INTEGER, &request.width, "N",
 		  "fit in N columns, not the terminal's; 0 for no limit" },
+		{ "memory", 'm', TC_SIZE, &request.memory, "SIZE",
+		  "spill to TMPDIR beyond this (default 64M)" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {

@@ -2,8 +2,6 @@
 
 #include "intern.h"
 
-/* A table smaller than this needs no temporary file. */
-#define MOST_IN_MEMORY ((size_t)8 << 20)
 /* Small enough to stay in the processor's cache. */
 #define BATCH_SIZE ((size_t)128 << 10)
 
@@ -23,7 +21,7 @@ bool queue_add(struct queue *queue, struct tc_str text)
 	tc_put(&queue->latest, TC_BYTES(size));
 	tc_put(&queue->latest, text);
 	tc_put_char(&queue->latest, '\n');
-	return queue->latest.size < (queue->spill.is_open ? BATCH_SIZE : MOST_IN_MEMORY) ||
+	return queue->latest.size < (queue->spill.is_open ? BATCH_SIZE : queue->budget) ||
 	       spill_latest(queue);
 }
 

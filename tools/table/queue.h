@@ -4,8 +4,9 @@
 
 #include "hierarchy/lib/spill.h"
 
-/* Starts as { 0 }. */
+/* Starts as { 0 }, with `budget` set. */
 struct queue {
+	size_t budget;	      /* fewer bytes than this need no file */
 	struct tc_buf latest; /* those that follow the file's */
 	struct tc_spill spill;
 	struct tc_spill_reader reader;

@@ -2,17 +2,17 @@
 #ifndef ROWS_H
 #define ROWS_H
 
-#include "tc.h"
+#include "hierarchy/lib/sorter.h"
 
-/* Starts as { 0 }, with `limit` and `reverse` set. */
+/* Starts as { 0 }, with `limit`, `reverse`, and the sorter's `tool` and `budget` set. */
 struct rows {
 	uint64_t limit;
 	bool reverse;
+	struct tc_sorter sorter;
 
-	struct row *rows;
-	size_t count, capacity;
-	struct tc_buf texts, scratch;
-	bool has_cutoff; /* rows[limit - 1] is one that any later row must beat */
+	uint64_t count;	      /* in the sorter */
+	struct tc_buf cutoff; /* if not empty, a row that any later one must beat */
+	struct tc_buf row, scratch;
 };
 
 bool spells_number(struct tc_str text);
@@ -21,10 +21,11 @@ bool to_double(struct tc_str value, double *number);
 
 /* Offers a record. `key` is the value to sort by; without any, rows keep their order. */
 void rows_add(struct rows *rows, struct tc_str text, struct tc_str key);
-/* Puts the rows in their final order. */
+/* Puts the rows in their final order, and leaves `count` within the limit. */
 void rows_finish(struct rows *rows);
-/* Padded, and followed by a newline. */
-struct tc_str rows_text(const struct rows *rows, size_t index);
+/* The next of those, or nothing after a failure. It is padded, and a newline follows it. */
+struct tc_str rows_peek(const struct rows *rows);
+void rows_pop(struct rows *rows);
 void rows_free(struct rows *rows);
 
 #endif

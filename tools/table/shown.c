@@ -7,28 +7,28 @@ static bool fail_to_queue(struct table *table)
 	return false;
 }
 
-static void learn_columns(struct table *table)
+/* `text` is what is kept of `record`, whose place in the order is final. */
+static void show_row(struct table *table, struct tc_str text)
 {
+	if (table->output == NDJSON) {
+		tc_emit(&table->tool, &(struct tc_record){ .text = text });
+		return;
+	}
 	if (add_columns(table) && !is_raw(table)) {
 		load_values(table);
 		study_values(table);
 	}
+	table->row_count++;
+	if (!queue_add(&table->queue, text))
+		fail_to_queue(table);
 }
 
 void offer_row(struct table *table, struct tc_str text)
 {
-	if (table->sort) {
+	if (table->sort)
 		rows_add(&table->rows, text, tc_get(&table->record, table->sort));
-	} else if (table->record_count >= table->rows.limit) {
-		return;
-	} else if (table->output == NDJSON) {
-		tc_emit(&table->tool, &(struct tc_record){ .text = text });
-	} else {
-		learn_columns(table);
-		table->row_count++;
-		if (!queue_add(&table->queue, text))
-			fail_to_queue(table);
-	}
+	else if (table->record_count < table->rows.limit)
+		show_row(table, text);
 }
 
 static bool scan(struct table *table, struct tc_str text)
@@ -41,17 +41,13 @@ static bool scan(struct table *table, struct tc_str text)
 
 void finish_rows(struct table *table)
 {
-	struct tc_tool *const t = &table->tool;
-
 	rows_finish(&table->rows);
-	table->row_count += table->rows.count;
-	for (size_t i = 0; i < table->rows.count && tc_ok(t); i++) {
-		const struct tc_str text = rows_text(&table->rows, i);
+	for (uint64_t i = 0; i < table->rows.count && tc_ok(&table->tool); i++) {
+		const struct tc_str text = rows_peek(&table->rows);
 
-		if (table->output == NDJSON)
-			tc_emit(t, &(struct tc_record){ .text = text });
-		else if (scan(table, text))
-			learn_columns(table);
+		if (table->output == NDJSON || scan(table, text))
+			show_row(table, text);
+		rows_pop(&table->rows);
 	}
 }
 
@@ -67,9 +63,7 @@ bool next_row(struct table *table)
 
 	if (table->next_row == table->row_count || !tc_ok(&table->tool))
 		return false;
-	if (table->sort)
-		text = rows_text(&table->rows, table->next_row);
-	else if (!queue_next(&table->queue, &text))
+	if (!queue_next(&table->queue, &text))
 		return fail_to_queue(table);
 	table->next_row++;
 	scan(table, text);

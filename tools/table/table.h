@@ -45,8 +45,8 @@ struct table {
 	struct tc_list chosen; /* by --fields */
 	enum output_format output;
 	tc_field sort, unit, metric, status, depth, self, total, message;
-	struct rows rows;	      /* with --sort */
-	struct queue queue;	      /* without */
+	struct rows rows;	      /* until they are sorted */
+	struct queue queue;	      /* in their final order */
 	uint64_t row_count, next_row; /* of the records that are shown */
 	uint64_t record_count, node_count, finding_count;
 

@@ -4,8 +4,10 @@
 /* Each row's text is its place in the input; keys repeat, so ties are many. */
 static void fill(struct rows *rows, uint64_t seed)
 {
+	static struct tc_tool tool;
 	struct tc_buf text = { 0 }, key = { 0 };
 
+	rows->sorter = (struct tc_sorter){ .tool = &tool, .budget = 1 << 20 };
 	for (int64_t place = 0; place < 3000; place++) {
 		const size_t value = random_below(&seed, 60);
 
@@ -30,8 +32,8 @@ START_TEST(a_limit_gives_the_start_of_the_full_order)
 		fill(&all, seed);
 		fill(&some, seed);
 		ck_assert_uint_eq(some.count, some.limit);
-		for (size_t i = 0; i < some.count; i++)
-			if (!tc_equal(rows_text(&some, i), rows_text(&all, i)))
+		for (size_t i = 0; i < some.count; i++, rows_pop(&some), rows_pop(&all))
+			if (!tc_equal(rows_peek(&some), rows_peek(&all)))
 				ck_abort_msg("seed %d, row %zu", (int)seed, i);
 		rows_free(&all);
 		rows_free(&some);
