@@ -7,21 +7,57 @@
 /* In nanoseconds: far above any real sum, and small enough to be a column's value. */
 #define MAX_SUM ((tc_wide)1 << 94)
 
-/* By each key's text; the shorter goes first, which puts numbers in order. */
+/* The shorter goes first, which puts numbers in order. */
+static int compare_words(const void *a, const void *b, void *dictionary)
+{
+	const struct tc_str x = text_of(dictionary, *(const word *)a);
+	const struct tc_str y = text_of(dictionary, *(const word *)b);
+
+	return x.size != y.size ? TC_ORDER(x.size, y.size) : tc_compare(x, y);
+}
+
+/* By word: its place among those in the tables' keys. Rows share words, and sort faster by these.
+ */
+static uint32_t *rank_words(const struct table *tables, size_t count)
+{
+	struct dictionary *const dictionary = tables->dictionary;
+	const size_t all = dictionary->texts.count + (size_t)1;
+	uint32_t *const ranks = tc_zeroed(all, sizeof(*ranks)), used = 0;
+	word *const words = tc_zeroed(all, sizeof(*words));
+
+	for (const struct table *table = tables; table < tables + count; table++) {
+		for (uint32_t row = 0; row < table->sums.keys.count; row++) {
+			const struct key key = key_of(table, row);
+
+			for (size_t i = 0; i < table->key_count; i++) {
+				if (!ranks[key.words[i]])
+					words[used++] = key.words[i];
+				ranks[key.words[i]] = 1;
+			}
+		}
+	}
+	qsort_r(words, used, sizeof(*words), compare_words, dictionary);
+	for (uint32_t i = 0; i < used; i++)
+		ranks[words[i]] = i;
+	free(words);
+	return ranks;
+}
+
+/* The ranks of a table's keys, row after row. */
+struct ranking {
+	uint32_t *ranks;
+	size_t width;
+};
+
 static int compare_rows(const void *a, const void *b, void *context)
 {
-	const struct table *const table = context;
-	const struct key x = key_of(table, *(const uint32_t *)a);
-	const struct key y = key_of(table, *(const uint32_t *)b);
+	const struct ranking *const ranking = context;
+	const uint32_t *const x = ranking->ranks + *(const uint32_t *)a * ranking->width;
+	const uint32_t *const y = ranking->ranks + *(const uint32_t *)b * ranking->width;
 
-	for (size_t i = 0; i < table->key_count; i++) {
-		if (x.words[i] == y.words[i])
-			continue;
-		const struct tc_str p = text_of(table->dictionary, x.words[i]);
-		const struct tc_str q = text_of(table->dictionary, y.words[i]);
-
-		return p.size != q.size ? TC_ORDER(p.size, q.size) : tc_compare(p, q);
-	}
+	for (size_t i = 0; i < ranking->width; i++)
+		if (x[i] != y[i])
+			return TC_ORDER(x[i], y[i]);
 	return 0;
 }
 
@@ -92,14 +128,22 @@ struct listing {
 	uint32_t *rows, count;
 };
 
-static struct listing list_rows(const struct table *table)
+static struct listing list_rows(const struct table *table, const uint32_t *ranks)
 {
 	const uint32_t count = table->sums.keys.count, most = table->most_alike;
 	uint32_t *const rows = tc_zeroed(count, sizeof(*rows)), kept = 0;
+	struct ranking ranking = { tc_zeroed(count * table->key_count, sizeof(*ranks)),
+				   table->key_count };
 
-	for (uint32_t i = 0; i < count; i++)
-		rows[i] = i;
-	qsort_r(rows, count, sizeof(*rows), compare_rows, (void *)table);
+	for (uint32_t row = 0; row < count; row++) {
+		const struct key key = key_of(table, row);
+
+		rows[row] = row;
+		for (size_t i = 0; i < ranking.width; i++)
+			ranking.ranks[row * ranking.width + i] = ranks[key.words[i]];
+	}
+	qsort_r(rows, count, sizeof(*rows), compare_rows, &ranking);
+	free(ranking.ranks);
 	for (uint32_t i = 0; i < count; i++)
 		if (!most || kept < most || !are_alike(table, rows[kept - most], rows[i]))
 			rows[kept++] = rows[i];
@@ -109,12 +153,14 @@ static struct listing list_rows(const struct table *table)
 void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
 {
 	struct listing *const listings = tc_zeroed(count, sizeof(*listings));
+	uint32_t *const ranks = count ? rank_words(tables, count) : NULL;
 	uint64_t rows = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		listings[i] = list_rows(&tables[i]);
+		listings[i] = list_rows(&tables[i], ranks);
 		rows += listings[i].count;
 	}
+	free(ranks);
 	if (rows) {
 		tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64,
 			VERSION, rows);
