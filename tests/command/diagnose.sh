@@ -283,6 +283,22 @@ test_commands_spell_paths_as_typed_and_change_directory_only_if_they_must() {
 	(cd old && tc-diagnose ../out) | row command | has '^tc-analyse '
 }
 
+test_rows_that_no_rule_reads_are_still_counted() {
+	findings | is
+	cp out/evidence.ndjson whole
+	announce() {
+		cat whole
+		echo "{\"kind\":\"evidence\",\"version\":1,\"rows\":$1}"
+		seq -f '{"kind":"unread","count":%g}' 9000
+	} >out/evidence.ndjson
+	announce 9000
+	tc-diagnose out | is
+	announce 9001
+	fails 1 'it is cut short' tc-diagnose out
+	announce 8999
+	fails 1 'not what tc-evidence wrote' tc-diagnose out
+}
+
 test_damaged_results_are_refused() {
 	findings | is
 	cp out/evidence.ndjson whole

@@ -157,14 +157,37 @@ static struct tc_str kind_of(const struct tc_record *record)
 	return tc_unquoted(tc_get(record, TC_KIND));
 }
 
-static void count_row(struct tc_job *job, const struct tc_record *record)
+/* Passes the whole lines at hand that start like the record, up to the end of its kind. */
+static size_t pass_rows_like(struct tc_input *in, const struct tc_record *record)
+{
+	const struct tc_str kind = tc_get(record, TC_KIND);
+	const struct tc_str start = tc_between(record->text.at, kind.at + kind.size);
+	size_t count = 0;
+
+	for (struct tc_str rest; tc_starts(rest = tc_unread(in), start); count++) {
+		const char *const end = memchr(rest.at, '\n', rest.size);
+
+		if (!end || end[-1] != '}')
+			break;
+		tc_consume(in, (size_t)(end + 1 - rest.at), 1);
+	}
+	return count;
+}
+
+/* Gives the number of rows counted: this one, and those after it that need no parsing yet. */
+static size_t count_rows(struct tc_job *job, const struct tc_record *record)
 {
 	struct tc_evidence_kind *const kind = TC_MAP_AT(&job->kinds, kind_of(record));
+	size_t count = 1;
 
-	if (kind->unread++ >= ROWS_KEPT_AT_FIRST)
-		return;
-	TC_APPEND(&kind->first, tc_row_of(job->tool, job->path, record));
-	kind->last_kept_line = tc_line_number(job->tool->in);
+	if (kind->unread < ROWS_KEPT_AT_FIRST) {
+		TC_APPEND(&kind->first, tc_row_of(job->tool, job->path, record));
+		kind->last_kept_line = tc_line_number(job->tool->in);
+	} else if (tc_has(record, TC_KIND)) {
+		count += pass_rows_like(job->tool->in, record);
+	}
+	kind->unread += count;
+	return count;
 }
 
 /* Gives the number of rows that it announces. */
@@ -185,12 +208,14 @@ static void survey_evidence(struct tc_job *job)
 	if (!start_reading(job, tc_path_of(job->folder, TC_EVIDENCE, NULL)))
 		return;
 	while (tc_next(job->tool, &record)) {
-		if (!TC_IS(kind_of(&record), "evidence") && due-- > 0)
-			count_row(job, &record);
-		else if (due != 0)
-			break;
-		else
+		if (!TC_IS(kind_of(&record), "evidence"))
+			due -= (double)count_rows(job, &record);
+		else if (due == 0)
 			due = read_header(job, &record);
+		else
+			break;
+		if (due < 0)
+			break;
 	}
 	if (due != 0)
 		tc_fail(job->tool, "%s: %s", job->path,
