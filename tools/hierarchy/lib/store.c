@@ -9,6 +9,7 @@
 #define LARGEST_BATCH (16 * MIB)
 #define PROGRAM_SIZE (8 * MIB) /* with its buffers and stencils at their largest */
 #define SMALL_RUNS 2048
+#define SMALL_BLOCK (128 * KIB) /* malloc reuses these from one small trace to the next */
 
 void tc_store_init(struct tc_store *store, struct tc_tool *t, const struct tc_threads *threads,
 		   size_t budget)
@@ -27,6 +28,8 @@ static size_t batch_limit(const struct tc_store *store)
 /* Maps all its pages in one call, which is as quick as huge pages and works without them. */
 static struct tc_block new_block(size_t size)
 {
+	if (size <= SMALL_BLOCK)
+		return (struct tc_block){ tc_zeroed(size, 1), size };
 	void *const at = mmap(NULL, size, PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 
@@ -37,7 +40,9 @@ static struct tc_block new_block(size_t size)
 
 static void free_block(struct tc_block *block)
 {
-	if (block->at)
+	if (block->capacity <= SMALL_BLOCK)
+		free(block->at);
+	else
 		munmap(block->at, block->capacity);
 	*block = (struct tc_block){ 0 };
 }
