@@ -306,3 +306,9 @@ test_columns_are_added_with_an_older_sqlite() {
 	echo '{"a":1,"b":2}' | LD_PRELOAD=$PWD/older.so tc-sqlite old.db
 	sqlite3 -init /dev/null old.db 'SELECT a + b FROM records' | is 3
 }
+
+test_rows_of_a_batch_keep_their_own_values_and_order() {
+	seq 200 | jq -c '{n: ., text: "a\"\(.)"} + if . % 3 == 0 then {third: .} else {} end' | tc-sqlite db
+	sqlite3 db "SELECT count(*), count(third) FROM records
+		WHERE n = rowid AND text = 'a\"' || n AND coalesce(third, n) = n" | is '200|66'
+}

@@ -134,13 +134,11 @@ static void add_columns(const struct connection *db, struct columns *c,
 	tc_buf_free(&list);
 }
 
-static sqlite3_stmt *prepare_insert(const struct connection *db, const struct columns *c,
-				    const struct tc_intern *fields)
+static void start_records(struct inserter *in, const struct connection *db, const struct columns *c,
+			  const struct tc_intern *fields)
 {
 	struct tc_buf sql = { 0 };
 
-	if (!fields->count)
-		return sql_prepare(db, "INSERT INTO records DEFAULT VALUES");
 	for (uint32_t i = 0; i < fields->count; i++) {
 		const uint32_t column = tc_intern_find(&c->fields, tc_interned(fields, i));
 
@@ -148,27 +146,23 @@ static sqlite3_stmt *prepare_insert(const struct connection *db, const struct co
 		tc_put(&sql, i ? TC_STR(",") : TC_STR("INSERT INTO records("));
 		put_quoted_name(&sql, tc_interned(&c->names, column));
 	}
-	for (uint32_t i = 0; i < fields->count; i++)
-		tc_put(&sql, i ? TC_STR(",?") : TC_STR(") VALUES(?"));
-	TC_PUT(&sql, ")");
-	sqlite3_stmt *const insert = sql_prepare(db, tc_terminated(&sql));
-
+	tc_put(&sql,
+	       fields->count ? TC_STR(") VALUES") : TC_STR("INSERT INTO records DEFAULT VALUES"));
+	start_inserts(in, db, tc_content(&sql), fields->count);
 	tc_buf_free(&sql);
-	return insert;
 }
 
-sqlite3_stmt *prepare_columns(const struct connection *db, const struct tc_intern *fields)
+void prepare_columns(struct inserter *in, const struct connection *db,
+		     const struct tc_intern *fields)
 {
 	struct columns c = { 0 };
 
 	read_columns(db, &c);
 	add_columns(db, &c, fields);
-	sqlite3_stmt *const insert = prepare_insert(db, &c, fields);
-
+	start_records(in, db, &c, fields);
 	tc_intern_free(&c.names);
 	tc_intern_free(&c.fields);
 	tc_intern_free(&c.taken);
 	tc_buf_free(&c.name);
 	tc_buf_free(&c.folded);
-	return insert;
 }

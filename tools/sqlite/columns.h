@@ -2,9 +2,10 @@
 #ifndef COLUMNS_H
 #define COLUMNS_H
 
-#include "sql.h"
+#include "insert.h"
 
-/* Adds the columns that `fields` still lack. Gives an INSERT with a parameter for each, or NULL. */
-sqlite3_stmt *prepare_columns(const struct connection *db, const struct tc_intern *fields);
+/* Adds the columns that `fields` still lack. Starts `in`, with a column for each field. */
+void prepare_columns(struct inserter *in, const struct connection *db,
+		     const struct tc_intern *fields);
 
 #endif

@@ -1,4 +1,4 @@
-/* tc-sqlite: loads records into a SQLite database, all or nothing. Any order; holds one record. */
+/* tc-sqlite: loads records into a SQLite database, all or nothing. Any order; holds a few rows. */
 #include "database.h"
 #include "rows.h"
 

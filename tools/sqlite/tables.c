@@ -59,56 +59,48 @@ static void make_tables(const struct connection *db, enum if_loaded choice)
 	tc_buf_free(&sql);
 }
 
-static sqlite3_stmt *prepare_event_insert(const struct connection *db, enum table table)
+static void start_events(struct inserter *in, const struct connection *db, enum table table)
 {
 	struct tc_buf sql = { 0 };
+	uint32_t columns = 1;
 
-	tc_putf(&sql, "INSERT INTO %s VALUES(?", schema[table].name);
 	for (const char *c = schema[table].columns; *c; c++)
-		if (*c == ',')
-			TC_PUT(&sql, ",?");
-	TC_PUT(&sql, ")");
-	sqlite3_stmt *const insert = sql_prepare(db, tc_terminated(&sql));
-
+		columns += *c == ',';
+	tc_putf(&sql, "INSERT INTO %s VALUES", schema[table].name);
+	start_inserts(in, db, tc_content(&sql), columns);
 	tc_buf_free(&sql);
-	return insert;
 }
 
-static void insert_rows(const struct connection *db, sqlite3_stmt *const *inserts,
-			struct spool *spool)
+static void insert_rows(const struct connection *db, struct inserter *inserts, struct spool *spool)
 {
 	int64_t id = sql_number(db, "SELECT max(id) FROM raw_ftrace_entries");
-	struct tc_buf scratch = { 0 };
-	enum table table;
+	enum table table, previous = RECORDS;
 
 	if (id < 0 || id > INT64_MAX / 2)
 		tc_fail(db->tool, "%s: its event ids are not those of a load", db->name);
 	while (tc_ok(db->tool) && next_row(spool, &table)) {
-		struct tc_str cells = tc_content(&spool->cells), value;
-		uint32_t column;
-
+		/* Rows go in as they came, so that the file's bytes do not depend on the batches.
+		 */
+		if (table != previous)
+			insert_waiting(&inserts[previous]);
+		previous = table;
 		/* An event's other rows follow its raw entry, and share its id. */
 		id += table == RAW_ENTRIES;
-		if (table != RECORDS)
-			sqlite3_bind_int64(inserts[table], 1, id);
-		while (take_cell(&cells, &column, &value))
-			sql_bind_json(db, inserts[table], (int)column + 1, value, &scratch);
-		sql_step(db, inserts[table]);
+		insert_row(&inserts[table], table == RECORDS ? 0 : id, tc_content(&spool->cells));
 	}
-	tc_buf_free(&scratch);
 }
 
 bool fill_tables(const struct connection *db, enum if_loaded choice, struct spool *spool)
 {
-	sqlite3_stmt *inserts[TABLES];
+	struct inserter inserts[TABLES];
 
 	make_tables(db, choice);
-	inserts[RECORDS] = prepare_columns(db, &spool->fields.all);
+	prepare_columns(&inserts[RECORDS], db, &spool->fields.all);
 	for (enum table table = 0; table < RECORDS; table++)
-		inserts[table] = prepare_event_insert(db, table);
+		start_events(&inserts[table], db, table);
 	if (rewind_spool(spool))
 		insert_rows(db, inserts, spool);
 	for (enum table table = 0; table < TABLES; table++)
-		sqlite3_finalize(inserts[table]);
+		finish_inserts(&inserts[table]);
 	return tc_ok(db->tool);
 }
