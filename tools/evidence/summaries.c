@@ -154,6 +154,7 @@ static void finish(struct pass *p)
 	struct state *const s = p->state;
 	struct tc_buf path = { 0 };
 
+	views_settle(&s->views);
 	for (size_t i = 0; i < s->views.count; i++) {
 		if (tc_ok(p->tool) && !folder) {
 			tc_write_partial(&s->views.all[i].summary);

@@ -5,13 +5,15 @@
 #include <stdlib.h>
 
 #define ODD UINT64_C(0x9e3779b97f4a7c15)
-#define SHORTCUT_BITS 11
+#define SHORTCUT_BITS 10
 #define SERIES_SHORTCUT_BITS 12
 
 /* Caches each view's group or series for these values of the facets, to save building keys. */
 struct shortcut {
 	word words[MAX_FACETS];
-	uint32_t targets[MAX_VIEWS]; /* plus 1; 0 if not known yet */
+	uint32_t chosen; /* as for views_add; 0 if the shortcut is not in use */
+	uint32_t targets[MAX_VIEWS];
+	struct tc_lot lot; /* the spans that the views without series have yet to get */
 };
 
 /* Caches the group of one series, for one bucket and file. */
@@ -85,6 +87,7 @@ static void add_key(struct views *views, struct pass *p, struct view *view, uint
 
 void views_add_view(struct views *views, struct pass *p, const struct tc_settings *settings)
 {
+	const uint32_t bit = 1U << views->count;
 	struct view *const view = &views->all[views->count++];
 	const struct tc_plan *const plan = &view->summary.plan;
 
@@ -100,6 +103,21 @@ void views_add_view(struct views *views, struct pass *p, const struct tc_setting
 	if (bucket_width(view) || view->by_file)
 		view->series_shortcuts =
 			tc_zeroed(1 << SERIES_SHORTCUT_BITS, sizeof(*view->series_shortcuts));
+	else
+		views->taking_lots |= bit;
+	if (plan->needs_intervals || !plan->only_sums)
+		views->taking_particulars |= bit;
+}
+
+static void empty_lot(struct views *views, struct shortcut *shortcut)
+{
+	if (!shortcut->lot.count)
+		return;
+	for (size_t i = 0; i < views->count; i++)
+		if ((shortcut->chosen & views->taking_lots) >> i & 1)
+			tc_add_lot(&views->all[i].summary, &shortcut->lot, &views->needs,
+				   shortcut->targets[i]);
+	shortcut->lot = (struct tc_lot){ 0 };
 }
 
 static inline word read_facet(const struct views *views, struct pass *p, const struct item *item,
@@ -110,27 +128,6 @@ static inline word read_facet(const struct views *views, struct pass *p, const s
 	if (index + 1 == views->depth_facet && !item->record)
 		return count_word(p->dictionary, item->depth);
 	return field_word(p, item, views->facets[index]);
-}
-
-static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item)
-{
-	word words[MAX_FACETS];
-	uint32_t hash = 0;
-	size_t same = 0;
-
-	for (size_t i = 0; i < views->facet_count; i++) {
-		words[i] = read_facet(views, p, item, i);
-		hash = hash * 1021 + words[i];
-	}
-	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
-
-	while (same < views->facet_count && shortcut->words[same] == words[same])
-		same++;
-	if (same < views->facet_count) {
-		*shortcut = (struct shortcut){ 0 };
-		memcpy(shortcut->words, words, views->facet_count * sizeof(*words));
-	}
-	return shortcut;
 }
 
 /* The key of a group; or of a series, if `file` is 0 and `bucket` is NULL. */
@@ -164,6 +161,32 @@ static uint32_t find_target(struct views *views, struct view *view, const struct
 					tc_sums_group(&view->summary.sums, key);
 }
 
+static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item,
+				      uint32_t chosen)
+{
+	word words[MAX_FACETS];
+	uint32_t hash = chosen;
+	size_t same = 0;
+
+	for (size_t i = 0; i < views->facet_count; i++) {
+		words[i] = read_facet(views, p, item, i);
+		hash = hash * 1021 + words[i];
+	}
+	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
+
+	while (same < views->facet_count && shortcut->words[same] == words[same])
+		same++;
+	if (same == views->facet_count && shortcut->chosen == chosen)
+		return shortcut;
+	empty_lot(views, shortcut);
+	memcpy(shortcut->words, words, views->facet_count * sizeof(*words));
+	shortcut->chosen = chosen;
+	for (size_t i = 0; i < views->count; i++)
+		if (chosen >> i & 1)
+			shortcut->targets[i] = find_target(views, &views->all[i], p, words);
+	return shortcut;
+}
+
 static void move_to_time(struct view *view, const struct tc_item *values, int64_t start)
 {
 	struct tc_summary *const s = &view->summary;
@@ -188,7 +211,7 @@ static uint32_t group_in_series(struct views *views, struct view *view, const st
 				const struct tc_item *values)
 {
 	struct tc_summary *const s = &view->summary;
-	const uint32_t series = facets->targets[view - views->all];
+	const uint32_t series = facets->targets[view - views->all] + 1;
 	const word file = view->by_file ? field_word(p, item, views->file) : 0;
 	const int64_t *const bucket = bucket_width(view) ? &view->bucket : NULL;
 	int64_t start = item->time.start;
@@ -216,22 +239,35 @@ static uint32_t group_in_series(struct views *views, struct view *view, const st
 void views_add(struct views *views, struct pass *p, const struct item *item,
 	       const struct tc_item *values, uint32_t chosen)
 {
-	struct shortcut *const shortcut = find_shortcut(views, p, item);
-	struct view *view = views->all;
-	uint32_t *target = shortcut->targets;
+	chosen &= (1U << views->count) - 1;
+	if (!chosen)
+		return;
+	struct shortcut *const shortcut = find_shortcut(views, p, item, chosen);
+	const uint32_t by_lot =
+		!item->record && tc_join_lot(&shortcut->lot, &views->needs, values) ?
+			views->taking_lots :
+			0;
 
-	for (chosen &= (1U << views->count) - 1; chosen; chosen >>= 1, view++, target++) {
-		if (!(chosen & 1))
-			continue;
-		if (!*target)
-			*target = find_target(views, view, p, shortcut->words) + 1;
-		const uint32_t group =
-			view->series_shortcuts ?
-				group_in_series(views, view, p, shortcut, item, values) :
-				*target - 1;
+	for (chosen &= ~by_lot | views->taking_particulars; chosen; chosen &= chosen - 1) {
+		const int i = __builtin_ctz(chosen);
+		struct view *const view = &views->all[i];
+		const uint32_t group = view->series_shortcuts ?
+					       group_in_series(views, view, p, shortcut, item, values) :
+					       shortcut->targets[i];
 
-		tc_add_item(&view->summary, values, group, view->bucket);
+		if (by_lot >> i & 1)
+			tc_add_particulars(&view->summary, values, group);
+		else
+			tc_add_item(&view->summary, values, group, view->bucket);
 	}
+	if (shortcut->lot.count == TC_FULL_LOT)
+		empty_lot(views, shortcut);
+}
+
+void views_settle(struct views *views)
+{
+	for (size_t i = 0; i < 1 << SHORTCUT_BITS; i++)
+		empty_lot(views, &views->shortcuts[i]);
 }
 
 void views_free(struct views *views)

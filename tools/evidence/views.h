@@ -32,6 +32,8 @@ struct views {
 	tc_field file;			  /* 0 unless some view has it as a key */
 	size_t depth_facet, source_facet; /* the indexes, from 1, of depth and source; or 0 */
 	size_t next_field;		  /* the topic's first free field number, for add_field */
+	uint32_t taking_lots;		  /* a bit for each view that has no series */
+	uint32_t taking_particulars;	  /* and for each that needs more of a span than a lot keeps */
 	struct tc_needs needs;
 	struct shortcut *shortcuts;
 	struct tc_buf key;
@@ -41,6 +43,8 @@ void views_add_view(struct views *views, struct pass *p, const struct tc_setting
 /* Adds the item, whose numbers are in `values`, to each view whose bit is set in `chosen`. */
 void views_add(struct views *views, struct pass *p, const struct item *item,
 	       const struct tc_item *values, uint32_t chosen);
+/* After the last item: completes the summaries. */
+void views_settle(struct views *views);
 void views_free(struct views *views);
 
 #endif

@@ -100,6 +100,14 @@ static void add_wide_value(struct tc_summary *s, const struct tc_item *item, uin
 		tc_histogram_add(&s->histogram, group, position, value, 1);
 }
 
+static inline void add_to_histogram(struct tc_summary *s, uint32_t group, uint32_t position,
+				    uint64_t grains)
+{
+	if (s->plan.columns[position].has_percentiles)
+		tc_histogram_add(&s->histogram, group, position,
+				 (tc_wide)grains * s->sums.columns[position].grain, 1);
+}
+
 static inline void add_value(struct tc_summary *s, const struct tc_item *item, uint32_t group,
 			     uint32_t position, const struct tc_interval *piece)
 {
@@ -113,9 +121,7 @@ static inline void add_value(struct tc_summary *s, const struct tc_item *item, u
 	if (piece)
 		value = (uint64_t)tc_share(value, 1, item->interval, *piece);
 	tc_sums_tally(&s->sums, group, position, value);
-	if (column->has_percentiles)
-		tc_histogram_add(&s->histogram, group, position,
-				 (tc_wide)value * s->sums.columns[position].grain, 1);
+	add_to_histogram(s, group, position, value);
 }
 
 static inline void add_busy_time(struct tc_summary *s, const struct tc_item *item, uint32_t group,
@@ -240,4 +246,42 @@ void tc_add_item(struct tc_summary *s, const struct tc_item *item, uint32_t grou
 	else
 		for (uint32_t i = 0; i < s->plan.column_count; i++)
 			add_value(s, item, group, i, NULL);
+}
+
+bool tc_join_lot(struct tc_lot *lot, const struct tc_needs *needs, const struct tc_item *span)
+{
+	if (needs->column_count > TC_LOT_COLUMNS)
+		return false;
+	for (uint32_t i = 0; i < needs->column_count; i++)
+		if (span->values[needs->columns[i]->field] == TC_WIDE_VALUE)
+			return false;
+	for (uint32_t i = 0; i < needs->column_count; i++) {
+		const uint64_t value = span->values[needs->columns[i]->field];
+
+		if (value != TC_NO_VALUE)
+			tally_add(&lot->tallies[i], value);
+	}
+	lot->count++;
+	return true;
+}
+
+void tc_add_particulars(struct tc_summary *s, const struct tc_item *span, uint32_t group)
+{
+	if (s->plan.needs_intervals) {
+		tc_extend(&s->job, span->interval.start, span->interval.end);
+		add_busy_time(s, span, group, span->interval);
+	}
+	for (uint32_t i = 0; !s->plan.only_sums && i < s->plan.column_count; i++)
+		if (span->values[s->plan.columns[i].field] != TC_NO_VALUE)
+			add_to_histogram(s, group, i, span->values[s->plan.columns[i].field]);
+}
+
+void tc_add_lot(struct tc_summary *s, const struct tc_lot *lot, const struct tc_needs *needs,
+		uint32_t group)
+{
+	tc_sums_add_group(&s->sums, group, (struct tc_group){ lot->count, .kinds = 1 << TC_SPAN });
+	for (uint32_t i = 0; i < needs->column_count; i++)
+		for (uint32_t own = 0; lot->tallies[i].count && own < s->plan.column_count; own++)
+			if (s->plan.columns[own].field == needs->columns[i]->field)
+				tc_sums_add_tally(&s->sums, group, own, &lot->tallies[i]);
 }

@@ -50,4 +50,23 @@ static inline bool tc_is_spread(const struct tc_summary *s, const struct tc_item
 /* With a key of time, `group` is that of the item's start, whose bucket begins at `bucket`. */
 void tc_add_item(struct tc_summary *s, const struct tc_item *item, uint32_t group, int64_t bucket);
 
+/*
+ * Spans that belong to the same group in each of several summaries. They are summed once, here,
+ * and the lot is then added to each. Starts as { 0 }.
+ */
+#define TC_LOT_COLUMNS 5
+#define TC_FULL_LOT (TC_FULL_TALLY / 2)
+struct tc_lot {
+	int64_t count;
+	struct tc_tally tallies[TC_LOT_COLUMNS]; /* in the order of the needs' columns */
+};
+
+/* For a lot that is not full. False, with nothing done, if the item does not fit in tallies. */
+bool tc_join_lot(struct tc_lot *lot, const struct tc_needs *needs, const struct tc_item *span);
+/* What a lot does not keep of a span that has joined it: its interval, and its percentiles. */
+void tc_add_particulars(struct tc_summary *s, const struct tc_item *span, uint32_t group);
+/* For a summary without a key of time or distinct values. */
+void tc_add_lot(struct tc_summary *s, const struct tc_lot *lot, const struct tc_needs *needs,
+		uint32_t group);
+
 #endif

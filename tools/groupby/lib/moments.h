@@ -74,6 +74,7 @@ struct tc_tally {
 };
 
 #define TC_TALLY_VALUE_LIMIT (UINT64_C(1) << 48)
+#define TC_FULL_TALLY UINT16_MAX /* values */
 
 /* True once it is full, and must be emptied. */
 static inline bool tally_add(struct tc_tally *tally, uint64_t value)
@@ -82,7 +83,7 @@ static inline bool tally_add(struct tc_tally *tally, uint64_t value)
 	tally->squares += (tc_uwide)value * value;
 	tally->max = TC_MAX(tally->max, value);
 	tally->inverted_min = TC_MAX(tally->inverted_min, ~value);
-	return ++tally->count == UINT16_MAX;
+	return ++tally->count == TC_FULL_TALLY;
 }
 
 /* For a tally that has values, each of them so many times `grain`. */

@@ -70,6 +70,25 @@ void tc_sums_add_sum(struct tc_sums *s, uint32_t group, uint32_t column, tc_wide
 		tc_sums_add_moments(s, group, column, &(struct tc_moments){ .sum = sum });
 }
 
+void tc_sums_add_tally(struct tc_sums *s, uint32_t group, uint32_t column,
+		       const struct tc_tally *more)
+{
+	struct tc_values *const values = &s->columns[column];
+
+	if (s->plain_columns) {
+		tc_sums_add_sum(s, group, column, (tc_wide)more->sum * values->grain);
+		return;
+	}
+	TC_GROW(values->tallies, values->tally_capacity, group + (size_t)1);
+	struct tc_tally *const to = &values->tallies[group];
+
+	if (to->count + more->count >= TC_FULL_TALLY)
+		tc_sums_empty_tally(s, group, column);
+	*to = (struct tc_tally){ to->squares + more->squares, to->count + more->count,
+				 to->sum + more->sum, TC_MAX(to->max, more->max),
+				 TC_MAX(to->inverted_min, more->inverted_min) };
+}
+
 void tc_sums_empty_tally(struct tc_sums *s, uint32_t group, uint32_t column)
 {
 	const struct tc_moments so_far = tallied(s, group, column);

@@ -48,6 +48,9 @@ void tc_sums_add_moments(struct tc_sums *s, uint32_t group, uint32_t column,
 			 const struct tc_moments *more);
 /* Only with `plain_columns`. */
 void tc_sums_add_sum(struct tc_sums *s, uint32_t group, uint32_t column, tc_wide sum);
+/* `more` has values, but is no more than half full. */
+void tc_sums_add_tally(struct tc_sums *s, uint32_t group, uint32_t column,
+		       const struct tc_tally *more);
 void tc_sums_empty_tally(struct tc_sums *s, uint32_t group, uint32_t column);
 
 static inline void tc_sums_add_group(struct tc_sums *s, uint32_t group, struct tc_group more)
