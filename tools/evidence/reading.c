@@ -153,6 +153,7 @@ static void keep_to_nest(struct reading *r, const struct tc_record *record)
 		return;
 	if (self_time < 0)
 		tc_reject_field(r->tool, record, r->self_time, "0 or more");
+	tc_extend(&r->extent, time.start, time.end - (time.end > time.start));
 	put_payload(r, tc_nest_payload(&r->nest), record);
 	tc_nest_add(&r->nest, record, time);
 	if (!tc_nest_payload(&r->nest)->size) /* a batch has just been stored */
@@ -219,6 +220,7 @@ void reading_init(struct reading *r, struct tc_tool *t, const struct options *op
 		  struct dictionary *dictionary, struct tc_nest_settings settings)
 {
 	*r = (struct reading){ .tool = t, .options = options, .dictionary = dictionary };
+	r->extent = (struct tc_extent){ INT64_MAX, INT64_MIN };
 	settings.visit = open_span;
 	settings.end_part = end_part;
 	settings.context = r;
@@ -312,6 +314,11 @@ word tid_of(const struct pass *p, const struct item *record)
 
 	return word_of(p->dictionary,
 		       tc_thread_value(threads, tc_thread_of(threads, record->record), TC_TID));
+}
+
+struct tc_extent extent_of_spans(const struct pass *p)
+{
+	return p->reading->extent;
 }
 
 word part_name(const struct pass *p)

@@ -2,7 +2,7 @@
 #ifndef TOPIC_H
 #define TOPIC_H
 
-#include "groupby/lib/settings.h"
+#include "groupby/lib/summary.h"
 #include "selftime/lib/interval.h"
 #include "table.h"
 #include "topics.h"
@@ -156,6 +156,8 @@ static inline bool get_number(const struct pass *p, const struct item *item, siz
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time);
 word process_of(const struct pass *p, const struct item *record);
 word tid_of(const struct pass *p, const struct item *record);
+/* The first and last instants in the spans read so far, some of which may be yet to come. */
+struct tc_extent extent_of_spans(const struct pass *p);
 /* What --part-name calls the current part; 0 without that option. */
 word part_name(const struct pass *p);
 

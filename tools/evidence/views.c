@@ -187,22 +187,28 @@ static struct shortcut *find_shortcut(struct views *views, struct pass *p, const
 	return shortcut;
 }
 
-static void move_to_time(struct view *view, const struct tc_item *values, int64_t start)
+/* It allows for the spans that are yet to come, as each widening must regroup all before it. */
+static void widen_to_fit(struct view *view, const struct pass *p, const struct tc_item *values,
+			 int64_t start)
 {
 	struct tc_summary *const s = &view->summary;
+	struct tc_extent extent = extent_of_spans(p);
 
-	if (s->plan.settings->max_buckets &&
-	    tc_widen_to_fit(s, start, tc_is_spread(s, values) ? values->interval.end - 1 : start)) {
-		memset(view->series_shortcuts, 0,
-		       sizeof(*view->series_shortcuts) << SERIES_SHORTCUT_BITS);
-		view->bucket = INT64_MAX;
-	}
+	tc_extend(&extent, start, tc_is_spread(s, values) ? values->interval.end - 1 : start);
+	if (!tc_widen_to_fit(s, extent.first, extent.last))
+		return;
+	memset(view->series_shortcuts, 0, sizeof(*view->series_shortcuts) << SERIES_SHORTCUT_BITS);
+	view->bucket = INT64_MAX;
+}
+
+static void move_to_time(struct view *view, int64_t start)
+{
 	const int64_t width = bucket_width(view);
 
 	if (start >= view->bucket && start < (tc_wide)view->bucket + width)
 		return;
 	if (tc_bucket_start(start, width) <= INT64_MIN)
-		tc_fail(s->tool, "a bucket would start more than 292 years before 0");
+		tc_fail(view->summary.tool, "a bucket would start more than 292 years before 0");
 	view->bucket = (int64_t)tc_bucket_start(start, width);
 }
 
@@ -219,8 +225,10 @@ static uint32_t group_in_series(struct views *views, struct view *view, const st
 	if (bucket && item->record &&
 	    !(tc_has(item->record, TC_TS) && tc_need_time(s->tool, item->record, TC_TS, &start)))
 		return tc_sums_group(&s->sums, make_key(views, view, p, facets->words, file, NULL));
+	if (s->plan.settings->max_buckets)
+		widen_to_fit(view, p, values, start);
 	if (bucket)
-		move_to_time(view, values, start);
+		move_to_time(view, start);
 	/* The series of one bucket or file lie side by side, as they are used together. */
 	const uint64_t place = (((uint64_t)view->bucket * ODD + file) * ODD >> 32) + series;
 	struct series_shortcut *const shortcut =
