@@ -34,6 +34,21 @@ test_its_partials_merge_to_what_the_filters_give() {
 	fails 2 'need tc-hierarchy' tc-evidence --keys root_id in
 }
 
+# One name fills its lot twice, the others displace each other, and one size is too large for a lot.
+test_spans_that_are_summed_in_lots_give_the_same_summary() {
+	awk 'BEGIN {
+		for (i = 0; i < 75000; i++)
+			printf "{\"name\":\"n%d\",\"file\":\"f%d\",\"ts\":%d,\"dur\":%d,\"size\":%s}\n",
+				i % 15 ? 0 : i % 22515, i % 7, 100 * i, i % 97, i == 1 ? "281474976710656" : i % 5
+	}' >in
+	for keys in name file,ts:1s; do
+		set -- --keys "$keys" --values dur,size
+		tc-evidence "$@" in | tc-groupby --merge | tee "$keys" | cmp - <(tc-groupby "$@" in)
+	done
+	wc -l <name | is 1501
+	wc -l <file,ts:1s | is 56
+}
+
 test_an_id_is_the_same_as_a_number_or_as_text() {
 	printf '{"name":"%s","pid":%s,"tid":%s,"ts":%s,"dur":%s}\n' outer 7 7 0 100 inner '"7"' '"7"' 10 20 |
 		tc-evidence | tc-where 'kind == "thread"' | row of.pid tid count time wall | is '7 7 2 100 100'

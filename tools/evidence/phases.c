@@ -184,7 +184,7 @@ static void enter_span(struct pass *p, const struct item *span)
 	key.stage = call.stage;
 	if (key.op)
 		add_io(p, span, &key);
-	if (memcmp(&key, &known->key, sizeof(key)) != 0) {
+	if (!is_same_activity(key, known->key)) {
 		known->key = key;
 		known->activity = find_activity(&s->activities, key);
 	}

@@ -44,7 +44,7 @@ struct reading {
 	struct thread thread;
 	uint32_t thread_number;
 	bool has_spans;
-	struct tc_extent extent; /* of the spans read so far */
+	struct tc_extent extent;	   /* of the spans read so far */
 	TC_MAP(struct function) functions; /* by cat and family; `thread` points to the values */
 	uint32_t *function_of;		   /* by name: that of its latest span, on any thread */
 	size_t name_capacity;

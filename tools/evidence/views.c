@@ -8,7 +8,7 @@
 #define SHORTCUT_BITS 10
 #define SERIES_SHORTCUT_BITS 12
 
-/* Caches each view's group or series for these values of the facets, to save building keys. */
+/* Caches each view's group or series for these values of the facets, and sums their spans. */
 struct shortcut {
 	word words[MAX_FACETS];
 	uint32_t chosen; /* as for views_add; 0 if the shortcut is not in use */
@@ -259,9 +259,10 @@ void views_add(struct views *views, struct pass *p, const struct item *item,
 	for (chosen &= ~by_lot | views->taking_particulars; chosen; chosen &= chosen - 1) {
 		const int i = __builtin_ctz(chosen);
 		struct view *const view = &views->all[i];
-		const uint32_t group = view->series_shortcuts ?
-					       group_in_series(views, view, p, shortcut, item, values) :
-					       shortcut->targets[i];
+		const uint32_t group =
+			view->series_shortcuts ?
+				group_in_series(views, view, p, shortcut, item, values) :
+				shortcut->targets[i];
 
 		if (by_lot >> i & 1)
 			tc_add_particulars(&view->summary, values, group);

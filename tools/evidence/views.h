@@ -33,7 +33,7 @@ struct views {
 	size_t depth_facet, source_facet; /* the indexes, from 1, of depth and source; or 0 */
 	size_t next_field;		  /* the topic's first free field number, for add_field */
 	uint32_t taking_lots;		  /* a bit for each view that has no series */
-	uint32_t taking_particulars;	  /* and for each that needs more of a span than a lot keeps */
+	uint32_t taking_particulars; /* and for each that needs more of a span than a lot keeps */
 	struct tc_needs needs;
 	struct shortcut *shortcuts;
 	struct tc_buf key;
