@@ -21,6 +21,6 @@ test_the_check_of_layers_sees_each_kind_of_breach() {
 
 test_the_check_of_layers_refuses_a_cycle() {
 	needs_no_tool
-	sed 's/^table$/table where/' "$PROJECT/scripts/check-layers" >check
+	sed 's/^table /table where /' "$PROJECT/scripts/check-layers" >check
 	fails 1 'where must be listed before table' bash check "$PROJECT"
 }
