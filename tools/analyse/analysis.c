@@ -18,7 +18,8 @@
  * its files changes. So up to FEW_FILES files get a shard each, and more files share shards.
  */
 #define FEW_FILES 64
-#define LEAST_SHARDS 32
+#define MANY_SHARDS 32
+#define SMALL_SHARD (INT64_C(8) << 20) /* is read again in a moment */
 #define SHARDS_PER_JOB 4
 
 struct analysis {
@@ -88,19 +89,29 @@ static void make_results(struct analysis *a, const struct reading *reading)
 	tc_buf_free(&summary);
 }
 
+static size_t count_shards(const struct job *job, size_t unread)
+{
+	int64_t size = 0;
+
+	if (unread <= FEW_FILES)
+		return FEW_FILES;
+	FOR_SOURCES (source, job)
+		size += !source->done && is_in_task(job, source) ? source->size : 0;
+	return (size_t)TC_MAX(TC_MIN(size / SMALL_SHARD + 1, MANY_SHARDS),
+			      SHARDS_PER_JOB * job->settings->jobs);
+}
+
 static bool update(struct analysis *a, size_t unread)
 {
 	const struct settings *const s = a->job->settings;
 	struct tc_tool *const t = a->job->tool;
-	const size_t many = (size_t)TC_MAX(LEAST_SHARDS, SHARDS_PER_JOB * s->jobs);
 	struct pool pool;
 
 	pool_open(&pool, t, (size_t)s->jobs);
 	char *const scratch = make_scratch(t, a->cache.folder.at, "scratch");
-	const struct reading reading = { a->job,    &pool,
-					 scratch,   plan_shard,
-					 a,	    unread <= FEW_FILES ? FEW_FILES : many,
-					 &a->cache, &a->replaced };
+	const struct reading reading = { a->job,     &pool,	  scratch,
+					 plan_shard, a,		  count_shards(a->job, unread),
+					 &a->cache,  &a->replaced };
 
 	if (scratch && prepare_chain(a) && list_siblings(a->job, scratch, &a->chain.siblings) &&
 	    read_sources(&reading, &a->done) && !s->task)
