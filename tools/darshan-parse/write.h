@@ -8,9 +8,18 @@
 	X(KIND, "kind")                                                                            \
 	X(NAME, "name")                                                                            \
 	X(CAT, "cat")                                                                              \
-	X(PID, "pid") X(TID, "tid") X(TS, "ts") X(DUR, "dur") X(COUNT, "count") X(HOST, "host")    \
-		X(SOURCE, "source") X(RANK, "rank") X(FILE_NAME, "file") X(OP, "op")               \
-			X(SIZE, "size") X(ARGS, "args")
+	X(PID, "pid")                                                                              \
+	X(TID, "tid")                                                                              \
+	X(TS, "ts")                                                                                \
+	X(DUR, "dur")                                                                              \
+	X(COUNT, "count")                                                                          \
+	X(HOST, "host")                                                                            \
+	X(SOURCE, "source")                                                                        \
+	X(RANK, "rank")                                                                            \
+	X(FILE_NAME, "file")                                                                       \
+	X(OP, "op")                                                                                \
+	X(SIZE, "size")                                                                            \
+	X(ARGS, "args")
 
 enum { FIELDS(TC_AS_ENUM) };
 

@@ -35,6 +35,7 @@ void strips_add(struct strips *strips, word name, word cause, struct tc_interval
 
 	while (end > strips->width * STRIPS)
 		widen(strips);
+	/* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the width starts above 0, and doubles */
 	for (tc_wide index = from / strips->width; from < end; index++) {
 		const tc_wide to = TC_MIN(end, (index + 1) * strips->width);
 

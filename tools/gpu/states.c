@@ -179,7 +179,7 @@ static void note_wait(struct sweep *s, const struct doing *doing, const struct s
 {
 	const struct stalling stalling = stalling_of(s, doing);
 
-	if (!stalling.stall)
+	if (!doing || !stalling.stall)
 		return;
 	if (doing->time.start != s->wait_start)
 		s->waited = 0;

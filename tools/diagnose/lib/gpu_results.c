@@ -71,7 +71,8 @@ static const char *rank_of(const struct tc_row *row)
 
 static bool run_side_by_side(const struct tc_process *a, const struct tc_process *b)
 {
-	return (a->pid != b->pid || a->host != b->host) && a->start < b->end && b->start < a->end;
+	return a && b && (a->pid != b->pid || a->host != b->host) && a->start < b->end &&
+	       b->start < a->end;
 }
 
 /*

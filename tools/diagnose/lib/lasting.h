@@ -37,8 +37,11 @@ struct tc_texts {
 };
 
 #define TC_APPEND(list, pointer)                                                                   \
-	((list)->at = tc_with_room((list)->at, (list)->count),                                     \
-	 (void)((list)->at[(list)->count++] = (pointer)))
+	do {                                                                                       \
+		__typeof__(list) const appended_to = (list);                                       \
+		appended_to->at = tc_with_room(appended_to->at, appended_to->count);               \
+		appended_to->at[appended_to->count++] = (pointer);                                 \
+	} while (0)
 /* Declares `item`, which is each of the list's pointers in turn. */
 #define TC_FOR_EACH(item, list)                                                                    \
 	for (__typeof__(*(list).at) *item##_at = (list).at, (item);                                \

@@ -353,6 +353,7 @@ struct tc_row tc_sum(struct tc_rows rows)
 
 static struct filed_sum *sum_in(const struct tc_index *index, uint32_t slot)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): slots are 0 until there are sums */
 	return (struct filed_sum *)index->sums.at[slot - 1];
 }
 

@@ -148,7 +148,8 @@ static void halve_sample(void)
 		struct tc_entry *const entry =
 			(void *)(books.table.at + books.table.size - rest.size);
 
-		take_account(&rest, &account);
+		if (!take_account(&rest, &account))
+			break;
 		entry->prints = keep_sampled(from, account.entry.prints);
 		from += account.entry.prints;
 	}
