@@ -16,6 +16,7 @@ static double least_ratio = 1.2;
 /* Adds the fields that name the worst. Gives " on HOST" if all are there, or else "". */
 static const char *place_late(struct finding *finding, struct tc_rows late)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list with a count has rows */
 	const struct tc_process *const worst = late.at[0]->process;
 	const char *host = worst ? worst->host : NULL;
 

@@ -17,8 +17,7 @@ static bool fail(struct tc_spill *spill)
 	const char *const cause = strerror(errno);
 
 	spill->failure.size = 0;
-	tc_putf(&spill->failure,
-		"cannot spill to %s: %s; set TMPDIR to a directory with room, or raise --memory",
+	tc_putf(&spill->failure, "cannot spill to %s: %s; set TMPDIR to a directory with room",
 		directory(), cause);
 	tc_terminated(&spill->failure);
 	return false;
