@@ -65,7 +65,7 @@ test_many_files_share_shards_and_the_results_stay_the_same() {
 	tc-diagnose one | row rule rank | is 'straggler 41'
 
 	echo '{"name":' >>traces/rank7.pfw
-	fails 1 'rank7.pfw: not analysed' tc-analyse --dir one traces
+	fails 1 'rank7.pfw: not analysed' tc-analyse --keep-going --dir one traces
 	grep -c 'not analysed' stderr | is 1
 	tc-analyse --verbose --salvage rank7.pfw --dir one traces 2>told | grep '^read' | is 'read rank7.pfw'
 	cmp {one,many}/layers.ndjson

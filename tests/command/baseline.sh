@@ -77,6 +77,7 @@ test_runs_that_follow_each_other_are_no_peers() {
 		done
 	done
 	tc-analyse --quiet --dir out runs
+	row pid <out/processes.ndjson | sort -u | wc -l | is 7
 	tc-diagnose --rules straggler out 2>/dev/null | is
 }
 

@@ -159,6 +159,7 @@ test_a_slow_first_launch_makes_the_first_pass_warm_up() {
 
 test_a_full_queue_and_an_allocator_that_goes_on_are_no_warm_up() {
 	printf '%s\n' 'call cudaLaunchKernel 1 0 2000 1' 'kernel a 0 9000 9010 1' | trace >t
+	tc-dft-parse t | quietly tc-gpu --states | row name | is compute
 	warm_up t | is
 	printf '%s\n' 'op aten::mm 1 0 3010' 'call cudaMalloc 1 0 3000 1' 'call cudaLaunchKernel 1 3000 3005 2' 'kernel a 0 3005 3010 2' \
 		'op aten::mm 1 4000 7010' 'call cudaMalloc 1 4000 7000 3' 'call cudaLaunchKernel 1 7000 7005 4' 'kernel a 0 7005 7010 4' | trace >t

@@ -92,8 +92,9 @@ static void leave_out_negatives(struct reader *r)
 {
 	struct graph *const graph = r->graph;
 
-	for (size_t level = 0; level < r->capacity; level++)
-		r->path[level] = (struct ancestor){ 0 };
+	if (!r->path)
+		return;
+	memset(r->path, 0, r->capacity * sizeof(*r->path));
 	for (size_t i = graph->count; i--;) {
 		struct frame *const frame = &graph->frames[i];
 		struct ancestor *const own = &r->path[frame->level];
