@@ -9,8 +9,9 @@ struct open_file {
 	size_t users;
 	int64_t position; /* or UNKNOWN */
 	bool appends;
-	bool is_served; /* it is a server's socket, and `peer` is its own address */
-	uint32_t peer;	/* a number among the run's peers, from 1; or 0 */
+	bool is_served;	    /* it is a server's socket, and `peer` is its own address */
+	bool has_no_delay;  /* TCP_NODELAY is set */
+	uint32_t peer, own; /* addresses: numbers among the run's peers, from 1; or 0 */
 	size_t size;
 	char name[]; /* padded */
 };

@@ -72,6 +72,8 @@ static const char *const tying[TIES] = {
 	[TIES_BY_PAIRING] = "socketpair",
 	[TIES_BY_CONNECTING] = "connect",
 	[TIES_BY_BINDING] = "bind",
+	[TIES_BY_NAMING] = "getsockname",
+	[TIES_BY_OPTION] = "setsockopt",
 	[TIES_BY_ACCEPTING] = "accept accept4",
 	[TIES_BY_SENDING] = "sendto sendmsg",
 };

@@ -111,21 +111,47 @@ static void pair_sockets(struct peers *peers, struct descriptors *table, struct 
 	ends[1]->peer = tc_intern(&peers->names, name_of(ends[0])) + 1;
 }
 
+/* A bind to port 0 does not tell the address, and after -p the log has none. */
+static void follow_accept(struct peers *peers, struct open_file *listener, struct open_file *made,
+			  struct tc_str name)
+{
+	if (!listener->peer)
+		listener->peer = listener->own;
+	if (!listener->peer && (TAKE(&name, "socket:[TCP:") || TAKE(&name, "socket:[TCPv6:")) &&
+	    TAKE_END(&name, "]") && FIND(name, ":"))
+		listener->peer = tc_intern(&peers->names, name) + 1;
+	listener->is_served = true;
+	if (made) {
+		made->peer = listener->peer;
+		made->is_served = true;
+		made->has_no_delay = listener->has_no_delay;
+	}
+}
+
+static void follow_option(struct open_file *socket, struct tc_str args)
+{
+	skip_arguments(&args, 2);
+	if (TAKE(&args, "TCP_NODELAY, "))
+		socket->has_no_delay = !TAKE(&args, "[0]");
+}
+
 static void follow_socket(struct peers *peers, struct descriptors *table, enum tie tie,
 			  const struct line *line, const struct access *access)
 {
 	struct open_file *const socket = socket_of(table, access);
 
-	if (socket && tie == TIES_BY_ACCEPTING) {
-		const uint32_t address = socket->peer;
-		struct open_file *const made =
-			succeeded(line) ? find_descriptor(table, line->result) : NULL;
-
-		if (made) {
-			made->peer = address;
-			made->is_served = true;
-		}
-	} else if (socket && (tie != TIES_BY_SENDING || !socket->is_served)) {
+	if (!socket)
+		return;
+	if (tie == TIES_BY_ACCEPTING) {
+		follow_accept(peers, socket,
+			      succeeded(line) ? find_descriptor(table, line->result) : NULL,
+			      access->file);
+	} else if (tie == TIES_BY_NAMING) {
+		socket->own = socket->peer ? 0 : address_in(peers, line->args);
+	} else if (tie == TIES_BY_OPTION) {
+		if (succeeded(line))
+			follow_option(socket, line->args);
+	} else if (tie != TIES_BY_SENDING || !socket->is_served) {
 		const uint32_t address = address_in(peers, line->args);
 
 		socket->peer = address ? address : socket->peer;
@@ -139,6 +165,7 @@ static void name_peer(struct ties *ties, const struct peers *peers, const struct
 {
 	const struct open_file *const socket = find_descriptor(table, access->fd);
 
+	ties->has_no_delay = socket && socket->has_no_delay;
 	if (socket && socket->peer) {
 		ties->peer = tc_interned(&peers->names, socket->peer - 1);
 		ties->is_served = socket->is_served;

@@ -10,6 +10,7 @@ struct ties {
 	bool is_shared;		/* the futex at the address, between processes */
 	struct tc_str peer;
 	bool is_served; /* the socket is a server's, and `peer` is its own address */
+	bool has_no_delay;
 };
 
 #define NO_TIES ((struct ties){ .address = UNKNOWN, .child = UNKNOWN })

@@ -183,7 +183,9 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	to = print_int(to, &args[ARG_CHILD], ties->child);
 	const size_t offset = (size_t)(start - buf->at);
 
-	if (TC_UNLIKELY(span->other_file.size || ties->is_served)) {
+	if (TC_UNLIKELY(span->other_file.size || ties->is_served || ties->has_no_delay)) {
+		if (ties->has_no_delay)
+			to = print_json(to, &args[ARG_NO_DELAY], TC_STR("true"));
 		tc_commit(buf, to);
 		if (ties->is_served)
 			put_text(buf, &args[ARG_LOCAL], ties->peer);

@@ -21,6 +21,7 @@ extern const char *const output_fields[];
 	X(ARG_ADDRESS, "address")                                                                  \
 	X(ARG_SHARED_ADDRESS, "shared_address")                                                    \
 	X(ARG_CHILD, "child")                                                                      \
+	X(ARG_NO_DELAY, "no_delay")                                                                \
 	X(ARG_LOCAL, "local")
 
 enum arg { ARG_FIELDS(TC_AS_ENUM) ARGS };
