@@ -238,9 +238,108 @@ test_requests_in_turn_and_nagles_algorithm() {
 	requests 20 1 40 >log
 	verdict | has '^round-trips 9 client makes 20 requests to 127.0.0.1:80 one after another'
 	requests 20 2 40 >log
-	verdict | has "^round-trips 10 .*Nagle.*TCP_NODELAY"
+	verdict | has "^round-trips 10 .* as it sends a message in two writes: Nagle.*Have it set TCP_NODELAY"
+	sed -i "1a $(at 1 1 'setsockopt(3<socket:[5]>, SOL_TCP, TCP_NODELAY, [1], 4) = 0' 0)" log
+	verdict | has '^round-trips 9 client makes 20 requests'
 	requests 1 1 900 >log
 	verdict | has '^program 10 client waits in recvfrom for 127.0.0.1:80, outside the trace'
+}
+
+# serves -y|-yy: process 2 takes a connection from process 1, on a port that the kernel chose.
+# It sets `client` and `server` to the two sockets.
+serves() {
+	local host='sin_addr=inet_addr("127.0.0.1")' listener='4<socket:[4]>'
+	client='3<socket:[5]>' server='5<socket:[6]>'
+	[[ $1 == -y ]] || listener='4<TCP:[127.0.0.1:80]>' client='3<TCP:[127.0.0.1:9000->127.0.0.1:80]>' server='5<TCP:[127.0.0.1:80->127.0.0.1:9000]>'
+	begins client
+	starts 1 2 0 server
+	at 2 1 "bind($listener, {sa_family=AF_INET, sin_port=htons(0), $host}, 16) = 0" 0
+	[[ $1 == -yy ]] || at 2 1 "getsockname($listener, {sa_family=AF_INET, sin_port=htons(80), $host}, [16]) = 0" 0
+	at 1 2 "connect($client, {sa_family=AF_INET, sin_port=htons(80), $host}, 16) = 0" 0
+	at 2 2 "accept($listener, NULL, NULL) = $server" 0
+}
+
+# rounds ASKER SOCKET ANSWERER SOCKET STALL WORK [epoll]: ten messages of two writes. The second
+# arrives STALL ms late, and the answer takes WORK ms more.
+rounds() {
+	local time
+	for time in $(seq 10 $(($5 + $6 + 3)) $((9 * ($5 + $6 + 3) + 10))); do
+		at "$1" "$time" "write($2, \"h\", 4) = 4" 0
+		at "$1" "$time" "write($2, \"b\", 16) = 16" 0
+		at "$3" "$time" "read($4, \"h\", 20) = 4" 1
+		if [[ ${7:-} ]]; then
+			at "$3" $((time + 1)) 'epoll_wait(7<anon_inode:[eventpoll]>, [{events=EPOLLIN}], 1, -1) = 1' "$5"
+			at "$3" $((time + 1 + $5)) "read($4, \"b\", 16) = 16" 0
+		else
+			at "$3" $((time + 1)) "read($4, \"b\", 16) = 16" "$5"
+		fi
+		at "$3" $((time + 1 + $5 + $6)) "write($4, \"ok\", 2) = 2" 0
+		at "$1" $((time + 1)) "read($2, \"ok\", 2) = 2" $(($5 + $6 + 1))
+	done
+}
+
+test_nagles_algorithm_is_found_at_either_end_and_blamed_on_the_writer() {
+	local names waits client server
+	for names in -y -yy; do
+		for waits in '' epoll; do
+			{ serves $names && rounds 1 "$client" 2 "$server" 41 0 $waits; } >log
+			verdict | has '^round-trips 9 server stalls for 40 ms in each of 10 requests that it serves at 127.0.0.1:80, .*Have the client set TCP_NODELAY'
+		done
+		sed -i '/^1 /d' log
+		verdict | has '^round-trips 8 server stalls for 40 ms in each of 9 requests .*Have the client set'
+		{ serves $names && rounds 2 "$server" 1 "$client" 41 0; } >log
+		verdict | has '^round-trips 9 client stalls for 40 ms in each of 10 requests with 127.0.0.1:80, .*Have that peer set'
+	done
+	# As after strace -p, with neither connect nor accept.
+	rounds 1 "$client" 2 "$server" 41 0 >log
+	path_by state | has '^communication 410$'
+}
+
+test_a_traced_servers_own_time_is_no_stall_and_no_gain_of_one() {
+	local client server
+	{ serves -y && rounds 1 "$client" 2 "$server" 0 41; } >log
+	verdict | has '^round-trips . client makes 10 requests to 127.0.0.1:80 .server. one after another'
+	{ serves -y && rounds 1 "$client" 2 "$server" 41 25; } >log
+	verdict | has '^round-trips 6 server stalls .* That takes 410 ms'
+}
+
+test_a_wait_for_a_traced_peer_is_not_called_outside_the_trace() {
+	local client server
+	{ serves -y && rounds 1 "$client" 2 "$server" 200 0; } >log
+	verdict | has '^program 10 server waits for bytes in transit through 127.0.0.1:80, .*: 2.00 s, .* in 10 waits.*TCP_CORK'
+	{
+		serves -y
+		at 2 700 "read($server, \"x\", 9) = 9" 0
+		at 1 3 "write($client, \"x\", 99) = 99" 797
+	} >log
+	path_by command,state | sort | is 'client communication 100' 'server computing 700'
+	# The same port, but on another host.
+	{ serves -y && rounds 2 "$server" 1 "$client" 200 0; } | sed '/connect(/s/127.0.0.1/192.0.2.1/' >log
+	verdict | has '^program .* for 192.0.2.1:80, outside the trace'
+}
+
+test_a_stream_that_comes_every_40_ms_is_no_stall() {
+	local time
+	{
+		requests 1 1 1
+		for time in {10..900..41}; do at 1 "$time" 'read(3<socket:[5]>, "y", 9) = 1' 40; done
+	} >log
+	verdict | has '^program 10 client waits in read for 127.0.0.1:80, outside the trace'
+}
+
+test_clients_that_wait_at_once_share_the_time() {
+	local client server
+	{
+		serves -yy
+		thread 3 2
+		at 2 2 'clone(child_stack=0x7f, flags=CLONE_VM|CLONE_FILES|CLONE_THREAD) = 4' 0
+		{
+			rounds 1 "$client" 2 "$server" 41 0
+			rounds 3 "${client/9000/9001}" 4 "${server/9000/9001}" 41 0 | awk '{ $2 = sprintf("%.6f", $2 + 0.02) } 1'
+		} | awk '{ printf "%.6f %s\n", $2 + substr($NF, 2), $0 }' | sort -sn | cut -d' ' -f2-
+	} >log
+	verdict | has '^round-trips [89] server stalls for 40 ms'
+	tc-strace-parse log | tc-critical-path --all | jq 'select(.lead == "replies") | .time <= .facts.run' | is true
 }
 
 test_timeouts_retries_and_a_slow_connect_name_the_peer() {

@@ -34,8 +34,11 @@ struct frame {
 	word name;
 };
 
-/* A pattern that a wait is part of. One that GOES_ON keeps its state after the signal. */
-enum mark { UNMARKED, REPLY, DELAYED_ACK, GOES_ON };
+/*
+ * A pattern that a wait is part of. One that GOES_ON keeps its state after the signal. A stall is a
+ * wait for a delayed ACK, and is named for the one whose write is held back.
+ */
+enum mark { UNMARKED, GOES_ON, REPLY, OWN_STALL, PEER_STALL, CLIENT_STALL };
 
 /* What a strand does for a while. It has no padding, since it is its own key. */
 struct item {

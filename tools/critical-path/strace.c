@@ -329,6 +329,7 @@ static void finish(void *state)
 	g->gap_cost = usual_cost(s->gap_costs);
 	TC_MAP_FREE(&s->threads);
 	TC_MAP_FREE(&s->futexes);
+	TC_MAP_FREE(&s->flows);
 	free(s->named);
 	tc_buf_free(&s->scratch);
 }

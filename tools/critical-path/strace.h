@@ -1,6 +1,7 @@
 /*
  * What the files of strace's source share. A record is read as a call (strace_calls.c), and given
- * to its thread (strace.c), which may signal or wait by it (strace_edges.c, strace_waits.c).
+ * to its thread (strace.c), which may signal or wait by it (strace_edges.c, strace_sockets.c,
+ * strace_waits.c).
  */
 #ifndef STRACE_H
 #define STRACE_H
@@ -52,8 +53,9 @@ struct call {
 	word command, local;
 	struct tc_str error, action;
 	int64_t result; /* or -1 */
+	int32_t size;	/* of what it moves, or 0 */
 	struct target target;
-	bool is_socket, is_channel, is_unfinished;
+	bool is_socket, is_channel, is_unfinished, has_no_delay;
 	bool times_out; /* it is a sleep, or a wait that ran out */
 };
 
@@ -102,8 +104,9 @@ struct thread {
 struct named {
 	uint8_t role; /* of a call: enum role, or 0 */
 	/* Of a socket. */
-	uint8_t sends; /* since it last received: 0, 1, or 2 for more */
-	bool has_received;
+	uint8_t sends;	    /* since it last received: 0, 1, or 2 for more */
+	bool may_lack_rest; /* it has not waited long since the first part of a message came */
+	bool is_served;	    /* of an address: a traced server listens at it */
 	/* Of a file that was not there. */
 	bool was_missed;
 	uint32_t misses, misser;
@@ -112,6 +115,14 @@ struct named {
 	bool is_fifo;
 	uint32_t opener;
 	int64_t opened;
+};
+
+/* What traced threads send one way through a socket. */
+struct flow {
+	int64_t unread; /* bytes; below 0 while the log has a receive, but not yet its send */
+	int64_t unread_since, last_received;
+	bool has_sender;
+	bool may_be_held; /* by Nagle's algorithm: the latest send followed another */
 };
 
 struct futex_users {
@@ -142,6 +153,7 @@ struct futex_users {
 	X(ADDRESS, "args.address")                                                                 \
 	X(SHARED_ADDRESS, "args.shared_address")                                                   \
 	X(CHILD, "args.child")                                                                     \
+	X(NO_DELAY, "args.no_delay")                                                               \
 	X(LOCAL, "args.local")
 
 enum { STRACE_FIELDS(TC_AS_ENUM) STRACE_FIELD_COUNT };
@@ -152,6 +164,7 @@ struct strace {
 	word cat, sleep_program;
 	TC_MAP(struct thread) threads;	    /* by run and tid */
 	TC_MAP(struct futex_users) futexes; /* by channel */
+	TC_MAP(struct flow) flows;	    /* by channel */
 	struct named *named;		    /* by word */
 	size_t named_capacity;
 	uint32_t last_strand;
@@ -200,6 +213,16 @@ void follow_edges(struct strace *s, struct thread *thread, struct call *call);
 void follow_delivery(struct strace *s, struct thread *thread, struct tc_str signal, int64_t time);
 /* Once all calls are in. */
 void find_mutexes(struct strace *s);
+
+/* strace_sockets.c */
+/* The channel of the bytes that a call sends or receives, or with ROOM that of the room for them.
+ */
+uint32_t socket_channel(struct strace *s, const struct thread *thread, const struct call *call,
+			int32_t room);
+/* These may change the call's item, and give the patience of its wait. */
+int64_t note_sent(struct strace *s, const struct thread *thread, struct call *call);
+int64_t note_received(struct strace *s, const struct thread *thread, struct call *call);
+bool has_traced_sender(struct strace *s, const struct thread *thread, const struct call *call);
 
 /* strace_waits.c */
 /* Call it first for every call. */

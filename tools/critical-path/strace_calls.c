@@ -109,10 +109,12 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 	call->is_channel = file.size && tc_is_channel(file);
 	call->is_socket = call->is_channel && tc_starts(file, TC_STR("socket:"));
 	call->is_unfinished = FIELD(UNFINISHED).size;
+	call->has_no_delay = FIELD(NO_DELAY).size;
 	call->target.is_shared = FIELD(SHARED_ADDRESS).size;
 	call->error = tc_unquoted(FIELD(ERROR));
 	call->action = tc_unquoted(FIELD(ACTION));
 	call->result = number_in(s, record, RESULT);
+	call->size = (int32_t)TC_MIN(TC_MAX(size, 0), INT32_MAX);
 	call->target.child = number_in(s, record, CHILD);
 	call->target.address = number_in(s, record,
 					 call->target.is_shared ? SHARED_ADDRESS :
@@ -120,6 +122,8 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 								  ADDRESS);
 	call->command = word_of(g, FIELD(COMMAND));
 	call->local = word_of(g, FIELD(LOCAL));
+	if (call->local)
+		named_by(s, call->local)->is_served = true;
 	call->item = (struct item){ .name = word_of(g, FIELD(NAME)),
 				    .cat = s->cat,
 				    .file = (call->is_channel ? word_of : file_word)(

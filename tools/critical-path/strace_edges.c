@@ -6,10 +6,6 @@
 #define CHANCE_PART 32
 #define BLOCKED_OPEN (100 * MILLISECOND)
 #define MOST_LONE_OPENS 2
-/* Linux holds an ACK back for 40 ms, and Nagle's algorithm holds the next write back until it
- * comes. */
-#define LEAST_ACK_DELAY (38 * MILLISECOND)
-#define MOST_ACK_DELAY (50 * MILLISECOND)
 
 static uint32_t channel_at(struct strace *s, const struct thread *thread, int32_t edge,
 			   int64_t subject, int64_t within)
@@ -37,47 +33,25 @@ void signal_edge(struct strace *s, const struct thread *thread, int64_t time, in
 	signal_on(s, thread, time, edge_channel(s, thread, edge, subject));
 }
 
-/* A server may listen on any of its addresses, so only the port tells it. */
-static int64_t server_at(struct strace *s, word address)
-{
-	const struct tc_str text = tc_unquoted(text_of(s->graph, address));
-	const char *const colon = memrchr(text.at, ':', text.size);
-	int64_t port;
-
-	return colon && tc_to_int(tc_between(colon + 1, text.at + text.size), &port) ? -port :
-										       address;
-}
-
-/*
- * The channel of the bytes that a call sends or receives, or with ROOM that of the room for them.
- * All connections to one server share theirs. An eventfd has no name, but a descriptor.
- */
+/* As socket_channel, for a pipe too. An eventfd has no name, but a descriptor. */
 static uint32_t byte_channel(struct strace *s, const struct thread *thread, const struct call *call,
 			     int32_t room)
 {
-	const bool sends = call->role == SENDS || call->role == CONNECTS;
-	const word peer = call->item.peer;
-
-	if (call->local)
-		return edge_channel(s, thread, (sends ? TO_CLIENT : TO_SERVER) | room,
-				    server_at(s, call->local));
-	if (peer && !tc_starts(text_of(s->graph, peer), TC_STR("\"socket:")))
-		return edge_channel(s, thread, (sends ? TO_SERVER : TO_CLIENT) | room,
-				    server_at(s, peer));
+	if (call->is_socket || call->role == CONNECTS)
+		return socket_channel(s, thread, call, room);
 	if (tc_starts(text_of(s->graph, call->item.file), TC_STR("\"anon_inode:")))
 		return channel_at(s, thread, DATA | room, call->target.address, thread->pid);
-	return edge_channel(s, thread, DATA | room, peer && sends ? peer : call->item.file);
+	return edge_channel(s, thread, DATA | room, call->item.file);
 }
 
-static void follow_send(struct strace *s, struct thread *thread, const struct call *call)
+static void follow_send(struct strace *s, struct thread *thread, struct call *call)
 {
-	struct named *const socket = named_by(s, call->item.file);
-
 	if (call->error.size) {
 		extend_streak(thread, call);
 		return;
 	}
-	socket->sends = socket->sends ? 2 : 1;
+	const int64_t patience = call->is_socket ? note_sent(s, thread, call) : PROMPT;
+
 	if (call->is_socket && !call->local)
 		thread->asked_peer = call->item.peer;
 	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, 0));
@@ -88,39 +62,29 @@ static void follow_send(struct strace *s, struct thread *thread, const struct ca
 	else if (call->time.end - waiting_since(thread, call) >= BLOCKED)
 		end_streak(s, thread, call,
 			   (struct wait){ .channel = byte_channel(s, thread, call, ROOM),
-					  .patience = PROMPT,
+					  .patience = patience,
 					  .needs_news = true,
 					  .is_guess = true });
-}
-
-static enum mark mark_of(struct strace *s, const struct thread *thread, const struct call *call)
-{
-	const struct named *const socket = named_by(s, call->item.file);
-	const int64_t length = call->time.end - waiting_since(thread, call);
-	const word address = call->local ? call->local : call->item.peer;
-
-	if (address && server_at(s, address) < 0 && length >= LEAST_ACK_DELAY &&
-	    length <= MOST_ACK_DELAY && (socket->sends ? socket->sends > 1 : socket->has_received))
-		return DELAYED_ACK;
-	return socket->sends && !call->local ? REPLY : UNMARKED;
 }
 
 /* A pipe ends when its last writer closes it or exits, and the log does not say who that is. */
 static void follow_receive(struct strace *s, struct thread *thread, struct call *call)
 {
+	int64_t patience = PROMPT;
+
 	if (call->result == 0 && call->role == RECEIVES) {
 		const uint32_t ending = edge_channel(s, thread, ENDING, 0);
 
+		if (call->is_socket && !has_traced_sender(s, thread, call))
+			patience = MILLISECOND;
 		s->graph->channels.values[ending].kind = PIPE_END;
 		end_streak(s, thread, call,
-			   (struct wait){ .channel = ending,
-					  .patience = call->is_socket ? MILLISECOND : PROMPT,
-					  .needs_news = true });
+			   (struct wait){
+				   .channel = ending, .patience = patience, .needs_news = true });
 		return;
 	}
 	if (call->is_socket && call->role == RECEIVES) {
-		call->item.mark = (uint8_t)mark_of(s, thread, call);
-		*named_by(s, call->item.file) = (struct named){ .has_received = true };
+		patience = note_received(s, thread, call);
 		thread->asked_peer = thread->tried.peer = 0;
 	}
 	if (call->local)
@@ -128,7 +92,7 @@ static void follow_receive(struct strace *s, struct thread *thread, struct call 
 	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, ROOM));
 	end_streak(
 		s, thread, call,
-		(struct wait){ .channel = byte_channel(s, thread, call, 0), .patience = PROMPT });
+		(struct wait){ .channel = byte_channel(s, thread, call, 0), .patience = patience });
 }
 
 static void follow_connect(struct strace *s, struct thread *thread, const struct call *call)

@@ -11,15 +11,19 @@ static const char *const lead_names[PATTERNS] = { [REPLIES] = "replies",
 						  [FILE_LOCKS] = "file-lock",
 						  [HELD_PIPE] = "held-pipe" };
 
-/* The waits of one pattern, for one peer or file, or in one program. */
+static const char *const senders[] = {
+	[OWN_STALL] = "self", [PEER_STALL] = "peer", [CLIENT_STALL] = "client"
+};
+
+/* The waits of one pattern, for one peer or file, or in one program. All stalls go together. */
 struct waits {
 	struct subject {
 		uint32_t pattern;
 		word name;
 	} subject;
-	int64_t count, time;	 /* on the path */
-	uint32_t waiter, holder; /* the programs of the longest */
-	int64_t longest;
+	int64_t count, time;	       /* on the path */
+	uint32_t waiter, holder, item; /* the programs of the longest, and its item */
+	int64_t longest, until;	       /* the path's time at the end of the latest */
 };
 
 struct search {
@@ -38,8 +42,10 @@ static struct subject subject_of(const struct graph *g, uint32_t strand, uint32_
 	const struct item item = get_item(g, number);
 	const enum channel_kind kind = g->channels.values[channel].kind;
 
-	if (item.mark)
-		return (struct subject){ item.mark == REPLY ? REPLIES : DELAYED_ACKS, item.peer };
+	if (item.mark >= OWN_STALL)
+		return (struct subject){ DELAYED_ACKS, 0 };
+	if (item.mark == REPLY)
+		return (struct subject){ REPLIES, item.peer };
 	if (kind == MUTEX)
 		return (struct subject){ MUTEXES, g->programs[g->strands[strand].program].name };
 	return (struct subject){ kind == FILE_LOCK ? FILE_LOCKS :
@@ -67,7 +73,7 @@ static bool is_stray(const struct graph *g, uint32_t program, uint32_t reader)
 /* A wait's time is its own if nothing in the trace ended it, and else that of the path before it.
  */
 static void add_piece(struct search *s, const struct piece *piece, uint32_t previous,
-		      int64_t waited)
+		      struct tc_interval wait)
 {
 	const struct graph *const g = s->graph;
 	const struct subject subject = subject_of(g, piece->strand, piece->item, piece->channel);
@@ -78,13 +84,19 @@ static void add_piece(struct search *s, const struct piece *piece, uint32_t prev
 		return;
 	struct waits *const waits = TC_MAP_AT(&s->all, TC_BYTES(subject));
 
+	/* Threads that wait at once share the time. */
+	const int64_t waited = subject.pattern == DELAYED_ACKS ?
+				       net_of(g, piece) :
+				       wait.end - TC_MAX(wait.start, waits->until);
+
 	waits->subject = subject;
 	waits->count++;
 	waits->time += waited;
+	waits->until = wait.end;
 	if (waited > waits->longest)
 		*waits = (struct waits){
-			subject, waits->count, waits->time, waiter, piece->channel ? holder : 0,
-			waited
+			subject,     waits->count, waits->time, waiter, piece->channel ? holder : 0,
+			piece->item, waited,	   wait.end
 		};
 }
 
@@ -97,14 +109,16 @@ static bool drops(void *context, const struct step *end)
 		return false;
 	tc_intern(&s->strands, TC_BYTES(end->strand));
 	s->dropped++;
-	return true;
+	/* Without a stall, a receive still waits for the send. */
+	return subject.pattern != DELAYED_ACKS;
 }
 
-static double kept_of_stray(void *context, uint32_t strand, uint32_t item)
+static double kept_share(void *context, uint32_t strand, uint32_t item)
 {
 	const struct search *const s = context;
 
-	(void)item;
+	if (s->chosen.pattern == DELAYED_ACKS)
+		return get_item(s->graph, item).mark < OWN_STALL;
 	return s->graph->strands[strand].program != s->stray;
 }
 
@@ -112,18 +126,22 @@ static void write_waits(const struct inquiry *q, struct search *s, const struct 
 {
 	const struct graph *const g = q->graph;
 	const enum pattern pattern = waits->subject.pattern;
+	const struct item longest = get_item(g, waits->item);
 
 	s->chosen = waits->subject;
 	s->stray = pattern == HELD_PIPE ? waits->holder : 0;
 	s->dropped = 0;
 	struct tc_buf *const out =
 		begin_lead(q, lead_names[pattern],
-			   (struct change){ .kept = kept_of_stray, .drops = drops, .context = s },
+			   (struct change){ .kept = kept_share, .drops = drops, .context = s },
 			   waits->count, waits->time);
 
-	if (pattern != MUTEXES)
-		put_word(out, g, pattern == REPLIES || pattern == DELAYED_ACKS ? "peer" : "file",
-			 waits->subject.name);
+	if (pattern == REPLIES || pattern == DELAYED_ACKS)
+		put_word(out, g, "peer", longest.peer);
+	else if (pattern != MUTEXES)
+		put_word(out, g, "file", longest.file);
+	if (pattern == DELAYED_ACKS)
+		tc_put_text(out, "sender", senders[longest.mark]);
 	put_word(out, g, "command", g->programs[waits->waiter].command);
 	put_word(out, g, "holder", g->programs[waits->holder].command);
 	put_count(out, "waits", s->dropped);
@@ -147,7 +165,8 @@ void find_wait_leads(const struct inquiry *q)
 		const bool is_lock = kind == MUTEX || kind == FILE_LOCK;
 
 		now += net_of(g, piece);
-		add_piece(&s, piece, previous, now - (is_lock ? last_lock : left[piece->strand]));
+		add_piece(&s, piece, previous,
+			  (struct tc_interval){ is_lock ? last_lock : left[piece->strand], now });
 		last_lock = is_lock ? now : last_lock;
 		left[previous = piece->strand] = now;
 	}

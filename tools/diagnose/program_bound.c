@@ -49,16 +49,16 @@ static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct 
 	const bool opens = call && strstr(call, "open");
 	const bool is_local = strstr(waits->name, "pipe") || strstr(waits->name, "/dev/");
 
-	verdict->headline =
-		tc_phrase("%s waits in %s for %s, outside the trace, to %s: %s, in %s.",
-			  command_of(waits), tc_as_name(call),
-			  is_local ? tc_phrase("the other end of %s", tc_as_name(waits->name)) :
-				     tc_as_name(waits->name),
-			  sends			 ? "take its output" :
-			  tc_is(call, "connect") ? "accept its connection" :
-			  is_local		 ? "give it input" :
-						   "send its reply",
-			  time_and_share(d, waits->time), tc_counted(waits->count, "wait"));
+	verdict->headline = tc_phrase(
+		"%s waits in %s for %s%s to %s: %s, in %s.", command_of(waits), tc_as_name(call),
+		is_local ? tc_phrase("the other end of %s", tc_as_name(waits->name)) :
+			   tc_as_name(waits->name),
+		tc_is(call, "connect") ? "" : ", outside the trace,",
+		sends		       ? "take its output" :
+		tc_is(call, "connect") ? "accept its connection" :
+		is_local	       ? "give it input" :
+					 "send its reply",
+		time_and_share(d, waits->time), tc_counted(waits->count, "wait"));
 	verdict->advice = tc_phrase(
 		"The %s is slow, and not this program. Trace or profile that side, or have this one do other work meanwhile.",
 		is_local ? sends ? "reader" : "writer" : "server or the network");
@@ -72,6 +72,20 @@ static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct 
 		verdict->advice =
 			"If that is a FIFO, or named pipe, its other end is opened late, outside the trace. Otherwise its file system stalls, or another process has a lease on it.";
 	}
+	verdict->gain = tc_path_gain(d->job, waits->members);
+	verdict->explains = waits->time;
+}
+
+static void waits_in_transit(struct diagnosis *d, struct finding *verdict, struct tc_rows rows)
+{
+	const struct tc_row *const waits = tc_longest(tc_group_by(rows, source_of));
+
+	verdict->headline = tc_phrase(
+		"%s waits for bytes in transit through %s, whose two ends are both in the trace: %s, in %s.",
+		command_of(waits), tc_as_name(waits->name), time_and_share(d, waits->time),
+		tc_counted(waits->count, "wait"));
+	verdict->advice =
+		"The kernel holds them back. A wait of 40 ms is Nagle's algorithm, which TCP_NODELAY on the sender's socket turns off. One of 200 ms is TCP_CORK or MSG_MORE left on, or a lost packet that is sent again.";
 	verdict->gain = tc_path_gain(d->job, waits->members);
 	verdict->explains = waits->time;
 }
@@ -117,6 +131,8 @@ bool program_bound(struct diagnosis *d, struct finding *verdict)
 	verdict->command = path_command(d, NULL, "state,command,name");
 	if (tc_is(state->name, "remote"))
 		waits_for_peer(d, verdict, state->members);
+	else if (tc_is(state->name, "communication"))
+		waits_in_transit(d, verdict, state->members);
 	else if (tc_is(state->name, "unknown"))
 		waits_unseen(d, verdict, state->members);
 	else if (tc_is(state->name, "io"))

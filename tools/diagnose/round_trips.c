@@ -31,13 +31,30 @@ static bool check_stalls(struct diagnosis *d, const struct tc_row *replies)
 
 	if (!finding)
 		return false;
+	const char *const sender = tc_text(tc_object(stalls, "facts"), "sender");
+	const bool is_own = tc_is(sender, "self"), is_client = tc_is(sender, "client");
+	const char *const who = is_own	  ? "it" :
+				is_client ? "the client" :
+				sender	  ? "that peer" :
+					    "one end";
+
 	finding->headline = tc_phrase(
-		"%s stalls for 40 ms in each of %s with %s, where a message is sent in two writes: Nagle's algorithm waits for a delayed ACK. That takes %s.",
+		"%s stalls for 40 ms in each of %s %s %s, as %s sends a message in two writes: Nagle's algorithm waits for a delayed ACK. That takes %s.",
 		named_fact(stalls, "command"), tc_counted(stalls->count, "request"),
-		peer_of(stalls), time_and_share(d, stalls->time));
-	finding->advice =
-		"Set TCP_NODELAY on the sender's socket, or send each message in one write.";
+		is_client ? "that it serves at" : "with", peer_of(stalls), who,
+		time_and_share(d, stalls->time));
+	finding->advice = tc_phrase(
+		"Have %s set TCP_NODELAY on its socket, or send each message in one write.", who);
+	/* It is about all the waiting for these messages, of which it cures the stalls. */
+	finding->explains += replies->time;
 	return true;
+}
+
+/* Then the kernel holds the messages back, and their number is not the cause. */
+static bool are_in_transit(struct diagnosis *d, const struct tc_row *replies)
+{
+	return 2 * tc_sum(tc_having(tc_path_work(d->job), "state", "communication")).time >
+	       replies->time;
 }
 
 static void check(struct diagnosis *d)
@@ -45,7 +62,7 @@ static void check(struct diagnosis *d)
 	const struct tc_row *const replies = tc_longest(leads_of(d, "replies"));
 
 	if (!need_programs(d) || check_stalls(d, replies) || replies->count < LEAST_REQUESTS ||
-	    is_under_lock(d, replies->time))
+	    is_under_lock(d, replies->time) || are_in_transit(d, replies))
 		return;
 	struct finding *const finding = add_peer_finding(
 		d, replies, gain_of(replies) * (1 - fact(replies, "longest") / replies->time));
