@@ -223,6 +223,51 @@ test_a_background_process_that_holds_a_pipe_is_named() {
 	verdict | has '^slow-job 10 sh waits for the end of a pipe that agent'
 }
 
+# stages CPU: a pipeline in which tr takes most of perl's time over each line, with that many ticks of CPU time.
+stages() {
+	local time
+	begins sh
+	starts 1 2 1 perl
+	starts 1 3 1 tr
+	for time in {100..1000..100}; do
+		at 2 "$time" 'write(1<pipe:[7]>, "x", 1) = 1' 0
+		at 3 $((time - 20)) 'read(0<pipe:[7]>, "x", 9) = 1' 40
+	done
+	exits 2 1001
+	exits 3 1021
+	reaps 1 3 5 1022
+	at 1 1022 '--- SIGCHLD {si_signo=SIGCHLD, si_code=CLD_EXITED, si_pid=2, si_uid=0, si_status=0, si_utime=99 /* 0.99 s */, si_stime=0} ---'
+	at 1 1022 "--- SIGCHLD {si_signo=SIGCHLD, si_code=CLD_EXITED, si_pid=3, si_uid=0, si_status=0, si_utime=$1, si_stime=0} ---"
+	exits 1 1023
+}
+
+test_a_stage_that_only_waits_for_a_cpu_does_not_limit_the_gain() {
+	stages 0 >log
+	verdict | has '^program 10 perl computes'
+	stages 60 >log
+	verdict | has '^program 2 perl computes .* Other work beside it'
+}
+
+test_a_slow_write_to_a_traced_reader_that_has_room_waits_for_a_cpu() {
+	{
+		begins sh
+		starts 1 2 1 wc
+		at 2 5 'read(0<pipe:[7]>, "x", 9) = 1' 6
+		at 1 10 'write(1<pipe:[7]>, "x", 1) = 1' 500
+	} >log
+	path_by name,state | has '^write runnable 500$'
+}
+
+test_the_time_between_failed_look_ups_is_part_of_the_search() {
+	local i
+	{
+		begins perl
+		for i in {1..1100}; do at 1 $((2 * i)) "stat(\"/inc/d$i/M.pm\", 0x7f) = -1 ENOENT (No such file or directory)" 1; done
+		exits 1 2750
+	} >log
+	verdict | has '^look-ups 8 1,100 look-ups that find no file take 2.20 s'
+}
+
 # requests COUNT WRITES MILLISECONDS
 requests() {
 	local time write

@@ -2,10 +2,13 @@
 #include "leads.h"
 #include "write.h"
 
+#define OTHERS_PART 10
+
 struct choice {
 	const struct graph *graph;
 	word name;
 	uint32_t program; /* or 0 for all of that name */
+	uint32_t hog;	  /* the program without which others would not wait for a CPU; or 0 */
 };
 
 static bool is_chosen(const struct choice *choice, uint32_t program)
@@ -14,12 +17,50 @@ static bool is_chosen(const struct choice *choice, uint32_t program)
 				 choice->graph->programs[program].name == choice->name;
 }
 
-static double kept_share(void *context, uint32_t strand, uint32_t item)
+static bool overlap(struct tc_interval a, struct tc_interval b)
+{
+	return a.start < b.end && b.start < a.end;
+}
+
+/* Whether the program ran beside the hog, with a known CPU time. */
+static bool is_beside(const struct graph *g, uint32_t program, uint32_t hog)
+{
+	return hog && program != hog && g->programs[program].cpu_time &&
+	       overlap(g->programs[program].life, g->programs[hog].life);
+}
+
+/* It must use its CPU, and those beside it so little that one CPU would do for them all. */
+static bool is_hog(const struct graph *g, uint32_t program, int64_t time)
+{
+	int64_t needed = 0;
+
+	for (uint32_t i = 1; i < g->program_count && needed < time; i++)
+		needed += is_beside(g, i, program) ?
+				  TC_MIN(g->programs[i].cpu_time, g->programs[i].between_calls) :
+				  0;
+	return g->programs[program].cpu_time > time / 2 && needed < time / OTHERS_PART;
+}
+
+static bool is_prompt(void *context, uint32_t strand)
 {
 	const struct choice *const choice = context;
 
-	return !is_chosen(choice, choice->graph->strands[strand].program) ||
-	       get_item(choice->graph, item).state != COMPUTING;
+	return is_beside(choice->graph, choice->graph->strands[strand].program, choice->hog);
+}
+
+static double kept_share(void *context, uint32_t strand, uint32_t item)
+{
+	const struct choice *const choice = context;
+	const uint32_t program = choice->graph->strands[strand].program;
+	const struct program *const own = &choice->graph->programs[program];
+	const double share =
+		is_chosen(choice, program) ?
+			0 :
+		is_prompt(context, strand) ?
+			(double)own->cpu_time / (double)TC_MAX(own->between_calls, own->cpu_time) :
+			1;
+
+	return share < 1 && get_item(choice->graph, item).state == COMPUTING ? share : 1;
 }
 
 static word busiest_name(const struct inquiry *q)
@@ -36,11 +77,6 @@ static word busiest_name(const struct inquiry *q)
 	}
 	free(times);
 	return busiest;
-}
-
-static bool overlap(struct tc_interval a, struct tc_interval b)
-{
-	return a.start < b.end && b.start < a.end;
 }
 
 /*
@@ -94,8 +130,10 @@ static int64_t count_hand_overs(const struct inquiry *q, uint32_t program)
 void find_command_leads(const struct inquiry *q)
 {
 	const struct graph *const g = q->graph;
-	struct choice choice = { g, busiest_name(q), 0 };
-	const struct change change = { .kept = kept_share, .context = &choice };
+	struct choice choice = { g, busiest_name(q), 0, 0 };
+	const struct change change = { .kept = kept_share,
+				       .is_prompt = is_prompt,
+				       .context = &choice };
 	int64_t count = 0, time = 0, lives = 0;
 	uint32_t longest = 0;
 
@@ -110,6 +148,7 @@ void find_command_leads(const struct inquiry *q)
 	}
 	if (!longest || time <= q->length / LEAST_PART)
 		return;
+	choice.hog = is_hog(g, longest, q->times[longest].own[COMPUTING]) ? longest : 0;
 	struct tc_buf *out = begin_lead(q, "program", change, count, time);
 
 	put_word(out, g, "command", choice.name);

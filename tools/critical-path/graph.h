@@ -57,6 +57,8 @@ struct program {
 	bool has_exec; /* otherwise it is a fork of its parent */
 	struct tc_interval life;
 	int64_t calls;
+	int64_t between_calls; /* its threads' time there */
+	int64_t cpu_time;      /* that of its whole process, or 0 if the trace does not tell */
 };
 
 /* A thread, for as long as it runs one program. */

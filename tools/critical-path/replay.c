@@ -43,10 +43,21 @@ static int64_t changed_length(const struct replay *r, uint32_t strand, uint32_t 
 	return kept < 1 ? (int64_t)((double)length * kept) : length;
 }
 
+/* Whether the strand has what it waited for, and only has yet to go on. */
+static bool is_delay(const struct graph *g, const struct piece *piece)
+{
+	const enum state state = item_in(g, piece).state;
+
+	return state == RUNNABLE || (state == COMPUTING && piece->is_woken);
+}
+
 /* Takes a strand from `from` to `time`, by a piece of which `length` was traced. */
 static void run_piece(struct replay *r, struct piece piece, struct moment from, int64_t time,
 		      int64_t length)
 {
+	if (r->change->is_prompt && r->change->is_prompt(r->change->context, piece.strand) &&
+	    is_delay(r->graph, &piece))
+		length = 0;
 	piece.time =
 		(struct tc_interval){ from.clock, from.clock + changed_length(r, piece.strand,
 									      piece.item, length) };

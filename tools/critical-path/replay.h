@@ -12,6 +12,8 @@ struct change {
 	double (*kept)(void *context, uint32_t strand, uint32_t item);
 	/* Whether a wait takes no time and needs no signal; or NULL. */
 	bool (*drops)(void *context, const struct step *wait_end);
+	/* Whether the strand gets a CPU as soon as it is runnable; or NULL. */
+	bool (*is_prompt)(void *context, uint32_t strand);
 	void *context;
 };
 

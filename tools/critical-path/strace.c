@@ -13,6 +13,8 @@
 #define LONG_LIFE (100 * MILLISECOND)
 /* Processes that go on for up to this many times as long as the run were only left behind. */
 #define MOST_LEFTOVER 3
+#define TICK (10 * MILLISECOND)
+#define LONGEST_CPU_TIME (INT64_C(1) << 45) /* in microseconds: a year */
 #define LEAST_COST_SAMPLES 8
 
 static const char *const field_names[] = { STRACE_FIELDS(TC_AS_NAME) };
@@ -26,6 +28,8 @@ static void start(void *state, struct graph *g)
 		s->fields[i] = tc_want(g->tool, field_names[i]);
 	s->cat = word_of(g, TC_STR("\"syscall\""));
 	s->sleep_program = word_of(g, TC_STR("\"sleep\""));
+	s->search = item_of(
+		g, (struct item){ .error = word_of(g, TC_STR("\"ENOENT\"")), .state = COMPUTING });
 	s->last_end = s->first_process_end = INT64_MIN;
 }
 
@@ -152,19 +156,26 @@ static void count_cost(uint32_t *costs, int64_t length)
 	costs[TC_MIN(length / MICROSECOND, COST_BINS - 1)]++;
 }
 
+/* A short gap between two look-ups that fail is part of the search. */
+static uint32_t item_of_gap(struct strace *s, const struct thread *thread, int64_t gap)
+{
+	if (gap < LONG_GAP && thread->has_missed)
+		return s->search;
+	if (gap >= LONG_GAP || (gap >= SHORT_GAP && thread->calls_since_read <= CALLS_TO_CLOSE))
+		return item_of(s->graph,
+			       (struct item){ .file = thread->last_read, .state = COMPUTING });
+	return thread->gap;
+}
+
 /* Adds the time since the thread's last call, and gives that at which the next one can start. */
 static int64_t close_gap(struct strace *s, struct thread *thread, struct tc_interval next)
 {
 	struct graph *const g = s->graph;
 	struct program *const program = &g->programs[program_of(s, thread)];
 	const int64_t gap = next.start - thread->busy_until;
-	const bool follows_read = gap >= SHORT_GAP && thread->calls_since_read <= CALLS_TO_CLOSE;
 
-	add_held_call(
-		s, thread,
-		gap >= LONG_GAP || follows_read ?
-			item_of(g, (struct item){ .file = thread->last_read, .state = COMPUTING }) :
-			thread->gap);
+	add_held_call(s, thread, item_of_gap(s, thread, gap));
+	program->between_calls += TC_MAX(gap, 0);
 	if (thread->was_trivial && gap >= 0)
 		count_cost(s->gap_costs, gap);
 	next.start = TC_MAX(next.start, thread->busy_until);
@@ -197,8 +208,11 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 {
 	struct graph *const g = s->graph;
 	struct thread *const thread = thread_of(s, record, call->time.start);
+	const bool misses = TC_IS(FIELD(ERROR), "\"ENOENT\"");
 
+	thread->has_missed &= misses;
 	call->time.start = close_gap(s, thread, call->time);
+	thread->has_missed = misses;
 	call->time.end = thread->busy_until;
 	read_call(s, record, call);
 	g->programs[program_of(s, thread)].calls++;
@@ -230,6 +244,7 @@ static void end_thread(struct strace *s, struct thread *thread)
 	add_work(s->graph, thread->strand, thread->busy_until, 0);
 	if (s->graph->strands[thread->strand].ends_run)
 		s->first_process_end = TC_MAX(s->first_process_end, thread->busy_until);
+	thread->last_program = program_of(s, thread);
 	thread->strand = 0;
 }
 
@@ -253,12 +268,25 @@ static void take_exit(struct strace *s, struct thread *thread, bool is_killed, i
 	end_thread(s, thread);
 }
 
+/* The kernel rounds the time down, so a tick is added. */
+static void note_cpu_time(struct strace *s, const struct thread *parent,
+			  const struct tc_record *record)
+{
+	const int64_t key[] = { parent->run, number_in(s, record, CHILD) };
+	const struct thread *const child = TC_MAP_FIND(&s->threads, TC_BYTES(key));
+	const int64_t time = number_in(s, record, CPU_TIME);
+
+	if (child && child->last_program && time >= 0 && time < LONGEST_CPU_TIME)
+		s->graph->programs[child->last_program].cpu_time = time * MICROSECOND + TICK;
+}
+
 static void take_event(struct strace *s, const struct tc_record *record, int64_t time)
 {
 	const struct tc_str name = tc_unquoted(FIELD(NAME));
 	struct thread *const thread = thread_of(s, record, time);
 
-	thread->was_trivial = false;
+	thread->was_trivial = thread->has_missed = false;
+	note_cpu_time(s, thread, record);
 	time = close_gap(s, thread, (struct tc_interval){ time, time });
 	if (TC_IS(name, "exited") || TC_IS(name, "killed"))
 		take_exit(s, thread, TC_IS(name, "killed"), time);

@@ -78,15 +78,16 @@ struct naps {
 };
 
 struct thread {
-	uint32_t strand; /* 0 before its first call, and after its exit */
-	uint32_t gap;	 /* the item for the time between its calls */
-	word run;	 /* tells logs apart */
+	uint32_t strand;       /* 0 before its first call, and after its exit */
+	uint32_t last_program; /* after its exit */
+	uint32_t gap;	       /* the item for the time between its calls */
+	word run;	       /* tells logs apart */
 	int64_t pid, tid, ppid;
 	int64_t busy_until, waited_until, polled_until;
 	uint32_t held; /* the item of its latest call, which is added once the gap after it is known
 			*/
 	int64_t held_since;
-	bool was_trivial; /* its latest call */
+	bool was_trivial, has_missed; /* its latest call; the second, if that found no file */
 	word last_read, locked;
 	uint32_t calls_since_read;
 	struct vain_try {
@@ -107,6 +108,7 @@ struct named {
 	uint8_t sends;	    /* since it last received: 0, 1, or 2 for more */
 	bool may_lack_rest; /* it has not waited long since the first part of a message came */
 	bool is_served;	    /* of an address: a traced server listens at it */
+	bool has_reader;    /* of a pipe: a traced thread reads it */
 	/* Of a file that was not there. */
 	bool was_missed;
 	uint32_t misses, misser;
@@ -153,6 +155,7 @@ struct futex_users {
 	X(ADDRESS, "args.address")                                                                 \
 	X(SHARED_ADDRESS, "args.shared_address")                                                   \
 	X(CHILD, "args.child")                                                                     \
+	X(CPU_TIME, "args.cpu_time")                                                               \
 	X(NO_DELAY, "args.no_delay")                                                               \
 	X(LOCAL, "args.local")
 
@@ -162,7 +165,8 @@ struct strace {
 	struct graph *graph;
 	tc_field fields[STRACE_FIELD_COUNT];
 	word cat, sleep_program;
-	TC_MAP(struct thread) threads;	    /* by run and tid */
+	uint32_t search;	       /* the item for the time between two look-ups that fail */
+	TC_MAP(struct thread) threads; /* by run and tid */
 	TC_MAP(struct futex_users) futexes; /* by channel */
 	TC_MAP(struct flow) flows;	    /* by channel */
 	struct named *named;		    /* by word */

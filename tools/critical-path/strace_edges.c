@@ -52,6 +52,9 @@ static void follow_send(struct strace *s, struct thread *thread, struct call *ca
 	}
 	const int64_t patience = call->is_socket ? note_sent(s, thread, call) : PROMPT;
 
+	/* If its reader is in the trace and does not end it, a slow write only waits for a CPU. */
+	if (call->item.state == REMOTE && named_by(s, call->item.file)->has_reader)
+		call->item.state = RUNNABLE;
 	if (call->is_socket && !call->local)
 		thread->asked_peer = call->item.peer;
 	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, 0));
@@ -87,6 +90,8 @@ static void follow_receive(struct strace *s, struct thread *thread, struct call 
 		patience = note_received(s, thread, call);
 		thread->asked_peer = thread->tried.peer = 0;
 	}
+	if (tc_starts(text_of(s->graph, call->item.file), TC_STR("\"pipe:")))
+		named_by(s, call->item.file)->has_reader = true;
 	if (call->local)
 		call->item.peer = call->local;
 	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, ROOM));

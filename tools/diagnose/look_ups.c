@@ -7,9 +7,10 @@
 
 static int64_t min_look_ups = NOT_SET;
 
+/* The computing between two such calls has their error too, but no cat. */
 static bool finds_no_file(const struct tc_row *row)
 {
-	return tc_text(row, "file") &&
+	return (tc_text(row, "file") || !tc_text(row, "cat")) &&
 	       (tc_is(tc_text(row, "error"), "ENOENT") || tc_is(tc_text(row, "error"), "ENOTDIR"));
 }
 

@@ -51,4 +51,12 @@ struct tc_str unescaped(struct tc_str text, struct tc_buf *scratch);
 /* A file as -y spells it, from what -y or -yy printed. It may be built in `scratch`. */
 struct tc_str plain_file(struct tc_str file, struct tc_buf *scratch);
 
+/* The text after the key; empty if the key is not there. */
+static inline struct tc_str after_key(struct tc_str text, const char *key)
+{
+	const char *const found = find(text, tc_str_of(key));
+
+	return found ? tc_between(found + strlen(key), end_of(text)) : first(text, 0);
+}
+
 #endif

@@ -8,14 +8,6 @@
 
 #define CREATE_BIT 0100
 
-/* The text after the key; empty if the key is not there. */
-static struct tc_str after_key(struct tc_str text, const char *key)
-{
-	const char *const found = find(text, tc_str_of(key));
-
-	return found ? tc_between(found + strlen(key), end_of(text)) : first(text, 0);
-}
-
 /* A thread is joined by a shared wait for its id to be cleared. */
 static void follow_futex(struct ties *ties, struct tc_str args)
 {

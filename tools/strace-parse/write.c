@@ -195,6 +195,18 @@ void write_span(const struct writer *writer, struct thread *thread, const struct
 	end_record(t, close_args(buf->at + offset, to, keys));
 }
 
+/* SIGCHLD tells the CPU time of a child that has ended, in hundredths of a second. */
+static char *print_child(char *to, const struct tc_printed *args, struct tc_str info)
+{
+	const int64_t user = number_in(after_key(info, "si_utime=")),
+		      system = number_in(after_key(info, "si_stime="));
+
+	if (TC_MIN(user, system) < 0 || TC_MAX(user, system) > INT32_MAX)
+		return to;
+	to = print_int(to, &args[ARG_CHILD], number_in(after_key(info, "si_pid=")));
+	return print_int(to, &args[ARG_CPU_TIME], (user + system) * 10000);
+}
+
 void write_event(const struct writer *writer, struct thread *thread, const struct line *line)
 {
 	struct tc_tool *const t = writer->tool;
@@ -218,5 +230,7 @@ void write_event(const struct writer *writer, struct thread *thread, const struc
 		to = print_int(to, &args[ARG_STATUS], number_in(rest));
 	else if (TAKE(&rest, " by ") && tc_starts(rest, TC_STR("SIG")))
 		to = print_word(to, &args[ARG_SIGNAL], take_symbol(&rest));
+	else if (FIND(rest, "si_code=CLD_EXITED") || FIND(rest, "si_code=CLD_KILLED"))
+		to = print_child(to, args, rest);
 	end_record(t, close_args(start, to, keys));
 }

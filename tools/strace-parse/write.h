@@ -21,6 +21,7 @@ extern const char *const output_fields[];
 	X(ARG_ADDRESS, "address")                                                                  \
 	X(ARG_SHARED_ADDRESS, "shared_address")                                                    \
 	X(ARG_CHILD, "child")                                                                      \
+	X(ARG_CPU_TIME, "cpu_time")                                                                \
 	X(ARG_NO_DELAY, "no_delay")                                                                \
 	X(ARG_LOCAL, "local")
 
