@@ -1,4 +1,4 @@
-/* Which file a call works on and at which offset, and what it does to the descriptors. */
+/* Which file a call works on. */
 #ifndef FILES_H
 #define FILES_H
 
@@ -22,19 +22,24 @@ struct files {
 	bool saw_loader, saw_seek_or_map;
 };
 
+/* Puts the text in the buffer, unless it is there already. */
+static inline struct tc_str hold(struct tc_buf *buf, struct tc_str text)
+{
+	if (text.at != buf->at) {
+		buf->size = 0;
+		tc_put(buf, text);
+	}
+	return tc_content(buf);
+}
+
 /* Follows a call's start: another thread may reuse its descriptor before it returns. */
 struct access begin_access(struct files *files, struct descriptors *table,
 			   const struct signature *signature, struct tc_str args);
-/* Follows its return. `line` has all of its arguments. */
-void end_access(struct files *files, struct descriptors *table, const struct signature *signature,
-		const struct line *line, struct access *access);
 struct access access_by_descriptor(struct files *files, const struct descriptors *table,
 				   struct mention mention);
 /* The second file of a copy in the kernel. It is valid until the next copy. */
 struct tc_str other_end(struct files *files, const struct descriptors *table, enum effect effect,
 			struct tc_str args);
-/* The command of an fcntl or a flock as a number, if it may ask for a lock; else UNKNOWN. */
-int64_t lock_command(struct tc_str args);
 void free_files(struct files *files);
 
 #endif

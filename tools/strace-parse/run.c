@@ -2,6 +2,7 @@
 
 #include "ahead.h"
 #include "batches.h"
+#include "effects.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -269,12 +270,6 @@ static int64_t finish_call(struct run *run, struct thread *thread,
 	if (effect == EXECUTES)
 		thread->descriptors = descriptors_after_exec(thread->descriptors);
 	return effect == CLONES ? follow_clone(run, thread, line) : UNKNOWN;
-}
-
-static void hold(struct tc_buf *buf, struct tc_str text)
-{
-	buf->size = 0;
-	tc_put(buf, text);
 }
 
 static int64_t begin_call(struct run *run, struct thread *thread, const struct line *line)
