@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+struct tc_allocator tc_allocator = { calloc, reallocarray, free };
 static void (*report_no_memory)(void *context);
 static void *report_context;
 
@@ -60,7 +61,7 @@ struct tc_str tc_trim(struct tc_str text)
 
 void *tc_resize(void *memory, size_t count, size_t size)
 {
-	void *resized = reallocarray(memory, TC_MAX(count, 1), size);
+	void *resized = tc_allocator.resize(memory, TC_MAX(count, 1), size);
 
 	if (!resized)
 		tc_out_of_memory();
@@ -69,11 +70,16 @@ void *tc_resize(void *memory, size_t count, size_t size)
 
 void *tc_zeroed(size_t count, size_t size)
 {
-	void *memory = calloc(TC_MAX(count, 1), size);
+	void *memory = tc_allocator.zeroed(TC_MAX(count, 1), size);
 
 	if (!memory)
 		tc_out_of_memory();
 	return memory;
+}
+
+void tc_free(void *memory)
+{
+	tc_allocator.release(memory);
 }
 
 char *tc_strdup(struct tc_str text)
@@ -104,7 +110,7 @@ void tc_buf_grow(struct tc_buf *buf, size_t more)
 
 void tc_buf_free(struct tc_buf *buf)
 {
-	free(buf->at);
+	tc_free(buf->at);
 	*buf = (struct tc_buf){ 0 };
 }
 
@@ -146,7 +152,7 @@ bool tc_list_has(const struct tc_list *list, const char *item)
 void tc_list_free(struct tc_list *list)
 {
 	for (size_t i = 0; i < list->count; i++)
-		free(list->items[i]);
-	free(list->items);
+		tc_free(list->items[i]);
+	tc_free(list->items);
 	*list = (struct tc_list){ 0 };
 }

@@ -65,11 +65,19 @@ struct tc_str tc_trim(struct tc_str text);
 /* Takes the text up to the next `separator` off `rest`. False if nothing is left. */
 bool tc_next_piece(struct tc_str *rest, char separator, struct tc_str *piece);
 
+/* Where memory comes from: the C library, until a tool sets itself a ceiling. */
+extern struct tc_allocator {
+	void *(*zeroed)(size_t count, size_t size);
+	void *(*resize)(void *memory, size_t count, size_t size);
+	void (*release)(void *memory);
+} tc_allocator;
+
 /* When memory runs out, the process calls this function and exits with status 1. */
 void tc_on_no_memory(void (*report)(void *context), void *context);
 _Noreturn void tc_out_of_memory(void);
 void *tc_resize(void *memory, size_t count, size_t size);
 void *tc_zeroed(size_t count, size_t size);
+void tc_free(void *memory); /* in place of free, for all memory */
 char *tc_strdup(struct tc_str text);
 void *tc_grow(void *array, size_t *capacity, size_t needed, size_t size);
 

@@ -67,7 +67,7 @@ void tc_input_free(struct tc_input *in)
 	tc_list_free(&in->paths);
 	tc_buf_free(&in->sample);
 	tc_buf_free(&in->source);
-	free(in);
+	tc_free(in);
 }
 
 bool tc_input_use(struct tc_input *in, char *const *paths, size_t count)

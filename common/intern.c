@@ -76,7 +76,7 @@ static void grow(struct tc_intern *table)
 			i++;
 		slots[i & (count - 1)] = table->slots[old];
 	}
-	free(table->slots);
+	tc_free(table->slots);
 	table->slots = slots;
 	table->slot_count = count;
 }
@@ -117,7 +117,7 @@ size_t tc_intern_memory(const struct tc_intern *table)
 void tc_intern_free(struct tc_intern *table)
 {
 	tc_buf_free(&table->bytes);
-	free(table->starts);
-	free(table->slots);
+	tc_free(table->starts);
+	tc_free(table->slots);
 	*table = (struct tc_intern){ 0 };
 }

@@ -295,7 +295,7 @@ void tc_scanner_free(struct tc_scanner *scanner)
 	tc_intern_free(&scanner->names);
 	tc_intern_free(&scanner->paths);
 	tc_buf_free(&scanner->path);
-	free(scanner->places);
-	free(scanner->layout.members);
+	tc_free(scanner->places);
+	tc_free(scanner->layout.members);
 	*scanner = (struct tc_scanner){ 0 };
 }

@@ -139,7 +139,7 @@ void tc_output_close(struct tc_output *out)
 		pipeline_wait_all(out->table, &statuses, &count);
 		if (statuses[0])
 			tc_log_fail(out->log, "tc-table could not show the result");
-		free(statuses);
+		tc_free(statuses);
 		pipeline_free(out->table);
 	} else if (out->path) {
 		tc_output_end_file(out);

@@ -308,9 +308,9 @@ void tc_learn_shape(struct tc_scanner *scanner, const struct tc_record *record)
 void tc_forget_shapes(struct tc_scanner *scanner)
 {
 	for (size_t i = 0; scanner->shapes && i < scanner->shapes->layout_count; i++)
-		free(scanner->shapes->layouts[i].members);
-	free(scanner->shapes);
-	free(scanner->stencils); /* they point to the layouts */
+		tc_free(scanner->shapes->layouts[i].members);
+	tc_free(scanner->shapes);
+	tc_free(scanner->stencils); /* they point to the layouts */
 	scanner->shapes = NULL;
 	scanner->stencils = NULL;
 }

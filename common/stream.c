@@ -39,8 +39,8 @@ void tc_stream_close(struct tc_stream *s)
 		s->abandon(s);
 	tc_stream_close(s->below);
 	tc_buf_free(&s->buf);
-	free(s->state);
-	free(s);
+	tc_free(s->state);
+	tc_free(s);
 }
 
 static void read_file(struct tc_stream *s)
@@ -99,5 +99,5 @@ bool tc_stream_wait(const struct tc_stream *s, int milliseconds)
 	const struct file *const file = s->state;
 
 	return file->start >= 0 ||
-	       poll(&(struct pollfd){ file->fd, POLLIN, 0 }, 1, milliseconds) != 0;
+	       poll(&(struct pollfd){ file->fd, POLLIN, 0 }, 1, milliseconds) > 0;
 }

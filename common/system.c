@@ -57,7 +57,7 @@ char *tc_own_path(const char *name)
 
 	tc_putf(&path, "%.*s%s", (int)folder.size, folder.at, name);
 	tc_terminated(&path);
-	free(self);
+	tc_free(self);
 	return path.at;
 }
 
@@ -66,7 +66,7 @@ pipecmd *tc_own_command(const char *name)
 	char *const path = tc_own_path(name);
 	pipecmd *const command = access(path, X_OK) == 0 ? pipecmd_new(path) : NULL;
 
-	free(path);
+	tc_free(path);
 	return command;
 }
 
@@ -198,8 +198,8 @@ bool tc_replacement_finish(struct tc_replacement *file, bool keep)
 	if (!keep && file->named)
 		unlink(file->temporary);
 	doomed = NULL;
-	free(file->path);
-	free(file->temporary);
+	tc_free(file->path);
+	tc_free(file->temporary);
 	errno = error;
 	return keep;
 }

@@ -57,7 +57,7 @@ static enum tc_damage wait_for(struct child *child)
 			       strstr(said, "trailing garbage");
 
 	close(child->messages);
-	free(statuses);
+	tc_free(statuses);
 	pipeline_free(child->process);
 	if (!status)
 		return left_some ? TC_TRAILING_BYTES : TC_INTACT;

@@ -116,11 +116,11 @@ test_it_keeps_to_the_cores_and_the_memory_that_it_is_given() {
 	job traces ranks=8 steps=1
 	stand_in tc-evidence "printf '%s\\n' \"\$@\" | grep -e --memory >>'$PWD/asked'"
 	touch broken
-	memories bin/tc-analyse -j 4 --memory 1G | is " 4 --memory=$((224 << 20))"
-	memories bin/tc-analyse -j 4 --memory 100M | is " 2 --memory=$((18 << 20))"
-	memories env SLURM_CPUS_PER_TASK=1 bin/tc-analyse --memory 1G | is " 1 --memory=$((992 << 20))"
-	memories env SLURM_MEM_PER_NODE=400 bin/tc-analyse -j 2 | is " 2 --memory=$((68 << 20))"
-	memories taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" bin/tc-analyse --memory 1G | is " 1 --memory=$((992 << 20))"
+	memories bin/tc-analyse -j 4 --memory 1G | is " 4 --memory=$(((256 << 20) / 3))"
+	memories bin/tc-analyse -j 4 --memory 100M | is " 2 --memory=$(((50 << 20) / 3))"
+	memories env SLURM_CPUS_PER_TASK=1 bin/tc-analyse --memory 1G | is " 1 --memory=$(((1 << 30) / 3))"
+	memories env SLURM_MEM_PER_NODE=400 bin/tc-analyse -j 2 | is " 2 --memory=$(((100 << 20) / 3))"
+	memories taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" bin/tc-analyse --memory 1G | is " 1 --memory=$(((1 << 30) / 3))"
 }
 
 test_two_runs_with_the_same_ids_are_never_nested_together() {

@@ -81,7 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 	if (!getenv("FUZZ_ANY_OUTPUT"))
 		check_output();
-	free(words);
-	free(text);
+	tc_free(words);
+	tc_free(text);
 	return 0;
 }

@@ -50,7 +50,7 @@ static bool prepare_chain(struct analysis *a)
 	const struct settings *const s = a->job->settings;
 	struct chain *const chain = &a->chain;
 
-	*chain = (struct chain){ .settings = s, .needs_hierarchy = s->where };
+	*chain = (struct chain){ .settings = s, .source_count = a->job->count, .needs_hierarchy = s->where };
 	tc_list_add(&chain->selftime_options, TC_STR("--stack"));
 	tc_list_add(&chain->selftime_options, TC_STR("--parent-cat"));
 	for (size_t i = 0; i < s->where_fields.count; i++)
@@ -118,7 +118,7 @@ static bool update(struct analysis *a, size_t unread)
 		make_results(a, &reading);
 	if (scratch)
 		remove_tree(scratch);
-	free(scratch);
+	tc_free(scratch);
 	pool_close(&pool);
 	return tc_ok(t);
 }
@@ -142,7 +142,7 @@ static void tell(struct analysis *a, bool is_new)
 				 tc_str_of(tc_result_path(&path, s->dir, TC_PAGE, NULL)));
 		tc_put_char(&t->out.buf, '\n');
 	}
-	free(page);
+	tc_free(page);
 	tc_buf_free(&text);
 	tc_buf_free(&path);
 }

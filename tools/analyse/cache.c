@@ -37,7 +37,7 @@ static uint64_t sum_of_treatment(const struct settings *s)
 		put_line(&text, &s->flags[i]);
 	sum = checksum(sum, tc_content(&text));
 	tc_buf_free(&text);
-	free(folder);
+	tc_free(folder);
 	return sum;
 }
 
@@ -68,7 +68,7 @@ static uint64_t sum_of_plan(const struct job *job, uint64_t sum)
 	sum = checksum(sum, tc_content(&text));
 	tc_list_free(&baseline);
 	tc_buf_free(&text);
-	free(directory);
+	tc_free(directory);
 	return sum;
 }
 
@@ -275,7 +275,7 @@ bool cache_keep(const struct cache *cache, struct shard *shard)
 	remove_tree(path_in(&folder, cache->shards.at, id));
 	if (write_file(t, shard->folder, STAMP_FILE, tc_content(&stamp)))
 		move_into(t, shard->folder, cache->shards.at, id);
-	free(shard->folder);
+	tc_free(shard->folder);
 	shard->folder = folder.at;
 	tc_buf_free(&stamp);
 	return tc_ok(t);

@@ -231,7 +231,7 @@ static void join_in_order(struct counting *c, int (*order)(const void *, const v
 	join_by_hosts(c, by_ids);
 	memset(by_ids, 0, c->ids.count * sizeof(*by_ids));
 	join_by_times(c, by_ids);
-	free(by_ids);
+	tc_free(by_ids);
 }
 
 static int earlier_source_first(const void *a, const void *b, void *counting)
@@ -304,8 +304,8 @@ bool take_census(struct census *census, struct job *job, const struct shards *sh
 	check_records(&c);
 	if (tc_ok(job->tool) && c.count && !job->settings->apart)
 		find_joins(&c);
-	free(c.members);
-	free(c.threads);
+	tc_free(c.members);
+	tc_free(c.threads);
 	tc_intern_free(&c.ids);
 	tc_scanner_free(&c.scanner);
 	tc_buf_free(&c.key);

@@ -92,58 +92,80 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 	pipecmd_argf(parser, "--files0-from=%s/" PATHS_FILE, shard->folder);
 }
 
-static pipecmd *with_nesting(pipecmd *command, const struct shard *shard, int64_t memory)
-{
-	pipecmd_argf(command, "--memory=%" PRId64, memory);
-	if (has_parts(shard))
-		pipecmd_arg(command, "--apart");
-	return command;
-}
-
 static bool is_used(const struct chain *chain, const struct shard *shard,
 		    const struct tc_stage *step)
 {
 	return step == plan_of(shard)->stages || chain->has_filters;
 }
 
-/* The stages that hold the whole trace share a job's memory equally. */
-static int64_t memory_of_each(const struct chain *chain, const struct shard *shard)
-{
-	int64_t holders = 1 + (chain->needs_hierarchy && chain->has_filters);
+/*
+ * The stages that hold the whole trace share a job's memory for sorting. Of the rest, half is for
+ * the sums, which the last stage holds, and half for the other stages.
+ */
+struct shares {
+	int64_t sorting, sums, other;
+};
 
-	FOR_STAGES (step, plan_of(shard))
+static struct shares share_out(const struct chain *chain, const struct shard *shard)
+{
+	const int64_t hands = (int64_t)TC_MAX(shard->hands, 1), sorting = chain->settings->job_memory;
+	int64_t holders = 1 + (chain->needs_hierarchy && chain->has_filters);
+	int64_t others = (hands > 1) + 2 * chain->needs_hierarchy;
+
+	FOR_STAGES (step, plan_of(shard)) {
+		others += is_used(chain, shard, step);
 		holders += step->takes_memory && is_used(chain, shard, step);
-	return chain->settings->job_memory / holders;
+	}
+	const int64_t all = TC_MAX(memory_of_one_in(chain->settings, chain->source_count),
+				   hands * memory_of_one_in(chain->settings, SIZE_MAX / 2));
+	const int64_t half = (all - hands * sorting) / 2;
+
+	return (struct shares){ sorting / holders, half / hands, half / others };
+}
+
+static pipecmd *with_sorting(pipecmd *command, struct shares memory)
+{
+	pipecmd_argf(command, "--memory=%" PRId64, memory.sorting);
+	return within(command, memory.sorting + memory.other);
+}
+
+static pipecmd *with_nesting(pipecmd *command, const struct shard *shard, struct shares memory)
+{
+	if (has_parts(shard))
+		pipecmd_arg(command, "--apart");
+	return with_sorting(command, memory);
 }
 
 pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipecmd *reducer)
 {
-	const int64_t memory = memory_of_each(chain, shard);
+	const struct shares memory = share_out(chain, shard);
 	pipecmd *const nester = chain->needs_hierarchy ? stage("tc-hierarchy", NULL) : reducer;
+	const struct shares of_reducer = { memory.sorting, .other = memory.sums };
 	pipeline *const stages = pipeline_new();
 
 	FOR_STAGES (step, plan_of(shard)) {
 		if (!is_used(chain, shard, step))
 			break;
-		pipeline_command(stages, stage(step->program, step->option, NULL));
-		with_arguments(last_of(stages), flags_for(chain->settings, step->program));
-		if (step->takes_memory)
-			pipecmd_argf(last_of(stages), "--memory=%" PRId64, memory);
+		pipecmd *const command = with_arguments(stage(step->program, step->option, NULL),
+							flags_for(chain->settings, step->program));
+
+		pipeline_command(stages, step->takes_memory ? with_sorting(command, memory) :
+							      within(command, memory.other));
 	}
 	direct_parser(pipeline_get_command(stages, 0), chain, shard);
 	choose_fields(pipeline_get_command(stages, 0), chain, plan_of(shard));
-	pipeline_command(stages, with_nesting(nester, shard, memory));
+	pipeline_command(stages, with_nesting(nester, shard, nester == reducer ? of_reducer : memory));
 	if (shard->hands < 2) /* or each lists its own */
 		pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
 	if (!chain->needs_hierarchy)
 		return stages;
-	pipeline_command(stages,
-			 with_arguments(stage("tc-selftime", NULL), &chain->selftime_options));
+	pipeline_command(stages, with_arguments(within(stage("tc-selftime", NULL), memory.other),
+						&chain->selftime_options));
 	if (chain->settings->where)
 		pipeline_command(stages,
 				 stage("tc-where", "--quiet", "--", chain->settings->where, NULL));
-	pipeline_command(stages,
-			 chain->has_filters ? with_nesting(reducer, shard, memory) : reducer);
+	pipeline_command(stages, chain->has_filters ? with_nesting(reducer, shard, of_reducer) :
+						      within(reducer, memory.sums));
 	return stages;
 }
 
@@ -154,7 +176,7 @@ pipeline *plan_ledger(const struct chain *chain, const struct shard *shard)
 	pipeline *const stages =
 		just(with_arguments(parser, flags_for(chain->settings, first->program)));
 
-	direct_parser(parser, chain, shard);
+	direct_parser(within(parser, memory_of_one_in(chain->settings, chain->source_count)), chain, shard);
 	pipeline_want_outfile(stages, "/dev/null");
 	return stages;
 }

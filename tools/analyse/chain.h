@@ -13,6 +13,7 @@
 /* What a run wants of every shard. Starts as { 0 }, but for the settings. */
 struct chain {
 	const struct settings *settings;
+	size_t source_count; /* of the whole job */
 	bool has_filters; /* whether the format's filters run after its parser */
 	/* Whether tc-hierarchy and tc-selftime must run, because tc-evidence cannot nest. */
 	bool needs_hierarchy;

@@ -69,7 +69,7 @@ static size_t shown_size(const char *word, const char *before)
 					fits(word + size + 1, SHORT_NUMBER) ?
 				strlen(word) :
 				size + 1;
-	free(name);
+	tc_free(name);
 	return shown;
 }
 

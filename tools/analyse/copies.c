@@ -88,10 +88,10 @@ static size_t trim(const struct audit *a, struct source *source)
 				add_warning(a->job, source->name,
 					    "left out: its events are all in %s%s", other,
 					    overlap->has_more ? " and others" : "");
-			free(other);
+			tc_free(other);
 		}
 		tc_putf(&source->stamp, "without %s\n", path);
-		free(path);
+		tc_free(path);
 	}
 	a->job->copies += copies;
 	paths->count = copies ? kept : paths->count;
@@ -119,7 +119,7 @@ static void tell_of_overlap(const struct audit *a, const struct source *source, 
 		add_warning(a->job, source->name,
 			    "%" PRIu64 " of its events %s also in %s; that was taken for chance",
 			    overlap->events, overlap->events == 1 ? "is" : "are", other);
-	free(other);
+	tc_free(other);
 	tc_buf_free(&skip);
 	tc_buf_free(&apart);
 }
@@ -152,9 +152,9 @@ size_t leave_out_copies(struct job *job, const struct shards *shards, struct sha
 	for (size_t i = 0; i < shards->count; i++)
 		if (a.ledgers[i].size)
 			munmap((void *)a.ledgers[i].at, a.ledgers[i].size);
-	free(a.ledgers);
-	free(a.accounts.all);
-	free(a.overlaps);
+	tc_free(a.ledgers);
+	tc_free(a.accounts.all);
+	tc_free(a.overlaps);
 	tc_intern_free(&a.paths);
 	return copies;
 }

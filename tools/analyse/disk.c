@@ -135,7 +135,7 @@ bool make_folder(struct tc_tool *t, const char *path)
 
 		if (access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
 			tc_fail(t, "%s: %s", folder, strerror(errno));
-		free(folder);
+		tc_free(folder);
 	}
 	return tc_ok(t);
 }
@@ -158,10 +158,10 @@ void list_folder(struct tc_list *names, const char *folder)
 	struct dirent **entries = NULL;
 	const int count = scandir(folder, &entries, NULL, alphasort);
 
-	for (int i = 0; i < count; free(entries[i++]))
+	for (int i = 0; i < count; tc_free(entries[i++]))
 		if (entries[i]->d_name[0] != '.')
 			tc_list_add(names, tc_str_of(entries[i]->d_name));
-	free(entries);
+	tc_free(entries);
 }
 
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place)

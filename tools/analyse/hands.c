@@ -34,7 +34,7 @@ pipecmd *evidence_of(const struct shard *shard)
 	pipecmd_argf(dealer, "--numbered=--partials=%s/" HAND, shard->folder);
 	pipecmd_argf(dealer, "--numbered=--threads=%s/" THREADS_FILE "-", shard->folder);
 	pipecmd_args(dealer, "--", evidence, NULL);
-	free(evidence);
+	tc_free(evidence);
 	return dealer;
 }
 

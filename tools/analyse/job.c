@@ -162,7 +162,7 @@ static void note_left_out(const char *path, const char *why, void *context)
 	char *const name = printable(within_root(context, path));
 
 	add_warning(context, name, "left out: %s", why);
-	free(name);
+	tc_free(name);
 }
 
 static bool is_folder(const char *path)
@@ -223,13 +223,13 @@ bool job_find(struct job *job, struct tc_tool *t, const struct settings *s)
 void job_free(struct job *job)
 {
 	FOR_SOURCES (source, job) {
-		free(source->name);
-		free(source->pattern);
+		tc_free(source->name);
+		tc_free(source->pattern);
 		tc_list_free(&source->paths);
 		tc_buf_free(&source->stamp);
 	}
-	free(job->sources);
-	free(job->root);
+	tc_free(job->sources);
+	tc_free(job->root);
 	tc_files_free(&job->files);
 	tc_list_free(&job->operands);
 	TC_MAP_FREE(&job->warnings);

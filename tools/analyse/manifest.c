@@ -20,7 +20,7 @@ char *title_of(const struct job *job)
 	char *const last = name.size && !TC_IS(name, "..") ? tc_strdup(name) : NULL;
 	char *const title = last ? printable(last) : NULL;
 
-	free(last);
+	tc_free(last);
 	return title;
 }
 
@@ -132,6 +132,6 @@ void put_manifest(struct tc_buf *out, const struct job *job, const struct census
 	TC_PUT(out, "}\n");
 	FOR_SOURCES (source, job)
 		put_traces(out, job->settings, source);
-	free(title);
-	free(directory);
+	tc_free(title);
+	tc_free(directory);
 }

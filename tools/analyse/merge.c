@@ -11,6 +11,7 @@
 
 #define FINDINGS_TEXT "findings"
 #define FIGURES_TEXT "figures"
+#define LARGE_MERGES 5 /* evidence, files, functions, processes and a tree can have any number of rows */
 
 struct merge {
 	struct job *job;
@@ -28,6 +29,12 @@ static const char *path_of(struct merge *m, enum tc_result result, const char *m
 
 static void make(struct merge *m, pipeline *stages, enum tc_result result, const char *measure)
 {
+	const struct settings *const s = m->job->settings;
+	/* The page is made alone, but by two programs: tc-report runs tc-flamegraph. */
+	const int64_t memory = result == TC_PAGE ? s->budget / 2 : memory_of_one_in(s, LARGE_MERGES);
+
+	for (int i = 0; i < pipeline_get_ncommands(stages); i++)
+		within(pipeline_get_command(stages, i), memory - memory / OWN_SHARE);
 	pool_run(m->pool, into_file(stages, path_of(m, result, measure)));
 }
 
@@ -90,7 +97,7 @@ static void draw_tree(struct merge *m, const char *measure)
 	pipecmd_argf(drawing, "--title=%s%s%s", title ? title : "", title ? ": " : "", measure);
 	make(m, just(drawing), TC_FLAME, measure);
 	make(m, just(ranking), TC_TOP, measure);
-	free(title);
+	tc_free(title);
 }
 
 /* tc-diagnose or tc-report, which also leaves its text in the file `text`. */

@@ -34,8 +34,8 @@ void pool_open(struct pool *pool, struct tc_tool *t, size_t size)
 
 void pool_close(struct pool *pool)
 {
-	free(pool->tasks);
-	free(pool->pipes);
+	tc_free(pool->tasks);
+	tc_free(pool->pipes);
 	tc_buf_free(&pool->ended.messages);
 	for (size_t i = 0; i < TC_COUNT(stopping); i++)
 		sigaction(stopping[i], &usual[i], NULL);

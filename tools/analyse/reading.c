@@ -133,7 +133,7 @@ static void redo_with_gpu(struct progress *p, struct shard *shard)
 {
 	for (size_t i = 0; i < shard->count; i++)
 		shard->sources[i]->has_gpu_work = true;
-	free(shard->folder);
+	tc_free(shard->folder);
 	shard->folder = NULL;
 	move_shard(&p->redo, shard);
 }

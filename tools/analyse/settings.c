@@ -4,6 +4,7 @@
 #include "parsers/lib/format.h"
 #include "parsers/lib/results.h"
 #include "stages.h"
+#include "memory/lib/ceiling.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,7 +14,9 @@
 #define MIB (INT64_C(1) << 20)
 #define MOST_JOB_MEMORY (512 * MIB)
 #define LEAST_JOB_MEMORY (16 * MIB)
-#define OTHER_STAGES (32 * MIB) /* what a job needs besides its sorting, with its pipes */
+#define LEAST_OTHER_MEMORY (32 * MIB) /* what a job needs besides its sorting */
+#define SORTING_SHARE 3 /* it gets a third of a job's memory */
+
 
 const struct flagged_tool flagged_tools[FLAGGED_TOOLS] = {
 	{ "tc-dft-parse", "dft-flags" },
@@ -105,19 +108,22 @@ static bool read_task(struct settings *s)
 /* Fewer jobs run than were asked for if the budget cannot hold them all. */
 static void share_memory(struct settings *s)
 {
-	const int64_t budget = s->memory ? s->memory : usable_memory() / 2;
+	const int64_t least = (s->job_memory ? s->job_memory : LEAST_JOB_MEMORY) + LEAST_OTHER_MEMORY;
 
+	s->budget = s->memory ? s->memory : usable_memory() / 2;
 	if (!s->jobs)
 		s->jobs = usable_cores();
-	if (s->job_memory && !s->memory)
-		return;
-	const int64_t least = (s->job_memory ? s->job_memory : LEAST_JOB_MEMORY) + OTHER_STAGES;
-
-	s->jobs = TC_MAX(TC_MIN(s->jobs, budget / least), 1);
+	if (s->memory || !s->job_memory)
+		s->jobs = TC_MAX(TC_MIN(s->jobs, s->budget / least), 1);
+	s->budget = TC_MAX(s->budget, s->jobs * least);
 	if (!s->job_memory)
-		s->job_memory = TC_MAX(budget / s->jobs - OTHER_STAGES, LEAST_JOB_MEMORY);
-	if (!s->memory)
-		s->job_memory = TC_MIN(s->job_memory, MOST_JOB_MEMORY);
+		s->job_memory = TC_MIN(s->budget / s->jobs / SORTING_SHARE,
+				       s->memory ? INT64_MAX : MOST_JOB_MEMORY);
+}
+
+int64_t memory_of_one_in(const struct settings *s, size_t pipelines)
+{
+	return s->budget / TC_MIN(s->jobs, (int64_t)TC_MAX(pipelines, 1));
 }
 
 static bool check_modes(struct settings *s, struct tc_tool *t)
@@ -144,7 +150,7 @@ static void add_program(struct settings *s, struct tc_tool *t, const char *name)
 	tc_list_add(&s->programs, tc_str_of(name));
 	if (access(path, X_OK) != 0)
 		tc_fail(t, "%s: %s; install all the tools in one folder", path, strerror(errno));
-	free(path);
+	tc_free(path);
 }
 
 static bool check_programs(struct settings *s, struct tc_tool *t)
@@ -177,7 +183,7 @@ bool settings_complete(struct settings *s, struct tc_tool *t)
 	if (s->bucket &&
 	    (!tc_parse_duration(tc_str_of(s->bucket), &s->bucket_ns) || s->bucket_ns <= 0))
 		return refuse(s, t, "bucket", ": it takes a time such as 100ms or 1m");
-	return check_programs(s, t) &&
+	return tc_set_ceiling(t, s->budget / OWN_SHARE) && check_programs(s, t) &&
 	       (!s->where ||
 		accepts(stage("tc-where", "--list-fields", "--", s->where, NULL),
 			&s->where_fields) ||

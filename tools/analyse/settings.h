@@ -10,6 +10,9 @@ extern const struct flagged_tool {
 	const char *program, *option;
 } flagged_tools[FLAGGED_TOOLS];
 
+/* tc-analyse may take a quarter of the budget for itself, which it needs only once all is read. */
+#define OWN_SHARE 4
+
 struct settings {
 	const char *dir, *title, *where, *bucket, *baseline;
 	struct tc_list skip, salvage, together; /* patterns */
@@ -22,6 +25,7 @@ struct settings {
 	int64_t task_index, task_count;
 	bool pending, merge;
 
+	int64_t budget; /* --memory, or its default */
 	int64_t bucket_ns; /* 0 if it is not given */
 	struct tc_list where_fields;
 	struct tc_list programs; /* all that a run may start, and tc-analyse itself */
@@ -29,6 +33,8 @@ struct settings {
 
 /* Fills in the defaults, and fails on a setting that is wrong, before a trace is blamed for it. */
 bool settings_complete(struct settings *s, struct tc_tool *t);
+/* The share of the budget for each of so many pipelines, which run as the jobs allow. */
+int64_t memory_of_one_in(const struct settings *s, size_t pipelines);
 /* What --dft-flags and the like give to that program. */
 const struct tc_list *flags_for(const struct settings *s, const char *program);
 /* How the user spells a setting: --skip, or TC_SKIP under make. */

@@ -111,8 +111,8 @@ void deal(struct shards *shards, struct job *job, size_t wanted)
 
 void free_shard(struct shard *shard)
 {
-	free(shard->sources);
-	free(shard->folder);
+	tc_free(shard->sources);
+	tc_free(shard->folder);
 	*shard = (struct shard){ 0 };
 }
 
@@ -120,6 +120,6 @@ void free_shards(struct shards *shards)
 {
 	for (size_t i = 0; i < shards->count; i++)
 		free_shard(&shards->all[i]);
-	free(shards->all);
+	tc_free(shards->all);
 	*shards = (struct shards){ 0 };
 }

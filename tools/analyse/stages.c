@@ -1,5 +1,7 @@
 #include "stages.h"
 
+#include "memory/lib/ceiling.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -35,7 +37,7 @@ pipecmd *stage(const char *program, ...)
 	pipecmd *const command = pipecmd_new(path);
 	va_list arguments;
 
-	free(path);
+	tc_free(path);
 	if (!getenv("GLIBC_TUNABLES"))
 		pipecmd_setenv(command, "GLIBC_TUNABLES", MALLOC_TUNING);
 	va_start(arguments, program);
@@ -55,6 +57,15 @@ pipecmd *with_each(pipecmd *command, const char *option, const struct tc_list *v
 {
 	for (size_t i = 0; i < values->count; i++)
 		pipecmd_args(command, option, values->items[i], NULL);
+	return command;
+}
+
+pipecmd *within(pipecmd *command, int64_t memory)
+{
+	char bytes[TC_NUMBER_SIZE];
+
+	*tc_print_int(bytes, memory) = '\0';
+	pipecmd_setenv(command, TC_CEILING, bytes);
 	return command;
 }
 
@@ -84,7 +95,7 @@ enum ending wait_for(pipeline *stages)
 		all &= statuses[i] == 0;
 	const int last = statuses[count - 1];
 
-	free(statuses);
+	tc_free(statuses);
 	pipeline_free(stages);
 	return all ? SUCCEEDED : WIFSIGNALED(last) && WTERMSIG(last) == SIGPIPE ? CUT_OFF : FAILED;
 }
@@ -131,7 +142,7 @@ static void concatenate(void *data)
 static void free_paths(void *paths)
 {
 	tc_list_free(paths);
-	free(paths);
+	tc_free(paths);
 }
 
 pipecmd *concatenation(struct tc_list *paths)

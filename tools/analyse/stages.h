@@ -11,6 +11,8 @@ __attribute__((sentinel)) pipecmd *stage(const char *program, ...);
 pipecmd *with_arguments(pipecmd *command, const struct tc_list *arguments);
 /* Adds `option` once for each of the values. */
 pipecmd *with_each(pipecmd *command, const char *option, const struct tc_list *values);
+/* Gives it a ceiling on its resident memory. */
+pipecmd *within(pipecmd *command, int64_t memory);
 /* Writes the files one after another, however many there are. Takes over the list. */
 pipecmd *concatenation(struct tc_list *paths);
 pipeline *just(pipecmd *command);

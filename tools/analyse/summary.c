@@ -47,6 +47,7 @@ static void prepare_chain(struct summary *s)
 	pipecmd *const trial = grouping("tc-evidence", settings);
 
 	chain->settings = settings;
+	chain->source_count = s->job->count;
 	chain->skips_ledger = s->job->files.count == 1;
 	add_named(named, &settings->keys);
 	add_named(named, &settings->values);
@@ -145,8 +146,9 @@ static void merge_partials(struct summary *s, struct pool *pool)
 
 	FOR_SHARDS (shard, &s->done)
 		tc_list_add(&paths, tc_str_of(path_in(&path, shard->folder, PARTIAL_FILE)));
-	pool_run(pool,
-		 into_output(merging(&paths, summary_merger(s->job->settings)), s->job->tool));
+	pipecmd *const merger = within(summary_merger(s->job->settings), s->job->settings->budget);
+
+	pool_run(pool, into_output(merging(&paths, merger), s->job->tool));
 	pool_finish(pool);
 	tc_buf_free(&path);
 }
@@ -186,6 +188,6 @@ void write_summary(struct job *job)
 		summarise(job, &pool, scratch);
 		remove_tree(scratch);
 	}
-	free(scratch);
+	tc_free(scratch);
 	pool_close(&pool);
 }

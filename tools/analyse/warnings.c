@@ -54,7 +54,7 @@ void put_warnings(struct tc_buf *records, const struct job *job)
 	qsort(sorted, count, sizeof(*sorted), by_version);
 	for (uint32_t i = 0; i < count; i++)
 		put_warning(records, &sorted[i]);
-	free(sorted);
+	tc_free(sorted);
 }
 
 void show_warnings(struct tc_tool *t, struct tc_str records, const char *file)

@@ -60,6 +60,6 @@ void free_requests(struct requests *requests)
 {
 	for (size_t number = 1; number < requests->capacity; number++)
 		tc_buf_free(&requests->items[number].origin);
-	free(requests->items);
+	tc_free(requests->items);
 	tc_keyed_free(&requests->queues);
 }

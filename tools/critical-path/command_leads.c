@@ -75,7 +75,7 @@ static word busiest_name(const struct inquiry *q)
 		times[name] += q->times[i].own[COMPUTING];
 		busiest = times[name] > times[busiest] ? name : busiest;
 	}
-	free(times);
+	tc_free(times);
 	return busiest;
 }
 

@@ -125,5 +125,5 @@ void free_devices(struct threads *s)
 		return;
 	TC_MAP_FREE(&s->devices->all);
 	tc_sorter_clear(&s->devices->periods);
-	free(s->devices);
+	tc_free(s->devices);
 }

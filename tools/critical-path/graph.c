@@ -30,8 +30,8 @@ void graph_free(struct graph *g)
 	tc_intern_free(&g->items);
 	TC_MAP_FREE(&g->frames);
 	TC_MAP_FREE(&g->channels);
-	free(g->programs);
-	free(g->strands);
+	tc_free(g->programs);
+	tc_free(g->strands);
 	tc_sorter_clear(&g->steps);
 }
 

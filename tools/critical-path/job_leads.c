@@ -166,7 +166,7 @@ static void put_programs(struct tc_buf *out, const struct jobs *j)
 		tc_put_char(out, '}');
 		counts[most] = 0;
 	}
-	free(counts);
+	tc_free(counts);
 }
 
 /* Side by side they would take as long as the longest, and as one job as long as any. */
@@ -238,8 +238,8 @@ void find_job_leads(const struct inquiry *q)
 		best->count = 0;
 	}
 	TC_MAP_FREE(&j.series);
-	free(j.works);
-	free(j.kinds);
-	free(j.calls);
-	free(j.is_within);
+	tc_free(j.works);
+	tc_free(j.kinds);
+	tc_free(j.calls);
+	tc_free(j.is_within);
 }

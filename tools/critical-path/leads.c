@@ -120,5 +120,5 @@ void write_leads(struct graph *g, struct path *path)
 	find_command_leads(&q);
 	find_job_leads(&q);
 	find_wait_leads(&q);
-	free(q.times);
+	tc_free(q.times);
 }

@@ -8,6 +8,7 @@
 #include "sums.h"
 #include "table/lib/seen.h"
 #include "write.h"
+#include "memory/lib/ceiling.h"
 
 #define LIST_SOURCE(name) &name##_source,
 static const struct source *const all_sources[] = { SOURCES(LIST_SOURCE) };
@@ -53,7 +54,7 @@ static void read_graph(struct graph *g, const struct request *request)
 		announce_sums(t);
 	for (size_t i = 0; i < count; i++) {
 		sources[i]->finish(states[i]);
-		free(states[i]);
+		tc_free(states[i]);
 	}
 	tc_sorter_sort(&g->steps);
 	tc_sorter_mark(&g->steps);
@@ -123,7 +124,7 @@ int main(int argc, char **argv)
 	};
 	struct tc_tool t;
 
-	if (tc_open(&t, &spec, argc, argv))
+	if (tc_open(&t, &spec, argc, argv) && tc_heed_ceiling(&t))
 		run(&t, &request, &shortening);
 	return tc_close(&t);
 }

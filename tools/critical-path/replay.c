@@ -212,8 +212,8 @@ static struct signal replay(struct graph *g, const struct change *change, struct
 		    runner->now.clock >= end.moment.clock)
 			end = (struct signal){ runner->now, strand };
 	}
-	free(r.runners);
-	free(r.signals);
+	tc_free(r.runners);
+	tc_free(r.signals);
 	return end;
 }
 

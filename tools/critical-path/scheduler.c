@@ -261,6 +261,6 @@ void free_scheduling(struct threads *s)
 	tc_scheduler_free(&k->scheduler);
 	TC_MAP_FREE(&k->tasks);
 	tape_free(&k->stints);
-	free(k->ends);
-	free(k);
+	tc_free(k->ends);
+	tc_free(k);
 }

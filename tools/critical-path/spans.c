@@ -279,11 +279,11 @@ void free_spans(struct threads *s)
 	TC_MAP_FREE(&f->functions);
 	TC_MAP_FREE(&f->loops);
 	tc_intern_free(&f->families);
-	free(f->open);
-	free(f);
+	tc_free(f->open);
+	tc_free(f);
 	tc_nest_free(&s->nest);
 	tape_free(&s->turns);
 	tape_free(&s->errands);
 	TC_MAP_FREE(&s->processes);
-	free(s->all);
+	tc_free(s->all);
 }

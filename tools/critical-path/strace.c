@@ -358,7 +358,7 @@ static void finish(void *state)
 	TC_MAP_FREE(&s->threads);
 	TC_MAP_FREE(&s->futexes);
 	TC_MAP_FREE(&s->flows);
-	free(s->named);
+	tc_free(s->named);
 	tc_buf_free(&s->scratch);
 }
 

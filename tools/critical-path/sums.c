@@ -46,7 +46,7 @@ static void name_programs(struct sums *s, struct path *path)
 		*first = s->stacks[i] = firsts.is_new ? i : *first;
 	}
 	TC_MAP_FREE(&firsts);
-	free(times);
+	tc_free(times);
 }
 
 static void add_row(struct sums *s, struct row_key key, int64_t count, int64_t time)
@@ -135,7 +135,7 @@ void write_sums(struct graph *g, struct path *path)
 		write_row(&s, row);
 	write_strip(&s);
 	TC_MAP_FREE(&s.rows);
-	free(s.commands);
-	free(s.stacks);
-	free(costs);
+	tc_free(s.commands);
+	tc_free(s.stacks);
+	tc_free(costs);
 }

@@ -2,7 +2,7 @@
 #ifndef TAPE_H
 #define TAPE_H
 
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 #include "tc.h"
 
 /* Starts as { 0 }, but for the first three. */

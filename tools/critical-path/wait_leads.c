@@ -181,5 +181,5 @@ void find_wait_leads(const struct inquiry *q)
 			write_waits(q, &s, best);
 	}
 	TC_MAP_FREE(&s.all);
-	free(left);
+	tc_free(left);
 }

@@ -2,6 +2,7 @@
 #include "hierarchy/lib/thread.h"
 #include "pipe.h"
 #include "tc.h"
+#include "memory/lib/ceiling.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -149,7 +150,7 @@ static void wait_for(struct dealer *d, struct hand *hand)
 	pipeline_wait_all(hand->command, &statuses, &count);
 	if (statuses[0])
 		tc_fail(&d->tool, "%s failed", d->tool.operands.items[0]);
-	free(statuses);
+	tc_free(statuses);
 	pipeline_free(hand->command);
 }
 
@@ -197,10 +198,10 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&d.tool, &spec, argc, argv))
+	if (tc_open(&d.tool, &spec, argc, argv) && tc_heed_ceiling(&d.tool))
 		run(&d);
 	tc_threads_free(&d.threads);
 	TC_MAP_FREE(&d.by_process);
-	free(d.by_thread);
+	tc_free(d.by_thread);
 	return tc_close(&d.tool);
 }

@@ -151,7 +151,7 @@ bool backlog_next(struct backlog *backlog, struct event *event)
 void backlog_free(struct backlog *backlog)
 {
 	tc_buf_free(&backlog->texts);
-	free(backlog->entries);
+	tc_free(backlog->entries);
 	TC_MAP_FREE(&backlog->lanes);
 	tc_scanner_free(&backlog->scanner);
 	*backlog = (struct backlog){ 0 };

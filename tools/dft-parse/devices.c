@@ -357,8 +357,8 @@ void devices_forget(struct devices *devices)
 	for (size_t i = 0; i < devices->capacity; i++)
 		forget_stream(&devices->stream_threads[i]);
 	forget_stream(&devices->traced);
-	free(devices->stream_threads);
-	free(devices->launches);
+	tc_free(devices->stream_threads);
+	tc_free(devices->launches);
 	devices->stream_threads = NULL;
 	devices->launches = NULL;
 	devices->capacity = 0;

@@ -103,7 +103,7 @@ void halves_free(struct halves *halves)
 {
 	for (size_t number = 1; number <= halves->count; number++)
 		tc_buf_free(&halves->all[number].text);
-	free(halves->all);
+	tc_free(halves->all);
 	tc_scanner_free(&halves->scanners[0]);
 	tc_scanner_free(&halves->scanners[1]);
 }

@@ -103,6 +103,6 @@ void lives_free(struct lives *lives)
 {
 	for (size_t i = 0; i < lives->capacity; i++)
 		tc_buf_free(&lives->all[i].held);
-	free(lives->all);
+	tc_free(lives->all);
 	tc_scanner_free(&lives->scanner);
 }

@@ -1,6 +1,6 @@
 /* tc-dft-parse: DFTracer, DataCrumbs and Chrome traces to records. Holds names and open pairs. */
 #include "clock.h"
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 #include "lives.h"
 #include "pairs.h"
 #include "repeats.h"

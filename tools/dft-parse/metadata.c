@@ -9,7 +9,7 @@ static void forget_file(struct metadata *metadata)
 {
 	threads_free(&metadata->threads);
 	dictionary_free(&metadata->names_by_tid);
-	free(metadata->traces);
+	tc_free(metadata->traces);
 	metadata->traces = NULL;
 	metadata->traces_capacity = 0;
 }

@@ -157,8 +157,8 @@ static void pair_across_processes(struct pairs *pairs)
 static void forget_threads(struct pairs *pairs)
 {
 	for (size_t i = 0; i < pairs->threads_capacity; i++)
-		free(pairs->threads[i].spans);
-	free(pairs->threads);
+		tc_free(pairs->threads[i].spans);
+	tc_free(pairs->threads);
 	pairs->threads = NULL;
 	pairs->threads_capacity = 0;
 }

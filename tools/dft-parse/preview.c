@@ -86,7 +86,7 @@ static uint32_t goals_met(const struct preview *preview)
 static void forget_parsed(struct preview *preview)
 {
 	metadata_free(&preview->metadata);
-	free(preview->threads);
+	tc_free(preview->threads);
 	preview->threads = NULL;
 	preview->capacity = 0;
 	preview->unit = (struct unit_evidence){ 0 };

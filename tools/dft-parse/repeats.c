@@ -126,8 +126,8 @@ bool is_repeat(struct repeats *repeats, const struct event *span)
 void repeats_free(struct repeats *repeats)
 {
 	for (size_t i = 0; i < repeats->capacity; i++)
-		free(repeats->threads[i].ring);
-	free(repeats->threads);
+		tc_free(repeats->threads[i].ring);
+	tc_free(repeats->threads);
 	tc_intern_free(&repeats->stragglers);
 	*repeats = (struct repeats){ 0 };
 }

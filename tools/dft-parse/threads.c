@@ -100,6 +100,6 @@ void threads_free(struct threads *all)
 	tc_intern_free(&all->texts);
 	TC_MAP_FREE(&all->by_id);
 	TC_MAP_FREE(&all->process_by_key);
-	free(all->processes);
+	tc_free(all->processes);
 	*all = (struct threads){ 0 };
 }

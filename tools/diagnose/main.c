@@ -1,6 +1,7 @@
 /* tc-diagnose: says why a job was slow, from its results folder. Holds the folder's summaries. */
 #include "diagnose/lib/text_file.h"
 #include "rule.h"
+#include "memory/lib/ceiling.h"
 
 #define GATE_FAILED 3
 
@@ -154,7 +155,7 @@ int main(int argc, char **argv)
 	};
 	struct tc_tool t;
 
-	if (tc_open(&t, &spec, argc, argv)) {
+	if (tc_open(&t, &spec, argc, argv) && tc_heed_ceiling(&t)) {
 		d.baseline = r.baseline ? &baseline : NULL;
 		run(&t, &r, &d);
 	}

@@ -201,7 +201,7 @@ int main(int argc, char **argv)
 
 	if (tc_open(&diff.tool, &spec, argc, argv))
 		run(&diff, &reading);
-	free(diff.weights);
+	tc_free(diff.weights);
 	TC_MAP_FREE(&diff.rows);
 	tc_buf_free(&diff.unit_name);
 	tc_buf_free(&diff.identity);

@@ -163,5 +163,5 @@ void write_summary(struct diff *diff)
 		put_comparison(diff, &diff->rows.values[order[i]]);
 		tc_end(&diff->tool);
 	}
-	free(order);
+	tc_free(order);
 }

@@ -84,7 +84,7 @@ static uint32_t link_rows(struct diff *diff, struct links *links)
 		links[order[i]].sibling = *first;
 		*first = order[i];
 	}
-	free(order);
+	tc_free(order);
 	return root;
 }
 
@@ -151,7 +151,7 @@ static tc_wide least_weight_to_show(struct diff *diff)
 	const tc_wide heaviest = weight_of(diff, order[diff->rows.keys.count - 1]);
 	const tc_wide left_out = weight_of(diff, order[diff->rows.keys.count - 1 - SHOWN_NODES]);
 
-	free(order);
+	tc_free(order);
 	return TC_MIN(left_out + 1, heaviest);
 }
 
@@ -178,5 +178,5 @@ void write_tree(struct diff *diff)
 		at = links[at].sibling;
 	}
 	tc_buf_free(&path);
-	free(links);
+	tc_free(links);
 }

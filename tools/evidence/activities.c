@@ -145,6 +145,6 @@ void clear_account(struct account *account)
 
 void account_free(struct account *account)
 {
-	free(account->shares);
-	free(account->listed);
+	tc_free(account->shares);
+	tc_free(account->listed);
 }

@@ -171,7 +171,7 @@ static void end_part(struct pass *p)
 
 static void finish(struct pass *p)
 {
-	free(((struct calls *)p->state)->at);
+	tc_free(((struct calls *)p->state)->at);
 }
 
 const struct topic collectives_topic = {

@@ -50,7 +50,7 @@ void dictionary_free(struct dictionary *dictionary)
 {
 	tc_buf_free(&dictionary->other_text);
 	tc_intern_free(&dictionary->texts);
-	free(dictionary->meanings);
+	tc_free(dictionary->meanings);
 	tc_buf_free(&dictionary->text);
 	tc_buf_free(&dictionary->family);
 	tc_buf_free(&dictionary->json);

@@ -142,7 +142,7 @@ static void infer_for_process(struct drawing *d, struct dictionary *dictionary,
 		add_frame(d, frame);
 		last_end = TC_MAX(last_end, frame.time.end);
 	}
-	free(starts.at);
+	tc_free(starts.at);
 }
 
 void infer_frames(struct drawing *d, struct dictionary *dictionary)

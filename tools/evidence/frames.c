@@ -200,9 +200,9 @@ static void finish(struct pass *p)
 {
 	const struct drawing *const d = &((struct state *)p->state)->drawing;
 
-	free(d->frames);
-	free(d->doings);
-	free(d->vsyncs.at);
+	tc_free(d->frames);
+	tc_free(d->doings);
+	tc_free(d->vsyncs.at);
 }
 
 const struct topic frames_topic = {

@@ -103,7 +103,7 @@ static void end_thread(struct pass *p)
 
 static void finish(struct pass *p)
 {
-	free(((struct state *)p->state)->totals);
+	tc_free(((struct state *)p->state)->totals);
 }
 
 const struct topic functions_topic = {

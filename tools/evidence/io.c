@@ -238,7 +238,7 @@ static void finish(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	free(s->inner);
+	tc_free(s->inner);
 	free_aggregates(&s->aggregates);
 	free_counters(&s->counters);
 	TC_MAP_FREE(&s->files);

@@ -204,7 +204,7 @@ static bool add_record(struct pass *p, const struct item *record)
 
 static void finish(struct pass *p)
 {
-	free(((struct state *)p->state)->frames);
+	tc_free(((struct state *)p->state)->frames);
 }
 
 const struct topic launches_topic = {

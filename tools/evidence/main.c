@@ -3,6 +3,7 @@
 #include "reading.h"
 #include "rows.h"
 #include "table/lib/seen.h"
+#include "memory/lib/ceiling.h"
 
 #include <stdlib.h>
 
@@ -95,7 +96,7 @@ static void run(struct evidence *e)
 		write_evidence(e);
 	for (size_t i = 0; i < e->table_count; i++)
 		table_free(&e->tables[i]);
-	free(e->tables);
+	tc_free(e->tables);
 	dictionary_free(&e->dictionary);
 }
 
@@ -129,7 +130,7 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&e.tool, &spec, argc, argv))
+	if (tc_open(&e.tool, &spec, argc, argv) && tc_heed_ceiling(&e.tool))
 		run(&e);
 	return tc_close(&e.tool);
 }

@@ -2,7 +2,7 @@
 #ifndef NOTES_H
 #define NOTES_H
 
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 #include "tc.h"
 
 #define HELD_NOTE_BYTES ((size_t)1 << 22)

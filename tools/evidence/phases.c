@@ -348,9 +348,9 @@ static void finish(struct pass *p)
 
 	TC_MAP_FREE(&s->roles);
 	TC_MAP_FREE(&s->activities);
-	free(s->file_sorts);
-	free(s->functions);
-	free(s->open);
+	tc_free(s->file_sorts);
+	tc_free(s->functions);
+	tc_free(s->open);
 	notes_free(&s->pieces);
 	account_free(&s->whole);
 	account_free(&s->phase);

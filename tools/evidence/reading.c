@@ -279,14 +279,14 @@ void reading_finish(struct reading *r)
 	FOR_TOPICS (a, r) {
 		if (a->topic->finish)
 			a->topic->finish(&a->pass);
-		free(a->pass.state);
+		tc_free(a->pass.state);
 	}
 	tc_nest_free(&r->nest);
-	free(r->open);
-	free(r->function_of);
+	tc_free(r->open);
+	tc_free(r->function_of);
 	TC_MAP_FREE(&r->functions);
 	tc_threads_free(&r->record_threads);
-	free(r->processes);
+	tc_free(r->processes);
 }
 
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time)

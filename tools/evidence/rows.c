@@ -39,7 +39,7 @@ static uint32_t *rank_words(const struct table *tables, size_t count)
 	qsort_r(words, used, sizeof(*words), compare_words, dictionary);
 	for (uint32_t i = 0; i < used; i++)
 		ranks[words[i]] = i;
-	free(words);
+	tc_free(words);
 	return ranks;
 }
 
@@ -143,7 +143,7 @@ static struct listing list_rows(const struct table *table, const uint32_t *ranks
 			ranking.ranks[row * ranking.width + i] = ranks[key.words[i]];
 	}
 	qsort_r(rows, count, sizeof(*rows), compare_rows, &ranking);
-	free(ranking.ranks);
+	tc_free(ranking.ranks);
 	for (uint32_t i = 0; i < count; i++)
 		if (!most || kept < most || !are_alike(table, rows[kept - most], rows[i]))
 			rows[kept++] = rows[i];
@@ -160,7 +160,7 @@ void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
 		listings[i] = list_rows(&tables[i], ranks);
 		rows += listings[i].count;
 	}
-	free(ranks);
+	tc_free(ranks);
 	if (rows) {
 		tc_putf(tc_begin(t), ",\"kind\":\"evidence\",\"version\":%d,\"rows\":%" PRIu64,
 			VERSION, rows);
@@ -169,9 +169,9 @@ void write_rows(struct tc_tool *t, const struct table *tables, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		for (uint32_t row = 0; row < listings[i].count; row++)
 			write_row(t, &tables[i], listings[i].rows[row]);
-		free(listings[i].rows);
+		tc_free(listings[i].rows);
 	}
-	free(listings);
+	tc_free(listings);
 }
 
 struct reader {
@@ -290,5 +290,5 @@ void read_rows(struct tc_tool *t, struct dictionary *dictionary, struct table *t
 	}
 	if (r.rows_due)
 		tc_fail(t, "the last evidence is cut short");
-	free(keys);
+	tc_free(keys);
 }

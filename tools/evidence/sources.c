@@ -160,8 +160,8 @@ static void finish(struct pass *p)
 {
 	struct state *const s = p->state;
 
-	free(s->plans);
-	free(s->open);
+	tc_free(s->plans);
+	tc_free(s->open);
 	tc_buf_free(&s->text);
 }
 

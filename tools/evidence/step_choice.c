@@ -107,7 +107,7 @@ const struct candidate *choose_step(const struct step_choice *choice)
 void step_choice_free(struct step_choice *choice)
 {
 	TC_MAP_FREE(&choice->candidates);
-	free(choice->calls);
-	free(choice->marks);
+	tc_free(choice->calls);
+	tc_free(choice->marks);
 	*choice = (struct step_choice){ 0 };
 }

@@ -208,11 +208,11 @@ static void report_steps(struct pass *p, const struct candidate *step)
 		&p->tables[STEPS],
 		KEY(thread->functions[step->function].family, thread->process, thread->tid),
 		&(struct entry){ .count = r.index, .time = step->time, .wall = wall_time(thread) });
-	free(r.latest.self_times);
-	free(r.latest.touched);
-	free(r.held.self_times);
-	free(r.held.touched);
-	free(r.reported);
+	tc_free(r.latest.self_times);
+	tc_free(r.latest.touched);
+	tc_free(r.held.self_times);
+	tc_free(r.held.touched);
+	tc_free(r.reported);
 }
 
 static void forget(struct pass *p)

@@ -62,5 +62,5 @@ void strips_report(const struct strips *strips, struct table *table)
 
 void strips_free(struct strips *strips)
 {
-	free(strips->series);
+	tc_free(strips->series);
 }

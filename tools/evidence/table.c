@@ -24,10 +24,10 @@ void table_init(struct table *table, const struct table_plan *plan, struct tc_to
 void table_free(struct table *table)
 {
 	tc_sums_free(&table->sums);
-	free(table->examples);
-	free(table->starts);
-	free(table->bytes);
-	free(table->extents);
+	tc_free(table->examples);
+	tc_free(table->starts);
+	tc_free(table->bytes);
+	tc_free(table->extents);
 }
 
 /* Ties are broken by the text, so that the order of the input does not matter. */

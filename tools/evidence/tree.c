@@ -221,7 +221,7 @@ static void write_tree(struct pass *p, uint32_t root)
 	}
 	if (is_open)
 		tc_output_end_file(&p->tool->out);
-	free(measure);
+	tc_free(measure);
 }
 
 static void finish(struct pass *p)
@@ -232,7 +232,7 @@ static void finish(struct pass *p)
 		if (s->nodes.values[i].root == i)
 			write_tree(p, i);
 	TC_MAP_FREE(&s->nodes);
-	free(s->open);
+	tc_free(s->open);
 	tc_buf_free(&s->text);
 }
 

@@ -65,7 +65,7 @@ static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
 
 	add_field(p, views->next_field++,
 		  &(struct field_plan){ name, is_source || is_depth ? NOT_OF_SPANS : AS_WORD });
-	free(name);
+	tc_free(name);
 	views->facets[views->facet_count++] = field;
 	views->source_facet = is_source ? views->facet_count : views->source_facet;
 	views->depth_facet = is_depth ? views->facet_count : views->depth_facet;
@@ -284,8 +284,8 @@ void views_free(struct views *views)
 	for (struct view *view = views->all; view < views->all + views->count; view++) {
 		tc_summary_free(&view->summary);
 		tc_intern_free(&view->series);
-		free(view->series_shortcuts);
+		tc_free(view->series_shortcuts);
 	}
-	free(views->shortcuts);
+	tc_free(views->shortcuts);
 	tc_buf_free(&views->key);
 }

@@ -1,5 +1,6 @@
 /* tc-flamegraph: draws tc-flametree's nodes as one SVG. Holds every node until the input ends. */
 #include "graph.h"
+#include "memory/lib/ceiling.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ static void run(struct tc_tool *t, const struct look *look)
 		tc_misuse(t, "--width takes %d to %d pixels", LEAST_WIDTH, MOST_WIDTH);
 	else if (read_graph(t, &graph) && graph.count)
 		write_svg(t, &graph, look);
-	free(graph.frames);
+	tc_free(graph.frames);
 	tc_intern_free(&graph.names);
 	tc_buf_free(&graph.unit);
 }
@@ -41,7 +42,7 @@ int main(int argc, char **argv)
 	};
 	struct tc_tool tool;
 
-	if (tc_open(&tool, &spec, argc, argv))
+	if (tc_open(&tool, &spec, argc, argv) && tc_heed_ceiling(&tool))
 		run(&tool, &look);
 	return tc_close(&tool);
 }

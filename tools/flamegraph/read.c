@@ -187,7 +187,7 @@ bool read_graph(struct tc_tool *t, struct graph *graph)
 	else if (r.has_misfit)
 		tc_tell(&t->log, r.misfit,
 			"this node and its siblings outweigh their parent; " ADVICE);
-	free(r.path);
+	tc_free(r.path);
 	tc_buf_free(&r.scratch);
 	return tc_ok(t);
 }

@@ -162,7 +162,7 @@ static tc_wide first_weight_left_out(const struct graph *graph, size_t most)
 	qsort(weights, count, sizeof(*weights), heavier_first);
 	const tc_wide weight = weights[most];
 
-	free(weights);
+	tc_free(weights);
 	return weight;
 }
 

@@ -5,7 +5,7 @@
 
 void tree_add_up(struct tree *tree)
 {
-	free(tree->buckets);
+	tc_free(tree->buckets);
 	tree->buckets = NULL;
 	tree->totals = tc_zeroed(tree->count, sizeof(*tree->totals));
 	for (struct walk walk = { 0 }; tree_step(tree, &walk);) {
@@ -51,7 +51,7 @@ bool tree_threshold(const struct tree *tree, uint64_t limit, tc_wide *threshold)
 		qsort_r(ranked, count, sizeof(*ranked), by_total, (void *)tree);
 		*threshold = tree->totals[ranked[limit - 1]];
 	}
-	free(ranked);
+	tc_free(ranked);
 	return count > limit;
 }
 
@@ -120,5 +120,5 @@ void tree_sort(struct tree *tree, enum sibling_order order)
 		}
 		*link = 0;
 	} while (tree_next(tree, &walk));
-	free(children);
+	tc_free(children);
 }

@@ -4,6 +4,7 @@
 #include "reshape.h"
 #include "table/lib/showing.h"
 #include "where/lib/pattern.h"
+#include "memory/lib/ceiling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,8 +73,8 @@ static bool read_selected(struct flametree *f)
 
 		tree_select(&f->profile.tree,
 			    &(struct selection){ &f->call_site, focused, hidden });
-		free(focused);
-		free(hidden);
+		tc_free(focused);
+		tc_free(hidden);
 	}
 	tc_pattern_free(focus);
 	tc_pattern_free(hide);
@@ -189,7 +190,7 @@ int main(int argc, char **argv)
 		.fields = fields,
 	};
 
-	if (tc_open(&f.tool, &spec, argc, argv) && tc_choose_keys(&f.tool))
+	if (tc_open(&f.tool, &spec, argc, argv) && tc_heed_ceiling(&f.tool) && tc_choose_keys(&f.tool))
 		run(&f);
 	const int status = tc_close(&f.tool);
 

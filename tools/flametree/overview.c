@@ -109,7 +109,7 @@ size_t write_overview(struct tc_tool *t, const struct profile *profile, size_t l
 		left_out++;
 	if (left_out <= lines) {
 		write_nodes(t, profile);
-		free(o.lines);
+		tc_free(o.lines);
 		return 0;
 	}
 	o.lines[0].next_child = tree->nodes[ROOT].first_child;
@@ -124,6 +124,6 @@ size_t write_overview(struct tc_tool *t, const struct profile *profile, size_t l
 		begin_line(t, TC_STR("other"), 0);
 		end_with_weights(t, profile, rest, rest, 0);
 	}
-	free(o.lines);
+	tc_free(o.lines);
 	return left_out;
 }

@@ -58,7 +58,7 @@ void tree_select(struct tree *tree, const struct selection *selection)
 		if (frame->on_site && frame->focused && walk.level >= site->count)
 			copy_path(&selected, tree, path, walk.level, selection->hidden);
 	}
-	free(path);
+	tc_free(path);
 	tree_free(tree);
 	*tree = selected;
 }

@@ -93,7 +93,7 @@ bool finish_nesting(struct nesting *n)
 {
 	const bool complete = expect_no_orphans(n);
 
-	free(n->open);
-	free(n->awaited);
+	tc_free(n->open);
+	tc_free(n->awaited);
 	return complete;
 }

@@ -37,7 +37,7 @@ static void grow(struct tree *tree)
 		tc_out_of_memory();
 	tree->capacity = TC_MAX(2 * tree->capacity, FIRST_CAPACITY);
 	tree->nodes = tc_resize(tree->nodes, tree->capacity, sizeof(*tree->nodes));
-	free(tree->buckets);
+	tc_free(tree->buckets);
 	tree->bucket_count = tree->capacity;
 	tree->buckets = tc_zeroed(tree->bucket_count, sizeof(*tree->buckets));
 	for (uint32_t node = 0; node < tree->count; node++)
@@ -68,9 +68,9 @@ void tree_init(struct tree *tree, struct tc_intern *names)
 
 void tree_free(struct tree *tree)
 {
-	free(tree->nodes);
-	free(tree->totals);
-	free(tree->buckets);
+	tc_free(tree->nodes);
+	tc_free(tree->totals);
+	tc_free(tree->buckets);
 	*tree = (struct tree){ 0 };
 }
 

@@ -28,7 +28,7 @@ static struct tc_str path_end(struct path *path, uint32_t level)
 static void path_free(struct path *path)
 {
 	tc_buf_free(&path->text);
-	free(path->ends);
+	tc_free(path->ends);
 }
 
 void end_with_weights(struct tc_tool *t, const struct profile *profile, tc_wide self, tc_wide total,
@@ -157,5 +157,5 @@ void write_top(struct tc_tool *t, const struct profile *profile)
 		tc_key_string(&t->out, NAME, f->name);
 		end_with_weights(t, profile, f->self, f->total, f->calls);
 	}
-	free(functions);
+	tc_free(functions);
 }

@@ -27,7 +27,7 @@ void find_cpu_files(struct parser *p)
 
 void free_cpu_sets(struct cpu_sets *sets)
 {
-	free(sets->of_path);
+	tc_free(sets->of_path);
 	tc_intern_free(&sets->patterns);
 }
 
@@ -112,7 +112,7 @@ static void read_set(struct parser *p, uint32_t set)
 	finish_file(p);
 	for (size_t i = 1; i < count; i++)
 		tc_input_free(files[i].in);
-	free(files);
+	tc_free(files);
 	tc_buf_free(&source);
 }
 

@@ -69,7 +69,7 @@ void compile_forms(struct forms *forms)
 void free_forms(struct forms *forms)
 {
 	TC_MAP_FREE(&forms->first_steps);
-	free(forms->steps);
+	tc_free(forms->steps);
 	tc_buf_free(&forms->text);
 }
 

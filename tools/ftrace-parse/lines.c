@@ -81,7 +81,7 @@ void finish_file(struct parser *p)
 	check_ending(p);
 	warn_of_gaps(&p->tool, trace);
 	tc_buf_free(&trace->held.text);
-	free(trace->cpus);
+	tc_free(trace->cpus);
 	if (trace->dump.tasks.keys.count)
 		forget_origins(&p->origins);
 	free_dump(&trace->dump);

@@ -36,8 +36,8 @@ void close_tasks(struct parser *p)
 	TC_MAP_FOR (task, &p->trace.tasks) {
 		abandon(p, task);
 		tc_buf_free(&task->syscall.text);
-		free(task->calls.open);
-		free(task->calls.ended);
+		tc_free(task->calls.open);
+		tc_free(task->calls.ended);
 		tc_buf_free(&task->calls.open_text);
 		tc_buf_free(&task->calls.ended_text);
 	}

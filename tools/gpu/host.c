@@ -267,9 +267,9 @@ void follow_host(struct trace *trace)
 		for (; stack->depth; stack->depth--)
 			pass_time(&h, stack, stack->frames[stack->depth - 1].end);
 		keep_latest(&h, stack);
-		free(stack->frames);
+		tc_free(stack->frames);
 	}
-	free(h.stacks);
-	free(h.captures);
+	tc_free(h.stacks);
+	tc_free(h.captures);
 	tc_sorter_clear(&trace->spans);
 }

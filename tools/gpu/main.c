@@ -5,6 +5,7 @@
 #include "read.h"
 #include "table/lib/quantity.h"
 #include "table/lib/seen.h"
+#include "memory/lib/ceiling.h"
 
 #include <inttypes.h>
 
@@ -110,7 +111,7 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&g.tool, &spec, argc, argv)) {
+	if (tc_open(&g.tool, &spec, argc, argv) && tc_heed_ceiling(&g.tool)) {
 		trace_init(&g.trace, &g.tool, (size_t)g.memory);
 		reader_open(&g.reader, &g.patterns);
 		if (g.only_fields && tc_ok(&g.tool))

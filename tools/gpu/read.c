@@ -52,7 +52,7 @@ void reader_open(struct reader *r, const struct tc_list *patterns)
 
 static void forget_file(struct reader *r)
 {
-	free(r->known);
+	tc_free(r->known);
 	r->known = NULL;
 	r->known_capacity = 0;
 }
@@ -61,7 +61,7 @@ void reader_close(struct reader *r)
 {
 	for (size_t i = 0; i < r->pattern_count; i++)
 		tc_pattern_free(r->patterns[i]);
-	free(r->patterns);
+	tc_free(r->patterns);
 	forget_file(r);
 	TC_MAP_FREE(&r->files);
 	tc_buf_free(&r->part);

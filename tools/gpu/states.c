@@ -423,5 +423,5 @@ void write_states(struct trace *trace)
 		}
 		sweep_device(trace, threads, turn);
 	}
-	free(threads);
+	tc_free(threads);
 }

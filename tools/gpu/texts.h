@@ -2,7 +2,7 @@
 #ifndef TEXTS_H
 #define TEXTS_H
 
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 #include "tc.h"
 
 /* Starts as { 0 }, but for `tool` and `budget`. */

@@ -113,12 +113,12 @@ void trace_init(struct trace *trace, struct tc_tool *tool, size_t budget)
 void trace_clear(struct trace *trace)
 {
 	TC_MAP_FOR (process, &trace->processes)
-		free(process->steps);
+		tc_free(process->steps);
 	TC_MAP_FREE(&trace->processes);
 	TC_MAP_FREE(&trace->threads);
 	TC_MAP_FREE(&trace->devices);
 	TC_MAP_FREE(&trace->used_kernels);
-	free(trace->traits);
+	tc_free(trace->traits);
 	trace->traits = NULL;
 	trace->traits_capacity = 0;
 	tc_intern_free(&trace->names);

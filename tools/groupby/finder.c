@@ -28,7 +28,7 @@ void finder_free(struct finder *finder)
 		tc_buf_free(&finder->coarse[i].json);
 		tc_buf_free(&finder->coarse[i].original);
 	}
-	free(finder->shortcuts);
+	tc_free(finder->shortcuts);
 	tc_buf_free(&finder->key);
 	tc_buf_free(&finder->text);
 }

@@ -3,6 +3,7 @@
 #include "merge.h"
 #include "records.h"
 #include "rows.h"
+#include "memory/lib/ceiling.h"
 
 #include <stdlib.h>
 
@@ -74,8 +75,8 @@ static void summarise_many_ways(struct groupby *g)
 		tc_summary_free(&summaries[i]);
 		tc_settings_free(&settings[i]);
 	}
-	free(summaries);
-	free(settings);
+	tc_free(summaries);
+	tc_free(settings);
 }
 
 static void run(struct groupby *g)
@@ -133,7 +134,7 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&g.tool, &spec, argc, argv))
+	if (tc_open(&g.tool, &spec, argc, argv) && tc_heed_ceiling(&g.tool))
 		run(&g);
 	return tc_close(&g.tool);
 }

@@ -63,5 +63,5 @@ void read_records(struct tc_tool *t, struct tc_summary *summaries, size_t count)
 			feed_item(&finders[i], &item);
 	for (size_t i = 0; i < count; i++)
 		finder_free(&finders[i]);
-	free(finders);
+	tc_free(finders);
 }

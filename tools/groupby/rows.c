@@ -325,9 +325,9 @@ void write_rows(struct tc_summary *s)
 		r.group = order[i];
 		write_row(&r);
 	}
-	free(order);
-	free(r.activities);
-	free(r.distinct_counts);
+	tc_free(order);
+	tc_free(r.activities);
+	tc_free(r.distinct_counts);
 	tc_buf_free(&r.name);
 	tc_buf_free(&r.scratch[0]);
 	tc_buf_free(&r.scratch[1]);

@@ -305,5 +305,5 @@ void table_reader_free(struct table_reader *r)
 {
 	tc_buf_free(&r->text);
 	tc_buf_free(&r->key);
-	free(r->groups);
+	tc_free(r->groups);
 }

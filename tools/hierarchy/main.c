@@ -1,6 +1,7 @@
 /* tc-hierarchy: finds each span's parent. Any order; holds all spans, on disk beyond --memory. */
 #include "hierarchy/lib/nest.h"
 #include "pack.h"
+#include "memory/lib/ceiling.h"
 
 #include <stdlib.h>
 
@@ -101,7 +102,7 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (!tc_open(&h.tool, &spec, argc, argv))
+	if (!tc_open(&h.tool, &spec, argc, argv) || !tc_heed_ceiling(&h.tool))
 		return tc_close(&h.tool);
 	tc_nest_init(&h.nest, &h.tool, &settings);
 	h.packer.limit = TC_MIN((size_t)settings.memory / 8, 1024 * MIB);
@@ -111,6 +112,6 @@ int main(int argc, char **argv)
 
 	tc_nest_free(&h.nest);
 	packer_free(&h.packer);
-	free(h.ids);
+	tc_free(h.ids);
 	return status;
 }

@@ -30,12 +30,12 @@ bool read_logs_in(struct tc_tool *t, const char *directory)
 		return tc_fail(t, "%s: %s", directory, strerror(errno));
 	if (!count)
 		tc_fail(t, "%s: no *.log files in this directory", directory);
-	for (int i = 0; i < count; free(entries[i++])) {
+	for (int i = 0; i < count; tc_free(entries[i++])) {
 		put_directory(&path, directory);
 		tc_put(&path, tc_str_of(entries[i]->d_name));
 		tc_list_add(&t->files, tc_content(&path));
 	}
-	free(entries);
+	tc_free(entries);
 	tc_buf_free(&path);
 	if (tc_ok(t) && tc_read_from(t, t->files.items, t->files.count))
 		tc_open_ledger(t, NULL);

@@ -126,7 +126,7 @@ void close_spans(struct spans *s)
 		}
 	}
 	tc_keyed_free(&s->open);
-	free(s->requests);
+	tc_free(s->requests);
 	s->requests = NULL;
 	s->requests_capacity = 0;
 }

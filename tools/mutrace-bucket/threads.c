@@ -41,7 +41,7 @@ uint32_t advance_thread(struct threads *threads, struct tc_tool *t, const struct
 
 void free_threads(struct threads *threads)
 {
-	free(threads->all);
+	tc_free(threads->all);
 	TC_MAP_FREE(&threads->by_tid);
 	*threads = (struct threads){ 0 };
 }

@@ -2,7 +2,7 @@
 #ifndef DATABASE_H
 #define DATABASE_H
 
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 #include "parsers/lib/parser.h"
 
 #include <sqlite3.h>

@@ -20,7 +20,7 @@ void maxtree_build(struct maxtree *tree)
 
 void maxtree_free(struct maxtree *tree)
 {
-	free(tree->nodes);
+	tc_free(tree->nodes);
 }
 
 int64_t maxtree_max(const struct maxtree *tree, size_t from, size_t until)

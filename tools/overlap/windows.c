@@ -148,10 +148,10 @@ int64_t next_edge(const struct windows *windows, uint32_t group, int64_t time)
 
 void free_windows(struct windows *windows)
 {
-	free(windows->all);
-	free(windows->group_starts);
-	free(windows->starts);
-	free(windows->sorted_ends);
+	tc_free(windows->all);
+	tc_free(windows->group_starts);
+	tc_free(windows->starts);
+	tc_free(windows->sorted_ends);
 	maxtree_free(&windows->ends);
 	maxtree_free(&windows->lengths);
 }

@@ -155,7 +155,7 @@ static void read_compact(struct bundle *b)
 	}
 	read_columns(b, SWITCH, SWITCH_TIMES, switch_columns);
 	read_columns(b, WAKING, WAKING_TIMES, waking_columns);
-	free(b->names);
+	tc_free(b->names);
 }
 
 /* A loss lies just before the bundle's earliest event. */

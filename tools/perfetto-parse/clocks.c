@@ -188,7 +188,7 @@ bool to_trace_time(struct clocks *clocks, struct time time, int64_t *ns)
 void free_clocks(struct clocks *clocks)
 {
 	TC_MAP_FOR (clock, &clocks->all)
-		free(clock->links);
+		tc_free(clock->links);
 	TC_MAP_FREE(&clocks->all);
-	free(clocks->readings);
+	tc_free(clocks->readings);
 }

@@ -155,5 +155,5 @@ void list_kernel_events(struct kernel_events *events)
 void free_kernel_events(struct kernel_events *events)
 {
 	for (size_t id = 0; id < MAX_EVENT_ID; id++)
-		free(events->by_id[id]);
+		tc_free(events->by_id[id]);
 }

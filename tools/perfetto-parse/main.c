@@ -57,8 +57,8 @@ static void free_trace(struct trace *trace)
 	free_stacks(&trace->frames);
 	tc_sorter_clear(&trace->sorter);
 	tc_sorter_clear(&trace->waiting);
-	free(trace->pairs.slots);
-	free(trace->cpus);
+	tc_free(trace->pairs.slots);
+	tc_free(trace->cpus);
 }
 
 /* `trace` has only the settings. */

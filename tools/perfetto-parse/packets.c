@@ -152,7 +152,7 @@ static void read_system_info(struct trace *trace, const struct message *info)
 		trace->kernel_version = (uint32_t)(100 * major + strtoul(end + 1, NULL, 10));
 	if (number_in(info, SYSTEM_PAGE_SIZE))
 		trace->page_size = number_in(info, SYSTEM_PAGE_SIZE);
-	free(release);
+	tc_free(release);
 }
 
 static void read_message(struct trace *trace, struct packet *packet,

@@ -82,6 +82,6 @@ void free_stacks(struct stacks *stacks)
 {
 	for (size_t i = 0; i < stacks->capacity; i++)
 		tc_buf_free(&stacks->slots[i].text);
-	free(stacks->slots);
+	tc_free(stacks->slots);
 	tc_keyed_free(&stacks->open);
 }

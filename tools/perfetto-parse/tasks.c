@@ -175,11 +175,11 @@ void free_tasks(struct tasks *tasks)
 		tc_buf_free(&(*task)->members);
 		tc_slices_free(&(*task)->slices);
 		tc_slices_free(&(*task)->kernel_calls);
-		free(*task);
+		tc_free(*task);
 	}
 	TC_MAP_FREE(&tasks->all);
-	free((void *)tasks->pairing);
-	free(tasks->descriptions);
+	tc_free((void *)tasks->pairing);
+	tc_free(tasks->descriptions);
 	TC_MAP_FREE(&tasks->outer_ids);
 	tc_intern_free(&tasks->names);
 }

@@ -110,5 +110,5 @@ void free_tracks(struct tracks *tracks)
 {
 	TC_MAP_FREE(&tracks->track_of);
 	TC_MAP_FREE(&tracks->sums);
-	free(tracks->all);
+	tc_free(tracks->all);
 }

@@ -1,5 +1,6 @@
 /* tc-sched: turns scheduler events into each task's states. Holds one entry for each task. */
 #include "sched/lib/scheduler.h"
+#include "memory/lib/ceiling.h"
 
 #include <inttypes.h>
 
@@ -148,7 +149,7 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&s.tool, &spec, argc, argv))
+	if (tc_open(&s.tool, &spec, argc, argv) && tc_heed_ceiling(&s.tool))
 		run(&s);
 	tc_scheduler_free(&s.scheduler);
 	return tc_close(&s.tool);

@@ -3,6 +3,7 @@
 #include "selftime/lib/interval.h"
 #include "selftime/lib/times.h"
 #include "tc.h"
+#include "memory/lib/ceiling.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -204,9 +205,9 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&s.tool, &spec, argc, argv))
+	if (tc_open(&s.tool, &spec, argc, argv) && tc_heed_ceiling(&s.tool))
 		run(&s);
-	free(s.open);
+	tc_free(s.open);
 	tc_buf_free(&s.texts);
 	tc_buf_free(&s.names);
 	tc_buf_free(&s.cats);

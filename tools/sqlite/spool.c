@@ -44,7 +44,7 @@ void close_spool(struct spool *spool)
 {
 	if (spool->file)
 		fclose(spool->file);
-	free(spool->file_buffer);
+	tc_free(spool->file_buffer);
 	tc_buf_free(&spool->cells);
 	tc_intern_free(&spool->fields.all);
 }

@@ -230,5 +230,5 @@ void read_cpuprofile(struct parser *parser)
 	tc_scanner_free(&p.scanner);
 	TC_MAP_FREE(&p.nodes);
 	tc_intern_free(&p.names);
-	free(p.stack);
+	tc_free(p.stack);
 }

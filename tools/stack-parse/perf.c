@@ -268,7 +268,7 @@ void read_perf(struct parser *p)
 	finish_sample(&r);
 	if (r.has_uncounted_loss)
 		tc_warn_of_file(r.tool, "perf lost samples while it recorded");
-	free(r.starts);
+	tc_free(r.starts);
 	tc_buf_free(&r.names);
 	tc_buf_free(&r.line);
 	tc_buf_free(&r.namer.name);

@@ -330,7 +330,7 @@ void read_pprof(struct parser *parser)
 		read_each(&p, SAMPLE, read_sample);
 	}
 	for (size_t i = 0; i < TC_COUNT(lists); i++)
-		free(lists[i]->items);
+		tc_free(lists[i]->items);
 	tc_intern_free(&p.texts);
 	tc_intern_free(&p.function_ids);
 	tc_intern_free(&p.location_ids);

@@ -19,7 +19,7 @@ struct range {
 static void release_file(struct open_file *file)
 {
 	if (file && !--file->users)
-		free(file);
+		tc_free(file);
 }
 
 static void release_page(struct page *page)
@@ -28,7 +28,7 @@ static void release_page(struct page *page)
 		return;
 	for (size_t i = 0; i < PAGE_SIZE; i++)
 		release_file(page->files[i]);
-	free(page);
+	tc_free(page);
 }
 
 struct descriptors *new_descriptors(void)
@@ -79,9 +79,9 @@ void release_descriptors(struct descriptors *table)
 		return;
 	for (size_t i = 0; i < table->count; i++)
 		release_page(table->ranges[i].page);
-	free(table->ranges);
+	tc_free(table->ranges);
 	tc_buf_free(&table->folder);
-	free(table);
+	tc_free(table);
 }
 
 /* Where the range of `fd` is, or belongs. */

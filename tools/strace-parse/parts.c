@@ -62,7 +62,7 @@ void order_parts(struct tc_tool *t, struct signatures *signatures)
 		tc_read_from(t, sorted.items, sorted.count);
 	}
 	tc_list_free(&sorted);
-	free(parts);
+	tc_free(parts);
 }
 
 /* A part may begin with a thread whose clone has not returned yet. */

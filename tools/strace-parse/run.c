@@ -475,7 +475,7 @@ void end_run(struct run *run)
 	if (run->common)
 		release_descriptors(run->common);
 	free_threads(&run->threads);
-	free((void *)run->cloning);
+	tc_free((void *)run->cloning);
 	free_files(&run->files);
 	free_peers(&run->peers);
 	tc_buf_free(&run->kept_line);

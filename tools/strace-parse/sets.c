@@ -146,7 +146,7 @@ static void read_on(struct merge *merge, struct source *source)
 	if (!tc_ok(merge->run->writer->tool) || !read_line(&source->reader, line)) {
 		end_reader(&source->reader);
 		close_reader(&source->reader);
-		free(source);
+		tc_free(source);
 		return;
 	}
 	if (line->tid == UNKNOWN)
@@ -234,7 +234,7 @@ static void merge_members(struct merge *merge, const struct sets *sets)
 			open_member(merge, member_of(merge, child), source->line.ts);
 		read_on(merge, source);
 	}
-	free(order);
+	tc_free(order);
 }
 
 /* Each live thread holds a file open. */
@@ -267,12 +267,12 @@ bool read_set(struct sets *sets, const struct writer *writer, struct signatures 
 	allow_many_files();
 	merge_members(&merge, sets);
 	end_run(&run);
-	free(merge.heap);
+	tc_free(merge.heap);
 	return true;
 }
 
 void free_sets(struct sets *sets)
 {
-	free(sets->members);
-	free(sets->place_of);
+	tc_free(sets->members);
+	tc_free(sets->place_of);
 }

@@ -32,7 +32,7 @@ static void put_in_bucket(struct threads *threads, struct thread *thread)
 static void list(struct threads *threads, struct thread *thread)
 {
 	if (threads->count == threads->bucket_count) {
-		free((void *)threads->buckets);
+		tc_free((void *)threads->buckets);
 		threads->bucket_count = TC_MAX(2 * threads->count, 16);
 		threads->buckets = tc_zeroed(threads->bucket_count, sizeof(struct thread *));
 		threads->all = tc_resize((void *)threads->all, threads->bucket_count,
@@ -71,8 +71,8 @@ void sort_threads(struct threads *threads)
 
 void free_threads(struct threads *threads)
 {
-	free((void *)threads->all);
-	free((void *)threads->buckets);
+	tc_free((void *)threads->all);
+	tc_free((void *)threads->buckets);
 }
 
 struct thread *add_thread(struct threads *threads, int64_t tid, struct descriptors *descriptors)
@@ -137,7 +137,7 @@ void remove_thread(struct threads *threads, struct thread *thread)
 	tc_buf_free(&thread->pending.name);
 	tc_buf_free(&thread->pending.args);
 	tc_buf_free(&thread->pending.file);
-	free(thread);
+	tc_free(thread);
 }
 
 void set_life(struct threads *threads, struct thread *thread, enum life life)

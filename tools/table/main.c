@@ -193,7 +193,7 @@ int main(int argc, char **argv)
 		run(&table, &request);
 	rows_free(&table.rows);
 	queue_free(&table.queue);
-	free(table.columns);
+	tc_free(table.columns);
 	tc_intern_free(&table.names.all);
 	tc_buf_free(&table.cell);
 	tc_buf_free(&table.scratch);

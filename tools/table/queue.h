@@ -2,7 +2,7 @@
 #ifndef QUEUE_H
 #define QUEUE_H
 
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 
 /* Starts as { 0 }, with `budget` set. */
 struct queue {

@@ -5,7 +5,7 @@
 #ifndef DOCUMENT_H
 #define DOCUMENT_H
 
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 #include "tc.h"
 
 /* Starts as { 0 }. */

@@ -3,7 +3,7 @@
  * for the outer one, so spans wait in a file until tc-hierarchy can put them in order.
  */
 #include "events.h"
-#include "hierarchy/lib/spill.h"
+#include "memory/lib/spill.h"
 
 #include <inttypes.h>
 #include <unistd.h>

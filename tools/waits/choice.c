@@ -63,7 +63,7 @@ static const char *hint_at_threads(const struct waits *w, struct tc_buf *text)
 		TC_PUT(text, "; the busiest threads are ");
 		name_busiest(text, &list);
 	}
-	free(list.items);
+	tc_free(list.items);
 	return tc_terminated(text);
 }
 
@@ -135,7 +135,7 @@ static bool account_in_trace(struct waits *w, struct window window)
 		window.tid = kernel_id(list.items[0].task->tid);
 		account(w, &window);
 	}
-	free(list.items);
+	tc_free(list.items);
 	tc_buf_free(&scratch);
 	tc_buf_free(&names);
 	return list.count;

@@ -301,24 +301,24 @@ void free_history(struct waits *w)
 	for (size_t i = 0; i < w->threads_capacity; i++) {
 		struct thread *const thread = &w->threads[i];
 
-		free(thread->stints.items);
-		free(thread->stacks.items);
-		free(thread->calls.items);
-		free(thread->slices.items);
+		tc_free(thread->stints.items);
+		tc_free(thread->stacks.items);
+		tc_free(thread->calls.items);
+		tc_free(thread->slices.items);
 		tc_buf_free(&thread->slices.names);
-		free(thread->open_calls.items);
+		tc_free(thread->open_calls.items);
 	}
 	for (size_t i = 0; i < w->traces_capacity; i++) {
-		free(w->traces[i].cpus);
-		free(w->traces[i].gaps.items);
-		free(w->traces[i].active);
-		free(w->traces[i].launches);
-		free(w->traces[i].milestones);
-		free(w->traces[i].sent);
+		tc_free(w->traces[i].cpus);
+		tc_free(w->traces[i].gaps.items);
+		tc_free(w->traces[i].active);
+		tc_free(w->traces[i].launches);
+		tc_free(w->traces[i].milestones);
+		tc_free(w->traces[i].sent);
 	}
-	free(w->threads);
-	free(w->traces);
-	free(w->stacks);
+	tc_free(w->threads);
+	tc_free(w->traces);
+	tc_free(w->stacks);
 	tc_intern_free(&w->texts);
 	tc_intern_free(&w->stack_keys);
 	tc_scheduler_free(&w->scheduler);

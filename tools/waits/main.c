@@ -3,6 +3,7 @@
  * Holds each thread's present state, and the history of all threads within those windows.
  */
 #include "waits.h"
+#include "memory/lib/ceiling.h"
 
 #include <inttypes.h>
 
@@ -97,7 +98,7 @@ int main(int argc, char **argv)
 		.options = options,
 	};
 
-	if (tc_open(&w.tool, &spec, argc, argv) && check_options(&w))
+	if (tc_open(&w.tool, &spec, argc, argv) && tc_heed_ceiling(&w.tool) && check_options(&w))
 		run(&w);
 	free_history(&w);
 	return tc_close(&w.tool);

@@ -225,8 +225,8 @@ START_TEST(selection_is_as_the_reference)
 		bool *const a = only(&names, "a"), *const b = only(&names, "b");
 
 		tree_select(&tree, &(struct selection){ &site, focus ? a : NULL, hide ? b : NULL });
-		free(a);
-		free(b);
+		tc_free(a);
+		tc_free(b);
 		compare_after_cut(&tree, &selected, &seed);
 		tc_list_free(&site);
 	}

@@ -68,7 +68,7 @@ static void compare_with_qsort(size_t budget, bool has_order, bool spills)
 	tc_sorter_sort(&sorter);
 	ck_assert_ptr_null(tc_sorter_peek(&sorter));
 	tc_sorter_clear(&sorter);
-	free(items);
+	tc_free(items);
 }
 
 START_TEST(items_come_by_key_then_order_then_arrival_at_any_budget_and_after_a_rewind)

@@ -72,7 +72,7 @@ void tc_free_lasting(void)
 {
 	for (void *earlier; pool.block; pool.block = earlier) {
 		earlier = *pool.block;
-		free(pool.block);
+		tc_free(pool.block);
 	}
 	TC_MAP_FREE(&pool.strings);
 	pool = (struct pool){ 0 };

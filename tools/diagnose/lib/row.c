@@ -96,7 +96,7 @@ static struct tc_row *new_row(struct tc_tool *t, const char *path, uint32_t line
 	const struct tc_names names = { t, path, split(record, keys, values) };
 	const struct tc_row row = { .cells = new_cells(&names, line, keys, values) };
 
-	free(keys);
+	tc_free(keys);
 	return tc_copy(row);
 }
 
@@ -118,7 +118,7 @@ struct tc_row tc_with_json(struct tc_row row, const char *field, const char *jso
 	}
 	row.cells = new_cells(&names, row.cells ? row.cells->line : 0, keys, values);
 	row.name = tc_is(field, "name") ? tc_text(&row, field) : row.name;
-	free(keys);
+	tc_free(keys);
 	return row;
 }
 

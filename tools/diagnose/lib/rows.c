@@ -103,7 +103,7 @@ struct tc_rows tc_ordered_by(struct tc_rows rows, const char *field)
 	qsort(keyed, rows.count, sizeof(*keyed), by_key);
 	for (size_t i = 0; i < rows.count; i++)
 		TC_APPEND(&ordered, keyed[i].row);
-	free(keyed);
+	tc_free(keyed);
 	return ordered;
 }
 
@@ -270,7 +270,7 @@ double tc_quantile(struct tc_rows rows, double fraction)
 	qsort(weights, rows.count, sizeof(*weights), heaviest_first);
 	const double quantile = (weights[(size_t)floor(place)] + weights[(size_t)ceil(place)]) / 2;
 
-	free(weights);
+	tc_free(weights);
 	return quantile;
 }
 

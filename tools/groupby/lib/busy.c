@@ -83,7 +83,7 @@ static void sort_intervals(struct tc_busy *busy)
 		busy->intervals = spare;
 		spare = unsorted;
 	}
-	free(spare);
+	tc_free(spare);
 }
 
 /* An instant adds no busy time, so it matters only as its group's first or last interval. */
@@ -186,6 +186,6 @@ bool tc_busy_take(struct tc_busy *busy, struct tc_piece *piece)
 
 void tc_busy_free(struct tc_busy *busy)
 {
-	free(busy->intervals);
+	tc_free(busy->intervals);
 	tc_sorter_clear(&busy->earlier);
 }

@@ -48,7 +48,7 @@ static void grow(struct tc_histogram *histogram)
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.buckets[i].count)
 			*find_slot(histogram, key_of(&old.buckets[i])) = old.buckets[i];
-	free(old.buckets);
+	tc_free(old.buckets);
 }
 
 bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
@@ -114,5 +114,5 @@ tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group,
 
 void tc_histogram_free(struct tc_histogram *histogram)
 {
-	free(histogram->buckets);
+	tc_free(histogram->buckets);
 }

@@ -71,7 +71,7 @@ static void add_key(struct tc_plan *plan, struct tc_tool *t, const char *text)
 	else if (key.field)
 		plan->keys[plan->key_count++] = key;
 	plan->required |= TC_BIT(key.field);
-	free(name);
+	tc_free(name);
 }
 
 /*

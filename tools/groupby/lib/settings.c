@@ -112,7 +112,7 @@ void tc_settings_free(struct tc_settings *settings)
 	tc_list_free(&settings->stats);
 	tc_list_free(&settings->distinct);
 	tc_list_free(&settings->having);
-	free(settings->output);
+	tc_free(settings->output);
 }
 
 void tc_put_list(struct tc_buf *buf, const struct tc_list *texts)

@@ -72,8 +72,8 @@ void tc_summary_free(struct tc_summary *s)
 {
 	tc_sums_free(&s->sums);
 	tc_intern_free(&s->measures);
-	free(s->measure_of);
-	free(s->next_buckets);
+	tc_free(s->measure_of);
+	tc_free(s->next_buckets);
 	tc_histogram_free(&s->histogram);
 	tc_busy_free(&s->busy);
 	tc_intern_free(&s->distinct_texts);

@@ -103,10 +103,10 @@ void tc_sums_empty_tally(struct tc_sums *s, uint32_t group, uint32_t column)
 void tc_sums_free(struct tc_sums *s)
 {
 	for (uint32_t i = 0; i < TC_MAX_FIELDS; i++) {
-		free(s->columns[i].tallies);
-		free(s->columns[i].moments);
+		tc_free(s->columns[i].tallies);
+		tc_free(s->columns[i].moments);
 	}
 	tc_intern_free(&s->keys);
-	free(s->groups);
-	free(s->cells);
+	tc_free(s->groups);
+	tc_free(s->cells);
 }

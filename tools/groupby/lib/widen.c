@@ -65,7 +65,7 @@ static void regroup(struct tc_summary *s)
 		interval.group = moved[interval.group];
 		tc_busy_add(&s->busy, interval);
 	}
-	free(moved);
+	tc_free(moved);
 	tc_summary_free(&old);
 }
 

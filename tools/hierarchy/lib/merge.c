@@ -81,6 +81,6 @@ void tc_merge_free(struct tc_merge *merge)
 {
 	for (size_t i = 0; i < merge->store->run_count; i++)
 		tc_buf_free(&merge->cursors[i].reader.buffer);
-	free(merge->cursors);
-	free(merge->heap);
+	tc_free(merge->cursors);
+	tc_free(merge->heap);
 }

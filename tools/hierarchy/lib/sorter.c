@@ -301,10 +301,10 @@ void tc_sorter_clear(struct tc_sorter *sorter)
 {
 	for (size_t i = 0; i < sorter->run_count; i++)
 		tc_buf_free(&sorter->runs[i].reader.buffer);
-	free(sorter->runs);
-	free(sorter->heap);
-	free(sorter->entries);
-	free(sorter->spare_entries);
+	tc_free(sorter->runs);
+	tc_free(sorter->heap);
+	tc_free(sorter->entries);
+	tc_free(sorter->spare_entries);
 	tc_buf_free(&sorter->batch);
 	tc_buf_free(&sorter->packed);
 	tc_spill_close(&sorter->spill);

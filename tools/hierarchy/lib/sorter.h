@@ -6,7 +6,7 @@
 #ifndef TC_SORTER_H
 #define TC_SORTER_H
 
-#include "spill.h"
+#include "memory/lib/spill.h"
 #include "tc.h"
 
 /* Starts as { 0 }, but for the first three. */

@@ -41,7 +41,7 @@ static struct tc_block new_block(size_t size)
 static void free_block(struct tc_block *block)
 {
 	if (block->capacity <= SMALL_BLOCK)
-		free(block->at);
+		tc_free(block->at);
 	else
 		munmap(block->at, block->capacity);
 	*block = (struct tc_block){ 0 };
@@ -192,8 +192,8 @@ static void sort_again(struct tc_store *store, const struct tc_run *run)
 
 static void free_working_memory(struct tc_store *store)
 {
-	free(store->batch.spans);
-	free(store->batch.scratch);
+	tc_free(store->batch.spans);
+	tc_free(store->batch.scratch);
 	tc_buf_free(&store->batch.text);
 	store->batch = (struct tc_batch){ 0 };
 	free_block(&store->spare);
@@ -233,7 +233,7 @@ void tc_store_clear(struct tc_store *store)
 	for (size_t i = 0; i < store->run_count; i++)
 		free_block(&store->runs[i].memory);
 	store->run_count = store->resident = store->spilled_runs = 0;
-	free(store->lanes);
+	tc_free(store->lanes);
 	store->lanes = NULL;
 	store->lane_capacity = 0;
 	tc_spill_close(&store->file);
@@ -243,5 +243,5 @@ void tc_store_free(struct tc_store *store)
 {
 	tc_store_clear(store);
 	free_working_memory(store);
-	free(store->runs);
+	tc_free(store->runs);
 }

@@ -6,7 +6,7 @@
 #define TC_STORE_H
 
 #include "head.h"
-#include "spill.h"
+#include "memory/lib/spill.h"
 #include "tc.h"
 #include "thread.h"
 

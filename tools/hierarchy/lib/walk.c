@@ -116,5 +116,5 @@ void tc_nest_walk(struct tc_nest *nest)
 	if (w.crossings)
 		warn_of_crossings(&w);
 	tc_merge_free(&merge);
-	free(w.open);
+	tc_free(w.open);
 }

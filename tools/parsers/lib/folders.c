@@ -64,7 +64,7 @@ static void add_file(struct search *s, const char *path, struct tc_file file)
 		tc_leave_out(files, path, "it is named twice, and is read once");
 	else
 		tc_leave_out(files, file.path, "it is the same file as %s", kept->path);
-	free(file.path);
+	tc_free(file.path);
 }
 
 static int may_be_trace(const struct dirent *entry)
@@ -95,7 +95,7 @@ static bool is_needless_link(const struct search *s, const char *path)
 
 	if (is_needless)
 		tc_leave_out(s->files, path, "this link leads back into the folder, or above it");
-	free(target);
+	tc_free(target);
 	return is_needless;
 }
 
@@ -105,7 +105,7 @@ static bool enters_first_time(struct search *s, const char *folder)
 	const uint32_t entered = s->folders.count;
 	const bool is_new = !real || tc_intern(&s->folders, tc_str_of(real)) == entered;
 
-	free(real);
+	tc_free(real);
 	return is_new;
 }
 
@@ -135,7 +135,7 @@ static void add_folder(struct search *s, const char *folder, bool is_among_resul
 		return;
 	}
 	is_among_results |= holds_results(entries, count);
-	for (int i = 0; i < count; free(entries[i++])) {
+	for (int i = 0; i < count; tc_free(entries[i++])) {
 		const char *const name = entries[i]->d_name;
 		struct tc_file file = { .is_among_results = is_among_results };
 
@@ -157,7 +157,7 @@ static void add_folder(struct search *s, const char *folder, bool is_among_resul
 		else if (enters_first_time(s, path.at))
 			add_folder(s, path.at, is_among_results);
 	}
-	free(entries);
+	tc_free(entries);
 	tc_buf_free(&path);
 }
 
@@ -176,7 +176,7 @@ void tc_find_files(struct tc_files *files, char *const *paths, size_t count)
 			add_folder(&s, paths[i], false);
 		else if (!is_skipped(&s, paths[i], paths[i]))
 			add_file(&s, paths[i], file);
-		free(s.root);
+		tc_free(s.root);
 		tc_intern_free(&s.folders);
 	}
 	tc_intern_free(&s.identities);
@@ -185,6 +185,6 @@ void tc_find_files(struct tc_files *files, char *const *paths, size_t count)
 void tc_files_free(struct tc_files *files)
 {
 	for (size_t i = 0; i < files->count; i++)
-		free(files->all[i].path);
-	free(files->all);
+		tc_free(files->all[i].path);
+	tc_free(files->all);
 }

@@ -220,7 +220,7 @@ static bool matches(const regex_t *pattern, struct tc_str line)
 	char *const copy = tc_strdup(line);
 	const bool found = regexec(pattern, copy, 0, NULL, 0) == 0;
 
-	free(copy);
+	tc_free(copy);
 	return found;
 }
 
@@ -399,7 +399,7 @@ bool tc_is_named(const char *path, const char *pattern)
 	char *const name = tc_strdup(tc_unpacked_name(slash ? slash + 1 : path));
 	const bool fits = fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 
-	free(name);
+	tc_free(name);
 	return fits;
 }
 

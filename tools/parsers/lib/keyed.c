@@ -25,6 +25,6 @@ struct tc_nodes *tc_keyed_at(struct tc_keyed *keyed, struct tc_str key)
 void tc_keyed_free(struct tc_keyed *keyed)
 {
 	TC_MAP_FREE(&keyed->lists);
-	free(keyed->next);
+	tc_free(keyed->next);
 	*keyed = (struct tc_keyed){ .keeps_keys = keyed->keeps_keys };
 }

@@ -291,8 +291,8 @@ static void refuse_overlaps(void)
 				"%s: some of its events are also in %s, and would count twice; leave one of them out",
 				path, other);
 	}
-	free(overlaps);
-	free(accounts.all);
+	tc_free(overlaps);
+	tc_free(accounts.all);
 }
 
 void tc_close_ledger(void)
@@ -305,7 +305,7 @@ void tc_close_ledger(void)
 	}
 	if (books.path && close(books.fd) != 0)
 		fail_to_write(books.tool, books.path);
-	free(books.prints);
+	tc_free(books.prints);
 	tc_buf_free(&books.table);
 	TC_MAP_FREE(&books.strands);
 	tc_ledger = (struct tc_ledger){ 0 };

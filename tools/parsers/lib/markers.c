@@ -222,7 +222,7 @@ bool tc_end_slice(struct tc_slices *slices, int64_t ts, struct tc_slice *slice)
 
 void tc_slices_free(struct tc_slices *slices)
 {
-	free(slices->open);
+	tc_free(slices->open);
 	tc_buf_free(&slices->names);
 	*slices = (struct tc_slices){ 0 };
 }
@@ -284,7 +284,7 @@ void tc_asyncs_free(struct tc_asyncs *asyncs)
 {
 	for (size_t node = 0; node < asyncs->capacity; node++)
 		tc_buf_free(&asyncs->by_node[node].text);
-	free(asyncs->by_node);
+	tc_free(asyncs->by_node);
 	tc_keyed_free(&asyncs->open);
 	tc_buf_free(&asyncs->key);
 	*asyncs = (struct tc_asyncs){ 0 };

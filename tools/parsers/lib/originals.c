@@ -65,14 +65,14 @@ static void drop_copies(struct tc_files *files, struct tc_accounts *accounts)
 
 		if (overlap->kind == TC_COPY) {
 			tc_leave_out_copy(files, path, accounts->all[overlap->other].path, overlap);
-			free(path);
+			tc_free(path);
 		} else {
 			files->all[kept++] = files->all[i];
 		}
 	}
 	files->count = kept;
 	TC_MAP_FREE(&by_path);
-	free(overlaps);
+	tc_free(overlaps);
 }
 
 /* Where each file gets an output of its own, nothing counts twice. */
@@ -96,7 +96,7 @@ void tc_keep_originals(const struct tc_tool *t, struct tc_files *files)
 
 		if (tc_read_ledger(&accounts, mapped))
 			drop_copies(files, &accounts);
-		free(accounts.all);
+		tc_free(accounts.all);
 		if (mapped.size)
 			munmap((void *)mapped.at, mapped.size);
 	}

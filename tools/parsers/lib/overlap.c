@@ -150,7 +150,7 @@ static void choose(struct choice *c)
 		keep(c, (uint32_t)(order[i].account - c->files->account));
 		follow_choices(c);
 	}
-	free(order);
+	tc_free(order);
 }
 
 /* Every file of the region but the first that is kept has its events in common with that one. */
@@ -284,10 +284,10 @@ struct tc_overlap *tc_find_overlaps(const struct tc_accounts *accounts, int64_t 
 	find_mergers(&c);
 	find_untimed_merger(&c);
 	for (uint32_t i = 0; i < c.count; i++)
-		free(c.files[i].regions);
-	free(c.files);
-	free(c.kept);
-	free(c.holdings);
+		tc_free(c.files[i].regions);
+	tc_free(c.files);
+	tc_free(c.kept);
+	tc_free(c.holdings);
 	TC_MAP_FREE(&c.regions);
 	return c.overlaps;
 }

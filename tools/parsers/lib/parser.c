@@ -3,6 +3,7 @@
 #include "originals.h"
 #include "sift.h"
 #include "urls.h"
+#include "memory/lib/ceiling.h"
 
 #include <errno.h>
 
@@ -54,7 +55,7 @@ static void add_listed_files(struct tc_tool *t, const char *path)
 		tc_fail(t, "%s: it names no files", path);
 	if (list)
 		fclose(list);
-	free(name);
+	tc_free(name);
 }
 
 bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, char **argv)
@@ -81,7 +82,7 @@ bool tc_open_parser(struct tc_tool *t, const struct tc_spec *spec, int argc, cha
 	t->out.censor = tc_hide_url_secrets;
 	if (t->source && t->no_source)
 		tc_misuse(t, "give --source or --no-source, not both");
-	if (tc_ok(t))
+	if (tc_heed_ceiling(t))
 		tc_choose_keys(t);
 	if (tc_ok(t) && list)
 		add_listed_files(t, list);

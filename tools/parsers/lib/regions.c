@@ -43,7 +43,7 @@ static void find_suspects(bool *is_suspect, const struct tc_accounts *accounts)
 		if (!meets || all[i].last > all[longest].last)
 			longest = i;
 	}
-	free(all);
+	tc_free(all);
 }
 
 struct slot {
@@ -126,7 +126,7 @@ static bool make_pass(struct pass *pass, const struct tc_accounts *accounts, con
 	for (size_t i = 0; fits && i < pass->size; i++)
 		if (pass->slots[i].is_used)
 			pass->regions->values[pass->slots[i].region].events++;
-	free(pass->slots);
+	tc_free(pass->slots);
 	return fits;
 }
 
@@ -147,5 +147,5 @@ void tc_find_regions(tc_regions *regions, const struct tc_accounts *accounts, in
 		else
 			pass.size *= 2;
 	}
-	free(is_suspect);
+	tc_free(is_suspect);
 }

@@ -62,7 +62,7 @@ bool tc_has_tree(const char *folder, const char *name)
 	struct tc_buf path = { 0 };
 	const bool has = access(tc_result_path(&path, folder, TC_TREE, measure), F_OK) == 0;
 
-	free(measure);
+	tc_free(measure);
 	tc_buf_free(&path);
 	return has;
 }
@@ -79,12 +79,12 @@ void tc_list_measures(struct tc_list *measures, const char *folder)
 	struct dirent **entries = NULL;
 	const int count = scandir(folder, &entries, is_tree, alphasort);
 
-	for (int i = 0; i < count; free(entries[i++])) {
+	for (int i = 0; i < count; tc_free(entries[i++])) {
 		char *const measure = entries[i]->d_name + strlen(names[TC_TREE].start);
 
 		*strchrnul(measure, '.') = 0;
 		if (!tc_list_has(measures, measure))
 			tc_list_add(measures, tc_str_of(measure));
 	}
-	free(entries);
+	tc_free(entries);
 }

@@ -217,11 +217,11 @@ bool tc_sift(struct tc_files *files, bool trusts_names)
 		if (all[i].why_not && !files->all[i].is_among_results)
 			tc_leave_out(files, files->all[i].path, "%s", all[i].why_not);
 		if (all[i].why_not)
-			free(files->all[i].path);
+			tc_free(files->all[i].path);
 		else
 			files->all[kept++] = files->all[i];
 	}
-	free(all);
+	tc_free(all);
 	files->count = kept;
 	return kept;
 }

@@ -42,7 +42,7 @@ void tc_tasks_free(struct tc_tasks *tasks)
 	}
 	TC_MAP_FREE(&tasks->all);
 	TC_MAP_FREE(&tasks->occupants);
-	free(tasks->epochs);
+	tc_free(tasks->epochs);
 }
 
 void tc_note_loss(struct tc_tasks *tasks, uint32_t trace)

@@ -284,7 +284,7 @@ void free_expression(struct expression *expression)
 		older = node->older;
 		tc_pattern_free(node->pattern);
 		tc_buf_free(&node->literal_text);
-		free(node);
+		tc_free(node);
 	}
 	tc_buf_free(&expression->problem);
 	tc_buf_free(&expression->left_text);

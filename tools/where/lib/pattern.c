@@ -133,7 +133,7 @@ static const char *rewrite_repeat(struct rewriter *r)
 	else
 		tc_put(&r->out, repeat);
 	r->is_repeated = true;
-	free(operand);
+	tc_free(operand);
 	return NULL;
 }
 
@@ -191,7 +191,7 @@ static pcre2_code *compile(struct tc_str source, bool ignore_case, struct tc_buf
 	if (!code)
 		tc_putf(problem, "bad pattern: %s", trouble ? trouble : reason);
 	tc_buf_free(&r.out);
-	free(text);
+	tc_free(text);
 	return code;
 }
 
@@ -260,7 +260,7 @@ void tc_pattern_free(struct tc_pattern *pattern)
 	pcre2_code_free(pattern->code);
 	pcre2_match_data_free(pattern->match);
 	pcre2_match_context_free(pattern->limits);
-	free(pattern->states);
+	tc_free(pattern->states);
 	TC_MAP_FREE(&pattern->verdicts);
-	free(pattern);
+	tc_free(pattern);
 }

@@ -14,6 +14,10 @@ struct tc_spill {
 
 /* To append, write at `size`. */
 bool tc_spill_write(struct tc_spill *spill, int64_t offset, struct tc_str bytes);
+/* Lengthens the file to `size`, with zeros that the disk is sure to have room for. */
+bool tc_spill_reserve(struct tc_spill *spill, int64_t size);
+/* Sets `failure` from errno, and gives false. */
+bool tc_spill_fail(struct tc_spill *spill);
 void tc_spill_close(struct tc_spill *spill);
 
 /* Reads the file from `offset` to `end`. For bytes that were never spilled, set only `rest`. */

@@ -12,7 +12,7 @@ static const char *directory(void)
 	return chosen && *chosen ? chosen : "/tmp";
 }
 
-static bool fail(struct tc_spill *spill)
+bool tc_spill_fail(struct tc_spill *spill)
 {
 	const char *const cause = strerror(errno);
 
@@ -34,7 +34,7 @@ static bool open_file(struct tc_spill *spill)
 		tc_putf(&path, "%s/tc-spill.XXXXXX", directory());
 		tc_terminated(&path);
 		spill->fd = mkostemp(path.at, O_CLOEXEC);
-		is_nameless = (spill->fd >= 0 && unlink(path.at) == 0) || fail(spill);
+		is_nameless = (spill->fd >= 0 && unlink(path.at) == 0) || tc_spill_fail(spill);
 	}
 	spill->is_open = spill->fd >= 0;
 	tc_buf_free(&path);
@@ -49,11 +49,23 @@ bool tc_spill_write(struct tc_spill *spill, int64_t offset, struct tc_str bytes)
 		const ssize_t size = pwrite(spill->fd, bytes.at, bytes.size, offset);
 
 		if (size < 0)
-			return fail(spill);
+			return tc_spill_fail(spill);
 		bytes = (struct tc_str){ bytes.at + size, bytes.size - (size_t)size };
 		offset += size;
 	}
 	spill->size = TC_MAX(spill->size, offset);
+	return true;
+}
+
+bool tc_spill_reserve(struct tc_spill *spill, int64_t size)
+{
+	if (!spill->is_open && !open_file(spill))
+		return false;
+	while ((errno = posix_fallocate(spill->fd, spill->size, size - spill->size)) == EINTR)
+		continue;
+	if (errno)
+		return tc_spill_fail(spill);
+	spill->size = size;
 	return true;
 }
 
@@ -74,7 +86,7 @@ bool tc_spill_refill(struct tc_spill *spill, struct tc_spill_reader *reader, siz
 					  size - reader->rest.size, reader->offset);
 
 		if (got <= 0)
-			return fail(spill);
+			return tc_spill_fail(spill);
 		reader->rest.size += (size_t)got;
 		reader->offset += got;
 	}

@@ -1,0 +1,16 @@
+/*
+ * Keeps a tool's resident memory under a ceiling, whatever it holds. Once half of that is taken,
+ * new memory is a mapped file in TMPDIR, whose pages are given back whenever they fill the rest.
+ */
+#ifndef TC_CEILING_H
+#define TC_CEILING_H
+
+#include "tc.h"
+
+#define TC_CEILING "TC_MAX_RESIDENT" /* the variable that sets it */
+
+/* Both hold until the process ends, and return tc_ok. The first does nothing if that is unset. */
+bool tc_heed_ceiling(struct tc_tool *t);
+bool tc_set_ceiling(struct tc_tool *t, int64_t bytes);
+
+#endif
