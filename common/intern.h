@@ -63,7 +63,7 @@ static inline struct tc_str tc_interned(const struct tc_intern *table, uint32_t 
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* Leaves the map empty and usable. */
 #define TC_MAP_FREE(map)                                                                           \
-	(tc_intern_free(&(map)->keys), tc_free((void *)(map)->values), (map)->values = NULL,          \
+	(tc_intern_free(&(map)->keys), tc_free((void *)(map)->values), (map)->values = NULL,       \
 	 (void)((map)->capacity = 0))
 
 static inline bool tc_intern_is_new(struct tc_intern *table, struct tc_str key, uint32_t *number)

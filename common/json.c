@@ -4,8 +4,6 @@
 #include "shape.h"
 #include "text.h"
 
-#include <stdlib.h>
-
 #define MAX_PATHS 200
 #define MAX_PATH_SIZE 1024
 

@@ -3,7 +3,6 @@
 #include "pipe.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static void fail_to_write(struct tc_output *out)

@@ -8,8 +8,6 @@
 
 #include "simd.h"
 
-#include <stdlib.h>
-
 #define MAX_STEPS (64 * TC_SCANNER_MEMORY)
 #define MAX_LAYOUTS (8 * TC_SCANNER_MEMORY)
 /* An object takes two steps, so with its arrays a shape stays within TC_MAX_NESTING. */

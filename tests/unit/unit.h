@@ -19,7 +19,7 @@
 	do {                                                                                       \
 		char *const got = tc_strdup(str);                                                  \
 		ck_assert_str_eq(got, expected);                                                   \
-		tc_free(got);                                                                         \
+		tc_free(got);                                                                      \
 	} while (0)
 
 static inline int run_tests(const char *name, const TTest *const *tests)

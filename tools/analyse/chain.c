@@ -108,7 +108,8 @@ struct shares {
 
 static struct shares share_out(const struct chain *chain, const struct shard *shard)
 {
-	const int64_t hands = (int64_t)TC_MAX(shard->hands, 1), sorting = chain->settings->job_memory;
+	const int64_t hands = (int64_t)TC_MAX(shard->hands, 1),
+		      sorting = chain->settings->job_memory;
 	int64_t holders = 1 + (chain->needs_hierarchy && chain->has_filters);
 	int64_t others = (hands > 1) + 2 * chain->needs_hierarchy;
 
@@ -154,7 +155,8 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 	}
 	direct_parser(pipeline_get_command(stages, 0), chain, shard);
 	choose_fields(pipeline_get_command(stages, 0), chain, plan_of(shard));
-	pipeline_command(stages, with_nesting(nester, shard, nester == reducer ? of_reducer : memory));
+	pipeline_command(stages,
+			 with_nesting(nester, shard, nester == reducer ? of_reducer : memory));
 	if (shard->hands < 2) /* or each lists its own */
 		pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
 	if (!chain->needs_hierarchy)
@@ -176,7 +178,8 @@ pipeline *plan_ledger(const struct chain *chain, const struct shard *shard)
 	pipeline *const stages =
 		just(with_arguments(parser, flags_for(chain->settings, first->program)));
 
-	direct_parser(within(parser, memory_of_one_in(chain->settings, chain->source_count)), chain, shard);
+	direct_parser(within(parser, memory_of_one_in(chain->settings, chain->source_count)), chain,
+		      shard);
 	pipeline_want_outfile(stages, "/dev/null");
 	return stages;
 }

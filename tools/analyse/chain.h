@@ -14,7 +14,7 @@
 struct chain {
 	const struct settings *settings;
 	size_t source_count; /* of the whole job */
-	bool has_filters; /* whether the format's filters run after its parser */
+	bool has_filters;    /* whether the format's filters run after its parser */
 	/* Whether tc-hierarchy and tc-selftime must run, because tc-evidence cannot nest. */
 	bool needs_hierarchy;
 	struct tc_list selftime_options;

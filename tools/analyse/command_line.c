@@ -3,7 +3,6 @@
 #include "record.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #define MOST_SHOWN 16
 #define LONGEST_OPTION 32

@@ -5,7 +5,6 @@
 #include "messages.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define HAND "hand-"
 #define MOST_HANDS 16 /* more would add more to the merge than they save */

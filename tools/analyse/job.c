@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 static const char *within_root(const struct job *job, const char *path)
 {

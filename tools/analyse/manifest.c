@@ -5,7 +5,6 @@
 #include "parsers/lib/results.h"
 #include "program.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 char *title_of(const struct job *job)

@@ -6,12 +6,12 @@
 #include "parsers/lib/results.h"
 #include "warnings.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #define FINDINGS_TEXT "findings"
 #define FIGURES_TEXT "figures"
-#define LARGE_MERGES 5 /* evidence, files, functions, processes and a tree can have any number of rows */
+#define LARGE_MERGES                                                                               \
+	5 /* evidence, files, functions, processes and a tree can have any number of rows */
 
 struct merge {
 	struct job *job;
@@ -31,7 +31,8 @@ static void make(struct merge *m, pipeline *stages, enum tc_result result, const
 {
 	const struct settings *const s = m->job->settings;
 	/* The page is made alone, but by two programs: tc-report runs tc-flamegraph. */
-	const int64_t memory = result == TC_PAGE ? s->budget / 2 : memory_of_one_in(s, LARGE_MERGES);
+	const int64_t memory =
+		result == TC_PAGE ? s->budget / 2 : memory_of_one_in(s, LARGE_MERGES);
 
 	for (int i = 0; i < pipeline_get_ncommands(stages); i++)
 		within(pipeline_get_command(stages, i), memory - memory / OWN_SHARE);

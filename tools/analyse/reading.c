@@ -8,7 +8,6 @@
 #include "messages.h"
 #include "warnings.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 struct progress {

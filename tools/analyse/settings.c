@@ -1,10 +1,10 @@
 #include "settings.h"
 
 #include "machine.h"
+#include "memory/lib/ceiling.h"
 #include "parsers/lib/format.h"
 #include "parsers/lib/results.h"
 #include "stages.h"
-#include "memory/lib/ceiling.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -15,8 +15,7 @@
 #define MOST_JOB_MEMORY (512 * MIB)
 #define LEAST_JOB_MEMORY (16 * MIB)
 #define LEAST_OTHER_MEMORY (32 * MIB) /* what a job needs besides its sorting */
-#define SORTING_SHARE 3 /* it gets a third of a job's memory */
-
+#define SORTING_SHARE 3		      /* it gets a third of a job's memory */
 
 const struct flagged_tool flagged_tools[FLAGGED_TOOLS] = {
 	{ "tc-dft-parse", "dft-flags" },
@@ -108,7 +107,8 @@ static bool read_task(struct settings *s)
 /* Fewer jobs run than were asked for if the budget cannot hold them all. */
 static void share_memory(struct settings *s)
 {
-	const int64_t least = (s->job_memory ? s->job_memory : LEAST_JOB_MEMORY) + LEAST_OTHER_MEMORY;
+	const int64_t least =
+		(s->job_memory ? s->job_memory : LEAST_JOB_MEMORY) + LEAST_OTHER_MEMORY;
 
 	s->budget = s->memory ? s->memory : usable_memory() / 2;
 	if (!s->jobs)

@@ -25,7 +25,7 @@ struct settings {
 	int64_t task_index, task_count;
 	bool pending, merge;
 
-	int64_t budget; /* --memory, or its default */
+	int64_t budget;	   /* --memory, or its default */
 	int64_t bucket_ns; /* 0 if it is not given */
 	struct tc_list where_fields;
 	struct tc_list programs; /* all that a run may start, and tc-analyse itself */

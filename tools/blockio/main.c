@@ -2,7 +2,6 @@
 #include "pairing.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define SECTOR_BYTES 512
 

@@ -1,7 +1,5 @@
 #include "requests.h"
 
-#include <stdlib.h>
-
 uint32_t new_request(struct requests *requests)
 {
 	const uint32_t number = tc_new_node(&requests->queues);

@@ -3,12 +3,12 @@
  * for each thread and name; the calls go to TMPDIR beyond --memory.
  */
 #include "leads.h"
+#include "memory/lib/ceiling.h"
 #include "shorten.h"
 #include "source.h"
 #include "sums.h"
 #include "table/lib/seen.h"
 #include "write.h"
-#include "memory/lib/ceiling.h"
 
 #define LIST_SOURCE(name) &name##_source,
 static const struct source *const all_sources[] = { SOURCES(LIST_SOURCE) };

@@ -1,14 +1,13 @@
 /* tc-deal: deals records by process to copies of a command. Any order; holds the threads' ids. */
 #include "hierarchy/lib/thread.h"
+#include "memory/lib/ceiling.h"
 #include "pipe.h"
 #include "tc.h"
-#include "memory/lib/ceiling.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 

@@ -3,8 +3,6 @@
 #include "merged.h"
 #include "tensorflow.h"
 
-#include <stdlib.h>
-
 #define RECENT_LAUNCHES 4096
 /* A pid this large cannot be a device's number. */
 #define MAX_DEVICES 64

@@ -2,8 +2,6 @@
 
 #include "simd.h"
 
-#include <stdlib.h>
-
 struct definition {
 	uint32_t value, file;
 };

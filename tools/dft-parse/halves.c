@@ -1,7 +1,5 @@
 #include "halves.h"
 
-#include <stdlib.h>
-
 uint32_t halves_keep(struct halves *halves, const struct event *event)
 {
 	const struct tc_record *const record = event->record;

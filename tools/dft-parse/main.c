@@ -1,12 +1,11 @@
 /* tc-dft-parse: DFTracer, DataCrumbs and Chrome traces to records. Holds names and open pairs. */
 #include "clock.h"
-#include "memory/lib/spill.h"
 #include "lives.h"
+#include "memory/lib/spill.h"
 #include "pairs.h"
 #include "repeats.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct parser {
 	struct tc_tool tool;

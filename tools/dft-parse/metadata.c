@@ -2,7 +2,6 @@
 
 #include "merged.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 static void forget_file(struct metadata *metadata)

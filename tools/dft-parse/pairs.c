@@ -1,7 +1,5 @@
 #include "pairs.h"
 
-#include <stdlib.h>
-
 #define MAX_IDLE_IDS 4096
 
 struct timed_lane {

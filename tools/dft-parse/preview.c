@@ -1,7 +1,5 @@
 #include "preview.h"
 
-#include <stdlib.h>
-
 /* How far to parse. */
 enum goal { LATE_LABELS = 1, FIRST_TIME = 2, FIRST_HOST = 4, UNIT = 8, EVERYTHING = 16 };
 

@@ -1,7 +1,5 @@
 #include "repeats.h"
 
-#include <stdlib.h>
-
 #define MAX_THREADS 65536
 #define MAX_STRAGGLERS 65536
 /* In spans. A ring may always grow to the first of these, and further within the total. */

@@ -1,7 +1,5 @@
 #include "threads.h"
 
-#include <stdlib.h>
-
 uint32_t threads_add_text(struct threads *all, struct tc_str text)
 {
 	if (!all->texts.count)

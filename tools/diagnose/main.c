@@ -1,7 +1,7 @@
 /* tc-diagnose: says why a job was slow, from its results folder. Holds the folder's summaries. */
 #include "diagnose/lib/text_file.h"
-#include "rule.h"
 #include "memory/lib/ceiling.h"
+#include "rule.h"
 
 #define GATE_FAILED 3
 

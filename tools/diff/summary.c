@@ -3,8 +3,6 @@
 
 #include "table/lib/quantity.h"
 
-#include <stdlib.h>
-
 static bool is_measure(const struct diff *diff, const struct tc_record *record, uint32_t number)
 {
 	const tc_field field = record->layout->members[number].field;

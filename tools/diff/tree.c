@@ -1,8 +1,6 @@
 /* Pairs the nodes of two trees by call path. A row's identity is its parent's number and a name. */
 #include "diff.h"
 
-#include <stdlib.h>
-
 #define NO_PARENT TC_NONE
 #define SHOWN_NODES 60
 

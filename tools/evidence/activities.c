@@ -1,7 +1,5 @@
 #include "activities.h"
 
-#include <stdlib.h>
-
 #define SHORT 200     /* an activity is short if it has less than 1/SHORT of an account */
 #define SHORT_IO 2000 /* the same, for an I/O call to lose its name */
 

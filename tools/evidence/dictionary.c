@@ -2,8 +2,6 @@
 
 #include "groupby/lib/family.h"
 
-#include <stdlib.h>
-
 word number_word(struct dictionary *dictionary, int64_t number)
 {
 	dictionary->json.size = 0;

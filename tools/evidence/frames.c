@@ -3,8 +3,6 @@
 
 #include "topic.h"
 
-#include <stdlib.h>
-
 #define FIELDS(X)                                                                                  \
 	X(PROCESS, "process", NOT_OF_SPANS)                                                        \
 	X(JANK, "args.jank", NOT_OF_SPANS)                                                         \

@@ -4,8 +4,6 @@
 #include "cursor.h"
 #include "file_uses.h"
 
-#include <stdlib.h>
-
 #define MAX_FILES 65536 /* beyond these, a thread's cursors are forgotten */
 #define RECENT_SORTS 256
 #define FILES_OF_A_FAMILY 16 /* whose uses are kept */

@@ -1,8 +1,6 @@
 /* Android's app launches, as tc-waits accounts for them, by the main thread's state and slices. */
 #include "topic.h"
 
-#include <stdlib.h>
-
 #define FIELDS(X)                                                                                  \
 	X(PROCESS, "process", NOT_OF_SPANS)                                                        \
 	X(STACK, "stack", NOT_OF_SPANS)                                                            \

@@ -1,11 +1,9 @@
 /* tc-evidence: sums up a trace for a whole analysis. Any order; holds the spans, and the sums. */
+#include "memory/lib/ceiling.h"
 #include "parsers/lib/results.h"
 #include "reading.h"
 #include "rows.h"
 #include "table/lib/seen.h"
-#include "memory/lib/ceiling.h"
-
-#include <stdlib.h>
 
 #define SUMS_SHARE 4 /* they get a quarter of --memory, and the spans the rest */
 

@@ -8,7 +8,6 @@
 #include "parsers/lib/calls.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* The first phases get a row each. Later rows each sum about 3% of the phases so far. */
 #define FIRST_PHASES 256

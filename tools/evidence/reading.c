@@ -3,8 +3,6 @@
 #include "payload.h"
 #include "table/lib/seen.h"
 
-#include <stdlib.h>
-
 #define FOR_TOPICS(a, r)                                                                           \
 	for (struct active_topic * (a) = (r)->topics; (a) < (r)->topics + (r)->topic_count; (a)++)
 

@@ -1,8 +1,6 @@
 /* What a compiler or a build tool works on: the headers, templates, functions and lines. */
 #include "topic.h"
 
-#include <stdlib.h>
-
 #define FIELDS(X)                                                                                  \
 	X(DETAIL, "args.detail", AS_WORD)                                                          \
 	X(LOCATION, "args.location", AS_WORD)                                                      \

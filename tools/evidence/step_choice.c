@@ -2,8 +2,6 @@
 
 #include "parsers/lib/name_words.h"
 
-#include <stdlib.h>
-
 /*
  * A span is marked if its name has one of these words. To be the step, it must then run 3 times
  * and take 1/4 of the thread's time; an unmarked one must run 5 times and take 1/2.

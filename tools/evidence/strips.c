@@ -1,7 +1,5 @@
 #include "strips.h"
 
-#include <stdlib.h>
-
 #define MICROSECOND 1000
 
 static void widen(struct strips *strips)

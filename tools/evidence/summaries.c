@@ -5,7 +5,6 @@
 #include "views.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define SUMS "\"stats\":[\"sum\"]"
 

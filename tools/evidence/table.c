@@ -1,7 +1,5 @@
 #include "table.h"
 
-#include <stdlib.h>
-
 enum { TIME, USUAL, WALL, COLUMNS };
 
 struct start {

@@ -4,7 +4,6 @@
 #include "topic.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 #define LONGEST_MEASURE 200 /* it is part of a file's name */
 #define SCALE 9		    /* weights count billionths of their unit, as tc-flametree's do */

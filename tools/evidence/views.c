@@ -2,8 +2,6 @@
 
 #include "groupby/lib/widen.h"
 
-#include <stdlib.h>
-
 #define ODD UINT64_C(0x9e3779b97f4a7c15)
 #define SHORTCUT_BITS 10
 #define SERIES_SHORTCUT_BITS 12

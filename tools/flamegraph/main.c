@@ -2,8 +2,6 @@
 #include "graph.h"
 #include "memory/lib/ceiling.h"
 
-#include <stdlib.h>
-
 #define LEAST_WIDTH 400
 #define MOST_WIDTH 100000
 

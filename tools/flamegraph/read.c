@@ -2,7 +2,6 @@
 #include "graph.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define ADVICE "run tc-flametree just before tc-flamegraph"
 

@@ -1,13 +1,12 @@
 /* tc-flametree: merges samples, nodes or spans by call path. Holds each distinct path once. */
+#include "memory/lib/ceiling.h"
 #include "parsers/lib/keys.h"
 #include "profile.h"
 #include "reshape.h"
 #include "table/lib/showing.h"
 #include "where/lib/pattern.h"
-#include "memory/lib/ceiling.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Every node repeats its path, so the output for one stack grows with the square of its depth. */
 #define DEFAULT_LEVELS 2048
@@ -190,7 +189,8 @@ int main(int argc, char **argv)
 		.fields = fields,
 	};
 
-	if (tc_open(&f.tool, &spec, argc, argv) && tc_heed_ceiling(&f.tool) && tc_choose_keys(&f.tool))
+	if (tc_open(&f.tool, &spec, argc, argv) && tc_heed_ceiling(&f.tool) &&
+	    tc_choose_keys(&f.tool))
 		run(&f);
 	const int status = tc_close(&f.tool);
 

@@ -2,8 +2,6 @@
 #include "parsers/lib/keys.h"
 #include "profile.h"
 
-#include <stdlib.h>
-
 /*
  * A line is a node, or a run of callers that pass nearly all their weight to one callee. Real
  * stacks start with dozens of those, which would fill the screen. A root, which names the process,

@@ -1,7 +1,5 @@
 #include "reshape.h"
 
-#include <stdlib.h>
-
 /* A node on the way from the root to the one being visited. */
 struct frame {
 	uint32_t node;

@@ -1,7 +1,6 @@
 #include "spans.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define ADVICE "to filter or sort spans, do it after tc-selftime --stack"
 

@@ -1,8 +1,6 @@
 /* Growing the tree. cut.c works on the finished one. */
 #include "tree.h"
 
-#include <stdlib.h>
-
 #define FIRST_CAPACITY 256
 
 static uint32_t *bucket_of(const struct tree *tree, uint32_t parent, uint32_t name)

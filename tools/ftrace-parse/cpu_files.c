@@ -2,8 +2,6 @@
 #include "parser.h"
 #include "parsers/lib/per_cpu.h"
 
-#include <stdlib.h>
-
 struct cpu_file {
 	struct tc_input *in;
 	bool has_event;

@@ -1,8 +1,6 @@
 /* The output of ps in systrace's HTML: each thread's process, and each process's name. */
 #include "parser.h"
 
-#include <stdlib.h>
-
 struct listed_task {
 	int64_t pid;
 	uint32_t name; /* of a process: its number in dump.names, plus 1 */

@@ -1,8 +1,6 @@
 /* Matches bodies against the forms in known_events.c. */
 #include "args.h"
 
-#include <stdlib.h>
-
 #define MAX_SHORT_TEXT 128
 #define PAGE_BYTES 4096
 #define END_OF_FORM '\0'

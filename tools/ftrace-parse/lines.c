@@ -2,7 +2,6 @@
 #include "parser.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* The trace does not say how long a tick is, and those of the "counter" clock have no length. */
 static bool convert_ticks(struct parser *p, struct header *header)

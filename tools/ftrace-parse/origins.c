@@ -4,8 +4,6 @@
  */
 #include "parser.h"
 
-#include <stdlib.h>
-
 #define MAX_ORIGINS 16384
 #define MAX_WIDTH 128
 

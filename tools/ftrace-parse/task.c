@@ -1,7 +1,5 @@
 #include "parser.h"
 
-#include <stdlib.h>
-
 static void abandon(struct parser *p, struct task *task)
 {
 	abandon_calls(p, task);

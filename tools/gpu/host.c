@@ -1,8 +1,6 @@
 /* Nests the host's spans, to find what is around each API call and what each thread does when. */
 #include "trace.h"
 
-#include <stdlib.h>
-
 #define RECENT_OPERATORS 1024
 
 /* An open span, with what it inherits from those around it. */

@@ -1,8 +1,6 @@
 /* Joins each activity to its launch, by reading both in the order of their correlation ids. */
 #include "trace.h"
 
-#include <stdlib.h>
-
 /* No two clocks of one machine are this far apart. */
 #define LONGEST_SKEW 1000000000
 

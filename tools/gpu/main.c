@@ -2,10 +2,10 @@
  * tc-gpu: joins GPU work to the operators that launched it, and says why a device was idle.
  * Any order within a trace file; holds one file's spans, on disk beyond --memory.
  */
+#include "memory/lib/ceiling.h"
 #include "read.h"
 #include "table/lib/quantity.h"
 #include "table/lib/seen.h"
-#include "memory/lib/ceiling.h"
 
 #include <inttypes.h>
 

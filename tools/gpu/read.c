@@ -1,7 +1,5 @@
 #include "read.h"
 
-#include <stdlib.h>
-
 /* Shorter Python frames are too many to keep, and explain no gap that matters. */
 #define SHORTEST_PYTHON_FRAME 1000000
 /* Any two times within this of 0 can be subtracted. */

@@ -1,8 +1,6 @@
 /* Cuts each device's window into states, and finds what the host was doing while it idled. */
 #include "trace.h"
 
-#include <stdlib.h>
-
 /* A call that waits less than this for the device has only its own overhead. */
 #define SHORTEST_STALL 50000
 /* Queued work starts within microseconds, unless something that the trace lacks comes first. */

@@ -2,8 +2,6 @@
 
 #include "groupby/lib/family.h"
 
-#include <stdlib.h>
-
 #define SHORTCUT_BITS 13
 #define FIRST_BIN_EDGE 4096
 

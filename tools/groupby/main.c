@@ -1,11 +1,9 @@
 /* tc-groupby: a row of statistics for each group of records. Any order; holds the groups. */
 #include "groupby/lib/partial.h"
+#include "memory/lib/ceiling.h"
 #include "merge.h"
 #include "records.h"
 #include "rows.h"
-#include "memory/lib/ceiling.h"
-
-#include <stdlib.h>
 
 #define DEFAULT_MEMORY (INT64_C(512) << 20)
 

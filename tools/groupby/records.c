@@ -4,8 +4,6 @@
 #include "groupby/lib/item.h"
 #include "groupby/lib/widen.h"
 
-#include <stdlib.h>
-
 /* A time that cannot be read is left for the finder to reject. */
 static void make_room(struct finder *finder, const struct tc_item *item)
 {

@@ -3,8 +3,6 @@
 #include "groupby/lib/widen.h"
 #include "table/lib/seen.h"
 
-#include <stdlib.h>
-
 bool reject_damaged(struct tc_tool *t)
 {
 	return tc_reject(t, "this partial is damaged; make it again");

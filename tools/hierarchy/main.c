@@ -1,9 +1,7 @@
 /* tc-hierarchy: finds each span's parent. Any order; holds all spans, on disk beyond --memory. */
 #include "hierarchy/lib/nest.h"
-#include "pack.h"
 #include "memory/lib/ceiling.h"
-
-#include <stdlib.h>
+#include "pack.h"
 
 #define MIB ((size_t)1 << 20)
 

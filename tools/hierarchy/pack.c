@@ -5,8 +5,6 @@
  */
 #include "pack.h"
 
-#include <stdlib.h>
-
 #define WORD sizeof(uint64_t)
 #define LONGEST (64 * WORD) /* what tc_differing_words can compare */
 /* Records drift from their model, so it is renewed once patches have cost this times its size. */

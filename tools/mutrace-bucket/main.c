@@ -4,7 +4,6 @@
 #include "write.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum format { UNSTATED = -1, NDJSON, LEGACY };
 

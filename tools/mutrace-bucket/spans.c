@@ -3,7 +3,6 @@
 #include "write.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* When twice this many tries come in a row, the older half count as failed, to bound memory. */
 #define KEPT_TRIES 1000

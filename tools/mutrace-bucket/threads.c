@@ -1,7 +1,6 @@
 #include "threads.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* A thread's own clock never goes back, so such a line is from another run or a reused tid. */
 static bool continues(const struct thread *thread, const struct line *line)

@@ -1,7 +1,5 @@
 #include "maxtree.h"
 
-#include <stdlib.h>
-
 int64_t *maxtree_init(struct maxtree *tree, size_t count)
 {
 	for (tree->leaves = 1; tree->leaves < count;)

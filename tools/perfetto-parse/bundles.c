@@ -7,8 +7,6 @@
  */
 #include "trace.h"
 
-#include <stdlib.h>
-
 enum {
 	CPU = 1,
 	EVENT = 2,

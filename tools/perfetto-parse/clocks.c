@@ -1,7 +1,5 @@
 #include "clocks.h"
 
-#include <stdlib.h>
-
 #define FIRST_PRIVATE_ID 64
 #define LAST_PRIVATE_ID 127
 #define MAX_HOPS 4

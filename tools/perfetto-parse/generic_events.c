@@ -1,8 +1,6 @@
 /* Kernel events that Perfetto has no message for, in their old form and their described one. */
 #include "kernel.h"
 
-#include <stdlib.h>
-
 enum { OLD_NAME = 1, OLD_FIELD = 2 };
 enum { OLD_FIELD_NAME = 1, OLD_FIELD_TEXT = 3, OLD_FIELD_SIGNED = 4, OLD_FIELD_UNSIGNED = 5 };
 

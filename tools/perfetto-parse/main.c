@@ -1,8 +1,6 @@
 /* tc-perfetto-parse: binary Perfetto traces as records. Sorts each file whole, within --memory. */
 #include "kernel.h"
 
-#include <stdlib.h>
-
 #define DEFAULT_KERNEL 404 /* as Perfetto assumes */
 #define DEFAULT_PAGE_SIZE 4096
 

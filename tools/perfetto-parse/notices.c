@@ -1,7 +1,6 @@
 #include "notices.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { KERNEL_PHASE = 1, KERNEL_CPU = 2, CPU_OVERRUN = 3, CPU_DROPPED = 8 };
 enum { PHASE_START = 1, PHASE_END = 2 };

@@ -2,8 +2,6 @@
 
 #include "clocks.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_TRACK_EVENT = 11, DEFAULT_SAMPLE = 12, DEFAULT_CLOCK = 58 };
 enum { ENTRY_ID = 1, ENTRY_TEXT = 2 };
 

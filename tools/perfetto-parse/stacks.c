@@ -1,7 +1,5 @@
 #include "stacks.h"
 
-#include <stdlib.h>
-
 /* How far down a stack an end looks for a begin of its name. */
 #define MAX_SEARCH 64
 #define MAX_OUTERMOST_NAME 256

@@ -1,7 +1,5 @@
 #include "tracks.h"
 
-#include <stdlib.h>
-
 #define MAX_ANCESTORS 32
 
 /* The kinds of key differ in size, so they cannot clash. The result is valid until the next call.

@@ -1,8 +1,8 @@
 /* tc-report: one HTML page from a results folder. Holds the page and the folder's summaries. */
 #include "diagnose/lib/gpu_results.h"
 #include "diagnose/lib/text_file.h"
-#include "runs.h"
 #include "memory/lib/ceiling.h"
+#include "runs.h"
 
 #define PUT_BLOCK(name) put_##name(p);
 
@@ -168,7 +168,8 @@ int main(int argc, char **argv)
 	struct tc_tool tool;
 	struct page page = { .out = &tool.out.buf };
 
-	if (tc_open(&tool, &spec, argc, argv) && tc_heed_ceiling(&tool) && read_operands(&tool, &page, is_history)) {
+	if (tc_open(&tool, &spec, argc, argv) && tc_heed_ceiling(&tool) &&
+	    read_operands(&tool, &page, is_history)) {
 		page.is_text = format == AS_TEXT;
 		run(&page, title);
 		if (text_path)

@@ -1,6 +1,6 @@
 /* tc-sched: turns scheduler events into each task's states. Holds one entry for each task. */
-#include "sched/lib/scheduler.h"
 #include "memory/lib/ceiling.h"
+#include "sched/lib/scheduler.h"
 
 #include <inttypes.h>
 

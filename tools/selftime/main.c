@@ -1,12 +1,11 @@
 /* tc-selftime: splits each span's time into its own and its children's. Holds the open spans. */
+#include "memory/lib/ceiling.h"
 #include "selftime/lib/codes.h"
 #include "selftime/lib/interval.h"
 #include "selftime/lib/times.h"
 #include "tc.h"
-#include "memory/lib/ceiling.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct open_span {
 	int64_t id, dur;

@@ -1,8 +1,6 @@
 /* V8's .cpuprofile: a tree of nodes, and the node of each sample. Its keys come in any order. */
 #include "parser.h"
 
-#include <stdlib.h>
-
 struct node {
 	bool is_listed;	 /* and not only named as another's parent or child */
 	uint32_t parent; /* its index, from 1; 0 for none */

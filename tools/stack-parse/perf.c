@@ -1,8 +1,6 @@
 /* `perf script` text: a header, then frames from the leaf up. Holds one sample. */
 #include "perf_name.h"
 
-#include <stdlib.h>
-
 enum state { BETWEEN_SAMPLES, IN_SAMPLE, IN_UNWANTED_SAMPLE };
 
 struct reader {

@@ -1,7 +1,5 @@
 #include "descriptors.h"
 
-#include <stdlib.h>
-
 #define PAGE_SIZE 64 /* the bits of a word */
 
 /* Tables share a page until one of them opens a descriptor in it, so a fork copies little. */

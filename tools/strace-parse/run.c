@@ -5,7 +5,6 @@
 #include "effects.h"
 
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 
 #define COMM_SIZE 15

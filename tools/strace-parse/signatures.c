@@ -1,7 +1,5 @@
 #include "signatures.h"
 
-#include <stdlib.h>
-
 #define MAX_REMEMBERED 4096
 
 /* Reads and writes are left out: they all start with a descriptor. */

@@ -6,7 +6,6 @@
 #include "tracks.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define FIRST_STAND_IN 1000000001 /* above any id of Linux */
 

@@ -1,8 +1,6 @@
 /* Reads the events into a history of each thread, of which only the needed times are kept. */
 #include "waits.h"
 
-#include <stdlib.h>
-
 #define MAX_CPUS 10000
 
 static struct thread *thread_numbered(struct waits *w, size_t number)

@@ -2,8 +2,8 @@
  * tc-waits: accounts for one thread's time, over each app launch or over a chosen window.
  * Holds each thread's present state, and the history of all threads within those windows.
  */
-#include "waits.h"
 #include "memory/lib/ceiling.h"
+#include "waits.h"
 
 #include <inttypes.h>
 

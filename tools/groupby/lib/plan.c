@@ -2,8 +2,6 @@
 
 #include "selftime/lib/interval.h"
 
-#include <stdlib.h>
-
 static bool is_named(const struct tc_tool *t, tc_field field, const char *name)
 {
 	return tc_equal(tc_field_name(t, field), tc_str_of(name));

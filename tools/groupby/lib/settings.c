@@ -1,7 +1,6 @@
 #include "settings.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 bool tc_any_settings(const struct tc_settings *s)
 {

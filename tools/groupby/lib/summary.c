@@ -1,7 +1,5 @@
 #include "summary.h"
 
-#include <stdlib.h>
-
 bool tc_summary_init(struct tc_summary *s, struct tc_tool *t, const struct tc_settings *settings,
 		     size_t memory)
 {

@@ -1,7 +1,5 @@
 #include "sums.h"
 
-#include <stdlib.h>
-
 uint32_t tc_sums_group(struct tc_sums *s, struct tc_str key)
 {
 	const uint32_t group = tc_intern(&s->keys, key);

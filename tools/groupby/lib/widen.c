@@ -1,7 +1,5 @@
 #include "widen.h"
 
-#include <stdlib.h>
-
 #define FEWEST_BUCKETS 10
 
 uint32_t tc_widened_group(struct tc_summary *s, struct tc_str key)

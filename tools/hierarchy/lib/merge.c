@@ -1,7 +1,5 @@
 #include "merge.h"
 
-#include <stdlib.h>
-
 struct tc_cursor {
 	struct tc_span span;	       /* the run's next */
 	struct tc_spill_reader reader; /* from that span's payload on */

@@ -2,8 +2,6 @@
 
 #include "parsers/lib/protobuf.h"
 
-#include <stdlib.h>
-
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 #define SMALL_RUNS 512

@@ -1,7 +1,5 @@
 #include "thread.h"
 
-#include <stdlib.h>
-
 static const char *const names[TC_THREAD_FIELDS] = {
 	"host", "source", "pid", "tid", "cpu", "track"
 };

@@ -3,7 +3,6 @@
 #include "merge.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* Tracers that count microseconds round a start down and a length up. In nanoseconds. */
 #define ROUNDING 2000

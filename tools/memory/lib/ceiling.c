@@ -27,7 +27,7 @@ static struct {
 	struct tc_tool *tool;
 	int64_t bytes, most_reserved, page_size;
 	int64_t margin; /* for what is touched between two looks */
-	size_t asked; /* since the last look */
+	size_t asked;	/* since the last look */
 	bool is_heap_full;
 	int statm;
 	struct tc_mapped file;
@@ -64,7 +64,8 @@ static void watch(int unused)
 
 static void *take_from_file(size_t size)
 {
-	const struct timeval period = { .tv_usec = TC_MIN(ceiling.margin / TOUCHED_PER_US, 100000) };
+	const struct timeval period = { .tv_usec =
+						TC_MIN(ceiling.margin / TOUCHED_PER_US, 100000) };
 	const bool is_first = !ceiling.file.start;
 
 	ceiling.is_heap_full = false; /* a failure's message needs memory too */
@@ -86,8 +87,7 @@ static bool fits_in_heap(size_t size)
 {
 	ceiling.asked += size;
 	if (ceiling.asked >= LOOK_EVERY) {
-		ceiling.is_heap_full =
-			(tc_wide)measure().reserved + size > ceiling.most_reserved;
+		ceiling.is_heap_full = (tc_wide)measure().reserved + size > ceiling.most_reserved;
 		/* One large block may not fit where small ones still do. */
 		ceiling.asked = size < LOOK_EVERY ? 0 : LOOK_EVERY;
 	}

@@ -6,7 +6,6 @@
 
 #include <fnmatch.h>
 #include <regex.h>
-#include <stdlib.h>
 
 #define PPROF_START 32
 #define TAR_MAGIC_AT 257

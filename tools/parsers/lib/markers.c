@@ -3,8 +3,6 @@
 #include "number.h"
 #include "text.h"
 
-#include <stdlib.h>
-
 #define MAX_DIGITS 20
 
 struct tc_open_slice {

@@ -1,9 +1,9 @@
 #include "parser.h"
 
+#include "memory/lib/ceiling.h"
 #include "originals.h"
 #include "sift.h"
 #include "urls.h"
-#include "memory/lib/ceiling.h"
 
 #include <errno.h>
 

@@ -1,7 +1,6 @@
 #include "results.h"
 
 #include <dirent.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static const struct {

@@ -7,7 +7,6 @@
 
 #include <fcntl.h>
 #include <pipeline.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define OTHER_NAMES "*.@(log|out|err|yaml|yml|toml|ini|cfg|conf|md|sh|py|csv|tsv|[oe]+([0-9]))"

@@ -9,8 +9,6 @@
 #include "literal.h"
 #include "token.h"
 
-#include <stdlib.h>
-
 struct parser {
 	struct expression *expression;
 	struct tc_tool *tool;
