@@ -15,7 +15,7 @@ resident_below() {
 
 test_a_tool_gives_the_same_rows_under_a_ceiling() {
 	names >in
-	TC_MAX_RESIDENT=12M resident_below 18 tc-groupby --keys name --stats sum,p50 in >out
+	TC_MAX_RESIDENT=16M resident_below 24 tc-groupby --keys name --stats sum,p50 in >out
 	tc-groupby --keys name --stats sum,p50 in | cmp - out
 	tail -n 1 out | row name count dur_sum | is 'f9999 2 79998'
 }
@@ -24,7 +24,7 @@ test_a_ceiling_needs_tmpdir_only_when_it_is_near() {
 	names >in
 	export TMPDIR=$PWD/missing
 	TC_MAX_RESIDENT=1G tc-groupby --keys name in | wc -l | is 60000
-	fails 1 'cannot spill to .*/missing: No such file' env TC_MAX_RESIDENT=12M tc-groupby --keys name --stats p50 in
+	fails 1 'cannot spill to .*/missing: No such file' env TC_MAX_RESIDENT=16M tc-groupby --keys name --stats p50 in
 	row kind <stdout | is tc-error
 	fails 2 'TC_MAX_RESIDENT takes a size' env TC_MAX_RESIDENT=little tc-groupby in
 }

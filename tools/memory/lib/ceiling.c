@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #define MIB (INT64_C(1) << 20)
-#define LEAST_CEILING (12 * MIB)
+#define LEAST_CEILING (16 * MIB)
 #define LOW_CEILING (128 * MIB)
-#define LEAST_MAPPED (6 * MIB) /* with the program's own code; less would be given back in vain */
+#define LEAST_MAPPED (12 * MIB) /* with the program's own code; less would be given back in vain */
 #define LOOK_EVERY (256 << 10) /* bytes that are asked for */
 #define LEAST_MARGIN (4 * MIB)
 #define TOUCHED_PER_US (32 << 10) /* one fault maps 64 KiB */
@@ -134,10 +134,11 @@ bool tc_set_ceiling(struct tc_tool *t, int64_t bytes)
 	ceiling.margin = TC_MAX(ceiling.bytes / 8, LEAST_MARGIN);
 	ceiling.page_size = sysconf(_SC_PAGESIZE);
 	ceiling.statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-	const struct usage now = measure();
+	const bool is_low = ceiling.bytes < LOW_CEILING;
 
-	ceiling.most_reserved = now.reserved + (ceiling.bytes - ceiling.margin) / 2;
-	if (ceiling.bytes < LOW_CEILING) { /* then freed memory is not kept for later */
+	/* Under a low one, the code and the margin leave the file little room. */
+	ceiling.most_reserved = measure().reserved + ceiling.bytes / (is_low ? 3 : 2);
+	if (is_low) { /* freed memory is then not kept for later */
 		mallopt(M_MMAP_THRESHOLD, LOOK_EVERY);
 		mallopt(M_TRIM_THRESHOLD, 4 * LOOK_EVERY);
 	}

@@ -1,5 +1,5 @@
 /*
- * Keeps a tool's resident memory under a ceiling, whatever it holds. Once half of that is taken,
+ * Keeps a tool's resident memory under a ceiling, whatever it holds. Once much of that is taken,
  * new memory is a mapped file in TMPDIR, whose pages are given back whenever they fill the rest.
  */
 #ifndef TC_CEILING_H
