@@ -13,8 +13,9 @@
 #define MIB (INT64_C(1) << 20)
 #define LEAST_CEILING (16 * MIB)
 #define LOW_CEILING (128 * MIB)
-#define LEAST_MAPPED (12 * MIB) /* with the program's own code; less would be given back in vain */
-#define LOOK_EVERY (256 << 10) /* bytes that are asked for */
+#define LEAST_MAPPED (12 * MIB) /* with the program's own code; less would be given back in vain   \
+				 */
+#define LOOK_EVERY (256 << 10)	/* bytes that are asked for */
 #define LEAST_MARGIN (4 * MIB)
 #define TOUCHED_PER_US (32 << 10) /* one fault maps 64 KiB */
 
