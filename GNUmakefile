@@ -13,7 +13,7 @@ BUILD := build
 # Whole-program optimisation doubles the time to build, so only the busiest tools get it.
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2
-TUNED_TOOLS := dft-parse deal hierarchy selftime groupby evidence ftrace-parse strace-parse gpu critical-path
+TUNED_TOOLS := dft-parse hierarchy selftime groupby evidence ftrace-parse strace-parse gpu critical-path
 endif
 TUNING := -O3 -flto=auto
 # The modules that every record passes through.

@@ -27,7 +27,7 @@ each_tool() {
 		tc-where) cp spans in && arguments=('dur > 2us') ;;
 		tc-overlap) cp spans in && arguments=(spans) ;;
 		tc-diff) cp summary in && arguments=(summary) ;;
-		tc-sqlite | tc-report | tc-history | tc-diagnose | tc-analyse | tc-deal) continue ;; # no output, or no stream as input
+		tc-sqlite | tc-report | tc-history | tc-diagnose | tc-analyse) continue ;; # no output, or no stream as input
 		*) cp spans in ;;
 		esac
 		echo "with $tool:" >&2

@@ -2,7 +2,6 @@
 
 #include "chain.h"
 #include "disk.h"
-#include "hands.h"
 #include "merge.h"
 #include "messages.h"
 #include "parsers/lib/results.h"
@@ -15,10 +14,10 @@
 
 /*
  * Each shard costs processes and time in the merge, but a large one is read again whole when one of
- * its files changes. So up to FEW_FILES files get a shard each, and more files share shards.
+ * its files changes.
  */
-#define FEW_FILES 64
-#define MANY_SHARDS 32
+#define FEW_SHARDS 8
+#define MANY_SHARDS 64
 #define SMALL_SHARD (INT64_C(8) << 20) /* is read again in a moment */
 #define SHARDS_PER_JOB 4
 
@@ -32,8 +31,9 @@ struct analysis {
 static pipeline *plan_shard(const struct shard *shard, const void *context)
 {
 	const struct chain *const chain = &((const struct analysis *)context)->chain;
-	pipecmd *const evidence = evidence_of(shard);
+	pipecmd *const evidence = stage("tc-evidence", "--partials", shard->folder, NULL);
 
+	pipecmd_argf(evidence, "--hands=%zu", shard->hands);
 	if (chain->settings->bucket)
 		pipecmd_args(evidence, "--bucket", chain->settings->bucket, NULL);
 	for (size_t i = 0; i < (has_parts(shard) ? shard->count : 1); i++)
@@ -91,19 +91,17 @@ static void make_results(struct analysis *a, const struct reading *reading)
 	tc_buf_free(&summary);
 }
 
-static size_t count_shards(const struct job *job, size_t unread)
+static size_t count_shards(const struct job *job)
 {
 	int64_t size = 0;
 
-	if (unread <= FEW_FILES)
-		return FEW_FILES;
 	FOR_SOURCES (source, job)
 		size += !source->done && is_in_task(job, source) ? source->size : 0;
 	return (size_t)TC_MAX(TC_MIN(size / SMALL_SHARD + 1, MANY_SHARDS),
-			      SHARDS_PER_JOB * job->settings->jobs);
+			      TC_MAX(SHARDS_PER_JOB * job->settings->jobs, FEW_SHARDS));
 }
 
-static bool update(struct analysis *a, size_t unread)
+static bool update(struct analysis *a)
 {
 	const struct settings *const s = a->job->settings;
 	struct tc_tool *const t = a->job->tool;
@@ -112,7 +110,7 @@ static bool update(struct analysis *a, size_t unread)
 	pool_open(&pool, t, (size_t)s->jobs);
 	char *const scratch = make_scratch(t, a->cache.folder.at, "scratch");
 	const struct reading reading = { a->job,     &pool,	  scratch,
-					 plan_shard, a,		  count_shards(a->job, unread),
+					 plan_shard, a,		  count_shards(a->job),
 					 &a->cache,  &a->replaced };
 
 	if (scratch && prepare_chain(a) && list_siblings(a->job, scratch, &a->chain.siblings) &&
@@ -170,7 +168,7 @@ static void run_step(struct analysis *a)
 	else if (s->merge && first)
 		tc_fail(a->job->tool, "nothing was merged: %zu of %zu traces are unread, first %s",
 			unread, a->job->count, first->name);
-	else if (update(a, unread) && !s->task)
+	else if (update(a) && !s->task)
 		tell(a, true);
 }
 

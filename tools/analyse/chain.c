@@ -108,10 +108,9 @@ struct shares {
 
 static struct shares share_out(const struct chain *chain, const struct shard *shard)
 {
-	const int64_t hands = (int64_t)TC_MAX(shard->hands, 1),
-		      sorting = chain->settings->job_memory;
+	const int64_t hands = (int64_t)shard->hands, sorting = hands * chain->settings->job_memory;
 	int64_t holders = 1 + (chain->needs_hierarchy && chain->has_filters);
-	int64_t others = (hands > 1) + 2 * chain->needs_hierarchy;
+	int64_t others = 2 * chain->needs_hierarchy;
 
 	FOR_STAGES (step, plan_of(shard)) {
 		others += is_used(chain, shard, step);
@@ -119,9 +118,9 @@ static struct shares share_out(const struct chain *chain, const struct shard *sh
 	}
 	const int64_t all = TC_MAX(memory_of_one_in(chain->settings, chain->source_count),
 				   hands * memory_of_one_in(chain->settings, SIZE_MAX / 2));
-	const int64_t half = (all - hands * sorting) / 2;
+	const int64_t half = (all - sorting) / 2;
 
-	return (struct shares){ sorting / holders, half / hands, half / others };
+	return (struct shares){ sorting / holders, half, half / others };
 }
 
 static pipecmd *with_sorting(pipecmd *command, struct shares memory)
@@ -157,8 +156,7 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 	choose_fields(pipeline_get_command(stages, 0), chain, plan_of(shard));
 	pipeline_command(stages,
 			 with_nesting(nester, shard, nester == reducer ? of_reducer : memory));
-	if (shard->hands < 2) /* or each lists its own */
-		pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
+	pipecmd_argf(nester, "--threads=%s/" THREADS_FILE, shard->folder);
 	if (!chain->needs_hierarchy)
 		return stages;
 	pipeline_command(stages, with_arguments(within(stage("tc-selftime", NULL), memory.other),

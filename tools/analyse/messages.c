@@ -1,7 +1,6 @@
 #include "messages.h"
 
 #include "disk.h"
-#include "hierarchy/lib/walk.h"
 #include "parsers/lib/parser.h"
 #include "selftime/lib/codes.h"
 #include "warnings.h"
@@ -159,47 +158,6 @@ bool can_assign_messages(const struct shard *shard, struct tc_str written)
 		can = default_source(shard) || named_source(shard, &r.about);
 	free_reader(&r);
 	return can;
-}
-
-/* The record `model`, but with this count and text. Neither text may need escapes. */
-static void put_reworded(struct tc_buf *out, struct reader *model, uint64_t count, const char *text)
-{
-	const struct tc_str sentence = tc_unquoted(tc_get(&model->record, SENTENCE));
-
-	TC_PUT(out, "{\"kind\":\"tc-message\"");
-	for (size_t i = TOOL; i < COUNT; i++) {
-		const tc_field field = (tc_field)i;
-
-		if (tc_has(&model->record, field))
-			tc_put_key(out, field_names[field]);
-		tc_put(out, tc_get(&model->record, field));
-	}
-	tc_putf(out, ",\"count\":%" PRIu64 ",\"text\":\"%s\",\"sentence\":\"%.*s%s\"}\n", count,
-		text, (int)(sentence.size - strlen(model->text)), sentence.at, text);
-}
-
-void add_up_crossings(struct tc_buf *out, struct tc_str written, uint64_t spans)
-{
-	struct reader r = { .rest = written };
-	struct tc_str latest = { 0 };
-	struct tc_buf text = { 0 };
-	uint64_t crossings = 0;
-
-	while (next_line(&r)) {
-		if (has_code(&r, TC_CROSSINGS)) {
-			crossings += r.about.count;
-			latest = r.line;
-		} else {
-			tc_put(out, r.line);
-			tc_put_char(out, '\n');
-		}
-	}
-	r.rest = latest;
-	tc_putf(&text, TC_CROSSINGS_TEXT, crossings, spans);
-	if (crossings && next_line(&r))
-		put_reworded(out, &r, crossings, tc_terminated(&text));
-	tc_buf_free(&text);
-	free_reader(&r);
 }
 
 bool save_messages(struct tc_tool *t, const struct shard *shard, struct tc_str written)

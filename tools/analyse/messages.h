@@ -12,8 +12,6 @@ void show_messages(const struct tc_tool *t, struct tc_str written);
 bool has_message(struct tc_str written, const char *code);
 /* Whether it is clear, for each message, which of the shard's sources it is about. */
 bool can_assign_messages(const struct shard *shard, struct tc_str written);
-/* Copies them, with one warning of crossings in place of those of a shard's hands. */
-void add_up_crossings(struct tc_buf *out, struct tc_str written, uint64_t spans);
 /* Stores them in the shard's folder. */
 bool save_messages(struct tc_tool *t, const struct shard *shard, struct tc_str written);
 /* Makes each stored message a warning of its source. */

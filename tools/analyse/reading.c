@@ -65,8 +65,7 @@ static void start_shards(struct progress *p)
 		shard->hands = TC_MIN(hands_for(shard, r->job->settings, p->size),
 				      r->pool->size - p->busy);
 		p->busy += shard->hands;
-		if (make_folder(r->job->tool, shard->folder) &&
-		    make_hands_folders(r->job->tool, shard) && list_paths(r->job->tool, shard))
+		if (make_folder(r->job->tool, shard->folder) && list_paths(r->job->tool, shard))
 			pool_start(r->pool, r->plan(shard, r->context), p->started.count);
 		move_shard(&p->started, shard);
 	}
@@ -164,15 +163,10 @@ static void judge_shard(struct progress *p, struct shard *shard, bool ok, struct
 
 static void end_shard(struct progress *p, struct shard *shard, const struct outcome *outcome)
 {
-	struct tc_buf gathered = { 0 };
-
 	p->busy -= shard->hands;
 	tc_hide_progress(&p->reading->job->tool->log);
-	if (!outcome->ok || shard->hands < 2)
+	if (!outcome->ok || gather_hands(p->reading->job->tool, shard))
 		judge_shard(p, shard, outcome->ok, outcome->messages);
-	else if (gather_hands(p->reading->job->tool, shard, outcome->messages, &gathered))
-		judge_shard(p, shard, true, tc_content(&gathered));
-	tc_buf_free(&gathered);
 }
 
 bool read_shards(const struct reading *reading, struct shards *queue, struct shards *done)

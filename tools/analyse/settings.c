@@ -158,7 +158,7 @@ static bool check_programs(struct settings *s, struct tc_tool *t)
 	static const char *const others[] = { "tc-hierarchy",  "tc-selftime",  "tc-where",
 					      "tc-groupby",    "tc-flametree", "tc-evidence",
 					      "tc-flamegraph", "tc-diagnose",  "tc-report",
-					      "tc-deal",       "tc-analyse" };
+					      "tc-analyse" };
 
 	for (enum tc_format format = 0; tc_format_plan(format); format++)
 		for (size_t i = 0; i < TC_MAX_STAGES; i++)

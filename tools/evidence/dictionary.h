@@ -13,6 +13,7 @@ typedef uint32_t word;
 /* What has been worked out from a word. Each member is 0 until it is asked for. */
 struct meaning {
 	word family;
+	bool has_records;  /* it is a process that process_of has given */
 	bool is_looked_up; /* among the calls */
 	const struct tc_call *call;
 };

@@ -4,7 +4,8 @@
 #include "table/lib/seen.h"
 
 #define FOR_TOPICS(a, r)                                                                           \
-	for (struct active_topic * (a) = (r)->topics; (a) < (r)->topics + (r)->topic_count; (a)++)
+	for (struct active_topic * (a) = (r)->active.all;                                          \
+	     (a) < (r)->active.all + (r)->active.count; (a)++)
 
 /* As measured: the sums' size against the dictionary's, and their bytes for each thread. */
 #define SUMS_PER_DICTIONARY 4
@@ -30,7 +31,7 @@ static void close_until(struct reading *r, size_t depth)
 
 		span->self_time = span->has_number[r->self_time] ? span->numbers[r->self_time] :
 								   open->parent.self_time;
-		give_span(r->leaving, span);
+		give_span(r->active.leaving, span);
 	}
 }
 
@@ -119,7 +120,7 @@ static void open_span(void *context, const struct tc_nested *nested)
 			span->words[r->parent_cat] =
 				cat ? cat : word_of(r->dictionary, TC_STR("\"\""));
 	}
-	give_span(r->entering, span);
+	give_span(r->active.entering, span);
 }
 
 static void end_part(void *context)
@@ -249,7 +250,7 @@ static void add_taker(struct takers *takers, const struct topic *topic, struct t
 
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables)
 {
-	struct active_topic *const a = &r->topics[r->topic_count++];
+	struct active_topic *const a = &r->active.all[r->active.count++];
 
 	a->topic = topic;
 	a->pass = (struct pass){ .tool = r->tool,
@@ -262,13 +263,13 @@ void start_topic(struct reading *r, const struct topic *topic, struct table *tab
 				 .reading = r };
 	for (size_t i = OWN_FIELDS; topic->fields && topic->fields[i].name; i++)
 		add_field(&a->pass, i, &topic->fields[i]);
-	add_taker(r->entering, topic, (struct taker){ topic->enter, &a->pass });
-	add_taker(r->leaving, topic, (struct taker){ topic->span, &a->pass });
+	add_taker(r->active.entering, topic, (struct taker){ topic->enter, &a->pass });
+	add_taker(r->active.leaving, topic, (struct taker){ topic->span, &a->pass });
 	if (topic->start)
 		topic->start(&a->pass);
 }
 
-void reading_finish(struct reading *r)
+void finish_topics(struct reading *r)
 {
 	static const char *const added[] = { "depth", "child_time", "self_time", "parent_cat" };
 
@@ -279,6 +280,10 @@ void reading_finish(struct reading *r)
 			a->topic->finish(&a->pass);
 		tc_free(a->pass.state);
 	}
+}
+
+void reading_free(struct reading *r)
+{
 	tc_nest_free(&r->nest);
 	tc_free(r->open);
 	tc_free(r->function_of);
@@ -302,8 +307,17 @@ word process_of(const struct pass *p, const struct item *record)
 	if (!r->processes[thread]) {
 		tc_put_process(&members, &r->record_threads, thread);
 		r->processes[thread] = object_word(r->dictionary, &members);
+		meaning_of(r->dictionary, r->processes[thread])->has_records = true;
 	}
 	return r->processes[thread];
+}
+
+bool is_tied_to_records(struct reading *r, uint32_t thread)
+{
+	struct tc_buf members = { 0 };
+
+	tc_put_process(&members, &r->nest.threads, thread);
+	return meaning_of(r->dictionary, object_word(r->dictionary, &members))->has_records;
 }
 
 word tid_of(const struct pass *p, const struct item *record)

@@ -24,13 +24,17 @@ struct takers {
 	size_t count;
 };
 
+struct active_topics {
+	struct active_topic all[TOPIC_COUNT];
+	size_t count;
+	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
+};
+
 struct reading {
 	struct tc_tool *tool;
 	const struct options *options;
 	struct dictionary *dictionary;
-	struct active_topic topics[TOPIC_COUNT];
-	size_t topic_count;
-	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
+	struct active_topics active;
 
 	tc_field_set as_word, as_number; /* the fields that spans keep */
 	size_t field_limit;		 /* every field that a topic reads is below it */
@@ -61,7 +65,9 @@ void reading_init(struct reading *r, struct tc_tool *t, const struct options *op
 /* `tables` are the topic's own. */
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables);
 void read_input(struct reading *r);
-/* Finishes the topics, and frees all. */
-void reading_finish(struct reading *r);
+/* Whether a topic has asked for the process of that thread of the nest, given another record. */
+bool is_tied_to_records(struct reading *r, uint32_t thread);
+void finish_topics(struct reading *r);
+void reading_free(struct reading *r);
 
 #endif

@@ -17,13 +17,20 @@ static void consume(struct tc_cursor *cursor, size_t size)
 	cursor->reader.rest.size -= size;
 }
 
-/* False if the run has ended. */
-static bool load_span(struct tc_store *store, struct tc_cursor *cursor)
+/* Passes over other hands' spans. False if the run has ended. */
+static bool load_span(const struct tc_merge *merge, struct tc_cursor *cursor)
 {
-	if (tc_spill_ended(&cursor->reader) || !fill(store, cursor, LONGEST_HEAD))
-		return false;
-	consume(cursor, read_head(cursor->reader.rest.at, &cursor->span));
-	return true;
+	struct tc_store *const store = merge->store;
+
+	while (!tc_spill_ended(&cursor->reader) && fill(store, cursor, LONGEST_HEAD)) {
+		consume(cursor, read_head(cursor->reader.rest.at, &cursor->span));
+		if (store->lanes[cursor->span.thread].hand == merge->hand)
+			return true;
+		if (!fill(store, cursor, cursor->span.size))
+			break;
+		consume(cursor, cursor->span.size);
+	}
+	return false;
 }
 
 static void sift_down(struct tc_merge *merge, size_t at)
@@ -41,16 +48,16 @@ static void sift_down(struct tc_merge *merge, size_t at)
 	heap[at] = moving;
 }
 
-void tc_merge_init(struct tc_merge *merge, struct tc_store *store)
+void tc_merge_init(struct tc_merge *merge, struct tc_store *store, uint32_t hand)
 {
-	*merge = (struct tc_merge){ .store = store };
+	*merge = (struct tc_merge){ .store = store, .hand = hand };
 	merge->cursors = tc_zeroed(store->run_count, sizeof(struct tc_cursor));
 	merge->heap = tc_zeroed(store->run_count, sizeof(struct tc_cursor *));
 	for (size_t i = 0; i < store->run_count; i++) {
 		struct tc_cursor *const cursor = &merge->cursors[i];
 
 		cursor->reader = tc_run_reader(&store->runs[i]);
-		if (load_span(store, cursor))
+		if (load_span(merge, cursor))
 			merge->heap[merge->count++] = cursor;
 	}
 	for (size_t i = merge->count / 2; i--;)
@@ -63,7 +70,7 @@ const struct tc_span *tc_merge_next(struct tc_merge *merge, struct tc_str *paylo
 
 	if (merge->started && merge->count) {
 		consume(*top, (*top)->span.size);
-		if (!load_span(merge->store, *top))
+		if (!load_span(merge, *top))
 			*top = merge->heap[--merge->count];
 		sift_down(merge, 0);
 	}

@@ -111,12 +111,37 @@ static void list_part(struct tc_nest *nest)
 	}
 }
 
+static void warn_of_crossings(struct tc_nest *nest)
+{
+	const char *const part = nest->part.size ? tc_terminated(&nest->part) : NULL;
+	uint64_t spans = 0;
+
+	for (uint32_t i = 0; i < nest->threads.keys.count; i++)
+		spans += nest->store.lanes[i].count;
+	tc_tell(&nest->tool->log,
+		(struct tc_message){ TC_WARNING, "crossings", .part = part,
+				     .count = nest->crossings },
+		"%" PRIu64 " of %" PRIu64
+		" spans cross the end of another on their thread; each went where its midpoint lies",
+		nest->crossings, spans);
+}
+
+void tc_nest_visit(struct tc_nest *nest, uint32_t hand)
+{
+	nest->crossings = tc_nest_walk(nest, hand);
+	nest->settings.end_part(nest->settings.context);
+}
+
 static void end_part(struct tc_nest *nest)
 {
 	if (!nest->records || !tc_ok(nest->tool) || !tc_store_finish(&nest->store))
 		return;
-	tc_nest_walk(nest);
-	nest->settings.end_part(nest->settings.context);
+	if (nest->settings.walk)
+		nest->settings.walk(nest->settings.walker);
+	else
+		tc_nest_visit(nest, 0);
+	if (nest->crossings)
+		warn_of_crossings(nest);
 	if (nest->settings.threads)
 		list_part(nest);
 }

@@ -25,6 +25,9 @@ struct tc_nest_settings {
 	void (*visit)(void *context, const struct tc_nested *span);
 	void (*end_part)(void *context);
 	void *context;
+	/* May be NULL. Else it is to call tc_nest_visit, once a part's spans are sorted. */
+	void (*walk)(void *walker);
+	void *walker;
 };
 
 #define TC_NEST_MEMORY (INT64_C(512) << 20)
@@ -43,6 +46,7 @@ struct tc_nest {
 	struct tc_threads threads;
 	struct tc_store store;
 	struct tc_buf part; /* with --apart, the current value of the field `part` */
+	uint64_t crossings; /* of the part: spans that start within another and end after it */
 
 	/* The rest is nest.c's own. */
 	tc_field part_field, depth, start_order, end_order, stream;
@@ -74,6 +78,8 @@ static inline struct tc_buf *tc_nest_payload(struct tc_nest *nest)
 
 /* An async is a slice on its `track`, and lies no deeper than its `depth` says. */
 void tc_nest_add(struct tc_nest *nest, const struct tc_record *record, struct tc_interval time);
+/* Visits the threads whose lanes have that hand, and ends the part. */
+void tc_nest_visit(struct tc_nest *nest, uint32_t hand);
 /* Visits the spans that are left, and saves the list of threads. */
 void tc_nest_finish(struct tc_nest *nest);
 void tc_nest_free(struct tc_nest *nest);

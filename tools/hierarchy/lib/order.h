@@ -12,6 +12,7 @@ struct tc_lane {
 	int64_t first_start, first_end, last_end;
 	int64_t latest_start, latest_end; /* of its latest span with a length */
 	int64_t votes;	   /* spans that contain the next, less those that contain the previous */
+	uint32_t hand;	   /* which process is to visit it, if there are several */
 	bool sorted_as[2]; /* which answers of tc_outer_comes_first a sort has relied on */
 	bool keeps_depths; /* no span lies deeper than its hint says */
 };

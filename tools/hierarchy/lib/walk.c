@@ -2,8 +2,6 @@
 
 #include "merge.h"
 
-#include <inttypes.h>
-
 /* Tracers that count microseconds round a start down and a length up. In nanoseconds. */
 #define ROUNDING 2000
 
@@ -11,7 +9,7 @@ struct walk {
 	struct tc_nest *nest;
 	struct tc_span *open; /* outermost first */
 	size_t depth, capacity;
-	uint64_t spans, crossings; /* a crossing starts within a span and ends after it */
+	uint64_t crossings; /* a crossing starts within a span and ends after it */
 
 	/* The current thread's crossings that rounding cannot explain. */
 	uint64_t within_files, across_files;
@@ -82,24 +80,14 @@ static void end_thread(struct walk *w)
 	w->depth = w->within_files = w->across_files = 0;
 }
 
-static void warn_of_crossings(const struct walk *w)
-{
-	const char *const part = w->nest->part.size ? tc_terminated(&w->nest->part) : NULL;
-
-	tc_tell(&w->nest->tool->log,
-		(struct tc_message){ TC_WARNING, TC_CROSSINGS, .part = part,
-				     .count = w->crossings },
-		TC_CROSSINGS_TEXT, w->crossings, w->spans);
-}
-
-void tc_nest_walk(struct tc_nest *nest)
+uint64_t tc_nest_walk(struct tc_nest *nest, uint32_t hand)
 {
 	struct walk w = { .nest = nest, .open = tc_zeroed(1, sizeof(*w.open)), .capacity = 1 };
 	struct tc_merge merge;
 	struct tc_str payload;
 
-	tc_merge_init(&merge, &nest->store);
-	for (const struct tc_span *span; (span = tc_merge_next(&merge, &payload)); w.spans++) {
+	tc_merge_init(&merge, &nest->store, hand);
+	for (const struct tc_span *span; (span = tc_merge_next(&merge, &payload));) {
 		if (w.depth && w.open[0].thread != span->thread)
 			end_thread(&w);
 		close_until_parent(&w, span);
@@ -112,8 +100,7 @@ void tc_nest_walk(struct tc_nest *nest)
 	}
 	if (w.depth)
 		end_thread(&w);
-	if (w.crossings)
-		warn_of_crossings(&w);
 	tc_merge_free(&merge);
 	tc_free(w.open);
+	return w.crossings;
 }

@@ -13,9 +13,10 @@
 #define MIB (INT64_C(1) << 20)
 #define LEAST_CEILING (16 * MIB)
 #define LOW_CEILING (128 * MIB)
-#define LEAST_MAPPED (12 * MIB) /* with the program's own code; less would be given back in vain   \
-				 */
-#define LOOK_EVERY (256 << 10)	/* bytes that are asked for */
+#define LEAST_MAPPED                                                                               \
+	(12 * MIB)	       /* with the program's own code; less would be given back in vain    \
+				*/
+#define LOOK_EVERY (256 << 10) /* bytes that are asked for */
 #define LEAST_MARGIN (4 * MIB)
 #define TOUCHED_PER_US (32 << 10) /* one fault maps 64 KiB */
 
@@ -30,7 +31,6 @@ static struct {
 	int64_t margin; /* for what is touched between two looks */
 	size_t asked;	/* since the last look */
 	bool is_heap_full;
-	int statm;
 	struct tc_mapped file;
 } ceiling;
 
@@ -40,8 +40,11 @@ static struct usage measure(void)
 	enum { RESIDENT = 1, SHARED, DATA = 5, COLUMNS = 8 };
 	int64_t pages[COLUMNS] = { 0 }, *column = pages;
 	char line[160];
-	const ssize_t size = pread(ceiling.statm, line, sizeof(line), 0);
+	const int statm =
+		open("/proc/self/statm", O_RDONLY | O_CLOEXEC); /* anew, as a fork needs */
+	const ssize_t size = read(statm, line, sizeof(line));
 
+	close(statm);
 	for (ssize_t i = 0; i < size && column < pages + COLUMNS; i++)
 		if (tc_is_digit(line[i]))
 			*column = *column * 10 + (line[i] - '0');
@@ -134,7 +137,6 @@ bool tc_set_ceiling(struct tc_tool *t, int64_t bytes)
 	ceiling.bytes = TC_MAX(bytes, LEAST_CEILING);
 	ceiling.margin = TC_MAX(ceiling.bytes / 8, LEAST_MARGIN);
 	ceiling.page_size = sysconf(_SC_PAGESIZE);
-	ceiling.statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
 	const bool is_low = ceiling.bytes < LOW_CEILING;
 
 	/* Under a low one, the code and the margin leave the file little room. */
@@ -145,6 +147,22 @@ bool tc_set_ceiling(struct tc_tool *t, int64_t bytes)
 	}
 	tc_allocator = (struct tc_allocator){ zeroed, resize, release };
 	return tc_ok(t);
+}
+
+static void cut_room(int64_t *limit, int64_t used, int64_t shares)
+{
+	*limit = TC_MIN(*limit, used + (*limit - used) / shares);
+}
+
+bool tc_share_ceiling(int64_t shares)
+{
+	if (ceiling.tool && !ceiling.file.start) {
+		const struct usage now = measure();
+
+		cut_room(&ceiling.most_reserved, now.reserved, shares);
+		cut_room(&ceiling.bytes, now.resident, shares);
+	}
+	return !ceiling.file.start;
 }
 
 bool tc_heed_ceiling(struct tc_tool *t)

@@ -12,5 +12,10 @@
 /* Both hold until the process ends, and return tc_ok. The first does nothing if that is unset. */
 bool tc_heed_ceiling(struct tc_tool *t);
 bool tc_set_ceiling(struct tc_tool *t, int64_t bytes);
+/*
+ * Before forking, leaves this process and each fork one share of the room that is left. False if
+ * memory is in the file already, which a fork would share and spoil.
+ */
+bool tc_share_ceiling(int64_t shares);
 
 #endif

@@ -43,9 +43,7 @@ struct tc_format_plan {
 	struct tc_stage stages[TC_MAX_STAGES];
 	bool has_parts;	    /* the parser has --apart, so one run of it can read unrelated files */
 	bool comes_in_sets; /* the files NAME.NUMBER are one trace */
-	/* tc-evidence reads no process in the light of another, as it does a GPU's or a display's.
-	 */
-	bool may_be_dealt;
+	bool may_be_dealt;  /* no sum spans threads, as those of a GPU or a display do */
 
 	/* It is told by any of these. */
 	bool (*fits)(struct tc_str start);

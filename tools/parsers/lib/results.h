@@ -33,6 +33,8 @@ enum tc_result {
 #define TC_SPANS "spans"
 #define TC_TRACKS "tracks"
 /* The subfolder in which tc-analyse keeps its work. */
+/* With a number, a folder within that of tc-evidence --partials, which has more partials. */
+#define TC_HAND_FOLDER "hand-"
 #define TC_CACHE ".tc"
 
 /* The step of time in results, unless --bucket gives another. A timeline fits it to the run. */
