@@ -60,7 +60,7 @@ test_many_files_share_shards_and_the_results_stay_the_same() {
 	tc-analyse --quiet -j 1 --dir one traces 2>told
 	tc-analyse --quiet -j 20 --dir many traces 2>told
 	same_results one many
-	find one/.tc/shards -mindepth 1 -maxdepth 1 | wc -l | is 4
+	find one/.tc/shards -mindepth 1 -maxdepth 1 | wc -l | is 8
 	tc-where 'source == "x.pfw"' one/processes.ndjson | row self_time_sum | is 100
 	tc-diagnose one | row rule rank | is 'straggler 41'
 

@@ -9,6 +9,8 @@
 typedef uint32_t word;
 
 #define SMALL_COUNTS 256
+#define RECENT_WORD_BITS 10
+#define ODD UINT64_C(0x9e3779b97f4a7c15) /* multiplies a hash, to stir its highest bits */
 
 /* What has been worked out from a word. Each member is 0 until it is asked for. */
 struct meaning {
@@ -24,6 +26,7 @@ struct dictionary {
 	struct meaning *meanings; /* by word */
 	size_t capacity;
 	word counts[SMALL_COUNTS]; /* 0 until count_word is asked for it */
+	word recent[1 << RECENT_WORD_BITS];
 	struct tc_buf text, other_text, family, json;
 };
 
@@ -36,6 +39,32 @@ static inline word word_of(struct dictionary *dictionary, struct tc_str json)
 static inline struct tc_str text_of(const struct dictionary *dictionary, word value)
 {
 	return value ? tc_interned(&dictionary->texts, value - 1) : TC_STR("");
+}
+
+/* Of padded text that is not empty: its size, and its first and last eight bytes. */
+static inline uint64_t hash_of_ends(struct tc_str text)
+{
+	const size_t taken = TC_MIN(text.size, sizeof(uint64_t));
+	const uint64_t mask = UINT64_MAX >> (64 - 8 * taken);
+
+	return (tc_load64(text.at) & mask) * 33 + (tc_load64(text.at + text.size - taken) & mask) +
+	       text.size;
+}
+
+/* word_of for a record's field, quick as records repeat their words. */
+static inline word field_word(struct dictionary *dictionary, const struct tc_record *record,
+			      tc_field field)
+{
+	const struct tc_str value = tc_get(record, field);
+
+	if (!value.size)
+		return 0;
+	word *const recent =
+		&dictionary->recent[hash_of_ends(value) * ODD >> (64 - RECENT_WORD_BITS)];
+
+	if (!tc_equal_padded(value, text_of(dictionary, *recent)))
+		*recent = word_of(dictionary, value);
+	return *recent;
 }
 
 word number_word(struct dictionary *dictionary, int64_t number);

@@ -106,7 +106,7 @@ static void add_slice(struct pass *p, const struct item *span)
 {
 	struct state *const s = p->state;
 
-	if ((span->words[p->fields[CAT]] != s->atrace && !s->drawing.frame_count) ||
+	if ((get_word(p, span, CAT) != s->atrace && !s->drawing.frame_count) ||
 	    !is_finished(p, span))
 		return;
 	add_doing(&s->drawing,

@@ -8,7 +8,7 @@
 #define SIZE_BINS 63
 
 #define IO_FIELDS(X)                                                                               \
-	X(FILE_NAME, "file", AS_WORD)                                                              \
+	X(FILE_NAME, "file", AS_VARIED_WORD)                                                       \
 	X(OP, "op", AS_WORD)                                                                       \
 	X(SIZE, "size", AS_NUMBER)                                                                 \
 	X(FD, "args.fd", AS_NUMBER)                                                                \

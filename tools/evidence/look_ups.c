@@ -3,7 +3,7 @@
 
 #define FIELDS(X)                                                                                  \
 	X(ERROR, "error", AS_WORD)                                                                 \
-	X(FILE_NAME, "file", AS_WORD)
+	X(FILE_NAME, "file", AS_VARIED_WORD)
 DECLARE_FIELDS(FIELDS);
 
 enum { BY_DIRECTORY, BY_THREAD };

@@ -1,4 +1,5 @@
-/* What is kept of a span while it waits to be nested: a tag and a value for each field. */
+/* What is kept of a span while it waits to be nested: its traits, and its other fields, each with a
+ * tag. */
 #ifndef PAYLOAD_H
 #define PAYLOAD_H
 

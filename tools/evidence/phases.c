@@ -14,7 +14,7 @@
 #define STRETCH_BITS 5
 
 #define FIELDS(X)                                                                                  \
-	X(FILE_NAME, "file", AS_WORD)                                                              \
+	X(FILE_NAME, "file", AS_VARIED_WORD)                                                       \
 	X(OP, "op", AS_WORD)                                                                       \
 	X(SIZE, "size", AS_NUMBER)
 DECLARE_FIELDS(FIELDS);

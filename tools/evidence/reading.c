@@ -11,6 +11,10 @@
 #define SUMS_PER_DICTIONARY 4
 #define SUMS_PER_THREAD 1024
 
+static const struct field_plan common_fields[OWN_FIELDS] = {
+	[NAME] = { "name", AS_WORD }, [CAT] = { "cat", AS_WORD }
+};
+
 struct open_span {
 	struct item item;
 	struct tc_parent parent;
@@ -29,8 +33,9 @@ static void close_until(struct reading *r, size_t depth)
 		struct open_span *const open = &r->open[--r->depth];
 		struct item *const span = &open->item;
 
-		span->self_time = span->has_number[r->self_time] ? span->numbers[r->self_time] :
-								   open->parent.self_time;
+		span->self_time = span->has_numbers >> r->slots.self_time & 1 ?
+					  span->numbers[r->slots.self_time] :
+					  open->parent.self_time;
 		give_span(r->active.leaving, span);
 	}
 }
@@ -65,33 +70,30 @@ static void start_thread(struct reading *r, const struct tc_nested *first)
 	r->thread.extent = first->time;
 }
 
-static uint32_t look_up_function(struct reading *r, word cat, word family, word name)
+static uint32_t look_up_function(struct reading *r, word cat, word name)
 {
-	const word key[] = { cat, family };
+	const word key[] = { cat, family_of(r->dictionary, name) };
 	struct function *const function = TC_MAP_AT(&r->functions, TC_BYTES(key));
 
 	if (r->functions.is_new) {
-		*function = (struct function){ cat, family, { .name = name } };
+		*function = (struct function){ cat, key[1], { .name = name } };
 		r->thread.functions = r->functions.values;
 		r->thread.function_count++;
 	}
+	function->example.several |= name != function->example.name;
 	return r->functions.latest;
 }
 
-static uint32_t find_function(struct reading *r, word cat, word name)
+static uint32_t find_function(struct reading *r, const struct item *span)
 {
-	const word family = family_of(r->dictionary, name);
+	TC_GROW(r->known, r->known_capacity, r->traits.texts.count);
+	struct known_traits *const known = &r->known[span->traits - r->traits.forgotten];
 
-	TC_GROW(r->function_of, r->name_capacity, name + (size_t)1);
-	uint32_t *const guess = &r->function_of[name];
-
-	if (*guess >= r->thread.function_count || r->thread.functions[*guess].cat != cat ||
-	    r->thread.functions[*guess].family != family)
-		*guess = look_up_function(r, cat, family, name);
-	struct example *const example = &r->thread.functions[*guess].example;
-
-	example->several |= name != example->name;
-	return *guess;
+	if (known->thread != r->thread_number + 1)
+		*known = (struct known_traits){ r->thread_number + 1,
+						look_up_function(r, span->words[r->slots.cat],
+								 span->words[r->slots.name]) };
+	return known->function;
 }
 
 static void open_span(void *context, const struct tc_nested *nested)
@@ -106,18 +108,18 @@ static void open_span(void *context, const struct tc_nested *nested)
 	struct item *const span = &open->item;
 
 	read_payload(r, span, nested->payload);
-	span->kind = span->words[TC_KIND] ? TC_ASYNC : TC_SPAN;
+	span->kind = span->words[r->slots.kind] ? TC_ASYNC : TC_SPAN;
 	span->time = nested->time;
 	span->depth = (uint32_t)nested->depth;
-	span->function = r->name ? find_function(r, span->words[r->cat], span->words[r->name]) : 0;
+	span->function = find_function(r, span);
 	open->parent = tc_childless(span->time);
 	r->thread.extent.end = TC_MAX(r->thread.extent.end, span->time.end);
 	if (span->depth) {
-		const word cat = open[-1].item.words[r->cat];
+		const word cat = open[-1].item.words[r->slots.cat];
 
 		tc_add_child(&open[-1].parent, span->time);
-		if (!span->words[r->parent_cat])
-			span->words[r->parent_cat] =
+		if (!span->words[r->slots.parent_cat])
+			span->words[r->slots.parent_cat] =
 				cat ? cat : word_of(r->dictionary, TC_STR("\"\""));
 	}
 	give_span(r->active.entering, span);
@@ -132,12 +134,17 @@ static void end_part(void *context)
 		if (a->topic->end_part && tc_ok(r->tool))
 			a->topic->end_part(&a->pass);
 	r->part_name = 0;
+	forget_traits(&r->traits);
+	tc_free(r->known);
+	r->known = NULL;
+	r->known_capacity = 0;
 }
 
 /* The sums are made while the spans are read back, so the spans must leave room beforehand. */
 static size_t memory_for_sums(const struct reading *r)
 {
 	return SUMS_PER_DICTIONARY * tc_intern_memory(&r->dictionary->texts) +
+	       tc_intern_memory(&r->traits.texts) + r->traits.capacity * sizeof(word) +
 	       SUMS_PER_THREAD * (size_t)r->nest.threads.keys.count;
 }
 
@@ -205,14 +212,23 @@ void read_input(struct reading *r)
 	tc_nest_finish(&r->nest);
 }
 
-static tc_field want(struct reading *r, const char *name, enum field_type type)
+/* Gives the field's slot. */
+static uint8_t want(struct reading *r, const struct field_plan *plan)
 {
-	const tc_field field = tc_want(r->tool, name);
+	const tc_field field = tc_want(r->tool, plan->name);
+	struct traits *const traits = &r->traits;
 
-	r->field_limit = TC_MAX(r->field_limit, field + (size_t)1);
-	r->as_word |= type == AS_WORD ? TC_BIT(field) : 0;
-	r->as_number |= type == AS_NUMBER ? TC_BIT(field) : 0;
-	return field;
+	if (plan->type == NOT_OF_SPANS)
+		return 0;
+	if (!traits->slot_of[field] && traits->slot_count == MAX_SLOTS)
+		return tc_misuse(r->tool, "too many fields: a span can keep %d", MAX_SLOTS - 1);
+	if (!traits->slot_of[field])
+		traits->slot_of[field] = (uint8_t)traits->slot_count++;
+	r->as_varied_word |= plan->type == AS_VARIED_WORD ? TC_BIT(field) : 0;
+	r->as_number |= plan->type == AS_NUMBER ? TC_BIT(field) : 0;
+	traits->fields =
+		(traits->fields | (plan->type == AS_WORD ? TC_BIT(field) : 0)) & ~r->as_varied_word;
+	return traits->slot_of[field];
 }
 
 void reading_init(struct reading *r, struct tc_tool *t, const struct options *options,
@@ -225,16 +241,20 @@ void reading_init(struct reading *r, struct tc_tool *t, const struct options *op
 	settings.context = r;
 	tc_nest_init(&r->nest, t, &settings);
 	tc_threads_want(&r->record_threads, &t->scanner);
-	want(r, "kind", AS_WORD);
-	r->name = options->summary.keys.count ? 0 : want(r, "name", AS_WORD);
-	r->cat = want(r, "cat", AS_WORD);
-	r->parent_cat = want(r, "parent_cat", AS_WORD);
-	r->self_time = want(r, "self_time", AS_NUMBER);
+	r->traits.dictionary = dictionary;
+	r->traits.slot_count = 1;
+	r->slots.kind = want(r, &(struct field_plan){ "kind", AS_WORD });
+	r->slots.name = options->summary.keys.count ? 0 : want(r, &common_fields[NAME]);
+	r->slots.cat = want(r, &common_fields[CAT]);
+	r->slots.parent_cat = want(r, &(struct field_plan){ "parent_cat", AS_WORD });
+	r->slots.self_time = want(r, &(struct field_plan){ "self_time", AS_NUMBER });
+	r->self_time = tc_want(t, "self_time");
 }
 
 void add_field(struct pass *p, size_t index, const struct field_plan *field)
 {
-	p->fields[index] = want(p->reading, field->name, field->type);
+	p->slots[index] = want(p->reading, field);
+	p->fields[index] = tc_want(p->tool, field->name);
 }
 
 void set_step(struct pass *p, struct thread_step step)
@@ -259,8 +279,9 @@ void start_topic(struct reading *r, const struct topic *topic, struct table *tab
 				 .thread = &r->thread,
 				 .state = tc_zeroed(1, topic->state_size),
 				 .tables = tables,
-				 .fields = { [NAME] = r->name, [CAT] = r->cat },
 				 .reading = r };
+	for (size_t i = 0; i < OWN_FIELDS && r->slots.name; i++) /* --keys does without names */
+		add_field(&a->pass, i, &common_fields[i]);
 	for (size_t i = OWN_FIELDS; topic->fields && topic->fields[i].name; i++)
 		add_field(&a->pass, i, &topic->fields[i]);
 	add_taker(r->active.entering, topic, (struct taker){ topic->enter, &a->pass });
@@ -286,10 +307,16 @@ void reading_free(struct reading *r)
 {
 	tc_nest_free(&r->nest);
 	tc_free(r->open);
-	tc_free(r->function_of);
+	tc_free(r->known);
+	forget_traits(&r->traits);
 	TC_MAP_FREE(&r->functions);
 	tc_threads_free(&r->record_threads);
 	tc_free(r->processes);
+}
+
+uint32_t traits_of(const struct pass *p, const struct item *item)
+{
+	return item->record ? find_traits(&p->reading->traits, item->record) : item->traits;
 }
 
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time)

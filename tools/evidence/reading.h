@@ -5,8 +5,6 @@
 #include "hierarchy/lib/nest.h"
 #include "topic.h"
 
-#define RECENT_BITS 10
-
 #define COUNT_TOPIC(name) name##_position,
 enum { TOPICS(COUNT_TOPIC) TOPIC_COUNT };
 
@@ -36,11 +34,13 @@ struct reading {
 	struct dictionary *dictionary;
 	struct active_topics active;
 
-	tc_field_set as_word, as_number; /* the fields that spans keep */
-	size_t field_limit;		 /* every field that a topic reads is below it */
-	tc_field name, cat, self_time, parent_cat;
-	word part_name;		       /* 0 until part_name() has worked it out */
-	word recent[1 << RECENT_BITS]; /* by a few of their bytes; records repeat their words */
+	struct traits traits;
+	tc_field_set as_varied_word, as_number; /* the other fields that spans keep */
+	tc_field self_time;
+	struct {
+		uint8_t kind, name, cat, self_time, parent_cat;
+	} slots;
+	word part_name; /* 0 until part_name() has worked it out */
 
 	struct tc_nest nest;
 	struct open_span *open; /* outermost first */
@@ -50,8 +50,11 @@ struct reading {
 	bool has_spans;
 	struct tc_extent extent;	   /* of the spans read so far */
 	TC_MAP(struct function) functions; /* by cat and family; `thread` points to the values */
-	uint32_t *function_of;		   /* by name: that of its latest span, on any thread */
-	size_t name_capacity;
+	struct known_traits {
+		uint32_t thread; /* the number of the latest that had them, plus 1 */
+		uint32_t function;
+	} * known; /* by the traits of the part */
+	size_t known_capacity;
 
 	struct tc_threads record_threads; /* of the records that are not spans */
 	word *processes; /* by the number in `record_threads`; 0 if not known yet */

@@ -2,10 +2,10 @@
 #include "topic.h"
 
 #define FIELDS(X)                                                                                  \
-	X(DETAIL, "args.detail", AS_WORD)                                                          \
-	X(LOCATION, "args.location", AS_WORD)                                                      \
-	X(PATH, "args.path", AS_WORD)                                                              \
-	X(QUERY_KEY, "args.arg0", AS_WORD)
+	X(DETAIL, "args.detail", AS_VARIED_WORD)                                                   \
+	X(LOCATION, "args.location", AS_VARIED_WORD)                                               \
+	X(PATH, "args.path", AS_VARIED_WORD)                                                       \
+	X(QUERY_KEY, "args.arg0", AS_VARIED_WORD)
 DECLARE_FIELDS(FIELDS);
 
 static const struct table_plan tables[] = {

@@ -30,8 +30,10 @@ DECLARE_FIELDS(FIELDS);
 
 /* These choose among a folder's summaries. --keys does without them, so the parser writes less. */
 enum { FILE_NAME = TC_COUNT(fields), OP, OTHER_FILE, FIELD_COUNT };
-static const char *const choosing_fields[] = {
-	[FILE_NAME] = "file", [OP] = "op", [OTHER_FILE] = "args.other_file"
+static const struct field_plan choosing_fields[] = {
+	[FILE_NAME] = { "file", AS_VARIED_WORD },
+	[OP] = { "op", AS_WORD },
+	[OTHER_FILE] = { "args.other_file", AS_VARIED_WORD },
 };
 
 struct state {
@@ -62,7 +64,7 @@ static void start(struct pass *p)
 
 	s->views.next_field = FIELD_COUNT;
 	for (size_t i = FILE_NAME; p->options->partials && i < FIELD_COUNT; i++)
-		add_field(p, i, &(struct field_plan){ choosing_fields[i], AS_WORD });
+		add_field(p, i, &choosing_fields[i]);
 	if (!p->options->partials)
 		views_add_view(&s->views, p, &p->options->summary);
 	for (size_t i = 0; p->options->partials && i < TC_SUMMARIES; i++) {
@@ -113,8 +115,8 @@ static void add_other_end(struct pass *p, const struct item *span)
 	struct item other = *span;
 	const word file = get_word(p, span, OTHER_FILE);
 
-	other.words[p->fields[OP]] = call->op == TC_OP_READ ? s->write : s->read;
-	other.words[p->fields[FILE_NAME]] = file;
+	other.words[p->slots[OP]] = call->op == TC_OP_READ ? s->write : s->read;
+	other.words[p->slots[FILE_NAME]] = file;
 	tc_set_value(&s->item, p->fields[SELF_TIME], 0, TC_NANOSECOND);
 	views_add(&s->views, p, &other, &s->item,
 		  1U << TC_IO | 1U << TC_BANDWIDTH | (uint32_t)(file != 0) << TC_FILES);

@@ -6,12 +6,14 @@
 #include "selftime/lib/interval.h"
 #include "table.h"
 #include "topics.h"
+#include "traits.h"
 
 /* How a span keeps a field while it waits to be nested. */
 enum field_type {
 	AS_WORD,
-	AS_NUMBER,   /* a whole one; any other value counts as missing */
-	NOT_OF_SPANS /* spans do not keep it; it is read from other records */
+	AS_VARIED_WORD, /* one that like calls do not share, so it is none of their traits */
+	AS_NUMBER,	/* a whole one; any other value counts as missing */
+	NOT_OF_SPANS	/* spans do not keep it; it is read from other records */
 };
 
 struct field_plan {
@@ -38,9 +40,12 @@ struct item {
 	uint32_t depth;
 	uint32_t function; /* an index into the thread's `functions` */
 
-	word words[TC_MAX_FIELDS];
-	bool has_number[TC_MAX_FIELDS];
-	int64_t numbers[TC_MAX_FIELDS];
+	uint32_t traits;
+
+	/* By slot. */
+	uint64_t has_numbers;
+	word words[MAX_SLOTS];
+	int64_t numbers[MAX_SLOTS];
 };
 
 /* The spans that share a cat and a family of names. */
@@ -86,6 +91,7 @@ struct pass {
 	void *state;	      /* the topic's own; it starts as zeros */
 	struct table *tables; /* in the order of its plans */
 	tc_field fields[TC_MAX_FIELDS];
+	uint8_t slots[TC_MAX_FIELDS]; /* of the same fields; 0 for one that spans do not keep */
 	struct reading *reading;
 };
 
@@ -117,24 +123,18 @@ void add_field(struct pass *p, size_t index, const struct field_plan *field);
 /* For `end_thread`: tells later topics which span is the step. */
 void set_step(struct pass *p, struct thread_step step);
 
-word record_word(struct reading *r, const struct tc_record *record, tc_field field);
-
-static inline word field_word(const struct pass *p, const struct item *item, tc_field field)
-{
-	return item->record ? record_word(p->reading, item->record, field) : item->words[field];
-}
-
 /* 0 if it is missing. */
 static inline word get_word(const struct pass *p, const struct item *item, size_t index)
 {
-	return field_word(p, item, p->fields[index]);
+	return item->record ? field_word(p->dictionary, item->record, p->fields[index]) :
+			      item->words[p->slots[index]];
 }
 
 /* As JSON; empty if it is missing. Valid until the next new word. */
 static inline struct tc_str get_json(const struct pass *p, const struct item *item, size_t index)
 {
 	return item->record ? tc_get(item->record, p->fields[index]) :
-			      text_of(p->dictionary, item->words[p->fields[index]]);
+			      text_of(p->dictionary, item->words[p->slots[index]]);
 }
 
 static inline bool get_number(const struct pass *p, const struct item *item, size_t index,
@@ -145,13 +145,15 @@ static inline bool get_number(const struct pass *p, const struct item *item, siz
 	if (item->record)
 		return tc_has(item->record, field) &&
 		       tc_to_int(tc_get(item->record, field), number);
-	*number = item->numbers[field];
-	return item->has_number[field];
+	*number = item->numbers[p->slots[index]];
+	return item->has_numbers >> p->slots[index] & 1;
 }
 
 /* Whether the field is this text, which needs no escapes. */
 #define FIELD_IS(p, item, index, text) TC_IS(get_json(p, item, index), "\"" text "\"")
 
+/* The same for all items with the same words in the fields that are kept AS_WORD. */
+uint32_t traits_of(const struct pass *p, const struct item *item);
 /* These three take records that are not spans. get_interval rejects one without an interval. */
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time);
 word process_of(const struct pass *p, const struct item *record);

@@ -11,7 +11,7 @@
 #define PER_NANOSECOND 1000000
 
 #define FIELDS(X)                                                                                  \
-	X(STACK, "stack", AS_WORD)                                                                 \
+	X(STACK, "stack", AS_VARIED_WORD)                                                          \
 	X(TRACK, "track", AS_WORD)                                                                 \
 	X(EVENT, "event", NOT_OF_SPANS)                                                            \
 	X(UNIT, "unit", NOT_OF_SPANS)                                                              \

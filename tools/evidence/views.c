@@ -2,16 +2,29 @@
 
 #include "groupby/lib/widen.h"
 
-#define ODD UINT64_C(0x9e3779b97f4a7c15)
 #define SHORTCUT_BITS 10
 #define SERIES_SHORTCUT_BITS 12
 
-/* Caches each view's group or series for these values of the facets, and sums their spans. */
+/* What decides the facets of an item, and the views that it goes to. */
+struct sort {
+	uint32_t traits;
+	word parent_cat, depth; /* which nesting adds */
+	uint32_t chosen;	/* as for views_add; 0 if a shortcut is not in use */
+};
+
+/* Caches each view's group or series for one sort of item, and sums the spans. */
 struct shortcut {
-	word words[MAX_FACETS];
-	uint32_t chosen; /* as for views_add; 0 if the shortcut is not in use */
+	struct sort sort;
 	uint32_t targets[MAX_VIEWS];
+	/* In a view with series, the group of the latest span. It holds from `bucket` to `until`.
+	 */
+	struct latest {
+		int64_t bucket, until;
+		word file;
+		uint32_t group;
+	} latest[MAX_VIEWS];
 	struct tc_lot lot; /* the spans that the views without series have yet to get */
+	word words[MAX_FACETS];
 };
 
 /* Caches the group of one series, for one bucket and file. */
@@ -52,22 +65,29 @@ static bool can_make(const struct tc_tool *t, const struct tc_plan *plan)
 	return can;
 }
 
+static size_t new_field(struct views *views, struct pass *p, const char *name, enum field_type type)
+{
+	add_field(p, views->next_field, &(struct field_plan){ name, type });
+	return views->next_field++;
+}
+
 static uint8_t facet_for(struct views *views, struct pass *p, tc_field field)
 {
 	for (size_t i = 0; i < views->facet_count; i++)
-		if (views->facets[i] == field)
+		if (p->fields[views->facets[i]] == field)
 			return (uint8_t)i;
 	char *const name = tc_strdup(tc_field_name(p->tool, field));
 	const bool is_source = strcmp(name, "source") == 0 && p->options->part_names.count;
 	const bool is_depth = strcmp(name, "depth") == 0;
+	const size_t facet =
+		new_field(views, p, name, is_source || is_depth ? NOT_OF_SPANS : AS_WORD);
 
-	add_field(p, views->next_field++,
-		  &(struct field_plan){ name, is_source || is_depth ? NOT_OF_SPANS : AS_WORD });
+	views->source = is_source ? facet : views->source;
+	views->depth = is_depth ? facet : views->depth;
+	views->parent_cat = strcmp(name, "parent_cat") == 0 ? facet : views->parent_cat;
+	views->facets[views->facet_count] = facet;
 	tc_free(name);
-	views->facets[views->facet_count++] = field;
-	views->source_facet = is_source ? views->facet_count : views->source_facet;
-	views->depth_facet = is_depth ? views->facet_count : views->depth_facet;
-	return (uint8_t)(views->facet_count - 1);
+	return (uint8_t)views->facet_count++;
 }
 
 static void add_key(struct views *views, struct pass *p, struct view *view, uint32_t position)
@@ -75,8 +95,7 @@ static void add_key(struct views *views, struct pass *p, struct view *view, uint
 	const struct tc_key_plan *const key = &view->summary.plan.keys[position];
 
 	if (TC_IS(tc_field_name(p->tool, key->field), "file")) {
-		add_field(p, views->next_field++, &(struct field_plan){ "file", AS_WORD });
-		views->file = key->field;
+		views->file = new_field(views, p, "file", AS_VARIED_WORD);
 		view->by_file = true;
 	} else if (!key->bucket_width) {
 		view->facets[position] = facet_for(views, p, key->field);
@@ -112,20 +131,20 @@ static void empty_lot(struct views *views, struct shortcut *shortcut)
 	if (!shortcut->lot.count)
 		return;
 	for (size_t i = 0; i < views->count; i++)
-		if ((shortcut->chosen & views->taking_lots) >> i & 1)
+		if ((shortcut->sort.chosen & views->taking_lots) >> i & 1)
 			tc_add_lot(&views->all[i].summary, &shortcut->lot, &views->needs,
 				   shortcut->targets[i]);
 	shortcut->lot = (struct tc_lot){ 0 };
 }
 
 static inline word read_facet(const struct views *views, struct pass *p, const struct item *item,
-			      size_t index)
+			      size_t facet)
 {
-	if (index + 1 == views->source_facet)
+	if (facet == views->source)
 		return part_name(p);
-	if (index + 1 == views->depth_facet && !item->record)
+	if (facet == views->depth && !item->record)
 		return count_word(p->dictionary, item->depth);
-	return field_word(p, item, views->facets[index]);
+	return get_word(p, item, facet);
 }
 
 /* The key of a group; or of a series, if `file` is 0 and `bucket` is NULL. */
@@ -136,9 +155,10 @@ static struct tc_str make_key(struct views *views, const struct view *view, cons
 
 	views->key.size = 0;
 	for (uint32_t i = 0; i < plan->key_count; i++) {
-		const word value = plan->keys[i].bucket_width	      ? 0 :
-				   plan->keys[i].field == views->file ? file :
-									words[view->facets[i]];
+		const word value = plan->keys[i].bucket_width ? 0 :
+				   view->by_file && plan->keys[i].field == p->fields[views->file] ?
+								file :
+								words[view->facets[i]];
 
 		if (bucket && i == plan->time_key)
 			tc_put_time(&views->key, *bucket);
@@ -159,35 +179,43 @@ static uint32_t find_target(struct views *views, struct view *view, const struct
 					tc_sums_group(&view->summary.sums, key);
 }
 
+__attribute__((noinline)) static void make_shortcut(struct views *views, struct pass *p,
+						    const struct item *item,
+						    struct shortcut *shortcut, struct sort sort)
+{
+	empty_lot(views, shortcut);
+	memset(shortcut->latest, 0, sizeof(shortcut->latest));
+	shortcut->sort = sort;
+	for (size_t i = 0; i < views->facet_count; i++)
+		shortcut->words[i] = read_facet(views, p, item, views->facets[i]);
+	for (size_t i = 0; i < views->count; i++)
+		if (sort.chosen >> i & 1)
+			shortcut->targets[i] =
+				find_target(views, &views->all[i], p, shortcut->words);
+}
+
 static struct shortcut *find_shortcut(struct views *views, struct pass *p, const struct item *item,
 				      uint32_t chosen)
 {
-	word words[MAX_FACETS];
-	uint32_t hash = chosen;
-	size_t same = 0;
-
-	for (size_t i = 0; i < views->facet_count; i++) {
-		words[i] = read_facet(views, p, item, i);
-		hash = hash * 1021 + words[i];
-	}
+	const struct sort sort = {
+		traits_of(p, item),
+		views->parent_cat ? get_word(p, item, views->parent_cat) : 0,
+		views->depth ? read_facet(views, p, item, views->depth) : 0,
+		chosen,
+	};
+	const uint32_t hash =
+		((sort.parent_cat * 1021 + sort.depth) * 1021 + chosen) * 1021 + sort.traits;
 	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
 
-	while (same < views->facet_count && shortcut->words[same] == words[same])
-		same++;
-	if (same == views->facet_count && shortcut->chosen == chosen)
-		return shortcut;
-	empty_lot(views, shortcut);
-	memcpy(shortcut->words, words, views->facet_count * sizeof(*words));
-	shortcut->chosen = chosen;
-	for (size_t i = 0; i < views->count; i++)
-		if (chosen >> i & 1)
-			shortcut->targets[i] = find_target(views, &views->all[i], p, words);
+	if (shortcut->sort.traits != sort.traits || shortcut->sort.parent_cat != sort.parent_cat ||
+	    shortcut->sort.depth != sort.depth || shortcut->sort.chosen != chosen)
+		make_shortcut(views, p, item, shortcut, sort);
 	return shortcut;
 }
 
 /* It allows for the spans that are yet to come, as each widening must regroup all before it. */
-static void widen_to_fit(struct view *view, const struct pass *p, const struct tc_item *values,
-			 int64_t start)
+static void widen_to_fit(struct views *views, struct view *view, const struct pass *p,
+			 const struct tc_item *values, int64_t start)
 {
 	struct tc_summary *const s = &view->summary;
 	struct tc_extent extent = extent_of_spans(p);
@@ -196,6 +224,9 @@ static void widen_to_fit(struct view *view, const struct pass *p, const struct t
 	if (!tc_widen_to_fit(s, extent.first, extent.last))
 		return;
 	memset(view->series_shortcuts, 0, sizeof(*view->series_shortcuts) << SERIES_SHORTCUT_BITS);
+	for (size_t i = 0; i < 1 << SHORTCUT_BITS; i++)
+		if (views->shortcuts[i].sort.chosen)
+			views->shortcuts[i].latest[view - views->all] = (struct latest){ 0 };
 	view->bucket = INT64_MAX;
 }
 
@@ -216,7 +247,7 @@ static uint32_t group_in_series(struct views *views, struct view *view, const st
 {
 	struct tc_summary *const s = &view->summary;
 	const uint32_t series = facets->targets[view - views->all] + 1;
-	const word file = view->by_file ? field_word(p, item, views->file) : 0;
+	const word file = view->by_file ? get_word(p, item, views->file) : 0;
 	const int64_t *const bucket = bucket_width(view) ? &view->bucket : NULL;
 	int64_t start = item->time.start;
 
@@ -224,7 +255,7 @@ static uint32_t group_in_series(struct views *views, struct view *view, const st
 	    !(tc_has(item->record, TC_TS) && tc_need_time(s->tool, item->record, TC_TS, &start)))
 		return tc_sums_group(&s->sums, make_key(views, view, p, facets->words, file, NULL));
 	if (s->plan.settings->max_buckets)
-		widen_to_fit(view, p, values, start);
+		widen_to_fit(views, view, p, values, start);
 	if (bucket)
 		move_to_time(view, start);
 	/* The series of one bucket or file lie side by side, as they are used together. */
@@ -242,6 +273,31 @@ static uint32_t group_in_series(struct views *views, struct view *view, const st
 	return shortcut->group;
 }
 
+static inline void add_to_series(struct views *views, struct view *view, const struct pass *p,
+				 struct shortcut *shortcut, const struct item *item,
+				 const struct tc_item *values)
+{
+	struct latest *const latest = &shortcut->latest[view - views->all];
+	const word file = view->by_file ? get_word(p, item, views->file) : 0;
+
+	if (item->record || item->time.start < latest->bucket ||
+	    item->time.start >= latest->until || file != latest->file) {
+		const uint32_t group = group_in_series(views, view, p, shortcut, item, values);
+		const int64_t width = bucket_width(view);
+
+		if (item->record) {
+			tc_add_item(&view->summary, values, group, view->bucket);
+			return;
+		}
+		*latest = (struct latest){ width ? view->bucket : INT64_MIN,
+					   (int64_t)(width ? TC_MIN((tc_wide)view->bucket + width,
+								    INT64_MAX) :
+							     INT64_MAX),
+					   file, group };
+	}
+	tc_add_item(&view->summary, values, latest->group, latest->bucket);
+}
+
 void views_add(struct views *views, struct pass *p, const struct item *item,
 	       const struct tc_item *values, uint32_t chosen)
 {
@@ -257,15 +313,13 @@ void views_add(struct views *views, struct pass *p, const struct item *item,
 	for (chosen &= ~by_lot | views->taking_particulars; chosen; chosen &= chosen - 1) {
 		const int i = __builtin_ctz(chosen);
 		struct view *const view = &views->all[i];
-		const uint32_t group =
-			view->series_shortcuts ?
-				group_in_series(views, view, p, shortcut, item, values) :
-				shortcut->targets[i];
 
-		if (by_lot >> i & 1)
-			tc_add_particulars(&view->summary, values, group);
+		if (view->series_shortcuts)
+			add_to_series(views, view, p, shortcut, item, values);
+		else if (by_lot >> i & 1)
+			tc_add_particulars(&view->summary, values, shortcut->targets[i]);
 		else
-			tc_add_item(&view->summary, values, group, view->bucket);
+			tc_add_item(&view->summary, values, shortcut->targets[i], view->bucket);
 	}
 	if (shortcut->lot.count == TC_FULL_LOT)
 		empty_lot(views, shortcut);

@@ -27,12 +27,13 @@ struct view {
 struct views {
 	struct view all[MAX_VIEWS];
 	size_t count;
-	tc_field facets[MAX_FACETS]; /* the views' keys, except time and file */
+	size_t facets[MAX_FACETS]; /* the topic's fields for the views' keys, except time and file
+				    */
 	size_t facet_count;
-	tc_field file;			  /* 0 unless some view has it as a key */
-	size_t depth_facet, source_facet; /* the indexes, from 1, of depth and source; or 0 */
-	size_t next_field;		  /* the topic's first free field number, for add_field */
-	uint32_t taking_lots;		  /* a bit for each view that has no series */
+	/* The topic's fields that these are, or 0 unless some view has them as keys. */
+	size_t file, depth, source, parent_cat;
+	size_t next_field;	     /* the topic's first free field number, for add_field */
+	uint32_t taking_lots;	     /* a bit for each view that has no series */
 	uint32_t taking_particulars; /* and for each that needs more of a span than a lot keeps */
 	struct tc_needs needs;
 	struct shortcut *shortcuts;
