@@ -117,11 +117,11 @@ static int64_t count_hand_overs(const struct inquiry *q, uint32_t program)
 	uint32_t previous = 0;
 	int64_t count = 0;
 
-	FOR_PIECES (piece, q->path) {
-		const uint32_t current = q->graph->strands[piece->strand].program;
+	FOR_LEGS (leg, q->path) {
+		const uint32_t current = q->graph->strands[leg->strand].program;
 
 		count += previous == program && current != program &&
-			 get_item(q->graph, piece->item).file;
+			 get_item(q->graph, leg->start.spell.item).file;
 		previous = current;
 	}
 	return count;

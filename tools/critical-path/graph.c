@@ -1,13 +1,13 @@
 #include "graph.h"
 
 #include "groupby/lib/family.h"
+#include "parsers/lib/calls.h"
 
 /* 9 years either way, so that a key has room for a step's type, and sums of times cannot overflow.
  */
 #define LONGEST_RUN (INT64_C(1) << 58)
 #define MILLISECOND 1000000
-/* The tracer's cost varies, so half as much again is taken out; but a cheap call is not free. */
-#define LEAST_NET_SHARE 32
+#define LONGEST_STRETCH 128
 
 const char *const state_names[STATE_COUNT] = { STATES(TC_AS_NAME) };
 
@@ -15,6 +15,7 @@ void graph_init(struct graph *g, struct tc_tool *t, int64_t memory)
 {
 	*g = (struct graph){ .tool = t, .memory = (size_t)memory / 4 };
 	g->steps = (struct tc_sorter){ .tool = t, .budget = g->memory };
+	g->spells = (struct tape){ t, g->memory, sizeof(struct spell), .count = 0 };
 	/* Number 0 of everything stands for none. */
 	tc_intern(&g->words, TC_STR(""));
 	frame_of(g, 0, 0);
@@ -33,6 +34,7 @@ void graph_free(struct graph *g)
 	tc_free(g->programs);
 	tc_free(g->strands);
 	tc_sorter_clear(&g->steps);
+	tape_free(&g->spells);
 }
 
 word file_word(struct graph *g, struct tc_str file)
@@ -41,7 +43,8 @@ word file_word(struct graph *g, struct tc_str file)
 
 	if (known != TC_NONE)
 		return known;
-	if (tc_intern_memory(&g->words) + tc_intern_memory(&g->items) < g->memory / 2)
+	if (tc_intern_memory(&g->words) + tc_intern_memory(&g->items) < g->memory / 2 ||
+	    tc_is_channel(tc_unquoted(file)))
 		return word_of(g, file);
 	struct tc_buf text = { 0 }, family = { 0 };
 
@@ -55,12 +58,10 @@ word file_word(struct graph *g, struct tc_str file)
 	return result;
 }
 
-struct item get_item(const struct graph *g, uint32_t number)
+/* Inlined, the hash and the comparison are made for an item's size. */
+__attribute__((flatten)) uint32_t item_of(struct graph *g, struct item item)
 {
-	struct item item;
-
-	memcpy(&item, tc_interned(&g->items, number).at, sizeof(item));
-	return item;
+	return tc_intern(&g->items, TC_BYTES(item));
 }
 
 uint32_t frame_of(struct graph *g, uint32_t caller, word name)
@@ -121,18 +122,42 @@ void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item)
 	add_step(g, WORK, time, (struct step){ .strand = strand, .item = item });
 }
 
-void add_work_until(struct graph *g, uint32_t strand, struct tc_interval time, uint32_t item,
-		    uint32_t next_item)
+static void keep_spells(struct graph *g, uint32_t strand, struct stretch *stretch)
 {
-	const int64_t length = tc_length(time);
-	const bool fits = length > 0 && length <= UINT32_MAX;
+	if (!stretch->count)
+		return;
+	add_step(g, WORK, stretch->start,
+		 (struct step){ .strand = strand, .spells = g->spells.count + 1 });
+	memcpy(tape_extend(&g->spells, stretch->count), stretch->spells,
+	       stretch->count * sizeof(struct spell));
+	stretch->count = 0;
+}
 
-	if (length)
-		add_step(g, WORK, time.start,
-			 (struct step){ strand, item, .length = fits ? (uint32_t)length : 0,
-					.next_item = next_item });
-	if (!fits)
-		add_work(g, strand, time.end, next_item);
+void add_spell(struct graph *g, uint32_t strand, struct stretch *stretch, int64_t time,
+	       uint32_t item)
+{
+	const uint64_t length = (uint64_t)time - (uint64_t)stretch->latest;
+
+	if (TC_UNLIKELY(!stretch->count || length > UINT32_MAX ||
+			stretch->count == LONGEST_STRETCH)) {
+		keep_spells(g, strand, stretch);
+		fits_run(g, time);
+		stretch->start = time;
+	} else if (length) {
+		stretch->spells[stretch->count - 1].length = (uint32_t)length;
+	} else {
+		stretch->count--;
+	}
+	TC_GROW(stretch->spells, stretch->capacity, TC_MAX(stretch->count + 1, 4));
+	stretch->spells[stretch->count++] = (struct spell){ item, 0 };
+	stretch->latest = time;
+}
+
+void end_stretch(struct graph *g, uint32_t strand, struct stretch *stretch)
+{
+	keep_spells(g, strand, stretch);
+	tc_free(stretch->spells);
+	*stretch = (struct stretch){ 0 };
 }
 
 void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel)
@@ -164,14 +189,4 @@ void add_wait(struct graph *g, uint32_t strand, struct wait wait)
 void add_cause(struct graph *g, uint32_t strand, struct wait wait)
 {
 	add_step(g, RESUME, wait.time.end, end_of_wait(strand, &wait));
-}
-
-/* What little is left of a cheap call and of the gap after it both go to the call. */
-int64_t net_length(const struct graph *g, const struct item *item, int64_t length)
-{
-	if (!item->name && item->state == COMPUTING)
-		return TC_MAX(length - g->gap_cost * 3 / 2, 0);
-	const int64_t least = TC_MIN((length + g->gap_cost) / LEAST_NET_SHARE, length);
-
-	return TC_MAX(length - g->call_cost * 3 / 2, least);
 }

@@ -7,6 +7,7 @@
 
 #include "hierarchy/lib/sorter.h"
 #include "selftime/lib/interval.h"
+#include "tape.h"
 
 #define STATES(X)                                                                                  \
 	X(COMPUTING, "computing")                                                                  \
@@ -82,6 +83,7 @@ struct channel {
 /* A strand's waits on one level do not overlap, but a wait may lie within one on another level. */
 #define WAIT_LEVELS 3
 #define ANY_DELAY INT64_MAX
+#define LEAST_NET_SHARE 32
 
 struct wait {
 	struct tc_interval time;
@@ -94,16 +96,30 @@ struct wait {
 	bool is_guess;	 /* if no signal ended it, it was no wait, and the work within it stands */
 };
 
+/* A while at one item. */
+struct spell {
+	uint32_t item;
+	uint32_t length; /* 0 for the last of a stretch, which lasts until the strand's next work */
+};
+
+/*
+ * One strand's spells in a row, while they are gathered. They make a single step, so they need no
+ * sorting, and a replay only adds them up. Starts as { 0 }.
+ */
+struct stretch {
+	struct spell *spells;
+	size_t count, capacity;
+	int64_t start, latest; /* when the first spell began, and the last */
+};
+
 enum step_type { RESUME, SIGNAL, WAIT_END, WAIT_START, WORK, STEP_TYPES };
 
 /* A moment in a strand. Those of one moment go in the order of their types. */
 struct step {
 	uint32_t strand, item;
 	union {
-		struct { /* Of work that is known to end: its length, and the item after it. */
-			uint32_t length, next_item;
-		};
-		struct { /* Of the others. */
+		uint64_t spells; /* Of work: its stretch's place on the tape, from 1; or 0. */
+		struct {	 /* Of the others. */
 			uint32_t channel;
 			uint16_t patience; /* in milliseconds, or UINT16_MAX for any */
 			uint8_t level;
@@ -126,6 +142,7 @@ struct graph {
 	size_t program_capacity, strand_capacity;
 
 	struct tc_sorter steps;
+	struct tape spells;
 	bool has_origin, has_steps;
 	int64_t origin;		 /* what the steps' keys count from */
 	struct tc_interval time; /* of the whole run */
@@ -148,14 +165,18 @@ static inline struct tc_str text_of(const struct graph *g, word value)
 	return tc_interned(&g->words, value);
 }
 
-static inline uint32_t item_of(struct graph *g, struct item item)
+uint32_t item_of(struct graph *g, struct item item);
+
+static inline struct item get_item(const struct graph *g, uint32_t number)
 {
-	return tc_intern(&g->items, TC_BYTES(item));
+	struct item item;
+
+	memcpy(&item, tc_interned(&g->items, number).at, sizeof(item));
+	return item;
 }
 
-/* Once the names have had their share of the memory, new files go by their family. */
+/* Once the names have had their share of the memory, new files but channels go by their family. */
 word file_word(struct graph *g, struct tc_str file);
-struct item get_item(const struct graph *g, uint32_t number);
 uint32_t frame_of(struct graph *g, uint32_t caller, word name);
 /* The channel with this key. A source's keys start with a number of its own choice. */
 uint32_t channel_of(struct graph *g, struct tc_str key);
@@ -166,9 +187,13 @@ uint32_t add_strand(struct graph *g, struct strand strand);
 bool fits_run(struct graph *g, int64_t time);
 /* From this time on the strand is at the item, until its next work. Item 0 ends the strand. */
 void add_work(struct graph *g, uint32_t strand, int64_t time, uint32_t item);
-/* The same as two of those, at the interval's start and end, but in half the room. */
-void add_work_until(struct graph *g, uint32_t strand, struct tc_interval time, uint32_t item,
-		    uint32_t next_item);
+/*
+ * The same, but far cheaper, for work that comes in order of time. The item is not 0. End the
+ * stretch before the strand gets any other work.
+ */
+void add_spell(struct graph *g, uint32_t strand, struct stretch *stretch, int64_t time,
+	       uint32_t item);
+void end_stretch(struct graph *g, uint32_t strand, struct stretch *stretch);
 void add_signal(struct graph *g, uint32_t strand, int64_t time, uint32_t channel);
 void add_wait(struct graph *g, uint32_t strand, struct wait wait);
 /*
@@ -187,7 +212,22 @@ static inline int64_t time_of_key(const struct graph *g, int64_t key)
 	return g->origin + (key >> 3);
 }
 
-/* A stretch of the item, less the tracer's cost. */
-int64_t net_length(const struct graph *g, const struct item *item, int64_t length);
+static inline bool is_between_calls(const struct item *item)
+{
+	return !item->name && item->state == COMPUTING;
+}
+
+/*
+ * A call or a gap between two, less the tracer's cost. That varies, so half as much again is taken
+ * out. But a cheap call is not free: a little is left of it and of the gap after it.
+ */
+static inline int64_t net_length(const struct graph *g, bool is_gap, int64_t length)
+{
+	if (is_gap)
+		return TC_MAX(length - g->gap_cost * 3 / 2, 0);
+	const int64_t least = TC_MIN((length + g->gap_cost) / LEAST_NET_SHARE, length);
+
+	return TC_MAX(length - g->call_cost * 3 / 2, least);
+}
 
 #endif

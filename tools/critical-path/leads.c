@@ -13,7 +13,7 @@ int64_t net_of(const struct graph *g, const struct piece *piece)
 {
 	const struct item item = get_item(g, piece->item);
 
-	return net_length(g, &item, tc_length(piece->time));
+	return net_length(g, is_between_calls(&item), tc_length(piece->time));
 }
 
 uint32_t starter_of(const struct graph *g, uint32_t program)

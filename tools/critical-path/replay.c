@@ -1,17 +1,17 @@
 #include "replay.h"
 
 #define MILLISECOND 1000000
+#define PACE_BITS 12
 
 /* Where a strand is: in the trace, in the replay, and on the tape. */
 struct moment {
 	int64_t time, clock;
-	uint64_t piece;
+	uint64_t leg;
 };
 
 struct runner {
 	struct moment now, wait_starts[WAIT_LEVELS];
-	uint32_t item, next_item; /* the second starts at `until` */
-	int64_t until;
+	struct cursor work;
 	bool has_started;
 };
 
@@ -20,27 +20,82 @@ struct signal {
 	uint32_t strand;
 };
 
+/* What a change does to lengths. It remembers that for the latest items of strands. */
+struct pacer {
+	struct graph *graph;
+	const struct change *change;
+	struct pace {
+		uint32_t strand, item;
+		double kept;
+		bool is_gap;
+	} paces[1 << PACE_BITS];
+};
+
 struct replay {
 	struct graph *graph;
 	const struct change *change;
-	struct tape *pieces;	/* all of every strand; or NULL */
+	struct pacer *pacer;
+	struct tape *legs;	/* all of every strand; or NULL */
 	struct runner *runners; /* by strand */
 	struct signal *signals; /* the latest, by channel */
 };
 
-static int64_t changed_length(const struct replay *r, uint32_t strand, uint32_t item,
-			      int64_t length)
+static struct pacer *new_pacer(struct graph *g, const struct change *change)
 {
-	const struct change *const change = r->change;
+	struct pacer *const pacer = tc_zeroed(1, sizeof(*pacer));
 
-	if (change->without_tracer) {
-		const struct item whole = get_item(r->graph, item);
+	pacer->graph = g;
+	pacer->change = change;
+	return pacer;
+}
 
-		length = net_length(r->graph, &whole, length);
+static struct pace pace_of(const struct pacer *pacer, uint32_t strand, uint32_t number)
+{
+	const struct change *const change = pacer->change;
+	const struct item item = get_item(pacer->graph, number);
+
+	return (struct pace){ strand, number,
+			      change->kept ? change->kept(change->context, strand, number) : 1,
+			      is_between_calls(&item) };
+}
+
+TC_INLINE int64_t changed_length(struct pacer *pacer, uint32_t strand, uint32_t item,
+				 int64_t length)
+{
+	if (!pacer->change->without_tracer && !pacer->change->kept)
+		return length;
+	struct pace *const pace = &pacer->paces[(strand * 0x9e3779b1U + item) % (1 << PACE_BITS)];
+
+	if (TC_UNLIKELY(pace->strand != strand || pace->item != item))
+		*pace = pace_of(pacer, strand, item);
+	if (pacer->change->without_tracer)
+		length = net_length(pacer->graph, pace->is_gap, length);
+	return pace->kept < 1 ? (int64_t)((double)length * pace->kept) : length;
+}
+
+TC_INLINE void next_spell(struct graph *g, struct cursor *cursor)
+{
+	const struct spell *const spell = tape_at(&g->spells, cursor->next++);
+
+	cursor->spell = spell ? *spell : (struct spell){ cursor->spell.item, 0 };
+}
+
+/* Moves on to the spell's end, or by `most` if that comes first. Gives how far. */
+TC_INLINE int64_t take_spell(struct graph *g, struct cursor *cursor, int64_t most)
+{
+	const int64_t length = cursor->spell.length;
+
+	if (length && length <= most) {
+		next_spell(g, cursor);
+		return length;
 	}
-	const double kept = change->kept ? change->kept(change->context, strand, item) : 1;
+	cursor->spell.length -= length ? (uint32_t)most : 0;
+	return most;
+}
 
-	return kept < 1 ? (int64_t)((double)length * kept) : length;
+static struct piece piece_of(const struct leg *leg, uint32_t item)
+{
+	return (struct piece){ leg->time, leg->strand, item, leg->channel, leg->is_woken };
 }
 
 /* Whether the strand has what it waited for, and only has yet to go on. */
@@ -51,31 +106,30 @@ static bool is_delay(const struct graph *g, const struct piece *piece)
 	return state == RUNNABLE || (state == COMPUTING && piece->is_woken);
 }
 
-/* Takes a strand from `from` to `time`, by a piece of which `length` was traced. */
-static void run_piece(struct replay *r, struct piece piece, struct moment from, int64_t time,
-		      int64_t length)
+/* Takes a strand from `from` to `time`, by a leg of which `length` was traced. */
+static struct cursor run_leg(struct replay *r, struct leg leg, struct moment from, int64_t time,
+			     int64_t length)
 {
-	if (r->change->is_prompt && r->change->is_prompt(r->change->context, piece.strand) &&
-	    is_delay(r->graph, &piece))
-		length = 0;
-	piece.time =
-		(struct tc_interval){ from.clock, from.clock + changed_length(r, piece.strand,
-									      piece.item, length) };
-	piece.before = from.piece;
-	if (r->pieces)
-		*(struct piece *)tape_add(r->pieces) = piece;
-	r->runners[piece.strand].now =
-		(struct moment){ time, piece.time.end, r->pieces ? r->pieces->count : 0 };
-}
+	const bool is_prompt =
+		r->change->is_prompt && r->change->is_prompt(r->change->context, leg.strand);
+	struct cursor cursor = leg.start;
+	int64_t clock = from.clock;
 
-static void work_until(struct replay *r, uint32_t strand, int64_t time)
-{
-	struct runner *const runner = &r->runners[strand];
+	do {
+		const struct piece piece = piece_of(&leg, cursor.spell.item);
+		const int64_t traced = take_spell(r->graph, &cursor, length);
 
-	if (runner->item && time > runner->now.time)
-		run_piece(r, (struct piece){ .strand = strand, .item = runner->item }, runner->now,
-			  time, time - runner->now.time);
-	runner->now.time = time;
+		length -= traced;
+		clock += changed_length(r->pacer, leg.strand, piece.item,
+					is_prompt && is_delay(r->graph, &piece) ? 0 : traced);
+	} while (length);
+	if (r->legs) {
+		leg.time = (struct tc_interval){ from.clock, clock };
+		leg.before = from.leg & INT64_MAX;
+		*(struct leg *)tape_add(r->legs) = leg;
+	}
+	r->runners[leg.strand].now = (struct moment){ time, clock, r->legs ? r->legs->count : 0 };
+	return cursor;
 }
 
 /* A strand that nothing starts begins when it did in the trace. */
@@ -84,22 +138,18 @@ static void advance(struct replay *r, uint32_t strand, int64_t time)
 	struct runner *const runner = &r->runners[strand];
 
 	if (TC_UNLIKELY(!runner->has_started))
-		*runner = (struct runner){ .now = { time, time, 0 },
-					   .until = INT64_MAX,
-					   .has_started = true };
-	if (runner->until < time) {
-		work_until(r, strand, runner->until);
-		runner->item = runner->next_item;
-		runner->until = INT64_MAX;
-	}
-	work_until(r, strand, time);
+		*runner = (struct runner){ .now = { time, time, 0 }, .has_started = true };
+	if (runner->work.spell.item && time > runner->now.time)
+		runner->work = run_leg(r, (struct leg){ .strand = strand, .start = runner->work },
+				       runner->now, time, time - runner->now.time);
+	runner->now.time = time;
 }
 
-static void start_work(struct runner *runner, const struct step *step)
+static void start_work(struct replay *r, struct runner *runner, const struct step *step)
 {
-	runner->item = step->item;
-	runner->next_item = step->next_item;
-	runner->until = step->length ? runner->now.time + step->length : INT64_MAX;
+	runner->work = (struct cursor){ { step->item, 0 }, step->spells - 1 };
+	if (step->spells)
+		next_spell(r->graph, &runner->work);
 }
 
 static bool is_barrier(const struct replay *r, uint32_t channel)
@@ -145,20 +195,20 @@ static const struct signal *cause_of(const struct replay *r, const struct step *
 static void end_wait(struct replay *r, const struct step *step, struct moment start, int64_t time)
 {
 	const struct signal *const cause = cause_of(r, step, start.time, time);
-	struct piece piece = { .strand = step->strand,
-			       .item = step->item,
-			       .is_woken = cause != NULL };
+	struct leg leg = { .strand = step->strand,
+			   .start.spell.item = step->item,
+			   .is_woken = cause != NULL };
 
 	if (!cause && step->is_guess)
 		return;
 	if (r->change->drops && r->change->drops(r->change->context, step)) {
-		run_piece(r, piece, start, time, 0);
+		run_leg(r, leg, start, time, 0);
 	} else if (!cause) {
-		run_piece(r, piece, start, time, time - start.time);
+		run_leg(r, leg, start, time, time - start.time);
 	} else {
-		piece.channel = cause->moment.clock >= start.clock ? step->channel : 0;
-		run_piece(r, piece, piece.channel ? cause->moment : start, time,
-			  time - TC_MAX(cause->moment.time, start.time));
+		leg.channel = cause->moment.clock >= start.clock ? step->channel : 0;
+		run_leg(r, leg, leg.channel ? cause->moment : start, time,
+			time - TC_MAX(cause->moment.time, start.time));
 	}
 }
 
@@ -167,12 +217,12 @@ static void resume(struct replay *r, const struct step *step, int64_t time)
 	const struct signal *const cause = cause_of(r, step, INT64_MIN, time);
 
 	if (cause)
-		run_piece(r,
-			  (struct piece){ .strand = step->strand,
-					  .item = step->item,
-					  .channel = step->channel,
-					  .is_woken = true },
-			  cause->moment, time, time - cause->moment.time);
+		run_leg(r,
+			(struct leg){ .strand = step->strand,
+				      .start.spell.item = step->item,
+				      .channel = step->channel,
+				      .is_woken = true },
+			cause->moment, time, time - cause->moment.time);
 }
 
 static void take_step(struct replay *r, const struct step *step, enum step_type type, int64_t time)
@@ -181,7 +231,7 @@ static void take_step(struct replay *r, const struct step *step, enum step_type 
 
 	advance(r, step->strand, time);
 	if (type == WORK)
-		start_work(runner, step);
+		start_work(r, runner, step);
 	else if (type == SIGNAL)
 		give_signal(r, step, runner->now);
 	else if (type == WAIT_START)
@@ -193,9 +243,14 @@ static void take_step(struct replay *r, const struct step *step, enum step_type 
 }
 
 /* The last to end of the strands that end the run. */
-static struct signal replay(struct graph *g, const struct change *change, struct tape *pieces)
+static struct signal replay(struct pacer *pacer, struct tape *legs)
 {
-	struct replay r = { g, change, pieces, tc_zeroed(g->strand_count, sizeof(*r.runners)),
+	struct graph *const g = pacer->graph;
+	struct replay r = { g,
+			    pacer->change,
+			    pacer,
+			    legs,
+			    tc_zeroed(g->strand_count, sizeof(*r.runners)),
 			    tc_zeroed(g->channels.keys.count, sizeof(*r.signals)) };
 	struct signal end = { .moment.clock = g->time.start };
 	struct step step;
@@ -219,18 +274,22 @@ static struct signal replay(struct graph *g, const struct change *change, struct
 
 int64_t replayed_length(struct graph *g, const struct change *change)
 {
-	return replay(g, change, NULL).moment.clock - g->time.start;
+	struct pacer *const pacer = new_pacer(g, change);
+	const int64_t end = replay(pacer, NULL).moment.clock;
+
+	tc_free(pacer);
+	return end - g->time.start;
 }
 
 /* Only the tracer waits for it. */
-static struct piece leftover_after(struct graph *g, const struct signal *end)
+static struct leg leftover_after(struct graph *g, const struct signal *end)
 {
 	const struct item item = { word_of(g, TC_STR("\"(processes left running)\"")),
 				   word_of(g, TC_STR("\"tracer\"")), .state = UNKNOWN };
 
-	return (struct piece){ { end->moment.clock, end->moment.clock + g->leftover },
-			       .strand = end->strand,
-			       .item = item_of(g, item) };
+	return (struct leg){ { end->moment.clock, end->moment.clock + g->leftover },
+			     .strand = end->strand,
+			     .start.spell.item = item_of(g, item) };
 }
 
 static void add_to_chain(struct path *path, uint64_t place)
@@ -238,47 +297,83 @@ static void add_to_chain(struct path *path, uint64_t place)
 	*(uint64_t *)tape_add(&path->chain) = place;
 }
 
-static void add_own_piece(struct path *path, struct piece piece)
+static void add_own_leg(struct path *path, struct leg leg)
 {
-	add_to_chain(path, path->pieces.count);
-	*(struct piece *)tape_add(&path->pieces) = piece;
+	add_to_chain(path, path->legs.count);
+	*(struct leg *)tape_add(&path->legs) = leg;
 }
 
 struct path find_path(struct graph *g, const struct change *change)
 {
-	struct path path = { { g->tool, g->memory, sizeof(struct piece), .count = 0 },
-			     { g->tool, g->memory, sizeof(uint64_t), .count = 0 } };
-	const struct signal end = replay(g, change, &path.pieces);
-	struct piece first = {
-		{ end.moment.clock, end.moment.clock }, end.moment.piece, end.strand, .item = 0
-	};
+	struct path path = { new_pacer(g, change),
+			     { g->tool, g->memory / 2, sizeof(struct leg), .count = 0 },
+			     { g->tool, g->memory / 2, sizeof(uint64_t), .count = 0 } };
+	const struct signal end = replay(path.pacer, &path.legs);
+	struct leg first = { { end.moment.clock, end.moment.clock },
+			     .before = end.moment.leg & INT64_MAX,
+			     .strand = end.strand };
 
 	if (g->leftover)
-		add_own_piece(&path, leftover_after(g, &end));
-	for (const struct piece *piece;
-	     first.before && (piece = tape_at(&path.pieces, first.before - 1)); first = *piece)
-		if (tc_length(piece->time) || piece->channel)
-			add_to_chain(&path, first.before - 1);
+		add_own_leg(&path, leftover_after(g, &end));
+	for (const struct leg *leg; first.before && (leg = tape_at(&path.legs, first.before - 1U));
+	     first = *leg)
+		if (tc_length(leg->time) || leg->channel)
+			add_to_chain(&path, first.before - 1U);
 	/* The trace does not say what held up the first strand of the chain. */
 	if (first.time.start > g->time.start)
-		add_own_piece(
-			&path,
-			(struct piece){ { g->time.start, first.time.start },
-					.strand = first.strand,
-					.item = item_of(g, (struct item){ .state = UNKNOWN }) });
+		add_own_leg(&path, (struct leg){ { g->time.start, first.time.start },
+						 .strand = first.strand,
+						 .start.spell.item = item_of(
+							 g, (struct item){ .state = UNKNOWN }) });
 	return path;
 }
 
-const struct piece *piece_from_end(struct path *path, uint64_t index)
+const struct leg *next_leg(struct walk *walk)
 {
-	const uint64_t *const place = tape_at(&path->chain, index);
+	struct path *const path = walk->path;
+	const uint64_t *const place =
+		walk->legs_begun < path->chain.count && tc_ok(path->chain.tool) ?
+			tape_at(&path->chain, path->chain.count - ++walk->legs_begun) :
+			NULL;
 
-	return place ? tape_at(&path->pieces, *place) : NULL;
+	return place ? tape_at(&path->legs, *place) : NULL;
+}
+
+/* The leg's end cuts its last spell short. */
+TC_INLINE int64_t take_piece(struct pacer *pacer, struct leg *leg)
+{
+	const struct spell spell = leg->start.spell;
+
+	if (!spell.length)
+		return tc_length(leg->time);
+	next_spell(pacer->graph, &leg->start);
+	const int64_t length = changed_length(pacer, leg->strand, spell.item, spell.length);
+
+	return TC_MIN(length, tc_length(leg->time));
+}
+
+const struct piece *next_piece(struct walk *walk)
+{
+	struct leg *const leg = &walk->leg;
+
+	do {
+		if (!tc_length(leg->time)) {
+			const struct leg *const next = next_leg(walk);
+
+			if (!next)
+				return NULL;
+			*leg = *next;
+		}
+		walk->piece = piece_of(leg, leg->start.spell.item);
+		walk->piece.time.end = leg->time.start += take_piece(walk->path->pacer, leg);
+	} while (!tc_length(walk->piece.time) && !leg->channel);
+	return &walk->piece;
 }
 
 void path_free(struct path *path)
 {
-	tape_free(&path->pieces);
+	tc_free(path->pacer);
+	tape_free(&path->legs);
 	tape_free(&path->chain);
 }
 

@@ -33,12 +33,8 @@ static bool matches(struct shortening *s, uint32_t strand, uint32_t number)
 static double kept_share(void *context, uint32_t strand, uint32_t item)
 {
 	struct shortening *const s = context;
-	struct answer *const answer =
-		&s->answers[(strand * 0x9e3779b1U + item) % TC_COUNT(s->answers)];
 
-	if (answer->strand != strand || answer->item != item)
-		*answer = (struct answer){ strand, item, matches(s, strand, item) };
-	return answer->matches ? 1 - s->by : 1;
+	return matches(s, strand, item) ? 1 - s->by : 1;
 }
 
 struct change change_of(struct shortening *s)

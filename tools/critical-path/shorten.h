@@ -5,8 +5,6 @@
 #include "replay.h"
 #include "where/lib/expression.h"
 
-#define REMEMBERED_BITS 12
-
 /* Starts as { 0 }, but for the first two. */
 struct shortening {
 	struct graph *graph;
@@ -14,10 +12,6 @@ struct shortening {
 
 	struct expression expression;
 	bool has_matched;
-	struct answer {
-		uint32_t strand, item;
-		bool matches;
-	} answers[1 << REMEMBERED_BITS];
 	struct tc_buf piece;
 };
 

@@ -3,7 +3,6 @@
 
 #include "source.h"
 
-#define FIELD(name) tc_get(record, s->fields[name])
 /* Computing goes to the file that was read before it, if it is long, or follows the read closely.
  */
 #define LONG_GAP (5 * MILLISECOND)
@@ -93,10 +92,12 @@ static void start_thread(struct strace *s, struct thread *thread, const struct t
 
 static struct thread *thread_of(struct strace *s, const struct tc_record *record, int64_t time)
 {
-	const int64_t key[] = { word_of(s->graph, FIELD(FIELD(RANK).size ? RANK : SOURCE)),
+	const int64_t key[] = { word_in(s, record, FIELD(RANK).size ? RANK : SOURCE),
 				number_in(s, record, TID) };
-	struct thread *const thread = TC_MAP_AT(&s->threads, TC_BYTES(key));
+	struct thread *thread = s->latest;
 
+	if (!thread || thread->run != key[0] || thread->tid != key[1])
+		thread = s->latest = TC_MAP_AT(&s->threads, TC_BYTES(key));
 	if (!thread->strand) {
 		*thread = (struct thread){ .run = (word)key[0],
 					   .tid = key[1],
@@ -108,13 +109,10 @@ static struct thread *thread_of(struct strace *s, const struct tc_record *record
 	return thread;
 }
 
-static void add_held_call(struct strace *s, struct thread *thread, uint32_t next_item)
+static void end_strand(struct strace *s, struct thread *thread)
 {
-	add_work_until(s->graph, thread->strand,
-		       (struct tc_interval){ thread->held ? thread->held_since : thread->busy_until,
-					     thread->busy_until },
-		       thread->held, next_item);
-	thread->held = 0;
+	end_stretch(s->graph, thread->strand, &thread->stretch);
+	add_work(s->graph, thread->strand, thread->busy_until, 0);
 }
 
 /* A fork that execs was only that program's start. After an earlier exec, a new program begins. */
@@ -134,8 +132,7 @@ static void follow_exec(struct strace *s, struct thread *thread, const struct ca
 
 	end_naps(s, thread);
 	add_signal(g, thread->strand, call->time.start, birth);
-	add_held_call(s, thread, 0);
-	add_work(g, thread->strand, time, 0);
+	end_strand(s, thread);
 	g->strands[thread->strand].ends_run = false;
 	thread->strand = add_strand(
 		g, (struct strand){ old.ids,
@@ -157,14 +154,16 @@ static void count_cost(uint32_t *costs, int64_t length)
 }
 
 /* A short gap between two look-ups that fail is part of the search. */
-static uint32_t item_of_gap(struct strace *s, const struct thread *thread, int64_t gap)
+static uint32_t item_of_gap(struct strace *s, struct thread *thread, int64_t gap)
 {
 	if (gap < LONG_GAP && thread->has_missed)
 		return s->search;
-	if (gap >= LONG_GAP || (gap >= SHORT_GAP && thread->calls_since_read <= CALLS_TO_CLOSE))
-		return item_of(s->graph,
-			       (struct item){ .file = thread->last_read, .state = COMPUTING });
-	return thread->gap;
+	if (gap < LONG_GAP && (gap < SHORT_GAP || thread->calls_since_read > CALLS_TO_CLOSE))
+		return thread->gap;
+	if (!thread->gap_after_read)
+		thread->gap_after_read = item_of(
+			s->graph, (struct item){ .file = thread->last_read, .state = COMPUTING });
+	return thread->gap_after_read;
 }
 
 /* Adds the time since the thread's last call, and gives that at which the next one can start. */
@@ -174,7 +173,8 @@ static int64_t close_gap(struct strace *s, struct thread *thread, struct tc_inte
 	struct program *const program = &g->programs[program_of(s, thread)];
 	const int64_t gap = next.start - thread->busy_until;
 
-	add_held_call(s, thread, item_of_gap(s, thread, gap));
+	add_spell(g, thread->strand, &thread->stretch, thread->busy_until,
+		  item_of_gap(s, thread, gap));
 	program->between_calls += TC_MAX(gap, 0);
 	if (thread->was_trivial && gap >= 0)
 		count_cost(s->gap_costs, gap);
@@ -220,6 +220,8 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 	if (thread->was_trivial)
 		count_cost(s->call_costs, tc_length(call->time));
 	if (call->item.size_bits && !call->is_channel && TC_IS(FIELD(OP), "\"read\"")) {
+		if (thread->last_read != call->item.file)
+			thread->gap_after_read = 0;
 		thread->last_read = call->item.file;
 		thread->calls_since_read = 0;
 	} else {
@@ -229,8 +231,7 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 	if (call->role == SLEEPS || call->role == CONNECTS || TC_IS(call->error, "EEXIST") ||
 	    (call->role == LOCKS && call->error.size))
 		tell_parent(s, thread, call);
-	thread->held = item_of(g, call->item);
-	thread->held_since = call->time.start;
+	add_spell(g, thread->strand, &thread->stretch, call->time.start, item_of(g, call->item));
 	if (call->command && call->role == EXECUTES)
 		follow_exec(s, thread, call);
 	else if (call->command)
@@ -240,8 +241,7 @@ static void take_call(struct strace *s, const struct tc_record *record, struct c
 static void end_thread(struct strace *s, struct thread *thread)
 {
 	end_last_naps(s, thread);
-	add_held_call(s, thread, 0);
-	add_work(s->graph, thread->strand, thread->busy_until, 0);
+	end_strand(s, thread);
 	if (s->graph->strands[thread->strand].ends_run)
 		s->first_process_end = TC_MAX(s->first_process_end, thread->busy_until);
 	thread->last_program = program_of(s, thread);

@@ -12,6 +12,7 @@
 #define MILLISECOND INT64_C(1000000)
 /* A thread that is woken goes on within this time, even on a busy machine. */
 #define PROMPT (30 * MILLISECOND)
+#define RECENT_BITS 8
 #define COST_BINS 200 /* of a microsecond */
 
 enum role {
@@ -78,15 +79,14 @@ struct naps {
 };
 
 struct thread {
-	uint32_t strand;       /* 0 before its first call, and after its exit */
-	uint32_t last_program; /* after its exit */
-	uint32_t gap;	       /* the item for the time between its calls */
-	word run;	       /* tells logs apart */
+	uint32_t strand;	 /* 0 before its first call, and after its exit */
+	uint32_t last_program;	 /* after its exit */
+	uint32_t gap;		 /* the item for the time between its calls */
+	uint32_t gap_after_read; /* the same with `last_read`, or 0 until it is needed */
+	word run;		 /* tells logs apart */
 	int64_t pid, tid, ppid;
 	int64_t busy_until, waited_until, polled_until;
-	uint32_t held; /* the item of its latest call, which is added once the gap after it is known
-			*/
-	int64_t held_since;
+	struct stretch stretch;
 	bool was_trivial, has_missed; /* its latest call; the second, if that found no file */
 	word last_read, locked;
 	uint32_t calls_since_read;
@@ -104,6 +104,8 @@ struct thread {
 /* What is known of the thing that a word names. */
 struct named {
 	uint8_t role; /* of a call: enum role, or 0 */
+	bool is_classed, is_channel,
+		is_socket; /* of a file; the first says that the others are set */
 	/* Of a socket. */
 	uint8_t sends;	    /* since it last received: 0, 1, or 2 for more */
 	bool may_lack_rest; /* it has not waited long since the first part of a message came */
@@ -165,8 +167,10 @@ struct strace {
 	struct graph *graph;
 	tc_field fields[STRACE_FIELD_COUNT];
 	word cat, sleep_program;
+	word recent_words[1 << RECENT_BITS]; /* by a hash of their ends */
 	uint32_t search;	       /* the item for the time between two look-ups that fail */
 	TC_MAP(struct thread) threads; /* by run and tid */
+	struct thread *latest;	       /* that of the latest record, or NULL */
 	TC_MAP(struct futex_users) futexes; /* by channel */
 	TC_MAP(struct flow) flows;	    /* by channel */
 	struct named *named;		    /* by word */
@@ -184,8 +188,38 @@ static inline struct named *named_by(struct strace *s, word value)
 	return &s->named[value];
 }
 
+#define FIELD(name) tc_get(record, s->fields[name])
+
+TC_INLINE int64_t number_in(const struct strace *s, const struct tc_record *record, size_t field)
+{
+	int64_t number;
+
+	return FIELD(field).size && tc_to_int(FIELD(field), &number) ? number : -1;
+}
+
+/* Where the word of a value would be, if it has come lately. */
+TC_INLINE word *recent_word(struct strace *s, struct tc_str json)
+{
+	const uint64_t end = json.size < 8 ? tc_load64(json.at) << (64 - 8 * json.size) :
+					     tc_load64(json.at + json.size - 8);
+
+	return &s->recent_words[(end + json.size) * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
+}
+
+TC_INLINE word word_in(struct strace *s, const struct tc_record *record, size_t field)
+{
+	const struct tc_str json = FIELD(field);
+
+	if (!json.size)
+		return 0;
+	word *const recent = recent_word(s, json);
+
+	if (!tc_equal_padded(json, text_of(s->graph, *recent)))
+		*recent = field == FILE_NAME ? file_word(s->graph, json) : word_of(s->graph, json);
+	return *recent;
+}
+
 /* strace_calls.c */
-int64_t number_in(const struct strace *s, const struct tc_record *record, size_t field);
 void read_call(struct strace *s, const struct tc_record *record, struct call *call);
 
 /* strace_edges.c. The subject of a channel is a thread's or a process's id, a word, or nothing. */

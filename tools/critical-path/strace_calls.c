@@ -2,8 +2,6 @@
 #include "parsers/lib/calls.h"
 #include "strace.h"
 
-#define FIELD(name) tc_get(record, s->fields[name])
-
 static const char *const names_by_role[] = {
 	[TRIVIAL] =
 		("getpid gettid getppid getuid geteuid getgid getegid rt_sigaction rt_sigprocmask "
@@ -35,13 +33,6 @@ static enum role role_named(struct tc_str name)
 			if (tc_equal(one, name))
 				return role;
 	return PLAIN;
-}
-
-int64_t number_in(const struct strace *s, const struct tc_record *record, size_t field)
-{
-	int64_t number;
-
-	return FIELD(field).size && tc_to_int(FIELD(field), &number) ? number : -1;
 }
 
 static enum role role_of(struct strace *s, const struct tc_record *record, const struct call *call)
@@ -102,12 +93,18 @@ static enum state state_of(const struct call *call, struct tc_str op)
 
 void read_call(struct strace *s, const struct tc_record *record, struct call *call)
 {
-	struct graph *const g = s->graph;
-	const struct tc_str file = tc_unquoted(FIELD(FILE_NAME));
+	const word file = word_in(s, record, FILE_NAME);
+	struct named *const named = named_by(s, file);
 	const int64_t size = number_in(s, record, SIZE);
+	const bool is_fifo = named->is_fifo;
 
-	call->is_channel = file.size && tc_is_channel(file);
-	call->is_socket = call->is_channel && tc_starts(file, TC_STR("socket:"));
+	if (!named->is_classed) {
+		named->is_classed = true;
+		named->is_channel = tc_is_channel(tc_unquoted(FIELD(FILE_NAME)));
+		named->is_socket = tc_starts(tc_unquoted(FIELD(FILE_NAME)), TC_STR("socket:"));
+	}
+	call->is_channel = named->is_channel;
+	call->is_socket = named->is_socket;
 	call->is_unfinished = FIELD(UNFINISHED).size;
 	call->has_no_delay = FIELD(NO_DELAY).size;
 	call->target.is_shared = FIELD(SHARED_ADDRESS).size;
@@ -120,22 +117,21 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 					 call->target.is_shared ? SHARED_ADDRESS :
 					 call->is_channel	? FD :
 								  ADDRESS);
-	call->command = word_of(g, FIELD(COMMAND));
-	call->local = word_of(g, FIELD(LOCAL));
+	call->command = word_in(s, record, COMMAND);
+	call->local = word_in(s, record, LOCAL);
 	if (call->local)
 		named_by(s, call->local)->is_served = true;
-	call->item = (struct item){ .name = word_of(g, FIELD(NAME)),
+	call->item = (struct item){ .name = word_in(s, record, NAME),
 				    .cat = s->cat,
-				    .file = (call->is_channel ? word_of : file_word)(
-					    s->graph, FIELD(FILE_NAME)),
-				    .peer = word_of(g, FIELD(PEER)),
-				    .error = word_of(g, FIELD(ERROR)) };
-	call->is_channel |= named_by(s, call->item.file)->is_fifo;
+				    .file = file,
+				    .peer = word_in(s, record, PEER),
+				    .error = word_in(s, record, ERROR) };
+	call->is_channel |= is_fifo;
 	call->role = role_of(s, record, call);
 	call->times_out = times_out(call);
 	call->item.state = (uint16_t)state_of(call, FIELD(OP));
 	if (call->item.state == IO) {
-		call->item.op = word_of(g, FIELD(OP));
+		call->item.op = word_in(s, record, OP);
 		call->item.size_bits =
 			(uint8_t)(size > 0 ? 64 - __builtin_clzll((uint64_t)size) : 0);
 	}

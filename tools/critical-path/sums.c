@@ -30,8 +30,8 @@ static void name_programs(struct sums *s, struct path *path)
 	int64_t *const times = tc_zeroed(g->program_count, sizeof(*times));
 	TC_MAP(uint32_t) firsts = { 0 };
 
-	FOR_PIECES (piece, path)
-		times[g->strands[piece->strand].program] += tc_length(piece->time);
+	FOR_LEGS (leg, path)
+		times[g->strands[leg->strand].program] += tc_length(leg->time);
 	for (uint32_t i = g->program_count; --i;)
 		times[g->programs[i].parent] += times[i];
 	for (uint32_t i = 1; i < g->program_count; i++) {
@@ -120,7 +120,8 @@ void write_sums(struct graph *g, struct path *path)
 	FOR_PIECES (piece, path) {
 		struct row_key key = { s.stacks[g->strands[piece->strand].program],
 				       item_in(g, piece) };
-		const int64_t net = net_length(g, &key.item, tc_length(piece->time));
+		const int64_t net =
+			net_length(g, is_between_calls(&key.item), tc_length(piece->time));
 
 		key.item.mark = UNMARKED;
 		add_row(&s, key, key.item.name && !goes_on_with(piece, &previous), net);

@@ -1,8 +1,8 @@
 #include "tape.h"
 
-#define BLOCK_ELEMENTS 4096
+#define BLOCK_ELEMENTS 512
 
-void *tape_add(struct tape *tape)
+void *tape_extend(struct tape *tape, size_t count)
 {
 	if (TC_UNLIKELY(tape->tail.size > tape->budget)) {
 		if (!tc_spill_write(&tape->spill, tape->spill.size, tc_content(&tape->tail)))
@@ -10,43 +10,41 @@ void *tape_add(struct tape *tape)
 		tape->spilled = tape->count;
 		tape->tail.size = 0;
 	}
-	void *const element = tc_room(&tape->tail, tape->element_size);
+	void *const elements = tc_room(&tape->tail, count * tape->element_size);
 
-	tape->tail.size += tape->element_size;
-	tape->count++;
-	return element;
+	tape->tail.size += count * tape->element_size;
+	tape->count += count;
+	return elements;
 }
 
-static bool load_block(struct tape *tape, uint64_t start)
+static bool load_block(struct tape *tape, struct tape_block *block, uint64_t start)
 {
 	const uint64_t count = TC_MIN(BLOCK_ELEMENTS, tape->spilled - start);
 
-	tape->block_start = start;
-	tape->block.rest.size = 0;
-	tape->block.offset = (int64_t)(start * tape->element_size);
-	tape->block.end = (int64_t)((start + count) * tape->element_size);
-	return tc_spill_refill(&tape->spill, &tape->block, count * tape->element_size) ||
+	block->start = start;
+	block->reader.rest.size = 0;
+	block->reader.offset = (int64_t)(start * tape->element_size);
+	block->reader.end = (int64_t)((start + count) * tape->element_size);
+	return tc_spill_refill(&tape->spill, &block->reader, count * tape->element_size) ||
 	       tc_fail(tape->tool, "%s", tape->spill.failure.at);
 }
 
-const void *tape_at(struct tape *tape, uint64_t index)
+const void *tape_at_spilled(struct tape *tape, uint64_t index)
 {
-	if (!tc_ok(tape->tool))
-		return NULL;
-	if (index >= tape->spilled)
-		return tape->tail.at + (index - tape->spilled) * tape->element_size;
+	struct tape_block *const block = &tape->blocks[index / BLOCK_ELEMENTS % TAPE_BLOCKS];
 	const uint64_t start = index - index % BLOCK_ELEMENTS;
 	const size_t offset = (index - start) * tape->element_size;
+	const bool is_loaded = start == block->start && offset < block->reader.rest.size;
 
-	if ((start != tape->block_start || offset >= tape->block.rest.size) &&
-	    !load_block(tape, start))
-		return NULL;
-	return tape->block.rest.at + offset;
+	return tc_ok(tape->tool) && (is_loaded || load_block(tape, block, start)) ?
+		       block->reader.rest.at + offset :
+		       NULL;
 }
 
 void tape_free(struct tape *tape)
 {
 	tc_buf_free(&tape->tail);
-	tc_buf_free(&tape->block.buffer);
+	for (size_t i = 0; i < TAPE_BLOCKS; i++)
+		tc_buf_free(&tape->blocks[i].reader.buffer);
 	tc_spill_close(&tape->spill);
 }
