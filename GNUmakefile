@@ -13,13 +13,14 @@ BUILD := build
 # Whole-program optimisation doubles the time to build, so only the busiest tools get it.
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2
-TUNED_TOOLS := dft-parse hierarchy selftime groupby evidence ftrace-parse strace-parse gpu critical-path
+TUNED_TOOLS := dft-parse hierarchy selftime groupby evidence ftrace-parse strace-parse gpu critical-path sched waits
 endif
 TUNING := -O3 -flto=auto
 # The modules that every record passes through.
 TUNED_SHARED := $(patsubst %,common/%.c,filter input intern number record simd stencil) \
 	$(patsubst %,tools/groupby/lib/%.c,busy histogram item key moments plan summary sums widen) \
-	$(patsubst %,tools/hierarchy/lib/%.c,merge nest order store thread walk) tools/parsers/lib/calls.c
+	$(patsubst %,tools/hierarchy/lib/%.c,merge nest order store thread walk) tools/parsers/lib/calls.c \
+	$(wildcard tools/sched/lib/*.c)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto nsight perf folded pprof cpuprofile locks lock-spans \
 	expressions partials hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \

@@ -263,6 +263,16 @@ test_fields_and_source() {
 		is '{"kind":"event","tid":1,"args":{"y":2},"source":"one"}' '{"kind":"event","tid":1,"args":{"y":2},"source":"two"}'
 }
 
+test_fields_choose_among_the_args_of_every_sort_of_record() {
+	local trace
+	for trace in "$FIXTURES"/ftrace/{kernel,markers,syscalls,report-raw,lost}.txt; do
+		tc-ftrace-parse --fields name,args.pid,args.cookie,args.ret,args.count "$trace" >chosen 2>/dev/null
+		tc-ftrace-parse "$trace" 2>/dev/null | jq -c '.args |= (. // {} | with_entries(select(.key | IN("pid", "cookie", "ret", "count")))) |
+			with_entries(select((.key | IN("kind", "name", "args")) and .value != {}))' | cmp - <(jq -c . chosen)
+		grep -q '"args"' chosen
+	done
+}
+
 test_events_show_while_the_input_is_still_open() {
 	local line text
 	mkfifo in out

@@ -262,3 +262,34 @@ test_a_call_without_a_reply_ends_at_the_driver_s_answer() {
 			row name dur_sum | sort | is 'binder 4' 'running 2' 'sleep 894'
 	done
 }
+
+# sum_up FOLDER: all that tc-evidence makes of the records, but for the names of the fields that it met.
+sum_up() {
+	mkdir "$1"
+	tc-evidence --partials "$1"
+	cat "$1"/evidence*
+	for summary in layers functions processes; do tc-groupby --merge "$1/$summary"*; done
+}
+
+test_states_and_their_digest_give_what_tc_sched_does() {
+	local trace
+	tc-ftrace-parse "$FIXTURES"/ftrace/{launch,iowait,lost}.txt >three 2>/dev/null
+	tc-perfetto-parse "$FIXTURES/perfetto/launch.pftrace" >frames 2>/dev/null
+	for trace in three frames; do
+		tc-sched --all "$trace" 2>warned | tc-waits --all >whole
+		tc-waits --states "$trace" 2>warned-too | sort | cmp - <(sort whole)
+		cmp warned warned-too
+		tc-waits --digest "$trace" >digest 2>/dev/null
+		(($(wc -l <digest) < $(wc -l <whole)))
+		sum_up "$trace-digest" <digest | cmp - <(sum_up "$trace-whole" <whole)
+	done
+}
+
+test_a_digest_leaves_whole_the_long_waits_after_a_vsync() {
+	kernel '0 1 off S' '300 1 on' '400 1 off S' '800 1 on' '900 1 C|10|VSYNC-app|1' \
+		'1000 1 off S' '1100 1 on' '1500 1 off S' '2000 1 on' | tc-waits --digest >digest
+	tc-where 'cat == "sched"' digest | row kind name count dur |
+		is 'async sleeping null 500' 'aggregate sleeping 3 800' 'aggregate running 3 700'
+	tc-where 'kind == "event"' digest | row name pid count |
+		is 'tracing_mark_write 10 null' 'sched_switch 10 4' 'sched_switch 0 4'
+}

@@ -19,6 +19,12 @@ bool learn_fields(struct chain *chain, pipecmd *command)
 	return ask_for_fields(command, &chain->fields);
 }
 
+static pipecmd *command_for(const struct chain *chain, const struct tc_stage *step)
+{
+	return stage(step->program,
+		     step->digest && !chain->needs_hierarchy ? step->digest : step->option, NULL);
+}
+
 void learn_filters(struct chain *chain, const struct job *job)
 {
 	struct tc_list asked = { 0 };
@@ -29,8 +35,7 @@ void learn_filters(struct chain *chain, const struct job *job)
 			if (!filter->lists_fields || tc_list_has(&asked, filter->program))
 				continue;
 			tc_list_add(&asked, tc_str_of(filter->program));
-			ask_for_fields(stage(filter->program, filter->option, NULL),
-				       &chain->filter_fields);
+			ask_for_fields(command_for(chain, filter), &chain->filter_fields);
 		}
 	}
 	tc_list_free(&asked);
@@ -146,7 +151,7 @@ pipeline *plan_chain(const struct chain *chain, const struct shard *shard, pipec
 	FOR_STAGES (step, plan_of(shard)) {
 		if (!is_used(chain, shard, step))
 			break;
-		pipecmd *const command = with_arguments(stage(step->program, step->option, NULL),
+		pipecmd *const command = with_arguments(command_for(chain, step),
 							flags_for(chain->settings, step->program));
 
 		pipeline_command(stages, step->takes_memory ? with_sorting(command, memory) :

@@ -2,6 +2,7 @@
 #include "frames.h"
 
 #include "topic.h"
+#include "waits/lib/drawing.h"
 
 #define FIELDS(X)                                                                                  \
 	X(PROCESS, "process", NOT_OF_SPANS)                                                        \
@@ -25,9 +26,6 @@ static const char *const slice_names[] = {
 	[RENDERS] = "\"DrawFrame",
 	[AWAITS_BUFFER] = "\"dequeueBuffer",
 };
-
-/* In nanoseconds. Shorter states are most of a trace's, and too small to make a frame late. */
-#define LEAST_STATE 200000
 
 struct state {
 	struct drawing drawing;
@@ -68,7 +66,7 @@ static void keep_state(struct pass *p, struct drawing *d, const struct item *rec
 
 	if ((FIELD_IS(p, record, NAME, "runnable") || FIELD_IS(p, record, NAME, "blocked") ||
 	     FIELD_IS(p, record, NAME, "sleeping")) &&
-	    get_interval(p, record, &time) && tc_length(time) >= LEAST_STATE)
+	    get_interval(p, record, &time) && tc_length(time) >= TC_LEAST_STATE)
 		add_doing(d, (struct doing){ process_of(p, record), tid_of(p, record),
 					     get_word(p, record, NAME), .is_state = true,
 					     .time = time });
@@ -80,13 +78,11 @@ static bool add_record(struct pass *p, const struct item *record)
 	int64_t time;
 
 	if (record->kind == TC_EVENT) {
-		if ((FIELD_IS(p, record, MARKER, "VSYNC-app") ||
-		     FIELD_IS(p, record, MARKER, "VSYNC")) &&
-		    tc_has(record->record, TC_TS) &&
+		if (tc_is_vsync(get_json(p, record, MARKER)) && tc_has(record->record, TC_TS) &&
 		    tc_need_time(p->tool, record->record, TC_TS, &time))
 			add_moment(&d->vsyncs, time);
 	} else if (record->kind == TC_ASYNC) {
-		if (FIELD_IS(p, record, CAT, "frame") && FIELD_IS(p, record, NAME, "actual_frame"))
+		if (FIELD_IS(p, record, CAT, "frame") && tc_is_frame(get_json(p, record, NAME)))
 			keep_frame(p, d, record);
 		else if ((d->vsyncs.count || d->frame_count) && FIELD_IS(p, record, CAT, "sched"))
 			keep_state(p, d, record);

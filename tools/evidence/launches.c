@@ -1,5 +1,6 @@
 /* Android's app launches, as tc-waits accounts for them, by the main thread's state and slices. */
 #include "topic.h"
+#include "waits/lib/drawing.h"
 
 #define FIELDS(X)                                                                                  \
 	X(PROCESS, "process", NOT_OF_SPANS)                                                        \
@@ -7,6 +8,7 @@
 	X(JANK, "args.jank", NOT_OF_SPANS)                                                         \
 	X(UNFINISHED, "unfinished", NOT_OF_SPANS)                                                  \
 	X(LAUNCH, "launch", NOT_OF_SPANS)                                                          \
+	X(COUNT, "count", NOT_OF_SPANS)                                                            \
 	X(TYPE, "type", NOT_OF_SPANS)                                                              \
 	X(LAUNCH_TS, "launch_ts", NOT_OF_SPANS)                                                    \
 	X(LAUNCH_DUR, "launch_dur", NOT_OF_SPANS)
@@ -22,12 +24,6 @@ static const struct table_plan tables[] = {
 	[WAITS] = { "launch-part",
 		    { "of", "launch", "process", "type", "name", "stack", "wait", "cause" } },
 	{ 0 },
-};
-
-/* The members that make up `wait`. They are too many, and too rare, to be fields. */
-static const char *const wait_members[] = {
-	"comm",	  "caller",	    "server", "server_slice", "owner",
-	"method", "blocked_method", "holder", "holder_state", "holder_slice",
 };
 
 struct late_frame {
@@ -84,17 +80,23 @@ static word stack_of(struct pass *p, const struct item *wait)
 	return stack;
 }
 
+/* The members that make up `wait`. They are too many, and too rare, to be fields. */
+static bool is_detail(struct tc_str key)
+{
+	return TC_IS(key, "comm") || TC_IS(key, "caller") || TC_IS(key, "server") ||
+	       TC_IS(key, "server_slice") || TC_IS(key, "owner") || TC_IS(key, "method") ||
+	       TC_IS(key, "blocked_method") || TC_IS(key, "holder") || TC_IS(key, "holder_state") ||
+	       TC_IS(key, "holder_slice");
+}
+
 static word details_of(struct pass *p, const struct item *wait)
 {
 	struct tc_buf members = { 0 };
 
 	for (uint32_t i = 1; i <= wait->record->layout->count; i++) {
-		for (size_t wanted = 0; wanted < TC_COUNT(wait_members); wanted++) {
-			if (tc_equal(key_at(wait, i), tc_str_of(wait_members[wanted])) &&
-			    !is_contention(tc_value(wait->record, i))) {
-				tc_put_char(&members, ',');
-				tc_put(&members, tc_member_text(wait->record, i));
-			}
+		if (is_detail(key_at(wait, i)) && !is_contention(tc_value(wait->record, i))) {
+			tc_put_char(&members, ',');
+			tc_put(&members, tc_member_text(wait->record, i));
 		}
 	}
 	return members.size ? object_word(p->dictionary, &members) : 0;
@@ -148,7 +150,8 @@ static void add_launch(struct pass *p, const struct item *wait, const struct key
 }
 
 /* Splits the wait by the app's late frames. Time within a frame gets that frame's cause. */
-static void add_wait(struct pass *p, const struct item *wait, struct tc_interval time)
+static void add_wait(struct pass *p, const struct item *wait, struct tc_interval time,
+		     int64_t count)
 {
 	const struct state *const s = p->state;
 	struct key key = *KEY(process_of(p, wait), get_word(p, wait, LAUNCH),
@@ -168,7 +171,7 @@ static void add_wait(struct pass *p, const struct item *wait, struct tc_interval
 		key.words[CAUSE_KEY] = frame.cause;
 		if (shared)
 			table_add(&p->tables[WAITS], &key,
-				  &(struct entry){ .count = 1, .time = shared });
+				  &(struct entry){ .count = count, .time = shared });
 		left -= shared;
 	}
 }
@@ -186,16 +189,18 @@ static void keep_frame(struct pass *p, const struct item *frame, struct tc_inter
 static bool add_record(struct pass *p, const struct item *record)
 {
 	struct tc_interval time;
+	int64_t count;
 
-	if (record->kind != TC_ASYNC)
+	if (record->kind != TC_ASYNC && record->kind != TC_AGGREGATE)
 		return false;
 	if (FIELD_IS(p, record, CAT, "wait") && get_json(p, record, LAUNCH_DUR).size) {
-		if (get_interval(p, record, &time))
-			add_wait(p, record, time);
+		if (get_count(p, record, COUNT, &count) && get_interval(p, record, &time))
+			add_wait(p, record, time, count);
 		return true;
 	}
-	if (get_json(p, record, JANK).size && FIELD_IS(p, record, NAME, "actual_frame") &&
-	    !get_json(p, record, UNFINISHED).size && get_interval(p, record, &time))
+	if (record->kind == TC_ASYNC && get_json(p, record, JANK).size &&
+	    tc_is_frame(get_json(p, record, NAME)) && !get_json(p, record, UNFINISHED).size &&
+	    get_interval(p, record, &time))
 		keep_frame(p, record, time);
 	return false;
 }

@@ -1,10 +1,12 @@
-/* The states that tc-sched gives, by the name of the thread. */
+/* The states that tc-sched gives, or their sums from tc-waits --digest, by the name of the thread.
+ */
 #include "topic.h"
 
 #define FIELDS(X)                                                                                  \
 	X(COMM, "comm", NOT_OF_SPANS)                                                              \
 	X(CALLER, "caller", NOT_OF_SPANS)                                                          \
-	X(TID, "tid", NOT_OF_SPANS)
+	X(TID, "tid", NOT_OF_SPANS)                                                                \
+	X(COUNT, "count", NOT_OF_SPANS)
 DECLARE_FIELDS(FIELDS);
 
 static const struct table_plan tables[] = {
@@ -22,18 +24,20 @@ static bool is_state(const struct pass *p, const struct item *record)
 static bool add_state(struct pass *p, const struct item *record)
 {
 	struct tc_interval time;
+	int64_t count;
 
-	if (record->kind != TC_ASYNC || !FIELD_IS(p, record, CAT, "sched") || !is_state(p, record))
+	if ((record->kind != TC_ASYNC && record->kind != TC_AGGREGATE) ||
+	    !FIELD_IS(p, record, CAT, "sched") || !is_state(p, record))
 		return false;
 	const word comm = get_word(p, record, COMM);
 
-	if (get_interval(p, record, &time))
+	if (get_count(p, record, COUNT, &count) && get_interval(p, record, &time))
 		table_add(p->tables,
 			  KEY(process_of(p, record), get_word(p, record, NAME),
 			      family_of(p->dictionary, comm), get_word(p, record, CALLER),
 			      get_word(p, record, TID)),
 			  &(struct entry){
-				  .count = 1, .time = tc_length(time), .example.name = comm });
+				  .count = count, .time = tc_length(time), .example.name = comm });
 	return true;
 }
 

@@ -149,6 +149,17 @@ static inline bool get_number(const struct pass *p, const struct item *item, siz
 	return item->has_numbers >> p->slots[index] & 1;
 }
 
+/* Of an aggregate, which is rejected without one. Any other record counts as 1. */
+static inline bool get_count(const struct pass *p, const struct item *record, size_t index,
+			     int64_t *count)
+{
+	*count = 1;
+	return record->kind != TC_AGGREGATE ||
+	       (get_number(p, record, index, count) && *count >= 0) ||
+	       tc_reject_field(p->tool, record->record, p->fields[index],
+			       "a whole number, 0 or more");
+}
+
 /* Whether the field is this text, which needs no escapes. */
 #define FIELD_IS(p, item, index, text) TC_IS(get_json(p, item, index), "\"" text "\"")
 

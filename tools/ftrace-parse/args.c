@@ -1,6 +1,8 @@
 /* Lists of named values, and their JSON. */
 #include "args.h"
 
+#include "parsers/lib/keys.h"
+
 const struct arg *find_arg(const struct args *args, struct tc_str key)
 {
 	static const struct arg none;
@@ -48,9 +50,39 @@ static char *print_number(char *to, const struct arg *arg)
 	}
 }
 
-void put_args(struct tc_buf *buf, const struct args *args)
+void choose_args(struct kept_args *kept, struct tc_tool *t)
+{
+	bool is_simple = true;
+
+	for (size_t i = 0; i < t->kept_fields.count && is_simple; i++) {
+		struct tc_str name = tc_str_of(t->kept_fields.items[i]);
+
+		TAKE_END(&name, "?");
+		if (TAKE(&name, "args."))
+			tc_intern(&kept->keys, name);
+		else
+			is_simple = !TC_IS(name, "args") && !FIND(name, ".");
+	}
+	if (!is_simple) {
+		tc_intern_free(&kept->keys);
+		return;
+	}
+	kept->cut_down = t->out.cut_down;
+	tc_output_trust_tool(&t->out);
+}
+
+enum arg_choice choice_for(const struct kept_args *kept, struct tc_str key)
+{
+	return kept && kept->keys.count && tc_intern_find(&kept->keys, key) == TC_NONE ?
+		       ARG_LEFT_OUT :
+		       ARG_KEPT;
+}
+
+void put_args(struct tc_buf *buf, const struct args *args, const struct kept_args *kept)
 {
 	for (const struct arg *arg = args->items; arg < args->items + args->count; arg++) {
+		if ((arg->choice ? arg->choice : choice_for(kept, arg->key)) == ARG_LEFT_OUT)
+			continue;
 		char *to = tc_room(buf, arg->key.size + arg->text.size + TC_NUMBER_SIZE);
 
 		to = TC_PRINT(tc_print_padded(TC_PRINT(to, ",\""), arg->key), "\":");

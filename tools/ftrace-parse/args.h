@@ -19,11 +19,22 @@ enum arg_type {
 	ARG_FILE_DEVICE,  /* the same, written "254:0" */
 };
 
+/* Whether --fields keeps an arg. A form settles that once for all its events. */
+enum arg_choice { ARG_UNDECIDED, ARG_KEPT, ARG_LEFT_OUT };
+
+/* The args that --fields names. Starts as { 0 }, which keeps all. */
+struct kept_args {
+	struct tc_intern keys;
+	void (*cut_down)(
+		struct tc_output *out); /* the output's, for the records that still need it */
+};
+
 struct arg {
 	struct tc_str key; /* needs no escapes */
 	struct tc_str text;
 	uint64_t number; /* in two's complement if it is negative */
 	enum arg_type type;
+	enum arg_choice choice;
 };
 
 struct args {
@@ -37,8 +48,11 @@ void add_arg(struct args *args, struct arg arg);
 const struct arg *find_arg(const struct args *args, struct tc_str key);
 /* The value as a whole number, or `fallback`. */
 int64_t arg_number(const struct args *args, struct tc_str key, int64_t fallback);
-/* As JSON members, each after a comma. */
-void put_args(struct tc_buf *buf, const struct args *args);
+/* Choosing among args while they are written is far quicker than cutting the record down after. */
+void choose_args(struct kept_args *kept, struct tc_tool *t);
+enum arg_choice choice_for(const struct kept_args *kept, struct tc_str key);
+/* As JSON members, each after a comma. Without `kept`, the undecided ones are kept. */
+void put_args(struct tc_buf *buf, const struct args *args, const struct kept_args *kept);
 
 /* Like tc_put_padded_string, but writes at `to`, and leaves `room` bytes free after the string. */
 TC_INLINE char *print_string(struct tc_buf *buf, char *to, struct tc_str text, size_t room)
@@ -66,7 +80,7 @@ struct forms {
 
 enum form_match { FORM_UNKNOWN_EVENT, FORM_MISMATCH, FORM_MATCH };
 
-void compile_forms(struct forms *forms);
+void compile_forms(struct forms *forms, const struct kept_args *kept);
 void free_forms(struct forms *forms);
 /* On a match, adds the values in the body to `args`, which is empty so far. */
 enum form_match match_forms(const struct forms *forms, struct tc_str event, struct tc_str body,

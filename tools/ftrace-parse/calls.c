@@ -192,7 +192,7 @@ static void put_details(struct tc_buf *buf, const struct graph_line *line)
 			result.type = ARG_SIGNED;
 		add_arg(&args, result);
 	}
-	put_args(buf, &args);
+	put_args(buf, &args, NULL);
 }
 
 static void enter(struct calls *calls, const struct graph_line *line)

@@ -9,6 +9,7 @@
 struct step {
 	struct tc_str literal, key;
 	char type;
+	enum arg_choice choice;
 	uint8_t step_count; /* of the form, in its first step; 0 after a group's last form */
 };
 
@@ -26,7 +27,7 @@ static struct step *add_step(struct forms *forms)
 	return &forms->steps[forms->step_count++];
 }
 
-static void compile_form(struct forms *forms, struct tc_str rest)
+static void compile_form(struct forms *forms, struct tc_str rest, const struct kept_args *kept)
 {
 	const size_t start = forms->step_count;
 
@@ -38,12 +39,13 @@ static void compile_form(struct forms *forms, struct tc_str rest)
 			break;
 		step->type = *take_bytes(&rest, 1).at;
 		step->key = TAKE(&rest, ":") ? take_until(&rest, '}') : implied_key(step->literal);
+		step->choice = choice_for(kept, step->key);
 		TAKE(&rest, "}");
 	}
 	forms->steps[start].step_count = (uint8_t)(forms->step_count - start);
 }
 
-void compile_forms(struct forms *forms)
+void compile_forms(struct forms *forms, const struct kept_args *kept)
 {
 	/* Steps point into a copy, which is padded. */
 	for (const struct form_group *group = form_groups; group->events; group++) {
@@ -59,7 +61,7 @@ void compile_forms(struct forms *forms)
 			*TC_MAP_AT(&forms->first_steps, take_until(&rest, ' ')) =
 				(uint32_t)forms->step_count;
 		for (const char *const *form = group->forms; *form; form++)
-			compile_form(forms, take_bytes(&copy, strlen(*form)));
+			compile_form(forms, take_bytes(&copy, strlen(*form)), kept);
 		add_step(forms);
 	}
 }
@@ -200,7 +202,7 @@ static bool match(const struct forms *forms, const struct step *step, struct tc_
 	for (; take_literal(&rest, step->literal); step++, arg++) {
 		if (step->type == END_OF_FORM)
 			return !rest.size;
-		*arg = (struct arg){ .key = step->key };
+		*arg = (struct arg){ .key = step->key, .choice = step->choice };
 		if (step->type == 's' || step->type == 't')
 			return match_text(forms, step, rest, arg);
 		if (!(step->type == 'd' ? take_integer(&rest, arg) :

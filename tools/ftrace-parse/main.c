@@ -48,12 +48,14 @@ int main(int argc, char **argv)
 	if (tc_open_parser(&p.tool, &spec, argc, argv)) {
 		p.wants_events = only != ONLY_SPANS;
 		p.wants_spans = only != ONLY_EVENTS;
-		compile_forms(&p.forms);
+		choose_fields(&p);
+		compile_forms(&p.forms, &p.kept_args);
 		find_cpu_files(&p);
 		while (tc_next_file(&p.tool) && !refuse_file(&p.tool))
 			read_file(&p);
 	}
 	free_forms(&p.forms);
+	tc_intern_free(&p.kept_args.keys);
 	free_cpu_sets(&p.cpu_sets);
 	forget_origins(&p.origins);
 	tc_calls_free(&p.known_calls);

@@ -60,7 +60,7 @@ static bool read_twice_printed(struct arg *arg)
 	if (is_hex ? number >= INT32_MIN :
 		     !before.size || (before.size == 3 && before.at[0] == '\''))
 		*arg = (struct arg){ arg->key, tc_between(open + 1, end_of(text)), (uint64_t)number,
-				     ARG_SIGNED };
+				     .type = ARG_SIGNED };
 	else if (is_hex || FIND(before, "+0x"))
 		arg->text = before;
 	else

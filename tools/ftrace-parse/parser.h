@@ -90,6 +90,10 @@ struct parser {
 	bool wants_events, wants_spans;
 	int64_t ticks_per_second; /* 0 if it is not known */
 	struct forms forms;
+	struct kept_args kept_args;
+	struct kept_of_markers {
+		bool phase, pid, track, name, value, cookie, category;
+	} kept_of_markers;
 	struct origins origins;
 	struct tc_calls known_calls;
 	struct trace trace;
@@ -184,6 +188,8 @@ struct span {
 	struct tc_str args; /* from put_args */
 };
 
+/* Prepares for --fields. */
+void choose_fields(struct parser *p);
 /* The members that a header gives, but for its time. */
 void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct header *header);
 /* `frames` are the lines of a stack, innermost first. */

@@ -73,7 +73,7 @@ static void enter(struct task *task, const struct event *event)
 		set_syscall_name(call, event->syscall);
 		set_file(call, &event->args);
 		call->command = arg_number(&event->args, PADDED("cmd"), 0);
-		put_args(&call->text, &event->args);
+		put_args(&call->text, &event->args, NULL);
 	} else {
 		call->has_number = true;
 		call->number = number_of(event);
@@ -104,7 +104,7 @@ static void leave(struct parser *p, struct task *task, const struct event *event
 	args.count = 0;
 	if (result->key.size)
 		add_arg(&args, *result);
-	put_args(&call->text, &args);
+	put_args(&call->text, &args, NULL);
 	const struct tc_call *const known = tc_calls_find(&p->known_calls, name_of(call));
 	const struct tc_str details = after(tc_content(&call->text), call->name_size);
 	const bool has_size = known && known->moves == TC_MOVES_RESULT;

@@ -116,6 +116,47 @@ TC_INLINE void key_process(struct parser *p, int64_t pid)
 		tc_key_string(&p->tool.out, PROCESS, listed_name(&p->trace.dump, pid));
 }
 
+void choose_fields(struct parser *p)
+{
+	choose_args(&p->kept_args, &p->tool);
+#define KEEPS(key) .key = choice_for(&p->kept_args, TC_STR(#key)) == ARG_KEPT
+	p->kept_of_markers =
+		(struct kept_of_markers){ KEEPS(phase), KEEPS(pid),    KEEPS(track),   KEEPS(name),
+					  KEEPS(value), KEEPS(cookie), KEEPS(category) };
+}
+
+static void put_marker(struct tc_buf *buf, struct tc_marker marker,
+		       const struct kept_of_markers *kept)
+{
+	marker.phase = (char)(kept->phase ? marker.phase : 0);
+	marker.pid = kept->pid ? marker.pid : TC_NO_PID;
+	marker.track.at = kept->track ? marker.track.at : NULL;
+	marker.name.at = kept->name ? marker.name.at : NULL;
+	marker.value.at = kept->value ? marker.value.at : NULL;
+	marker.cookie.at = kept->cookie ? marker.cookie.at : NULL;
+	marker.category.at = kept->category ? marker.category.at : NULL;
+	tc_put_marker(buf, &marker);
+}
+
+static void key_args(struct parser *p, const struct event *event)
+{
+	struct tc_buf *const buf = &p->tool.out.buf;
+	const size_t before = buf->size;
+
+	if (!tc_key(&p->tool.out, ARGS))
+		return;
+	const size_t start = buf->size;
+
+	if (event->args.count)
+		put_args(buf, &event->args, &p->kept_args);
+	else if (event->marker.phase)
+		put_marker(buf, event->marker, &p->kept_of_markers);
+	if (buf->size > start)
+		tc_enclose(buf, start);
+	else
+		buf->size = before;
+}
+
 void write_event(struct parser *p, const struct event *event, struct tc_str frames)
 {
 	const struct header *const header = &event->header;
@@ -133,15 +174,7 @@ void write_event(struct parser *p, const struct event *event, struct tc_str fram
 	key_text(&w, BODY, event->body);
 	tc_commit(&out->buf, w.to);
 	key_process(p, header->pid);
-	if ((event->args.count || event->marker.phase) && tc_key(out, ARGS)) {
-		const size_t start = out->buf.size;
-
-		if (event->args.count)
-			put_args(&out->buf, &event->args);
-		else
-			tc_put_marker(&out->buf, &event->marker);
-		tc_enclose(&out->buf, start);
-	}
+	key_args(p, event);
 	if (frames.size && tc_key(out, STACK))
 		put_stack(&out->buf, frames);
 	tc_key_json(out, SOURCE, p->source);
@@ -155,6 +188,7 @@ void write_event(struct parser *p, const struct event *event, struct tc_str fram
 void write_span(struct parser *p, const struct span *span)
 {
 	struct tc_output *const out = &p->tool.out;
+	void (*const cut_down)(struct tc_output *) = out->cut_down;
 
 	p->trace.backwards += span->end.ts < span->start.ts;
 	if (span->end.ts < span->start.ts || !tc_ok(&p->tool))
@@ -186,7 +220,9 @@ void write_span(struct parser *p, const struct span *span)
 
 		tc_put(&out->buf, span->args);
 		tc_enclose(&out->buf, start);
+		out->cut_down = cut_down ? cut_down : p->kept_args.cut_down;
 	}
 	tc_key_json(out, SOURCE, p->source);
 	tc_end(&p->tool);
+	out->cut_down = cut_down;
 }

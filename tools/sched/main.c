@@ -1,8 +1,6 @@
 /* tc-sched: turns scheduler events into each task's states. Holds one entry for each task. */
 #include "memory/lib/ceiling.h"
-#include "sched/lib/scheduler.h"
-
-#include <inttypes.h>
+#include "sched/lib/intervals.h"
 
 /* Where a wait for I/O ends. */
 enum until { BY_TRACE = -1, WAKEUP, SWITCH_IN };
@@ -10,71 +8,24 @@ enum until { BY_TRACE = -1, WAKEUP, SWITCH_IN };
 struct sched {
 	struct tc_tool tool;
 	struct tc_scheduler scheduler;
+	struct tc_intervals intervals;
 	bool only_iowait, all, quiet;
 	int32_t until;
-	uint64_t records, backwards;
+	uint64_t records;
 };
-
-static void put_json(struct tc_buf *out, struct tc_str key, struct tc_str value)
-{
-	if (value.size) {
-		tc_put(out, key);
-		tc_put(out, value);
-	}
-}
-
-static void write_interval(struct sched *s, const char *name, const struct tc_task *task,
-			   const struct tc_stint *stint)
-{
-	int64_t dur;
-
-	if (stint->end < stint->start || __builtin_sub_overflow(stint->end, stint->start, &dur)) {
-		s->backwards++;
-		return;
-	}
-	struct tc_buf *const out = tc_begin(&s->tool);
-
-	TC_PUT(out, ",\"kind\":\"async\",\"name\":\"");
-	tc_put(out, tc_str_of(name));
-	TC_PUT(out, "\",\"cat\":\"sched\",\"ts\":");
-	tc_put_time(out, stint->start);
-	TC_PUT(out, ",\"dur\":");
-	tc_put_time(out, dur);
-	put_json(out, TC_STR(",\"comm\":"), tc_content(&task->comm));
-	put_json(out, TC_STR(",\"process\":"), tc_content(&task->process));
-	tc_put_id(out, TC_STR(",\"pid\":"), task->pid);
-	tc_put_id(out, TC_STR(",\"tid\":"), task->tid);
-	tc_put_id(out, TC_STR(",\"cpu\":"), stint->cpu);
-	tc_put_id(out, TC_STR(",\"waker_tid\":"), stint->wake.waker_tid);
-	put_json(out, TC_STR(",\"caller\":"), stint->caller);
-	tc_put(out, tc_interned(&s->scheduler.traces, task->trace));
-	tc_end(&s->tool);
-}
 
 static void write_state(void *context, const struct tc_task *task, const struct tc_stint *stint)
 {
-	static const char *const names[] = { [TC_RUNNING] = "running",
-					     [TC_RUNNABLE] = "runnable",
-					     [TC_SLEEPING] = "sleeping",
-					     [TC_BLOCKED] = "blocked" };
-
-	write_interval(context, names[stint->state], task, stint);
+	tc_write_state(&((struct sched *)context)->intervals, task, stint);
 }
 
 static void write_io_wait(void *context, const struct tc_task *task, const struct tc_io_wait *wait)
 {
 	struct sched *const s = context;
-	const bool ends_at_wakeup =
-		wait->woken != TC_UNTRACED &&
-		(s->until == BY_TRACE ? s->all || s->scheduler.is_perfetto : s->until == WAKEUP);
-	const struct tc_stint stint = { .start = wait->switched_out,
-					.end = ends_at_wakeup ? wait->woken : wait->switched_in,
-					.cpu = TC_UNTRACED,
-					.wake.waker_tid = TC_UNTRACED,
-					.caller = wait->caller };
 
-	if (!ends_at_wakeup || stint.end > stint.start)
-		write_interval(s, "iowait", task, &stint);
+	tc_write_io_wait(&s->intervals, task, wait,
+			 s->until == BY_TRACE ? s->all || s->scheduler.is_perfetto :
+						s->until == WAKEUP);
 }
 
 static void warn_of_gaps(struct sched *s)
@@ -88,15 +39,7 @@ static void warn_of_gaps(struct sched *s)
 	else if (explains && s->only_iowait && !read->marks)
 		tc_warn(t,
 			"nothing marks a wait as I/O: trace sched_blocked_reason, or sched_stat_iowait with kernel.sched_schedstats=1");
-	if (read->damaged)
-		tc_warn(t, "scheduler events that lack fields, and count as losses: %" PRIu64,
-			read->damaged);
-	if (read->tasks.contradictions && !s->only_iowait)
-		tc_warn(t, "intervals left out because a sched_switch is missing: %" PRIu64,
-			read->tasks.contradictions);
-	if (s->backwards)
-		tc_warn(t, "intervals left out because time goes backwards: %" PRIu64,
-			s->backwards);
+	tc_warn_of_lost_intervals(&s->intervals, !s->only_iowait);
 }
 
 static void run(struct sched *s)
@@ -128,7 +71,7 @@ static void run(struct sched *s)
 
 int main(int argc, char **argv)
 {
-	struct sched s = { .until = BY_TRACE };
+	struct sched s = { .intervals.scheduler = &s.scheduler, .until = BY_TRACE };
 	const struct tc_option options[] = {
 		{ "iowait", 0, TC_FLAG, &s.only_iowait, NULL,
 		  "write only the intervals blocked on I/O" },

@@ -105,6 +105,8 @@ static void keep_stint(void *context, const struct tc_task *task, const struct t
 	struct period *const period =
 		add_period(&w->traces[task->trace], &thread->stints, stint->start, stint->end);
 
+	if (w->writes_states && !stint->is_cut_off)
+		tc_write_state(&w->intervals, task, stint);
 	if (stint->state == TC_RUNNING && stint->end > stint->start)
 		thread->running_time +=
 			TC_MIN(stint->end - stint->start, FOREVER - thread->running_time);
@@ -124,6 +126,11 @@ static void keep_stint(void *context, const struct tc_task *task, const struct t
 		thread->pid = task->pid;
 		thread->process = keep_text(w, inside(tc_content(&task->process)));
 	}
+}
+
+static void write_io_wait(void *context, const struct tc_task *task, const struct tc_io_wait *wait)
+{
+	tc_write_io_wait(&((struct waits *)context)->intervals, task, wait, true);
 }
 
 /* Gaps of several CPUs may overlap, and then become one. */
@@ -222,7 +229,7 @@ void read_event(struct waits *w, const struct tc_record *record)
 	const struct tc_str name = inside(tc_get(record, w->scheduler.name));
 	struct event event;
 
-	if (!TC_IS(tc_get(record, w->cat), "\"ftrace\""))
+	if (!is_kernel_event(w, record))
 		return;
 	if (!read_header(w, record, &event)) {
 		if (tc_ok(&w->tool))
@@ -257,7 +264,12 @@ void start_history(struct waits *w)
 	struct tc_tool *const t = &w->tool;
 
 	w->scheduler.tasks.on_stint = keep_stint;
+	w->scheduler.tasks.on_io_wait = w->writes_states ? write_io_wait : NULL;
 	w->scheduler.tasks.context = w;
+	w->scheduler.lacks_bodies = w->digest.is_wanted;
+	w->intervals = (struct tc_intervals){ .scheduler = &w->scheduler,
+					      .divert = w->digest.is_wanted ? sum_state : NULL,
+					      .context = w };
 	tc_start_scheduler(&w->scheduler, t);
 	w->cat = tc_want(t, "cat");
 	w->marker.comm = tc_want(t, "comm");

@@ -3,6 +3,7 @@
  * Holds each thread's present state, and the history of all threads within those windows.
  */
 #include "memory/lib/ceiling.h"
+#include "table/lib/seen.h"
 #include "waits.h"
 
 #include <inttypes.h>
@@ -54,11 +55,19 @@ static void run(struct waits *w)
 	struct tc_record record;
 	bool has_records = false;
 
+	w->writes_states |= w->digest.is_wanted;
+	w->all |= w->writes_states;
 	start_history(w);
+	if (w->only_fields) {
+		tc_list_fields(t, ~(w->scheduler.lacks_bodies ? TC_BIT(w->scheduler.body) : 0));
+		return;
+	}
 	for (; tc_next(t, &record); has_records = true) {
 		const enum tc_kind kind = tc_kind_of(&record);
 
-		if (w->all || kind == TC_UNKNOWN_KIND)
+		if (w->digest.is_wanted)
+			digest_record(w, &record, kind);
+		else if (w->all || kind == TC_UNKNOWN_KIND)
 			tc_emit(t, &record);
 		if (kind == TC_EVENT)
 			read_event(w, &record);
@@ -66,10 +75,13 @@ static void run(struct waits *w)
 	if (!tc_ok(t))
 		return;
 	finish_history(w);
+	if (w->writes_states)
+		tc_warn_of_lost_intervals(&w->intervals, true);
 	if (follows_launches(w))
 		account_for_all_launches(w, has_records);
 	else
 		account_for_chosen_thread(w);
+	write_sums(w);
 	if (has_records && !w->all)
 		warn_of_gaps(w);
 }
@@ -85,6 +97,12 @@ int main(int argc, char **argv)
 		  "where its window starts; +TIME counts from the trace's start" },
 		{ "to", 0, TC_EDGE, &w.to, "TIME", "where its window ends" },
 		{ "all", 0, TC_FLAG, &w.all, NULL, "pass every record on too, and do not warn" },
+		{ "states", 0, TC_FLAG, &w.writes_states, NULL,
+		  "the same, and add the records of tc-sched --all" },
+		{ "digest", 0, TC_FLAG, &w.digest.is_wanted, NULL,
+		  "the same, but sum what tc-evidence would only sum" },
+		{ "list-fields", 0, TC_FLAG, &w.only_fields, NULL,
+		  "print the fields that it would read, and stop" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -100,6 +118,7 @@ int main(int argc, char **argv)
 
 	if (tc_open(&w.tool, &spec, argc, argv) && tc_heed_ceiling(&w.tool) && check_options(&w))
 		run(&w);
+	free_digest(&w.digest);
 	free_history(&w);
 	return tc_close(&w.tool);
 }

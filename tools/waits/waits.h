@@ -2,7 +2,7 @@
 #ifndef WAITS_H
 #define WAITS_H
 
-#include "sched/lib/scheduler.h"
+#include "sched/lib/intervals.h"
 
 /* Beyond any time that is accepted, and small enough that no two times differ by too much. */
 #define FOREVER (INT64_MAX / 2)
@@ -148,9 +148,18 @@ struct piece {
 	uint32_t holder_state, is_idle, is_before_thread;
 };
 
+struct digest {
+	bool is_wanted;
+	bool has_drawing; /* a vsync or a frame has come */
+	TC_MAP(struct sum) sums;
+	struct tc_buf key, members;
+};
+
 struct waits {
 	struct tc_tool tool;
-	bool all;
+	bool all, writes_states, only_fields;
+	struct tc_intervals intervals;
+	struct digest digest;
 	int64_t tid, launch; /* -1 if not given */
 	const char *thread_name;
 	struct tc_edge from, to;
@@ -187,6 +196,11 @@ struct event {
 static inline bool follows_launches(const struct waits *w)
 {
 	return w->tid < 0 && !w->thread_name;
+}
+
+static inline bool is_kernel_event(const struct waits *w, const struct tc_record *event)
+{
+	return TC_IS(tc_get(event, w->cat), "\"ftrace\"");
 }
 
 /* A tid or a pid; 0 if the number cannot be one. */
@@ -280,7 +294,23 @@ int64_t time_of(const struct trace *trace, const struct tc_edge *edge);
 /* account.c */
 void account(struct waits *w, const struct window *window);
 
+/* digest.c */
+/* Counts the record, or passes it on. */
+void digest_record(struct waits *w, const struct tc_record *record, enum tc_kind kind);
+/* For the intervals' `divert`. */
+bool sum_state(void *waits, const struct tc_named_stint *state);
+/* False if the piece needs a record of its own. */
+bool sum_piece(struct waits *w, const struct window *window, const struct piece *piece,
+	       int64_t start, int64_t end);
+void write_sums(struct waits *w);
+void free_digest(struct digest *d);
+
 /* write.c */
+text_id owner_name(const struct waits *w, uint32_t trace, const struct piece *piece, int64_t ts);
+/* The members of a piece's record that come before its times, and those after them. */
+void put_state(struct tc_buf *out, const struct piece *piece);
+void put_details(struct tc_buf *out, const struct waits *w, const struct window *window,
+		 const struct piece *piece, int64_t start);
 void write_piece(struct waits *w, const struct window *window, const struct piece *piece,
 		 int64_t start, int64_t end);
 

@@ -69,13 +69,20 @@ static void put_launch(struct tc_buf *out, const struct window *window)
 }
 
 /* A lock that ART has not yet inflated gives only its owner's tid. */
+text_id owner_name(const struct waits *w, uint32_t trace, const struct piece *piece, int64_t ts)
+{
+	const text_id owner = w->stacks[piece->lock].contention.owner;
+
+	return owner || !piece->lock ? owner :
+				       comm_before(find_thread(w, trace, piece->owner_tid), ts + 1);
+}
+
 static void put_lock(struct tc_buf *out, const struct waits *w, uint32_t trace,
 		     const struct piece *piece, int64_t ts)
 {
 	const struct contention *const lock = &w->stacks[piece->lock].contention;
-	const struct thread *const owner = find_thread(w, trace, piece->owner_tid);
 
-	PUT_TEXT("owner", lock->owner ? lock->owner : comm_before(owner, ts + 1));
+	PUT_TEXT("owner", owner_name(w, trace, piece, ts));
 	PUT_ID("owner_tid", piece->owner_tid);
 	PUT_TEXT("method", lock->method);
 	PUT_TEXT("blocked_method", lock->blocked_method);
@@ -89,17 +96,15 @@ static void put_holder(struct tc_buf *out, const struct waits *w, const struct p
 	PUT_TEXT("holder_slice", piece->holder_slice);
 }
 
-void write_piece(struct waits *w, const struct window *window, const struct piece *piece,
-		 int64_t start, int64_t end)
+void put_state(struct tc_buf *out, const struct piece *piece)
 {
-	struct tc_buf *const out = tc_begin(&w->tool);
-
-	TC_PUT(out, ",\"kind\":\"async\"");
 	put_text(out, TC_STR(",\"name\":"), tc_str_of(state_names[piece->state]));
-	TC_PUT(out, ",\"cat\":\"wait\",\"ts\":");
-	tc_put_time(out, start);
-	TC_PUT(out, ",\"dur\":");
-	tc_put_time(out, end - start);
+	TC_PUT(out, ",\"cat\":\"wait\"");
+}
+
+void put_details(struct tc_buf *out, const struct waits *w, const struct window *window,
+		 const struct piece *piece, int64_t start)
+{
 	PUT_TEXT("comm", piece->comm);
 	put_thread(out, w, window);
 	if (window->launch)
@@ -118,6 +123,19 @@ void write_piece(struct waits *w, const struct window *window, const struct piec
 		TC_PUT(out, ",\"idle\":true");
 	if (piece->is_before_thread)
 		TC_PUT(out, ",\"before_thread\":true");
+}
+
+void write_piece(struct waits *w, const struct window *window, const struct piece *piece,
+		 int64_t start, int64_t end)
+{
+	if (w->digest.is_wanted && sum_piece(w, window, piece, start, end))
+		return;
+	struct tc_buf *const out = tc_begin(&w->tool);
+
+	TC_PUT(out, ",\"kind\":\"async\"");
+	put_state(out, piece);
+	tc_put_times(out, start, end - start);
+	put_details(out, w, window, piece, start);
 	tc_put(out, tc_interned(&w->scheduler.traces, window->trace));
 	tc_end(&w->tool);
 	w->wrote_blocked |= piece->state == BLOCKED;

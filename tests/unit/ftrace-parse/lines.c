@@ -31,7 +31,7 @@ START_TEST(any_name_survives_a_line_as_the_kernel_prints_it)
 	char prev[COMM_SIZE], next[COMM_SIZE];
 	uint64_t seed = 1;
 
-	compile_forms(&forms);
+	compile_forms(&forms, NULL);
 	for (int32_t tid = 1; tid <= ROUNDS; tid++) {
 		random_comm(&seed, prev);
 		random_comm(&seed, next);

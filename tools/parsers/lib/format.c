@@ -260,6 +260,7 @@ static bool is_dressed_strace(struct tc_str text)
 #define READ_BY(what, parser) "it looks like " what ", which " parser " reads"
 #define ARCHIVE "it is an archive of files: unpack it first"
 #define FILTER(name) .program = (name), .option = "--all"
+#define WAITS .program = "tc-waits", .option = "--states", .digest = "--digest"
 
 /* The first that fits is the one. */
 static const struct tc_format_plan plans[] = {
@@ -276,9 +277,7 @@ static const struct tc_format_plan plans[] = {
 	[TC_XPLANE] = { "it is the binary profile of JAX or TensorFlow: tc-dft-parse reads the *.trace.json.gz that is exported from it",
 			.fits = is_xplane },
 	[TC_PERFETTO] = { READ_BY("a Perfetto trace", "tc-perfetto-parse"),
-			  { { .program = "tc-perfetto-parse", .takes_memory = true },
-			    { FILTER("tc-sched") },
-			    { FILTER("tc-waits") } },
+			  { { .program = "tc-perfetto-parse", .takes_memory = true }, { WAITS } },
 			  .fits = is_perfetto,
 			  .names = "*.@(pftrace|perfetto-trace)" },
 	[TC_CPUPROFILE] = { READ_BY("a V8 .cpuprofile", "tc-stack-parse"),
@@ -312,9 +311,7 @@ static const struct tc_format_plan plans[] = {
 			     .later = "\"traceEvents\"",
 			     .names = "*.pt.trace.json" },
 	[TC_FTRACE_TEXT] = { READ_BY("an ftrace or systrace trace", "tc-ftrace-parse"),
-			     { { .program = "tc-ftrace-parse" },
-			       { FILTER("tc-sched") },
-			       { FILTER("tc-waits") } },
+			     { { .program = "tc-ftrace-parse" }, { WAITS, .lists_fields = true } },
 			     .first_line =
 				     "^(# tracer:|TRACE:|capturing trace|cpus=[0-9]+\r?$|version = [0-9]\r?$|CPU [0-9]+ is empty)",
 			     .lines =

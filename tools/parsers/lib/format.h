@@ -4,7 +4,7 @@
 
 #include "input.h"
 
-#define TC_MAX_STAGES 3
+#define TC_MAX_STAGES 2
 
 /* Positions in format.c's table. A format needs a name here only if some code asks for it. */
 enum tc_format {
@@ -35,6 +35,7 @@ struct tc_stage {
 	const char *option; /* with which it serves a whole analysis; or NULL */
 	bool takes_memory;  /* it has --memory */
 	bool lists_fields;  /* it has --list-fields; any other filter is given every field */
+	const char *digest; /* an option to use instead if tc-evidence comes next; or NULL */
 };
 
 struct tc_format_plan {

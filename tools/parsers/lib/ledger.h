@@ -52,8 +52,9 @@ static inline uint64_t tc_mix_text(uint64_t hash, struct tc_str text)
 {
 	uint64_t tail = text.size;
 
+	/* Only the sum waits for the word before, so the multiplications overlap. */
 	for (size_t i = 0; i + 8 < text.size; i += 8)
-		hash = tc_mix(hash, tc_load64(text.at + i));
+		hash += tc_mix(i * 0xff51afd7ed558ccd, tc_load64(text.at + i));
 	if (text.size >= 8)
 		return tc_mix(hash, tail + tc_load64(text.at + text.size - 8));
 	for (size_t i = 0; i < text.size; i++)

@@ -166,9 +166,11 @@ static void put_member(struct tc_buf *buf, struct tc_str key, struct tc_str valu
 
 void tc_put_marker(struct tc_buf *buf, const struct tc_marker *marker)
 {
-	TC_PUT(buf, ",\"phase\":\"");
-	tc_put_char(buf, marker->phase);
-	tc_put_char(buf, '"');
+	if (marker->phase) {
+		TC_PUT(buf, ",\"phase\":\"");
+		tc_put_char(buf, marker->phase);
+		tc_put_char(buf, '"');
+	}
 	if (marker->pid != TC_NO_PID) {
 		TC_PUT(buf, ",\"pid\":");
 		tc_put_int(buf, marker->pid);

@@ -28,24 +28,25 @@ void tc_scheduler_free(struct tc_scheduler *s)
 {
 	tc_tasks_free(&s->tasks);
 	tc_intern_free(&s->traces);
-	tc_buf_free(&s->trace_key);
+	tc_buf_free(&s->latest_host);
+	tc_buf_free(&s->latest_source);
 }
 
 uint32_t tc_trace_of(struct tc_scheduler *s, const struct tc_record *record)
 {
-	s->trace_key.size = 0;
-	if (tc_has(record, s->host)) {
-		TC_PUT(&s->trace_key, ",\"host\":");
-		tc_put(&s->trace_key, tc_get(record, s->host));
-	}
-	if (tc_has(record, s->source)) {
-		TC_PUT(&s->trace_key, ",\"source\":");
-		tc_put(&s->trace_key, tc_get(record, s->source));
-	}
-	const struct tc_str key = tc_content(&s->trace_key);
+	const struct tc_str host = tc_get(record, s->host), source = tc_get(record, s->source);
+	struct tc_buf key = { 0 };
 
-	if (!s->traces.count || !tc_equal(key, tc_interned(&s->traces, s->latest_trace)))
-		s->latest_trace = tc_intern(&s->traces, key);
+	if (s->traces.count && tc_equal_padded(host, tc_content(&s->latest_host)) &&
+	    tc_equal_padded(source, tc_content(&s->latest_source)))
+		return s->latest_trace;
+	s->latest_host.size = s->latest_source.size = 0;
+	tc_put(&s->latest_host, host);
+	tc_put(&s->latest_source, source);
+	tc_put_json(&key, TC_STR(",\"host\":"), host);
+	tc_put_json(&key, TC_STR(",\"source\":"), source);
+	s->latest_trace = tc_intern(&s->traces, tc_content(&key));
+	tc_buf_free(&key);
 	return s->latest_trace;
 }
 
@@ -55,7 +56,7 @@ static bool has_field(struct tc_scheduler *s, const struct tc_record *record, ui
 {
 	if (tc_has(record, field))
 		return true;
-	if (!tc_has(record, s->body))
+	if (!tc_has(record, s->body) && !s->lacks_bodies)
 		return tc_reject_field(s->tool, record, field, "there");
 	s->damaged++;
 	tc_note_loss(&s->tasks, trace);

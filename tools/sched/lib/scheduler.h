@@ -15,9 +15,10 @@ struct tc_scheduler {
 
 	/* One for each host and source, as the members that name them. */
 	struct tc_intern traces;
-	struct tc_buf trace_key;
+	struct tc_buf latest_host, latest_source;
 	uint32_t latest_trace;
 
+	bool lacks_bodies;	  /* the caller may set it: the parser was told to leave them out */
 	bool is_perfetto;	  /* the latest mark of a wait was spelt as in its traces */
 	uint64_t switches, marks; /* the second are those that say why a task waited */
 	uint64_t damaged;	  /* events that lack fields, and count as losses */
@@ -46,6 +47,15 @@ static inline void tc_put_id(struct tc_buf *out, struct tc_str key, int64_t id)
 	if (id != TC_UNTRACED) {
 		tc_put(out, key);
 		tc_put_int(out, id);
+	}
+}
+
+/* The same for a value that is JSON, unless it is empty. */
+static inline void tc_put_json(struct tc_buf *out, struct tc_str key, struct tc_str value)
+{
+	if (value.size) {
+		tc_put(out, key);
+		tc_put(out, value);
 	}
 }
 

@@ -71,10 +71,9 @@ static bool is_bystander(const struct tc_task *task)
 }
 
 /* The task's present state, up to `end`. */
-static void report(const struct tc_tasks *tasks, const struct tc_task *task, int64_t end,
-		   struct tc_wake wake)
+static struct tc_stint stint_until(const struct tc_task *task, int64_t end, struct tc_wake wake)
 {
-	const struct tc_stint stint = {
+	return (struct tc_stint){
 		.state = task->state,
 		.start = task->since,
 		.end = end,
@@ -83,9 +82,21 @@ static void report(const struct tc_tasks *tasks, const struct tc_task *task, int
 		.caller = is_waiting(task) ? tc_content(&task->caller) : TC_STR(""),
 		.is_io = task->state == TC_BLOCKED && task->waits_for_io,
 	};
+}
 
+static void hand_on(const struct tc_tasks *tasks, const struct tc_task *task,
+		    const struct tc_stint *stint)
+{
 	if (tasks->on_stint && !is_bystander(task))
-		tasks->on_stint(tasks->context, task, &stint);
+		tasks->on_stint(tasks->context, task, stint);
+}
+
+static void report(const struct tc_tasks *tasks, const struct tc_task *task, int64_t end,
+		   struct tc_wake wake)
+{
+	const struct tc_stint stint = stint_until(task, end, wake);
+
+	hand_on(tasks, task, &stint);
 }
 
 static void enter(struct tc_task *task, enum tc_state state, int64_t ts)
@@ -136,9 +147,11 @@ void tc_cut_off(struct tc_tasks *tasks, struct tc_task *task, int64_t ts)
 		tc_wake_up(tasks, task, task->waking);
 	const bool may_have_left = task->state == TC_RUNNING && tasks->has_unseen_exits &&
 				   task->seen_exits <= task->unseen_exits;
+	struct tc_stint last = stint_until(task, ts, no_wake(ts));
 
+	last.is_cut_off = true;
 	if (task->state != TC_UNSEEN && !may_have_left)
-		report(tasks, task, ts, no_wake(ts));
+		hand_on(tasks, task, &last);
 	tc_lose_track(tasks, task);
 }
 

@@ -24,6 +24,7 @@ struct tc_stint {
 	struct tc_wake wake;  /* of a wait; with none traced, it has the end and no waker */
 	struct tc_str caller; /* of a wait, as JSON; or empty */
 	bool is_io;
+	bool is_cut_off; /* by tc_cut_off, so its true end is not in the trace */
 };
 
 /* A task's time off the CPU, which the kernel marked as a wait for I/O. */
