@@ -178,6 +178,7 @@ const struct topic collectives_topic = {
 	.fields = fields,
 	.tables = tables,
 	.state_size = sizeof(struct calls),
+	.wakes_with = ORDER,
 	.span = add_call,
 	.end_part = end_part,
 	.finish = finish,

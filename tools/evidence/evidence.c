@@ -30,7 +30,7 @@ static bool is_wanted(const struct options *options, const struct topic *topic)
 
 void start_topics(struct evidence *e)
 {
-	e->reading.active = (struct active_topics){ 0 };
+	e->reading.topic_count = 0;
 	for (size_t i = 0; i < TOPIC_COUNT; i++)
 		if (is_wanted(&e->options, topics[i]))
 			start_topic(&e->reading, topics[i], e->tables + e->first_table[i]);

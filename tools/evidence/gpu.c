@@ -332,6 +332,7 @@ const struct topic gpu_topic = {
 	.fields = fields,
 	.tables = tables,
 	.state_size = sizeof(struct gpus),
+	.wakes_with = STREAM,
 	.record = add_state,
 	.span = add_activity,
 	.end_part = end_part,

@@ -51,7 +51,7 @@ static _Noreturn void be_hand(struct hands *h, uint32_t hand, int tallies)
 		tc_fail_to_write(&e->tool.log, "cannot write %s: %s", folder.at, strerror(errno));
 	make_tables(e);
 	start_topics(e);
-	tc_nest_visit(nest, hand);
+	visit_spans(&e->reading, hand);
 	tc_write_all(tallies, TC_BYTES(nest->crossings));
 	close(tallies);
 	finish_topics(&e->reading);
@@ -79,7 +79,7 @@ void walk_with_hands(void *hands)
 	int tallies[2];
 
 	if (h->wanted < 2 || !tc_share_ceiling(h->wanted) || pipe(tallies) != 0) {
-		tc_nest_visit(nest, 0);
+		visit_spans(&h->evidence->reading, 0);
 		return;
 	}
 	deal_threads(&h->evidence->reading, (uint32_t)h->wanted);
@@ -87,7 +87,7 @@ void walk_with_hands(void *hands)
 		if (has_threads(nest, hand))
 			start_hand(h, hand, tallies[1]);
 	close(tallies[1]);
-	tc_nest_visit(nest, 0);
+	visit_spans(&h->evidence->reading, 0);
 	for (uint64_t crossings; read(tallies[0], &crossings, sizeof(crossings)) > 0;)
 		nest->crossings += crossings;
 	close(tallies[0]);

@@ -89,6 +89,7 @@ const struct topic kernels_topic = {
 	.fields = fields,
 	.tables = tables,
 	.state_size = sizeof(struct attention),
+	.wakes_with = STREAM,
 	.span = add_kernel,
 	.end_thread = end_stream,
 };

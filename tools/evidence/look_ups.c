@@ -42,4 +42,6 @@ static void add_span(struct pass *p, const struct item *span)
 		  &entry);
 }
 
-const struct topic look_ups_topic = { .fields = fields, .tables = tables, .span = add_span };
+const struct topic look_ups_topic = {
+	.fields = fields, .tables = tables, .wakes_with = ERROR, .span = add_span
+};

@@ -4,8 +4,7 @@
 #include "table/lib/seen.h"
 
 #define FOR_TOPICS(a, r)                                                                           \
-	for (struct active_topic * (a) = (r)->active.all;                                          \
-	     (a) < (r)->active.all + (r)->active.count; (a)++)
+	for (struct active_topic * (a) = (r)->topics; (a) < (r)->topics + (r)->topic_count; (a)++)
 
 /* As measured: the sums' size against the dictionary's, and their bytes for each thread. */
 #define SUMS_PER_DICTIONARY 4
@@ -36,7 +35,7 @@ static void close_until(struct reading *r, size_t depth)
 		span->self_time = span->has_numbers >> r->slots.self_time & 1 ?
 					  span->numbers[r->slots.self_time] :
 					  open->parent.self_time;
-		give_span(r->active.leaving, span);
+		give_span(r->leaving, span);
 	}
 }
 
@@ -53,6 +52,33 @@ static void end_thread(struct reading *r)
 			a->topic->end_thread(&a->pass);
 	TC_MAP_FREE(&r->functions);
 	r->thread.function_count = 0;
+}
+
+static void add_taker(struct takers *takers, const struct topic *topic, struct taker taker)
+{
+	for (size_t i = 0; taker.call && i <= topic->takes_tracks; i++)
+		takers[i].all[takers[i].count++] = taker;
+}
+
+static void list_takers(struct reading *r)
+{
+	memset(r->entering, 0, sizeof(r->entering));
+	memset(r->leaving, 0, sizeof(r->leaving));
+	FOR_TOPICS (a, r) {
+		const struct topic *const topic = a->topic;
+
+		if (topic->wakes_with &&
+		    !tc_in_set(r->span_fields, a->pass.fields[topic->wakes_with]))
+			continue;
+		add_taker(r->entering, topic, (struct taker){ topic->enter, &a->pass });
+		add_taker(r->leaving, topic, (struct taker){ topic->span, &a->pass });
+	}
+}
+
+void visit_spans(struct reading *r, uint32_t hand)
+{
+	list_takers(r);
+	tc_nest_visit(&r->nest, hand);
 }
 
 static void start_thread(struct reading *r, const struct tc_nested *first)
@@ -122,7 +148,7 @@ static void open_span(void *context, const struct tc_nested *nested)
 			span->words[r->slots.parent_cat] =
 				cat ? cat : word_of(r->dictionary, TC_STR("\"\""));
 	}
-	give_span(r->active.entering, span);
+	give_span(r->entering, span);
 }
 
 static void end_part(void *context)
@@ -160,6 +186,7 @@ static void keep_to_nest(struct reading *r, const struct tc_record *record)
 	if (self_time < 0)
 		tc_reject_field(r->tool, record, r->self_time, "0 or more");
 	tc_extend(&r->extent, time.start, time.end - (time.end > time.start));
+	r->span_fields |= record->layout->fields;
 	put_payload(r, tc_nest_payload(&r->nest), record);
 	tc_nest_add(&r->nest, record, time);
 	if (!tc_nest_payload(&r->nest)->size) /* a batch has just been stored */
@@ -262,15 +289,9 @@ void set_step(struct pass *p, struct thread_step step)
 	p->reading->thread.step = step;
 }
 
-static void add_taker(struct takers *takers, const struct topic *topic, struct taker taker)
-{
-	for (size_t i = 0; taker.call && i <= topic->takes_tracks; i++)
-		takers[i].all[takers[i].count++] = taker;
-}
-
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables)
 {
-	struct active_topic *const a = &r->active.all[r->active.count++];
+	struct active_topic *const a = &r->topics[r->topic_count++];
 
 	a->topic = topic;
 	a->pass = (struct pass){ .tool = r->tool,
@@ -284,8 +305,6 @@ void start_topic(struct reading *r, const struct topic *topic, struct table *tab
 		add_field(&a->pass, i, &common_fields[i]);
 	for (size_t i = OWN_FIELDS; topic->fields && topic->fields[i].name; i++)
 		add_field(&a->pass, i, &topic->fields[i]);
-	add_taker(r->active.entering, topic, (struct taker){ topic->enter, &a->pass });
-	add_taker(r->active.leaving, topic, (struct taker){ topic->span, &a->pass });
 	if (topic->start)
 		topic->start(&a->pass);
 }

@@ -22,17 +22,14 @@ struct takers {
 	size_t count;
 };
 
-struct active_topics {
-	struct active_topic all[TOPIC_COUNT];
-	size_t count;
-	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
-};
-
 struct reading {
 	struct tc_tool *tool;
 	const struct options *options;
 	struct dictionary *dictionary;
-	struct active_topics active;
+	struct active_topic topics[TOPIC_COUNT];
+	size_t topic_count;
+	struct takers entering[2], leaving[2]; /* by whether the span is on a track */
+	tc_field_set span_fields;	       /* those that some span has had */
 
 	struct traits traits;
 	tc_field_set as_varied_word, as_number; /* the other fields that spans keep */
@@ -68,6 +65,8 @@ void reading_init(struct reading *r, struct tc_tool *t, const struct options *op
 /* `tables` are the topic's own. */
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables);
 void read_input(struct reading *r);
+/* For the nest's `walk`: gives the topics the spans of the threads that have that hand. */
+void visit_spans(struct reading *r, uint32_t hand);
 /* Whether a topic has asked for the process of that thread of the nest, given another record. */
 bool is_tied_to_records(struct reading *r, uint32_t thread);
 void finish_topics(struct reading *r);

@@ -28,12 +28,12 @@ static void add_to_candidate(struct candidate *c, int64_t dur, uint64_t calls)
  * The kernel's functions serve whatever a program asks, and are no steps of it. Of a Python frame,
  * such as "train.py(12): load", only the function's own name counts.
  */
-static enum mark mark_of(const struct pass *p, uint32_t function)
+static enum mark mark_of(const struct pass *p, const struct function *function)
 {
-	struct tc_str name = text_of(p->dictionary, p->thread->functions[function].family);
+	struct tc_str name = text_of(p->dictionary, function->family);
 	const char *const own = memmem(name.at, name.size, "): ", 3);
 
-	if (TC_IS(text_of(p->dictionary, p->thread->functions[function].cat), "\"kernel\""))
+	if (TC_IS(text_of(p->dictionary, function->cat), "\"kernel\""))
 		return NO_STEP;
 
 	/* Nor are PyTorch's own operators, of which some only wait for the GPU. */
@@ -43,26 +43,48 @@ static enum mark mark_of(const struct pass *p, uint32_t function)
 	return tc_has_word(name, MARKS) ? MARKED : tc_has_word(name, WRAPPERS) ? NO_STEP : UNMARKED;
 }
 
-void consider_span(struct step_choice *choice, const struct pass *p, const struct item *span)
+/* Threads share their functions, so each is judged once. */
+static enum mark known_mark(struct step_choice *choice, const struct pass *p,
+			    const struct function *function)
+{
+	const word key[] = { function->cat, function->family };
+	enum mark *const mark = TC_MAP_AT(&choice->marks, TC_BYTES(key));
+
+	if (choice->marks.is_new)
+		*mark = mark_of(p, function);
+	return *mark;
+}
+
+static struct candidate *find_candidate(struct step_choice *choice, struct own_function *own,
+					const struct item *span)
 {
 	const uint32_t place[2] = { span->function, span->depth };
 
+	if (!own->latest || choice->candidates.values[own->latest - 1].depth != span->depth) {
+		struct candidate *const candidate = TC_MAP_AT(&choice->candidates, TC_BYTES(place));
+
+		candidate->function = span->function;
+		candidate->depth = span->depth;
+		own->latest = choice->candidates.latest + 1;
+	}
+	return &choice->candidates.values[own->latest - 1];
+}
+
+void consider_span(struct step_choice *choice, const struct pass *p, const struct item *span)
+{
 	TC_GROW(choice->calls, choice->calls_capacity, span->depth + (size_t)2);
 	const uint64_t calls = choice->calls[span->depth + 1];
 
 	choice->calls[span->depth + 1] = 0;
 	choice->calls[span->depth] |= calls | UINT64_C(1) << span->function % 64;
 	choice->traced += span->self_time;
-	TC_GROW(choice->marks, choice->marks_capacity, span->function + (size_t)1);
-	if (choice->marks[span->function] == NOT_KNOWN)
-		choice->marks[span->function] = mark_of(p, span->function);
-	if (choice->marks[span->function] < (calls ? UNMARKED : MARKED))
-		return;
-	struct candidate *const candidate = TC_MAP_AT(&choice->candidates, TC_BYTES(place));
+	TC_GROW(choice->functions, choice->function_capacity, span->function + (size_t)1);
+	struct own_function *const own = &choice->functions[span->function];
 
-	candidate->function = span->function;
-	candidate->depth = span->depth;
-	add_to_candidate(candidate, tc_length(span->time), calls);
+	if (own->mark == NOT_KNOWN)
+		own->mark = known_mark(choice, p, &p->thread->functions[span->function]);
+	if (own->mark >= (calls ? UNMARKED : MARKED))
+		add_to_candidate(find_candidate(choice, own, span), tc_length(span->time), calls);
 }
 
 /*
@@ -94,7 +116,7 @@ const struct candidate *choose_step(const struct step_choice *choice)
 	TC_MAP_FOR (c, &choice->candidates) {
 		if (c->count < FEWEST_MARKED || MARKED_DIVISOR * c->time < choice->traced)
 			continue;
-		if (is_outside(c, marked) && choice->marks[c->function] == MARKED)
+		if (is_outside(c, marked) && choice->functions[c->function].mark == MARKED)
 			marked = c;
 		if (is_outside(c, unmarked) && repeats_its_work(choice, c))
 			unmarked = c;
@@ -102,10 +124,16 @@ const struct candidate *choose_step(const struct step_choice *choice)
 	return marked ? marked : unmarked;
 }
 
-void step_choice_free(struct step_choice *choice)
+void forget_thread(struct step_choice *choice)
 {
 	TC_MAP_FREE(&choice->candidates);
 	tc_free(choice->calls);
-	tc_free(choice->marks);
-	*choice = (struct step_choice){ 0 };
+	tc_free(choice->functions);
+	*choice = (struct step_choice){ .marks = choice->marks };
+}
+
+void step_choice_free(struct step_choice *choice)
+{
+	forget_thread(choice);
+	TC_MAP_FREE(&choice->marks);
 }

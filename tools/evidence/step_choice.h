@@ -18,10 +18,16 @@ enum mark { NOT_KNOWN, NO_STEP, UNMARKED, MARKED };
 
 /* Starts as { 0 }. */
 struct step_choice {
+	TC_MAP(enum mark) marks; /* by cat and family */
+
+	/* Of the current thread. */
 	TC_MAP(struct candidate) candidates; /* of the spans that are marked or have children */
-	uint64_t *calls;  /* by depth: the functions called so far within the open span above */
-	enum mark *marks; /* by function */
-	size_t calls_capacity, marks_capacity;
+	uint64_t *calls; /* by depth: the functions called so far within the open span above */
+	struct own_function {
+		enum mark mark;
+		uint32_t latest; /* the number of its latest candidate, plus 1 */
+	} * functions;
+	size_t calls_capacity, function_capacity;
 	tc_wide traced; /* the self time of all the thread's spans */
 };
 
@@ -29,6 +35,7 @@ struct step_choice {
 void consider_span(struct step_choice *choice, const struct pass *p, const struct item *span);
 /* NULL if the thread has no steps. */
 const struct candidate *choose_step(const struct step_choice *choice);
+void forget_thread(struct step_choice *choice);
 void step_choice_free(struct step_choice *choice);
 
 #endif

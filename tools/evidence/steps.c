@@ -215,24 +215,25 @@ static void report_steps(struct pass *p, const struct candidate *step)
 	tc_free(r.reported);
 }
 
-static void forget(struct pass *p)
+static void finish(struct pass *p)
 {
 	struct steps *const steps = p->state;
 
 	notes_free(&steps->notes);
 	step_choice_free(&steps->choice);
-	*steps = (struct steps){ 0 };
 }
 
 static void end_thread(struct pass *p)
 {
-	const struct candidate *const step = choose_step(&((struct steps *)p->state)->choice);
+	struct steps *const steps = p->state;
+	const struct candidate *const step = choose_step(&steps->choice);
 
 	set_step(p, step ? (struct thread_step){ step->function, step->depth, step->count } :
 			   (struct thread_step){ 0 });
 	if (step)
 		report_steps(p, step);
-	forget(p);
+	notes_free(&steps->notes);
+	forget_thread(&steps->choice);
 }
 
 const struct topic steps_topic = {
@@ -240,5 +241,5 @@ const struct topic steps_topic = {
 	.state_size = sizeof(struct steps),
 	.span = note_span,
 	.end_thread = end_thread,
-	.finish = forget,
+	.finish = finish,
 };

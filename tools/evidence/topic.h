@@ -100,6 +100,8 @@ struct topic {
 	const struct field_plan *fields; /* from OWN_FIELDS on, until one without a name */
 	const struct table_plan *tables; /* until one without a kind */
 	size_t state_size;
+	size_t wakes_with; /* if not 0, one of its fields: it gets no spans until one has had that
+			    */
 	bool is_partial;   /* it writes files for --partials, and does not run without that */
 	bool takes_tracks; /* slices on a named track come as spans too, but of kind TC_ASYNC */
 

@@ -99,6 +99,7 @@ static void add_key(struct views *views, struct pass *p, struct view *view, uint
 		view->by_file = true;
 	} else if (!key->bucket_width) {
 		view->facets[position] = facet_for(views, p, key->field);
+		view->own_facets |= 1U << view->facets[position];
 	}
 }
 
@@ -147,7 +148,7 @@ static inline word read_facet(const struct views *views, struct pass *p, const s
 	return get_word(p, item, facet);
 }
 
-/* The key of a group; or of a series, if `file` is 0 and `bucket` is NULL. */
+/* The key of a group. */
 static struct tc_str make_key(struct views *views, const struct view *view, const struct pass *p,
 			      const word *words, word file, const int64_t *bucket)
 {
@@ -169,14 +170,23 @@ static struct tc_str make_key(struct views *views, const struct view *view, cons
 	return tc_content(&views->key);
 }
 
-/* The series, if the view has any; else the group. */
 static uint32_t find_target(struct views *views, struct view *view, const struct pass *p,
 			    const word *words)
 {
-	const struct tc_str key = make_key(views, view, p, words, 0, NULL);
+	word own[MAX_FACETS];
+	size_t count = 0;
 
-	return view->series_shortcuts ? tc_intern(&view->series, key) :
-					tc_sums_group(&view->summary.sums, key);
+	for (uint32_t rest = view->own_facets; rest; rest &= rest - 1)
+		own[count++] = words[__builtin_ctz(rest)];
+	uint32_t *const target = TC_MAP_AT(
+		&view->targets, ((struct tc_str){ (const char *)own, count * sizeof(word) }));
+
+	if (view->targets.is_new)
+		*target = view->series_shortcuts ?
+				  view->targets.latest :
+				  tc_sums_group(&view->summary.sums,
+						make_key(views, view, p, words, 0, NULL));
+	return *target;
 }
 
 __attribute__((noinline)) static void make_shortcut(struct views *views, struct pass *p,
@@ -335,7 +345,7 @@ void views_free(struct views *views)
 {
 	for (struct view *view = views->all; view < views->all + views->count; view++) {
 		tc_summary_free(&view->summary);
-		tc_intern_free(&view->series);
+		TC_MAP_FREE(&view->targets);
 		tc_free(view->series_shortcuts);
 	}
 	tc_free(views->shortcuts);

@@ -12,14 +12,15 @@
 struct view {
 	struct tc_summary summary;
 	uint8_t facets[MAX_FACETS]; /* for each key, its index in the facets of `views` */
+	uint32_t own_facets;	    /* a bit for each of those */
+	TC_MAP(uint32_t) targets;   /* by their words: the series, if it has any; else the group */
 
 	/*
 	 * Times and files have too many values to be facets. With either as a key, a series is the
 	 * groups that differ only in those.
 	 */
 	bool by_file;
-	int64_t bucket; /* the start of the latest item's bucket */
-	struct tc_intern series;
+	int64_t bucket;				  /* the start of the latest item's bucket */
 	struct series_shortcut *series_shortcuts; /* NULL if it has neither key */
 };
 

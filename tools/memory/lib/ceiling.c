@@ -14,9 +14,9 @@
 #define LEAST_CEILING (16 * MIB)
 #define LOW_CEILING (128 * MIB)
 #define LEAST_MAPPED                                                                               \
-	(12 * MIB)	       /* with the program's own code; less would be given back in vain    \
-				*/
-#define LOOK_EVERY (256 << 10) /* bytes that are asked for */
+	(12 * MIB) /* with the program's own code; less would be given back in vain                \
+		    */
+#define SMALL (256 << 10)
 #define LEAST_MARGIN (4 * MIB)
 #define TOUCHED_PER_US (32 << 10) /* one fault maps 64 KiB */
 
@@ -28,8 +28,8 @@ struct usage {
 static struct {
 	struct tc_tool *tool;
 	int64_t bytes, most_reserved, page_size;
-	int64_t margin; /* for what is touched between two looks */
-	size_t asked;	/* since the last look */
+	int64_t margin;	   /* for what is touched between two looks */
+	size_t until_look; /* the bytes that may be asked for before the next */
 	bool is_heap_full;
 	struct tc_mapped file;
 } ceiling;
@@ -87,15 +87,19 @@ static void *take_from_file(size_t size)
 	return memory;
 }
 
+/* It looks again once a quarter of the room has been asked for, since others take memory too. */
 static bool fits_in_heap(size_t size)
 {
-	ceiling.asked += size;
-	if (ceiling.asked >= LOOK_EVERY) {
-		ceiling.is_heap_full = (tc_wide)measure().reserved + size > ceiling.most_reserved;
-		/* One large block may not fit where small ones still do. */
-		ceiling.asked = size < LOOK_EVERY ? 0 : LOOK_EVERY;
+	if (size < ceiling.until_look) {
+		ceiling.until_look -= size;
+		return !ceiling.is_heap_full;
 	}
-	return !ceiling.is_heap_full;
+	const tc_wide room = (tc_wide)ceiling.most_reserved - measure().reserved - size;
+
+	ceiling.is_heap_full = room < 0;
+	/* One large block may not fit where small ones still do. */
+	ceiling.until_look = room < 0 && size >= SMALL ? 0 : (size_t)TC_MAX(room / 4, SMALL);
+	return room >= 0;
 }
 
 static void release(void *memory)
@@ -142,8 +146,8 @@ bool tc_set_ceiling(struct tc_tool *t, int64_t bytes)
 	/* Under a low one, the code and the margin leave the file little room. */
 	ceiling.most_reserved = measure().reserved + ceiling.bytes / (is_low ? 3 : 2);
 	if (is_low) { /* freed memory is then not kept for later */
-		mallopt(M_MMAP_THRESHOLD, LOOK_EVERY);
-		mallopt(M_TRIM_THRESHOLD, 4 * LOOK_EVERY);
+		mallopt(M_MMAP_THRESHOLD, SMALL);
+		mallopt(M_TRIM_THRESHOLD, 4 * SMALL);
 	}
 	tc_allocator = (struct tc_allocator){ zeroed, resize, release };
 	return tc_ok(t);
@@ -160,6 +164,7 @@ bool tc_share_ceiling(int64_t shares)
 		const struct usage now = measure();
 
 		cut_room(&ceiling.most_reserved, now.reserved, shares);
+		ceiling.until_look = 0;
 		cut_room(&ceiling.bytes, now.resident, shares);
 	}
 	return !ceiling.file.start;
