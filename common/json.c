@@ -112,8 +112,9 @@ static uint32_t add_member(struct tc_scanner *s, struct tc_str key, const char *
 	}
 	TC_GROW(s->places, s->places_capacity, number + (size_t)1);
 	TC_GROW(s->layout.members, s->members_capacity, number + (size_t)1);
-	s->layout.members[number] = (struct tc_member){ (uint32_t)(value - key.at),
-							(uint32_t)key.size, field, (uint8_t)depth };
+	s->layout.members[number] = (struct tc_member){
+		(uint32_t)(value - key.at), (uint32_t)key.size, field, (uint8_t)depth, { 0 }
+	};
 	if (field) {
 		s->layout.fields |= TC_BIT(field);
 		s->layout.containers |= *value == '[' || *value == '{' ? TC_BIT(field) : 0;

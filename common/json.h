@@ -37,6 +37,8 @@ struct tc_member {
 	uint32_t key_size;     /* with its quotes */
 	tc_field field;
 	uint8_t depth; /* 0 at the top level */
+	uint32_t
+		notes[2]; /* 0 at first: for what the scanner's owner works out once for a layout */
 };
 
 /* What records with the same keys, spacing and types have in common. */

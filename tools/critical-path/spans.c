@@ -119,7 +119,7 @@ void take_span(struct threads *s, const struct tc_record *record, struct tc_inte
 	see_thread(s, record, time, host);
 	tc_nest_see(&s->nest, record);
 	tc_put(tc_nest_payload(&s->nest), TC_BYTES(span));
-	tc_nest_add(&s->nest, record, time);
+	tc_nest_add(&s->nest, record, tc_origin_of(&s->nest, record), time);
 }
 
 static void add_turn(struct threads *s, int64_t time, size_t depth, uint32_t family)

@@ -22,9 +22,9 @@ static inline char *print_number(char *to, uint8_t slot, int64_t number)
 	return to + sizeof(number);
 }
 
-void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record)
+void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record,
+		 uint32_t traits)
 {
-	const uint32_t traits = find_traits(&r->traits, record);
 	const uint8_t *const slot_of = r->traits.slot_of;
 	char *to =
 		tc_print(tc_room(buf, MAX_SLOTS * (2 * (1 + sizeof(uint32_t)) + sizeof(int64_t))),

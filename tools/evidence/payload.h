@@ -5,7 +5,8 @@
 
 #include "reading.h"
 
-void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record);
+void put_payload(struct reading *r, struct tc_buf *buf, const struct tc_record *record,
+		 uint32_t traits);
 /* Sets the span's words and numbers. */
 void read_payload(const struct reading *r, struct item *span, struct tc_str payload);
 

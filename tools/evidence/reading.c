@@ -112,13 +112,13 @@ static uint32_t look_up_function(struct reading *r, word cat, word name)
 
 static uint32_t find_function(struct reading *r, const struct item *span)
 {
-	TC_GROW(r->known, r->known_capacity, r->traits.texts.count);
 	struct known_traits *const known = &r->known[span->traits - r->traits.forgotten];
 
-	if (known->thread != r->thread_number + 1)
-		*known = (struct known_traits){ r->thread_number + 1,
-						look_up_function(r, span->words[r->slots.cat],
-								 span->words[r->slots.name]) };
+	if (known->thread != r->thread_number + 1) {
+		known->thread = r->thread_number + 1;
+		known->function =
+			look_up_function(r, span->words[r->slots.cat], span->words[r->slots.name]);
+	}
 	return known->function;
 }
 
@@ -174,6 +174,20 @@ static size_t memory_for_sums(const struct reading *r)
 	       SUMS_PER_THREAD * (size_t)r->nest.threads.keys.count;
 }
 
+/* The traits of a span, unlike those of a slice, tell its thread. */
+static struct tc_origin origin_of(struct reading *r, const struct tc_record *record,
+				  uint32_t traits)
+{
+	TC_GROW(r->known, r->known_capacity, r->traits.texts.count);
+	struct known_traits *const known = &r->known[traits - r->traits.forgotten];
+
+	if (!known->has_origin) {
+		known->origin = tc_origin_of(&r->nest, record);
+		known->has_origin = !(record->layout->fields & TC_BIT(TC_KIND));
+	}
+	return known->origin;
+}
+
 static void keep_to_nest(struct reading *r, const struct tc_record *record)
 {
 	struct tc_interval time;
@@ -187,8 +201,10 @@ static void keep_to_nest(struct reading *r, const struct tc_record *record)
 		tc_reject_field(r->tool, record, r->self_time, "0 or more");
 	tc_extend(&r->extent, time.start, time.end - (time.end > time.start));
 	r->span_fields |= record->layout->fields;
-	put_payload(r, tc_nest_payload(&r->nest), record);
-	tc_nest_add(&r->nest, record, time);
+	const uint32_t traits = find_traits(&r->traits, record);
+
+	put_payload(r, tc_nest_payload(&r->nest), record, traits);
+	tc_nest_add(&r->nest, record, origin_of(r, record, traits), time);
 	if (!tc_nest_payload(&r->nest)->size) /* a batch has just been stored */
 		r->nest.store.tool_memory = memory_for_sums(r);
 }
@@ -270,6 +286,8 @@ void reading_init(struct reading *r, struct tc_tool *t, const struct options *op
 	tc_threads_want(&r->record_threads, &t->scanner);
 	r->traits.dictionary = dictionary;
 	r->traits.slot_count = 1;
+	for (size_t i = 0; i < TC_THREAD_FIELDS; i++)
+		r->traits.span_fields |= TC_BIT(r->nest.threads.fields[i]);
 	r->slots.kind = want(r, &(struct field_plan){ "kind", AS_WORD });
 	r->slots.name = options->summary.keys.count ? 0 : want(r, &common_fields[NAME]);
 	r->slots.cat = want(r, &common_fields[CAT]);

@@ -48,7 +48,9 @@ struct reading {
 	struct tc_extent extent;	   /* of the spans read so far */
 	TC_MAP(struct function) functions; /* by cat and family; `thread` points to the values */
 	struct known_traits {
-		uint32_t thread; /* the number of the latest that had them, plus 1 */
+		bool has_origin;
+		struct tc_origin origin;
+		uint32_t thread; /* that `function` is of: its number plus 1 */
 		uint32_t function;
 	} * known; /* by the traits of the part */
 	size_t known_capacity;

@@ -138,6 +138,7 @@ static void add_span(struct pass *p, const struct item *span)
 	item->own = (struct tc_group){ .count = 1, .kinds = 1 << TC_SPAN };
 	item->interval = span->time;
 	item->has_interval = true;
+	item->has_wide = false;
 	tc_set_value(item, TC_DUR, dur, TC_NANOSECOND);
 	tc_set_value(item, p->fields[SELF_TIME], span->self_time, TC_NANOSECOND);
 	tc_set_value(item, p->fields[CHILD_TIME], dur - span->self_time, TC_NANOSECOND);

@@ -10,10 +10,11 @@
 #define MAX_SLOTS 48
 #define RECENT_TRAITS_BITS 12
 
-/* Starts as { 0 }, but for the first four. */
+/* Starts as { 0 }, but for the first five. */
 struct traits {
 	struct dictionary *dictionary;
 	tc_field_set fields;
+	tc_field_set span_fields;	/* more, for records without a kind; they get no words */
 	uint8_t slot_of[TC_MAX_FIELDS]; /* a field's place among a span's words and numbers */
 	size_t slot_count;		/* with slot 0, which no field has */
 

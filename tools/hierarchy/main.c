@@ -75,7 +75,7 @@ static void run(struct hierarchy *h)
 		} else if (tc_need_interval(t, &record, &time.start, &time.end)) {
 			pack_record(&h->packer, tc_nest_payload(&h->nest), &record, replaced);
 			h->nest.store.tool_memory = packer_memory(&h->packer);
-			tc_nest_add(&h->nest, &record, time);
+			tc_nest_add(&h->nest, &record, tc_origin_of(&h->nest, &record), time);
 		}
 	}
 	tc_nest_finish(&h->nest);

@@ -6,66 +6,60 @@
 #define KEPT_BITS 8
 #define ODD UINT64_C(0x9e3779b97f4a7c15)
 
-static inline uint16_t bucket_of(tc_wide value)
+TC_INLINE uint16_t bucket_of(tc_wide value)
 {
 	const tc_uwide size = tc_magnitude(value);
-	const uint64_t high = (uint64_t)(size >> 64);
-	const int32_t bits =
-		high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)size | 1);
-	const int32_t dropped = TC_MAX(bits - KEPT_BITS, 0);
+	/* Values are below 2^104, so a word has room for all that matters of one. */
+	const uint32_t skipped = size >> 64 ? 48 : 0;
+	const uint64_t word = skipped ? (uint64_t)(size >> 48) : (uint64_t)size;
+	const uint32_t dropped =
+		64 - KEPT_BITS - (uint32_t)__builtin_clzll(word | 1 << (KEPT_BITS - 1));
 
-	return (uint16_t)(((uint32_t)dropped << KEPT_BITS | (uint32_t)(size >> dropped)) << 1 |
+	return (uint16_t)(((skipped + dropped) << KEPT_BITS | (uint32_t)(word >> dropped)) << 1 |
 			  (value < 0));
 }
 
-/* One number, so that it is compared in a register. */
-static inline uint64_t key_of(const struct tc_bucket *bucket)
-{
-	return bucket->group | (uint64_t)bucket->column << 32 | (uint64_t)bucket->position << 48;
-}
-
 /* The slot of the bucket with that key, or the free one where it belongs. */
-static inline struct tc_bucket *find_slot(const struct tc_histogram *histogram, uint64_t key)
+TC_INLINE struct tc_bucket *find_slot(const struct tc_histogram *histogram, uint64_t key)
 {
-	/* It varies with the capacity, or a partial's buckets, in slot order, would pile up. */
-	const uint64_t mixed = (key + histogram->capacity) * ODD;
-	const uint64_t hash = (mixed ^ mixed >> 32) * ODD;
+	size_t i = key * histogram->multiplier >> histogram->shift;
 
-	for (size_t i = hash >> (__builtin_clzll(histogram->capacity) + 1);; i++) {
-		struct tc_bucket *const slot = &histogram->buckets[i & (histogram->capacity - 1)];
-
-		if (key_of(slot) == key || !slot->count)
-			return slot;
-	}
+	while (histogram->buckets[i].key != key && histogram->buckets[i].count)
+		i = (i + 1) & (histogram->capacity - 1);
+	return &histogram->buckets[i];
 }
 
-static void grow(struct tc_histogram *histogram)
+__attribute__((noinline)) static void grow(struct tc_histogram *histogram)
 {
 	const struct tc_histogram old = *histogram;
 
 	histogram->capacity = TC_MAX(2 * old.capacity, 1024);
+	histogram->shift = (uint32_t)__builtin_clzll(histogram->capacity) + 1;
+	/* It varies with the capacity, or a partial's buckets, in slot order, would pile up. */
+	histogram->multiplier = old.multiplier ? old.multiplier * ODD : ODD;
 	histogram->buckets = tc_zeroed(histogram->capacity, sizeof(*histogram->buckets));
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.buckets[i].count)
-			*find_slot(histogram, key_of(&old.buckets[i])) = old.buckets[i];
+			*find_slot(histogram, old.buckets[i].key) = old.buckets[i];
 	tc_free(old.buckets);
 }
 
 bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
 		      tc_wide value, int64_t count)
 {
-	const struct tc_bucket more = { value, count, group, (uint16_t)column, bucket_of(value) };
+	const struct tc_bucket more = { value, count, .group = group, .column = (uint16_t)column,
+					.position = bucket_of(value) };
 
 	if (TC_UNLIKELY(2 * histogram->count >= histogram->capacity))
 		grow(histogram);
-	struct tc_bucket *const bucket = find_slot(histogram, key_of(&more));
+	struct tc_bucket *const bucket = find_slot(histogram, more.key);
 
-	if (!bucket->count) {
+	if (TC_UNLIKELY(!bucket->count)) {
 		*bucket = more;
 		histogram->count++;
 		return true;
 	}
-	if (value < bucket->least)
+	if (TC_UNLIKELY(value < bucket->least))
 		bucket->least = value;
 	return !__builtin_add_overflow(bucket->count, count, &bucket->count);
 }

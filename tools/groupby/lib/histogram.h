@@ -10,9 +10,14 @@
 struct tc_bucket {
 	tc_wide least;
 	int64_t count;
-	uint32_t group;
-	uint16_t column;
-	uint16_t position; /* the bucket's index on the fixed scale */
+	union {
+		struct {
+			uint32_t group;
+			uint16_t column;
+			uint16_t position; /* the bucket's index on the fixed scale */
+		};
+		uint64_t key;
+	};
 };
 
 /* Starts as { 0 }. */
@@ -20,6 +25,8 @@ struct tc_histogram {
 	/* A hash table, at most half full, whose free slots have no count. Sorting packs it. */
 	struct tc_bucket *buckets;
 	size_t count, capacity;
+	uint64_t multiplier; /* of a key; shifted right, the product is its slot */
+	uint32_t shift;
 };
 
 /* Adds a value 1 or more times. False if a count overflows. */

@@ -83,8 +83,10 @@ bool tc_read_item(struct tc_tool *t, const struct tc_needs *needs, const struct 
 }
 
 /* `piece` is NULL for all of the value. */
-static void add_wide_value(struct tc_summary *s, const struct tc_item *item, uint32_t group,
-			   uint32_t position, const struct tc_interval *piece)
+__attribute__((noinline)) static void add_wide_value(struct tc_summary *s,
+						     const struct tc_item *item, uint32_t group,
+						     uint32_t position,
+						     const struct tc_interval *piece)
 {
 	const struct tc_column *const column = &s->plan.columns[position];
 	tc_wide value = item->wide[column->field];
@@ -108,8 +110,8 @@ static inline void add_to_histogram(struct tc_summary *s, uint32_t group, uint32
 				 (tc_wide)grains * s->sums.columns[position].grain, 1);
 }
 
-static inline void add_value(struct tc_summary *s, const struct tc_item *item, uint32_t group,
-			     uint32_t position, const struct tc_interval *piece)
+TC_INLINE void add_value(struct tc_summary *s, const struct tc_item *item, uint32_t group,
+			 uint32_t position, const struct tc_interval *piece)
 {
 	const struct tc_column *const column = &s->plan.columns[position];
 	uint64_t value = item->values[column->field];
@@ -119,7 +121,9 @@ static inline void add_value(struct tc_summary *s, const struct tc_item *item, u
 	if (value >= TC_WIDE_VALUE)
 		return;
 	if (piece)
-		value = (uint64_t)tc_share(value, 1, item->interval, *piece);
+		value = value == (uint64_t)tc_length(item->interval) ? /* a dur needs no division */
+				(uint64_t)tc_length(*piece) :
+				(uint64_t)tc_share(value, 1, item->interval, *piece);
 	tc_sums_tally(&s->sums, group, position, value);
 	add_to_histogram(s, group, position, value);
 }
@@ -144,8 +148,8 @@ static inline void join_group(struct tc_summary *s, const struct tc_item *item, 
 }
 
 /* The count, and the values that are not spread, stay with the first piece. */
-static void add_piece(struct tc_summary *s, const struct tc_item *item, uint32_t group,
-		      struct tc_interval piece)
+TC_INLINE void add_piece(struct tc_summary *s, const struct tc_item *item, uint32_t group,
+			 struct tc_interval piece)
 {
 	struct tc_group own = item->own;
 
@@ -172,31 +176,29 @@ static uint32_t next_bucket(struct tc_summary *s, uint32_t group, int64_t start)
 	return s->next_buckets[group] - 1;
 }
 
-/* False, with nothing done, if the item ends in its first bucket. */
-static bool spread(struct tc_summary *s, const struct tc_item *item, uint32_t group, int64_t bucket)
+/* For an item that goes on past its first bucket. */
+__attribute__((noinline)) static void spread(struct tc_summary *s, const struct tc_item *item,
+					     uint32_t group, int64_t bucket)
 {
 	const struct tc_interval whole = item->interval;
 	const int64_t width = s->plan.keys[s->plan.time_key].bucket_width;
 
-	if (whole.end <= (tc_wide)bucket + width)
-		return false;
 	if (tc_length(whole) >= (tc_wide)width * TC_MAX_BUCKETS)
 		tc_reject(s->tool,
 			  "this record covers over %d buckets; use wider ones, or --max-buckets",
 			  TC_MAX_BUCKETS);
-	struct tc_interval piece = { whole.start, bucket + width };
-
-	add_piece(s, item, group, piece);
-	while (piece.end < whole.end && tc_ok(s->tool)) {
+	for (struct tc_interval piece = { whole.start, bucket + width }; tc_ok(s->tool);) {
+		add_piece(s, item, group, piece);
+		if (piece.end == whole.end)
+			break;
 		piece = (struct tc_interval){ piece.end,
 					      piece.end + TC_MIN(width, whole.end - piece.end) };
 		group = next_bucket(s, group, piece.start);
-		add_piece(s, item, group, piece);
 	}
-	return true;
 }
 
-static void check_measure(struct tc_summary *s, const struct tc_record *record, uint32_t group)
+__attribute__((noinline)) static void check_measure(struct tc_summary *s,
+						    const struct tc_record *record, uint32_t group)
 {
 	const struct tc_str event = tc_event_name(tc_unquoted(tc_get(record, s->plan.event)));
 	const struct tc_str unit = tc_unquoted(tc_get(record, s->plan.unit));
@@ -236,8 +238,12 @@ void tc_add_item(struct tc_summary *s, const struct tc_item *item, uint32_t grou
 		/* An aggregate's calls lie anywhere after its ts, so only that is sure. */
 		tc_extend(&s->job, item->interval.start,
 			  item->kind == TC_AGGREGATE ? item->interval.start : item->interval.end);
-		if (tc_is_spread(s, item) && spread(s, item, group, bucket))
+		if (tc_is_spread(s, item) &&
+		    (uint64_t)item->interval.end - (uint64_t)bucket >
+			    (uint64_t)s->plan.keys[s->plan.time_key].bucket_width) {
+			spread(s, item, group, bucket);
 			return;
+		}
 		add_busy_time(s, item, group, item->interval);
 	}
 	join_group(s, item, group, item->own);
@@ -250,11 +256,8 @@ void tc_add_item(struct tc_summary *s, const struct tc_item *item, uint32_t grou
 
 bool tc_join_lot(struct tc_lot *lot, const struct tc_needs *needs, const struct tc_item *span)
 {
-	if (needs->column_count > TC_LOT_COLUMNS)
+	if (needs->column_count > TC_LOT_COLUMNS || span->has_wide)
 		return false;
-	for (uint32_t i = 0; i < needs->column_count; i++)
-		if (span->values[needs->columns[i]->field] == TC_WIDE_VALUE)
-			return false;
 	for (uint32_t i = 0; i < needs->column_count; i++) {
 		const uint64_t value = span->values[needs->columns[i]->field];
 

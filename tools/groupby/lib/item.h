@@ -13,6 +13,7 @@ struct tc_item {
 	enum tc_kind kind;
 	struct tc_group own;
 	struct tc_interval interval;
+	bool has_wide;			/* tc_set_value has had a value that does not fit a tally */
 	bool has_interval;		/* it has one, and some summary needs it */
 	uint64_t values[TC_MAX_FIELDS]; /* by field, in grains of its column */
 	tc_wide wide[TC_MAX_FIELDS];	/* for TC_WIDE_VALUE, in units of 1 / TC_ONE */
@@ -36,8 +37,10 @@ bool tc_read_item(struct tc_tool *t, const struct tc_needs *needs, const struct 
 static inline void tc_set_value(struct tc_item *item, tc_field field, int64_t grains, int64_t grain)
 {
 	item->values[field] = TC_MIN((uint64_t)grains, TC_WIDE_VALUE);
-	if (TC_UNLIKELY(item->values[field] == TC_WIDE_VALUE))
+	if (TC_UNLIKELY(item->values[field] == TC_WIDE_VALUE)) {
 		item->wide[field] = (tc_wide)grains * grain;
+		item->has_wide = true;
+	}
 }
 
 /* Whether --spread shares the item among the buckets that it covers. */

@@ -51,13 +51,19 @@ static uint32_t source_of(struct tc_nest *nest, const struct tc_record *record)
 	return nest->source;
 }
 
-void tc_nest_add(struct tc_nest *nest, const struct tc_record *record, struct tc_interval time)
+struct tc_origin tc_origin_of(struct tc_nest *nest, const struct tc_record *record)
 {
-	struct tc_span span = { .thread = tc_thread_of(&nest->threads, record),
+	return (struct tc_origin){ tc_thread_of(&nest->threads, record), source_of(nest, record) };
+}
+
+void tc_nest_add(struct tc_nest *nest, const struct tc_record *record, struct tc_origin origin,
+		 struct tc_interval time)
+{
+	struct tc_span span = { .thread = origin.thread,
 				.start = time.start,
 				.end = time.end,
 				.hints.depth = TC_NO_DEPTH,
-				.source = source_of(nest, record) };
+				.source = origin.source };
 
 	TC_GROW(nest->store.lanes, nest->store.lane_capacity, span.thread + (size_t)1);
 	struct tc_lane *const lane = &nest->store.lanes[span.thread];

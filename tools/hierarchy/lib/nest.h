@@ -76,8 +76,16 @@ static inline struct tc_buf *tc_nest_payload(struct tc_nest *nest)
 	return &nest->store.batch.text;
 }
 
+/* The numbers of a span's thread and file. They follow from the fields of `threads` and the kind.
+ */
+struct tc_origin {
+	uint32_t thread, source;
+};
+
+struct tc_origin tc_origin_of(struct tc_nest *nest, const struct tc_record *record);
 /* An async is a slice on its `track`, and lies no deeper than its `depth` says. */
-void tc_nest_add(struct tc_nest *nest, const struct tc_record *record, struct tc_interval time);
+void tc_nest_add(struct tc_nest *nest, const struct tc_record *record, struct tc_origin origin,
+		 struct tc_interval time);
 /* Visits the threads whose lanes have that hand, and ends the part. */
 void tc_nest_visit(struct tc_nest *nest, uint32_t hand);
 /* Visits the spans that are left, and saves the list of threads. */

@@ -20,10 +20,12 @@ struct walk {
 static bool is_parent(const struct tc_span *open, const struct tc_span *span,
 		      const struct tc_lane *lane)
 {
-	const tc_wide past_midpoint = 2 * (tc_wide)open->end - span->start - span->end;
+	if (open->end > span->end || open->end < span->start) /* as nearly always */
+		return open->end > span->end;
+	const int64_t before = open->end - span->start, after = span->end - open->end;
 
-	if (past_midpoint)
-		return past_midpoint > 0;
+	if (before != after)
+		return before > after;
 	return span->end > span->start ? tc_is_outer(open, span, lane) :
 					 open->hints.end_order > span->hints.start_order;
 }

@@ -17,8 +17,6 @@ static tc_wide share_before(tc_wide amount, int64_t grain, struct tc_interval wh
 
 tc_wide tc_share(tc_wide amount, int64_t grain, struct tc_interval whole, struct tc_interval piece)
 {
-	if (amount == (tc_wide)tc_length(whole) * grain) /* a dur, which needs no division */
-		return (tc_wide)tc_length(piece) * grain;
 	return share_before(amount, grain, whole, piece.end) -
 	       share_before(amount, grain, whole, piece.start);
 }
