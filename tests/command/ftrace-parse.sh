@@ -304,3 +304,14 @@ test_the_arrow_of_a_binder_priority_is_no_part_of_a_value() {
 	echo 'app-7 [000] .... 1.000000: binder_set_priority: proc=5 thread=6 old=120 => new=110 desired=110' |
 		tc-ftrace-parse | jq -c .args | is '{"proc":5,"thread":6,"old":120,"new":110,"desired":110}'
 }
+
+# A text is kept when it comes a second time, so the third is not parsed.
+test_a_text_means_the_same_each_time_it_comes() {
+	local trace
+	for trace in "$FIXTURES"/ftrace/{kernel,function,markers,report-raw,stacks}.txt; do
+		tc-ftrace-parse --only events "$trace" >once 2>/dev/null
+		cat "$trace" "$trace" "$trace" >thrice
+		tc-ftrace-parse --only events thrice 2>/dev/null | tail -n "$(wc -l <once)" | cmp - once
+		test -s once
+	done
+}

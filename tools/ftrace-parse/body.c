@@ -212,10 +212,7 @@ static bool parse_usual(const struct forms *forms, struct tc_str rest, struct ev
 void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,
 		      struct event *event)
 {
-	event->type = EVENT_PLAIN;
-	event->marker.phase = 0;
-	event->may_continue = event->is_misshapen = false;
-	event->args.count = 0;
+	clear_event(event);
 	if (!parse_usual(forms, text, event))
 		parse_any(forms, text, is_comment, event);
 }

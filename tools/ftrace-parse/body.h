@@ -28,9 +28,21 @@ struct event {
 	bool may_continue;	 /* the lines that follow could be the rest of the body */
 	bool is_misshapen;	 /* it is of no known form, though it should be */
 	struct args args;
+	/* If its text is a repeat, these stand for `args` and `body`. Else `at` is NULL. */
+	struct tc_str args_json;
+	uint64_t body_hash;
 	struct tc_buf made_text; /* for names that are not in the line as such */
 	bool has_64_bits;	 /* an earlier system call of this file had so large a value */
 };
+
+static inline void clear_event(struct event *event)
+{
+	event->type = EVENT_PLAIN;
+	event->marker.phase = 0;
+	event->may_continue = event->is_misshapen = false;
+	event->args.count = 0;
+	event->args_json.at = NULL;
+}
 
 /* Sets all but the header. In a comment of function_graph, markers come without their name. */
 void parse_event_text(const struct forms *forms, struct tc_str text, bool is_comment,

@@ -145,7 +145,7 @@ void read_event(struct parser *p, const struct header *header, struct tc_str tex
 
 	advance_time(p, header->ts);
 	event->header = *header;
-	parse_event_text(&p->forms, text, false, event);
+	recall_event_text(p, text);
 	if (!text.size || is_cut_event(p)) {
 		tc_skip(&p->tool, "the event is cut short");
 		return;

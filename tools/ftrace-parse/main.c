@@ -58,6 +58,7 @@ int main(int argc, char **argv)
 	tc_intern_free(&p.kept_args.keys);
 	free_cpu_sets(&p.cpu_sets);
 	forget_origins(&p.origins);
+	tc_free(p.repeats);
 	tc_calls_free(&p.known_calls);
 	tc_buf_free(&p.event.made_text);
 	tc_buf_free(&p.saved_line);

@@ -97,6 +97,9 @@ bool parse_marker_event(struct event *event)
 
 static void write_slice(struct parser *p, const struct tc_slice *slice, bool is_async)
 {
+	const struct kept_of_markers *const kept = &p->kept_of_markers;
+	const bool has_track = tc_starts(slice->args, TC_STR(",\"track\":"));
+
 	write_span(p, &(struct span){ .is_async = is_async,
 				      .name = slice->name,
 				      .cat = PADDED("atrace"),
@@ -106,7 +109,8 @@ static void write_slice(struct parser *p, const struct tc_slice *slice, bool is_
 				      .cpu = slice->cpu,
 				      .start = slice->start,
 				      .end = slice->end,
-				      .args = slice->args });
+				      .args = slice->args,
+				      .keeps_args = kept->cookie && (kept->track || !has_track) });
 }
 
 static void begin_slice(struct task *task, const struct header *header,

@@ -14,8 +14,7 @@ static void write_loss(struct parser *p, int64_t ts)
 		(struct header){ .pid = UNKNOWN, .tid = UNKNOWN, .cpu = trace->loss.cpu, .ts = ts };
 	event->name = PADDED("lost");
 	event->body = (struct tc_str){ 0 };
-	event->args.count = 0;
-	event->marker.phase = 0;
+	clear_event(event);
 	if (trace->loss.count != UNKNOWN)
 		add_arg(&event->args, (struct arg){ .key = PADDED("count"),
 						    .number = (uint64_t)trace->loss.count,

@@ -95,6 +95,7 @@ struct parser {
 		bool phase, pid, track, name, value, cookie, category;
 	} kept_of_markers;
 	struct origins origins;
+	struct repeats *repeats;
 	struct tc_calls known_calls;
 	struct trace trace;
 	struct event event; /* the current one */
@@ -135,6 +136,9 @@ void free_dump(struct dump *dump);
 bool recall_header(struct parser *p, struct tc_str line, struct header *header,
 		   struct tc_str *text);
 void forget_origins(struct origins *origins);
+
+/* repeats.c: parse_event_text into the current event, but quicker. */
+void recall_event_text(struct parser *p, struct tc_str text);
 
 /* events.c: one event from its lines. */
 void read_event(struct parser *p, const struct header *header, struct tc_str text);
@@ -186,12 +190,15 @@ struct span {
 	enum tc_op op;
 	int64_t size;
 	struct tc_str args; /* from put_args */
+	bool keeps_args;    /* --fields is known to keep them all */
 };
 
 /* Prepares for --fields. */
 void choose_fields(struct parser *p);
 /* The members that a header gives, but for its time. */
 void put_origin(struct tc_buf *buf, const struct tc_output *out, const struct header *header);
+/* The member `args`, unless it would be empty. */
+void key_args(struct parser *p, const struct event *event);
 /* `frames` are the lines of a stack, innermost first. */
 void write_event(struct parser *p, const struct event *event, struct tc_str frames);
 void write_span(struct parser *p, const struct span *span);

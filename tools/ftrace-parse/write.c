@@ -138,7 +138,7 @@ static void put_marker(struct tc_buf *buf, struct tc_marker marker,
 	tc_put_marker(buf, &marker);
 }
 
-static void key_args(struct parser *p, const struct event *event)
+void key_args(struct parser *p, const struct event *event)
 {
 	struct tc_buf *const buf = &p->tool.out.buf;
 	const size_t before = buf->size;
@@ -174,14 +174,19 @@ void write_event(struct parser *p, const struct event *event, struct tc_str fram
 	key_text(&w, BODY, event->body);
 	tc_commit(&out->buf, w.to);
 	key_process(p, header->pid);
-	key_args(p, event);
+	if (event->args_json.at)
+		tc_put(&out->buf, event->args_json);
+	else
+		key_args(p, event);
 	if (frames.size && tc_key(out, STACK))
 		put_stack(&out->buf, frames);
 	tc_key_json(out, SOURCE, p->source);
 	tc_end(&p->tool);
 	if (tc_ledger.is_open)
 		tc_note_event(0, header->tid, event->name,
-			      tc_mix_text((uint64_t)header->cpu, event->body),
+			      (uint64_t)header->cpu + (event->args_json.at ?
+							       event->body_hash :
+							       tc_mix_text(0, event->body)),
 			      header->ts == UNKNOWN ? TC_UNTIMED : header->ts);
 }
 
@@ -220,7 +225,8 @@ void write_span(struct parser *p, const struct span *span)
 
 		tc_put(&out->buf, span->args);
 		tc_enclose(&out->buf, start);
-		out->cut_down = cut_down ? cut_down : p->kept_args.cut_down;
+		if (!cut_down && !span->keeps_args)
+			out->cut_down = p->kept_args.cut_down;
 	}
 	tc_key_json(out, SOURCE, p->source);
 	tc_end(&p->tool);
