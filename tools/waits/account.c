@@ -13,7 +13,7 @@ struct moment {
 /* A thread at a moment. */
 struct view {
 	int32_t tid;
-	const struct thread *thread;
+	struct thread *thread;
 	enum state state;
 	const struct period *stint, *call; /* either may be NULL */
 	uint32_t stack;
@@ -21,14 +21,14 @@ struct view {
 	int32_t owner_tid; /* of that lock, or 0 */
 };
 
-static uint32_t stack_at(struct moment *m, const struct thread *thread)
+static uint32_t stack_at(struct moment *m, struct thread *thread)
 {
 	const struct period *const period = period_at(&thread->stacks, m->ts, &m->until);
 
 	return period ? period->stack : 0;
 }
 
-static const struct thread *server_of(const struct moment *m, const struct period *call)
+static struct thread *server_of(const struct moment *m, const struct period *call)
 {
 	return call && call->call.phase == RECEIVED ?
 		       find_thread(m->waits, m->trace, call->call.server_tid) :
@@ -39,13 +39,13 @@ static const struct thread *server_of(const struct moment *m, const struct perio
  * The number after an owner's name is its tid only if that thread is of the waiter's process. Where
  * the trace does not say, the thread must have the owner's name, of which the kernel keeps one end.
  */
-static int32_t owner_of(const struct moment *m, const struct thread *waiter, uint32_t stack)
+static int32_t owner_of(const struct moment *m, struct thread *waiter, uint32_t stack)
 {
 	const struct contention *const lock = &m->waits->stacks[stack].contention;
 
 	if (lock->owner_tid || !lock->owner_number)
 		return lock->owner_tid;
-	const struct thread *const owner = find_thread(m->waits, m->trace, lock->owner_number);
+	struct thread *const owner = find_thread(m->waits, m->trace, lock->owner_number);
 	const struct tc_str comm = text_of(m->waits, comm_before(owner, m->ts + 1));
 	const struct tc_str name = text_of(m->waits, lock->owner);
 	const bool fits = owner->pid && waiter->pid ?
@@ -58,7 +58,7 @@ static int32_t owner_of(const struct moment *m, const struct thread *waiter, uin
 /* A server may itself be in a call, whose server then holds up both. */
 static void find_lock(struct moment *m, struct view *view)
 {
-	const struct thread *thread = view->thread;
+	struct thread *thread = view->thread;
 
 	for (size_t depth = 0; depth < LONGEST_CHAIN; depth++) {
 		const uint32_t stack = stack_at(m, thread);
@@ -147,14 +147,14 @@ static struct view follow_chain(struct moment *m, struct view view)
 /* Text traces name no processes, but a process's first thread mostly has its name. */
 static text_id server_name(const struct moment *m, const struct call *call)
 {
-	const struct thread *const first = find_thread(m->waits, m->trace, call->server_pid);
+	struct thread *const first = find_thread(m->waits, m->trace, call->server_pid);
 
 	return call->server ? call->server : comm_before(first, m->ts + 1);
 }
 
 static void describe_call(struct moment *m, const struct period *call, struct piece *piece)
 {
-	const struct thread *const server = server_of(m, call);
+	struct thread *const server = server_of(m, call);
 
 	piece->server = server_name(m, &call->call);
 	piece->server_pid = call->call.server_pid;

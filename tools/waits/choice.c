@@ -105,7 +105,7 @@ static bool is_text(const struct waits *w, text_id id, struct tc_str text, struc
 /* A process's name stands for its first thread. */
 static bool is_chosen(const struct waits *w, uint32_t number, int64_t end, struct tc_buf *scratch)
 {
-	const struct thread *const thread = &w->threads[number];
+	struct thread *const thread = &w->threads[number];
 	const int64_t tid = w->scheduler.tasks.all.values[number].tid;
 
 	if (!w->thread_name || !kernel_id(tid))

@@ -8,8 +8,6 @@
 /* The sums are written out whenever there are so many. */
 #define MOST_SUMS 16384
 
-enum subject { EVENTS, STATES, PIECES };
-
 struct sum {
 	int64_t count, start, time; /* a sum of events has no start: TC_UNTRACED */
 	uint32_t trace;
@@ -35,39 +33,42 @@ void write_sums(struct waits *w)
 	d->members.size = 0;
 }
 
-/* Counts one more in the sum that the digest's key names. A new one has yet to get its members. */
-static struct sum *count_in_sum(struct waits *w, enum subject subject, uint32_t trace)
+/*
+ * Counts one more in a sum. A new one has yet to get its members. The keys of events, states and
+ * pieces differ in size, so they never meet.
+ */
+static struct sum *count_in_sum(struct waits *w, struct tc_str key, uint32_t trace)
 {
 	struct digest *const d = &w->digest;
-	const uint32_t sort[] = { subject, trace };
 
 	if (d->sums.keys.count == MOST_SUMS)
 		write_sums(w);
-	tc_put(&d->key, TC_BYTES(sort));
-	struct sum *const sum = TC_MAP_AT(&d->sums, tc_content(&d->key));
+	struct sum *const sum = TC_MAP_AT(&d->sums, key);
 
 	if (d->sums.is_new)
 		*sum = (struct sum){ 0, TC_UNTRACED, 0, trace, d->members.size, 0 };
-	d->key.size = 0;
 	sum->count++;
 	return sum;
 }
 
-static void count_event(struct waits *w, const struct tc_record *event)
+static uint64_t pair(uint32_t first, uint32_t second)
+{
+	return (uint64_t)first << 32 | second;
+}
+
+static void count_event(struct waits *w, const struct tc_record *event, uint32_t trace)
 {
 	struct digest *const d = &w->digest;
 	const struct tc_str name = tc_get(event, w->scheduler.name);
-	const struct tc_str pid = tc_get(event, w->scheduler.pid);
-	char *const key = tc_room(&d->key, name.size + pid.size);
-
-	tc_commit(&d->key, tc_print_padded(tc_print_padded(key, name), pid));
-	struct sum *const sum = count_in_sum(w, EVENTS, tc_trace_of(&w->scheduler, event));
+	const int64_t pid = tc_id_of(event, w->scheduler.pid);
+	const uint64_t key[] = { pair(trace, tc_intern(&d->event_names, name)), (uint64_t)pid };
+	struct sum *const sum = count_in_sum(w, TC_BYTES(key), trace);
 
 	if (!d->sums.is_new)
 		return;
 	TC_PUT(&d->members, ",\"kind\":\"event\",\"cat\":\"ftrace\"");
 	tc_put_json(&d->members, TC_STR(",\"name\":"), name);
-	tc_put_json(&d->members, TC_STR(",\"pid\":"), pid);
+	tc_put_id(&d->members, TC_STR(",\"pid\":"), pid);
 	sum->members_size = d->members.size - sum->members_start;
 }
 
@@ -79,12 +80,9 @@ bool sum_state(void *waits, const struct tc_named_stint *state)
 
 	if (d->has_drawing && state->dur >= TC_LEAST_STATE && state->stint->state != TC_RUNNING)
 		return false;
-	tc_put(&d->key, TC_BYTES(task->tid));
-	tc_put(&d->key, TC_BYTES(task->pid));
-	tc_put(&d->key, tc_content(&task->comm));
-	tc_put(&d->key, state->name);
-	tc_put(&d->key, state->stint->caller);
-	struct sum *const sum = count_in_sum(w, STATES, task->trace);
+	const uint64_t key[] = { pair(number_of(w, task), state->stint->state), (uint64_t)task->pid,
+				 pair(comm_of(w, task), keep_text(w, state->stint->caller)) };
+	struct sum *const sum = count_in_sum(w, TC_BYTES(key), task->trace);
 
 	if (d->sums.is_new) {
 		tc_putf(&d->members, ",\"kind\":\"aggregate\",\"cat\":\"sched\",\"name\":\"%.*s\"",
@@ -113,11 +111,12 @@ bool sum_piece(struct waits *w, const struct window *window, const struct piece 
 
 	if (d->has_drawing || !window->launch)
 		return false;
-	const int64_t more[] = { window->launch, owner_name(w, window->trace, piece, start) };
-
-	tc_put(&d->key, TC_BYTES(*piece));
-	tc_put(&d->key, TC_BYTES(more));
-	struct sum *const sum = count_in_sum(w, PIECES, window->trace);
+	const struct {
+		struct piece piece;
+		uint32_t trace, launch, owner;
+	} key = { *piece, window->trace, (uint32_t)window->launch,
+		  owner_name(w, window->trace, piece, start) };
+	struct sum *const sum = count_in_sum(w, TC_BYTES(key), window->trace);
 
 	if (d->sums.is_new) {
 		TC_PUT(&d->members, ",\"kind\":\"aggregate\"");
@@ -130,14 +129,15 @@ bool sum_piece(struct waits *w, const struct window *window, const struct piece 
 	return true;
 }
 
-void digest_record(struct waits *w, const struct tc_record *record, enum tc_kind kind)
+void digest_record(struct waits *w, const struct tc_record *record, enum tc_kind kind,
+		   uint32_t trace)
 {
 	const bool is_drawing = kind == TC_EVENT ? tc_is_vsync(tc_get(record, w->marker.name)) :
 						   tc_is_frame(tc_get(record, w->scheduler.name));
 
 	w->digest.has_drawing |= is_drawing;
-	if (kind == TC_EVENT && !is_drawing && is_kernel_event(w, record))
-		count_event(w, record);
+	if (trace != TC_NONE && !is_drawing)
+		count_event(w, record, trace);
 	else
 		tc_emit(&w->tool, record);
 }
@@ -145,6 +145,6 @@ void digest_record(struct waits *w, const struct tc_record *record, enum tc_kind
 void free_digest(struct digest *d)
 {
 	TC_MAP_FREE(&d->sums);
-	tc_buf_free(&d->key);
+	tc_intern_free(&d->event_names);
 	tc_buf_free(&d->members);
 }

@@ -2,6 +2,7 @@
 #include "waits.h"
 
 #define MAX_CPUS 10000
+#define NEAR_PERIODS 3
 
 static struct thread *thread_numbered(struct waits *w, size_t number)
 {
@@ -15,7 +16,7 @@ static struct thread *thread_numbered(struct waits *w, size_t number)
 
 static struct thread *thread_of_task(struct waits *w, const struct tc_task *task)
 {
-	return thread_numbered(w, (size_t)(task - w->scheduler.tasks.all.values));
+	return thread_numbered(w, number_of(w, task));
 }
 
 struct thread *thread_of(struct waits *w, uint32_t trace, int64_t tid)
@@ -36,9 +37,9 @@ struct thread *active_thread(struct waits *w, const struct event *event)
 	return thread;
 }
 
-const struct thread *find_thread(const struct waits *w, uint32_t trace, int64_t tid)
+struct thread *find_thread(const struct waits *w, uint32_t trace, int64_t tid)
 {
-	static const struct thread stranger;
+	static struct thread stranger;
 	const uint32_t number = tc_find_task(&w->scheduler.tasks, trace, tid);
 
 	return number == TC_NONE ? &stranger : &w->threads[number];
@@ -59,10 +60,13 @@ struct period *add_period(const struct trace *trace, struct periods *list, int64
 }
 
 /* How many of the periods start at or before `ts`. */
-static size_t count_started(const struct periods *list, int64_t ts)
+static size_t count_started(struct periods *list, int64_t ts)
 {
-	size_t low = 0, high = list->count;
+	const size_t near = TC_MIN(list->started, list->count);
+	size_t low = near && list->items[near - 1].start <= ts ? near : 0, high = list->count;
 
+	if (low + NEAR_PERIODS < high && list->items[low + NEAR_PERIODS].start > ts)
+		high = low + NEAR_PERIODS;
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
 
@@ -71,10 +75,10 @@ static size_t count_started(const struct periods *list, int64_t ts)
 		else
 			high = middle;
 	}
-	return low;
+	return list->started = low;
 }
 
-const struct period *period_at(const struct periods *list, int64_t ts, int64_t *until)
+const struct period *period_at(struct periods *list, int64_t ts, int64_t *until)
 {
 	const size_t started = count_started(list, ts);
 
@@ -87,11 +91,24 @@ const struct period *period_at(const struct periods *list, int64_t ts, int64_t *
 	return NULL;
 }
 
-text_id comm_before(const struct thread *thread, int64_t ts)
+text_id comm_before(struct thread *thread, int64_t ts)
 {
 	const size_t started = count_started(&thread->stints, ts - 1);
 
 	return started ? thread->stints.items[started - 1].stint.comm : 0;
+}
+
+/* keep_text, for a text that is mostly the same as the one at `latest`. */
+static text_id keep_again(struct waits *w, text_id *latest, struct tc_str text)
+{
+	if (!tc_equal_padded(text, text_of(w, *latest)))
+		*latest = keep_text(w, text);
+	return *latest;
+}
+
+text_id comm_of(struct waits *w, const struct tc_task *task)
+{
+	return keep_again(w, &thread_of_task(w, task)->comm, inside(tc_content(&task->comm)));
 }
 
 static void keep_stint(void *context, const struct tc_task *task, const struct tc_stint *stint)
@@ -113,7 +130,7 @@ static void keep_stint(void *context, const struct tc_task *task, const struct t
 	if (!period)
 		return;
 	period->stint = (struct stint){
-		.comm = keep_text(w, inside(tc_content(&task->comm))),
+		.comm = comm_of(w, task),
 		.waking_time = (uint32_t)TC_MIN(TC_MAX(stint->end - stint->wake.ts, 0), UINT32_MAX),
 		.state = stint->is_io ? IO : states[stint->state],
 		.is_waker_sure = stint->wake.is_sure,
@@ -124,7 +141,7 @@ static void keep_stint(void *context, const struct tc_task *task, const struct t
 		period->stint.caller = keep_text(w, inside(stint->caller));
 	if (kernel_id(task->pid)) {
 		thread->pid = task->pid;
-		thread->process = keep_text(w, inside(tc_content(&task->process)));
+		keep_again(w, &thread->process, inside(tc_content(&task->process)));
 	}
 }
 
@@ -210,30 +227,27 @@ static struct cpu *cpu_of(struct trace *trace, int64_t number)
 }
 
 /* An event without a time is of use only to tc_schedule. */
-static bool read_header(struct waits *w, const struct tc_record *record, struct event *event)
+static bool read_time(struct waits *w, struct event *event)
 {
-	const struct tc_scheduler *const s = &w->scheduler;
+	const struct tc_record *const record = event->record;
 
-	*event = (struct event){ .record = record,
-				 .trace = tc_trace_of(&w->scheduler, record),
-				 .tid = kernel_id(tc_id_of(record, s->tid)) };
-	TC_GROW(w->traces, w->traces_capacity, event->trace + (size_t)1);
 	if (!tc_has(record, TC_TS) || !tc_need_time(&w->tool, record, TC_TS, &event->ts))
 		return false;
 	return (event->ts > -FOREVER && event->ts < FOREVER) ||
 	       tc_reject_field(&w->tool, record, TC_TS, "within 146 years");
 }
 
-void read_event(struct waits *w, const struct tc_record *record)
+void read_event(struct waits *w, const struct tc_record *record, uint32_t number)
 {
 	const struct tc_str name = inside(tc_get(record, w->scheduler.name));
-	struct event event;
+	struct event event = { .record = record,
+			       .trace = number,
+			       .tid = kernel_id(tc_id_of(record, w->scheduler.tid)) };
 
-	if (!is_kernel_event(w, record))
-		return;
-	if (!read_header(w, record, &event)) {
+	TC_GROW(w->traces, w->traces_capacity, number + (size_t)1);
+	if (!read_time(w, &event)) {
 		if (tc_ok(&w->tool))
-			tc_schedule(&w->scheduler, record);
+			tc_schedule_in(&w->scheduler, record, number);
 		return;
 	}
 	struct trace *const trace = &w->traces[event.trace];
@@ -256,7 +270,7 @@ void read_event(struct waits *w, const struct tc_record *record)
 	else if (TC_IS(name, "binder_return") && event.tid)
 		read_binder_return(w, &event);
 	else
-		tc_schedule(&w->scheduler, record);
+		tc_schedule_in(&w->scheduler, record, number);
 }
 
 void start_history(struct waits *w)

@@ -231,7 +231,7 @@ static int32_t fit_of(const struct waits *w, uint32_t trace, const struct milest
 		      const struct launch *launch)
 {
 	const struct tc_str package = text_of(w, launch->package);
-	const struct thread *const thread = find_thread(w, trace, milestone->tid);
+	struct thread *const thread = find_thread(w, trace, milestone->tid);
 	struct tc_str process = text_of(w, milestone->process);
 
 	if (milestone->process == launch->package)

@@ -64,13 +64,16 @@ static void run(struct waits *w)
 	}
 	for (; tc_next(t, &record); has_records = true) {
 		const enum tc_kind kind = tc_kind_of(&record);
+		const bool is_kernels =
+			kind == TC_EVENT && TC_IS(tc_get(&record, w->cat), "\"ftrace\"");
+		const uint32_t trace = is_kernels ? tc_trace_of(&w->scheduler, &record) : TC_NONE;
 
 		if (w->digest.is_wanted)
-			digest_record(w, &record, kind);
+			digest_record(w, &record, kind, trace);
 		else if (w->all || kind == TC_UNKNOWN_KIND)
 			tc_emit(t, &record);
-		if (kind == TC_EVENT)
-			read_event(w, &record);
+		if (is_kernels)
+			read_event(w, &record, trace);
 	}
 	if (!tc_ok(t))
 		return;

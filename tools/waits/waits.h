@@ -52,6 +52,7 @@ struct period {
 struct periods {
 	struct period *items;
 	size_t count, capacity;
+	size_t started; /* how many had, at the time last looked up; the next is mostly near that */
 };
 
 /* What ART's slices say of a wait for a lock. */
@@ -89,8 +90,8 @@ struct thread {
 	struct periods stints, stacks, calls;
 	struct open_slices slices;
 	struct open_calls open_calls;
-	int64_t pid; /* 0 if it is unknown */
-	text_id process;
+	int64_t pid;	       /* 0 if it is unknown */
+	text_id process, comm; /* the second is only the latest that was asked for */
 	int64_t running_time;
 	/* Before this it was in a slice whose start the trace lacks. */
 	int64_t blind_until;
@@ -152,7 +153,8 @@ struct digest {
 	bool is_wanted;
 	bool has_drawing; /* a vsync or a frame has come */
 	TC_MAP(struct sum) sums;
-	struct tc_buf key, members;
+	struct tc_buf members;
+	struct tc_intern event_names;
 };
 
 struct waits {
@@ -198,9 +200,10 @@ static inline bool follows_launches(const struct waits *w)
 	return w->tid < 0 && !w->thread_name;
 }
 
-static inline bool is_kernel_event(const struct waits *w, const struct tc_record *event)
+/* A task's thread has the same. */
+static inline uint32_t number_of(const struct waits *w, const struct tc_task *task)
 {
-	return TC_IS(tc_get(event, w->cat), "\"ftrace\"");
+	return (uint32_t)(task - w->scheduler.tasks.all.values);
 }
 
 /* A tid or a pid; 0 if the number cannot be one. */
@@ -248,7 +251,8 @@ static inline struct tc_str split_at(struct tc_str *text, struct tc_str separato
 
 /* history.c: what each thread did, for as long as it is needed. */
 void start_history(struct waits *w);
-void read_event(struct waits *w, const struct tc_record *record);
+/* Takes a kernel event, and the number of its trace. */
+void read_event(struct waits *w, const struct tc_record *record, uint32_t number);
 /* Ends all that is still going on. */
 void finish_history(struct waits *w);
 void free_history(struct waits *w);
@@ -257,14 +261,16 @@ struct thread *thread_of(struct waits *w, uint32_t trace, int64_t tid);
 /* The same for the event's own thread, before it begins a slice or a call. */
 struct thread *active_thread(struct waits *w, const struct event *event);
 /* For after finish_history. A thread that the trace lacks has an empty history. */
-const struct thread *find_thread(const struct waits *w, uint32_t trace, int64_t tid);
+struct thread *find_thread(const struct waits *w, uint32_t trace, int64_t tid);
 /* Room for a period at the end of the list, with its times set; NULL if it is not needed. */
 struct period *add_period(const struct trace *trace, struct periods *list, int64_t start,
 			  int64_t end);
 /* The period at `ts`, or NULL. `until` is lowered to the time at which that changes. */
-const struct period *period_at(const struct periods *list, int64_t ts, int64_t *until);
+const struct period *period_at(struct periods *list, int64_t ts, int64_t *until);
+/* The task's present name. */
+text_id comm_of(struct waits *w, const struct tc_task *task);
 /* The thread's last name before `ts`. */
-text_id comm_before(const struct thread *thread, int64_t ts);
+text_id comm_before(struct thread *thread, int64_t ts);
 
 /* slices.c */
 void begin_slice(struct waits *w, const struct event *event, struct thread *thread,
@@ -295,8 +301,9 @@ int64_t time_of(const struct trace *trace, const struct tc_edge *edge);
 void account(struct waits *w, const struct window *window);
 
 /* digest.c */
-/* Counts the record, or passes it on. */
-void digest_record(struct waits *w, const struct tc_record *record, enum tc_kind kind);
+/* Counts the record, or passes it on. Only a kernel event has a `trace` other than TC_NONE. */
+void digest_record(struct waits *w, const struct tc_record *record, enum tc_kind kind,
+		   uint32_t trace);
 /* For the intervals' `divert`. */
 bool sum_state(void *waits, const struct tc_named_stint *state);
 /* False if the piece needs a record of its own. */

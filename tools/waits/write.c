@@ -45,7 +45,7 @@ static void put_stack(struct tc_buf *out, const struct waits *w, uint32_t stack)
 
 static void put_thread(struct tc_buf *out, const struct waits *w, const struct window *window)
 {
-	const struct thread *const thread = find_thread(w, window->trace, window->tid);
+	struct thread *const thread = find_thread(w, window->trace, window->tid);
 
 	if (window->launch) {
 		PUT_TEXT("process", window->package);

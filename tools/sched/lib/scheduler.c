@@ -159,15 +159,25 @@ static void read_mark(struct tc_scheduler *s, const struct tc_record *record, ui
 		tc_explain_wait(task, is_io, tc_get(record, s->caller));
 }
 
+static bool is_about_scheduling(struct tc_str name)
+{
+	return tc_starts(name, TC_STR("sched_")) || TC_IS(name, "lost") ||
+	       TC_IS(name, "task_newtask");
+}
+
 void tc_schedule(struct tc_scheduler *s, const struct tc_record *event)
+{
+	if (is_about_scheduling(tc_unquoted(tc_get(event, s->name))))
+		tc_schedule_in(s, event, tc_trace_of(s, event));
+}
+
+void tc_schedule_in(struct tc_scheduler *s, const struct tc_record *event, uint32_t trace)
 {
 	const struct tc_str name = tc_unquoted(tc_get(event, s->name));
 	int64_t ts;
 
-	if (!tc_starts(name, TC_STR("sched_")) && !TC_IS(name, "lost") &&
-	    !TC_IS(name, "task_newtask"))
+	if (!is_about_scheduling(name))
 		return;
-	const uint32_t trace = tc_trace_of(s, event);
 	const bool is_wake = TC_IS(name, "sched_waking") || TC_IS(name, "sched_wakeup") ||
 			     TC_IS(name, "sched_wakeup_new");
 

@@ -32,6 +32,8 @@ void tc_scheduler_free(struct tc_scheduler *s);
 uint32_t tc_trace_of(struct tc_scheduler *s, const struct tc_record *record);
 /* Takes any event, in the trace's order. */
 void tc_schedule(struct tc_scheduler *s, const struct tc_record *event);
+/* The same, for a caller that has asked tc_trace_of already. */
+void tc_schedule_in(struct tc_scheduler *s, const struct tc_record *event, uint32_t trace);
 
 /* A whole number, or TC_UNTRACED. */
 static inline int64_t tc_id_of(const struct tc_record *record, tc_field field)
