@@ -19,12 +19,20 @@ TC_INLINE uint16_t bucket_of(tc_wide value)
 			  (value < 0));
 }
 
+/* One number, so that it is compared in a register. */
+static inline uint64_t key_of(const struct tc_bucket *bucket)
+{
+	return bucket->group | (uint64_t)bucket->column << 32 | (uint64_t)bucket->position << 48;
+}
+
 /* The slot of the bucket with that key, or the free one where it belongs. */
 TC_INLINE struct tc_bucket *find_slot(const struct tc_histogram *histogram, uint64_t key)
 {
-	size_t i = key * histogram->multiplier >> histogram->shift;
+	/* It varies with the capacity, or a partial's buckets, in slot order, would pile up. */
+	const uint64_t mixed = (key + histogram->capacity) * ODD;
+	size_t i = (mixed ^ mixed >> 32) * ODD >> histogram->shift;
 
-	while (histogram->buckets[i].key != key && histogram->buckets[i].count)
+	while (key_of(&histogram->buckets[i]) != key && histogram->buckets[i].count)
 		i = (i + 1) & (histogram->capacity - 1);
 	return &histogram->buckets[i];
 }
@@ -35,24 +43,21 @@ __attribute__((noinline)) static void grow(struct tc_histogram *histogram)
 
 	histogram->capacity = TC_MAX(2 * old.capacity, 1024);
 	histogram->shift = (uint32_t)__builtin_clzll(histogram->capacity) + 1;
-	/* It varies with the capacity, or a partial's buckets, in slot order, would pile up. */
-	histogram->multiplier = old.multiplier ? old.multiplier * ODD : ODD;
 	histogram->buckets = tc_zeroed(histogram->capacity, sizeof(*histogram->buckets));
 	for (size_t i = 0; i < old.capacity; i++)
 		if (old.buckets[i].count)
-			*find_slot(histogram, old.buckets[i].key) = old.buckets[i];
+			*find_slot(histogram, key_of(&old.buckets[i])) = old.buckets[i];
 	tc_free(old.buckets);
 }
 
 bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
 		      tc_wide value, int64_t count)
 {
-	const struct tc_bucket more = { value, count, .group = group, .column = (uint16_t)column,
-					.position = bucket_of(value) };
+	const struct tc_bucket more = { value, count, group, (uint16_t)column, bucket_of(value) };
 
 	if (TC_UNLIKELY(2 * histogram->count >= histogram->capacity))
 		grow(histogram);
-	struct tc_bucket *const bucket = find_slot(histogram, more.key);
+	struct tc_bucket *const bucket = find_slot(histogram, key_of(&more));
 
 	if (TC_UNLIKELY(!bucket->count)) {
 		*bucket = more;

@@ -10,14 +10,9 @@
 struct tc_bucket {
 	tc_wide least;
 	int64_t count;
-	union {
-		struct {
-			uint32_t group;
-			uint16_t column;
-			uint16_t position; /* the bucket's index on the fixed scale */
-		};
-		uint64_t key;
-	};
+	uint32_t group;
+	uint16_t column;
+	uint16_t position; /* the bucket's index on the fixed scale */
 };
 
 /* Starts as { 0 }. */
@@ -25,8 +20,7 @@ struct tc_histogram {
 	/* A hash table, at most half full, whose free slots have no count. Sorting packs it. */
 	struct tc_bucket *buckets;
 	size_t count, capacity;
-	uint64_t multiplier; /* of a key; shifted right, the product is its slot */
-	uint32_t shift;
+	uint32_t shift; /* leaves as many bits of a hash as the slots need */
 };
 
 /* Adds a value 1 or more times. False if a count overflows. */
