@@ -152,7 +152,7 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	const word op = file->is_channel ? s->words.ops[OTHER] : get_word(p, span, OP);
 	const word path = get_word(p, span, FILE_NAME);
 	const int64_t bytes = number_in(p, span, SIZE);
-	struct entry entry = { .time = TC_MAX(tc_length(span->time) - inner->time, 0) };
+	tc_wide time = TC_MAX(tc_length(span->time) - inner->time, 0);
 	const enum op_class sort = class_of(&s->words, op);
 	word size = 0, order = 0;
 
@@ -166,28 +166,28 @@ static void add_call(struct pass *p, const struct item *span, struct inner_io *i
 	struct counted *const counted = &inner->last[sort];
 
 	inner->any = true;
-	inner->time += entry.time;
+	inner->time += time;
 	if (TC_UNLIKELY(s->aggregates.totals.keys.count))
-		entry.time -= aggregated_within(p, &s->aggregates, span, op, entry.time);
+		time -= aggregated_within(p, &s->aggregates, span, op, time);
 	if (counted->is_known) {
-		table_add_to(&p->tables[BY_FILE], counted->by_file, &entry);
-		table_add_to(&p->tables[BY_THREAD], counted->by_thread, &entry);
+		table_add_calls(&p->tables[BY_FILE], counted->by_file, 0, time, 0);
+		table_add_calls(&p->tables[BY_THREAD], counted->by_thread, 0, time, 0);
 		return;
 	}
-	entry.count = 1;
 	*counted = rows_for(p, (struct call_sort){ op, size, order, get_word(p, span, NAME),
 						   family_of(p->dictionary, path),
 						   .thread = p->thread->id });
-	table_add_to(&p->tables[BY_THREAD], counted->by_thread, &entry);
+	table_add_calls(&p->tables[BY_THREAD], counted->by_thread, 1, time, 0);
+	table_add_calls(&p->tables[BY_FILE], counted->by_file, 1, time,
+			size || file->is_channel ? TC_MAX(bytes, 0) : 0);
+	table_add_example(&p->tables[BY_FILE], counted->by_file,
+			  &(struct example){ path, p->thread->id, .longest = time });
 	if (call.effect == TC_OPENS && (call.result >= 0 || call.result == NOT_GIVEN))
 		file->uses.opens++;
 	if (size && sort <= WRITE && file->cursor.has_end)
 		note_transfer(&file->uses.transfers[sort], file->cursor.end_of_last, bytes);
-	entry.bytes = size || file->is_channel ? TC_MAX(bytes, 0) : 0;
 	if (size && sort <= WRITE)
 		file->uses.moved[sort] += bytes;
-	entry.example = (struct example){ path, p->thread->id, .longest = entry.time };
-	table_add_to(&p->tables[BY_FILE], counted->by_file, &entry);
 }
 
 static void join(struct inner_io *sum, const struct inner_io *later)

@@ -12,6 +12,7 @@
 /* The first phases get a row each. Later rows each sum about 3% of the phases so far. */
 #define FIRST_PHASES 256
 #define STRETCH_BITS 5
+#define RECENT_ACTIVITIES 256
 
 #define FIELDS(X)                                                                                  \
 	X(FILE_NAME, "file", AS_VARIED_WORD)                                                       \
@@ -45,8 +46,6 @@ struct open_call {
 struct known_function {
 	bool is_known;
 	enum tc_span_role role;
-	struct activity_key key; /* of its latest call */
-	uint32_t activity;
 };
 
 enum file_sort { UNSEEN, PLAIN, CHANNEL, CHECKPOINT };
@@ -59,6 +58,7 @@ struct state {
 
 	/* Of the current thread. */
 	activity_map activities;
+	uint32_t recent[RECENT_ACTIVITIES];
 	struct known_function *functions;
 	struct open_call *open; /* by depth plus 1; the first stands for the thread */
 	size_t function_capacity, open_capacity;
@@ -94,7 +94,7 @@ static struct known_function *know_function(struct pass *p, const struct item *s
 	if (s->roles.is_new)
 		*role = tc_role_of(tc_unquoted(text_of(p->dictionary, key[0])),
 				   tc_unquoted(text_of(p->dictionary, key[1])));
-	*known = (struct known_function){ true, *role, .key.function = TC_NONE };
+	*known = (struct known_function){ true, *role };
 	return known;
 }
 
@@ -152,6 +152,18 @@ static void end_piece(struct pass *p, uint32_t depth, int64_t end, bool is_last)
 		add_note(p->tool, &s->pieces, TC_BYTES(piece));
 }
 
+TC_INLINE uint32_t activity_of(struct state *s, struct activity_key key)
+{
+	uint32_t *const recent = &s->recent[(key.function * 67 + key.size * 5 + key.family * 29 +
+					     key.stage * 11 + key.is_gap * 131) %
+					    RECENT_ACTIVITIES];
+
+	if (*recent >= s->activities.keys.count ||
+	    !is_same_activity(key, s->activities.values[*recent].key))
+		*recent = find_activity(&s->activities, key);
+	return *recent;
+}
+
 static bool is_stage(enum tc_span_role role)
 {
 	return role == TC_ROLE_FETCH || role == TC_ROLE_LOAD || role == TC_ROLE_CHECKPOINT;
@@ -167,7 +179,7 @@ static void enter_span(struct pass *p, const struct item *span)
 		s->now = span->time.start;
 	}
 	end_piece(p, span->depth, span->time.start, false);
-	struct known_function *const known = know_function(p, span);
+	const struct known_function *const known = know_function(p, span);
 	struct open_call call = s->open[span->depth];
 	struct activity_key key = { span->function, get_word(p, span, OP), .role = known->role };
 
@@ -183,19 +195,16 @@ static void enter_span(struct pass *p, const struct item *span)
 	key.stage = call.stage;
 	if (key.op)
 		add_io(p, span, &key);
-	if (!is_same_activity(key, known->key)) {
-		known->key = key;
-		known->activity = find_activity(&s->activities, key);
-	}
+	const uint32_t number = activity_of(s, key);
+
 	if (key.family) {
-		struct activity *const activity = &s->activities.values[known->activity];
+		struct activity *const activity = &s->activities.values[number];
 		const word file = get_word(p, span, FILE_NAME);
 
 		activity->file = activity->file ? activity->file : file;
 		activity->has_other_files |= activity->file != file;
 	}
-	s->open[span->depth + 1] =
-		(struct open_call){ known->activity, call.stage, call.wait, false };
+	s->open[span->depth + 1] = (struct open_call){ number, call.stage, call.wait, false };
 }
 
 static void leave_span(struct pass *p, const struct item *span)
@@ -285,8 +294,8 @@ static void replay_piece(void *context, const void *note)
 		end_phase(r);
 	if (piece.depth && piece.depth <= r->gap_depth && !(piece.is_first && piece.is_last) &&
 	    !key->role && !key->op && !key->stage)
-		piece.activity = find_activity(
-			&s->activities, (struct activity_key){ key->function, .is_gap = true });
+		piece.activity =
+			activity_of(s, (struct activity_key){ key->function, .is_gap = true });
 	charge(&s->phase, piece.activity, piece.is_last, piece.time);
 	if (!r->by_steps && piece.ends_collective)
 		end_phase(r);

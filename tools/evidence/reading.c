@@ -112,7 +112,7 @@ static uint32_t look_up_function(struct reading *r, word cat, word name)
 
 static uint32_t find_function(struct reading *r, const struct item *span)
 {
-	struct known_traits *const known = &r->known[span->traits - r->traits.forgotten];
+	struct known_traits *const known = &r->known[span->traits];
 
 	if (known->thread != r->thread_number + 1) {
 		known->thread = r->thread_number + 1;
@@ -179,7 +179,7 @@ static struct tc_origin origin_of(struct reading *r, const struct tc_record *rec
 				  uint32_t traits)
 {
 	TC_GROW(r->known, r->known_capacity, r->traits.texts.count);
-	struct known_traits *const known = &r->known[traits - r->traits.forgotten];
+	struct known_traits *const known = &r->known[traits];
 
 	if (!known->has_origin) {
 		known->origin = tc_origin_of(&r->nest, record);
@@ -315,6 +315,7 @@ void start_topic(struct reading *r, const struct topic *topic, struct table *tab
 	a->pass = (struct pass){ .tool = r->tool,
 				 .options = r->options,
 				 .dictionary = r->dictionary,
+				 .traits = &r->traits,
 				 .thread = &r->thread,
 				 .state = tc_zeroed(1, topic->state_size),
 				 .tables = tables,
@@ -349,11 +350,6 @@ void reading_free(struct reading *r)
 	TC_MAP_FREE(&r->functions);
 	tc_threads_free(&r->record_threads);
 	tc_free(r->processes);
-}
-
-uint32_t traits_of(const struct pass *p, const struct item *item)
-{
-	return item->record ? find_traits(&p->reading->traits, item->record) : item->traits;
 }
 
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time)

@@ -48,7 +48,7 @@ bool may_be_example(const struct table *table, uint32_t row, const struct exampl
 	       is_better(table->dictionary, example, kept);
 }
 
-static void add_example(struct table *table, uint32_t row, const struct example *more)
+void table_add_example(struct table *table, uint32_t row, const struct example *more)
 {
 	TC_GROW(table->examples, table->capacity, row + (size_t)1);
 	struct example *const kept = &table->examples[row];
@@ -98,24 +98,29 @@ static inline void add_time(struct table *table, uint32_t row, uint32_t column, 
 		add_wide_time(table, row, column, ns);
 }
 
+void table_add_calls(struct table *table, uint32_t row, int64_t count, tc_wide time, tc_wide bytes)
+{
+	tc_sums_add_group(&table->sums, row, (struct tc_group){ .count = count });
+	add_time(table, row, TIME, time);
+	if (bytes) {
+		TC_GROW(table->bytes, table->byte_capacity, row + (size_t)1);
+		table->bytes[row] += bytes;
+	}
+}
+
 void table_add_to(struct table *table, uint32_t row, const struct entry *entry)
 {
-	tc_sums_add_group(&table->sums, row, (struct tc_group){ .count = entry->count });
-	add_time(table, row, TIME, entry->time);
+	table_add_calls(table, row, entry->count, entry->time, entry->bytes);
 	if (entry->usual)
 		add_time(table, row, USUAL, entry->usual);
 	if (entry->wall)
 		add_time(table, row, WALL, entry->wall);
-	if (entry->bytes) {
-		TC_GROW(table->bytes, table->byte_capacity, row + (size_t)1);
-		table->bytes[row] += entry->bytes;
-	}
 	if (entry->extent)
 		add_extent(table, row, entry->extent);
 	if (entry->has_start)
 		add_start(table, row, entry->start);
 	if (entry->example.name || entry->example.thread || entry->example.several)
-		add_example(table, row, &entry->example);
+		table_add_example(table, row, &entry->example);
 }
 
 uint32_t table_row(struct table *table, const struct key *key)

@@ -73,6 +73,9 @@ void table_free(struct table *table);
 uint32_t table_row(struct table *table, const struct key *key);
 uint32_t table_add(struct table *table, const struct key *key, const struct entry *entry);
 void table_add_to(struct table *table, uint32_t row, const struct entry *entry);
+/* Parts of table_add_to, for each call of a trace: a whole entry is slow to fill. */
+void table_add_calls(struct table *table, uint32_t row, int64_t count, tc_wide time, tc_wide bytes);
+void table_add_example(struct table *table, uint32_t row, const struct example *more);
 
 /* False if the row's example is better, whatever this one's name and thread. */
 bool may_be_example(const struct table *table, uint32_t row, const struct example *example);

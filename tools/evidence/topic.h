@@ -86,6 +86,7 @@ struct pass {
 	struct tc_tool *tool;
 	const struct options *options;
 	struct dictionary *dictionary;
+	struct traits *traits;
 	const struct thread *thread;
 
 	void *state;	      /* the topic's own; it starts as zeros */
@@ -165,8 +166,11 @@ static inline bool get_count(const struct pass *p, const struct item *record, si
 /* Whether the field is this text, which needs no escapes. */
 #define FIELD_IS(p, item, index, text) TC_IS(get_json(p, item, index), "\"" text "\"")
 
-/* The same for all items with the same words in the fields that are kept AS_WORD. */
-uint32_t traits_of(const struct pass *p, const struct item *item);
+static inline uint32_t traits_of(const struct pass *p, const struct item *item)
+{
+	return item->record ? find_traits(p->traits, item->record) : item->traits;
+}
+
 /* These three take records that are not spans. get_interval rejects one without an interval. */
 bool get_interval(const struct pass *p, const struct item *record, struct tc_interval *time);
 word process_of(const struct pass *p, const struct item *record);

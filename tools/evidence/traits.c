@@ -109,12 +109,12 @@ uint32_t find_traits(struct traits *traits, const struct tc_record *record)
 	if (*recent >= traits->texts.count ||
 	    !has_traits(record, tc_interned(&traits->texts, *recent)))
 		*recent = look_up(traits, record);
-	return traits->forgotten + *recent;
+	return *recent;
 }
 
 void forget_traits(struct traits *traits)
 {
-	traits->forgotten += traits->texts.count;
+	traits->generation++;
 	tc_intern_free(&traits->texts);
 	tc_free(traits->words);
 	traits->words = NULL;

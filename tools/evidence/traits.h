@@ -21,17 +21,17 @@ struct traits {
 	struct tc_intern texts; /* of each set of traits */
 	word *words;		/* by its number in `texts`, and then by slot */
 	size_t capacity;
-	uint32_t forgotten; /* how many sets there were before those */
+	uint32_t generation; /* how often they have been forgotten */
 	uint32_t recent[1 << RECENT_TRAITS_BITS];
 };
 
-/* A number that stands for them, and for no others even after forget_traits. */
+/* A number that stands for them, until forget_traits. */
 uint32_t find_traits(struct traits *traits, const struct tc_record *record);
 
 /* By slot, with 0 for a field that is no trait. MAX_SLOTS of them can be read. */
 static inline const word *words_of_traits(const struct traits *traits, uint32_t number)
 {
-	return traits->words + (number - traits->forgotten) * traits->slot_count;
+	return traits->words + number * traits->slot_count;
 }
 
 /* Frees them, and leaves the rest ready for more. */

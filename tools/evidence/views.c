@@ -7,7 +7,7 @@
 
 /* What decides the facets of an item, and the views that it goes to. */
 struct sort {
-	uint32_t traits;
+	uint32_t traits, generation;
 	word parent_cat, depth; /* which nesting adds */
 	uint32_t chosen;	/* as for views_add; 0 if a shortcut is not in use */
 };
@@ -209,6 +209,7 @@ static struct shortcut *find_shortcut(struct views *views, struct pass *p, const
 {
 	const struct sort sort = {
 		traits_of(p, item),
+		p->traits->generation,
 		views->parent_cat ? get_word(p, item, views->parent_cat) : 0,
 		views->depth ? read_facet(views, p, item, views->depth) : 0,
 		chosen,
@@ -217,8 +218,9 @@ static struct shortcut *find_shortcut(struct views *views, struct pass *p, const
 		((sort.parent_cat * 1021 + sort.depth) * 1021 + chosen) * 1021 + sort.traits;
 	struct shortcut *const shortcut = &views->shortcuts[hash * ODD >> (64 - SHORTCUT_BITS)];
 
-	if (shortcut->sort.traits != sort.traits || shortcut->sort.parent_cat != sort.parent_cat ||
-	    shortcut->sort.depth != sort.depth || shortcut->sort.chosen != chosen)
+	if (shortcut->sort.traits != sort.traits || shortcut->sort.generation != sort.generation ||
+	    shortcut->sort.parent_cat != sort.parent_cat || shortcut->sort.depth != sort.depth ||
+	    shortcut->sort.chosen != chosen)
 		make_shortcut(views, p, item, shortcut, sort);
 	return shortcut;
 }

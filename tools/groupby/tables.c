@@ -223,7 +223,7 @@ static void read_busy(struct table_reader *r)
 
 	interval.start = take_from(r, INT64_MIN);
 	interval.end = take_from(r, interval.start);
-	tc_busy_add(&r->summary->busy, interval);
+	tc_busy_add(&r->summary->busy, interval.group, interval.start, interval.end);
 }
 
 /* Takes a number and its blank off padded `steps`, and moves `time` on by that much. */
@@ -250,7 +250,7 @@ static void read_run(struct table_reader *r)
 
 		piece.start = piece.end;
 		if (has_gap && take_step(&steps, &piece.end))
-			tc_busy_add(&r->summary->busy, piece);
+			tc_busy_add(&r->summary->busy, piece.group, piece.start, piece.end);
 		else
 			reject_damaged(r->summary->tool);
 	}

@@ -131,8 +131,10 @@ static void make_room(struct tc_busy *busy)
 	busy->intervals = tc_resize(busy->intervals, busy->capacity, sizeof(*busy->intervals));
 }
 
-void tc_busy_add(struct tc_busy *busy, struct tc_piece interval)
+void tc_busy_add(struct tc_busy *busy, uint32_t group, int64_t start, int64_t end)
 {
+	const struct tc_piece interval = { start, end, group };
+
 	if (busy->count && absorb(&busy->intervals[busy->count - 1], &interval))
 		return;
 	if (busy->count == busy->capacity)

@@ -21,7 +21,7 @@ struct tc_busy {
 
 /* `budget` is in bytes. */
 struct tc_busy tc_busy_within(struct tc_tool *t, size_t budget);
-void tc_busy_add(struct tc_busy *busy, struct tc_piece interval);
+void tc_busy_add(struct tc_busy *busy, uint32_t group, int64_t start, int64_t end);
 /* Ends the adding. tc_busy_take then gives the union, by group and start, until it is false. */
 void tc_busy_unite(struct tc_busy *busy);
 bool tc_busy_take(struct tc_busy *busy, struct tc_piece *piece);

@@ -132,7 +132,7 @@ static inline void add_busy_time(struct tc_summary *s, const struct tc_item *ite
 				 struct tc_interval piece)
 {
 	if (s->plan.settings->rates && item->kind != TC_AGGREGATE)
-		tc_busy_add(&s->busy, (struct tc_piece){ piece.start, piece.end, group });
+		tc_busy_add(&s->busy, group, piece.start, piece.end);
 }
 
 static inline void join_group(struct tc_summary *s, const struct tc_item *item, uint32_t group,

@@ -59,10 +59,8 @@ static void regroup(struct tc_summary *s)
 					tc_interned(&old.distinct_texts, entry.value));
 	}
 	tc_busy_unite(&old.busy);
-	for (struct tc_piece interval; tc_busy_take(&old.busy, &interval);) {
-		interval.group = moved[interval.group];
-		tc_busy_add(&s->busy, interval);
-	}
+	for (struct tc_piece interval; tc_busy_take(&old.busy, &interval);)
+		tc_busy_add(&s->busy, moved[interval.group], interval.start, interval.end);
 	tc_free(moved);
 	tc_summary_free(&old);
 }

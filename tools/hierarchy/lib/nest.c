@@ -59,19 +59,20 @@ struct tc_origin tc_origin_of(struct tc_nest *nest, const struct tc_record *reco
 void tc_nest_add(struct tc_nest *nest, const struct tc_record *record, struct tc_origin origin,
 		 struct tc_interval time)
 {
-	struct tc_span span = { .thread = origin.thread,
-				.start = time.start,
-				.end = time.end,
-				.hints.depth = TC_NO_DEPTH,
-				.source = origin.source };
+	struct tc_span *const span = tc_store_begin(&nest->store);
 
-	TC_GROW(nest->store.lanes, nest->store.lane_capacity, span.thread + (size_t)1);
-	struct tc_lane *const lane = &nest->store.lanes[span.thread];
+	*span = (struct tc_span){ .thread = origin.thread,
+				  .start = time.start,
+				  .end = time.end,
+				  .hints.depth = TC_NO_DEPTH,
+				  .source = origin.source };
+	TC_GROW(nest->store.lanes, nest->store.lane_capacity, origin.thread + (size_t)1);
+	struct tc_lane *const lane = &nest->store.lanes[origin.thread];
 
 	if (record->layout->fields & nest->hinting)
-		read_hints(nest, record, &span.hints, lane);
+		read_hints(nest, record, &span->hints, lane);
 	tc_lane_see(lane, time.start, time.end);
-	tc_store_add(&nest->store, &span);
+	tc_store_end(&nest->store);
 }
 
 static void start_row(struct tc_nest *nest, const char *kind, uint64_t count)

@@ -156,16 +156,20 @@ static struct tc_span *extend(struct tc_batch *batch)
 	return &batch->spans[batch->count++];
 }
 
-void tc_store_add(struct tc_store *store, const struct tc_span *span)
+struct tc_span *tc_store_begin(struct tc_store *store)
+{
+	return extend(&store->batch);
+}
+
+void tc_store_end(struct tc_store *store)
 {
 	struct tc_batch *const batch = &store->batch;
-	struct tc_span *const kept = extend(batch);
+	struct tc_span *const kept = &batch->spans[batch->count - 1];
 
-	*kept = *span;
 	kept->run = (uint32_t)store->run_count;
 	kept->offset = batch->count > 1 ? kept[-1].offset + kept[-1].size : 0;
 	kept->size = (uint32_t)(batch->text.size - kept->offset);
-	if (batch->count * sizeof(*span) + batch->text.size > batch_limit(store))
+	if (batch->count * sizeof(*kept) + batch->text.size > batch_limit(store))
 		end_batch(store);
 }
 

@@ -46,8 +46,9 @@ struct tc_store {
 
 void tc_store_init(struct tc_store *store, struct tc_tool *t, const struct tc_threads *threads,
 		   size_t budget);
-/* Keeps a span, whose payload has just been appended to the batch's text. */
-void tc_store_add(struct tc_store *store, const struct tc_span *span);
+/* To keep a span whose payload has just been appended to the batch's text: begin, fill it, end. */
+struct tc_span *tc_store_begin(struct tc_store *store);
+void tc_store_end(struct tc_store *store);
 /* After the last span: leaves every run in its final order. */
 bool tc_store_finish(struct tc_store *store);
 /* What each run in the file may use to be read back. */
