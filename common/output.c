@@ -1,7 +1,5 @@
 #include "output.h"
 
-#include "pipe.h"
-
 #include <errno.h>
 #include <unistd.h>
 
@@ -26,7 +24,10 @@ static void flush(struct tc_output *out, bool may_hold)
 			   !tc_pipe_is_shared(out->fd);
 
 	out->buf.size -= holds ? 2 : 0;
-	if (!out->broken && !tc_write_all(out->fd, tc_content(&out->buf)))
+	const struct tc_str all = tc_content(&out->buf);
+
+	if (!out->broken &&
+	    !tc_write_all(out->fd, out->is_pipe ? tc_relay(&out->relay, out->fd, all) : all))
 		fail_to_write(out);
 	out->buf.size = 0;
 	if (holds)

@@ -3,6 +3,7 @@
 #define TC_OUTPUT_H
 
 #include "log.h"
+#include "pipe.h"
 #include "record.h"
 #include "system.h"
 
@@ -15,6 +16,7 @@ struct tc_output {
 	size_t record_start; /* in `buf`, since tc_begin */
 	bool is_ndjson;	     /* a tool with --format sets this to match */
 	bool is_terminal, is_pipe, is_table;
+	struct tc_relay relay;
 
 	/* For a parser's --fields: see tools/parsers/lib/keys.h. */
 	struct tc_printed keys[TC_MAX_FIELDS];	 /* ,"name": or nothing if the field is left out */

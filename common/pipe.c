@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/socket.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #define PIPE_SIZE (1 << 20)
+#define PIECE ((size_t)32 << 10) /* the most that a socket keeps in one block of pages */
 
 /* Marks are bits of the mode that mean nothing for a pipe. */
 enum { ENDED_WELL = S_ISUID, PRIVATE = S_ISGID, DOUBTFUL = S_IXUSR, WRITERS = 01011 };
@@ -87,4 +89,26 @@ bool tc_pipe_is_shared(int fd)
 	struct flock others = { .l_type = F_WRLCK, .l_start = PRESENT };
 
 	return fcntl(fd, F_GETLK, &others) == 0 && others.l_type != F_UNLCK;
+}
+
+struct tc_str tc_relay(struct tc_relay *relay, int fd, struct tc_str bytes)
+{
+	size_t held = 0;
+
+	if (bytes.size < PIECE || relay->is_off ||
+	    (!*relay->ends && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, relay->ends)))
+		return bytes;
+	while (bytes.size && !relay->is_off) {
+		ssize_t size;
+
+		while (held < bytes.size &&
+		       (size = send(relay->ends[1], bytes.at + held,
+				    TC_MIN(bytes.size - held, PIECE), MSG_DONTWAIT)) > 0)
+			held += (size_t)size;
+		size = splice(relay->ends[0], NULL, fd, NULL, held, 0);
+		relay->is_off = size <= 0;
+		held -= (size_t)TC_MAX(size, 0);
+		bytes = tc_between(bytes.at + TC_MAX(size, 0), bytes.at + bytes.size);
+	}
+	return bytes;
 }

@@ -17,4 +17,16 @@ bool tc_hear_pipe(int fd, bool was_empty, struct tc_lineage *lineage);
 void tc_set_turn(int fd, bool is_ours);
 bool tc_pipe_is_shared(int fd);
 
+/*
+ * The kernel allocates and accounts for what is written to a pipe page by page. Through a pair of
+ * sockets it takes eight pages at a time, which splice moves on; so the pipe holds up to 8 MiB.
+ */
+struct tc_relay {
+	int ends[2]; /* 0 until they are needed, and then open until the process ends */
+	bool is_off;
+};
+
+/* Writes many bytes to a pipe. Gives those that are left for a plain write, and its errors. */
+struct tc_str tc_relay(struct tc_relay *relay, int fd, struct tc_str bytes);
+
 #endif

@@ -61,7 +61,7 @@ test_a_signal_during_a_spill() {
 test_a_killed_stage_is_noticed_without_pipefail() {
 	prepare
 	mkfifo pipe
-	tc-where 'dur > 0us' spans spans spans spans >pipe &
+	while cat spans; do :; done | tc-where 'dur > 0us' >pipe &
 	exec 3<pipe
 	head -n 1 <&3 >/dev/null
 	kill -9 $!
@@ -198,6 +198,13 @@ test_writers_that_share_a_pipe_tear_no_record() {
 	prepare
 	{ tc-where 'has name' spans spans & tc-where 'has name' spans spans & tc-dft-parse x.pfw && wait; } |
 		dd bs=4k status=none | tc-groupby | row count | is 40005
+}
+
+test_more_than_a_pipe_holds_comes_through_whole() {
+	prepare
+	local files=(spans{,,,}{,,,}{,,})
+	test "$(cat "${files[@]}" | wc -c)" -gt $((16 << 20))
+	tc-where 'has name' "${files[@]}" | dd bs=5000 status=none | cmp - <(cat "${files[@]}")
 }
 
 test_one_killed_writer_among_several_is_noticed() {
