@@ -18,19 +18,30 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 	return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
+/* Its last eight bytes, or a number that tells it from all other keys of its size. */
+static inline uint64_t tail_of(struct tc_str key)
+{
+	const uint8_t *const bytes = (const uint8_t *)key.at;
+	uint32_t first, last;
+
+	if (key.size >= 8)
+		return tc_load64(key.at + key.size - 8);
+	if (key.size < 4)
+		return key.size ? (uint64_t)(*bytes << 16 | bytes[key.size / 2] << 8 |
+					     bytes[key.size - 1]) :
+				  0;
+	memcpy(&first, bytes, 4);
+	memcpy(&last, bytes + key.size - 4, 4);
+	return (uint64_t)first << 32 | last;
+}
+
 static inline uint32_t hash_of(struct tc_str key)
 {
-	uint64_t hash = key.size * 0xff51afd7ed558ccd, tail = 0;
+	uint64_t hash = key.size * 0xff51afd7ed558ccd;
 
-	if (key.size >= 8) {
-		for (size_t i = 0; i < key.size - 8; i += 8)
-			hash = mix(hash, tc_load64(key.at + i));
-		tail = tc_load64(key.at + key.size - 8);
-	} else {
-		for (size_t i = 0; i < key.size; i++)
-			tail = tail << 8 | (uint8_t)key.at[i];
-	}
-	return (uint32_t)(mix(hash, tail) * 0xc4ceb9fe1a85ec53 >> 32);
+	for (size_t i = 0; i + 8 < key.size; i += 8)
+		hash = mix(hash, tc_load64(key.at + i));
+	return (uint32_t)(mix(hash, tail_of(key)) * 0xc4ceb9fe1a85ec53 >> 32);
 }
 
 /* Most keys are a few words long, and a call of memcmp would cost more than comparing them. */
@@ -38,12 +49,11 @@ static inline bool is_same(struct tc_str key, struct tc_str known)
 {
 	uint64_t difference = 0;
 
-	if (key.size != known.size || key.size < 8 || key.size > SHORT_KEY)
+	if (key.size != known.size || key.size > SHORT_KEY)
 		return tc_equal(key, known);
-	for (size_t i = 0; i < key.size - 8; i += 8)
+	for (size_t i = 0; i + 8 < key.size; i += 8)
 		difference |= tc_load64(key.at + i) ^ tc_load64(known.at + i);
-	return !difference &&
-	       tc_load64(key.at + key.size - 8) == tc_load64(known.at + key.size - 8);
+	return !difference && tail_of(key) == tail_of(known);
 }
 
 /* The key's slot, or the free one where it belongs. */

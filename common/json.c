@@ -4,7 +4,6 @@
 #include "shape.h"
 #include "text.h"
 
-#define MAX_PATHS 200
 #define MAX_PATH_SIZE 1024
 
 struct cursor {
@@ -107,7 +106,7 @@ static uint32_t add_member(struct tc_scanner *s, struct tc_str key, const char *
 	tc_put_unescaped(&s->path, (struct tc_str){ key.at + 1, key.size - 2 });
 	if (s->path.size <= MAX_PATH_SIZE) {
 		field = (tc_field)(tc_intern_find(&s->names, tc_content(&s->path)) + 1);
-		if (s->paths.count < MAX_PATHS)
+		if (s->paths.count < TC_MAX_PATHS)
 			tc_intern(&s->paths, tc_content(&s->path));
 	}
 	TC_GROW(s->places, s->places_capacity, number + (size_t)1);
@@ -266,26 +265,6 @@ tc_field tc_scanner_want(struct tc_scanner *scanner, struct tc_str name)
 struct tc_str tc_scanner_name(const struct tc_scanner *scanner, tc_field field)
 {
 	return field ? tc_interned(&scanner->names, field - 1U) : TC_STR("");
-}
-
-void tc_scanner_list_seen(const struct tc_scanner *scanner, struct tc_list *names)
-{
-	for (uint32_t i = 0; i < scanner->paths.count; i++)
-		tc_list_add(names, tc_interned(&scanner->paths, i));
-	for (tc_field field = 1; field <= scanner->names.count; field++)
-		if (scanner->seen & TC_BIT(field) &&
-		    tc_intern_find(&scanner->paths, tc_scanner_name(scanner, field)) == TC_NONE)
-			tc_list_add(names, tc_scanner_name(scanner, field));
-}
-
-void tc_scanner_note_seen(struct tc_scanner *scanner, struct tc_str name)
-{
-	const uint32_t number = tc_intern_find(&scanner->names, name);
-
-	if (number != TC_NONE)
-		scanner->seen |= TC_BIT(number + 1);
-	if (scanner->paths.count < MAX_PATHS)
-		tc_intern(&scanner->paths, name);
 }
 
 void tc_scanner_free(struct tc_scanner *scanner)

@@ -10,6 +10,7 @@
 
 #define TC_MAX_NESTING 256
 #define TC_MAX_FIELDS 128
+#define TC_MAX_PATHS 200
 
 /* A field that the scanner was asked to find. 0 is a field that no record has. */
 typedef uint8_t tc_field;
@@ -65,7 +66,7 @@ struct tc_record {
 struct tc_scanner {
 	struct tc_intern names; /* of the fields asked for; field n is name n - 1 */
 	tc_field_set seen;	/* those of them that any record has had */
-	struct tc_intern paths; /* the first few of all fields met, for messages */
+	struct tc_intern paths; /* the first TC_MAX_PATHS of all fields met, for messages */
 	const char *problem;	/* why the last scan failed */
 	size_t offset;		/* and where */
 	bool spans_lines; /* set before the first scan, it lets a shape run over several lines */
@@ -85,9 +86,6 @@ struct tc_scanner {
  */
 tc_field tc_scanner_want(struct tc_scanner *scanner, struct tc_str name);
 struct tc_str tc_scanner_name(const struct tc_scanner *scanner, tc_field field);
-/* Adds the names of the fields met so far: the first few of all, then any others asked for. */
-void tc_scanner_list_seen(const struct tc_scanner *scanner, struct tc_list *names);
-void tc_scanner_note_seen(struct tc_scanner *scanner, struct tc_str name);
 /* Whether padded `text` is one valid object, blanks around it aside. */
 bool tc_scan(struct tc_scanner *scanner, struct tc_str text, struct tc_record *record);
 /*

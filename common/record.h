@@ -61,16 +61,18 @@ static inline bool tc_to_int(struct tc_str value, int64_t *number)
 	       tc_parse_scaled(tc_unquoted(value), 0, number);
 }
 
-/* Microseconds, quoted or not, as nanoseconds. */
-static inline bool tc_to_time(struct tc_str value, int64_t *ns)
+/* The quick case of tc_to_time: digits alone, which tc_print_time would give back. */
+static inline bool tc_to_whole_time(struct tc_str value, int64_t *ns)
 {
 	uint64_t digits;
 
-	if (tc_parse_digits(value, &digits) && digits <= INT64_MAX / 1000) {
-		*ns = (int64_t)digits * 1000;
-		return true;
-	}
-	return (value.size && tc_parse_decimal_time(value, ns)) ||
+	return tc_parse_digits(value, &digits) && !__builtin_mul_overflow(digits, 1000, ns);
+}
+
+/* Microseconds, quoted or not, as nanoseconds. */
+static inline bool tc_to_time(struct tc_str value, int64_t *ns)
+{
+	return tc_to_whole_time(value, ns) || (value.size && tc_parse_decimal_time(value, ns)) ||
 	       tc_parse_scaled(tc_unquoted(value), 3, ns);
 }
 

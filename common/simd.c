@@ -65,10 +65,7 @@ uint64_t tc_differing_words_portable(const char *a, const char *b, size_t count)
 	return differing;
 }
 
-static const char *tc_skip_long_plain_portable(const char *at, const char *end)
-{
-	return tc_skip_plain(at, end);
-}
+#define tc_skip_long_plain_portable tc_skip_plain
 
 static bool is_any(const char *at, const char *const *words, size_t count)
 {
@@ -178,25 +175,22 @@ AVX2 static const char *tc_skip_long_plain_avx2(const char *at, const char *end)
 	return end;
 }
 
-/* For each place in a word, a table from a byte's low four bits to the words that may have it. */
+/* For a word's first places, tables from a byte's low four bits to the words that may have it. */
 AVX2 static const char *tc_find_any_avx2(struct tc_str text, const char *const *words, size_t count)
 {
-	uint8_t tables[TC_WORD][16] = { { 0 } };
-	__m256i by_place[TC_WORD];
+	uint8_t tables[4][32] = { { 0 } };
 
-	for (size_t place = 0; place < TC_WORD; place++) {
-		for (size_t word = 0; word < count; word++)
-			tables[place][words[word][place] & 15] |= (uint8_t)(1 << word);
-		by_place[place] =
-			_mm256_broadcastsi128_si256(tc_load128((const char *)tables[place]));
-	}
+	for (size_t place = 0; place < TC_COUNT(tables); place++)
+		for (size_t i = 0; i < 2 * count; i++)
+			tables[place][i % 2 * 16 + (words[i / 2][place] & 15)] |=
+				(uint8_t)(1 << i / 2);
 	for (size_t i = 0; i < text.size; i += 32) {
 		__m256i possible = _mm256_set1_epi8(-1);
 
-#pragma GCC unroll 6
-		for (size_t place = 0; place < TC_WORD; place++)
-			possible &=
-				_mm256_shuffle_epi8(by_place[place], load256(text.at + i + place));
+#pragma GCC unroll 4
+		for (size_t place = 0; place < TC_COUNT(tables); place++)
+			possible &= _mm256_shuffle_epi8(load256(tables[place]),
+							load256(text.at + i + place));
 		uint32_t starts = ~(uint32_t)_mm256_movemask_epi8(
 			_mm256_cmpeq_epi8(possible, _mm256_setzero_si256()));
 

@@ -153,10 +153,10 @@ static inline bool tc_equal_padded(struct tc_str a, struct tc_str b)
 {
 	if (a.size != b.size)
 		return false;
-	for (size_t i = 0; i < a.size; i += TC_LITERAL)
-		if (tc_same_run(a.at + i, b.at + i) < TC_MIN(a.size - i, TC_LITERAL))
+	for (; a.size > TC_LITERAL; a.at += TC_LITERAL, b.at += TC_LITERAL, a.size -= TC_LITERAL)
+		if (tc_same_run(a.at, b.at) < TC_LITERAL)
 			return false;
-	return true;
+	return !a.size || tc_same_run(a.at, b.at) >= a.size;
 }
 
 /* The first byte of padded text that is not plain, or `end`. */

@@ -23,7 +23,7 @@ nested() {
 test_a_rank_holds_for_the_calls_before_it() {
 	local line
 	line=$(call early a | sed 's/"dur":1/"dur":0/')
-	for count in 1 30000 200000; do
+	for count in 1 30000 300000; do
 		{ note HH a n1 a && awk -v n=$count -v line="$line" 'BEGIN { while (n--) print line }' && note PR a rank 5 && call late a; } >t.pfw
 		gzip -c t.pfw >packed.pfw.gz
 		for file in t.pfw packed.pfw.gz; do

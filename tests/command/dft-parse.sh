@@ -118,6 +118,18 @@ test_fields_reach_into_args() {
 	fails 2 "no field 'func_name'; the fields are: kind, name, cat" tc-dft-parse --fields func_name
 }
 
+test_lines_of_one_layout_are_each_written_by_their_own_values() {
+	echo '{"name":"FH","ph":"M","args":{"name":"/a","value":1}}' >x.pfw
+	printf '{"name":"f","pid":1,"ts":%s,"dur":%s,"ph":"X","args":{"a":1,"fhash":%s,"b":2,"c": 3,"level":4}}\n' \
+		1 1 1 2 1 1 3 1.50 2 4e0 1 2 6 1 1 >>x.pfw
+	tc-dft-parse x.pfw 2>err | is \
+		'{"name":"f","pid":1,"ts":1,"dur":1,"file":"/a","args":{"a":1,"b":2,"c":3}}' \
+		'{"name":"f","pid":1,"ts":2,"dur":1,"file":"/a","args":{"a":1,"b":2,"c":3}}' \
+		'{"name":"f","pid":1,"ts":3,"dur":1.5,"args":{"a":1,"fhash":2,"b":2,"c":3}}' \
+		'{"name":"f","pid":1,"ts":4,"dur":1,"args":{"a":1,"fhash":2,"b":2,"c":3}}' \
+		'{"name":"f","pid":1,"ts":6,"dur":1,"file":"/a","args":{"a":1,"b":2,"c":3}}'
+}
+
 test_directories_hold_hidden_traces_and_indexes() {
 	mkdir -p run/sub run/x.dftindex
 	span a >run/.trace-0-of-2.pfw

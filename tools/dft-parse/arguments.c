@@ -3,8 +3,15 @@
 #include "print.h"
 #include "walk.h"
 
+_Static_assert(ARG_LEVEL < 31, "the fields that may be dropped must fit in a note");
+
+struct choice {
+	tc_field_set dropped;
+	const struct tc_intern *kept, *overridden; /* the second may be NULL */
+};
+
 /* Choosing among args while they are written is far quicker than cutting the record down after. */
-void keep_arguments(struct kept_arguments *kept, struct tc_tool *t)
+void keep_arguments(struct tc_intern *kept, struct tc_tool *t)
 {
 	const struct tc_list *const fields = &t->kept_fields;
 	struct tc_buf key = { 0 };
@@ -22,24 +29,13 @@ void keep_arguments(struct kept_arguments *kept, struct tc_tool *t)
 		name.size -= tc_ends(name, TC_STR("?"));
 		key.size = 0;
 		tc_put_string(&key, name);
-		tc_intern(&kept->keys, tc_content(&key));
-		kept->sizes[(uint8_t)key.at[1]] |= UINT64_C(1) << key.size % 64;
+		tc_intern(kept, tc_content(&key));
 	}
 	if (is_simple)
 		tc_output_trust_tool(&t->out);
 	else
-		tc_intern_free(&kept->keys);
+		tc_intern_free(kept);
 	tc_buf_free(&key);
-}
-
-static inline bool is_kept(const struct kept_arguments *kept, struct tc_str key)
-{
-	if (!(kept->sizes[(uint8_t)key.at[1]] >> key.size % 64 & 1))
-		return false;
-	for (uint32_t i = 0; i < kept->keys.count; i++)
-		if (tc_equal_padded(tc_interned(&kept->keys, i), key))
-			return true;
-	return false;
 }
 
 /* A valid array or object. If it is spread over lines, it loses the blanks outside its strings. */
@@ -71,37 +67,88 @@ static inline char *print_value(char *to, struct tc_str value)
 	return is_container(value) ? print_container(to, value) : tc_print_padded(to, value);
 }
 
+/*
+ * Which arguments to print is worked out once for a layout, and noted with its members. `args` has
+ * the first. Each has the last of those that can be copied in one piece with it, and the next.
+ */
+enum { NEXT, LAST, PLANNED_FOR = LAST };
+#define PLANNED (UINT32_C(1) << 31)
+
+static bool is_printed(const struct tc_record *record, uint32_t number, const struct choice *choice)
+{
+	const struct tc_member *const member = &record->layout->members[number];
+	const struct tc_str key = tc_member_key(record, number);
+
+	return member->depth == 1 && !tc_in_set(choice->dropped, member->field) &&
+	       (!choice->kept->count || tc_intern_find(choice->kept, key) != TC_NONE) &&
+	       (!choice->overridden || tc_intern_find(choice->overridden, key) == TC_NONE);
+}
+
+/* Whether the member is printed just as it was written. */
+static bool is_compact(const struct tc_record *record, uint32_t number)
+{
+	const struct tc_member *const member = &record->layout->members[number];
+
+	return member->key_distance == member->key_size + 1 &&
+	       !is_container(tc_value(record, number));
+}
+
 /* The members of `args` are those that follow it, one level down. */
-TC_INLINE char *print_arguments(char *to, const struct tc_record *record, tc_field_set dropped,
-				const struct kept_arguments *kept,
-				const struct tc_intern *overridden)
+__attribute__((noinline)) static void plan_arguments(const struct tc_record *record,
+						     const struct choice *choice)
+{
+	const struct tc_layout *const layout = record->layout;
+	const uint32_t args = layout->number_of[ARGS];
+	uint32_t *piece = layout->members[args].notes;
+	const char *piece_end = NULL;
+
+	for (uint32_t n = args + 1; n <= layout->count && layout->members[n].depth; n++) {
+		if (!is_printed(record, n, choice))
+			continue;
+		const struct tc_str text = tc_member_text(record, n);
+		const bool can_copy = is_compact(record, n);
+
+		if (!can_copy || text.at - 1 != piece_end) {
+			piece[NEXT] = n;
+			piece = layout->members[n].notes;
+		}
+		piece[LAST] = can_copy ? n : 0;
+		piece_end = can_copy ? text.at + text.size : NULL;
+	}
+	piece[NEXT] = 0;
+}
+
+TC_INLINE char *print_arguments(char *to, const struct tc_record *record,
+				const struct choice *choice)
 {
 	/* Copies, since any write to the buffer could otherwise have changed them. */
 	const struct tc_record own = *record;
-	const struct tc_member *const members = own.layout->members;
-	const uint32_t count = own.layout->count, args = own.layout->number_of[ARGS];
-	const bool keeps_all = !kept->keys.count;
+	struct tc_member *const members = own.layout->members;
+	const uint32_t args = own.layout->number_of[ARGS];
+	const uint32_t purpose = choice->overridden ? 0 : PLANNED | (uint32_t)choice->dropped;
 
-	for (uint32_t n = args + 1; args && n <= count && members[n].depth; n++) {
-		const struct tc_str value = tc_value(&own, n);
-		const struct tc_str key = { value.at - members[n].key_distance,
+	if (!args)
+		return to;
+	if (!purpose || members[args].notes[PLANNED_FOR] != purpose)
+		plan_arguments(record, choice);
+	members[args].notes[PLANNED_FOR] = purpose;
+	for (uint32_t n = members[args].notes[NEXT]; n; n = members[n].notes[NEXT]) {
+		const uint32_t last = members[n].notes[LAST];
+		const struct tc_str key = { tc_value(&own, n).at - members[n].key_distance,
 					    members[n].key_size };
 
-		if ((!keeps_all && !is_kept(kept, key)) || members[n].depth > 1 ||
-		    tc_in_set(dropped, members[n].field) ||
-		    (overridden && tc_intern_find(overridden, key) != TC_NONE))
-			continue;
 		to = TC_PRINT(to, ",");
-		if (key.at + key.size + 1 == value.at && !is_container(value))
-			to = tc_print_padded(to, tc_between(key.at, value.at + value.size));
+		if (last)
+			to = print_long(to, tc_between(key.at, end_of_value(&own, last)));
 		else
-			to = print_value(TC_PRINT(tc_print_padded(to, key), ":"), value);
+			to = print_value(TC_PRINT(tc_print_padded(to, key), ":"),
+					 tc_value(&own, n));
 	}
 	return to;
 }
 
 static char *print_both_ends(char *to, const struct event *event, tc_field_set dropped,
-			     const struct kept_arguments *kept)
+			     const struct tc_intern *kept)
 {
 	const struct tc_layout *const layout = event->closing->layout;
 	const uint32_t args = layout->number_of[ARGS];
@@ -110,22 +157,23 @@ static char *print_both_ends(char *to, const struct event *event, tc_field_set d
 	for (uint32_t n = args + 1; args && n <= layout->count && layout->members[n].depth; n++)
 		if (layout->members[n].depth == 1)
 			tc_intern(&at_end, tc_member_key(event->closing, n));
-	to = print_arguments(to, event->record, dropped, kept, &at_end);
+	to = print_arguments(to, event->record, &(struct choice){ dropped, kept, &at_end });
 	tc_intern_free(&at_end);
-	return print_arguments(to, event->closing, dropped & UNRELIABLE, kept, NULL);
+	return print_arguments(to, event->closing,
+			       &(struct choice){ dropped & UNRELIABLE, kept, NULL });
 }
 
 char *print_args(char *to, const struct tc_printed *key, const struct event *event,
-		 tc_field_set dropped, const struct kept_arguments *kept)
+		 tc_field_set dropped, const struct tc_intern *kept)
 {
 	const struct tc_str args = tc_get(event->record, ARGS);
 
 	if (args.size && *args.at != '{')
-		return kept->keys.count ? to : print_value(tc_print_again(to, key), args);
+		return kept->count ? to : print_value(tc_print_again(to, key), args);
 	char *const inside = tc_print_again(to, key);
-	char *const end = event->closing ?
-				  print_both_ends(inside, event, dropped, kept) :
-				  print_arguments(inside, event->record, dropped, kept, NULL);
+	char *const end = event->closing ? print_both_ends(inside, event, dropped, kept) :
+					   print_arguments(inside, event->record,
+							   &(struct choice){ dropped, kept, NULL });
 
 	if (end == inside)
 		return to;

@@ -53,9 +53,20 @@ static bool is_zero_lost(struct clock *clock, const struct event *event)
 	       (metadata_trace(metadata)->envelope.is_kineto && others > MINUTE && !dur);
 }
 
+/* Clears `is_whole` unless the time is written as it will be printed: in whole microseconds. */
+TC_INLINE bool read_time(struct tc_str value, int32_t unit, int64_t *ns, bool *is_whole)
+{
+	if (unit == MICROSECONDS && tc_to_whole_time(value, ns))
+		return true;
+	*is_whole = false;
+	return parse_time(value, unit, ns);
+}
+
 bool clock_read_start(struct clock *clock, struct event *event)
 {
-	if (!parse_time(tc_get(event->record, TS), clock->preview->current->unit, &event->start))
+	clock->is_start_as_written = !clock->base;
+	if (!read_time(tc_get(event->record, TS), clock->preview->current->unit, &event->start,
+		       &clock->is_start_as_written))
 		return refuse(clock, event->record, TS);
 	if (TC_UNLIKELY(!event->start))
 		event->lost_time = is_zero_lost(clock, event);
@@ -116,10 +127,10 @@ bool clock_read_span(struct clock *clock, struct event *span)
 	const int32_t unit = dur_unit_of(clock);
 
 	span->dur = 0;
-	span->as_written =
-		unit == MICROSECONDS && clock->preview->current->unit == unit && !clock->base;
+	span->as_written = clock->is_start_as_written && value.size;
 	/* A dur of null is not one that was left out. */
-	if (span->record->layout->fields & TC_BIT(DUR) && !parse_time(value, unit, &span->dur) &&
+	if (span->record->layout->fields & TC_BIT(DUR) &&
+	    !read_time(value, unit, &span->dur, &span->as_written) &&
 	    !parse_wrapped(value, unit, &span->dur))
 		return refuse(clock, span->record, DUR);
 	if (span->dur >= 0)
@@ -130,7 +141,6 @@ bool clock_read_span(struct clock *clock, struct event *span)
 
 	span->dur = never_ended ? -1 : 0;
 	span->unfinished = true;
-	span->as_written = false;
 	return tc_mend(clock->tool, "a call with a negative \"dur\" is marked \"unfinished\"");
 }
 

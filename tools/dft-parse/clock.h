@@ -15,6 +15,8 @@ struct clock {
 	struct unit_evidence evidence;
 	/* Of the current trace. */
 	int64_t base, first_time;
+	/* Of the current event. */
+	bool is_start_as_written;
 };
 
 void clock_start_file(struct clock *clock);

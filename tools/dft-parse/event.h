@@ -88,7 +88,7 @@ struct event {
 	int64_t count;	    /* of an aggregate */
 	int64_t caller_end; /* of a begin: when the complete event around it ends, or NEVER */
 	char phase;	    /* as Chrome's letter */
-	bool as_written;    /* start and dur are the record's ts and dur, in microseconds */
+	bool as_written;    /* start and dur are the record's ts and dur, in whole microseconds */
 	bool is_chrome;	    /* so its args are the program's own, whatever their names */
 	bool lost_time;	    /* so it has no place in time */
 	bool shows_phase, unfinished, unmatched;

@@ -42,6 +42,22 @@ static inline char *print_member(char *to, const struct tc_printed *key, struct 
 	return key->size && value.size ? tc_print_padded(tc_print_again(to, key), value) : to;
 }
 
+/* Padded text of a few members, or a path: too long for tc_print_padded, but not worth a call. */
+static inline char *print_long(char *to, struct tc_str text)
+{
+	size_t done = 0;
+
+	do
+		memcpy(to + done, text.at + done, TC_PAD);
+	while ((done += TC_PAD) < text.size);
+	return to + text.size;
+}
+
+static inline const char *end_of_value(const struct tc_record *record, uint32_t number)
+{
+	return tc_value(record, number).at + tc_value(record, number).size;
+}
+
 /* For text that is not padded. */
 static inline char *print_word(char *to, const struct tc_printed *key, struct tc_str word)
 {

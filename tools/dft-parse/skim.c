@@ -1,15 +1,16 @@
 #include "skim.h"
 
+#include "memory/lib/ceiling.h"
 #include "walk.h"
 
 #include <sys/stat.h>
 
 /*
- * A small file of lines is searched where it will be parsed, and so unpacked once. For a larger
- * one, fresh memory would cost more than unpacking it twice.
+ * A file of lines is held in memory while it is searched, and so unpacked once. It is not tried if
+ * it would hardly fit at this ratio of packing.
  */
-#define SMALL_FILE ((size_t)4 << 20)
-#define SMALL_ON_DISK (256 << 10)
+#define PACKING 10
+#define HELD_IN_LITTLE_MEMORY ((size_t)4 << 20)
 #define MAX_FALSE_STARTS 16
 
 /* Text to search for: pieces of the names of labels, then of the keys around a trace's events. */
@@ -52,12 +53,13 @@ bool may_have_late_label(struct reader *reader)
 	const char *const first_time = memmem(text.at, text.size, "\"ts\"", 4);
 	/* Labels before the first "ts" come before every event. */
 	size_t searched = first_time ? (size_t)(first_time - text.at) : 0;
+	const size_t most = tc_keep_freed_memory() ? TC_KEPT_MEMORY : HELD_IN_LITTLE_MEMORY;
 	struct stat file;
 
-	if ((stat(tc_file_name(in), &file) == 0 && file.st_size > SMALL_ON_DISK) ||
+	if ((stat(tc_file_name(in), &file) == 0 && (size_t)file.st_size > most / PACKING) ||
 	    memmem(text.at, searched, "\"traceEvents\"", strlen("\"traceEvents\"")))
 		return true;
-	while (text.size < SMALL_FILE) {
+	while (text.size < most) {
 		const size_t held = text.size;
 
 		text = tc_peek_quietly(in, held + 1);

@@ -3,7 +3,6 @@
 #include "merged.h"
 #include "print.h"
 #include "products.h"
-#include "selftime/lib/times.h"
 
 const char *const output_fields[] = {
 	"kind",	 "name",    "cat",    "pid",	    "tid",	  "ts",	   "dur",
@@ -12,15 +11,69 @@ const char *const output_fields[] = {
 	"file",	 "op",	    "size",   "unfinished", "unmatched",  "args",  NULL,
 };
 
+/*
+ * The first member of a stretch that ends with `dur`, and is just what print_call would make of a
+ * span; or TC_NONE. DFTracer writes such a stretch.
+ */
+__attribute__((noinline)) static uint32_t find_stretch(const struct tc_printed *keys,
+						       const struct tc_record *record)
+{
+	static const tc_field fields[] = { [OUT_NAME] = NAME, [OUT_CAT] = CAT, [OUT_PID] = PID,
+					   [OUT_TID] = TID,   [OUT_TS] = TS,   [OUT_DUR] = DUR };
+	const char *end = NULL;
+	uint32_t first = TC_NONE;
+
+	for (enum output_field out = OUT_NAME; out <= OUT_DUR; out++) {
+		const uint32_t number = record->layout->number_of[fields[out]];
+		const struct tc_str key = { keys[out].text + 1, keys[out].size - 1U };
+
+		if (!keys[out].size || !number)
+			continue;
+		const struct tc_str text = tc_member_text(record, number),
+				    value = tc_value(record, number);
+
+		if ((end && text.at != end + 1) || !tc_equal(tc_between(text.at, value.at), key) ||
+		    (out >= OUT_PID && tc_type_of(value) != TC_NUMBER))
+			return TC_NONE;
+		first = TC_MIN(first, number);
+		end = text.at + text.size;
+	}
+	return keys[OUT_DUR].size ? first : TC_NONE;
+}
+
+/* Empty if there is none. It is looked for once for each layout. */
+static inline struct tc_str stretch_of(const struct tc_printed *keys,
+				       const struct tc_record *record)
+{
+	const uint32_t last = record->layout->number_of[DUR];
+	uint32_t *const first = record->layout->members[last].notes;
+
+	if (TC_UNLIKELY(!*first))
+		*first = find_stretch(keys, record);
+	return *first == TC_NONE ?
+		       TC_STR("") :
+		       tc_between(tc_member_key(record, *first).at, end_of_value(record, last));
+}
+
+static inline char *print_time(char *to, const struct tc_printed *key, const struct event *event,
+			       tc_field field, int64_t ns)
+{
+	to = tc_print_again(to, key);
+	return event->as_written ? tc_print_padded(to, tc_get(event->record, field)) :
+				   tc_print_time(to, ns);
+}
+
 static inline char *print_call(char *to, const struct tc_printed *keys, const struct event *event,
 			       const struct placement *place)
 {
 	const struct tc_record record = *event->record;
 	const enum tc_kind kind =
 		place && place->is_no_work && event->kind == TC_SPAN ? TC_ASYNC : event->kind;
-	/* Only then are the times those that the record's own fields say. */
-	const tc_field ts = event->as_written ? TS : 0, dur = event->as_written ? DUR : 0;
+	const bool is_unchanged = kind == TC_SPAN && event->as_written && !place;
+	const struct tc_str stretch = is_unchanged ? stretch_of(keys, event->record) : TC_STR("");
 
+	if (stretch.size)
+		return print_long(TC_PRINT(to, ","), stretch);
 	if (kind != TC_SPAN)
 		to = print_word(to, &keys[OUT_KIND],
 				kind == TC_EVENT ? TC_STR("\"event\"") :
@@ -35,11 +88,9 @@ static inline char *print_call(char *to, const struct tc_printed *keys, const st
 		to = print_identifier(to, &keys[OUT_TID],
 				      place ? place->tid : tc_get(&record, TID));
 	if (keys[OUT_TS].size && !event->lost_time)
-		to = tc_print_time_from(tc_print_again(to, &keys[OUT_TS]), tc_get(&record, ts),
-					event->start);
+		to = print_time(to, &keys[OUT_TS], event, TS, event->start);
 	if (keys[OUT_DUR].size && event->dur >= 0)
-		to = tc_print_time_from(tc_print_again(to, &keys[OUT_DUR]), tc_get(&record, dur),
-					event->dur);
+		to = print_time(to, &keys[OUT_DUR], event, DUR, event->dur);
 	if (event->shows_phase)
 		to = print_member(to, &keys[OUT_PH], tc_get(&record, PH));
 	if (kind == TC_AGGREGATE)
@@ -136,7 +187,8 @@ void write_event(struct writer *writer, const struct event *event)
 
 		to = flop ? print_number(to, &keys[OUT_FLOP], flop) : to;
 	}
-	to = print_member(to, &keys[OUT_FILE], file);
+	if (keys[OUT_FILE].size && file.size)
+		to = print_long(tc_print_again(to, &keys[OUT_FILE]), file);
 	if (keys[OUT_OP].size || keys[OUT_SIZE].size) {
 		const struct io io = io_of(&writer->calls, event);
 
@@ -174,5 +226,5 @@ void writer_free(struct writer *writer)
 	tc_calls_free(&writer->calls);
 	devices_forget(&writer->devices);
 	origins_free(&writer->origins);
-	tc_intern_free(&writer->kept_args.keys);
+	tc_intern_free(&writer->kept_args);
 }

@@ -15,7 +15,7 @@ struct writer {
 	struct devices devices;
 	struct origins origins;
 	struct tc_calls calls;
-	struct kept_arguments kept_args;
+	struct tc_intern kept_args;
 };
 
 void writer_init(struct writer *writer, struct metadata *metadata, struct preview *preview,

@@ -149,6 +149,7 @@ bool tc_set_ceiling(struct tc_tool *t, int64_t bytes)
 		mallopt(M_MMAP_THRESHOLD, SMALL);
 		mallopt(M_TRIM_THRESHOLD, 4 * SMALL);
 	}
+	t->out.relay.is_off = is_low; /* the kernel's memory counts against a job's limit too */
 	tc_allocator = (struct tc_allocator){ zeroed, resize, release };
 	return tc_ok(t);
 }
@@ -180,4 +181,13 @@ bool tc_heed_ceiling(struct tc_tool *t)
 	return tc_parse_size(tc_str_of(text), &bytes) ?
 		       tc_set_ceiling(t, bytes) :
 		       tc_misuse(t, TC_CEILING " takes a size such as 64M or 2G, not '%s'", text);
+}
+
+bool tc_keep_freed_memory(void)
+{
+	if (ceiling.bytes && ceiling.bytes < LOW_CEILING)
+		return false;
+	mallopt(M_MMAP_THRESHOLD, TC_KEPT_MEMORY);
+	mallopt(M_TRIM_THRESHOLD, 2 * TC_KEPT_MEMORY);
+	return true;
 }

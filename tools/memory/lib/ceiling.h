@@ -18,4 +18,8 @@ bool tc_set_ceiling(struct tc_tool *t, int64_t bytes);
  */
 bool tc_share_ceiling(int64_t shares);
 
+/* Has blocks up to this size reused, since fresh pages are dear. False under a low ceiling. */
+#define TC_KEPT_MEMORY (24 << 20)
+bool tc_keep_freed_memory(void);
+
 #endif

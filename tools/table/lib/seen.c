@@ -7,12 +7,23 @@ bool tc_saw(const struct tc_tool *t, tc_field field)
 
 void tc_list_seen(const struct tc_tool *t, struct tc_list *names)
 {
-	tc_scanner_list_seen(&t->scanner, names);
+	const struct tc_intern *const paths = &t->scanner.paths;
+
+	for (uint32_t i = 0; i < paths->count; i++)
+		tc_list_add(names, tc_interned(paths, i));
+	for (tc_field field = 1; field <= t->scanner.names.count; field++)
+		if (tc_saw(t, field) && tc_intern_find(paths, tc_field_name(t, field)) == TC_NONE)
+			tc_list_add(names, tc_field_name(t, field));
 }
 
 void tc_note_seen(struct tc_tool *t, struct tc_str name)
 {
-	tc_scanner_note_seen(&t->scanner, name);
+	const uint32_t number = tc_intern_find(&t->scanner.names, name);
+
+	if (number != TC_NONE)
+		t->scanner.seen |= TC_BIT(number + 1);
+	if (t->scanner.paths.count < TC_MAX_PATHS)
+		tc_intern(&t->scanner.paths, name);
 }
 
 void tc_put_seen_fields(struct tc_buf *buf, const struct tc_tool *t)
