@@ -4,6 +4,7 @@
 
 /* A bucket holds the values that share their leading eight bits. */
 #define KEPT_BITS 8
+#define SLOTS_PER_BUCKET 4
 #define ODD UINT64_C(0x9e3779b97f4a7c15)
 
 TC_INLINE uint16_t bucket_of(tc_wide value)
@@ -26,28 +27,29 @@ static inline uint64_t key_of(const struct tc_bucket *bucket)
 }
 
 /* The slot of the bucket with that key, or the free one where it belongs. */
-TC_INLINE struct tc_bucket *find_slot(const struct tc_histogram *histogram, uint64_t key)
+TC_INLINE uint32_t *find_slot(const struct tc_histogram *histogram, uint64_t key)
 {
-	/* It varies with the capacity, or a partial's buckets, in slot order, would pile up. */
-	const uint64_t mixed = (key + histogram->capacity) * ODD;
+	const uint64_t mixed = key * ODD;
 	size_t i = (mixed ^ mixed >> 32) * ODD >> histogram->shift;
 
-	while (key_of(&histogram->buckets[i]) != key && histogram->buckets[i].count)
-		i = (i + 1) & (histogram->capacity - 1);
-	return &histogram->buckets[i];
+	while (histogram->slots[i] && key_of(&histogram->buckets[histogram->slots[i] - 1]) != key)
+		i = (i + 1) & (SLOTS_PER_BUCKET * histogram->capacity - 1);
+	return &histogram->slots[i];
 }
 
 __attribute__((noinline)) static void grow(struct tc_histogram *histogram)
 {
-	const struct tc_histogram old = *histogram;
-
-	histogram->capacity = TC_MAX(2 * old.capacity, 1024);
-	histogram->shift = (uint32_t)__builtin_clzll(histogram->capacity) + 1;
-	histogram->buckets = tc_zeroed(histogram->capacity, sizeof(*histogram->buckets));
-	for (size_t i = 0; i < old.capacity; i++)
-		if (old.buckets[i].count)
-			*find_slot(histogram, key_of(&old.buckets[i])) = old.buckets[i];
-	tc_free(old.buckets);
+	histogram->capacity = TC_MAX(2 * histogram->capacity, 256);
+	if (histogram->capacity > UINT32_MAX)
+		tc_out_of_memory();
+	histogram->shift = (uint32_t)__builtin_clzll(SLOTS_PER_BUCKET * histogram->capacity) + 1;
+	histogram->buckets =
+		tc_resize(histogram->buckets, histogram->capacity, sizeof(*histogram->buckets));
+	tc_free(histogram->slots);
+	histogram->slots =
+		tc_zeroed(SLOTS_PER_BUCKET * histogram->capacity, sizeof(*histogram->slots));
+	for (uint32_t i = 0; i < histogram->count; i++)
+		*find_slot(histogram, key_of(&histogram->buckets[i])) = i + 1;
 }
 
 bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
@@ -55,15 +57,17 @@ bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t c
 {
 	const struct tc_bucket more = { value, count, group, (uint16_t)column, bucket_of(value) };
 
-	if (TC_UNLIKELY(2 * histogram->count >= histogram->capacity))
+	if (TC_UNLIKELY(histogram->count == histogram->capacity))
 		grow(histogram);
-	struct tc_bucket *const bucket = find_slot(histogram, key_of(&more));
+	uint32_t *const slot = find_slot(histogram, key_of(&more));
 
-	if (TC_UNLIKELY(!bucket->count)) {
-		*bucket = more;
-		histogram->count++;
+	if (TC_UNLIKELY(!*slot)) {
+		histogram->buckets[histogram->count] = more;
+		*slot = (uint32_t)++histogram->count;
 		return true;
 	}
+	struct tc_bucket *const bucket = &histogram->buckets[*slot - 1];
+
 	if (TC_UNLIKELY(value < bucket->least))
 		bucket->least = value;
 	return !__builtin_add_overflow(bucket->count, count, &bucket->count);
@@ -80,9 +84,6 @@ static int compare_buckets(const void *left, const void *right)
 
 void tc_histogram_sort(struct tc_histogram *histogram)
 {
-	for (size_t i = 0, kept = 0; i < histogram->capacity; i++)
-		if (histogram->buckets[i].count)
-			histogram->buckets[kept++] = histogram->buckets[i];
 	if (histogram->count)
 		qsort(histogram->buckets, histogram->count, sizeof(struct tc_bucket),
 		      compare_buckets);
@@ -114,4 +115,5 @@ tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group,
 void tc_histogram_free(struct tc_histogram *histogram)
 {
 	tc_free(histogram->buckets);
+	tc_free(histogram->slots);
 }

@@ -17,16 +17,16 @@ struct tc_bucket {
 
 /* Starts as { 0 }. */
 struct tc_histogram {
-	/* A hash table, at most half full, whose free slots have no count. Sorting packs it. */
 	struct tc_bucket *buckets;
 	size_t count, capacity;
-	uint32_t shift; /* leaves as many bits of a hash as the slots need */
+	uint32_t *slots; /* a hash table of their numbers, from 1 */
+	uint32_t shift;	 /* leaves as many bits of a hash as the slots need */
 };
 
 /* Adds a value 1 or more times. False if a count overflows. */
 bool tc_histogram_add(struct tc_histogram *histogram, uint32_t group, uint32_t column,
 		      tc_wide value, int64_t count);
-/* After the last tc_histogram_add. The first `count` buckets are then those in use, in order. */
+/* After the last tc_histogram_add. The buckets are then in order. */
 void tc_histogram_sort(struct tc_histogram *histogram);
 /* Near the value of that rank, counted from 1. */
 tc_wide tc_histogram_value(const struct tc_histogram *histogram, uint32_t group, uint32_t column,

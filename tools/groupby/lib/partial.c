@@ -157,9 +157,7 @@ static void put_sets(struct partial *p)
 		put_small(p, group);
 		put_text(p, tc_summary_measure(s, group));
 	}
-	for (size_t i = 0; i < s->histogram.capacity; i++) {
-		if (!s->histogram.buckets[i].count)
-			continue;
+	for (size_t i = 0; i < s->histogram.count; i++) {
 		start_item(p, "buckets");
 		put_small(p, s->histogram.buckets[i].group);
 		put_small(p, s->histogram.buckets[i].column);

@@ -45,12 +45,11 @@ static void regroup(struct tc_summary *s)
 	tc_summary_restart(s);
 	uint32_t *const moved = move_groups(s, &old);
 
-	for (size_t i = 0; i < old.histogram.capacity; i++) {
+	for (size_t i = 0; i < old.histogram.count; i++) {
 		const struct tc_bucket *const bucket = &old.histogram.buckets[i];
 
-		if (bucket->count)
-			tc_histogram_add(&s->histogram, moved[bucket->group], bucket->column,
-					 bucket->least, bucket->count);
+		tc_histogram_add(&s->histogram, moved[bucket->group], bucket->column, bucket->least,
+				 bucket->count);
 	}
 	for (uint32_t i = 0; i < old.distinct_values.count; i++) {
 		const struct tc_distinct_value entry = tc_summary_distinct(&old, i);
