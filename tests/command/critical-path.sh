@@ -95,6 +95,24 @@ test_a_small_budget_gives_the_same_path() {
 	tc-critical-path --memory 64K records | cmp - path
 }
 
+test_a_long_row_of_calls_is_cut_where_it_signals() {
+	local ms
+	{
+		begins sh
+		starts 1 2 1 feeder
+		for ((ms = 10; ms < 7210; ms += ms == 610 ? 6000 : 2)); do
+			at 2 $ms 'read(3</w/in>, "x", 1) = 1' $((ms == 610 ? 5999 : 1))
+			((ms != 6810)) || at 2 6811 'write(1<pipe:[9]>, "x", 1) = 1' 0
+		done
+		at 1 3 'read(0<pipe:[9]>, "x", 1) = 1' 6809
+		exits 2 7210
+		exits 1 7500
+	} >log
+	path_by command,state | sort | is 'feeder computing 410' 'feeder io 6400' 'sh computing 690'
+	path_by command,state --memory 4K --shorten 'state == "io"' --by 50% | sort |
+		is 'feeder computing 410' 'feeder io 3200' 'sh computing 690'
+}
+
 test_a_poll_waits_for_whoever_writes_what_is_then_read() {
 	{
 		begins node

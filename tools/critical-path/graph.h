@@ -165,16 +165,12 @@ static inline struct tc_str text_of(const struct graph *g, word value)
 	return tc_interned(&g->words, value);
 }
 
-uint32_t item_of(struct graph *g, struct item item);
-
 static inline struct item get_item(const struct graph *g, uint32_t number)
 {
-	struct item item;
-
-	memcpy(&item, tc_interned(&g->items, number).at, sizeof(item));
-	return item;
+	return ((const struct item *)(const void *)g->items.bytes.at)[number];
 }
 
+uint32_t item_of(struct graph *g, struct item item);
 /* Once the names have had their share of the memory, new files but channels go by their family. */
 word file_word(struct graph *g, struct tc_str file);
 uint32_t frame_of(struct graph *g, uint32_t caller, word name);

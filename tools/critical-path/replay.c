@@ -1,7 +1,6 @@
 #include "replay.h"
 
 #define MILLISECOND 1000000
-#define PACE_BITS 12
 
 /* Where a strand is: in the trace, in the replay, and on the tape. */
 struct moment {
@@ -20,17 +19,6 @@ struct signal {
 	uint32_t strand;
 };
 
-/* What a change does to lengths. It remembers that for the latest items of strands. */
-struct pacer {
-	struct graph *graph;
-	const struct change *change;
-	struct pace {
-		uint32_t strand, item;
-		double kept;
-		bool is_gap;
-	} paces[1 << PACE_BITS];
-};
-
 struct replay {
 	struct graph *graph;
 	const struct change *change;
@@ -39,39 +27,6 @@ struct replay {
 	struct runner *runners; /* by strand */
 	struct signal *signals; /* the latest, by channel */
 };
-
-static struct pacer *new_pacer(struct graph *g, const struct change *change)
-{
-	struct pacer *const pacer = tc_zeroed(1, sizeof(*pacer));
-
-	pacer->graph = g;
-	pacer->change = change;
-	return pacer;
-}
-
-static struct pace pace_of(const struct pacer *pacer, uint32_t strand, uint32_t number)
-{
-	const struct change *const change = pacer->change;
-	const struct item item = get_item(pacer->graph, number);
-
-	return (struct pace){ strand, number,
-			      change->kept ? change->kept(change->context, strand, number) : 1,
-			      is_between_calls(&item) };
-}
-
-TC_INLINE int64_t changed_length(struct pacer *pacer, uint32_t strand, uint32_t item,
-				 int64_t length)
-{
-	if (!pacer->change->without_tracer && !pacer->change->kept)
-		return length;
-	struct pace *const pace = &pacer->paces[(strand * 0x9e3779b1U + item) % (1 << PACE_BITS)];
-
-	if (TC_UNLIKELY(pace->strand != strand || pace->item != item))
-		*pace = pace_of(pacer, strand, item);
-	if (pacer->change->without_tracer)
-		length = net_length(pacer->graph, pace->is_gap, length);
-	return pace->kept < 1 ? (int64_t)((double)length * pace->kept) : length;
-}
 
 TC_INLINE void next_spell(struct graph *g, struct cursor *cursor)
 {
@@ -93,11 +48,6 @@ TC_INLINE int64_t take_spell(struct graph *g, struct cursor *cursor, int64_t mos
 	return most;
 }
 
-static struct piece piece_of(const struct leg *leg, uint32_t item)
-{
-	return (struct piece){ leg->time, leg->strand, item, leg->channel, leg->is_woken };
-}
-
 /* Whether the strand has what it waited for, and only has yet to go on. */
 static bool is_delay(const struct graph *g, const struct piece *piece)
 {
@@ -116,7 +66,9 @@ static struct cursor run_leg(struct replay *r, struct leg leg, struct moment fro
 	int64_t clock = from.clock;
 
 	do {
-		const struct piece piece = piece_of(&leg, cursor.spell.item);
+		const struct piece piece = { .item = cursor.spell.item,
+					     .channel = leg.channel,
+					     .is_woken = leg.is_woken };
 		const int64_t traced = take_spell(r->graph, &cursor, length);
 
 		length -= traced;
@@ -340,7 +292,7 @@ const struct leg *next_leg(struct walk *walk)
 }
 
 /* The leg's end cuts its last spell short. */
-TC_INLINE int64_t take_piece(struct pacer *pacer, struct leg *leg)
+TC_INLINE int64_t take_length(struct pacer *pacer, struct leg *leg)
 {
 	const struct spell spell = leg->start.spell;
 
@@ -364,8 +316,13 @@ const struct piece *next_piece(struct walk *walk)
 				return NULL;
 			*leg = *next;
 		}
-		walk->piece = piece_of(leg, leg->start.spell.item);
-		walk->piece.time.end = leg->time.start += take_piece(walk->path->pacer, leg);
+		const uint32_t item = leg->start.spell.item;
+		const int64_t start = leg->time.start;
+
+		leg->time.start += take_length(walk->path->pacer, leg);
+		walk->piece = (struct piece){
+			{ start, leg->time.start }, leg->strand, item, leg->channel, leg->is_woken
+		};
 	} while (!tc_length(walk->piece.time) && !leg->channel);
 	return &walk->piece;
 }

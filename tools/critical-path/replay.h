@@ -2,19 +2,7 @@
 #ifndef REPLAY_H
 #define REPLAY_H
 
-#include "graph.h"
-
-/* Starts as { 0 }, which changes nothing. */
-struct change {
-	bool without_tracer; /* the tracer's cost is taken out */
-	/* The share of its time that the item keeps on that strand; or NULL. */
-	double (*kept)(void *context, uint32_t strand, uint32_t item);
-	/* Whether a wait takes no time and needs no signal; or NULL. */
-	bool (*drops)(void *context, const struct step *wait_end);
-	/* Whether the strand gets a CPU as soon as it is runnable; or NULL. */
-	bool (*is_prompt)(void *context, uint32_t strand);
-	void *context;
-};
+#include "change.h"
 
 /* A while of one strand, at one item. */
 struct piece {

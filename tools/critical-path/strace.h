@@ -7,6 +7,7 @@
 #define STRACE_H
 
 #include "graph.h"
+#include "groupby/lib/ends.h"
 
 #define MICROSECOND INT64_C(1000)
 #define MILLISECOND INT64_C(1000000)
@@ -194,25 +195,20 @@ TC_INLINE int64_t number_in(const struct strace *s, const struct tc_record *reco
 {
 	int64_t number;
 
-	return FIELD(field).size && tc_to_int(FIELD(field), &number) ? number : -1;
+	/* The result of every call that fails would take the slow way through tc_to_int. */
+	if (!FIELD(field).size || TC_IS(FIELD(field), "-1"))
+		return -1;
+	return tc_to_int(FIELD(field), &number) ? number : -1;
 }
 
-/* Where the word of a value would be, if it has come lately. */
-TC_INLINE word *recent_word(struct strace *s, struct tc_str json)
-{
-	const uint64_t end = json.size < 8 ? tc_load64(json.at) << (64 - 8 * json.size) :
-					     tc_load64(json.at + json.size - 8);
-
-	return &s->recent_words[(end + json.size) * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
-}
-
+/* word_of, but quick for the values that records repeat. */
 TC_INLINE word word_in(struct strace *s, const struct tc_record *record, size_t field)
 {
 	const struct tc_str json = FIELD(field);
 
 	if (!json.size)
 		return 0;
-	word *const recent = recent_word(s, json);
+	word *const recent = &s->recent_words[hash_of_ends(json) * ODD >> (64 - RECENT_BITS)];
 
 	if (!tc_equal_padded(json, text_of(s->graph, *recent)))
 		*recent = field == FILE_NAME ? file_word(s->graph, json) : word_of(s->graph, json);

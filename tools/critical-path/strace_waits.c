@@ -141,7 +141,8 @@ void add_nap(struct strace *s, struct thread *thread, struct tc_interval time, s
 static void count_miss(struct thread *thread, struct named *file, const struct call *call)
 {
 	if (file->misser != thread->strand || !file->misses)
-		*file = (struct named){ file->role, .was_missed = true, .misser = thread->strand,
+		*file = (struct named){ file->role, .is_classed = true, .was_missed = true,
+					.misser = thread->strand,
 					.missed.start = call->time.start };
 	file->misses++;
 	file->missed.end = call->time.start;

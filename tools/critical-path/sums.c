@@ -20,6 +20,8 @@ struct sums {
 	word *commands;	  /* by program: what the rows call it */
 	uint32_t *stacks; /* by program */
 	TC_MAP(struct row) rows;
+	uint32_t *latest_rows;	/* by item: the row of its latest piece, from 1; or 0 */
+	int64_t column, filled; /* how far the pieces have come in the strip */
 	int64_t strip[STRIP_COLUMNS][STATE_COUNT];
 };
 
@@ -49,24 +51,44 @@ static void name_programs(struct sums *s, struct path *path)
 	tc_free(times);
 }
 
-static void add_row(struct sums *s, struct row_key key, int64_t count, int64_t time)
+static struct row *row_of(struct sums *s, struct row_key key)
 {
 	struct row *const row = TC_MAP_AT(&s->rows, TC_BYTES(key));
 
-	*row = (struct row){ key, row->count + count, row->time + time };
+	row->key = key;
+	return row;
 }
 
-static void add_to_strip(struct sums *s, struct tc_interval time, enum state state)
+static struct row *row_of_piece(struct sums *s, const struct piece *piece)
 {
-	const struct tc_interval run = s->graph->time;
-	const int64_t width = tc_length(run) / STRIP_COLUMNS + 1;
+	const uint32_t stack = s->stacks[s->graph->strands[piece->strand].program];
+	uint32_t *const latest = &s->latest_rows[piece->item];
 
-	for (int64_t column = (time.start - run.start) / width;
-	     time.start < time.end && column < STRIP_COLUMNS; column++) {
-		const int64_t end = TC_MIN(time.end, run.start + (column + 1) * width);
+	if (*latest && !piece->is_woken && s->rows.values[*latest - 1].key.stack == stack)
+		return &s->rows.values[*latest - 1];
+	struct row_key key = { stack, item_in(s->graph, piece) };
 
-		s->strip[column][state] += end - time.start;
-		time.start = end;
+	key.item.mark = UNMARKED;
+	struct row *const row = row_of(s, key);
+
+	*latest = piece->is_woken ? *latest : s->rows.latest + 1;
+	return row;
+}
+
+static void add_to_strip(struct sums *s, int64_t length, enum state state)
+{
+	const int64_t width = tc_length(s->graph->time) / STRIP_COLUMNS + 1;
+
+	while (length && s->column < STRIP_COLUMNS) {
+		const int64_t part = TC_MIN(length, width - s->filled);
+
+		s->strip[s->column][state] += part;
+		length -= part;
+		s->filled += part;
+		if (s->filled == width) {
+			s->column++;
+			s->filled = 0;
+		}
 	}
 }
 
@@ -109,7 +131,8 @@ static void write_strip(const struct sums *s)
 void write_sums(struct graph *g, struct path *path)
 {
 	struct sums s = { g, tc_zeroed(g->program_count, sizeof(word)),
-			  tc_zeroed(g->program_count, sizeof(uint32_t)), .rows = { .latest = 0 } };
+			  tc_zeroed(g->program_count, sizeof(uint32_t)),
+			  .latest_rows = tc_zeroed(g->items.count, sizeof(uint32_t)) };
 	const struct item tracer = { word_of(g, TC_STR("\"(the tracer's own cost)\"")),
 				     word_of(g, TC_STR("\"tracer\"")), .state = UNKNOWN };
 	int64_t *const costs = tc_zeroed(g->program_count, sizeof(*costs));
@@ -118,25 +141,25 @@ void write_sums(struct graph *g, struct path *path)
 
 	name_programs(&s, path);
 	FOR_PIECES (piece, path) {
-		struct row_key key = { s.stacks[g->strands[piece->strand].program],
-				       item_in(g, piece) };
-		const int64_t net =
-			net_length(g, is_between_calls(&key.item), tc_length(piece->time));
+		struct row *const row = row_of_piece(&s, piece);
+		const struct item *const item = &row->key.item;
+		const int64_t net = net_length(g, is_between_calls(item), tc_length(piece->time));
 
-		key.item.mark = UNMARKED;
-		add_row(&s, key, key.item.name && !goes_on_with(piece, &previous), net);
+		row->count += item->name && !goes_on_with(piece, &previous);
+		row->time += net;
+		costs[row->key.stack] += tc_length(piece->time) - net;
+		add_to_strip(&s, tc_length(piece->time), item->state);
 		previous = *piece;
-		costs[key.stack] += tc_length(piece->time) - net;
-		add_to_strip(&s, piece->time, key.item.state);
 	}
 	for (uint32_t stack = 0; stack < g->program_count; stack++)
 		if (costs[stack])
-			add_row(&s, (struct row_key){ stack, tracer }, 0, costs[stack]);
+			row_of(&s, (struct row_key){ stack, tracer })->time += costs[stack];
 	TC_MAP_FOR (row, &s.rows)
 		write_row(&s, row);
 	write_strip(&s);
 	TC_MAP_FREE(&s.rows);
 	tc_free(s.commands);
 	tc_free(s.stacks);
+	tc_free(s.latest_rows);
 	tc_free(costs);
 }

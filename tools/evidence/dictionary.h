@@ -2,6 +2,7 @@
 #ifndef DICTIONARY_H
 #define DICTIONARY_H
 
+#include "groupby/lib/ends.h"
 #include "parsers/lib/calls.h"
 #include "tc.h"
 
@@ -10,7 +11,6 @@ typedef uint32_t word;
 
 #define SMALL_COUNTS 256
 #define RECENT_WORD_BITS 10
-#define ODD UINT64_C(0x9e3779b97f4a7c15) /* multiplies a hash, to stir its highest bits */
 
 /* What has been worked out from a word. Each member is 0 until it is asked for. */
 struct meaning {
@@ -39,16 +39,6 @@ static inline word word_of(struct dictionary *dictionary, struct tc_str json)
 static inline struct tc_str text_of(const struct dictionary *dictionary, word value)
 {
 	return value ? tc_interned(&dictionary->texts, value - 1) : TC_STR("");
-}
-
-/* Of padded text that is not empty: its size, and its first and last eight bytes. */
-static inline uint64_t hash_of_ends(struct tc_str text)
-{
-	const size_t taken = TC_MIN(text.size, sizeof(uint64_t));
-	const uint64_t mask = UINT64_MAX >> (64 - 8 * taken);
-
-	return (tc_load64(text.at) & mask) * 33 + (tc_load64(text.at + text.size - taken) & mask) +
-	       text.size;
 }
 
 /* word_of for a record's field, quick as records repeat their words. */

@@ -162,10 +162,15 @@ TC_INLINE bool take_body(struct tc_str *rest, struct line *line)
 
 TC_INLINE void clear(struct line *line, struct tc_str text)
 {
+	const struct tc_str empty = first(text, 0);
+
 	line->who = UNNAMED;
 	line->clock = NO_CLOCK;
 	line->tid = line->ts = line->result = line->dur = UNKNOWN;
-	line->comm = line->name = line->remark = line->error = first(text, 0);
+	line->comm = empty;
+	line->name = empty;
+	line->remark = empty;
+	line->error = empty;
 	line->decimals = 0;
 	line->looks_relative = false;
 	line->ending = RETURNED;

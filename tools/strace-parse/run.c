@@ -85,12 +85,12 @@ static void write_unfinished(struct run *run, struct thread *thread, int64_t end
 			     .is_unfinished = true };
 
 	span.op = op_of(signature, &span.access, tc_content(&pending->args));
-	span.ties = follow_ties(&run->peers, thread->descriptors, signature->tie,
-				&(struct line){ .name = span.name,
-						.args = tc_content(&pending->args),
-						.ending = DIED,
-						.result = UNKNOWN },
-				&span.access);
+	follow_ties(&span.ties, &run->peers, thread->descriptors, signature->tie,
+		    &(struct line){ .name = span.name,
+				    .args = tc_content(&pending->args),
+				    .ending = DIED,
+				    .result = UNKNOWN },
+		    &span.access);
 	if (signature->effect == RESTARTS)
 		span.name = restarted_name(span.name, tc_content(&pending->args));
 	if (run->has_durations && span.ts != UNKNOWN)
@@ -257,8 +257,8 @@ static int64_t finish_call(struct run *run, struct thread *thread,
 	if (effect)
 		follow_effect(run, thread, effect, line, &span);
 	end_access(&run->files, thread->descriptors, signature, line, &span.access);
-	span.ties =
-		follow_ties(&run->peers, thread->descriptors, signature->tie, line, &span.access);
+	follow_ties(&span.ties, &run->peers, thread->descriptors, signature->tie, line,
+		    &span.access);
 	if (signature->call.position == TC_OPENS && succeeded(line))
 		span.command = command_after_open(run, thread, span.access.file);
 	if (signature->call.moves == TC_MOVES_RESULT && line->result > 0)

@@ -168,34 +168,34 @@ static void name_peer(struct ties *ties, const struct peers *peers, const struct
 	}
 }
 
-struct ties follow_ties(struct peers *peers, struct descriptors *table, enum tie tie,
-			const struct line *line, const struct access *access)
+void follow_ties(struct ties *ties, struct peers *peers, struct descriptors *table, enum tie tie,
+		 const struct line *line, const struct access *access)
 {
-	struct ties ties = NO_TIES;
 	struct tc_str args = line->args;
 
+	*ties = (struct ties){ .address = UNKNOWN, .child = UNKNOWN };
 	switch (tie) {
 	case NO_TIE:
 		break;
 	case TIES_BY_FUTEX:
-		follow_futex(&ties, args);
+		follow_futex(ties, args);
 		break;
 	case TIES_BY_CHILD:
-		ties.child = TC_IS(line->name, "waitid") ? number_in(after_key(args, "si_pid=")) :
-							   child_of(line);
+		ties->child = TC_IS(line->name, "waitid") ? number_in(after_key(args, "si_pid=")) :
+							    child_of(line);
 		break;
 	case TIES_BY_LOCK:
-		follow_lock(&ties, line);
+		follow_lock(ties, line);
 		break;
 	case TIES_BY_CREATING:
 		skip_arguments(&args, TC_IS(line->name, "open") ? 1 : 2);
 		if (!tc_starts(line->name, TC_STR("open")) ||
 		    has_flag(args, TC_STR("O_CREAT"), CREATE_BIT))
-			ties.action = PADDED("create");
+			ties->action = PADDED("create");
 		break;
 	case TIES_BY_POLLING:
 		if (TAKE(&args, "0, ") || TAKE(&args, "NULL, 0, ") || TAKE(&args, "[], 0, "))
-			ties.action = PADDED("sleep");
+			ties->action = PADDED("sleep");
 		break;
 	case TIES_BY_PAIRING:
 		pair_sockets(peers, table, args);
@@ -205,8 +205,7 @@ struct ties follow_ties(struct peers *peers, struct descriptors *table, enum tie
 	}
 	if (access->file.size && access->file.at[0] == 's' &&
 	    tc_starts(access->file, TC_STR("socket:")))
-		name_peer(&ties, peers, table, access);
-	return ties;
+		name_peer(ties, peers, table, access);
 }
 
 void free_peers(struct peers *peers)

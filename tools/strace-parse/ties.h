@@ -13,8 +13,6 @@ struct ties {
 	bool has_no_delay;
 };
 
-#define NO_TIES ((struct ties){ .address = UNKNOWN, .child = UNKNOWN })
-
 /* One run's. Starts as { 0 }. */
 struct peers {
 	struct tc_intern names;
@@ -22,8 +20,8 @@ struct peers {
 };
 
 /* From a call's arguments and result, which may be UNKNOWN. Call it after end_access. */
-struct ties follow_ties(struct peers *peers, struct descriptors *table, enum tie tie,
-			const struct line *line, const struct access *access);
+void follow_ties(struct ties *ties, struct peers *peers, struct descriptors *table, enum tie tie,
+		 const struct line *line, const struct access *access);
 void free_peers(struct peers *peers);
 
 #endif

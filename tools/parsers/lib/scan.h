@@ -160,11 +160,13 @@ TC_INLINE bool take_hex(struct tc_str *rest, uint64_t *number)
 
 	TAKE(rest, "0x");
 	for (*number = 0; count < rest->size; count++) {
-		const int32_t c = rest->at[count] | 0x20;
+		const uint32_t c = (uint8_t)rest->at[count];
+		/* Digits and letters come at random, so no branch tells them apart. */
+		const uint32_t is_digit = c - '0' < 10, is_a_to_f = (c | 0x20) - 'a' < 6;
 
-		if (!tc_is_digit(rest->at[count]) && (c < 'a' || c > 'f'))
+		if (!(is_digit + is_a_to_f))
 			break;
-		*number = *number << 4 | (uint64_t)(c >= 'a' ? c - 'a' + 10 : c - '0');
+		*number = *number << 4 | (c % 16 + 9 * is_a_to_f);
 	}
 	return take_bytes(rest, count).size - 1 < 16;
 }
