@@ -15,9 +15,10 @@ ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2
 TUNED_TOOLS := dft-parse hierarchy selftime groupby evidence ftrace-parse strace-parse gpu critical-path sched waits
 endif
-TUNING := -O3 -flto=auto
+# Vector loads of fields that were just stored one by one would stall.
+TUNING := -O3 -fno-tree-vectorize -flto=auto
 # The modules that every record passes through.
-TUNED_SHARED := $(patsubst %,common/%.c,filter input intern number record simd stencil) \
+TUNED_SHARED := $(patsubst %,common/%.c,buf filter input intern number record simd stencil) \
 	$(patsubst %,tools/groupby/lib/%.c,busy histogram item key moments plan summary sums widen) \
 	$(patsubst %,tools/hierarchy/lib/%.c,merge nest order store thread walk) tools/parsers/lib/calls.c \
 	$(wildcard tools/sched/lib/*.c)

@@ -18,6 +18,12 @@ static void put_checksum(struct tc_buf *record, const char *folder, const char *
 	tc_putf(record, "%016" PRIx64 "\n", add_checksum(0, folder, name));
 }
 
+void put_checksums(struct tc_buf *sums, const char *folder, const struct tc_list *names)
+{
+	for (size_t i = 0; i < names->count; i++)
+		put_checksum(sums, folder, names->items[i]);
+}
+
 /* The list of names is younger than all results. Without a cache, one of them has to serve. */
 static bool is_later_than_run(const struct cache *cache, struct timespec time)
 {
@@ -86,7 +92,7 @@ static void keep_mode(const char *dir, const char *results, const char *name, mo
 }
 
 void keep_owners_changes(const struct cache *cache, const struct tc_list *old, const char *results,
-			 const struct tc_list *fresh)
+			 const struct tc_list *fresh, struct tc_str sums)
 {
 	struct tc_tool *const t = cache->job->tool;
 	const char *const dir = cache->job->settings->dir;
@@ -103,20 +109,18 @@ void keep_owners_changes(const struct cache *cache, const struct tc_list *old, c
 		if (is_edited(cache, old->items[i], has_record ? record.at : NULL))
 			move_aside(t, dir, old->items[i]);
 	/* A run that is killed from here on leaves results of both runs, and none is an edit. */
-	for (size_t i = 0; i < fresh->count; i++)
-		put_checksum(&record, results, fresh->items[i]);
+	tc_put(&record, sums);
 	if (has_record && tc_ok(t))
 		write_file(t, cache->folder.at, RECORD, tc_content(&record));
 	tc_buf_free(&record);
 }
 
-void record_results(const struct cache *cache, const struct tc_list *names)
+void record_results(const struct cache *cache, struct tc_str sums)
 {
 	struct tc_buf record = { 0 };
 
 	tc_putf(&record, "%o\n", denied_in(cache->job, cache->folder.at));
-	for (size_t i = 0; i < names->count; i++)
-		put_checksum(&record, cache->job->settings->dir, names->items[i]);
+	tc_put(&record, sums);
 	write_file(cache->job->tool, cache->folder.at, RECORD, tc_content(&record));
 	tc_buf_free(&record);
 }

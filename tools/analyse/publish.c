@@ -114,35 +114,35 @@ bool may_publish(const struct cache *cache)
 	return tc_ok(cache->job->tool);
 }
 
-static void put_plan(struct tc_buf *plan, const struct cache *cache)
+/* `sums` are the checksums of the results. */
+static void put_plan(struct tc_buf *plan, const struct cache *cache, struct tc_str sums)
 {
-	struct tc_list names = { 0 };
-
-	list_published(&names, cache);
-	uint64_t sum = add_checksum(cache->plan, cache->folder.at, "summary");
-
-	for (size_t i = 0; i < names.count; i++)
-		sum = add_checksum(sum, cache->job->settings->dir, names.items[i]);
-	tc_putf(plan, "%016" PRIx64 "\n", sum);
-	tc_list_free(&names);
+	tc_putf(plan, "%016" PRIx64 "\n",
+		checksum(add_checksum(cache->plan, cache->folder.at, "summary"), sums));
 }
 
 bool results_are_current(const struct cache *cache)
 {
-	struct tc_buf stored = { 0 }, plan = { 0 };
+	struct tc_buf stored = { 0 }, plan = { 0 }, sums = { 0 };
+	struct tc_list names = { 0 };
 
-	if (load_file(&stored, cache->folder.at, "plan"))
-		put_plan(&plan, cache);
+	if (load_file(&stored, cache->folder.at, "plan")) {
+		list_published(&names, cache);
+		put_checksums(&sums, cache->job->settings->dir, &names);
+		put_plan(&plan, cache, tc_content(&sums));
+	}
 	const bool are_current = plan.size && tc_equal(tc_content(&stored), tc_content(&plan));
 
+	tc_list_free(&names);
 	tc_buf_free(&stored);
 	tc_buf_free(&plan);
+	tc_buf_free(&sums);
 	return are_current;
 }
 
 /* Removes old results before it rewrites the list, so a killed run leaves none unlisted. */
 static void replace_results(const struct cache *cache, const char *results,
-			    const struct tc_list *fresh)
+			    const struct tc_list *fresh, struct tc_str sums)
 {
 	struct tc_tool *const t = cache->job->tool;
 	const char *const dir = cache->job->settings->dir;
@@ -150,7 +150,7 @@ static void replace_results(const struct cache *cache, const char *results,
 	struct tc_buf path = { 0 }, names = { 0 };
 
 	list_own(&old, cache);
-	keep_owners_changes(cache, &old, results, fresh);
+	keep_owners_changes(cache, &old, results, fresh, sums);
 	for (size_t i = 0; i < old.count && tc_ok(t); i++)
 		if (!tc_list_has(fresh, old.items[i]) &&
 		    !is_trace(path_in(&path, dir, old.items[i])))
@@ -161,7 +161,7 @@ static void replace_results(const struct cache *cache, const char *results,
 	for (size_t i = 0; i < fresh->count && tc_ok(t); i++)
 		move_into(t, path_in(&path, results, fresh->items[i]), dir, fresh->items[i]);
 	if (tc_ok(t))
-		record_results(cache, fresh);
+		record_results(cache, sums);
 	tc_list_free(&old);
 	tc_buf_free(&path);
 	tc_buf_free(&names);
@@ -171,16 +171,18 @@ bool publish(const struct cache *cache, const char *results, struct tc_str summa
 {
 	struct tc_tool *const t = cache->job->tool;
 	struct tc_list names = { 0 };
-	struct tc_buf plan = { 0 };
+	struct tc_buf plan = { 0 }, sums = { 0 };
 
 	list_folder(&names, results);
+	put_checksums(&sums, results, &names);
 	if (check_names(cache, &names) && write_file(t, cache->folder.at, "plan", TC_STR("")) &&
 	    write_file(t, cache->folder.at, "summary", summary))
-		replace_results(cache, results, &names);
-	put_plan(&plan, cache);
+		replace_results(cache, results, &names, tc_content(&sums));
+	put_plan(&plan, cache, tc_content(&sums));
 	if (tc_ok(t))
 		write_file(t, cache->folder.at, "plan", tc_content(&plan));
 	tc_list_free(&names);
 	tc_buf_free(&plan);
+	tc_buf_free(&sums);
 	return tc_ok(t);
 }

@@ -16,6 +16,7 @@ typedef uint32_t word;
 struct meaning {
 	word family;
 	bool has_records;  /* it is a process that process_of has given */
+	bool is_in_family; /* it is a path that add_to_family has had */
 	bool is_looked_up; /* among the calls */
 	const struct tc_call *call;
 };

@@ -3,10 +3,12 @@
 void add_to_family(struct pass *p, word path)
 {
 	const word family = family_of(p->dictionary, path);
+	struct meaning *const meaning = meaning_of(p->dictionary, path);
 
-	if (family != path)
-		table_add(&p->tables[FAMILIES], KEY(family),
-			  &(struct entry){ .example.name = path });
+	if (family == path || meaning->is_in_family)
+		return;
+	meaning->is_in_family = true;
+	table_add(&p->tables[FAMILIES], KEY(family), &(struct entry){ .example.name = path });
 }
 
 void add_file_user(struct pass *p, word path, word op, struct example user, tc_wide bytes)
