@@ -31,6 +31,16 @@ test_times_that_perfetto_would_drop_or_round_count_from_a_base() {
 	lacks baseTime <out
 }
 
+test_a_base_holds_for_events_that_wait_and_for_spans_that_are_sorted() {
+	printf '{"name":"f","ts":%s,"dur":1}\n' {0..9999} -7 >in
+	printf '{"kind":"event","name":"e","ts":%s}\n' {1..5000} >>in
+	tc-timeline in >out
+	events Xi <out | row ts | cmp - <(seq 8 5007 && echo 0 && seq 7 10006)
+	tc-timeline --from +10us --to +10us in | events Xi | row ph ts | is 'i 3' 'X 2' 'X 3'
+	echo broken >>in
+	fails 1 'in:15002: not a JSON object' tc-timeline in
+}
+
 test_counters_stay_counters_and_those_of_threads_stay_apart() {
 	tc-perfetto-parse "$FIXTURES/perfetto/program.pftrace" | tc-timeline | events C | row name id args.value |
 		is 'thread_time 41 7' 'memory null 3072' 'thread_time 41 12'

@@ -5,27 +5,27 @@
 /* Below this, about 25 days, a double in microseconds has room for the nanoseconds. */
 #define EXACT_AS_DOUBLE ((INT64_C(1) << 41) * MICROSECOND)
 
-void put_ts(struct document *document, int64_t ts)
+void note_time(struct document *document, int64_t ts)
 {
 	if (!document->has_times || ts < document->earliest)
 		document->earliest = ts;
 	document->has_times = true;
 	document->needs_base |= ts < 0 || (ts >= EXACT_AS_DOUBLE && ts % MICROSECOND);
-	TC_PUT(&document->events, TS_KEY);
-	tc_put_time(&document->events, ts);
 }
 
-/* Each batch follows its size. */
-void spill_if_full(struct document *document, struct tc_tool *t)
+static void put_time(struct tc_buf *out, tc_wide ns)
 {
-	struct tc_spill *const spill = &document->spill;
+	if (ns <= INT64_MAX)
+		tc_put_time(out, (int64_t)ns);
+	else
+		tc_put_wide(out, ns, 3);
+}
 
-	if (document->events.size < TC_FLUSH_SIZE)
-		return;
-	if (!tc_spill_write(spill, spill->size, TC_BYTES(document->events.size)) ||
-	    !tc_spill_write(spill, spill->size, tc_content(&document->events)))
-		tc_fail_to_write(&t->log, "%s", spill->failure.at);
-	document->events.size = 0;
+void put_ts(struct document *document, int64_t ts)
+{
+	note_time(document, ts);
+	TC_PUT(&document->events, TS_KEY);
+	put_time(&document->events, ts - document->base);
 }
 
 /* Before an event's arguments, the key cannot occur in a text, where its quotes are escaped. */
@@ -41,28 +41,45 @@ static void put_shifted(struct tc_buf *out, struct tc_str events, tc_wide base)
 
 		tc_to_time(tc_between(number, after), &ts);
 		tc_put(out, tc_between(at, number));
-		tc_put_wide(out, ts - base, 3);
+		put_time(out, ts - base);
 		at = newline ? newline : end;
 		tc_put(out, tc_between(after, at));
 	}
 	tc_put(out, tc_between(at, end));
 }
 
-static void write_batch(struct tc_tool *t, struct tc_str events, tc_wide base, bool is_first)
+static void write_batch(struct document *document, struct tc_tool *t, struct tc_str events,
+			tc_wide shift)
 {
 	struct tc_buf *const out = &t->out.buf;
 	const size_t start = out->size;
 
 	if (!events.size)
 		return;
-	if (base)
-		put_shifted(out, events, base);
+	if (shift)
+		put_shifted(out, events, shift);
 	else
 		tc_put(out, events);
 	/* The first event has no comma before it. */
-	if (is_first)
+	if (!document->has_written)
 		out->at[start] = ' ';
+	document->has_written = true;
 	tc_flush_if_full(t);
+}
+
+/* In the file, each batch follows its size. */
+void pass_on_if_full(struct document *document, struct tc_tool *t)
+{
+	struct tc_spill *const spill = &document->spill;
+
+	if (document->events.size < TC_FLUSH_SIZE)
+		return;
+	if (document->is_started)
+		write_batch(document, t, tc_content(&document->events), 0);
+	else if (!tc_spill_write(spill, spill->size, TC_BYTES(document->events.size)) ||
+		 !tc_spill_write(spill, spill->size, tc_content(&document->events)))
+		tc_fail_to_write(&t->log, "%s", spill->failure.at);
+	document->events.size = 0;
 }
 
 static bool take(struct document *document, struct tc_spill_reader *reader, size_t size,
@@ -75,23 +92,24 @@ static bool take(struct document *document, struct tc_spill_reader *reader, size
 	return true;
 }
 
-static void write_events(struct document *document, struct tc_tool *t, tc_wide base)
+static void write_held_events(struct document *document, struct tc_tool *t)
 {
 	struct tc_spill_reader reader = { .end = document->spill.size };
 	struct tc_str bytes;
 	size_t size;
 
-	for (bool is_first = true; tc_ok(t) && !tc_spill_ended(&reader); is_first = false) {
+	while (tc_ok(t) && !tc_spill_ended(&reader)) {
 		const bool has_size = take(document, &reader, sizeof(size), &bytes);
 
 		if (has_size)
 			memcpy(&size, bytes.at, sizeof(size));
 		if (has_size && take(document, &reader, size, &bytes))
-			write_batch(t, bytes, base, is_first);
+			write_batch(document, t, bytes, document->base);
 		else
 			tc_fail_to_write(&t->log, "%s", document->spill.failure.at);
 	}
-	write_batch(t, tc_content(&document->events), base, !document->spill.size);
+	write_batch(document, t, tc_content(&document->events), document->base);
+	document->events.size = 0;
 	tc_buf_free(&reader.buffer);
 }
 
@@ -103,23 +121,31 @@ static tc_wide base_of(const struct document *document)
 	return document->needs_base ? (tc_wide)document->earliest - part : 0;
 }
 
-void finish_document(struct document *document, struct tc_tool *t)
+void start_document(struct document *document, struct tc_tool *t)
 {
 	struct tc_buf *const out = &t->out.buf;
-	const tc_wide base = base_of(document);
 
-	if (tc_ok(t)) {
-		TC_PUT(out, "{\"otherData\":{\"writer\":\"tc-timeline\"},");
-		if (base) {
-			TC_PUT(out, "\"baseTimeNanoseconds\":");
-			tc_put_wide(out, base, 0);
-			tc_put_char(out, ',');
-		}
-		TC_PUT(out, "\"traceEvents\":[");
-		write_events(document, t, base);
+	if (document->is_started || !tc_ok(t))
+		return;
+	document->is_started = true;
+	document->base = base_of(document);
+	TC_PUT(out, "{\"otherData\":{\"writer\":\"tc-timeline\"},");
+	if (document->base) {
+		TC_PUT(out, "\"baseTimeNanoseconds\":");
+		tc_put_wide(out, document->base, 0);
+		tc_put_char(out, ',');
 	}
-	if (tc_ok(t))
-		TC_PUT(out, "\n]}\n");
+	TC_PUT(out, "\"traceEvents\":[");
+	write_held_events(document, t);
+}
+
+void finish_document(struct document *document, struct tc_tool *t)
+{
+	start_document(document, t);
+	if (tc_ok(t)) {
+		write_batch(document, t, tc_content(&document->events), 0);
+		TC_PUT(&t->out.buf, "\n]}\n");
+	}
 	tc_spill_close(&document->spill);
 	tc_buf_free(&document->events);
 }

@@ -254,7 +254,7 @@ void write_record(struct events *e, const struct tc_record *record, struct tc_in
 	} else {
 		write_instant(e, record, &head, time.start);
 	}
-	spill_if_full(&e->document, e->tool);
+	pass_on_if_full(&e->document, e->tool);
 }
 
 void finish_events(struct events *e)

@@ -1,12 +1,12 @@
 /*
  * tc-timeline: records as a Chrome trace. Of spans that start together, Perfetto takes the first
- * for the outer one, so spans wait in a file until tc-hierarchy can put them in order.
+ * for the outer one, so tc-hierarchy puts the spans in order.
  */
 #include "events.h"
 #include "memory/lib/spill.h"
+#include "sorter.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 struct timeline {
 	struct tc_tool tool;
@@ -15,7 +15,8 @@ struct timeline {
 	struct tc_edge from, to;
 	int64_t earliest;
 	uint64_t timed, untimed;
-	struct tc_buf held; /* the records that wait, until they go to `spill` */
+	struct sorter sorter;
+	struct tc_buf held; /* records that wait for the earliest time, until they go to `spill` */
 	struct tc_spill spill;
 };
 
@@ -62,12 +63,38 @@ static void spill_held(struct timeline *tl)
 	tl->held.size = 0;
 }
 
-/* tc-hierarchy writes a parent before its children, and tc-selftime after them. */
-static bool must_wait(const struct timeline *tl, const struct tc_record *record)
+static void hold(struct timeline *tl, const struct tc_record *record)
 {
-	return is_relative(tl) ||
-	       (tc_kind_of(record) == TC_SPAN &&
-		(!tc_has(record, tl->event_id) || tc_has(record, tl->self_time)));
+	tc_put(&tl->held, record->text);
+	tc_put_char(&tl->held, '\n');
+	if (tl->held.size >= TC_FLUSH_SIZE)
+		spill_held(tl);
+}
+
+static bool is_shown(const struct timeline *tl, const struct tc_record *record,
+		     struct tc_interval time)
+{
+	return !is_late(tl, time) && !is_early(tl, record, time);
+}
+
+/* tc-hierarchy writes a parent before its children, and tc-selftime after them. */
+static bool needs_sorting(const struct timeline *tl, const struct tc_record *record)
+{
+	return tc_kind_of(record) == TC_SPAN &&
+	       (is_relative(tl) || !tc_has(record, tl->event_id) || tc_has(record, tl->self_time));
+}
+
+/* For when the window is known. */
+static void take_record(struct timeline *tl, const struct tc_record *record,
+			struct tc_interval time)
+{
+	if (needs_sorting(tl, record)) {
+		if (is_shown(tl, record, time))
+			note_time(&tl->events.document, time.start);
+		sorter_add(&tl->sorter, record);
+	} else if (is_shown(tl, record, time)) {
+		write_record(&tl->events, record, time);
+	}
 }
 
 static void read_input(struct timeline *tl)
@@ -86,45 +113,35 @@ static void read_input(struct timeline *tl)
 		tl->earliest = TC_MIN(tl->earliest, time.start);
 		if (is_late(tl, time) || (!tl->from.is_relative && is_early(tl, &record, time)))
 			continue;
-		if (!must_wait(tl, &record)) {
-			write_record(&tl->events, &record, time);
-			continue;
-		}
-		tc_put(&tl->held, record.text);
-		tc_put_char(&tl->held, '\n');
-		if (tl->held.size >= TC_FLUSH_SIZE)
-			spill_held(tl);
+		if (is_relative(tl))
+			hold(tl, &record);
+		else
+			take_record(tl, &record, time);
 	}
 	if (tl->held.size)
 		spill_held(tl);
 }
 
-static void write_held(struct timeline *tl)
+static void take_held(struct timeline *tl)
 {
-	struct tc_tool *const t = &tl->tool;
-	pipecmd *const command = tc_own_command("tc-hierarchy");
 	struct tc_record record;
 	struct tc_interval time = { 0 };
-	char name[32], *path = name;
 
-	if (!command) {
-		tc_fail(t, "tc-hierarchy, which orders the spans, is not beside this program");
-		return;
-	}
-	pipeline *const sorter = pipeline_new_commands(command, NULL);
+	read_from_descriptor(&tl->tool, tl->spill.fd);
+	while (tc_next(&tl->tool, &record) && read_time(&tl->tool, &record, &time))
+		take_record(tl, &record, time);
+}
 
-	pipeline_want_in(sorter, dup(tl->spill.fd));
-	pipeline_want_out(sorter, -1);
-	pipeline_start(sorter);
-	snprintf(name, sizeof(name), "/dev/fd/%d", fileno(pipeline_get_outfile(sorter)));
-	tc_read_from(t, &path, 1);
-	while (tc_next(t, &record) && read_time(t, &record, &time))
-		if (!is_late(tl, time) && !is_early(tl, &record, time))
+static void write_sorted(struct timeline *tl)
+{
+	struct tc_record record;
+	struct tc_interval time = { 0 };
+
+	while (tc_next(&tl->tool, &record) && read_time(&tl->tool, &record, &time)) {
+		start_document(&tl->events.document, &tl->tool);
+		if (is_shown(tl, &record, time))
 			write_record(&tl->events, &record, time);
-	tc_input_end_file(t->in); /* after a failure, tc-hierarchy must not wait for a reader */
-	if (pipeline_wait(sorter) != 0)
-		tc_fail(t, "tc-hierarchy could not order the spans");
-	pipeline_free(sorter);
+	}
 }
 
 static void report_omissions(struct timeline *tl)
@@ -150,11 +167,15 @@ static void run(struct timeline *tl)
 		return;
 	}
 	start_events(&tl->events, t);
+	tl->sorter.tool = t;
 	tl->event_id = tc_want(t, "event_id");
 	tl->self_time = tc_want(t, "self_time");
 	read_input(tl);
 	if (tl->spill.is_open && tc_ok(t))
-		write_held(tl);
+		take_held(tl);
+	if (sorter_read_back(&tl->sorter))
+		write_sorted(tl);
+	sorter_close(&tl->sorter);
 	report_omissions(tl);
 	finish_events(&tl->events);
 }

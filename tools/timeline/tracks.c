@@ -116,20 +116,37 @@ static void name_thread(struct tracks *tracks, const struct track *thread, struc
 	put_name_event(tracks, "thread", place, out);
 }
 
+/* Sets `latest` in both maps. Most records are of the thread of the one before. */
+static void find_tracks(struct tracks *tracks, const struct tc_str *values)
+{
+	size_t same = 0;
+
+	while (same < THREAD_VALUES &&
+	       tc_equal_padded(values[same], tc_content(&tracks->latest[same])))
+		same++;
+	if (same == THREAD_VALUES && tracks->threads.keys.count)
+		return;
+	tracks->text.size = 0;
+	for (size_t i = 0; i < THREAD_VALUES; i++) {
+		if (i == PROCESS_VALUES)
+			(void)TC_MAP_AT(&tracks->processes, tc_content(&tracks->text));
+		add_to_key(tracks, values[i]);
+		tracks->latest[i].size = 0;
+		tc_put(&tracks->latest[i], values[i]);
+	}
+	(void)TC_MAP_AT(&tracks->threads, tc_content(&tracks->text));
+}
+
 struct place place_record(struct tracks *tracks, const struct tc_record *record, struct tc_buf *out)
 {
 	const struct tc_str pid = tc_get(record, tracks->pid), tid = tc_get(record, tracks->tid);
 	const struct tc_str cpu = idle_cpu(tracks, record);
+	const tc_field origin = tc_has(record, tracks->host) ? tracks->host : tracks->source;
 
-	tracks->text.size = 0;
-	add_to_key(tracks,
-		   tc_get(record, tc_has(record, tracks->host) ? tracks->host : tracks->source));
-	add_to_key(tracks, pid);
-	struct track *const process = TC_MAP_AT(&tracks->processes, tc_content(&tracks->text));
-
-	add_to_key(tracks, tid);
-	add_to_key(tracks, cpu);
-	struct track *const thread = TC_MAP_AT(&tracks->threads, tc_content(&tracks->text));
+	find_tracks(tracks,
+		    (struct tc_str[THREAD_VALUES]){ tc_get(record, origin), pid, tid, cpu });
+	struct track *const process = &tracks->processes.values[tracks->processes.latest];
+	struct track *const thread = &tracks->threads.values[tracks->threads.latest];
 	const bool is_new_process = !process->id, is_new_thread = !thread->id;
 
 	if (is_new_process)
@@ -156,6 +173,8 @@ void free_tracks(struct tracks *tracks)
 	TC_MAP_FREE(&tracks->threads);
 	tc_intern_free(&tracks->taken_ids);
 	tc_intern_free(&tracks->names);
+	for (size_t i = 0; i < THREAD_VALUES; i++)
+		tc_buf_free(&tracks->latest[i]);
 	tc_buf_free(&tracks->text);
 	tc_buf_free(&tracks->scratch);
 }

@@ -8,9 +8,13 @@ struct place {
 	int64_t pid, tid;
 };
 
+/* How many values tell a process, and a thread, from all others. */
+enum { PROCESS_VALUES = 2, THREAD_VALUES = 4 };
+
 struct tracks {
 	tc_field host, source, rank, process, pid, tid, cpu, comm;
 	TC_MAP(struct track) processes, threads;
+	struct tc_buf latest[THREAD_VALUES]; /* those of the latest record, as JSON */
 	struct tc_intern taken_ids, names;
 	int64_t stand_ins;
 	struct tc_buf text, scratch;
