@@ -96,7 +96,7 @@ void put_files(struct page *p)
 	struct tc_rows families = { 0 };
 
 	TC_FOR_EACH (row, tc_result(&p->job, TC_FILES))
-		tc_file(&index, tc_family_of(tc_text(row, "file")),
+		tc_file(&index, tc_family_in(row, "file"),
 			tc_phrase("%s %s", basis_of(row), tc_as_name(tc_text(row, "cat"))), row);
 	TC_FOR_EACH (family, index.sums)
 		tc_add_copy(&families, *family)->time = tc_total(family->members, "dur_sum");

@@ -105,21 +105,37 @@ static bool only_waits(const struct tc_row *thread)
 	       ONLY_WAITS * tc_number(thread, "wall");
 }
 
+/* The path looks through all threads for each of its legs, so their times are read once. */
+struct lifetime {
+	const struct tc_row *thread; /* NULL after the last */
+	double start, end;
+};
+
+static const struct lifetime *lifetimes_of(struct tc_rows threads)
+{
+	struct lifetime *const all = tc_lasting(threads.count + 1, sizeof(*all));
+
+	for (size_t i = 0; i < threads.count; i++)
+		all[i] = (struct lifetime){ threads.at[i], tc_number(threads.at[i], "start"),
+					    tc_end_of(threads.at[i]) };
+	return all;
+}
+
 /* Of the threads that end last before `limit`, the main thread that works most, or else any. */
 static const struct tc_row *find_lead(struct tc_job *job, const struct tc_index *parents,
-				      double limit, double slack)
+				      const struct lifetime *lifetimes, double limit, double slack)
 {
-	const struct tc_rows threads = tc_evidence(job, "thread-parts");
 	const struct tc_row *lead = NULL, *busiest = NULL;
 	double last = -INFINITY;
 
-	TC_FOR_EACH (thread, threads)
-		if (tc_end_of(thread) <= limit + slack &&
-		    tc_number(thread, "start") < limit - slack)
-			last = fmax(last, tc_end_of(thread));
-	TC_FOR_EACH (thread, threads) {
-		if (!thread->process || tc_end_of(thread) > last ||
-		    tc_end_of(thread) < last - slack || tc_number(thread, "start") >= limit - slack)
+	for (const struct lifetime *life = lifetimes; life->thread; life++)
+		if (life->end <= limit + slack && life->start < limit - slack)
+			last = TC_MAX(last, life->end);
+	for (const struct lifetime *life = lifetimes; life->thread; life++) {
+		const struct tc_row *const thread = life->thread;
+
+		if (life->end > last || life->end < last - slack || life->start >= limit - slack ||
+		    !thread->process)
 			continue;
 		if (!busiest || thread->time > busiest->time)
 			busiest = thread;
@@ -338,8 +354,8 @@ static void follow_batches(struct tc_job *job, const struct tc_index *parents, s
 }
 
 /* What ran before the lead started is on the path too, as an earlier stage of a workflow is. */
-static void find_parts(struct tc_job *job, const struct tc_index *parents, struct tc_phases *s,
-		       double length)
+static void find_parts(struct tc_job *job, const struct tc_index *parents,
+		       const struct lifetime *lifetimes, struct tc_phases *s, double length)
 {
 	const struct tc_row *leg = s->lead;
 
@@ -349,7 +365,7 @@ static void find_parts(struct tc_job *job, const struct tc_index *parents, struc
 		s->parts = tc_parts_of(s->lead);
 	add_aggregates(job, s->lead, &s->parts);
 	for (int i = 0; i < MOST_LEGS && tc_sum(s->parts).time < (1 - TOGETHER) * length; i++) {
-		leg = find_lead(job, parents, tc_number(leg, "start"),
+		leg = find_lead(job, parents, lifetimes, tc_number(leg, "start"),
 				TOGETHER * tc_number(leg, "wall"));
 		if (!leg)
 			break;
@@ -371,13 +387,14 @@ const struct tc_phases *tc_phases(struct tc_job *job)
 	    tc_group_processes(threads).count != job->processes.count)
 		return s;
 	const struct tc_index parents = find_parents(job);
+	const struct lifetime *const lifetimes = lifetimes_of(threads);
 	const double length = fmax(tc_trace_length(job), tc_longest(job->threads)->time);
 
-	s->lead = find_lead(job, &parents, INFINITY, TOGETHER * length);
+	s->lead = find_lead(job, &parents, lifetimes, INFINITY, TOGETHER * length);
 	if (!s->lead)
 		return s;
 	find_team(job, s);
-	find_parts(job, &parents, s, length);
+	find_parts(job, &parents, lifetimes, s, length);
 	follow_batches(job, &parents, s);
 	return s;
 }

@@ -194,12 +194,24 @@ struct tc_rows tc_group(struct tc_rows rows, const char *field)
 	return index.sums;
 }
 
+const char *tc_family_in(const struct tc_row *row, const char *field)
+{
+	const struct tc_str value = tc_json(row, field);
+	struct tc_buf scratch = { 0 }, family = { 0 };
+
+	if (!value.size)
+		return NULL;
+	tc_put_family(&family, tc_to_text(value, &scratch));
+	tc_buf_free(&scratch);
+	return tc_keep_buf(&family);
+}
+
 struct tc_rows tc_group_families(struct tc_rows rows, const char *field)
 {
 	struct tc_index index = { 0 };
 
 	TC_FOR_EACH (row, rows)
-		tc_file(&index, tc_family_of(tc_text(row, field)), NULL, row);
+		tc_file(&index, tc_family_in(row, field), NULL, row);
 	return index.sums;
 }
 
@@ -222,26 +234,44 @@ struct tc_rows tc_group_names(struct tc_rows rows)
 	return tc_group_by(rows, name_of);
 }
 
-static const char *common_name(const char *a, const char *b)
-{
-	struct tc_buf name = { 0 };
-
-	if (!a || !b || a == b)
-		return b;
-	tc_put_common_name(&name, tc_str_of(a), tc_str_of(b));
-	return tc_keep_buf(&name);
-}
+/* What the names so far have in common. Starts as { 0 }. */
+struct common_name {
+	size_t count;
+	struct tc_buf name, next, scratch;
+};
 
 /* In evidence the field holds a family. Its `example` is the one real name, unless `several`. */
-const char *tc_real_name(const struct tc_row *row, const char *field)
+static void add_names(struct common_name *common, const struct tc_row *row, const char *field)
 {
-	const char *name = NULL;
+	const size_t before = common->count;
 
 	TC_FOR_EACH (member, row->members)
-		name = common_name(name, tc_real_name(member, field));
-	if (!name && !tc_json(row, "several").size)
-		name = tc_text(row, "example");
-	return name ? name : tc_text(row, field);
+		add_names(common, member, field);
+	const bool has_example = tc_json(row, "example").size && !tc_json(row, "several").size;
+	const struct tc_str value = tc_json(row, has_example ? "example" : field);
+
+	if (common->count > before || !value.size)
+		return;
+	const struct tc_str name = tc_to_text(value, &common->scratch);
+	const struct tc_buf earlier = common->name;
+
+	common->name = common->next;
+	common->next = earlier;
+	common->name.size = 0;
+	if (common->count++)
+		tc_put_common_name(&common->name, tc_content(&earlier), name);
+	else
+		tc_put(&common->name, name);
+}
+
+const char *tc_real_name(const struct tc_row *row, const char *field)
+{
+	struct common_name common = { 0 };
+
+	add_names(&common, row, field);
+	tc_buf_free(&common.next);
+	tc_buf_free(&common.scratch);
+	return common.count ? tc_keep_buf(&common.name) : NULL;
 }
 
 double tc_total(struct tc_rows rows, const char *field)

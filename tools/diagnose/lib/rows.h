@@ -29,6 +29,8 @@ struct tc_rows tc_group_names(struct tc_rows rows);
 struct tc_rows tc_group_families(struct tc_rows rows, const char *field);
 struct tc_rows tc_group_by(struct tc_rows rows, const char *(*key_of)(const struct tc_row *row));
 
+/* tc_family_of the field's text, without keeping that text. */
+const char *tc_family_in(const struct tc_row *row, const char *field);
 /* What to call a family: its one real name, or else # for each number that differs. */
 const char *tc_real_name(const struct tc_row *row, const char *field);
 
