@@ -95,6 +95,8 @@ static void put_page(struct page *p, const char *title)
 static void put_job(struct page *p, const char *title)
 {
 	tc_list_measures(&p->measures, p->job.folder);
+	if (!p->is_text)
+		p->first_flame_graph = start_flame_graph(p, 0);
 	p->bases = tc_group_by(tc_result(&p->job, TC_LAYERS), basis_of);
 	p->is_of_gpus = tc_is_gpu_job(&p->job);
 	SUMMARY(PUT_BLOCK)

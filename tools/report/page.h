@@ -49,6 +49,7 @@ struct page {
 	struct tc_rows process_bases; /* the rows of processes.ndjson, by basis_of */
 	struct tc_index gpu_steps;    /* the rows of kind gpu-step, by the step's label */
 	struct tc_list measures;      /* what each call tree is weighed by */
+	pipeline *first_flame_graph;  /* it is drawn while the rest of the page is written */
 };
 
 #define DECLARE_BLOCK(name) void put_##name(struct page *p);
@@ -58,6 +59,9 @@ DECLARE_BLOCK(warnings)
 DECLARE_BLOCK(verdict)
 DECLARE_BLOCK(path_items)
 DECLARE_BLOCK(findings)
+
+/* For put_flame_graphs to finish. NULL if there is no such measure, or after a failure. */
+pipeline *start_flame_graph(struct page *p, size_t measure);
 DECLARE_BLOCK(gpu_bar)
 
 /*
