@@ -13,15 +13,14 @@ static bool is_between_words(struct tc_str name, size_t at)
 
 bool tc_has_word(struct tc_str name, const char *words)
 {
-	for (size_t at = 0, size; at < name.size; at++) {
-		if (!isalpha((uint8_t)name.at[at]) || !is_between_words(name, at))
-			continue;
-		for (const char *word = words; *word; word += size + (word[size] == ' ')) {
-			size = strcspn(word, " ");
-			if (size <= name.size - at && !strncasecmp(name.at + at, word, size) &&
+	for (size_t size; *words; words += size + (words[size] == ' ')) {
+		size = strcspn(words, " ");
+		for (size_t at = 0; at + size <= name.size; at++)
+			if ((name.at[at] | 0x20) == (*words | 0x20) &&
+			    isalpha((uint8_t)name.at[at]) && is_between_words(name, at) &&
+			    !strncasecmp(name.at + at, words, size) &&
 			    is_between_words(name, at + size))
 				return true;
-		}
 	}
 	return false;
 }
