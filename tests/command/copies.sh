@@ -178,6 +178,15 @@ test_the_cache_never_changes_a_result() {
 	done
 }
 
+test_a_file_that_was_alone_is_compared_with_one_that_comes_later() {
+	mkdir job
+	rank 1 60 >job/a
+	tc-analyse -q -d out job
+	cp job/a job/b
+	tc-analyse -q -d out job 2>&1 | has 'b: left out: its events are all in job/a'
+	row count <out/layers.ndjson | is 60
+}
+
 test_a_set_may_be_too_large_for_a_command_line() {
 	local folder
 	folder=$(printf '%0250d/' 1 2 3 4)

@@ -50,9 +50,7 @@ static bool prepare_chain(struct analysis *a)
 	const struct settings *const s = a->job->settings;
 	struct chain *const chain = &a->chain;
 
-	*chain = (struct chain){ .settings = s,
-				 .source_count = a->job->count,
-				 .needs_hierarchy = s->where };
+	*chain = (struct chain){ .job = a->job, .settings = s, .needs_hierarchy = s->where };
 	tc_list_add(&chain->selftime_options, TC_STR("--stack"));
 	tc_list_add(&chain->selftime_options, TC_STR("--parent-cat"));
 	for (size_t i = 0; i < s->where_fields.count; i++)

@@ -147,10 +147,11 @@ void cache_close(struct cache *cache)
 /*
  * A shard's stamp holds how it was made and its sources' stamps, each ended by a zero byte. The
  * seal ends it: a checksum of that text, of the treatment and of the shard's files.
+ * A shard that had no ledger to keep does not serve a job that has grown to need one.
  */
 static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char *folder)
 {
-	uint64_t sum = checksum(cache->treatment, tc_content(stamp));
+	uint64_t sum = checksum(cache->treatment + may_have_copies(cache->job), tc_content(stamp));
 	struct tc_list names = { 0 };
 
 	list_folder(&names, folder);

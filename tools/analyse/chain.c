@@ -92,7 +92,7 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 		pipecmd_arg(parser, "--apart");
 	if (strcmp(plan_of(shard)->stages->program, PARSER_WITH_SIBLINGS) == 0)
 		pipecmd_args(parser, "--job", chain->siblings.at, NULL);
-	if (!chain->skips_ledger)
+	if (may_have_copies(chain->job))
 		pipecmd_argf(parser, "--fingerprints=%s/" LEDGER_FILE, shard->folder);
 	pipecmd_argf(parser, "--files0-from=%s/" PATHS_FILE, shard->folder);
 }
@@ -121,7 +121,7 @@ static struct shares share_out(const struct chain *chain, const struct shard *sh
 		others += is_used(chain, shard, step);
 		holders += step->takes_memory && is_used(chain, shard, step);
 	}
-	const int64_t all = TC_MAX(memory_of_one_in(chain->settings, chain->source_count),
+	const int64_t all = TC_MAX(memory_of_one_in(chain->settings, chain->job->count),
 				   hands * memory_of_one_in(chain->settings, SIZE_MAX / 2));
 	const int64_t half = (all - sorting) / 2;
 
@@ -181,7 +181,7 @@ pipeline *plan_ledger(const struct chain *chain, const struct shard *shard)
 	pipeline *const stages =
 		just(with_arguments(parser, flags_for(chain->settings, first->program)));
 
-	direct_parser(within(parser, memory_of_one_in(chain->settings, chain->source_count)), chain,
+	direct_parser(within(parser, memory_of_one_in(chain->settings, chain->job->count)), chain,
 		      shard);
 	pipeline_want_outfile(stages, "/dev/null");
 	return stages;

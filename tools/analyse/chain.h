@@ -10,11 +10,11 @@
 #define LEDGER_FILE "ledger" /* from the parser's --fingerprints */
 #define PATHS_FILE "paths"   /* for its --files0-from */
 
-/* What a run wants of every shard. Starts as { 0 }, but for the settings. */
+/* What a run wants of every shard. Starts as { 0 }, but for the job and its settings. */
 struct chain {
+	const struct job *job;
 	const struct settings *settings;
-	size_t source_count; /* of the whole job */
-	bool has_filters;    /* whether the format's filters run after its parser */
+	bool has_filters; /* whether the format's filters run after its parser */
 	/* Whether tc-hierarchy and tc-selftime must run, because tc-evidence cannot nest. */
 	bool needs_hierarchy;
 	struct tc_list selftime_options;
@@ -22,7 +22,6 @@ struct chain {
 	struct tc_list filter_fields; /* those that only formats with filters need */
 	bool needs_source;
 	struct tc_buf siblings; /* the path of their list; see siblings.h */
-	bool skips_ledger;	/* no other file can ever be compared with the job's one */
 };
 
 /* Adds the fields that a stage says it reads. False if it refuses its options. */

@@ -145,7 +145,7 @@ size_t leave_out_copies(struct job *job, const struct shards *shards, struct sha
 {
 	struct audit a = { .job = job };
 
-	if (job->files.count < 2)
+	if (!may_have_copies(job))
 		return 0;
 	const size_t copies = open_accounts(&a, shards) ? judge(&a, trimmed) : 0;
 

@@ -49,4 +49,10 @@ void put_file_stamp(struct tc_buf *stamp, const struct tc_file *file);
 char *printable(const char *name);
 void job_free(struct job *job);
 
+/* A file alone is no copy, so its events need no fingerprints. */
+static inline bool may_have_copies(const struct job *job)
+{
+	return job->files.count > 1;
+}
+
 #endif

@@ -47,8 +47,7 @@ static void prepare_chain(struct summary *s)
 	pipecmd *const trial = grouping("tc-evidence", settings);
 
 	chain->settings = settings;
-	chain->source_count = s->job->count;
-	chain->skips_ledger = s->job->files.count == 1;
+	chain->job = s->job;
 	add_named(named, &settings->keys);
 	add_named(named, &settings->values);
 	add_named(named, &settings->where_fields);
@@ -98,7 +97,7 @@ static pipeline *plan_search_for_copies(const struct shard *shard, const void *c
 static bool drop_copies_first(struct summary *s, struct reading search)
 {
 	search.plan = plan_search_for_copies;
-	return s->chain.skips_ledger ||
+	return !may_have_copies(s->job) ||
 	       (read_sources(&search, &s->done) && drop_copies(&search, &s->done));
 }
 

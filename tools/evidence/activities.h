@@ -19,11 +19,11 @@ struct activity {
 };
 
 /* Member by member, as memcmp would stall on a key that has only just been written. */
-static inline bool is_same_activity(struct activity_key a, struct activity_key b)
+static inline bool is_same_activity(const struct activity_key *a, const struct activity_key *b)
 {
-	return a.function == b.function && a.op == b.op && a.size == b.size &&
-	       a.family == b.family && a.role == b.role && a.stage == b.stage &&
-	       a.is_gap == b.is_gap;
+	return a->function == b->function && a->op == b->op && a->size == b->size &&
+	       a->family == b->family && a->role == b->role && a->stage == b->stage &&
+	       a->is_gap == b->is_gap;
 }
 
 /* Those of one thread. */

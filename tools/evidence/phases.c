@@ -152,15 +152,15 @@ static void end_piece(struct pass *p, uint32_t depth, int64_t end, bool is_last)
 		add_note(p->tool, &s->pieces, TC_BYTES(piece));
 }
 
-TC_INLINE uint32_t activity_of(struct state *s, struct activity_key key)
+TC_INLINE uint32_t activity_of(struct state *s, const struct activity_key *key)
 {
-	uint32_t *const recent = &s->recent[(key.function * 67 + key.size * 5 + key.family * 29 +
-					     key.stage * 11 + key.is_gap * 131) %
-					    RECENT_ACTIVITIES];
+	const uint32_t hash = key->function * 67 + key->size * 5 + key->family * 29 +
+			      key->stage * 11 + key->is_gap * 131;
+	uint32_t *const recent = &s->recent[hash % RECENT_ACTIVITIES];
 
 	if (*recent >= s->activities.keys.count ||
-	    !is_same_activity(key, s->activities.values[*recent].key))
-		*recent = find_activity(&s->activities, key);
+	    !is_same_activity(key, &s->activities.values[*recent].key))
+		*recent = find_activity(&s->activities, *key);
 	return *recent;
 }
 
@@ -195,7 +195,7 @@ static void enter_span(struct pass *p, const struct item *span)
 	key.stage = call.stage;
 	if (key.op)
 		add_io(p, span, &key);
-	const uint32_t number = activity_of(s, key);
+	const uint32_t number = activity_of(s, &key);
 
 	if (key.family) {
 		struct activity *const activity = &s->activities.values[number];
@@ -295,7 +295,7 @@ static void replay_piece(void *context, const void *note)
 	if (piece.depth && piece.depth <= r->gap_depth && !(piece.is_first && piece.is_last) &&
 	    !key->role && !key->op && !key->stage)
 		piece.activity =
-			activity_of(s, (struct activity_key){ key->function, .is_gap = true });
+			activity_of(s, &(struct activity_key){ key->function, .is_gap = true });
 	charge(&s->phase, piece.activity, piece.is_last, piece.time);
 	if (!r->by_steps && piece.ends_collective)
 		end_phase(r);

@@ -6,8 +6,7 @@
 
 #define DIGIT_BITS 11
 #define RADIX (1 << DIGIT_BITS)
-#define TIME_DIGITS 6
-#define GROUP_DIGITS 3
+#define GROWTH 4 /* each growth sorts all again */
 #define LEAST_CAPACITY 16384
 #define LEAST_SORTER_BUDGET ((size_t)4 << 20) /* with less, its many runs would take more */
 #define TIMES_SIZE offsetof(struct tc_piece, group)
@@ -38,50 +37,69 @@ static bool absorb(struct tc_piece *into, const struct tc_piece *other)
 	return true;
 }
 
-/* A digit, lowest first, of the number made of the group and the time since `origin`. */
-static size_t digit_of(const struct tc_piece *interval, int64_t origin, uint32_t digit)
-{
-	const uint64_t time = (uint64_t)interval->start - (uint64_t)origin;
-
-	return (digit < TIME_DIGITS ? time >> digit * DIGIT_BITS :
-				      interval->group >> (digit - TIME_DIGITS) * DIGIT_BITS) %
-	       RADIX;
-}
-
+/* One pass of a radix sort, which keeps the order of a group's intervals. */
 static void sort_by_digit(struct tc_piece *to, const struct tc_piece *from, size_t count,
-			  int64_t origin, uint32_t digit)
+			  uint32_t shift)
 {
 	size_t starts[RADIX + 1] = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		starts[digit_of(&from[i], origin, digit) + 1]++;
+		starts[(from[i].group >> shift) % RADIX + 1]++;
 	for (size_t value = 1; value < RADIX; value++)
 		starts[value] += starts[value - 1];
 	for (size_t i = 0; i < count; i++)
-		to[starts[digit_of(&from[i], origin, digit)]++] = from[i];
+		to[starts[(from[i].group >> shift) % RADIX]++] = from[i];
 }
 
-/* A radix sort, since qsort would take half of a run's time. It skips digits that are always 0. */
+/* Merges the halves only where they overlap, which is little: each thread's calls come in order. */
+static void sort_by_start(struct tc_piece *all, size_t count, struct tc_piece *spare)
+{
+	size_t ordered = 1;
+
+	while (ordered < count && all[ordered - 1].start <= all[ordered].start)
+		ordered++;
+	if (ordered >= count)
+		return;
+	struct tc_piece *const middle = all + count / 2, *to = middle;
+	const struct tc_piece *right = middle, *left = spare;
+
+	if (ordered < count / 2)
+		sort_by_start(all, count / 2, spare);
+	sort_by_start(middle, count - count / 2, spare);
+	while (to > all && to[-1].start > right->start)
+		to--;
+	const struct tc_piece *const left_end =
+		mempcpy(spare, to, (size_t)(middle - to) * sizeof(*to));
+
+	while (left < left_end && right < all + count) {
+		const bool takes_right = right->start < left->start;
+
+		*to++ = *(takes_right ? right : left);
+		right += takes_right;
+		left += !takes_right;
+	}
+	memcpy(to, left, (size_t)(left_end - left) * sizeof(*to));
+}
+
 static void sort_intervals(struct tc_busy *busy)
 {
 	struct tc_piece *spare = tc_resize(NULL, busy->capacity, sizeof(*spare));
-	struct tc_piece bits = { 0 }; /* the OR of all intervals */
-	int64_t origin = INT64_MAX;
+	uint64_t bits = 0; /* the OR of all groups */
 
 	for (size_t i = 0; i < busy->count; i++)
-		origin = TC_MIN(origin, busy->intervals[i].start);
-	for (size_t i = 0; i < busy->count; i++) {
-		bits.start |= (int64_t)((uint64_t)busy->intervals[i].start - (uint64_t)origin);
-		bits.group |= busy->intervals[i].group;
-	}
-	for (uint32_t digit = 0; digit < TIME_DIGITS + GROUP_DIGITS; digit++) {
+		bits |= busy->intervals[i].group;
+	for (uint32_t shift = 0; bits >> shift; shift += DIGIT_BITS) {
 		struct tc_piece *const unsorted = busy->intervals;
 
-		if (!digit_of(&bits, 0, digit))
-			continue;
-		sort_by_digit(spare, unsorted, busy->count, origin, digit);
+		sort_by_digit(spare, unsorted, busy->count, shift);
 		busy->intervals = spare;
 		spare = unsorted;
+	}
+	for (size_t first = 0, end = 0; first < busy->count; first = end) {
+		while (end < busy->count &&
+		       busy->intervals[end].group == busy->intervals[first].group)
+			end++;
+		sort_by_start(busy->intervals + first, end - first, spare);
 	}
 	tc_free(spare);
 }
@@ -127,7 +145,7 @@ static void make_room(struct tc_busy *busy)
 	if (busy->capacity == busy->most && busy->count > busy->most / 2)
 		move_to_sorter(busy);
 	busy->capacity =
-		TC_MIN(TC_MAX(busy->capacity, 2 * busy->count + LEAST_CAPACITY), busy->most);
+		TC_MIN(TC_MAX(busy->capacity, GROWTH * busy->count + LEAST_CAPACITY), busy->most);
 	busy->intervals = tc_resize(busy->intervals, busy->capacity, sizeof(*busy->intervals));
 }
 

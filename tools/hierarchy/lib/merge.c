@@ -1,5 +1,7 @@
 #include "merge.h"
 
+#define READ_AHEAD 1024
+
 struct tc_cursor {
 	struct tc_span span;	       /* the run's next */
 	struct tc_spill_reader reader; /* from that span's payload on */
@@ -23,6 +25,9 @@ static bool load_span(const struct tc_merge *merge, struct tc_cursor *cursor)
 	struct tc_store *const store = merge->store;
 
 	while (!tc_spill_ended(&cursor->reader) && fill(store, cursor, LONGEST_HEAD)) {
+		/* There are more runs than the CPU can follow by itself. */
+		__builtin_prefetch(cursor->reader.rest.at +
+				   TC_MIN(cursor->reader.rest.size, READ_AHEAD));
 		consume(cursor, read_head(cursor->reader.rest.at, &cursor->span));
 		if (store->lanes[cursor->span.thread].hand == merge->hand)
 			return true;
