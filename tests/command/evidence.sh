@@ -63,3 +63,10 @@ test_work_on_a_gpu_stream_never_nests() {
 test_a_number_in_a_key_ends_before_the_next_one_that_was_read() {
 	printf '{"pid":%s,"ts":%s,"dur":1}\n' 1.0 0 25 2 1 4 | tc-evidence --keys pid | tc-groupby --merge | row pid count | is '1 2' '25 1'
 }
+
+test_like_calls_are_told_apart_by_any_of_their_traits() {
+	printf '%s\n' '{"cat":"a","pid":1,"dur":7}' '{"cat":"a","pid":1,"ts":5,"dur":1}' '{"pid":1,"cat":"a","ts":6,"dur":2}' \
+		'{"cat":"a","pid":11,"ts":6,"dur":4}' '{"cat":null,"pid":1,"ts":20,"dur":8}' '{"args":{"cat":"a"},"pid":1,"ts":30,"dur":16}' '{}' >in
+	tc-evidence --keys cat,pid,ts:1s --stats sum in | tc-groupby --merge | row cat pid ts count dur_sum |
+		is 'null null null 1 null' 'null 1 0 2 24' 'a 1 null 1 7' 'a 1 0 2 3' 'a 11 0 1 4'
+}

@@ -122,7 +122,7 @@ static struct shares share_out(const struct chain *chain, const struct shard *sh
 		holders += step->takes_memory && is_used(chain, shard, step);
 	}
 	const int64_t all = TC_MAX(memory_of_one_in(chain->settings, chain->job->count),
-				   hands * memory_of_one_in(chain->settings, SIZE_MAX / 2));
+				   hands * chain->settings->budget / chain->settings->jobs);
 	const int64_t half = (all - sorting) / 2;
 
 	return (struct shares){ sorting / holders, half, half / others };

@@ -16,12 +16,10 @@ struct sort {
 struct shortcut {
 	struct sort sort;
 	uint32_t targets[MAX_VIEWS];
-	/* In a view with series, the group of the latest span. It holds from `bucket` to `until`.
-	 */
-	struct latest {
-		int64_t bucket, until;
+	struct latest { /* where the latest span went, in a view with series */
+		int64_t bucket;
 		word file;
-		uint32_t group;
+		uint32_t group; /* plus 1 */
 	} latest[MAX_VIEWS];
 	struct tc_lot lot; /* the spans that the views without series have yet to get */
 	word words[MAX_FACETS];
@@ -148,7 +146,7 @@ static inline word read_facet(const struct views *views, struct pass *p, const s
 	return get_word(p, item, facet);
 }
 
-/* The key of a group. */
+/* A group's key. Without a `bucket`, a key of time is null. */
 static struct tc_str make_key(struct views *views, const struct view *view, const struct pass *p,
 			      const word *words, word file, const int64_t *bucket)
 {
@@ -156,10 +154,9 @@ static struct tc_str make_key(struct views *views, const struct view *view, cons
 
 	views->key.size = 0;
 	for (uint32_t i = 0; i < plan->key_count; i++) {
-		const word value = plan->keys[i].bucket_width ? 0 :
-				   view->by_file && plan->keys[i].field == p->fields[views->file] ?
-								file :
-								words[view->facets[i]];
+		const struct tc_key_plan *const key = &plan->keys[i];
+		const bool is_file = view->by_file && key->field == p->fields[views->file];
+		const word value = key->bucket_width ? 0 : is_file ? file : words[view->facets[i]];
 
 		if (bucket && i == plan->time_key)
 			tc_put_time(&views->key, *bucket);
@@ -291,23 +288,21 @@ static inline void add_to_series(struct views *views, struct view *view, const s
 {
 	struct latest *const latest = &shortcut->latest[view - views->all];
 	const word file = view->by_file ? get_word(p, item, views->file) : 0;
+	const uint64_t width = (uint64_t)bucket_width(view);
 
-	if (item->record || item->time.start < latest->bucket ||
-	    item->time.start >= latest->until || file != latest->file) {
+	if (item->record) {
 		const uint32_t group = group_in_series(views, view, p, shortcut, item, values);
-		const int64_t width = bucket_width(view);
 
-		if (item->record) {
-			tc_add_item(&view->summary, values, group, view->bucket);
-			return;
-		}
-		*latest = (struct latest){ width ? view->bucket : INT64_MIN,
-					   (int64_t)(width ? TC_MIN((tc_wide)view->bucket + width,
-								    INT64_MAX) :
-							     INT64_MAX),
-					   file, group };
+		tc_add_item(&view->summary, values, group, view->bucket);
+		return;
 	}
-	tc_add_item(&view->summary, values, latest->group, latest->bucket);
+	if (!latest->group || file != latest->file ||
+	    (width && (uint64_t)item->time.start - (uint64_t)latest->bucket >= width)) {
+		const uint32_t group = group_in_series(views, view, p, shortcut, item, values);
+
+		*latest = (struct latest){ view->bucket, file, group + 1 };
+	}
+	tc_add_item(&view->summary, values, latest->group - 1, latest->bucket);
 }
 
 void views_add(struct views *views, struct pass *p, const struct item *item,

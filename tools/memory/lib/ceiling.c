@@ -13,11 +13,10 @@
 #define MIB (INT64_C(1) << 20)
 #define LEAST_CEILING (16 * MIB)
 #define LOW_CEILING (128 * MIB)
-#define LEAST_MAPPED                                                                               \
-	(12 * MIB) /* with the program's own code; less would be given back in vain                \
-		    */
-#define SMALL (256 << 10)
+#define LEAST_MAPPED (12 * MIB) /* with the code; less would be needed again at once */
+#define SMALL (256 << 10)	/* a block that is not worth a look at the usage */
 #define LEAST_MARGIN (4 * MIB)
+#define LONGEST_US 100000
 #define TOUCHED_PER_US (32 << 10) /* one fault maps 64 KiB */
 
 /* In bytes. `reserved` is the private memory, touched or not. */
@@ -40,8 +39,7 @@ static struct usage measure(void)
 	enum { RESIDENT = 1, SHARED, DATA = 5, COLUMNS = 8 };
 	int64_t pages[COLUMNS] = { 0 }, *column = pages;
 	char line[160];
-	const int statm =
-		open("/proc/self/statm", O_RDONLY | O_CLOEXEC); /* anew, as a fork needs */
+	const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
 	const ssize_t size = read(statm, line, sizeof(line));
 
 	close(statm);
@@ -66,10 +64,10 @@ static void watch(int unused)
 	errno = error;
 }
 
+/* The first call starts the watch. */
 static void *take_from_file(size_t size)
 {
-	const struct timeval period = { .tv_usec =
-						TC_MIN(ceiling.margin / TOUCHED_PER_US, 100000) };
+	const struct timeval period = { 0, TC_MIN(ceiling.margin / TOUCHED_PER_US, LONGEST_US) };
 	const bool is_first = !ceiling.file.start;
 
 	ceiling.is_heap_full = false; /* a failure's message needs memory too */
