@@ -7,7 +7,7 @@
 #include "record.h"
 #include "system.h"
 
-#define TC_FLUSH_SIZE ((size_t)128 << 10)
+#define TC_FLUSH_SIZE ((size_t)256 << 10)
 #define TC_KEPT_IN_DOUBT                                                                           \
 	"is kept, since an earlier stage gave nothing and may have failed; if nothing is right, remove it first"
 
