@@ -24,7 +24,7 @@ TUNED_SHARED := $(patsubst %,common/%.c,buf filter input intern number record si
 	$(wildcard tools/sched/lib/*.c)
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= json pfw ftrace strace perfetto nsight perf folded pprof cpuprofile locks lock-spans \
-	expressions partials hierarchy selftime groupby sched waits waits-thread gpu blockio overlap diff table \
+	expressions partials hierarchy selftime groupby sched waits waits-thread waits-digest gpu blockio overlap diff table \
 	flametree flamegraph evidence timeline path path-sums path-shortened darshan darshan-calls
 
 PACKAGE := tc-tools
