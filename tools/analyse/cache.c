@@ -1,5 +1,6 @@
 #include "cache.h"
 
+#include "chain.h"
 #include "disk.h"
 #include "parsers/lib/results.h"
 #include "privacy.h"
@@ -147,11 +148,10 @@ void cache_close(struct cache *cache)
 /*
  * A shard's stamp holds how it was made and its sources' stamps, each ended by a zero byte. The
  * seal ends it: a checksum of that text, of the treatment and of the shard's files.
- * A shard that had no ledger to keep does not serve a job that has grown to need one.
  */
 static void put_seal(struct tc_buf *stamp, const struct cache *cache, const char *folder)
 {
-	uint64_t sum = checksum(cache->treatment + may_have_copies(cache->job), tc_content(stamp));
+	uint64_t sum = checksum(cache->treatment, tc_content(stamp));
 	struct tc_list names = { 0 };
 
 	list_folder(&names, folder);
@@ -172,6 +172,17 @@ static void put_sources(struct tc_buf *stamp, const struct shard *shard)
 	}
 }
 
+/* A shard of a job that had only one file has none. */
+static bool lacks_ledger(const struct cache *cache, const struct shard *shard)
+{
+	struct tc_buf path = { 0 };
+	const bool lacks = may_have_copies(cache->job) &&
+			   access(path_in(&path, shard->folder, LEDGER_FILE), F_OK) != 0;
+
+	tc_buf_free(&path);
+	return lacks;
+}
+
 /* Marks the shard's sources done if `stamp` is what it would be given now. */
 static bool accept_if_whole(const struct cache *cache, const struct shard *shard,
 			    struct tc_str stamp)
@@ -180,7 +191,7 @@ static bool accept_if_whole(const struct cache *cache, const struct shard *shard
 
 	put_sources(&expected, shard);
 	put_seal(&expected, cache, shard->folder);
-	const bool is_whole = tc_equal(tc_content(&expected), stamp);
+	const bool is_whole = tc_equal(tc_content(&expected), stamp) && !lacks_ledger(cache, shard);
 
 	for (size_t i = 0; is_whole && i < shard->count; i++)
 		shard->sources[i]->done = true;
