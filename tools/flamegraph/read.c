@@ -1,4 +1,5 @@
 /* Reads nodes, checks that they form a tree, and places each within its parent. */
+#include "flamegraph/lib/last_stack.h"
 #include "graph.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ struct reader {
 	struct ancestor *path; /* by level */
 	size_t levels, capacity;
 	struct tc_buf scratch;
+	struct tc_last_stack last_stack; /* its values are names */
 	/* The first node that does not fit its parent. Negative weights may yet explain it. */
 	bool has_misfit;
 	struct tc_message misfit;
@@ -52,6 +54,9 @@ static bool find_place(struct reader *r, const struct tc_record *record, struct 
 	struct graph *const graph = r->graph;
 	struct tc_str rest = tc_get(record, r->stack), item;
 
+	tc_skip_known_frames(&r->last_stack, &rest);
+	frame->level = (uint32_t)r->last_stack.count;
+	frame->name = tc_known_value(&r->last_stack);
 	while (tc_type_of(tc_get(record, r->stack)) == TC_ARRAY && tc_next_item(&rest, &item)) {
 		if (frame->level &&
 		    (frame->level >= r->levels ||
@@ -60,6 +65,7 @@ static bool find_place(struct reader *r, const struct tc_record *record, struct 
 					 "this node's parent is missing or out of order; " ADVICE);
 		frame->name = tc_intern(&graph->names, tc_to_text(item, &r->scratch));
 		frame->level++;
+		tc_know_frame(&r->last_stack, rest, frame->name);
 	}
 	return frame->level || tc_reject_field(r->tool, record, r->stack, "an array of names");
 }
@@ -187,6 +193,7 @@ bool read_graph(struct tc_tool *t, struct graph *graph)
 		tc_tell(&t->log, r.misfit,
 			"this node and its siblings outweigh their parent; " ADVICE);
 	tc_free(r.path);
+	tc_last_stack_free(&r.last_stack);
 	tc_buf_free(&r.scratch);
 	return tc_ok(t);
 }

@@ -1,4 +1,5 @@
 /* Turns each kind of record into weight on a call path. */
+#include "flamegraph/lib/last_stack.h"
 #include "groupby/lib/family.h"
 #include "parsers/lib/event.h"
 #include "profile.h"
@@ -17,6 +18,7 @@ struct reader {
 	tc_field stack, name, value, unit, event, self, total, calls;
 	tc_field event_id, parent_id, depth, self_time, state;
 	struct tc_buf scratch, family;
+	struct tc_last_stack last_stack;      /* its values are nodes */
 	struct tc_buf last_event, event_name; /* of the samples, as JSON and as text */
 
 	uint64_t used, aggregates, pathless, unknown, stackless; /* records of each sort */
@@ -116,14 +118,18 @@ static uint32_t add_stack(struct reader *r, const struct tc_record *record, tc_w
 {
 	struct tree *const tree = &r->profile->tree;
 	struct tc_str rest = tc_get(record, r->stack);
-	uint32_t node = ROOT;
 
 	if (tc_type_of(rest) != TC_ARRAY) {
 		tc_reject_field(r->tool, record, r->stack, "an array of names");
 		return ROOT;
 	}
-	for (uint32_t name; next_name(r, &rest, &name);)
+	tc_skip_known_frames(&r->last_stack, &rest);
+	uint32_t node = tc_known_value(&r->last_stack);
+
+	for (uint32_t name; next_name(r, &rest, &name);) {
 		node = tree_child(tree, node, name);
+		tc_know_frame(&r->last_stack, rest, node);
+	}
 	if (node == ROOT) {
 		r->stackless++;
 	} else {
@@ -306,6 +312,7 @@ bool read_profile(struct tc_tool *t, struct profile *profile)
 		report_omissions(&r);
 	tc_buf_free(&r.scratch);
 	tc_buf_free(&r.family);
+	tc_last_stack_free(&r.last_stack);
 	tc_buf_free(&r.last_event);
 	tc_buf_free(&r.event_name);
 	return tc_ok(t);
