@@ -30,9 +30,8 @@ static const char *path_of(struct merge *m, enum tc_result result, const char *m
 static void make(struct merge *m, pipeline *stages, enum tc_result result, const char *measure)
 {
 	const struct settings *const s = m->job->settings;
-	/* The page is made alone, but by two programs: tc-report runs tc-flamegraph. */
-	const int64_t memory =
-		result == TC_PAGE ? s->budget / 2 : memory_of_one_in(s, LARGE_MERGES);
+	/* The page is made by two programs: tc-report runs tc-flamegraph. */
+	const int64_t memory = memory_of_one_in(s, LARGE_MERGES) / (result == TC_PAGE ? 2 : 1);
 
 	for (int i = 0; i < pipeline_get_ncommands(stages); i++)
 		within(pipeline_get_command(stages, i), memory - memory / OWN_SHARE);
@@ -52,10 +51,16 @@ static pipeline *partials(struct merge *m, enum tc_result result, const char *me
 	return merging(&paths, merger);
 }
 
+/* Those that may take longest start first. */
 static void merge_partials(struct merge *m)
 {
 	make(m, partials(m, TC_EVIDENCE, NULL, stage("tc-evidence", "--merge", NULL)), TC_EVIDENCE,
 	     NULL);
+	FOR_SHARDS (shard, m->shards)
+		tc_list_measures(&m->measures, shard->folder);
+	for (size_t i = 0; i < m->measures.count; i++)
+		make(m, partials(m, TC_TREE, m->measures.items[i], stage("tc-flametree", NULL)),
+		     TC_TREE, m->measures.items[i]);
 	for (enum tc_result result = 0; result < TC_SUMMARIES; result++) {
 		pipeline *const stages =
 			partials(m, result, NULL, summary_merger(m->job->settings));
@@ -65,11 +70,6 @@ static void merge_partials(struct merge *m)
 					 stage("tc-where", "--quiet", "has size_sum", NULL));
 		make(m, stages, result, NULL);
 	}
-	FOR_SHARDS (shard, m->shards)
-		tc_list_measures(&m->measures, shard->folder);
-	for (size_t i = 0; i < m->measures.count; i++)
-		make(m, partials(m, TC_TREE, m->measures.items[i], stage("tc-flametree", NULL)),
-		     TC_TREE, m->measures.items[i]);
 }
 
 static bool describe_job(struct merge *m, const struct census *census)
@@ -89,15 +89,19 @@ static bool describe_job(struct merge *m, const struct census *census)
 	return tc_ok(m->job->tool);
 }
 
+static void rank_frames(struct merge *m, const char *measure)
+{
+	make(m, just(stage("tc-flametree", "--top", path_of(m, TC_TREE, measure), NULL)), TC_TOP,
+	     measure);
+}
+
 static void draw_tree(struct merge *m, const char *measure)
 {
 	char *const title = title_of(m->job);
 	pipecmd *const drawing = stage("tc-flamegraph", path_of(m, TC_TREE, measure), NULL);
-	pipecmd *const ranking = stage("tc-flametree", "--top", m->path.at, NULL);
 
 	pipecmd_argf(drawing, "--title=%s%s%s", title ? title : "", title ? ": " : "", measure);
 	make(m, just(drawing), TC_FLAME, measure);
-	make(m, just(ranking), TC_TOP, measure);
 	tc_free(title);
 }
 
@@ -138,12 +142,14 @@ static void present(struct merge *m, struct tc_buf *summary)
 		(size_t)tc_list_has(&m->measures, TC_SPANS) + tc_list_has(&m->measures, TC_TRACKS);
 
 	for (size_t i = 0; i < m->measures.count; i++)
-		draw_tree(m, m->measures.items[i]);
+		rank_frames(m, m->measures.items[i]);
 	if (m->measures.count > of_spans) /* a profile's verdict reads its top frames */
 		pool_finish(m->pool);
 	make(m, diagnosing(m), TC_FINDINGS, NULL);
 	pool_finish(m->pool);
 	make(m, just(presenter(m, "tc-report", FIGURES_TEXT)), TC_PAGE, NULL);
+	for (size_t i = 0; i < m->measures.count; i++)
+		draw_tree(m, m->measures.items[i]);
 	if (pool_finish(m->pool)) {
 		take_text(m, summary, FINDINGS_TEXT);
 		take_text(m, summary, FIGURES_TEXT);

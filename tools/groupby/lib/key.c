@@ -93,6 +93,8 @@ static int compare_numbers(struct tc_str a, struct tc_str b)
 {
 	const int sign = *a.at == '-' ? -1 : 1;
 
+	if (tc_digit_run(a.at) == a.size && tc_digit_run(b.at) == b.size)
+		return a.size != b.size ? TC_ORDER(a.size, b.size) : tc_compare(a, b);
 	if (has_exponent(a) || has_exponent(b))
 		return approximate(a) != approximate(b) ? TC_ORDER(approximate(a), approximate(b)) :
 							  tc_compare(a, b);
@@ -109,6 +111,8 @@ static int compare_values(struct tc_str a, struct tc_str b, struct tc_buf *scrat
 				     [TC_BOOL] = 3, [TC_ARRAY] = 4,  [TC_OBJECT] = 5 };
 	const enum tc_type type = tc_type_of(a);
 
+	if (tc_equal_padded(a, b))
+		return 0;
 	if (type != tc_type_of(b))
 		return ranks[type] - ranks[tc_type_of(b)];
 	if (type == TC_NUMBER)
