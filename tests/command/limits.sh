@@ -6,23 +6,30 @@ million() {
 	awk -v format="$1" 'BEGIN { for (i = 0; i < 1000000; i++) printf format "\n", i, 2000000 - 2 * i }'
 }
 
+needs_a_cap() {
+	[[ ! ${SANITIZED:-} ]] || skip 'sanitizers cannot run under a cap'
+}
+
 test_a_million_nested_spans() {
+	needs_a_cap
 	million '{"ts":%d,"dur":%d}' | within_memory 200 tc-hierarchy --memory 32M | within_memory 400 tc-selftime |
 		tc-groupby --values self_time,depth --stats sum,max | row count self_time_sum depth_max | is '1000000 2000000 999999'
 }
 
 test_a_million_threads() {
+	needs_a_cap
 	million '{"ph":"X","tid":%d,"ts":1,"dur":%d}' | within_memory 150 tc-dft-parse | within_memory 200 tc-hierarchy --memory 64M |
 		within_memory 32 tc-selftime | tc-groupby --keys depth | row depth count | is '0 1000000'
 }
 
 test_a_million_groups() {
+	needs_a_cap
 	million '{"name":"f%d","dur":%d}' | within_memory 300 tc-groupby --keys name | sed -n '1p;$p;$=' | cut -d, -f1,3 |
 		is '{"name":"f0","dur_sum":2000000' '{"name":"f999999","dur_sum":2' 1000000
 }
 
 test_running_out_of_memory_is_a_failure_like_any_other() {
-	[[ ! ${SANITIZED:-} ]] || skip 'sanitizers cannot run under a cap'
+	needs_a_cap
 	million '{"name":"f%d","ts":1,"dur":%d}' >in
 	fails 1 'out of memory' within_memory 40 tc-groupby --keys name in
 	row kind message <stdout | is 'tc-error out of memory'

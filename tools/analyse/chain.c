@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#define MOST_ARGUMENTS 64 /* paths that are sure to fit on a command line */
+
 #define FOR_STAGES(stage, plan)                                                                    \
 	for (const struct tc_stage *(stage) = (plan)->stages;                                      \
 	     (stage) < (plan)->stages + TC_MAX_STAGES && (stage)->program; (stage)++)
@@ -205,5 +207,9 @@ pipecmd *summary_merger(const struct settings *settings)
 
 pipeline *merging(struct tc_list *paths, pipecmd *merger)
 {
-	return pipeline_new_commands(concatenation(paths), merger, NULL);
+	if (!paths->count || paths->count > MOST_ARGUMENTS)
+		return pipeline_new_commands(concatenation(paths), merger, NULL);
+	with_arguments(merger, paths);
+	tc_list_free(paths);
+	return just(merger);
 }
