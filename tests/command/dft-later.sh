@@ -139,3 +139,19 @@ test_a_piped_document_gets_what_it_says_last() {
 	quietly tc-dft-parse <(cat in) | row ts rank | is '12 3'
 	jq . in | head -n -3 | fails 1 'stdin:[0-9]+: ' tc-dft-parse
 }
+
+# long_rank LINES: a rank of 5 MB whose number is told after so many of its lines.
+long_rank() {
+	awk -v at="$1" 'BEGIN { for (i = 0; i < 40000; i++) {
+		if (i == at) print "{\"name\":\"PR\",\"cat\":\"dftracer\",\"pid\":1,\"tid\":1,\"ph\":\"M\",\"args\":{\"name\":\"rank\",\"value\":3}}"
+		printf "{\"name\":\"work\",\"cat\":\"app\",\"pid\":1,\"tid\":1,\"ts\":%d,\"dur\":1,\"ph\":\"X\",\"args\":{\"hostname\":\"a-host-with-a-long-name\",\"level\":1}}\n", 1000 + 2 * i } }'
+}
+
+test_haste_gives_the_same_records_or_fails_and_an_analysis_then_takes_care() {
+	long_rank 100 >early.pfw
+	tc-dft-parse --hasty early.pfw | tc-groupby --keys rank | row rank count | is '3 40000'
+	long_rank 39000 >late.pfw
+	fails 1 'late.pfw:39001: .*run again without --hasty' tc-dft-parse --hasty late.pfw
+	quietly tc-analyse -q -d out late.pfw
+	row rank count <out/processes.ndjson | is '3 40000'
+}

@@ -94,6 +94,8 @@ static void direct_parser(pipecmd *parser, const struct chain *chain, const stru
 		pipecmd_arg(parser, "--apart");
 	if (strcmp(plan_of(shard)->stages->program, PARSER_WITH_SIBLINGS) == 0)
 		pipecmd_args(parser, "--job", chain->siblings.at, NULL);
+	if (shard->sources[0]->format == TC_DFTRACER && !shard->sources[0]->needs_care)
+		pipecmd_arg(parser, "--hasty");
 	if (may_have_copies(chain->job))
 		pipecmd_argf(parser, "--fingerprints=%s/" LEDGER_FILE, shard->folder);
 	pipecmd_argf(parser, "--files0-from=%s/" PATHS_FILE, shard->folder);

@@ -15,6 +15,7 @@ struct source {
 	enum tc_format format;
 	bool is_set, salvage;
 	bool has_gpu_work; /* though its format's plan expects none; known once it has been read */
+	bool needs_care;   /* tc-dft-parse --hasty has failed on its shard */
 	bool done;	   /* it is in a finished shard */
 };
 

@@ -6,6 +6,7 @@
 #include "hands.h"
 #include "hierarchy/lib/walk.h"
 #include "messages.h"
+#include "parsers/lib/parser.h"
 #include "warnings.h"
 
 #include <unistd.h>
@@ -127,10 +128,12 @@ static bool missed_gpu_work(const struct reading *r, const struct shard *shard)
 	return missed;
 }
 
-static void redo_with_gpu(struct progress *p, struct shard *shard)
+static void redo(struct progress *p, struct shard *shard, bool with_gpu, bool with_care)
 {
-	for (size_t i = 0; i < shard->count; i++)
-		shard->sources[i]->has_gpu_work = true;
+	for (size_t i = 0; i < shard->count; i++) {
+		shard->sources[i]->has_gpu_work |= with_gpu;
+		shard->sources[i]->needs_care |= with_care;
+	}
 	tc_free(shard->folder);
 	shard->folder = NULL;
 	move_shard(&p->redo, shard);
@@ -139,8 +142,11 @@ static void redo_with_gpu(struct progress *p, struct shard *shard)
 /* If a shard fails, or warns without saying of which source, its sources are read one by one. */
 static void judge_shard(struct progress *p, struct shard *shard, bool ok, struct tc_str messages)
 {
-	if (ok && missed_gpu_work(p->reading, shard)) {
-		redo_with_gpu(p, shard);
+	const bool missed_gpu = ok && missed_gpu_work(p->reading, shard);
+	const bool was_hasty = !ok && has_message(messages, TC_TOO_HASTY);
+
+	if (missed_gpu || was_hasty) {
+		redo(p, shard, missed_gpu, was_hasty);
 	} else if (ok && (shard->joining || can_assign_messages(shard, messages))) {
 		accept_shard(p, shard, messages);
 	} else if (has_message(messages, TC_CANNOT_WRITE)) {

@@ -128,6 +128,7 @@ __attribute__((noinline)) static void read_half(struct parser *p, struct event *
 static void read_event(struct parser *p, const struct tc_record *record)
 {
 	const bool starts_trace = p->reader.at_start;
+	const bool has_envelope = p->reader.has_envelope;
 	struct threads *const threads = &p->metadata.threads;
 	struct event event;
 
@@ -139,6 +140,8 @@ static void read_event(struct parser *p, const struct tc_record *record)
 		return;
 	}
 	if (event.phase == 'M') {
+		if (has_envelope || label_given_by(record) != LABELS)
+			preview_expect(&p->preview);
 		tc_mark_understood(p->tool.in);
 		metadata_read(&p->metadata, &p->tool, &event);
 		if (!event.is_chrome)
@@ -268,10 +271,11 @@ static void warn_of_doubts(struct parser *p, const char *file)
 }
 
 /* `dur_unit` is the position in --dur-unit's list, or -1. */
-static void run(struct parser *p, int32_t dur_unit)
+static void run(struct parser *p, int32_t dur_unit, bool is_hasty)
 {
 	reader_init(&p->reader, &p->tool);
 	preview_init(&p->preview, &p->tool, &p->metadata);
+	p->preview.is_hasty = is_hasty;
 	p->clock.tool = &p->tool;
 	p->clock.given_dur_unit = dur_unit < 0 ? -1 : 3 * dur_unit;
 	p->clock.preview = &p->preview;
@@ -296,6 +300,7 @@ int main(int argc, char **argv)
 {
 	struct parser p = { 0 };
 	int32_t dur_unit = -1;
+	bool is_hasty = false;
 	const struct tc_option options[] = {
 		{ "dur-unit", 0, TC_CHOICE, &dur_unit, "ns|us|ms|s",
 		  "the real unit of durations, for files that mislabel it" },
@@ -303,6 +308,8 @@ int main(int argc, char **argv)
 		  "read each file by itself, and add part, its number" },
 		{ "job", 0, TC_TEXT, &p.job.list, "LIST",
 		  "find names, units and ranks in the files of LIST" },
+		{ "hasty", 0, TC_FLAG, &is_hasty, NULL,
+		  "read a file once, and fail if a rank or name comes late" },
 		{ 0 },
 	};
 	const struct tc_spec spec = {
@@ -317,7 +324,7 @@ int main(int argc, char **argv)
 	};
 
 	if (tc_open_parser(&p.tool, &spec, argc, argv))
-		run(&p, dur_unit);
+		run(&p, dur_unit, is_hasty);
 	reader_free(&p.reader);
 	preview_free(&p.preview);
 	pairs_free(&p.pairs);

@@ -1,5 +1,7 @@
 #include "preview.h"
 
+#include "parsers/lib/parser.h"
+
 /* How far to parse. */
 enum goal { LATE_LABELS = 1, FIRST_TIME = 2, FIRST_HOST = 4, UNIT = 8, EVERYTHING = 16 };
 
@@ -137,7 +139,7 @@ static void skim_once(struct preview *preview)
 	if (preview->is_skimmed || !start_pass(preview))
 		return;
 	preview->is_skimmed = true;
-	skim_file(&preview->skim, &preview->reader);
+	skim_file(&preview->skim, &preview->reader, preview->is_hasty);
 	tc_end_preview(preview->tool->in);
 }
 
@@ -165,6 +167,17 @@ void preview_start_file(struct preview *preview, bool wants_labels)
 	skim_once(preview);
 	if (preview->skim.needs_events && preview->skim.labels_end)
 		parse_for(preview, LATE_LABELS);
+}
+
+void preview_expect(const struct preview *preview)
+{
+	struct tc_tool *const t = preview->tool;
+	struct tc_message about = tc_at_line(t->in, TC_FAILURE);
+
+	about.code = TC_TOO_HASTY;
+	if (preview->skim.is_partial && tc_consumed(t->in) > HORIZON)
+		tc_tell(&t->log, about,
+			"earlier records may lack what this tells; run again without --hasty");
 }
 
 /* A device's host may be known to this pass alone. Both number their threads alike. */

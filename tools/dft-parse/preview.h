@@ -14,6 +14,7 @@ struct preview {
 	const struct metadata *current; /* of the main pass */
 	struct reader reader;
 	struct tc_roles roles;
+	bool is_hasty;
 
 	/* Of the current file. */
 	bool is_skimmed;
@@ -31,6 +32,8 @@ struct preview {
 void preview_init(struct preview *preview, struct tc_tool *t, const struct metadata *current);
 /* `wants_labels` costs a search of the file's text, for a rank or a name that follows an event. */
 void preview_start_file(struct preview *preview, bool wants_labels);
+/* For the main pass, at a label or an envelope. Fails the run if it was hasty, and missed that. */
+void preview_expect(const struct preview *preview);
 /* These give padded JSON, or are empty. */
 struct tc_str preview_label(struct preview *preview, uint32_t thread, enum label label);
 struct tc_str preview_hash(struct preview *preview, enum hash_kind kind, struct tc_str hash);

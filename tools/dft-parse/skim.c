@@ -152,7 +152,7 @@ static bool read_past(struct skim *skim, struct reader *reader, int64_t offset)
 	return false;
 }
 
-void skim_file(struct skim *skim, struct reader *reader)
+void skim_file(struct skim *skim, struct reader *reader, bool is_hasty)
 {
 	struct tc_input *const in = reader->tool->in;
 	int64_t offset = 0;
@@ -161,6 +161,9 @@ void skim_file(struct skim *skim, struct reader *reader)
 	for (bool is_first = true; read_past(skim, reader, offset); is_first = false) {
 		if (is_first)
 			skim->labels_end = 0;
+		skim->is_partial = is_hasty && !reader->is_json && tc_consumed(in) > HORIZON;
+		if (skim->is_partial)
+			return;
 		const struct tc_str text = tc_unread(in);
 		const char *const word = tc_find_any(text, needles, TC_COUNT(needles));
 		const size_t limit = word ? (size_t)(word - text.at) : text.size;

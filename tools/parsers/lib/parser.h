@@ -10,6 +10,8 @@
 #define TC_UNRESOLVED_HASHES "unresolved-hashes"
 /* The code of the remark that the records depend on all the files that --job lists. */
 #define TC_SEARCHED_JOB "searched-job"
+/* The code of the failure of tc-dft-parse --hasty. */
+#define TC_TOO_HASTY "too-hasty"
 
 extern const struct tc_sifter tc_trace_sifter;
 
