@@ -129,7 +129,7 @@ static struct shares share_out(const struct chain *chain, const struct shard *sh
 				   hands * chain->settings->budget / chain->settings->jobs);
 	const int64_t half = (all - sorting) / 2;
 
-	return (struct shares){ sorting / holders, half, half / others };
+	return (struct shares){ sorting / holders, half, half / TC_MAX(others, 1) };
 }
 
 static pipecmd *with_sorting(pipecmd *command, struct shares memory)

@@ -20,7 +20,7 @@ __attribute__((noinline)) static uint32_t find_stretch(const struct tc_printed *
 {
 	static const tc_field fields[] = { [OUT_NAME] = NAME, [OUT_CAT] = CAT, [OUT_PID] = PID,
 					   [OUT_TID] = TID,   [OUT_TS] = TS,   [OUT_DUR] = DUR };
-	const char *end = NULL;
+	const char *end = record->text.at;
 	uint32_t first = TC_NONE;
 
 	for (enum output_field out = OUT_NAME; out <= OUT_DUR; out++) {
@@ -32,7 +32,8 @@ __attribute__((noinline)) static uint32_t find_stretch(const struct tc_printed *
 		const struct tc_str text = tc_member_text(record, number),
 				    value = tc_value(record, number);
 
-		if ((end && text.at != end + 1) || !tc_equal(tc_between(text.at, value.at), key) ||
+		if ((first != TC_NONE && text.at != end + 1) ||
+		    !tc_equal(tc_between(text.at, value.at), key) ||
 		    (out >= OUT_PID && tc_type_of(value) != TC_NUMBER))
 			return TC_NONE;
 		first = TC_MIN(first, number);

@@ -3,10 +3,6 @@
 /* The notes on a layout's members. Neighbours that are traits make a run, which is one text. */
 enum { LAST_OF_RUN, NEXT_RUN };
 
-/* Stands for {}, which has no member to keep a note on. */
-static struct tc_member no_runs[] = { [1].notes[NEXT_RUN] = UINT32_MAX };
-static const struct tc_record empty = { .layout = &(const struct tc_layout){ .members = no_runs } };
-
 static void find_runs(const struct traits *traits, const struct tc_layout *layout)
 {
 	const tc_field_set fields =
@@ -22,16 +18,19 @@ static void find_runs(const struct traits *traits, const struct tc_layout *layou
 		}
 		run->notes[LAST_OF_RUN] = number;
 	}
-	run->notes[NEXT_RUN] = UINT32_MAX;
+	run->notes[NEXT_RUN] = TC_NONE;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): a new name cannot have them */
+static inline uint32_t first_run(const struct tc_layout *layout)
+{
+	if (!layout->count)
+		return TC_NONE;
+	return layout->members[1].notes[LAST_OF_RUN] ? 1 : layout->members[1].notes[NEXT_RUN];
+}
+
 #define FOR_RUNS(first, layout)                                                                    \
-	for (uint32_t first = (layout)->members[1].notes[LAST_OF_RUN] ?                            \
-				      1 :                                                          \
-				      (layout)->members[1].notes[NEXT_RUN];                        \
-	     first != UINT32_MAX; first = (layout)->members[first].notes[NEXT_RUN])
-/* NOLINTEND(bugprone-macro-parentheses) */
+	for (uint32_t(first) = first_run(layout); (first) != TC_NONE;                              \
+	     (first) = (layout)->members[first].notes[NEXT_RUN])
 
 /* From the first value to the last, with the keys between them. */
 static inline struct tc_str text_of_run(const struct tc_record *record, uint32_t first)
@@ -98,9 +97,7 @@ uint32_t find_traits(struct traits *traits, const struct tc_record *record)
 {
 	uint64_t hash = 0;
 
-	if (TC_UNLIKELY(!record->layout->count))
-		record = &empty;
-	if (TC_UNLIKELY(!record->layout->members[1].notes[NEXT_RUN]))
+	if (TC_UNLIKELY(record->layout->count && !record->layout->members[1].notes[NEXT_RUN]))
 		find_runs(traits, record->layout);
 	FOR_RUNS (first, record->layout)
 		hash = hash * 31 + hash_of_ends(text_of_run(record, first));
