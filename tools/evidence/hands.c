@@ -2,6 +2,7 @@
 
 #include "memory/lib/ceiling.h"
 #include "parsers/lib/results.h"
+#include "visiting.h"
 
 #include <errno.h>
 #include <signal.h>

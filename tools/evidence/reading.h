@@ -61,14 +61,15 @@ struct reading {
 	struct item record;
 };
 
+#define FOR_TOPICS(a, r)                                                                           \
+	for (struct active_topic * (a) = (r)->topics; (a) < (r)->topics + (r)->topic_count; (a)++)
+
 /* `settings` has the nesting's options. */
 void reading_init(struct reading *r, struct tc_tool *t, const struct options *options,
 		  struct dictionary *dictionary, struct tc_nest_settings settings);
 /* `tables` are the topic's own. */
 void start_topic(struct reading *r, const struct topic *topic, struct table *tables);
 void read_input(struct reading *r);
-/* For the nest's `walk`: gives the topics the spans of the threads that have that hand. */
-void visit_spans(struct reading *r, uint32_t hand);
 /* Whether a topic has asked for the process of that thread of the nest, given another record. */
 bool is_tied_to_records(struct reading *r, uint32_t thread);
 void finish_topics(struct reading *r);
