@@ -8,7 +8,7 @@
 
 #include "simd.h"
 
-#define MAX_STEPS (64 * TC_SCANNER_MEMORY)
+#define MAX_STEPS (60 * TC_SCANNER_MEMORY + MAX_SHAPE_STEPS)
 #define MAX_LAYOUTS (8 * TC_SCANNER_MEMORY)
 /* An object takes two steps, so with its arrays a shape stays within TC_MAX_NESTING. */
 #define MAX_SHAPE_STEPS 256

@@ -12,7 +12,7 @@ test_hands_share_the_threads_and_their_partials_add_up() {
 	printf '{"name":"f","cat":"app","pid":1,"tid":%d,"ts":0,"dur":%d}\n' 1 10 2 20 3 40 >in
 	echo '{"kind":"event","name":"mark","cat":"app","pid":1,"tid":2,"ts":5}' >>in
 	mkdir parts
-	tc-evidence --partials parts --hands 3 in
+	bzip2 <in | tc-evidence --partials parts --hands 3
 	tc-groupby --merge parts/hand-2/layers | row count dur_sum | is '1 40'
 	merged layers tc-groupby --merge | row kind count dur_sum | is 'null 3 70' 'event 1 null'
 	merged evidence tc-evidence --merge | cmp - <(tc-evidence in)

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Gives each thread a hand, so that all get about as many spans. Hand 0 is this process. */
@@ -38,9 +37,17 @@ static bool has_threads(const struct tc_nest *nest, uint32_t hand)
 	return false;
 }
 
+struct task {
+	const struct hands *hands;
+	uint32_t hand;
+	int tallies; /* a pipe, for its count of crossings */
+};
+
 /* It leaves the sums that it has inherited alone: to free them would be to copy their pages. */
-static _Noreturn void be_hand(struct hands *h, uint32_t hand, int tallies)
+static void be_hand(void *own)
 {
+	const struct task *const task = own;
+	const struct hands *const h = task->hands;
 	struct evidence *const e = h->evidence;
 	struct tc_nest *const nest = &e->reading.nest;
 	struct tc_buf folder = { 0 };
@@ -52,25 +59,23 @@ static _Noreturn void be_hand(struct hands *h, uint32_t hand, int tallies)
 		tc_fail_to_write(&e->tool.log, "cannot write %s: %s", folder.at, strerror(errno));
 	make_tables(e);
 	start_topics(e);
-	visit_spans(&e->reading, hand);
-	tc_write_all(tallies, TC_BYTES(nest->crossings));
-	close(tallies);
+	visit_spans(&e->reading, task->hand);
+	tc_write_all(task->tallies, TC_BYTES(nest->crossings));
+	close(task->tallies);
 	finish_topics(&e->reading);
 	write_evidence(e);
 	_exit((int)e->tool.log.status);
 }
 
-static void start_hand(struct hands *h, uint32_t hand, int tallies)
+static void start_hand(struct hands *h, struct task task)
 {
-	const pid_t fork_id = fork();
+	pipeline *const fork =
+		pipeline_new_commands(pipecmd_new_function("a hand", be_hand, NULL, &task), NULL);
 
-	if (!fork_id)
-		be_hand(h, hand, tallies);
-	TC_GROW(h->forks, h->capacity, h->count + 1);
-	if (fork_id > 0)
-		h->forks[h->count++] = fork_id;
-	else
-		tc_fail(&h->evidence->tool, "cannot start a hand: %s", strerror(errno));
+	pipeline_start(fork);
+	if (h->count == h->capacity)
+		h->forks = tc_grow(h->forks, &h->capacity, h->count + 1, sizeof(pipeline *));
+	h->forks[h->count++] = fork;
 }
 
 void walk_with_hands(void *hands)
@@ -84,9 +89,9 @@ void walk_with_hands(void *hands)
 		return;
 	}
 	deal_threads(&h->evidence->reading, (uint32_t)h->wanted);
-	for (uint32_t hand = 1; hand < h->wanted && tc_ok(nest->tool); hand++)
+	for (uint32_t hand = 1; hand < h->wanted; hand++)
 		if (has_threads(nest, hand))
-			start_hand(h, hand, tallies[1]);
+			start_hand(h, (struct task){ h, hand, tallies[1] });
 	close(tallies[1]);
 	visit_spans(&h->evidence->reading, 0);
 	for (uint64_t crossings; read(tallies[0], &crossings, sizeof(crossings)) > 0;)
@@ -99,14 +104,14 @@ void wait_for_hands(struct hands *hands)
 	struct tc_tool *const t = &hands->evidence->tool;
 
 	for (size_t i = 0; i < hands->count; i++) {
-		int status = 0;
+		int *statuses, count;
 
-		waitpid(hands->forks[i], &status, 0);
-		if (WIFSIGNALED(status))
-			tc_fail(t, "a hand was stopped: %s", strsignal(WTERMSIG(status)));
-		else if (status) /* it has said why */
+		pipeline_wait_all(hands->forks[i], &statuses, &count);
+		if (statuses[0]) /* it has said why, or libpipeline has */
 			tc_log_stop(&t->log, TC_FAILED, tc_str_of(t->spec->name),
 				    TC_STR("a hand failed"));
+		tc_free(statuses);
+		pipeline_free(hands->forks[i]);
 	}
 	tc_free(hands->forks);
 }

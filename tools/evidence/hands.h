@@ -14,7 +14,7 @@ struct hands {
 	struct evidence *evidence;
 	int64_t wanted;
 
-	pid_t *forks;
+	pipeline **forks;
 	size_t count, capacity;
 };
 
