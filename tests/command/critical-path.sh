@@ -381,6 +381,146 @@ test_a_wait_for_a_traced_peer_is_not_called_outside_the_trace() {
 	verdict | has '^program .* for 192.0.2.1:80, outside the trace'
 }
 
+test_a_pipes_reader_that_is_woken_late_still_waited_for_the_writer() {
+	{
+		begins reader
+		at 1 0 'pipe2([3<pipe:[9]>, 4<pipe:[9]>], 0) = 0' 0
+		starts 1 2 0 writer
+		at 2 800 'write(4<pipe:[9]>, "x", 1) = 1' 0
+		at 1 2 'read(3<pipe:[9]>, "x", 9) = 1' 998
+	} >log
+	path_by command,state | sort | is 'reader runnable 200' 'writer computing 800'
+	# Any close may be the one that ends a pipe, so one long before the end tells nothing.
+	sed -i 's/write(4.* = 1/close(4<pipe:[9]>) = 0/; s/"x", 9) = 1/"", 9) = 0/' log
+	verdict | has '^program 0 reader waits in read for a pipe: .*may be in the trace'
+	sed -i /pipe2/d log
+	verdict | has '^program 10 reader .* outside the trace'
+}
+
+test_a_send_waits_for_a_traced_peer_that_never_reads() {
+	local client server result
+	for result in 50 '-1 ECONNRESET (Connection reset by peer)' '-1 EPIPE (Broken pipe)'; do
+		{ serves -y && exits 2 900 && at 1 3 "write($client, \"x\", 99) = $result" 898; } >log
+		verdict | has '^program 10 server computes'
+	done
+	for result in 50 '-1 EAGAIN (Resource temporarily unavailable)' '?'; do
+		{ serves -y && at 1 3 "write($client, \"x\", 99) = $result" 898; } >log
+		verdict | has '^program 0 client waits in write for 127.0.0.1:80 to take its output: .*may be in the trace'
+	done
+}
+
+test_a_server_on_all_addresses_is_reached_through_any_of_the_hosts() {
+	local client server from='{sa_family=AF_INET, sin_port=htons(9000), sin_addr=inet_addr("192.0.2.1")}, [16]'
+	{ serves -y && rounds 2 "$server" 1 "$client" 200 0; } | sed '/connect(/s/127.0.0.1/192.0.2.1/; s/127.0.0.1/0.0.0.0/' >log
+	verdict | has '^program 0 client waits in read for 192.0.2.1:80: .*may be in the trace.* -yy'
+	sed -i "/accept(/s/NULL, NULL/$from/" log
+	verdict | has '^program 10 client waits for bytes in transit through 192.0.2.1:80'
+}
+
+# pool START: two jobs at a time, and a long one from then on.
+pool() {
+	local job start end
+	begins make
+	for job in 2 3 4 5 6 7; do
+		start=$((150 * (job / 2) - 149))
+		end=$((start + (job == 7 ? 157 : 147)))
+		starts 1 $job $start unit
+		at $job $((start + 2)) 'nanosleep({tv_sec=0, tv_nsec=1}, NULL) = 0' $((end - start - 2))
+		exits $job $end
+		((job == 7)) || reaps 1 $job $((job % 2 ? end + 2 : start + 1)) $((end + 2))
+	done
+	starts 1 8 "$1" env
+	at 8 $(($1 + 2)) 'execve("/bin/suite", ["suite"], 0x7f /* 1 var */) = 0' 0
+	at 8 $(($1 + 3)) 'nanosleep({tv_sec=0, tv_nsec=1}, NULL) = 0' 897
+	exits 8 $(($1 + 900))
+	reaps 1 8 $(($1 + 1)) $(($1 + 901))
+	exits 1 $(($1 + 902))
+}
+
+test_a_long_job_that_starts_late_unless_it_may_need_the_others() {
+	pool 451 >log
+	verdict | has '^slow-job 3 make runs 2 jobs at a time, and starts the longest, suite, after 6 shorter ones'
+	pool 470 >log
+	verdict | has '^sleep 10 suite or another program sleeps'
+}
+
+test_a_wrapper_and_the_program_that_it_execs_are_one_job() {
+	local job
+	{
+		begins make
+		for job in 2 3 4 5 6; do
+			starts 1 $job $((job * 200 - 399)) env
+			at $job $((job * 200 - 397)) 'execve("/bin/cc", ["cc"], 0x7f /* 1 var */) = 0' 0
+			exits $job $((job * 200 - 201))
+			reaps 1 $job $((job * 200 - 390)) $((job * 200 - 200))
+		done
+	} >log
+	verdict | has '^serial 8 make runs cc 5 times'
+}
+
+test_a_subshells_children_are_not_those_of_what_it_execs_later() {
+	{
+		begins sh
+		at 1 1 'clone(child_stack=NULL, flags=SIGCHLD) = 2' 0
+		starts 2 3 2 sleep
+		at 3 4 'nanosleep({tv_sec=1, tv_nsec=0}, NULL) = 0' 1000
+		exits 3 1004 && reaps 2 3 3 1005
+		at 2 1006 'execve("/bin/flock", ["flock"], 0x7f /* 1 var */) = 0' 0
+		exits 2 1007 && reaps 1 2 2 1008
+	} >log
+	verdict | has '^sleep 10 sh sleeps once'
+}
+
+test_an_interrupted_sleep_keeps_its_reason_and_an_alarm_is_a_timeout() {
+	{
+		begins app
+		connects 1 1 '-1 ECONNREFUSED (Connection refused)'
+		at 1 2 'nanosleep({tv_sec=1, tv_nsec=0}, NULL) = ? ERESTARTNOHAND (To be restarted if no handler)' 100
+		at 1 102 'nanosleep({tv_sec=1, tv_nsec=0}, NULL) = 0' 900
+	} >log
+	verdict | has '^sleep 10 .* retries 127.0.0.1:80'
+	{
+		begins timeout
+		at 1 1 'rt_sigsuspend([], 8) = ? ERESTARTNOHAND (To be restarted if no handler)' 900
+		at 1 901 '--- SIGALRM {si_signo=SIGALRM, si_code=SI_TIMER} ---'
+	} >log
+	verdict | has '^timeout 10 timeout waits in rt_sigsuspend once until it times out'
+}
+
+test_sleeps_between_looks_for_a_file_are_no_search_of_a_path() {
+	local time
+	{
+		begins app
+		for time in {1..1200..100}; do
+			at 1 "$time" 'access("/w/flag", F_OK) = -1 ENOENT (No such file or directory)' 1
+			at 1 $((time + 1)) 'nanosleep({tv_sec=0, tv_nsec=1}, NULL) = 0' 99
+		done
+	} >log
+	verdict | has '^sleep 10 app sleeps 12 times, and polls for /w/flag'
+	jq -r 'select(.kind == "finding").rule' out/findings.ndjson | is sleep
+}
+
+test_long_computing_after_a_small_read_is_not_due_to_reading_again() {
+	local time
+	{
+		begins app
+		for time in {1..1000..50}; do
+			at 1 "$time" 'openat(AT_FDCWD</w>, "c", O_RDONLY) = 3</w/c>' 0
+			at 1 "$time" 'read(3</w/c>, "x", 4096) = 900' 1
+			at 1 $((time + 1)) 'close(3</w/c>) = 0' 0
+		done
+	} >log
+	verdict | has '^program 10 app computes'
+}
+
+test_quick_writes_to_a_pipe_are_not_blamed_on_the_storage() {
+	{
+		begins app
+		awk 'BEGIN { for (i = 1; i < 50; i++) printf "1 100.%06d write(1<pipe:[9]>, \"x\", 2000000) = 2000000 <0.000900>\n", i * 901 }'
+	} >log
+	verdict | has '^program .* calls of write, most on pipe.*calls themselves'
+}
+
 test_a_stream_that_comes_every_40_ms_is_no_stall() {
 	local time
 	{

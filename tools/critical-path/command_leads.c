@@ -86,19 +86,19 @@ static word busiest_name(const struct inquiry *q)
 static void put_neighbours(struct tc_buf *out, const struct graph *g, uint32_t program)
 {
 	for (uint32_t job = program; g->programs[job].parent; job = g->programs[job].parent) {
-		const struct program *const own = &g->programs[job];
-		const int64_t length = tc_length(own->life);
-		int64_t beside = 0, to_the_end = 0, done = own->life.start;
+		const struct tc_interval own = job_of(g, job);
+		const int64_t length = tc_length(own);
+		int64_t beside = 0, to_the_end = 0, done = own.start;
 
 		for (uint32_t i = 1; i < g->program_count; i++) {
-			const struct tc_interval life = g->programs[i].life;
+			const struct tc_interval life = job_of(g, i);
 
-			if (i == job || g->programs[i].parent != own->parent ||
-			    !overlap(life, own->life))
+			if (i == job || g->programs[i].parent != g->programs[job].parent ||
+			    !overlap(life, own))
 				continue;
 			beside++;
 			to_the_end += tc_length(life) > length - length / 10 &&
-				      life.end < own->life.end + length / 10;
+				      life.end < own.end + length / 10;
 			done = TC_MAX(done, life.end);
 		}
 		if (!beside)
@@ -106,7 +106,7 @@ static void put_neighbours(struct tc_buf *out, const struct graph *g, uint32_t p
 		put_word(out, g, "starter", g->programs[starter_of(g, job)].command);
 		put_count(out, "beside", beside);
 		put_count(out, "lasting", to_the_end);
-		put_time(out, "alone", TC_MAX(own->life.end - done, 0));
+		put_time(out, "alone", TC_MAX(own.end - done, 0));
 		return;
 	}
 }

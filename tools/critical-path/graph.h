@@ -55,8 +55,10 @@ struct item {
 struct program {
 	word name, command;
 	uint32_t parent;
-	bool has_exec; /* otherwise it is a fork of its parent */
+	bool has_exec;	      /* otherwise it is a fork of its parent */
+	bool replaces_parent; /* by an exec */
 	struct tc_interval life;
+	int64_t process_end; /* that of the last program that replaces it, or its own */
 	int64_t calls;
 	int64_t between_calls; /* its threads' time there */
 	int64_t cpu_time;      /* that of its whole process, or 0 if the trace does not tell */
@@ -81,7 +83,7 @@ struct channel {
 };
 
 /* A strand's waits on one level do not overlap, but a wait may lie within one on another level. */
-#define WAIT_LEVELS 3
+#define WAIT_LEVELS 4
 #define ANY_DELAY INT64_MAX
 #define LEAST_NET_SHARE 32
 

@@ -31,11 +31,6 @@ struct jobs {
 	double kept;
 };
 
-static int64_t life_of(const struct graph *g, uint32_t program)
-{
-	return tc_length(g->programs[program].life);
-}
-
 static bool is_shell(const struct graph *g, uint32_t program)
 {
 	static const char shells[] =
@@ -78,9 +73,12 @@ static void find_kinds(struct jobs *j)
 	for (uint32_t job = 1; job < g->program_count; job++) {
 		const uint32_t key[] = { g->programs[job].parent, g->programs[j->works[job]].name };
 		int64_t *const excess = TC_MAP_AT(&excesses, TC_BYTES(key));
+		const int64_t cost = j->calls[job] * (g->call_cost + g->gap_cost) * 3 / 2;
 
-		*excess += life_of(g, job) - j->calls[job] * (g->call_cost + g->gap_cost) * 3 / 2 -
-			   SHORT_JOB;
+		/* That cost is too high where a job's processes run side by side. */
+		*excess +=
+			TC_MAX(life_of(g, job) - cost, sum_of_states(j->inquiry->times[job].all)) -
+			SHORT_JOB;
 		j->kinds[job] = excesses.latest;
 	}
 	for (uint32_t job = 1; job < g->program_count; job++)
@@ -92,7 +90,7 @@ static void find_kinds(struct jobs *j)
 static void add_job(struct jobs *j, uint32_t job)
 {
 	const struct graph *const g = j->inquiry->graph;
-	const struct tc_interval life = g->programs[job].life;
+	const struct tc_interval life = job_of(g, job);
 	const int64_t *const times = j->inquiry->times[job].all;
 	const uint32_t key[] = { g->programs[job].parent, j->kinds[job] };
 	struct series *const s = TC_MAP_AT(&j->series, TC_BYTES(key));

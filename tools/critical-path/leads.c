@@ -119,6 +119,7 @@ void write_leads(struct graph *g, struct path *path)
 	find_state_leads(&q);
 	find_command_leads(&q);
 	find_job_leads(&q);
+	find_late_leads(&q);
 	find_wait_leads(&q);
 	tc_free(q.times);
 }

@@ -26,6 +26,18 @@ struct inquiry {
 
 void write_leads(struct graph *g, struct path *path);
 
+/* A wrapper that execs the real program is one job with it. */
+static inline struct tc_interval job_of(const struct graph *g, uint32_t program)
+{
+	return (struct tc_interval){ g->programs[program].life.start,
+				     g->programs[program].process_end };
+}
+
+static inline int64_t life_of(const struct graph *g, uint32_t program)
+{
+	return tc_length(job_of(g, program));
+}
+
 int64_t sum_of_states(const int64_t times[STATE_COUNT]);
 int64_t net_of(const struct graph *g, const struct piece *piece);
 /* The nearest program above this one that is more than a fork, or else the first; 0 if there is
@@ -41,6 +53,7 @@ void put_time(struct tc_buf *out, const char *key, int64_t ns);
 
 void find_command_leads(const struct inquiry *q);
 void find_job_leads(const struct inquiry *q);
+void find_late_leads(const struct inquiry *q);
 void find_wait_leads(const struct inquiry *q);
 
 #endif

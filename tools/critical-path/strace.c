@@ -115,14 +115,17 @@ static void end_strand(struct strace *s, struct thread *thread)
 	add_work(s->graph, thread->strand, thread->busy_until, 0);
 }
 
-/* A fork that execs was only that program's start. After an earlier exec, a new program begins. */
+/*
+ * A fork that execs was only that program's start. After an earlier exec, or after children of its
+ * own, a new program begins.
+ */
 static void follow_exec(struct strace *s, struct thread *thread, const struct call *call)
 {
 	struct graph *const g = s->graph;
 	const struct strand old = g->strands[thread->strand];
 	struct program *const program = &g->programs[old.program];
 
-	if (!program->has_exec) {
+	if (!program->has_exec && !thread->has_reaped) {
 		program->name = program->command = call->command;
 		program->has_exec = true;
 		return;
@@ -131,13 +134,15 @@ static void follow_exec(struct strace *s, struct thread *thread, const struct ca
 	const int64_t time = call->time.end;
 
 	end_naps(s, thread);
-	add_signal(g, thread->strand, call->time.start, birth);
+	/* The signal must come first, even if the call seems to take no time. */
+	add_signal(g, thread->strand, TC_MIN(call->time.start, time - 1), birth);
 	end_strand(s, thread);
 	g->strands[thread->strand].ends_run = false;
 	thread->strand = add_strand(
 		g, (struct strand){ old.ids,
 				    add_program(g, (struct program){ call->command, call->command,
 								     old.program, true,
+								     .replaces_parent = true,
 								     .life = { time, time } }),
 				    old.ends_run });
 	thread->streak.is_open = false;
@@ -262,6 +267,8 @@ static void take_exit(struct strace *s, struct thread *thread, bool is_killed, i
 	if (thread->pid == thread->tid) {
 		signal_edge(s, thread, time, EXIT, thread->pid);
 		signal_edge(s, thread, time, CHILD_EXIT, thread->ppid);
+		if (is_killed)
+			signal_edge(s, thread, time, ENDING, 0);
 		if (tc_length(program->life) >= LONG_LIFE && program->name != s->sleep_program)
 			signal_edge(s, thread, time, NEWS, 0);
 	}
@@ -342,6 +349,18 @@ static void choose_end(struct strace *s)
 		g->strands[s->last_strand].ends_run = true;
 }
 
+/* A program comes after the one that it replaces. */
+static void find_process_ends(struct graph *g)
+{
+	for (uint32_t i = g->program_count; --i;) {
+		struct program *const program = &g->programs[i];
+
+		program->process_end = TC_MAX(program->process_end, program->life.end);
+		if (program->replaces_parent)
+			g->programs[program->parent].process_end = program->process_end;
+	}
+}
+
 static void finish(void *state)
 {
 	struct strace *const s = state;
@@ -351,6 +370,7 @@ static void finish(void *state)
 		if (thread->strand)
 			end_thread(s, thread);
 	find_mutexes(s);
+	find_process_ends(g);
 	if (s->last_strand)
 		choose_end(s);
 	g->call_cost = usual_cost(s->call_costs);

@@ -30,6 +30,7 @@ enum role {
 	EXITS_THREAD,
 	EXITS_PROCESS,
 	KILLS,
+	MAKES_PIPE,
 	CONNECTS,
 	LISTENS,
 	ACCEPTS,
@@ -94,10 +95,11 @@ struct thread {
 	struct vain_try {
 		word file, peer, error;
 	} tried; /* what it has asked for in vain since its last sleep */
-	bool is_connecting;
+	bool is_connecting, has_reaped;
 	int64_t woken;	     /* when a futex last held it up */
 	struct target futex; /* of its latest wait, which a restart does not describe again */
 	word asked_peer;     /* whose answer it is due */
+	bool may_see_peer;   /* that one may be in the trace */
 	struct streak streak;
 	struct naps naps;
 };
@@ -111,7 +113,8 @@ struct named {
 	uint8_t sends;	    /* since it last received: 0, 1, or 2 for more */
 	bool may_lack_rest; /* it has not waited long since the first part of a message came */
 	bool is_served;	    /* of an address: a traced server listens at it */
-	bool has_reader;    /* of a pipe: a traced thread reads it */
+	/* Of a pipe: whether a traced thread has made, read and written it. */
+	bool is_pipe, has_maker, has_reader, has_writer;
 	/* Of a file that was not there. */
 	bool was_missed;
 	uint32_t misses, misser;
@@ -126,6 +129,8 @@ struct named {
 struct flow {
 	int64_t unread; /* bytes; below 0 while the log has a receive, but not yet its send */
 	int64_t unread_since, last_received;
+	word listener;	   /* of a flow to a traced server: the address at which that listens */
+	int64_t strangers; /* the connections that it has accepted, less those of traced clients */
 	bool has_sender;
 	bool may_be_held; /* by Nagle's algorithm: the latest send followed another */
 };
@@ -187,6 +192,12 @@ static inline struct named *named_by(struct strace *s, word value)
 {
 	TC_GROW(s->named, s->named_capacity, value + (size_t)1);
 	return &s->named[value];
+}
+
+/* If so, the log has both ends of a pipe or a socket pair that is made in it. */
+static inline bool follows_children(const struct strace *s)
+{
+	return s->threads.keys.count > 1;
 }
 
 #define FIELD(name) tc_get(record, s->fields[name])
@@ -256,7 +267,10 @@ uint32_t socket_channel(struct strace *s, const struct thread *thread, const str
 /* These may change the call's item, and give the patience of its wait. */
 int64_t note_sent(struct strace *s, const struct thread *thread, struct call *call);
 int64_t note_received(struct strace *s, const struct thread *thread, struct call *call);
-bool has_traced_sender(struct strace *s, const struct thread *thread, const struct call *call);
+/* The call listens, accepts or connects. */
+void note_connection(struct strace *s, const struct thread *thread, const struct call *call);
+/* Whether the other end of the call's socket may be in the trace. */
+bool may_see_peer(struct strace *s, const struct thread *thread, const struct call *call);
 
 /* strace_waits.c */
 /* Call it first for every call. */
@@ -267,6 +281,11 @@ void extend_streak(struct thread *thread, const struct call *call);
 int64_t waiting_since(const struct thread *thread, const struct call *call);
 /* The call got what the thread waited for. The wait needs only its channel, patience and flags. */
 void end_streak(struct strace *s, struct thread *thread, const struct call *call, struct wait wait);
+/* A long wait on a pipe or a socket also ends when the other end is closed. */
+void guess_at_hang_up(struct strace *s, const struct thread *thread, const struct call *call,
+		      struct wait wait);
+/* Whether the thread's wait for what the call gets ended with a timer. */
+bool has_slept(const struct thread *thread, const struct call *call);
 void add_nap(struct strace *s, struct thread *thread, struct tc_interval time, struct item item);
 void end_naps(struct strace *s, struct thread *thread);
 /* The same, for a thread that ends with them. */

@@ -18,6 +18,7 @@ static const char *const names_by_role[] = {
 	[EXITS_THREAD] = "exit",
 	[EXITS_PROCESS] = "exit_group",
 	[KILLS] = "kill pidfd_send_signal",
+	[MAKES_PIPE] = "pipe pipe2",
 	[CONNECTS] = "connect",
 	[LISTENS] = "listen",
 	[ACCEPTS] = "accept accept4",
@@ -102,6 +103,7 @@ void read_call(struct strace *s, const struct tc_record *record, struct call *ca
 		named->is_classed = true;
 		named->is_channel = tc_is_channel(tc_unquoted(FIELD(FILE_NAME)));
 		named->is_socket = tc_starts(tc_unquoted(FIELD(FILE_NAME)), TC_STR("socket:"));
+		named->is_pipe = tc_starts(tc_unquoted(FIELD(FILE_NAME)), TC_STR("pipe:"));
 	}
 	call->is_channel = named->is_channel;
 	call->is_socket = named->is_socket;

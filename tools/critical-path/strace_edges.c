@@ -44,19 +44,79 @@ static uint32_t byte_channel(struct strace *s, const struct thread *thread, cons
 	return edge_channel(s, thread, DATA | room, call->item.file);
 }
 
+static bool may_see_other_end(struct strace *s, const struct thread *thread,
+			      const struct call *call)
+{
+	const struct named *const pipe = named_by(s, call->item.file);
+
+	if (call->is_socket)
+		return may_see_peer(s, thread, call);
+	return (pipe->has_maker && follows_children(s)) ||
+	       (call->role == SENDS ? pipe->has_reader : pipe->has_writer);
+}
+
+/* A pipe ends when its last user closes it or exits, and the log does not say who that is. */
+static struct wait wait_for_ending(struct strace *s, const struct thread *thread,
+				   const struct call *call)
+{
+	const uint32_t ending = edge_channel(s, thread, ENDING, 0);
+
+	s->graph->channels.values[ending].kind = PIPE_END;
+	return (struct wait){ .channel = ending,
+			      .patience = call->is_socket && !may_see_peer(s, thread, call) ?
+						  MILLISECOND :
+						  PROMPT,
+			      .needs_news = true };
+}
+
+/* What holds for a send or a receive whatever its result. */
+static void follow_transfer(struct strace *s, const struct thread *thread, struct call *call)
+{
+	struct named *const pipe = named_by(s, call->item.file);
+
+	pipe->has_reader |= pipe->is_pipe && call->role == RECEIVES;
+	pipe->has_writer |= pipe->is_pipe && call->role == SENDS;
+	if (call->time.end - waiting_since(thread, call) < MILLISECOND)
+		return;
+	const bool is_inside = may_see_other_end(s, thread, call);
+
+	/* If its reader is in the trace and does not end it, a slow write only waits for a CPU. */
+	if (call->item.state == REMOTE && is_inside)
+		call->item.state = call->role == SENDS && pipe->has_reader && call->result > 0 ?
+					   RUNNABLE :
+					   UNKNOWN;
+	if (TC_IS(call->error, "EPIPE") || TC_IS(call->error, "ECONNRESET") ||
+	    (call->role == SENDS && is_inside && !call->error.size))
+		guess_at_hang_up(s, thread, call, wait_for_ending(s, thread, call));
+}
+
+static void ask_peer(struct strace *s, struct thread *thread, const struct call *call)
+{
+	if (thread->asked_peer != call->item.peer || !thread->may_see_peer)
+		thread->may_see_peer = may_see_peer(s, thread, call);
+	thread->asked_peer = call->item.peer;
+}
+
+/* A pipe has no transit, so whatever comes after the other end's call is a wait for a CPU. */
+static int64_t patience_without_socket(struct strace *s, const struct thread *thread,
+				       const struct call *call)
+{
+	const struct named *const file = named_by(s, call->item.file);
+
+	return (file->is_pipe || file->is_fifo) && !has_slept(thread, call) ? ANY_DELAY : PROMPT;
+}
+
 static void follow_send(struct strace *s, struct thread *thread, struct call *call)
 {
 	if (call->error.size) {
 		extend_streak(thread, call);
 		return;
 	}
-	const int64_t patience = call->is_socket ? note_sent(s, thread, call) : PROMPT;
+	const int64_t patience = call->is_socket ? note_sent(s, thread, call) :
+						   patience_without_socket(s, thread, call);
 
-	/* If its reader is in the trace and does not end it, a slow write only waits for a CPU. */
-	if (call->item.state == REMOTE && named_by(s, call->item.file)->has_reader)
-		call->item.state = RUNNABLE;
 	if (call->is_socket && !call->local)
-		thread->asked_peer = call->item.peer;
+		ask_peer(s, thread, call);
 	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, 0));
 	/* A request ends the wait before it. A line of progress or a note to itself does not. */
 	if (thread->streak.is_open && !thread->streak.was_for_room &&
@@ -70,42 +130,39 @@ static void follow_send(struct strace *s, struct thread *thread, struct call *ca
 					  .is_guess = true });
 }
 
-/* A pipe ends when its last writer closes it or exits, and the log does not say who that is. */
 static void follow_receive(struct strace *s, struct thread *thread, struct call *call)
 {
-	int64_t patience = PROMPT;
+	int64_t patience = patience_without_socket(s, thread, call);
+	/* What was written before a long wait did not end it. */
+	const bool needs_news =
+		patience == ANY_DELAY && call->time.end - waiting_since(thread, call) > PROMPT;
 
 	if (call->result == 0 && call->role == RECEIVES) {
-		const uint32_t ending = edge_channel(s, thread, ENDING, 0);
-
-		if (call->is_socket && !has_traced_sender(s, thread, call))
-			patience = MILLISECOND;
-		s->graph->channels.values[ending].kind = PIPE_END;
-		end_streak(s, thread, call,
-			   (struct wait){
-				   .channel = ending, .patience = patience, .needs_news = true });
+		end_streak(s, thread, call, wait_for_ending(s, thread, call));
 		return;
 	}
 	if (call->is_socket && call->role == RECEIVES) {
 		patience = note_received(s, thread, call);
 		thread->asked_peer = thread->tried.peer = 0;
 	}
-	if (tc_starts(text_of(s->graph, call->item.file), TC_STR("\"pipe:")))
-		named_by(s, call->item.file)->has_reader = true;
 	if (call->local)
 		call->item.peer = call->local;
 	signal_on(s, thread, call->time.start, byte_channel(s, thread, call, ROOM));
-	end_streak(
-		s, thread, call,
-		(struct wait){ .channel = byte_channel(s, thread, call, 0), .patience = patience });
+	end_streak(s, thread, call,
+		   (struct wait){ .channel = byte_channel(s, thread, call, 0),
+				  .patience = patience,
+				  .needs_news = needs_news });
 }
 
 static void follow_connect(struct strace *s, struct thread *thread, const struct call *call)
 {
 	thread->streak.is_open = false;
-	thread->asked_peer =
-		!call->error.size || TC_IS(call->error, "EINPROGRESS") ? call->item.peer : 0;
+	thread->asked_peer = 0;
 	thread->is_connecting = TC_IS(call->error, "EINPROGRESS");
+	if (!call->error.size || thread->is_connecting) {
+		note_connection(s, thread, call);
+		ask_peer(s, thread, call);
+	}
 	if (call->error.size && !TC_IS(call->error, "ENOENT"))
 		thread->tried =
 			(struct vain_try){ .peer = call->item.peer, .error = call->item.error };
@@ -277,9 +334,16 @@ static void follow_idle(struct strace *s, struct thread *thread, struct call *ca
 {
 	if (call->role == POLLS && thread->asked_peer) {
 		call->item.peer = thread->asked_peer;
-		call->item.state = call->times_out ? TIMEOUT : REMOTE;
+		call->item.state = call->times_out				  ? TIMEOUT :
+				   thread->may_see_peer && !thread->is_connecting ? UNKNOWN :
+										    REMOTE;
 	} else if (call->times_out && !call->item.file) {
+		const struct vain_try tried = thread->tried;
+
 		explain_sleep(thread, &call->item);
+		/* A sleep that a signal cuts short goes on in the next call. */
+		if (call->role == SLEEPS && call->error.size)
+			thread->tried = tried;
 	}
 	if (call->times_out)
 		add_nap(s, thread, call->time, call->item);
@@ -328,15 +392,24 @@ static void follow_success(struct strace *s, struct thread *thread, struct call 
 		signal_edge(s, thread, time, ENDING, 0);
 		break;
 	case REAPS:
+		thread->has_reaped = true;
 		follow_reap(s, thread, call);
 		break;
 	case KILLS:
 		signal_edge(s, thread, time, KILL, 0);
 		break;
+	case MAKES_PIPE:
+		named_by(s, call->item.peer)->has_maker = call->item.peer;
+		call->item.peer = 0;
+		break;
 	case LISTENS:
+		note_connection(s, thread, call);
 		signal_edge(s, thread, time, NEWS, 0);
 		break;
 	case ACCEPTS:
+		note_connection(s, thread, call);
+		follow_receive(s, thread, call);
+		break;
 	case RECEIVES:
 		follow_receive(s, thread, call);
 		break;
@@ -364,6 +437,8 @@ void follow_edges(struct strace *s, struct thread *thread, struct call *call)
 		recall_futex(thread, call);
 	if (call->item.file && !call->is_channel)
 		follow_look_up(s, thread, call);
+	if (call->role == SENDS || call->role == RECEIVES)
+		follow_transfer(s, thread, call);
 	if (call->role == EXITS_THREAD || call->role == EXITS_PROCESS)
 		follow_exit(s, thread, call);
 	else if (call->is_unfinished)
@@ -400,6 +475,13 @@ void follow_delivery(struct strace *s, struct thread *thread, struct tc_str sign
 				       .patience = PROMPT,
 				       .needs_news = true,
 				       .is_guess = true });
+	else if (TC_IS(signal, "SIGALRM") && streak->is_open &&
+		 named_by(s, streak->longest.name)->role == PAUSES)
+		end_streak(s, thread,
+			   &(struct call){
+				   { time, time },
+				   .item = { streak->longest.name, s->cat, .state = TIMEOUT } },
+			   (struct wait){ 0 });
 	else if (TC_IS(signal, "SIGTERM") || TC_IS(signal, "SIGINT") || TC_IS(signal, "SIGHUP") ||
 		 TC_IS(signal, "SIGQUIT"))
 		add_cause(s->graph, thread->strand,

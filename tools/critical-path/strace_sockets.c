@@ -87,11 +87,49 @@ static struct flow *flow_of(struct strace *s, const struct thread *thread, const
 	return TC_MAP_AT(&s->flows, TC_BYTES(channel));
 }
 
-bool has_traced_sender(struct strace *s, const struct thread *thread, const struct call *call)
+static struct flow *flow_to_server(struct strace *s, const struct thread *thread,
+				   const struct call *call)
 {
-	const struct flow *const flow = flow_of(s, thread, call);
+	const uint32_t channel = edge_channel(
+		s, thread, TO_SERVER, server_at(s, call->local ? call->local : call->item.peer));
 
-	return flow && flow->has_sender;
+	return TC_MAP_AT(&s->flows, TC_BYTES(channel));
+}
+
+/* With -y, an address that is not known to be this host's may be so all the same. */
+static bool may_reach(struct strace *s, const struct call *call, word listener)
+{
+	const struct tc_str address = plain_text(s, listener);
+
+	return may_be_traced(s, call) ||
+	       (!own_end(s, call).size &&
+		(tc_starts(address, TC_STR("0.0.0.0:")) || tc_starts(address, TC_STR("[::]:"))));
+}
+
+void note_connection(struct strace *s, const struct thread *thread, const struct call *call)
+{
+	struct flow *const flow = flow_to_server(s, thread, call);
+
+	if (call->local) {
+		flow->listener = call->local;
+		flow->strangers += call->role == ACCEPTS;
+	} else if (call->item.peer) {
+		flow->strangers -= may_reach(s, call, flow->listener);
+	}
+}
+
+bool may_see_peer(struct strace *s, const struct thread *thread, const struct call *call)
+{
+	if (tc_starts(plain_text(s, call->item.peer), TC_STR("socket:")))
+		return follows_children(s);
+	const struct flow to_server = *flow_to_server(s, thread, call);
+
+	if (to_server.listener)
+		return call->local ? to_server.strangers <= 0 :
+				     may_reach(s, call, to_server.listener);
+	const struct flow *const own = call->role == RECEIVES ? flow_of(s, thread, call) : NULL;
+
+	return own && own->has_sender;
 }
 
 /* What is left of the wait after the other end has done its part is the kernel's. */

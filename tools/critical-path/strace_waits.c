@@ -2,7 +2,7 @@
  * sleeps. */
 #include "strace.h"
 
-enum { STREAK_LEVEL, NAP_LEVEL, LOOK_UP_LEVEL };
+enum { STREAK_LEVEL, NAP_LEVEL, LOOK_UP_LEVEL, HANG_UP_LEVEL };
 
 /* What a thread may do between two idle calls, and still be waiting. */
 #define LEEWAY (2 * MILLISECOND)
@@ -46,9 +46,12 @@ int64_t waiting_since(const struct thread *thread, const struct call *call)
 	return thread->streak.is_open ? thread->streak.start : call->time.start;
 }
 
-static bool ran_out(const struct item *item)
+bool has_slept(const struct thread *thread, const struct call *call)
 {
-	return item->state == SLEEP || item->state == TIMEOUT;
+	const struct streak *const streak = &thread->streak;
+
+	return streak->is_open && streak->latest_time > tc_length(call->time) &&
+	       (streak->latest.state == SLEEP || streak->latest.state == TIMEOUT);
 }
 
 void end_streak(struct strace *s, struct thread *thread, const struct call *call, struct wait wait)
@@ -58,14 +61,13 @@ void end_streak(struct strace *s, struct thread *thread, const struct call *call
 
 	wait.time = (struct tc_interval){ waiting_since(thread, call), call->time.end };
 	wait.level = STREAK_LEVEL;
-	if (streak.is_open && streak.latest_time > tc_length(call->time)) {
+	if (streak.is_open && streak.latest_time > tc_length(call->time))
 		item.name = streak.longest.name;
-		/* After a timer, what the call got may have come at any time, or be by the way. */
-		if (ran_out(&streak.latest)) {
-			wait.patience = TC_MAX(wait.patience, streak.latest_time + PROMPT);
-			wait.is_guess |= !streak.was_for_lock;
-			item = streak.latest;
-		}
+	/* After a timer, what the call got may have come at any time, or be by the way. */
+	if (has_slept(thread, call)) {
+		wait.patience = TC_MAX(wait.patience, streak.latest_time + PROMPT);
+		wait.is_guess |= !streak.was_for_lock;
+		item = streak.latest;
 	}
 	if (streak.is_open && streak.was_for_lock && call->role == LOCKS)
 		item = (struct item){ call->item.name, call->item.cat, call->item.file,
@@ -76,6 +78,19 @@ void end_streak(struct strace *s, struct thread *thread, const struct call *call
 				       call->time.end :
 				       INT64_MIN;
 	thread->streak.is_open = false;
+}
+
+/* It ends a moment early, so that a wait for the call's own signal has the last word. */
+void guess_at_hang_up(struct strace *s, const struct thread *thread, const struct call *call,
+		      struct wait wait)
+{
+	if (call->time.end - waiting_since(thread, call) < PROMPT || has_slept(thread, call))
+		return;
+	wait.time = (struct tc_interval){ waiting_since(thread, call), call->time.end - 1 };
+	wait.item = item_of(s->graph, call->item);
+	wait.level = HANG_UP_LEVEL;
+	wait.is_guess = true;
+	add_wait(s->graph, thread->strand, wait);
 }
 
 void explain_sleep(struct thread *thread, struct item *item)

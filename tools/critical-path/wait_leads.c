@@ -48,6 +48,8 @@ static struct subject subject_of(const struct graph *g, uint32_t strand, uint32_
 		return (struct subject){ REPLIES, item.peer };
 	if (kind == MUTEX)
 		return (struct subject){ MUTEXES, g->programs[g->strands[strand].program].name };
+	if (kind == PIPE_END && tc_starts(text_of(g, item.file), TC_STR("\"socket:")))
+		return (struct subject){ NO_PATTERN, 0 };
 	return (struct subject){ kind == FILE_LOCK ? FILE_LOCKS :
 				 kind == PIPE_END  ? HELD_PIPE :
 						     NO_PATTERN,
@@ -62,9 +64,7 @@ static bool is_stray(const struct graph *g, uint32_t program, uint32_t reader)
 		const struct program *const own = &g->programs[program],
 					    *const parent = &g->programs[own->parent];
 
-		/* A program that execs another ends just as that one starts. */
-		if (parent->life.end != own->life.start &&
-		    own->life.end - parent->life.end > tc_length(own->life) / 2)
+		if (own->process_end - parent->process_end > life_of(g, program) / 2)
 			return true;
 	}
 	return false;

@@ -7,10 +7,11 @@
 
 static int64_t min_look_ups = NOT_SET;
 
-/* The computing between two such calls has their error too, but no cat. */
+/* The computing between two such calls has their error too, but no cat. So has a poll's sleep. */
 static bool finds_no_file(const struct tc_row *row)
 {
-	return (tc_text(row, "file") || !tc_text(row, "cat")) &&
+	return !tc_is(tc_text(row, "state"), "sleep") && !tc_is(tc_text(row, "state"), "timeout") &&
+	       (tc_text(row, "file") || !tc_text(row, "cat")) &&
 	       (tc_is(tc_text(row, "error"), "ENOENT") || tc_is(tc_text(row, "error"), "ENOTDIR"));
 }
 

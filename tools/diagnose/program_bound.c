@@ -1,4 +1,5 @@
 /* What a program under strace is bound by: its computing, or something that the log cannot see. */
+#include "io.h"
 #include "programs.h"
 
 static bool computes(struct diagnosis *d, struct finding *verdict)
@@ -41,11 +42,16 @@ static const char *source_of(const struct tc_row *row)
 	return tc_is(file, "pipe:[#]") ? tc_phrase("a pipe") : tc_real_name(row, "file");
 }
 
+static bool is_send(const char *call)
+{
+	return call && (strstr(call, "write") || strstr(call, "send"));
+}
+
 static void waits_for_peer(struct diagnosis *d, struct finding *verdict, struct tc_rows rows)
 {
 	const struct tc_row *const waits = tc_longest(tc_group_by(rows, source_of));
 	const char *const call = tc_longest(tc_group_names(waits->members))->name;
-	const bool sends = call && (strstr(call, "write") || strstr(call, "send"));
+	const bool sends = is_send(call);
 	const bool opens = call && strstr(call, "open");
 	const bool is_local = strstr(waits->name, "pipe") || strstr(waits->name, "/dev/");
 
@@ -96,14 +102,26 @@ static void waits_unseen(struct diagnosis *d, struct finding *verdict, struct tc
 	const bool is_for_child =
 		waits->name && (strstr(waits->name, "wait4") || strstr(waits->name, "waitid") ||
 				strstr(waits->name, "waitpid"));
+	const struct tc_row *const source = tc_longest(tc_group_by(waits->members, source_of));
 
+	verdict->explains = waits->time;
+	if (source->longest &&
+	    (tc_text(source->longest, "peer") || is_on_channel(source->longest))) {
+		verdict->headline = tc_phrase(
+			"%s waits in %s for %s%s: %s. The other end may be in the trace, but the log does not show what ends the wait.",
+			command_of(source), tc_as_name(waits->name), tc_as_name(source->name),
+			is_send(waits->name) ? " to take its output" : "",
+			time_and_share(d, source->time));
+		verdict->advice =
+			"See what the other end does meanwhile. To find it, record with strace -f -yy, which names both ends of a socket, and leave out no calls.";
+		return;
+	}
 	verdict->headline = tc_phrase("%s waits in %s for %s that the log does not show: %s.",
 				      command_of(waits), tc_as_name(waits->name),
 				      is_for_child ? "a child" : "a thread or an event",
 				      time_and_share(d, waits->time));
 	verdict->advice =
 		"Record again with strace -f, which follows children and threads, and without leaving out the calls that read, write and wake.";
-	verdict->explains = waits->time;
 }
 
 static void waits_for_file(struct diagnosis *d, struct finding *verdict, struct tc_rows rows)
@@ -117,7 +135,9 @@ static void waits_for_file(struct diagnosis *d, struct finding *verdict, struct 
 		file->name ? tc_phrase(", most on %s", tc_as_name(tc_real_name(file, "file"))) :
 			     "");
 	verdict->advice =
-		"It is bound by the storage or the file system. Do less of this, or do it on faster storage.";
+		file->longest && is_on_channel(file->longest) ?
+			"The time goes to the calls themselves, which are too quick to have waited for the other end. Send less, or in larger pieces." :
+			"It is bound by the storage or the file system. Do less of this, or do it on faster storage.";
 	verdict->gain = tc_path_gain(d->job, calls->members);
 	verdict->explains = calls->time;
 }

@@ -7,6 +7,8 @@
 #define LEAST_AGAIN 0.25
 /* Between reads of fewer bytes than this, the time goes to making the calls. */
 #define LEAST_PROCESSED 256
+/* In bytes a microsecond. Computing beyond this rate only happens to follow the read. */
+#define SLOWEST_PARSER 1
 
 /* What these give changes from one read to the next. */
 static bool is_special(const char *file)
@@ -72,8 +74,12 @@ static double cure_processing(struct diagnosis *d, struct cure *cure)
 		const struct tc_row *const work = tc_named(computing, file->name);
 
 		if (work && bytes_of(file->members) >= LEAST_PROCESSED * file->count) {
-			tc_add_copy(&cure->saved, *work)->time *= share_again(d, file->name);
-			time += work->time;
+			const double parsing =
+				fmin(work->time, bytes_of(file->members) / SLOWEST_PARSER);
+
+			tc_add_copy(&cure->saved, *work)->time =
+				parsing * share_again(d, file->name);
+			time += parsing;
 		}
 	}
 	return time;

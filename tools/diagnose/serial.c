@@ -37,7 +37,9 @@ static void check(struct diagnosis *d)
 			finding->headline = tc_phrase(
 				"%s They mostly sleep, or wait for a timeout.", finding->headline);
 		else if (2 * fact(jobs, "computing") > jobs->time)
-			finding->headline = tc_phrase("%s They mostly compute.", finding->headline);
+			finding->headline = tc_phrase(
+				"%s They mostly compute, so the full gain takes a core for each.",
+				finding->headline);
 		finding->advice = advice_for(named_fact(jobs, "starter"));
 		finding->because = named_fact(jobs, "name");
 		add_text(finding, "because", finding->because);

@@ -6,21 +6,38 @@ static const char *usual(struct tc_row all, const char *field)
 {
 	const struct tc_row *const most = tc_longest(tc_group(all.members, field));
 
-	return most->name && 2 * most->time > all.time ? tc_as_name(tc_real_name(most, field)) :
-							 NULL;
+	if (!most->name || 2 * most->time <= all.time)
+		return NULL;
+	return tc_as_name(tc_is(field, "file") ? tc_real_name(most, field) : most->name);
 }
 
 /* A program that only sleeps does so for the script that started it. */
-static const char *sleeper_of(struct tc_row sleeps)
+static const char *sleeper_in(const struct tc_row *row)
 {
-	const struct tc_texts stack = tc_items(sleeps.longest, "stack");
+	const struct tc_texts stack = tc_items(row, "stack");
 
-	return tc_is(tc_text(sleeps.longest, "command"), "sleep") && stack.count > 2 ?
+	return tc_is(tc_text(row, "command"), "sleep") && stack.count > 2 ?
 		       tc_as_name(stack.at[stack.count - 3]) :
-		       command_of(sleeps.longest);
+		       command_of(row);
 }
 
-/* Jobs that run in turn, or hold a pipe open, are the cause even if all they do is sleep. */
+static const char *program_in(const struct tc_row *row)
+{
+	const char *const command = sleeper_in(row);
+
+	return tc_phrase("%.*s", (int)strcspn(command, " "), command);
+}
+
+static const char *sleeper_of(struct tc_row sleeps)
+{
+	const struct tc_row *const most = tc_longest(tc_group_by(sleeps.members, program_in));
+
+	return tc_phrase("%s%s", sleeper_in(most->longest),
+			 most->time > 0.9 * sleeps.time ? "" : " or another program");
+}
+
+/* Jobs that run in turn, start late or hold a pipe open, are the cause even if all they do is
+ * sleep. */
 static bool is_in_jobs(struct diagnosis *d, double time)
 {
 	double sleeping = tc_total(leads_of(d, "held-pipe"), "gain");
@@ -28,6 +45,8 @@ static bool is_in_jobs(struct diagnosis *d, double time)
 	TC_FOR_EACH (finding, d->findings)
 		if (tc_is(finding->rule->name, "serial"))
 			sleeping += fact(tc_longest(leads_of(d, "long-jobs")), "sleeping");
+		else if (tc_is(finding->rule->name, "slow-job"))
+			sleeping += fact(tc_longest(leads_of(d, "late-job")), "sleeping");
 	return sleeping > 0.9 * time;
 }
 

@@ -67,6 +67,7 @@ static const char *const tying[TIES] = {
 	[TIES_BY_LOCK] = "flock fcntl",
 	[TIES_BY_CREATING] = "open openat creat mkdir mkdirat",
 	[TIES_BY_POLLING] = "poll ppoll select _newselect pselect6",
+	[TIES_BY_PIPING] = "pipe pipe2",
 	[TIES_BY_PAIRING] = "socketpair",
 	[TIES_BY_CONNECTING] = "connect",
 	[TIES_BY_BINDING] = "bind",

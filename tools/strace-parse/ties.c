@@ -90,6 +90,15 @@ static struct open_file *socket_of(struct descriptors *table, const struct acces
 		       open_descriptor(table, access->fd, access->file, false);
 }
 
+static void name_pipe(struct ties *ties, const struct descriptors *table, struct tc_str args)
+{
+	const struct open_file *const end =
+		TAKE(&args, "[") ? find_descriptor(table, take_descriptor(&args).fd) : NULL;
+
+	if (end)
+		ties->peer = name_of(end);
+}
+
 static void pair_sockets(struct peers *peers, struct descriptors *table, struct tc_str args)
 {
 	struct open_file *ends[2];
@@ -103,9 +112,33 @@ static void pair_sockets(struct peers *peers, struct descriptors *table, struct 
 	ends[1]->peer = tc_intern(&peers->names, name_of(ends[0])) + 1;
 }
 
+/*
+ * A host that connects to an address of its own does so from that address. So a listener on all
+ * addresses was reached at its client's, if the log has a connect to that.
+ */
+static uint32_t address_reached(struct peers *peers, uint32_t listener, struct tc_str args)
+{
+	const struct tc_str own = tc_interned(&peers->names, listener - 1);
+
+	if (!tc_starts(own, TC_STR("0.0.0.0:")) && !tc_starts(own, TC_STR("[::]:")))
+		return listener;
+	const char *const port = memrchr(own.at, ':', own.size);
+	struct tc_str host = after_key(args, "inet_addr(");
+
+	host = host.size ? host : after_key(args, "inet_pton(AF_INET6, ");
+	host = take_string(&host);
+	TAKE(&host, "::ffff:");
+	peers->name.size = 0;
+	tc_putf(&peers->name, FIND(host, ":") ? "[%.*s]%.*s" : "%.*s%.*s", TC_SHOW(host),
+		TC_SHOW(tc_between(port, own.at + own.size)));
+	const uint32_t known = tc_intern_find(&peers->names, tc_content(&peers->name));
+
+	return known == TC_NONE ? listener : known + 1;
+}
+
 /* A bind to port 0 does not tell the address, and after -p the log has none. */
 static void follow_accept(struct peers *peers, struct open_file *listener, struct open_file *made,
-			  struct tc_str name)
+			  struct tc_str name, struct tc_str args)
 {
 	if (!listener->peer)
 		listener->peer = listener->own;
@@ -114,7 +147,7 @@ static void follow_accept(struct peers *peers, struct open_file *listener, struc
 		listener->peer = tc_intern(&peers->names, name) + 1;
 	listener->is_served = true;
 	if (made) {
-		made->peer = listener->peer;
+		made->peer = listener->peer ? address_reached(peers, listener->peer, args) : 0;
 		made->is_served = true;
 		made->has_no_delay = listener->has_no_delay;
 	}
@@ -137,7 +170,7 @@ static void follow_socket(struct peers *peers, struct descriptors *table, enum t
 	if (tie == TIES_BY_ACCEPTING) {
 		follow_accept(peers, socket,
 			      succeeded(line) ? find_descriptor(table, line->result) : NULL,
-			      access->file);
+			      access->file, line->args);
 	} else if (tie == TIES_BY_NAMING) {
 		socket->own = socket->peer ? 0 : address_in(peers, line->args);
 	} else if (tie == TIES_BY_OPTION) {
@@ -196,6 +229,9 @@ void follow_ties(struct ties *ties, struct peers *peers, struct descriptors *tab
 	case TIES_BY_POLLING:
 		if (TAKE(&args, "0, ") || TAKE(&args, "NULL, 0, ") || TAKE(&args, "[], 0, "))
 			ties->action = PADDED("sleep");
+		break;
+	case TIES_BY_PIPING:
+		name_pipe(ties, table, args);
 		break;
 	case TIES_BY_PAIRING:
 		pair_sockets(peers, table, args);
