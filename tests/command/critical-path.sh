@@ -266,6 +266,12 @@ test_a_stage_that_only_waits_for_a_cpu_does_not_limit_the_gain() {
 	verdict | has '^program 2 perl computes .* Other work beside it'
 }
 
+test_a_pipeline_whose_writes_are_not_in_the_log_gets_no_gain() {
+	stages 90 | sed -e '/ write(/d' -e 's/<0.040000>/<0.005000>/' >log
+	reaps 1 2 1022 1022 >>log
+	verdict | has '^program 0 tr computes .*record the writes to its pipes'
+}
+
 test_a_slow_write_to_a_traced_reader_that_has_room_waits_for_a_cpu() {
 	{
 		begins sh

@@ -2,6 +2,12 @@
 #include "io.h"
 #include "programs.h"
 
+/* If a pipe's writes are not in the log, a stage that is blocked in one seems to be at work. */
+static bool lacks_pipe_writes(struct diagnosis *d)
+{
+	return tc_having(tc_having(tc_path(d->job), "state", "remote"), "file", "pipe:[#]").count;
+}
+
 static bool computes(struct diagnosis *d, struct finding *verdict)
 {
 	const struct tc_row *const all = tc_longest(leads_of(d, "program")),
@@ -19,15 +25,23 @@ static bool computes(struct diagnosis *d, struct finding *verdict)
 				   tc_phrase(", in %s, %.1f at a time; the longest is %s",
 					     tc_counted(all->count, "run"), at_a_time,
 					     named_fact(one, "command")));
-	if (gain_of(lead) < 0.7 * lead->time)
-		verdict->headline = tc_phrase(
-			"%s Other work beside it ends soon after, so no more than %s can be gained there.",
-			verdict->headline, tc_as_time(gain_of(lead)));
 	verdict->advice = is_one ? profiling_advice(command) :
 				   tc_phrase("%s With more cores, run more of them at a time.",
 					     profiling_advice(command));
-	verdict->gain = gain_of(lead);
 	verdict->explains = lead->time;
+	const bool is_capped = gain_of(lead) < 0.7 * lead->time;
+
+	if (is_capped && lacks_pipe_writes(d)) {
+		verdict->advice =
+			tc_phrase("%s To learn the gain, record the writes to its pipes too.",
+				  verdict->advice);
+		return true;
+	}
+	if (is_capped)
+		verdict->headline = tc_phrase(
+			"%s Other work beside it ends soon after, so no more than %s can be gained there.",
+			verdict->headline, tc_as_time(gain_of(lead)));
+	verdict->gain = gain_of(lead);
 	return true;
 }
 
