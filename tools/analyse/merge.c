@@ -10,8 +10,8 @@
 
 #define FINDINGS_TEXT "findings"
 #define FIGURES_TEXT "figures"
-#define LARGE_MERGES                                                                               \
-	5 /* evidence, files, functions, processes and a tree can have any number of rows */
+/* Evidence, files, functions, processes and a tree can have any number of rows. */
+#define LARGE_MERGES 5
 
 struct merge {
 	struct job *job;

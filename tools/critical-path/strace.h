@@ -1,7 +1,7 @@
 /*
  * What the files of strace's source share. A record is read as a call (strace_calls.c), and given
- * to its thread (strace.c), which may signal or wait by it (strace_edges.c, strace_sockets.c,
- * strace_waits.c).
+ * to its thread (strace.c), which may signal or wait by it (strace_edges.c, strace_transfers.c,
+ * strace_sockets.c, strace_waits.c).
  */
 #ifndef STRACE_H
 #define STRACE_H
@@ -250,6 +250,9 @@ enum edge {
 	ROOM = 16
 };
 
+uint32_t channel_at(struct strace *s, const struct thread *thread, int32_t edge, int64_t subject,
+		    int64_t within);
+void signal_on(struct strace *s, const struct thread *thread, int64_t time, uint32_t channel);
 uint32_t edge_channel(struct strace *s, const struct thread *thread, int32_t edge, int64_t subject);
 void signal_edge(struct strace *s, const struct thread *thread, int64_t time, int32_t edge,
 		 int64_t subject);
@@ -258,6 +261,13 @@ void follow_edges(struct strace *s, struct thread *thread, struct call *call);
 void follow_delivery(struct strace *s, struct thread *thread, struct tc_str signal, int64_t time);
 /* Once all calls are in. */
 void find_mutexes(struct strace *s);
+
+/* strace_transfers.c */
+/* What holds for a send or a receive whatever its result. */
+void follow_transfer(struct strace *s, const struct thread *thread, struct call *call);
+void follow_send(struct strace *s, struct thread *thread, struct call *call);
+void follow_receive(struct strace *s, struct thread *thread, struct call *call);
+void follow_connect(struct strace *s, struct thread *thread, const struct call *call);
 
 /* strace_sockets.c */
 /* The channel of the bytes that a call sends or receives, or with ROOM that of the room for them.

@@ -87,11 +87,11 @@ enum label label_given_by(const struct tc_record *record);
 void metadata_read(struct metadata *metadata, struct tc_tool *t, struct event *event);
 /* As padded JSON; empty if the file has not given it. */
 struct tc_str metadata_label(struct metadata *metadata, uint32_t thread, enum label label);
-/* Leaves it empty and usable. */
 /* The rank that its trace gives it. A merged trace keeps one rank's header, which counts for none.
  */
 struct tc_str metadata_rank_in_trace(const struct metadata *metadata,
 				     const struct process *process);
+/* Leaves it empty and usable. */
 void metadata_free(struct metadata *metadata);
 
 #endif

@@ -138,7 +138,7 @@ static void add_transfers(struct pass *p, const struct counters *s, const struct
 
 double busy_ranks(const struct module_counters *m)
 {
-	const double bytes = m->ops[READ].bytes + m->ops[WRITE].bytes;
+	const double bytes = bytes_of(m);
 
 	return m->slowest.bytes > 0 ? fmax(fmin(round(bytes / m->slowest.bytes), m->ranks), 1) :
 				      m->ranks;
@@ -160,8 +160,7 @@ void count_calls(struct pass *p, const struct counters *s, const struct counted_
 	const struct module_counters *const m = &file->modules[module];
 	const struct example user = {
 		.name = m->slowest.rank,
-		.several =
-			m->ranks > 1 && m->slowest.bytes < m->ops[READ].bytes + m->ops[WRITE].bytes,
+		.several = m->ranks > 1 && m->slowest.bytes < bytes_of(m),
 	};
 
 	add_to_family(p, file->path);

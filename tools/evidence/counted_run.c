@@ -15,11 +15,6 @@ static bool is_outermost(const struct counted_file *file, enum module module)
 	return module != POSIX || file->modules[MPIIO].ranks <= 0;
 }
 
-static double bytes_of(const struct module_counters *m)
-{
-	return m->ops[READ].bytes + m->ops[WRITE].bytes;
-}
-
 /* A reduced record has only the slowest rank's whole time, so its bytes must tell the ops' parts.
  */
 static void split_slowest(struct module_counters *m)

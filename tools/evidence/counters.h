@@ -43,6 +43,11 @@ struct module_counters {
 	double wall; /* its part of the run */
 };
 
+static inline double bytes_of(const struct module_counters *m)
+{
+	return m->ops[READ].bytes + m->ops[WRITE].bytes;
+}
+
 struct counted_file {
 	word path, target; /* the target only if it has one stripe */
 	double stripes;

@@ -49,11 +49,6 @@ static const char *bin_of(const struct tc_row *calls)
 	return tc_keep(tc_str_of(bins[bin].name));
 }
 
-static const char *label_cell(struct cell c)
-{
-	return escaped_name(c.row->name);
-}
-
 static const char *moved_cell(struct cell c)
 {
 	return tc_as_size(tc_total(c.row->members, "bytes"));
@@ -63,7 +58,7 @@ static void put_sizes(struct page *p, struct tc_rows transfers, const char *op,
 		      struct tc_rows palette)
 {
 	static const struct column columns[] = {
-		{ "Size", label_cell, NULL, "layer" },
+		{ "Size", own_name_cell, NULL, "layer" },
 		{ "Calls", number_cell, "count", NULL },
 		{ "Moved", moved_cell, NULL, NULL },
 		{ "Time", time_cell, NULL, NULL },
@@ -119,7 +114,7 @@ static const char *family_name(struct page *p, const struct tc_row *family)
 static void put_sharing(struct page *p, struct tc_rows transfers, const char *op)
 {
 	static const struct column columns[] = {
-		{ "Family", label_cell, NULL, "name" },
+		{ "Family", own_name_cell, NULL, "name" },
 		{ "Files", sharing_cell, "sharing", "layer" },
 		{ "Moved", moved_cell, NULL, NULL },
 		{ "Time", time_cell, NULL, NULL },

@@ -8,11 +8,6 @@
 #define MOST_STRIPS 1024
 #define MOST_TABLE_ROWS 16 /* more steps or devices make a chart */
 
-static const char *own_name_cell(struct cell c)
-{
-	return escaped_name(c.row->name);
-}
-
 static const char *bar_cell(struct cell c)
 {
 	return stacked_bar(labelled(tc_gpu_states(c.row->members)), c.row->time, state_palette());

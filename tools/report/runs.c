@@ -136,11 +136,6 @@ static void put_as_text(struct page *p, struct tc_rows runs)
 	tc_putf(p->out, "%c " REST "\n", marks[COLOURS]);
 }
 
-static const char *run_cell(struct cell c)
-{
-	return escaped_name(c.row->name);
-}
-
 static const char *wall_cell(struct cell c)
 {
 	return c.row->time > 0 ? tc_as_time(c.row->time) : NULL;
@@ -164,7 +159,7 @@ static const char *path_cell(struct cell c)
 void put_runs(struct page *p, struct tc_rows runs, const char *title)
 {
 	static const struct column columns[] = {
-		{ "Run", run_cell, NULL, "layer" },
+		{ "Run", own_name_cell, NULL, "layer" },
 		{ "Wall time", wall_cell, NULL, NULL },
 		{ "Processes", processes_cell, NULL, NULL },
 		{ "Speed-up", name_cell, "speed-up", NULL },

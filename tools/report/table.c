@@ -2,6 +2,11 @@
 
 #define FEW_COLUMNS 4 /* these fit on a phone */
 
+const char *own_name_cell(struct cell c)
+{
+	return escaped_name(c.row->name);
+}
+
 const char *name_cell(struct cell c)
 {
 	const char *const name = tc_real_name(c.row, c.field);

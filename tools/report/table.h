@@ -24,8 +24,9 @@ struct column {
 
 /* These show the field: as a name, as a layer with its colour, and as a number or a sum's total. */
 cell_drawer name_cell, layer_cell, number_cell;
-/* These show the row's weight, its share of the total with a bar, and how many members it has. */
-cell_drawer time_cell, share_cell, members_cell;
+/* These show the row's name, its weight, its share of the total with a bar, and its member count.
+ */
+cell_drawer own_name_cell, time_cell, share_cell, members_cell;
 
 /* All of the rows, in their order. */
 void put_table(struct page *p, struct tc_rows rows, const struct column *columns, double total);

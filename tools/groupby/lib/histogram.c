@@ -1,11 +1,12 @@
 #include "histogram.h"
 
+#include "ends.h"
+
 #include <stdlib.h>
 
 /* A bucket holds the values that share their leading eight bits. */
 #define KEPT_BITS 8
 #define SLOTS_PER_BUCKET 4
-#define ODD UINT64_C(0x9e3779b97f4a7c15)
 
 TC_INLINE uint16_t bucket_of(tc_wide value)
 {

@@ -32,9 +32,9 @@ enum tc_result {
 /* The measures that are not of samples: calls on threads, and slices on named tracks. */
 #define TC_SPANS "spans"
 #define TC_TRACKS "tracks"
-/* The subfolder in which tc-analyse keeps its work. */
 /* With a number, a folder within that of tc-evidence --partials, which has more partials. */
 #define TC_HAND_FOLDER "hand-"
+/* The subfolder in which tc-analyse keeps its work. */
 #define TC_CACHE ".tc"
 
 /* The step of time in results, unless --bucket gives another. A timeline fits it to the run. */
